@@ -1,0 +1,1 @@
+"""Gleanery: from a root URL and a list of fields to a typed database."""

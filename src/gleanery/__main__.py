@@ -1,0 +1,3 @@
+from gleanery.cli import main
+
+main()

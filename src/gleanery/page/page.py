@@ -1,0 +1,53 @@
+"""A page: its bytes, and what is read from them on demand."""
+
+from functools import cached_property
+
+from ada_url import join_url
+
+from gleanery.page.decoding import decode
+from gleanery.page.language import language_of
+from gleanery.page.text import squeeze
+from gleanery.page.tree import Document, parse_html
+
+
+class Page:
+    """`url` is the address that it came from, and `source` the file that it was saved in."""
+
+    def __init__(
+        self, body: bytes, url: str | None = None, *, source: str | None = None, content_type: str | None = None
+    ) -> None:
+        self.body = body
+        self.url = url
+        self.source = source
+        self.content_type = content_type
+
+    @cached_property
+    def document(self) -> Document:
+        return parse_html(decode(self.body, self.content_type))
+
+    @cached_property
+    def title(self) -> str:
+        title = self.document.select_one("title:not(svg *)")
+        return squeeze(title.text) if title else ""
+
+    @cached_property
+    def language(self) -> str:
+        """A tag such as `ja` or `en-GB`."""
+        return language_of(self.document)
+
+    @cached_property
+    def base_url(self) -> str | None:
+        """What the page's relative links are relative to."""
+        base = self.document.select_one("base[href]")
+        return (_joined(self.url, base.attr("href") or "") if base else None) or self.url
+
+    def absolute(self, reference: str) -> str | None:
+        """The absolute form of a link on this page, if it has one."""
+        return _joined(self.base_url, reference)
+
+
+def _joined(base: str | None, reference: str) -> str | None:
+    try:
+        return join_url(base or reference, reference)
+    except ValueError:
+        return None

@@ -1,0 +1,39 @@
+"""The text of a node, as a reader sees it."""
+
+from gleanery.page.tree import Element, Node, Text
+
+UNSEEN_TAGS = frozenset({"script", "style", "noscript", "svg", "iframe", "object", "canvas", "select", "textarea", "rt"})
+INLINE_TAGS = frozenset({
+    "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins", "kbd",
+    "label", "mark", "meta", "nobr", "q", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "sup",
+    "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
+
+
+def squeeze(text: str) -> str:
+    """Each run of white space as one space, and none at the ends."""
+    return " ".join(text.split())
+
+
+def text_of(node: Node) -> str:
+    """The visible text on one line."""
+    return " ".join(lines_of(node))
+
+
+def lines_of(node: Node) -> list[str]:
+    """The visible text, with a line for each block and each `<br>`."""
+    pieces: list[str] = []
+    # A stack of our own, because pages nest deeper than Python recurses.
+    pending: list[Node | None] = list(reversed(node.children))
+    while pending:
+        child = pending.pop()
+        if type(child) is Text:
+            pieces.append(child.data)
+        elif child is None:
+            pieces.append("\0")
+        elif type(child) is Element and (tag := child.tag) not in UNSEEN_TAGS:
+            if tag not in INLINE_TAGS:
+                pieces.append("\0")
+                pending.append(None)
+            pending.extend(reversed(child.children))
+    return [line for part in "".join(pieces).split("\0") if (line := " ".join(part.split()))]
