@@ -44,7 +44,7 @@ class Forest:
         return scores
 
     def probabilities(self, rows: Floats) -> Floats:
-        return 1 / (1 + np.exp(-self.scores(rows)))
+        return np.asarray(1 / (1 + np.exp(-self.scores(rows))))
 
     def contributions(self, row: Floats) -> dict[str, float]:
         """How far the splits on each feature moved one row's score."""

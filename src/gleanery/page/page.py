@@ -5,6 +5,7 @@ from functools import cached_property
 from ada_url import join_url
 
 from gleanery.page.decoding import decode
+from gleanery.page.embedded import Embedded
 from gleanery.page.language import language_of
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, parse_html
@@ -34,6 +35,10 @@ class Page:
     def language(self) -> str:
         """A tag such as `ja` or `en-GB`."""
         return language_of(self.document)
+
+    @cached_property
+    def embedded(self) -> Embedded:
+        return Embedded(self.document)
 
     @cached_property
     def base_url(self) -> str | None:

@@ -2,7 +2,10 @@
 
 from gleanery.page.tree import Element, Node, Text
 
-UNSEEN_TAGS = frozenset({"script", "style", "noscript", "svg", "iframe", "object", "canvas", "select", "textarea", "rt"})
+UNSEEN_TAGS = frozenset(
+    {"script", "style", "noscript", "svg", "iframe", "object", "canvas", "select", "textarea", "rt"}
+)
+STRUCK_TAGS = frozenset({"del", "s", "strike"})
 INLINE_TAGS = frozenset({
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins", "kbd",
     "label", "mark", "meta", "nobr", "q", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "sup",
@@ -20,7 +23,7 @@ def text_of(node: Node) -> str:
     return " ".join(lines_of(node))
 
 
-def lines_of(node: Node) -> list[str]:
+def lines_of(node: Node, without: frozenset[str] = UNSEEN_TAGS) -> list[str]:
     """The visible text, with a line for each block and each `<br>`."""
     pieces: list[str] = []
     # A stack of our own, because pages nest deeper than Python recurses.
@@ -31,9 +34,14 @@ def lines_of(node: Node) -> list[str]:
             pieces.append(child.data)
         elif child is None:
             pieces.append("\0")
-        elif type(child) is Element and (tag := child.tag) not in UNSEEN_TAGS:
+        elif type(child) is Element and (tag := child.tag) not in without:
             if tag not in INLINE_TAGS:
                 pieces.append("\0")
                 pending.append(None)
             pending.extend(reversed(child.children))
-    return [line for part in "".join(pieces).split("\0") if (line := " ".join(part.split()))]
+    return split_lines("".join(pieces))
+
+
+def split_lines(raw: str) -> list[str]:
+    """The lines of text in which NUL, which the parser lets into no text node, marks each break."""
+    return [line for part in raw.split("\0") if (line := " ".join(part.split()))]

@@ -15,7 +15,7 @@ class Rule(BaseModel):
     xpath: str | None = None
     """Selects the value's nodes. `$label` stands for the label. Within a nested record it is relative."""
     data: str | None = None
-    """A path into the page's embedded data, such as `Product/offers/price`."""
+    """A path into the page's embedded data, such as `json-ld/Product/offers/price` or `script/item/year`."""
     url: str | None = None
     """A regular expression over the page's address; its first group is the value."""
     label: str | None = None

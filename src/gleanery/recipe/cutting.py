@@ -1,0 +1,59 @@
+"""Cuts a value's text out of a node's text, by a rule's label, delimiter, position and pattern."""
+
+import re
+from functools import lru_cache
+
+from gleanery.recipe.rule import Rule
+
+_BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
+_NEXT_FACT = re.compile(r"\s[|·•]\s|｜|[〉】]")
+_LAST_QUANTITY = re.compile(r"(?:[$€£¥] ?)?\d[\d.,]*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$")
+_LONGEST_QUANTITY = 40
+
+
+def cut(rule: Rule, text: str) -> list[str]:
+    """`text` has a line for each block of its node."""
+    if rule.side and rule.label:
+        text = beside(text, rule.label, rule.side)
+    parts = split(text, rule.delimiter) if rule.delimiter else [text]
+    if rule.position:
+        parts = parts[rule.position - (rule.position > 0) :][:1] if abs(rule.position) <= len(parts) else []
+    if rule.pattern:
+        parts = [matched(rule.pattern, part) for part in parts]
+    return [part for part in parts if part]
+
+
+def beside(text: str, label: str, side: str) -> str:
+    """What follows the label to the end of its line, or the quantity just before it."""
+    for found in _label_pattern(label).finditer(text):
+        if side == "after":
+            value = _NEXT_FACT.split(text[found.end() :].lstrip(" :：\n").partition("\n")[0], maxsplit=1)[0]
+        else:
+            before = text[max(0, found.start() - _LONGEST_QUANTITY) : found.start()].rstrip().rpartition("\n")[2]
+            quantity = _LAST_QUANTITY.search(before)
+            value = quantity[0].rstrip("- ") if quantity else ""
+        if value := value.strip():
+            return value
+    return ""
+
+
+def split(text: str, delimiter: str) -> list[str]:
+    """A delimiter within brackets, or a comma within a number, divides nothing."""
+    hidden = _BRACKETS.sub(lambda brackets: "\0" * len(brackets[0]), text) if delimiter != "\n" else text
+    pattern = r"(?<!\d),|,(?!\d)" if delimiter == "," else re.escape(delimiter)
+    edges = [0, *(edge for found in re.finditer(pattern, hidden) for edge in found.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def matched(pattern: str, text: str) -> str:
+    found = re.search(pattern, text)
+    return (found[1 if found.re.groups else 0] or "") if found else ""
+
+
+@lru_cache(maxsize=4096)
+def _label_pattern(label: str) -> re.Pattern[str]:
+    """A label in a script with spaces is no part of a longer word."""
+    letter = r"[A-Za-zÀ-ỹ]"
+    opening = f"(?<!{letter})" if re.match(letter, label) else ""
+    closing = f"(?!{letter})" if re.match(letter, label[-1]) else ""
+    return re.compile(opening + re.escape(label) + closing)

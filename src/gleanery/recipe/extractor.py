@@ -1,0 +1,94 @@
+"""Applies a recipe to pages."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from gleanery.page import Page
+from gleanery.page.tree import Node
+from gleanery.recipe.cutting import cut
+from gleanery.recipe.model import Recipe
+from gleanery.recipe.reading import Months, format_of, in_money, read
+from gleanery.recipe.record import Record
+from gleanery.recipe.rule import Rule
+from gleanery.recipe.selecting import record_nodes, texts_at
+from gleanery.schema import Field
+
+Values = dict[str, Any]
+
+_LONGEST_SOURCE_TEXT = 200  # where a value is a small part of a longer node, its own text is kept instead
+
+
+class Extractor:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+
+    @classmethod
+    def for_link(cls, recipe: Recipe, path: str) -> Extractor:
+        """For the pages behind the followed field at this dotted path."""
+        schema = recipe.schema.followed()[path]
+        return cls(replace(recipe, schema=schema, fields=recipe.linked.get(path, {}), records=None, linked={}))
+
+    def records(self, page: Page) -> list[Record]:
+        """The page's records: none if it states no value, or lacks a required one."""
+        recipe = self.recipe
+        if recipe.schema.per_page == "many":
+            rule = (recipe.records or Rule()).model_copy(update={"fields": recipe.fields})
+            found = self._children(recipe.schema.fields, rule, page, page.document)
+        else:
+            found = (
+                [record] if (record := self._record(recipe.schema.fields, recipe.fields, page, page.document)) else []
+            )
+        return [Record(page.url, data, text, page.source) for data, text in found]
+
+    def _record(
+        self, fields: dict[str, Field], rules: dict[str, Rule], page: Page, node: Node
+    ) -> tuple[Values, Values] | None:
+        data: Values = {}
+        text: Values = {}
+        for name, field in fields.items():
+            rule = rules.get(name)
+            found: list[tuple[Any, Any]] = []
+            if rule and field.fields:
+                found = self._children(field.fields, rule, page, node)
+            elif rule:
+                found = readings(field, rule, page, node, self.recipe.language)
+            if not found:
+                data[name] = [] if field.many else None
+            elif field.many:
+                data[name], text[name] = [value for value, _ in found], [shown for _, shown in found]
+            else:
+                data[name], text[name] = found[0]
+        for name, value in data.items():
+            if isinstance(value, Months):
+                data[name] = in_money(value, data.get(fields[name].months_of or ""))
+        if not text or any(field.required and name not in text for name, field in fields.items()):
+            return None
+        return data, text
+
+    def _children(self, fields: dict[str, Field], rule: Rule, page: Page, node: Node) -> list[tuple[Values, Values]]:
+        for layout in (rule, *rule.alternatives):
+            rules = layout.fields or rule.fields
+            nodes = record_nodes(layout, node) if layout.xpath else [node]
+            if found := [record for child in nodes if (record := self._record(fields, rules, page, child))]:
+                return found
+        return []
+
+
+def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) -> list[tuple[Any, str]]:
+    """Each value with the text that it was read from, by the first of the rule's layouts that gives any."""
+    for layout in (rule, *rule.alternatives):
+        format = format_of(layout, language)
+        texts = ((text, parts) for text in texts_at(layout, page, node) if (parts := cut(layout, text)))
+        # A single value comes from the first node alone: a later one may be a neighbour's.
+        found = [
+            (value, (part if len(parts) > 1 or len(text) > _LONGEST_SOURCE_TEXT else text).replace("\n", " "))
+            for text, parts in islice(texts, None if field.many else 1)
+            for part in parts
+            if (value := read(field, part, format, page)) is not None
+        ]
+        if found:
+            return list({value: (value, text) for value, text in found}.values()) if field.type == "image" else found
+    return []

@@ -1,0 +1,87 @@
+"""Reads a field's typed value from the text that a rule cut out."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from gleanery import values
+from gleanery.page import Page
+from gleanery.recipe.cutting import matched
+from gleanery.recipe.rule import Rule
+from gleanery.schema import Field
+
+_PROSE = 300  # longer text keeps its paragraphs
+_ORNAMENTS = " \u200b\ufeff:：|｜,;、•·▢□☐■●○◆◇▪►▶›»✓✔"
+
+
+@dataclass(frozen=True, slots=True)
+class Months:
+    """An amount in months of another field. It becomes money once the whole record is read."""
+
+    count: Decimal
+
+
+def format_of(rule: Rule, language: str) -> values.Format:
+    return values.Format(language, rule.decimal, rule.date_order, rule.currency, rule.unit)
+
+
+def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
+    """The value, or None if the text holds none of the field's type, pattern or choices."""
+    if len(text) < _PROSE:
+        text = text.replace("\n", " ")
+    if field.pattern:
+        text = matched(field.pattern, unicodedata.normalize("NFKC", text))
+    if not (text := text.strip(_ORNAMENTS)):
+        return None
+    if field.choices:
+        return choice_in(field, text)
+    if field.type == "text":
+        return None if values.is_placeholder(text) else text
+    if field.months_of and (months := values.months(text)) is not None and not _starts_with_money(text, format):
+        return Months(months)
+    if field.type == "money" and values.is_none(text):
+        return Months(Decimal(0)) if field.months_of else {"amount": Decimal(0), "currency": format.currency}
+    value = values.parse(field.type, text, format)
+    if field.type in ("url", "image") and isinstance(value, str):
+        return page.absolute(value) or (None if page.base_url else value)
+    return value
+
+
+def in_money(months: Months, monthly: Any) -> dict[str, Any] | None:
+    if not isinstance(monthly, dict):
+        return None if months.count else {"amount": months.count, "currency": None}
+    count = months.count * {"week": Decimal(52) / 12, "year": Decimal(1) / 12}.get(monthly.get("per", ""), 1)
+    amounts = {
+        key: Decimal(f"{round(monthly[key] * count, 2).normalize():f}") for key in ("amount", "max") if key in monthly
+    }
+    return {"amount": amounts["amount"], "currency": monthly.get("currency")} | (amounts if months.count else {})
+
+
+def choice_in(field: Field, text: str) -> str | None:
+    """The choice whose wording comes first in the text; of two that start there, the longer."""
+    pattern, choices = _wordings(tuple(field.choices.items()))
+    found = pattern.search(_folded(text))
+    return choices[found[0]] if found else None
+
+
+def _starts_with_money(text: str, format: values.Format) -> bool:
+    """In "2.400 € (3 Kaltmieten)" the page has done the sum."""
+    money = values.find("money", text, format)
+    return money is not None and money.marked and not any(map(str.isdigit, text[: money.start]))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+@lru_cache(maxsize=256)
+def _wordings(choices: tuple[tuple[str, tuple[str, ...]], ...]) -> tuple[re.Pattern[str], dict[str, str]]:
+    by_wording = {_folded(wording): choice for choice, wordings in choices for wording in (choice, *wordings)}
+    patterns = [
+        rf"(?<![a-z]){re.escape(wording)}(?![a-z])" if wording.isascii() else re.escape(wording)
+        for wording in sorted(by_wording, key=len, reverse=True)
+    ]
+    return re.compile("|".join(patterns)), by_wording

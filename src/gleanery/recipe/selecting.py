@@ -1,0 +1,55 @@
+"""Finds what a rule points at: the texts of a value's nodes, or the nodes of records."""
+
+import copy
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from urllib.parse import unquote
+
+from gleanery.errors import InputError
+from gleanery.page import Page
+from gleanery.page.tables import filled_row
+from gleanery.page.text import STRUCK_TAGS, UNSEEN_TAGS, lines_of, squeeze
+from gleanery.page.tree import Element, Node
+from gleanery.recipe.cutting import matched
+from gleanery.recipe.rule import Rule
+from gleanery.recipe.xpaths import compile_xpath
+
+_NO_PART_OF_A_VALUE = UNSEEN_TAGS | STRUCK_TAGS
+
+
+def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
+    """The text of each node that has any, with a line for each block."""
+    if rule.xpath:
+        for found in _selected(rule, node):
+            text = squeeze(found) if isinstance(found, str) else "\n".join(lines_of(found, _NO_PART_OF_A_VALUE))
+            if text:
+                yield text
+    elif rule.data:
+        yield from page.embedded.select(rule.data)
+    elif rule.url and (text := matched(rule.url, unquote(page.url or ""))):
+        yield text
+
+
+def record_nodes(rule: Rule, node: Node) -> list[Element]:
+    """A node for each record, which holds that record and nothing of its neighbours."""
+    starts = [found for found in _selected(rule, node) if isinstance(found, Element)]
+    if rule.span == 1:
+        return [filled_row(start) if start.tag == "tr" else start for start in starts]
+    others = set(starts)
+    return [_wrapped(start, rule.span, others) for start in starts]
+
+
+def _wrapped(start: Element, span: int, starts: set[Element]) -> Element:
+    siblings = (sibling for sibling in start.next_siblings if isinstance(sibling, Element))
+    rest = islice(takewhile(lambda sibling: sibling not in starts, siblings), span - 1)
+    return Element("div", children=[copy.deepcopy(part) for part in (start, *rest)])
+
+
+def _selected(rule: Rule, node: Node) -> list[Node | str]:
+    try:
+        found = compile_xpath(rule.xpath or ".")(node, label=rule.label or "")
+    except (ValueError, TypeError) as error:
+        raise InputError(f"The XPath {rule.xpath} cannot be run: {error}") from None
+    if isinstance(found, list):
+        return found
+    return [f"{found:.15g}" if isinstance(found, float) else str(found)]
