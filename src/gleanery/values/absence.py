@@ -1,0 +1,19 @@
+"""Texts that stand where a value would."""
+
+from gleanery.values.folding import phrase_of
+from gleanery.values.vocabulary import vocabulary_of
+
+_LONGEST = 60
+
+
+def is_none(text: str) -> bool:
+    """Whether the text says that there is nothing to pay or count: なし, keine, free."""
+    return len(text) <= _LONGEST and phrase_of(text) in vocabulary_of(None).lexicon("none").meanings
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text says that the value is not stated: a dash, N/A, Thỏa thuận, auf Anfrage."""
+    if len(text) > _LONGEST:
+        return False
+    phrase = phrase_of(text)
+    return not phrase.strip("-_?/.*・… ") or phrase in vocabulary_of(None).lexicon("placeholders").meanings

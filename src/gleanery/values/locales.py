@@ -1,0 +1,134 @@
+"""What Babel knows about a locale. Babel is imported on first use, because most texts never need it."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from gleanery.values.folding import phrase_of
+from gleanery.values.model import DateOrder, DecimalMark
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+_TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
+_AREA_UNITS = {"square-meter": "m2", "square-foot": "sqft", "hectare": "ha", "acre": "acre", "square-kilometer": "km2"}
+
+
+def split_tag(language: str) -> tuple[str, str | None]:
+    """The language and the region of a tag such as `en-GB`."""
+    primary, *rest = language.replace("_", "-").split("-")
+    return primary.lower(), next((part.upper() for part in rest if len(part) == 2), None)
+
+
+@lru_cache(maxsize=256)
+def known_locale(language: str) -> Locale | None:
+    from babel import Locale, UnknownLocaleError
+
+    primary, region = split_tag(language)
+    for name in (f"{primary}_{region}", primary) if region else (primary,):
+        try:
+            return Locale.parse(name)
+        except (UnknownLocaleError, ValueError):
+            continue
+    return None
+
+
+def _locale(language: str) -> Locale:
+    """Pages declare all sorts of things, so a tag that Babel does not know reads as English."""
+    locale = known_locale(language) or known_locale("en")
+    assert locale
+    return locale
+
+
+@lru_cache(maxsize=256)
+def decimal_mark(language: str) -> DecimalMark:
+    return "," if _locale(language).number_symbols["latn"]["decimal"] == "," else "."
+
+
+@lru_cache(maxsize=256)
+def date_order(language: str) -> DateOrder:
+    pattern = _locale(language).date_formats["short"].pattern
+    if pattern.find("d") < pattern.find("M"):
+        return "dmy"
+    return "ymd" if pattern.find("y") < pattern.find("M") else "mdy"
+
+
+@lru_cache(maxsize=256)
+def local_currency(language: str) -> str | None:
+    """The currency of the tag's region, or of the region where most of the language's speakers live."""
+    from babel.core import get_global
+    from babel.numbers import get_territory_currencies
+
+    primary, region = split_tag(language)
+    region = region or split_tag(str(get_global("likely_subtags").get(primary, "")))[1]
+    return next(iter(get_territory_currencies(region)), None) if region else None
+
+
+@lru_cache(maxsize=1)
+def current_currencies() -> frozenset[str]:
+    from babel.core import get_global
+
+    periods = (period for territory in get_global("territory_currencies").values() for period in territory)
+    return frozenset(code for code, _, end, is_tender in periods if is_tender and end is None)
+
+
+@lru_cache(maxsize=512)
+def minor_digits(currency: str) -> int:
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency)
+
+
+def currency_signs(language: str) -> dict[str, str]:
+    """The locale's signs for currencies, and its names for its own."""
+    locale = _locale(language)
+    signs = {sign: code for code, sign in locale.currency_symbols.items() if code in current_currencies()}
+    if own := local_currency(language):
+        names = [locale.currencies.get(own, own), *locale._data["currency_names_plural"].get(own, {}).values()]
+        signs |= dict.fromkeys(names, own)
+    return {sign: code for sign, code in signs.items() if sign != code}
+
+
+def month_names(language: str) -> dict[str, int]:
+    months = _locale(language).months
+    return {
+        phrase_of(name): number
+        for context in ("format", "stand-alone")
+        for width in ("wide", "abbreviated")
+        for number, name in months[context][width].items()
+        if not any(char.isdigit() for char in name)
+    }
+
+
+def time_units(language: str) -> dict[str, str]:
+    return _unit_words(language, {f"duration-{unit}": unit for unit in _TIME_UNITS})
+
+
+def area_units(language: str) -> dict[str, str]:
+    return _unit_words(language, {f"area-{name}": unit for name, unit in _AREA_UNITS.items()})
+
+
+def _unit_words(language: str, units: dict[str, str]) -> dict[str, str]:
+    # Babel formats units but has no public way to list their patterns.
+    patterns = _locale(language)._data["unit_patterns"]
+    return {
+        word: unit
+        for name, unit in units.items()
+        for length in ("long", "short")
+        for pattern in patterns.get(name, {}).get(length, {}).values()
+        if pattern.startswith("{0}") and (word := phrase_of(pattern.removeprefix("{0}")))
+    }
+
+
+def multipliers(language: str) -> dict[str, int]:
+    """The words for thousands, millions and so on, from patterns such as `0 mln`."""
+    formats = _locale(language).compact_decimal_formats
+    found = {}
+    for length in ("long", "short"):
+        for patterns in formats.get(length, {}).values():
+            for size, pattern in patterns.items():
+                text = pattern.pattern.replace("'", "")
+                if text.startswith("0") and text.count("0") == 1 and (word := phrase_of(text[1:])):
+                    found[word] = int(size)
+    return found

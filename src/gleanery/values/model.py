@@ -1,0 +1,31 @@
+"""What goes into reading a value, and what comes out."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+Value = str | int | Decimal | bool | dict[str, Any]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """How one site writes one field. It settles only what a text leaves open."""
+
+    language: str = "en"
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    currency: str | None = None
+    unit: str | None = None
+    """The unit of a bare number: `sqft` for an area, `minute` for a duration, `万` for money."""
+
+
+class Reading(NamedTuple):
+    """A value, and where in the text it stands."""
+
+    value: Value
+    start: int
+    end: int
+    marked: bool
+    """The text itself shows the type (a currency, a unit, a month's name), and is not just any number or string."""
