@@ -132,7 +132,7 @@ def _iso(parts: Parts) -> str:
     """Equal lengths give equal texts: 80 minutes is PT1H20M. Hours stay hours, since not every day has 24."""
     in_months = sum((parts.get(unit, 0) * size for unit, size in _MONTHS.items()), Decimal(0))
     days, rest = divmod(sum((parts.get(unit, 0) * _SECONDS[unit] for unit in ("week", "day")), Decimal(0)), 86_400)
-    rest += sum(parts.get(unit, 0) * _SECONDS[unit] for unit in ("hour", "minute", "second"))
+    rest += sum((parts.get(unit, 0) * _SECONDS[unit] for unit in ("hour", "minute", "second")), Decimal(0))
     if any(parts.get(unit, 0) % 1 for unit in ("hour", "minute")):
         rest = rest.to_integral_value()
     date = zip((*divmod(in_months, 12), days), "YMD", strict=True)
