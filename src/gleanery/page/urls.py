@@ -1,0 +1,74 @@
+"""Addresses: the one that is fetched, and the key that tells whether two are the same page."""
+
+import re
+import string
+
+from ada_url import join_url
+
+_WEB_SCHEMES = ("http://", "https://")
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[%|^\[\]{}`'\\]")
+# What the URL parser would leave as it is, and has nothing to normalise. Most links are of this form.
+_ALREADY_A_KEY = re.compile(
+    r"https?://(?:(?:(?!xn--)[a-z0-9-]+\.)*(?!xn--)[a-z][a-z0-9-]*|127\.0\.0\.1)(?::(?!443/)[1-5]\d{2,4})?"
+    r"(?:/[\w~-][\w.~-]*)*/?(?<=[/\w.~-])",
+    re.ASCII,
+)
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+# Only names that never choose content: `sid` and `ref` often do.
+_NOISE = re.compile(
+    r"(?:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|ttclid|twclid|igshid|mc_[ce]id"
+    r"|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)(?:=|$)",
+    re.IGNORECASE,
+)
+
+
+def web_url(reference: str, base: str | None = None) -> str | None:
+    """The address that a browser would request: absolute, with no fragment or password. None unless it is HTTP(S)."""
+    try:
+        url = join_url(base or reference, reference).partition("#")[0]
+    except ValueError:
+        return None
+    if not url.startswith(_WEB_SCHEMES):
+        return None
+    if "@" in url:
+        scheme, _, authority, rest = url.split("/", 3)
+        return f"{scheme}//{authority.rpartition('@')[2]}/{rest}"
+    return url
+
+
+def host_of(url: str) -> str:
+    """The host of an absolute address, with its port if it has one."""
+    return url.split("/", 3)[2]
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port of an absolute address."""
+    end = url.find("/", 8)
+    return url if end < 0 else url[:end]
+
+
+def url_key(url: str) -> str:
+    """The same string for all spellings of one address. It is for comparing: fetch the address as it was written.
+
+    A trailing slash and the case of the path are kept, because servers tell those apart.
+    """
+    if url.count("/") > 2 and _ALREADY_A_KEY.fullmatch(url):
+        return url
+    if (parsed := web_url(url)) is None:
+        return url
+    origin = origin_of(parsed)
+    path, _, query = _ESCAPE_OR_UNSAFE.sub(_one_spelling, parsed[len(origin) :]).partition("?")
+    if ";" in path:
+        path = _SESSION_IN_PATH.sub("", path)
+    pairs = dict.fromkeys(pair for pair in query.replace("%20", "+").split("&") if pair and not _NOISE.match(pair))
+    # The sort is stable, since the order of one name's values can matter.
+    query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
+    return f"{origin}{path}?{query}" if query else origin + path
+
+
+def _one_spelling(found: re.Match[str]) -> str:
+    if found[1] is None:
+        return f"%{ord(found[0]):02X}"
+    character = chr(int(found[1], 16))
+    return character if character in _UNRESERVED else found[0].upper()

@@ -1,0 +1,40 @@
+"""The pages in a WARC file."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+
+from gleanery.page.decoding import is_html
+from gleanery.page.page import Page
+
+
+def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
+    """Each HTML page that was answered with 200, or what is wrong with a part of the file."""
+    with path.open("rb") as file:
+        # warcio refuses a file that was gzipped as a whole, and `gzip` reads both kinds.
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        try:
+            for record in WARCIterator(stream):
+                http = record.http_headers
+                if record.rec_type == "response" and http is not None and http.get_statuscode() == "200":
+                    content_type = http.get_header("Content-Type")
+                elif record.rec_type in ("resource", "conversion"):
+                    content_type = record.content_type
+                else:
+                    continue
+                url = record.rec_headers.get_header("WARC-Target-URI") or ""
+                body = record.content_stream().read(largest + 1)
+                if not url.startswith("http") or not is_html(body, content_type):
+                    continue
+                if len(body) > largest:
+                    yield f"{url} is larger than {largest:,} bytes"
+                elif record.raw_stream.read() == b"" and record.raw_stream.limit:
+                    yield f"{url} is cut short"
+                else:
+                    yield Page(body, url, source=str(path), content_type=content_type)
+        except (ArchiveLoadFailed, EOFError, zlib.error, gzip.BadGzipFile, AttributeError, ValueError):
+            yield "the rest is damaged, or is not WARC"
