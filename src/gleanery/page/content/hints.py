@@ -1,0 +1,64 @@
+"""What an element's tag, role, class and id say about its purpose, by the web's common naming habits."""
+
+import re
+from functools import lru_cache
+
+_WORDS = {
+    "navigation": "nav navbar navigation menu menus submenu megamenu menubar dropdown drawer toolbar topbar skip",
+    "header": "header masthead banner announcement",
+    "footer": "footer foot contentinfo copyright legal colophon disclaimer disclosure",
+    "side": "aside sidebar side complementary rail sticky secondary",
+    "widget": "widget widgets",
+    "trail": "breadcrumb breadcrumbs crumbs pagination pager paging prev previous next toc contents",
+    "overlay": "dialog alertdialog modal popup popover overlay tooltip lightbox offcanvas flyout toast",
+    "consent": "cookie cookies consent gdpr privacy cmp",
+    "sharing": "share sharing social follow print",
+    "signup": "newsletter subscribe subscription signup login signin register account cta contact",
+    "advert": "ad ads advert advertisement sponsor sponsored promo promotion",
+    "related": "related recommended recommendations recommendation similar popular trending recent latest upsell "
+    "recently also more",
+    "comment": "comment comments reply replies respond discussion",
+    "review": "review reviews rating ratings testimonial testimonials",
+    "filter": "filter filters facet facets sort sorting refinement search",
+    "cart": "cart minicart basket checkout shipping delivery wishlist compare",
+    "byline": "author byline bio meta date time tags tag category categories",
+    "member": "user username avatar profile signature stats badge reactions",
+    "form": "form fieldset",
+    "control": "button btn actions controls",
+    "main": "main primary",
+    "article": "article story blog",
+    "content": "content body",
+    "prose": "entry prose markdown richtext rich rte wysiwyg editor docs documentation articlebody",
+    "post": "post posts message thread topic answer question forum",
+    "description": "description desc details detail summary overview intro excerpt specs specifications features",
+    "product": "product products pdp price",
+    "card": "card cards tile teaser grid results result listing collection",
+    "slider": "carousel slider slide swiper slick gallery marquee",
+    "folded": "accordion faq faqs tab tabs tabpanel collapse",
+    "lead": "hero title heading headline",
+    "figure": "figure figcaption caption credit",
+    "quote": "blockquote quote",
+    "code": "pre code highlight",
+    "table": "table",
+    "list": "ul ol dl",
+    "hidden": "hidden hide invisible sr visuallyhidden none",
+    "mobile": "mobile",
+}
+HINTS = tuple(_WORDS)
+_HINT_OF_WORD = {word: index for index, words in enumerate(_WORDS.values()) for word in words.split()}
+_WORD = re.compile("[A-Z]?[a-z]+")
+_LONGEST_NAMES = 300
+# Classes with a colon or brackets are conditional styles, such as `md:hidden`.
+_UTILITY = re.compile(r"[:\[]|overflow|^(?:[a-z]+-)+none$(?<!d-none)|^(?:justify|align|text|bg|grid|items)-")
+
+
+@lru_cache(maxsize=16384)
+def _hints_of_name(name: str) -> frozenset[int]:
+    words = () if _UTILITY.search(name) else map(str.lower, _WORD.findall(name))
+    return frozenset(_HINT_OF_WORD[word] for word in words if word in _HINT_OF_WORD)
+
+
+@lru_cache(maxsize=16384)
+def hints_of(names: str) -> tuple[int, ...]:
+    """Indexes into HINTS, for names separated by spaces."""
+    return tuple(frozenset().union(*map(_hints_of_name, names[:_LONGEST_NAMES].split())))

@@ -1,0 +1,93 @@
+"""A page as flat lists: the boxes that hold text, and the lines of that text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS
+from gleanery.page.tree import Element, Node, Text
+
+_BOX, _INLINE, _LINK, _BREAK, _UNSEEN = range(5)
+_KINDS = {
+    **dict.fromkeys(INLINE_TAGS, _INLINE),
+    **dict.fromkeys((*UNSEEN_TAGS, "head", "img", "input", "meta", "link", "source", "video", "audio"), _UNSEEN),
+    "a": _LINK,
+    "br": _BREAK,
+    "hr": _BREAK,
+}
+
+
+@dataclass
+class Outline:
+    """A box is a block-level element with text somewhere inside. They are numbered in document order from the root."""
+
+    elements: list[Element] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    """For each box, the number after its last descendant's."""
+    linked: list[int] = field(default_factory=list)
+    """For each box, how many characters of its own lines are in links."""
+    lines: list[str] = field(default_factory=list)
+    """As in the markup: white space is not yet squeezed."""
+    owners: list[int] = field(default_factory=list)
+    """For each line, the innermost box around it."""
+
+    def own_texts(self) -> dict[int, str]:
+        """The text of each block: a box that has lines of its own."""
+        pieces: dict[int, list[str]] = {}
+        for owner, line in zip(self.owners, self.lines, strict=True):
+            pieces.setdefault(owner, []).extend(line.split())
+        return {owner: " ".join(words) for owner, words in pieces.items()}
+
+
+def outline_of(root: Element) -> Outline:
+    """One flat loop, because this runs for every node of every page."""
+    outline = Outline([root], [0], [1], [0])
+    elements, parents, ends, linked = outline.elements, outline.parents, outline.ends, outline.linked
+    lines, owners = outline.lines, outline.owners
+    stack: list[tuple[Iterator[Node], int, int]] = []
+    children: Iterator[Node] = iter(root.children)
+    box, links, line = 0, 0, ""
+    while True:
+        for node in children:
+            if type(node) is Text:
+                data = node.data
+                if line or not data.isspace():
+                    line += data
+                    if links:
+                        linked[box] += len(data.strip())
+            elif type(node) is Element and (kind := _KINDS.get(node.tag, _BOX)) != _UNSEEN:
+                if line and kind in (_BOX, _BREAK):
+                    lines.append(line)
+                    owners.append(box)
+                    line = ""
+                if inner := node.children:
+                    stack.append((children, kind, len(lines)))
+                    children = iter(inner)
+                    if kind == _BOX:
+                        parents.append(box)
+                        box = len(elements)
+                        elements.append(node)
+                        ends.append(0)
+                        linked.append(0)
+                    elif kind == _LINK:
+                        links += 1
+                    break
+        else:
+            if not stack:
+                break
+            children, kind, lines_before = stack.pop()
+            if kind == _BOX:
+                if line:
+                    lines.append(line)
+                    owners.append(box)
+                    line = ""
+                ends[box], box = len(elements), parents[box]
+                if len(lines) == lines_before:
+                    del elements[-1], parents[-1], ends[-1], linked[-1]
+            elif kind == _LINK:
+                links -= 1
+    if line:
+        lines.append(line)
+        owners.append(0)
+    ends[0] = len(elements)
+    return outline

@@ -1,0 +1,120 @@
+"""The main content of a template's pages as one XPath, which costs far less than the model."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from gleanery.errors import InputError
+from gleanery.page.content.blocks import Blocks, Choice, blocks_of
+from gleanery.page.content.choosing import choose
+from gleanery.page.content.outline import outline_of
+from gleanery.page.content.rendering import MainContent, Part
+from gleanery.page.page import Page
+from gleanery.page.tree import Element
+
+_MOST_PAGES = 30
+_MOST_PATHS = 5
+_LEAST_GAIN = 0.01
+_LEAST_F1 = 0.7
+_ENOUGH_TO_COMPARE = 3
+# Shorter text that every page shows may be a table's label.
+_SHORTEST_FURNITURE = 80
+_TELLING_TAGS = frozenset({"main", "article", "h1", "table", "dl", "body"})
+_PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
+_STABLE_NAME = re.compile("[A-Za-z][A-Za-z_-]{1,40}")
+
+
+def content_at(page: Page, xpath: str) -> MainContent | None:
+    """All the text in what the XPath selects, or None if that is nothing."""
+    try:
+        found = page.document.xpath(xpath)
+    except ValueError as error:
+        raise InputError(f"The main content's XPath {xpath!r} is not valid: {error}") from None
+    elements = [node for node in found if type(node) is Element] if isinstance(found, list) else []
+    selected = set(elements)
+    outlines = [outline_of(element) for element in elements if selected.isdisjoint(element.ancestors)]
+    parts = [Part(outline, frozenset(outline.owners)) for outline in outlines if outline.lines]
+    return MainContent(page, parts) if parts else None
+
+
+def distil_content(pages: Iterable[Page], model: Path | None = None) -> str | None:
+    """The XPath that comes nearest to the model's choice on these pages, or None if none comes near."""
+    sample: list[tuple[Blocks, Choice]] = []
+    for page in pages:
+        blocks = blocks_of(page)
+        # No XPath reaches text that was read from a `<noscript>`.
+        if blocks and blocks.outline.elements[0] == page.document.select_one("body"):
+            sample.append((blocks, choose(page, blocks, model)))
+        if len(sample) == _MOST_PAGES:
+            break
+    if not sample:
+        return None
+    _drop_furniture(sample)
+    # One array for all pages, so that a path is judged in a few steps.
+    starts = np.cumsum([0, *(len(kept) for _, kept in sample)])
+    sizes = np.concatenate([blocks.sizes for blocks, _ in sample])
+    wanted = np.concatenate([kept for _, kept in sample]) * sizes
+
+    def f1(taken: Choice) -> float:
+        hits, claimed = (np.add.reduceat(amounts, starts[:-1]) for amounts in (taken * wanted, taken * sizes + wanted))
+        return float(np.mean(2 * hits / np.maximum(claimed, 1)))
+
+    reach = _reach(sample, starts.tolist())
+    paths: list[str] = []
+    taken = np.zeros(len(sizes), dtype=bool)
+    while len(paths) < _MOST_PATHS:
+        best = max(reach, key=lambda path: (round(f1(taken | reach[path]), 3), -len(path)))
+        if f1(taken | reach[best]) < f1(taken) + _LEAST_GAIN:
+            break
+        paths = [path for path in paths if (reach[path] & ~reach[best]).any()] + [best]
+        taken |= reach[best]
+    # The heading is too short to move the score, and too telling to lose.
+    if "//h1" in reach and 2 * (wanted @ (reach["//h1"] & ~taken)) > sizes @ reach["//h1"]:
+        paths.insert(0, "//h1")
+    return " | ".join(paths) if f1(taken) >= _LEAST_F1 else None
+
+
+def _drop_furniture(sample: list[tuple[Blocks, Choice]]) -> None:
+    """A paragraph that every page shows is the site's, however much it reads like content."""
+    if len({tuple(blocks.texts) for blocks, _ in sample}) < _ENOUGH_TO_COMPARE:
+        return
+    pages_with = Counter(text for blocks, _ in sample for text in set(blocks.texts))
+    for blocks, kept in sample:
+        everywhere = np.array([pages_with[text] == len(sample) for text in blocks.texts])
+        kept &= ~(everywhere & (blocks.sizes >= _SHORTEST_FURNITURE))
+
+
+def _reach(sample: list[tuple[Blocks, Choice]], starts: list[int]) -> dict[str, Choice]:
+    """The blocks that each path selects, for the paths that match on at least half of the pages."""
+    spans: dict[str, list[tuple[int, int]]] = {}
+    pages_with: Counter[str] = Counter()
+    for (blocks, _), start in zip(sample, starts, strict=False):
+        elements, seen = blocks.outline.elements, set()
+        own = [list(_paths_to(element)) for element in elements]
+        for box, (element, parent) in enumerate(zip(elements, blocks.outline.parents, strict=True)):
+            is_child = box and element.parent == elements[parent] and _PLAIN_TAG.fullmatch(element.tag)
+            for path in own[box] + [f"{above}/{element.tag}" for above in own[parent] if is_child]:
+                spans.setdefault(path, []).append((start + blocks.first[box], start + blocks.last[box]))
+                seen.add(path)
+        pages_with.update(seen)
+    reach = {path: np.zeros(starts[-1], dtype=bool) for path in spans if 2 * pages_with[path] >= len(sample)}
+    for path, selected in reach.items():
+        for first, last in spans[path]:
+            selected[first:last] = True
+    return reach
+
+
+def _paths_to(element: Element) -> Iterator[str]:
+    tag = element.tag
+    if not _PLAIN_TAG.fullmatch(tag):
+        return
+    if tag in _TELLING_TAGS or "-" in tag:
+        yield f"//{tag}"
+    for attribute in ("id", "itemprop", "role"):
+        if _STABLE_NAME.fullmatch(name := element.attr(attribute) or ""):
+            yield f"//{tag}[@{attribute}='{name}']"
+    for name in filter(_STABLE_NAME.fullmatch, (element.attr("class") or "").split()):
+        yield f"//{tag}[contains(concat(' ',normalize-space(@class),' '),' {name} ')]"
