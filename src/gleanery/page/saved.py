@@ -10,7 +10,7 @@ from pathlib import Path
 from gleanery.errors import InputError
 from gleanery.page.decoding import decode, is_binary
 from gleanery.page.page import Page
-from gleanery.page.urls import web_url
+from gleanery.page.urls import typed_url, web_url
 
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
 _WARC_ENDINGS = (".warc", ".warc.gz")
@@ -50,7 +50,7 @@ def _is_saved_page(file: Path) -> bool:
     return not aside and not file.name.startswith(".") and file.name.lower().endswith(_PAGE_ENDINGS + _WARC_ENDINGS)
 
 
-def _addresses_in(folder: Path) -> dict[str, str]:
+def _addresses_in(folder: Path) -> dict[str, str | None]:
     file = folder / _ADDRESS_FILE
     if not file.is_file():
         return {}
@@ -60,12 +60,15 @@ def _addresses_in(folder: Path) -> dict[str, str]:
         raise InputError(f"{file}: {error.strerror}.") from error
     except json.JSONDecodeError as error:
         raise InputError(f"{file}:{error.lineno}: not JSON: {error.msg}.") from error
-    if not isinstance(addresses, dict):
+    if not isinstance(addresses, dict) or not all(isinstance(url, str | None) for url in addresses.values()):
         raise InputError(f'{file}: it must map file names to addresses, as in {{"1.html": "https://shop.test/p/1"}}.')
-    for name, url in addresses.items():
-        if url and not (isinstance(url, str) and web_url(url)):
-            raise InputError(f'{file}: the address of "{name}" must start with http:// or https://.')
-    return {name.replace("\\", "/").removeprefix("./"): url.strip() for name, url in addresses.items() if url}
+    return {name.replace("\\", "/").removeprefix("./"): _absolute(url or "") for name, url in addresses.items()}
+
+
+def _absolute(address: str) -> str | None:
+    """The address as it was written, if it is one. A bare path says too little to resolve the page's links."""
+    address = address.strip()
+    return address if web_url(address) else typed_url(address)
 
 
 def _pages_of(files: list[tuple[Path, str | None]], report: Callable[[str], None]) -> Iterator[Page]:

@@ -11,9 +11,10 @@ _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[%|^\[\]{}`'\\]")
 # What the URL parser would leave as it is, and has nothing to normalise. Most links are of this form.
 _ALREADY_A_KEY = re.compile(
     r"https?://(?:(?:(?!xn--)[a-z0-9-]+\.)*(?!xn--)[a-z][a-z0-9-]*|127\.0\.0\.1)(?::(?!443/)[1-5]\d{2,4})?"
-    r"(?:/[\w~-][\w.~-]*)*/?(?<=[/\w.~-])",
+    r"(?:/[\w~-][\w.~-]*)*/?",
     re.ASCII,
 )
+_TYPED_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\])(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # Only names that never choose content: `sid` and `ref` often do.
 _NOISE = re.compile(
@@ -35,6 +36,16 @@ def web_url(reference: str, base: str | None = None) -> str | None:
         scheme, _, authority, rest = url.split("/", 3)
         return f"{scheme}//{authority.rpartition('@')[2]}/{rest}"
     return url
+
+
+def typed_url(text: str) -> str | None:
+    """The address that a person means by `shop.test/sale`. Without a scheme it is HTTPS, except on this machine."""
+    text = text.strip()
+    if "://" in text:
+        return web_url(text)
+    if not _TYPED_HOST.match(text):
+        return None
+    return web_url(f"{'http' if text.startswith(('localhost', '127.', '[::1]')) else 'https'}://{text}")
 
 
 def host_of(url: str) -> str:
