@@ -14,7 +14,6 @@ from gleanery.page.page import Page
 _TAGS = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "pre": 5, "h1": 6, "h2": 7, "h3": 8}
 _TAGS |= {"h4": 9, "h5": 9, "h6": 9, "summary": 10, "button": -1}
 _TITLE = _TAGS["h1"]
-_HIDDEN = "[hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none']"
 _DECLARED = {
     "product": re.compile("Product"),
     "article": re.compile("Article|BlogPosting"),
@@ -49,7 +48,7 @@ class Features:
         self._add_text(page)
         self._add_surroundings()
         self._add_position()
-        self._add_hints(page)
+        self._add_hints()
         self._add_page(page)
 
     def rows(self) -> Floats:
@@ -152,22 +151,15 @@ class Features:
             common[blocks.first[ancestor] : blocks.last[ancestor]] = self._box_sizes[ancestor]
         return common
 
-    def _add_hints(self, page: Page) -> None:
+    def _add_hints(self) -> None:
         """For each hint, the page's share in the nearest box that has it: `sidebar` on all of it means little."""
-        blocks, root = self.blocks, self.blocks.outline.elements[0]
-        extra = {element: element.attr("id") or "" for element in root.select("[id]")}
-        for element in root.select(f"[role], [itemprop], {_HIDDEN}"):
-            role = f"{element.attr('role') or ''} {element.attr('itemprop') or ''}"
-            extra[element] = f"{extra.get(element, '')} {role}{' hidden' if element.matches(_HIDDEN) else ''}"
+        blocks = self.blocks
         nearest = np.full((len(HINTS), len(blocks.boxes)), 2, dtype=np.float32)
-        shares = (self._box_sizes / self._total).tolist()
-        boxes = zip(
-            blocks.outline.elements, self._names, blocks.first.tolist(), blocks.last.tolist(), shares, strict=True
-        )
-        next(boxes)  # The body's classes describe the page, not a part of it.
-        for element, names, first, last, share in boxes:
-            for hint in hints_of(f"{names} {extra[element]}" if element in extra else names):
-                nearest[hint, first:last] = share
+        firsts, lasts, shares = blocks.first.tolist(), blocks.last.tolist(), (self._box_sizes / self._total).tolist()
+        # From 1, since the body's classes describe the page and not a part of it.
+        for box, element in enumerate(blocks.outline.elements[1:], 1):
+            for hint in hints_of(element, self._names[box]):
+                nearest[hint, firsts[box] : lasts[box]] = shares[box]
         self.columns |= {f"within {name}": nearest[index] for index, name in enumerate(HINTS)}
         for name in _PAGE_HINTS:
             self.columns[f"page share of {name}"] = (nearest[HINTS.index(name)] <= 1) @ blocks.sizes / self._total

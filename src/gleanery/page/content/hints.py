@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from gleanery.page.tree import Element
+
 _WORDS = {
     "navigation": "nav navbar navigation menu menus submenu megamenu menubar dropdown drawer toolbar topbar skip",
     "header": "header masthead banner announcement",
@@ -45,20 +47,37 @@ _WORDS = {
     "mobile": "mobile",
 }
 HINTS = tuple(_WORDS)
-_HINT_OF_WORD = {word: index for index, words in enumerate(_WORDS.values()) for word in words.split()}
+_HINT_OF_WORD = {
+    spelling: index
+    for index, words in enumerate(_WORDS.values())
+    for word in words.split()
+    for spelling in (word, word.title())
+}
 _WORD = re.compile("[A-Z]?[a-z]+")
+_NO_DISPLAY = re.compile("display: ?none")
 _LONGEST_NAMES = 300
 # Classes with a colon or brackets are conditional styles, such as `md:hidden`.
 _UTILITY = re.compile(r"[:\[]|overflow|^(?:[a-z]+-)+none$(?<!d-none)|^(?:justify|align|text|bg|grid|items)-")
 
 
-@lru_cache(maxsize=16384)
-def _hints_of_name(name: str) -> frozenset[int]:
-    words = () if _UTILITY.search(name) else map(str.lower, _WORD.findall(name))
-    return frozenset(_HINT_OF_WORD[word] for word in words if word in _HINT_OF_WORD)
+def hints_of(element: Element, tag_and_class: str) -> tuple[int, ...]:
+    """Indexes into HINTS."""
+    names, attr = tag_and_class, element.attr
+    for attribute in ("id", "role", "itemprop"):
+        if name := attr(attribute):
+            names += f" {name}"
+    style = attr("style")
+    if attr("hidden") is not None or attr("aria-hidden") == "true" or (style and _NO_DISPLAY.search(style)):
+        names += " hidden"
+    return _hints_of_names(names)
 
 
 @lru_cache(maxsize=16384)
-def hints_of(names: str) -> tuple[int, ...]:
-    """Indexes into HINTS, for names separated by spaces."""
-    return tuple(frozenset().union(*map(_hints_of_name, names[:_LONGEST_NAMES].split())))
+def _hints_of_names(names: str) -> tuple[int, ...]:
+    return tuple({hint for name in names[:_LONGEST_NAMES].split() for hint in _hints_of_name(name)})
+
+
+@lru_cache(maxsize=16384)
+def _hints_of_name(name: str) -> list[int]:
+    hints = [_HINT_OF_WORD[word] for word in _WORD.findall(name) if word in _HINT_OF_WORD]
+    return hints if hints and not _UTILITY.search(name) else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS
+from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
 from gleanery.page.tree import Element, Node, Text
 
 _BOX, _INLINE, _LINK, _BREAK, _UNSEEN = range(5)
@@ -35,8 +35,8 @@ class Outline:
         """The text of each block: a box that has lines of its own."""
         pieces: dict[int, list[str]] = {}
         for owner, line in zip(self.owners, self.lines, strict=True):
-            pieces.setdefault(owner, []).extend(line.split())
-        return {owner: " ".join(words) for owner, words in pieces.items()}
+            pieces.setdefault(owner, []).append(line)
+        return {owner: squeeze(" ".join(lines)) for owner, lines in pieces.items()}
 
 
 def outline_of(root: Element) -> Outline:
