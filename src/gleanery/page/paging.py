@@ -15,7 +15,10 @@ from gleanery.page.urls import url_key, web_url
 
 _ENOUGH = 4
 _OUTRIGHT = 4
-_MARKED = "[rel~=next i], a[class*=next i], a[id*=next i], a[data-testid*=next i], [class*=next i] > a, a[aria-label], a[title]"
+_MARKED = (
+    "[rel~=next i], a[class*=next i], a[id*=next i], a[data-testid*=next i], "
+    "[class*=next i] > a, a[aria-label], a[title]"
+)
 _COUNT = re.compile(r"\d{1,6}(?=[^\W\d])")
 _LONGEST_LABEL = 60
 _NUMBER = re.compile(r"[\[(]? ?(?:[^\W\d]{1,8}\.? )?(\d{1,6})(?: ?[-–~] ?(\d{1,6}))? ?[\]).,|]?")

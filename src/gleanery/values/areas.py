@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import partial
 
 from gleanery.values import locales
+from gleanery.values.currencies import has_currency
 from gleanery.values.model import DecimalMark, Format, Reading
 from gleanery.values.numerals import DIGIT, EXACT, tidy, to_decimal
 from gleanery.values.quantities import Measure, measures, quantity_at
@@ -30,7 +31,7 @@ def find_area(text: str, format: Format) -> Reading | None:
     """The first number with a unit of area, else width by depth, else the first number that is nothing else."""
     if not DIGIT.search(text):
         return None
-    text, words = text.lower(), vocabulary_of(format.language)
+    cased, text, words = text, text.lower(), vocabulary_of(format.language)
     sides = _SIDES.search(text)
     bare = None
     for measure in measures(text, words, partial(_measure_at, text, words)):
@@ -38,7 +39,10 @@ def find_area(text: str, format: Format) -> Reading | None:
             continue
         if measure.unit:
             return _reading(measure, words, format)
-        if not bare and not words.other_units.after(text, measure.end) and measure.low.scale == 1:
+        is_other = words.other_units.after(text, measure.end) or has_currency(
+            cased, measure.start, measure.end, format.language
+        )
+        if not bare and not is_other and measure.low.scale == 1:
             bare = measure
     if sides and format.unit in (None, "m2"):
         amount = tidy(to_decimal(sides[1], None) * to_decimal(sides[3], None))
@@ -47,7 +51,7 @@ def find_area(text: str, format: Format) -> Reading | None:
 
 
 def _measure_at(text: str, words: Vocabulary, numeral: re.Match[str]) -> Measure[str]:
-    quantity = quantity_at(text, numeral, words, letters=False)
+    quantity = quantity_at(text, numeral, words, letters=text.startswith("k", numeral.end()))
     gap = _BEFORE_UNIT.match(text, quantity.end)
     unit = words.areas.after(text, gap.end() if gap else quantity.end)
     if not unit and not words.other_units.after(text, quantity.end):
@@ -55,7 +59,7 @@ def _measure_at(text: str, words: Vocabulary, numeral: re.Match[str]) -> Measure
         if (
             label
             and not DIGIT.search(text, max(label.start - 2, 0), label.start)
-            and "/" not in text[: label.start][-2:]
+            and "/" not in text[max(label.start - 2, 0) : label.start]
         ):
             return Measure(quantity, label.meaning, quantity.start, quantity.end)
     return Measure(quantity, unit.meaning if unit else None, quantity.start, unit.end if unit else quantity.end)

@@ -16,7 +16,7 @@ _EMAIL = re.compile(
     re.I | re.A,
 )
 _IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:$|[?#])", re.I)
-_PHONE = re.compile(r"(?<![0-9A-Za-z+.,/-])(?:\(?\+ ?|\()?[0-9](?:[ ./()ー-]{0,3}[0-9]){6,16}+(?![0-9A-Za-z])")
+_PHONE = re.compile(r"(?<![0-9A-Za-z+.,/-])(?:\(?\+ ?|\()?[0-9](?:[ ./()ー-]{0,3}[0-9]){6,40}+(?![0-9A-Za-z])")
 _PHONE_SHAPE = re.compile(
     r"\(?\+.*"
     r"|(?:1[ .-]?)?(?:\([2-9][0-9]{2}\)[ -]?|[2-9][0-9]{2}[ ./-] ?)[0-9]{3}[ .-][0-9]{4}"
@@ -24,10 +24,12 @@ _PHONE_SHAPE = re.compile(
     r"|0[1-9][0-9]{8,9}"
     r"|1[389]00[ .-][0-9]{3,4}(?:[ .-]?[0-9]{3})?"
 )
+_SECOND_PHONE = re.compile(r" [/-] (?=\(?0[0-9 .()-]{8})")
 _NOT_A_PHONE = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+\.[0-9]+|[0-9]{4} ?- ?(?:19|20)[0-9]{2}|[0-9]{5}-[0-9]{4}")
 _CSS_URL = re.compile(r"""url\( ?['"]?([^'"()]{1,2000})['"]? ?\)""")
 _WEB_ADDRESS = re.compile(r"(?:https?://|(?<![\w@./-])www\.)[^\s<>\"]+", re.I)
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]{0,20}:", re.I)
+# Browsers pass over control characters in a scheme.
+_SCHEME = re.compile(r"[\x00-\x20]*+[a-z][a-z0-9+.\x00-\x1f-]*+:", re.I)
 _PATH = re.compile(r"\.{0,2}/|\?")
 _LONGEST_ADDRESS = 200
 _MOST_ADDRESS_WORDS = 24
@@ -45,22 +47,24 @@ def find_email(text: str, format: Format) -> Reading | None:
 def find_phone(text: str, format: Format) -> Reading | None:
     """The number as it is written: without the country, no other form is safe."""
     if text[:4].lower() == "tel:" and "%" in text:
-        found = find_phone(unquote(text), format)
+        found = find_phone(unquote(text).replace("%", " "), format)
         return found._replace(start=4, end=len(text)) if found else None
     unmarked = None
     for match in _PHONE.finditer(text):
-        number, digits = match[0], sum(map(str.isdigit, match[0]))
-        start = match.start() + (number.startswith("(") and ")" not in number)
-        number = text[start : match.end()]
+        start = match.start() + (match[0].startswith("(") and ")" not in match[0])
+        second = _SECOND_PHONE.search(text, start + 9, match.end())
+        end = second.start() if second else match.end()
+        number = text[start:end]
+        digits = sum(map(str.isdigit, number))
         date = NUMERIC.match(number)
         if digits > 15 or (date and any(numeric_date(date, order) for order in ("dmy", "mdy", "ymd"))):
             continue
         lead = text[max(start - 20, 0) : start].lower()
         cued = vocabulary_of(None).lexicon("phone_cues").before(lead, len(lead), gap=" .:")
         if cued or (digits >= 8 and _PHONE_SHAPE.fullmatch(number) and not _NOT_A_PHONE.fullmatch(number)):
-            return Reading(number.replace("ー", "-"), start, match.end(), True)
+            return Reading(number.replace("ー", "-"), start, end, True)
         if not unmarked and not _NOT_A_PHONE.fullmatch(number):
-            unmarked = Reading(number, start, match.end(), False)
+            unmarked = Reading(number, start, end, False)
     return unmarked
 
 

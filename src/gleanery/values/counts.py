@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from gleanery.values import locales
 from gleanery.values.absence import is_none
-from gleanery.values.lexicon import is_letter
+from gleanery.values.lexicon import Word, is_letter
 from gleanery.values.model import Format, Reading
 from gleanery.values.numerals import EXACT, NUMERAL, fraction_after, is_number, is_open
 from gleanery.values.quantities import quantity_at
@@ -33,6 +33,8 @@ def _find(text: str, format: Format, *, whole: bool) -> Reading | None:
     found = _in_digits(text, lower, words, format, whole)
     if len(text) > _LONGEST_WITH_WORDS or (found and found.start == 0):
         return found
+    if not found and (fraction := fraction_after(lower, 0)):
+        return Reading(fraction[0], 0, fraction[1], False)
     spelled = _in_words(lower, words, found.start if found else len(text))
     if spelled and (spelled.marked or not found):
         return spelled
@@ -63,7 +65,7 @@ def _in_digits(text: str, lower: str, words: Vocabulary, format: Format, whole: 
         below = words.lexicon("below_ground").before(lower, start)
         if below and (counter_end or not lower[below.start].isascii()):
             number, start = EXACT.minus(number), below.start
-        elif lower[start - 1 : start] == "-" and lower[: start - 1][-2:].strip() in ("", ":", "("):
+        elif lower[start - 1 : start] == "-" and lower[max(start - 3, 0) : start - 1].strip() in ("", ":", "("):
             number, start = EXACT.minus(number), start - 1
         reading = Reading(number, start, counter_end or end, counter_end is not None)
         if not is_letter(lower, start - 1):
@@ -76,7 +78,11 @@ def _in_words(text: str, words: Vocabulary, limit: int) -> Reading | None:
     """A number word counts before a counter, or as the end of a very short text: `Serves four`."""
     for floor in words.lexicon("floors").within(text[:limit]):
         return Reading(Decimal(floor.meaning), floor.start, floor.end, True)
-    for word in words.lexicon("numbers").within(text[:limit]):
+    numbers = words.lexicon("numbers")
+    for word in numbers.within(text[:limit]):
+        units = numbers.after(text, word.end + text.startswith("-", word.end))
+        if units and word.meaning % 10 == 0 < units.meaning < 10:
+            word = Word(word.meaning + units.meaning, word.start, units.end)
         if end := _counter_end(text, word.end, words):
             return Reading(Decimal(word.meaning), word.start, end, True)
         if not text[word.end :].strip(" .") and (

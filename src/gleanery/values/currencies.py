@@ -37,6 +37,12 @@ def currency_lexicon(language: str) -> Lexicon[Codes]:
     return Lexicon(variants | signs | {code: (code,) for code in codes} | {f"{code}$": (code,) for code in codes})
 
 
+def has_currency(text: str, start: int, end: int, language: str) -> bool:
+    """Whether a currency stands next to the span."""
+    signs = currency_lexicon(language)
+    return bool(signs.before(text, start) or signs.after(text, end))
+
+
 def currency_among(codes: Codes, format: Format) -> str:
     if format.currency and format.currency in codes:
         return format.currency

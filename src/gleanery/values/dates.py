@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from gleanery.values import locales
-from gleanery.values.currencies import currency_lexicon
+from gleanery.values.currencies import has_currency
 from gleanery.values.lexicon import is_letter
 from gleanery.values.model import DateOrder, Format, Reading
 from gleanery.values.numerals import DIGIT
@@ -18,12 +18,14 @@ _YEAR_MONTH = re.compile(
     r"(?<![0-9./-])(?:(?P<year>(?:19|20)[0-9]{2})[./-](?P<month>[0-9]{1,2})"
     r"|(?P<month2>[0-9]{1,2}) ?[./-] ?(?P<year2>(?:19|20)[0-9]{2}))(?![0-9]|[./-][0-9])"
 )
-_COMPACT = re.compile(r" *((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9]) *")
+_COMPACT = re.compile(r" *((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])? *")
 _WORD = re.compile(r"[^\W\d_]{3,}+")
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
 _DAY_BEFORE = re.compile(rf"(?<![0-9:])([0-9]{{1,2}}){_ORDINAL}(?: of | de |[ /-]?)$")
 _YEAR_BEFORE = re.compile(r"(?<![0-9])([0-9]{4})[., -]{1,2}$")
-_DAY_YEAR_AFTER = re.compile(rf"\.?[ /-]?([0-9]{{1,2}}){_ORDINAL}(?: ?, ?|[ /-])([0-9]{{4}})(?![0-9])")
+_DAY_YEAR_AFTER = re.compile(
+    rf"\.?[ /-]?([0-9]{{1,2}}){_ORDINAL}(?: ?- ?[0-9]{{1,2}}{_ORDINAL}(?=,))?(?: ?, ?|[ /-])([0-9]{{4}})(?![0-9])"
+)
 _DAY_CLOCK_YEAR_AFTER = re.compile(r" {1,2}([0-9]{1,2}) [0-9:]{8}(?: [a-z]{3,4}| [+-][0-9]{4})? ([0-9]{4})(?![0-9])")
 _YEAR_AFTER = re.compile(r"\.?(?: del? | of | ?, ?|[ /-]?)([0-9]{4})(?![0-9])")
 _SHORT_YEAR_AFTER = re.compile(r"(?:[/-]|,? '|\.? (?=[0-9]{2} *$))([0-9]{2})(?![0-9:])")
@@ -58,11 +60,13 @@ def find_date(text: str, format: Format) -> Reading | None:
     if found:
         with_month = [reading for reading in found if "-" in str(reading.value)]
         return _with_clock(lower, min(with_month or found, key=lambda reading: reading.start))
-    if (compact := _COMPACT.fullmatch(text)) and (date := _iso(*compact.groups())):
-        return Reading(date, compact.start(1), compact.end(3), False)
+    if compact := _compact(text):
+        return compact
     for match in _YEAR_MONTH.finditer(lower):
         if date := _iso(match["year"] or match["year2"], match["month"] or match["month2"]):
             return Reading(date, *match.span(), "." not in match[0])
+    if NUMERIC.search(lower) or any(word in words.months for word in _WORD.findall(lower)):
+        return None  # An impossible date is not its year.
     year = _plain_year(text, lower, words)
     return year._replace(value=str(year.value), marked=False) if year else None
 
@@ -73,9 +77,15 @@ def find_year(text: str, format: Format) -> Reading | None:
     if not DIGIT.search(text):
         plain = None
     elif not (plain := _plain_year(text, lower, words)):
-        plain = next(_numeric(lower, format), None)
+        plain = next(_numeric(lower, format), None) or _compact(text)
     found = min(filter(None, (era, plain)), key=lambda reading: reading.start, default=None)
     return found._replace(value=int(str(found.value)[:4])) if found else None
+
+
+def _compact(text: str) -> Reading | None:
+    match = _COMPACT.fullmatch(text)
+    date = _iso(*match.groups()) if match else None
+    return Reading(date, match.start(1), len(text.rstrip()), False) if match and date else None
 
 
 def _plain_year(text: str, lower: str, words: Vocabulary) -> Reading | None:
@@ -88,11 +98,11 @@ def _plain_year(text: str, lower: str, words: Vocabulary) -> Reading | None:
             return Reading(int(match[0]), start, suffix.end, True)
         if words.lexicon("year_cues").before(lower, start, gap=" :"):
             return Reading(int(match[0]), start, end, True)
-        signs = currency_lexicon(words.language)
-        is_amount = signs.before(text, start) or signs.after(text, end) or words.other_units.after(lower, end)
+        if lower[start - 1 : start] == "(" and lower[end : end + 1] == ")":
+            return first if first and first.end >= start - 2 else Reading(int(match[0]), start, end, True)
+        is_amount = has_currency(text, start, end, words.language) or words.other_units.after(lower, end)
         if not first and not is_amount and not is_letter(lower, start - 1):
-            in_brackets = lower[start - 1 : start] == "(" and lower[end : end + 1] == ")"
-            first = Reading(int(match[0]), start, end, in_brackets)
+            first = Reading(int(match[0]), start, end, False)
     return first
 
 

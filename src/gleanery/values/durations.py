@@ -13,8 +13,7 @@ from gleanery.values.numerals import DIGIT, NUMERAL, fraction_after, is_number, 
 from gleanery.values.vocabulary import Vocabulary, vocabulary_of
 
 _SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
-_MONTHS = {"year": 12, "month": 1}
-UNITS = (*_MONTHS, *_SECONDS)
+UNITS = ("year", "month", *_SECONDS)
 _PART = r"(?:([0-9]{1,9}(?:[.,][0-9]{1,9})?)%s)?"
 _ISO = re.compile(r"(?<!\w)p(?=t?[0-9])%s%s%s%s(?:t%s%s%s)?(?!\w)" % tuple(_PART % letter for letter in "ymwdhms"))  # noqa: UP031
 _CLOCK = re.compile(r"(?<![0-9:])([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:]| ?[ap]\.?m\b| uhr)")
@@ -89,7 +88,7 @@ def _parts_from(text: str, number: Word[Decimal], words: Vocabulary) -> tuple[Pa
             parts[unit.meaning] += Decimal("0.5")
             return parts, half.end
         at = end + text.startswith(".", end)
-        joint = words.lexicon("conjunctions").after(text, at)
+        joint = words.conjunctions.after(text, at)
         match = _START.match(text, skip_spaces(text, joint.end if joint else at))
         following = _number_at(text, match) if match else None
     if parts and UNITS[last] == "hour" and (minutes := _MINUTES.match(text, end)):
@@ -128,11 +127,15 @@ def _ranged(text: str, parts: Parts, start: int, end: int, words: Vocabulary) ->
     return Reading(_iso(parts), start, end, not one_letter)
 
 
+def _total(parts: Parts, units: tuple[str, ...]) -> Decimal:
+    return sum((parts[unit] * _SECONDS[unit] for unit in units if unit in parts), Decimal(0))
+
+
 def _iso(parts: Parts) -> str:
     """Equal lengths give equal texts: 80 minutes is PT1H20M. Hours stay hours, since not every day has 24."""
-    in_months = sum((parts.get(unit, 0) * size for unit, size in _MONTHS.items()), Decimal(0))
-    days, rest = divmod(sum((parts.get(unit, 0) * _SECONDS[unit] for unit in ("week", "day")), Decimal(0)), 86_400)
-    rest += sum((parts.get(unit, 0) * _SECONDS[unit] for unit in ("hour", "minute", "second")), Decimal(0))
+    in_months = 12 * parts.get("year", Decimal(0)) + parts.get("month", Decimal(0))
+    days, rest = divmod(_total(parts, ("week", "day")), _SECONDS["day"])
+    rest += _total(parts, ("hour", "minute", "second"))
     if any(parts.get(unit, 0) % 1 for unit in ("hour", "minute")):
         rest = rest.to_integral_value()
     date = zip((*divmod(in_months, 12), days), "YMD", strict=True)

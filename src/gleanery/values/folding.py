@@ -34,13 +34,3 @@ def fold(text: str) -> str:
 def phrase_of(text: str) -> str:
     """A short text as the word tables spell it."""
     return " ".join(fold(unicodedata.normalize("NFC", text)).lower().split()).strip(" .!*:()")
-
-
-def compose(text: str) -> tuple[str, list[int]]:
-    """The text with its accents joined to their letters, and for each position the one that it came from."""
-    starts = [at for at, char in enumerate(text) if not at or not unicodedata.combining(char)]
-    pieces, origins = [], []
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        pieces.append(unicodedata.normalize("NFC", text[start:end]))
-        origins += [start] * len(pieces[-1])
-    return "".join(pieces), [*origins, len(text)]

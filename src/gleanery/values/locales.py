@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -99,6 +100,21 @@ def month_names(language: str) -> dict[str, int]:
         for number, name in months[context][width].items()
         if not any(char.isdigit() for char in name)
     }
+
+
+def dates_without_month_names(language: str) -> list[str]:
+    """The long form as a regular expression, where it is like `y년 M월 d일`."""
+    locale = _locale(language)
+    pattern = locale.date_formats["long"].pattern.replace("MMMM", locale.months["format"]["wide"][1].replace("1", "M"))
+    if not (parts := re.fullmatch(r"y(\W*\w) ?M(\w) ?d(\w)", pattern)):
+        return []
+    year, month, day = map(re.escape, parts.groups())
+    return [rf"(?P<year>\d{{4}}){year} ?(?P<month>\d\d?){month}(?: ?(?P<day>\d\d?){day})?"]
+
+
+def conjunctions(language: str) -> dict[str, bool]:
+    word = phrase_of(_locale(language).list_patterns["standard"]["end"].format("", ""))
+    return {word: True} if word else {}
 
 
 def time_units(language: str) -> dict[str, str]:

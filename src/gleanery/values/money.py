@@ -20,7 +20,8 @@ _NO_CENTS = re.compile(r"[.,] ?-{1,2}(?! ?[0-9])|[.,](?= ?[€$£])")
 # Cents that a page sets in smaller type come apart from their amount: `$119. 95`, `35€ 99`.
 _CENTS_APART = re.compile(r"[.,] ([0-9]{2})(?![0-9]|[.,][0-9])")
 _CENTS_AFTER_SIGN = re.compile(r"([0-9]{2})(?![0-9]|[.,][0-9])| ([0-9]{2})$")
-_OPENING = re.compile(r" ?\(?")
+_OPENING = re.compile(r"\+? ?\(?")
+_AMOUNT_AHEAD = re.compile(r"[0-9][0-9., ]{0,20}")
 _ONE = re.compile(r" ?1(?![0-9])")
 _PART_OF_DATE = re.compile(r"[/:][0-9]")
 
@@ -58,91 +59,92 @@ def _in_date(text: str, measure: Measure[Codes]) -> bool:
 
 def _implies_money(measure: Measure[Codes], text: str, words: Vocabulary) -> bool:
     """Where prices run to millions, people leave the currency out: 3 tỷ, 8.5万."""
-    word = words.multipliers.after(text, (last := measure.high or measure.low).start + len(last.numeral))
-    return bool(word and word.meaning.remainder and last.scale > 1000)
+    last = measure.high or measure.low
+    word = words.multipliers.after(text, last.start + len(last.numeral))
+    return bool(word and word.meaning.remainder and last.scale >= 1000)
 
 
 def _measure_at(
     text: str, lower: str, words: Vocabulary, signs: Lexicon[Codes], numeral: re.Match[str]
 ) -> Measure[Codes]:
-    before = signs.before(text, numeral.start(), gap=" :")
-    if before and not _leads(text, before, numeral.start()):
-        before = None
+    before = _sign_before(text, numeral, signs)
     quantity = quantity_at(lower, numeral, words, letters=True)
-    if (
-        quantity.scale > 1
-        and not before
-        and lower[quantity.end - 1] in "mb"
-        and not is_letter(lower, quantity.end - 2)
-        and not signs.after(text, quantity.end)
-        and text[quantity.end - 1] != "M"
-    ):
-        quantity = quantity_at(lower, numeral, words, letters=False)  # 500m alone is a distance.
+    in_metres = text[numeral.end() : quantity.end].strip() in ("m", "b")
+    if in_metres and not before and not signs.after(text, quantity.end):
+        quantity = quantity_at(lower, numeral, words, letters=False)
     end = quantity.end
     if quantity.scale == 1:
+        cents = _CENTS_APART.match(text, end)
         if dash := _NO_CENTS.match(text, end):
             end = dash.end()
-        elif (cents := _CENTS_APART.match(text, end)) and not words.other_units.after(lower, cents.end()):
-            quantity = _with_cents(quantity, cents[1])
-            end = quantity.end if quantity.numeral == numeral[0] else cents.end()
-    after = _sign_after(text, end, signs)
-    if after and before and not (len(before.meaning) > 1 and after.meaning[0] in before.meaning):
-        end = after.end if after.meaning == before.meaning and not _is_prefix(text, after) else end
-        after = None
-    if after:
-        end = after.end
-        cents = _CENTS_AFTER_SIGN.match(text, end) if text[after.start] in "€$" and quantity.scale == 1 else None
-        if cents and not before:
+        elif cents and _takes_cents(quantity) and not words.other_units.after(lower, cents.end()):
+            quantity, end = _with_cents(quantity, cents[1]), cents.end()
+    sign, after = before, _sign_after(text, end, signs)
+    if after and (not before or _narrows(after, before)):
+        sign, end = after, after.end
+        cents = _CENTS_AFTER_SIGN.match(text, end) if text[after.start] in "€$" else None
+        if cents and _takes_cents(quantity):
             quantity, end = _with_cents(quantity, cents[1] or cents[2]), cents.end()
-    sign = after or before
-    start = before.start if before else quantity.start
-    if before and len(before.meaning) > 1 and (code := signs.before(text, before.start)):
-        sign, start = (
-            (code, code.start) if code.meaning[0] in before.meaning and len(code.meaning) == 1 else (sign, start)
-        )
+    elif after and before and after.meaning == before.meaning and not DIGIT.search(text, after.end, after.end + 2):
+        end = after.end
     per = _per_after(lower, end, words)
+    start = before.start if before else quantity.start
     return Measure(quantity, sign.meaning if sign else None, start, per.end if per else end)
 
 
-def _leads(text: str, sign: Word[Codes], at: int) -> bool:
-    """Whether the sign belongs to the number after it: not the 円 of 5万円 2階, nor the đ of a word."""
-    written = text[sign.start : sign.end]
-    return not (written.isalpha() and (written.islower() or not is_letter(text, sign.start))) or (
-        len(written) > 1 and written.isascii()
-    )
-
-
-def _is_prefix(text: str, sign: Word[Codes]) -> bool:
-    return DIGIT.search(text, sign.end, sign.end + 2) is not None
-
-
-def _sign_after(text: str, at: int, signs: Lexicon[Codes]) -> Word[Codes] | None:
-    opening = _OPENING.match(text, at)
-    assert opening
-    sign = signs.after(text, opening.end())
-    if sign and sign.start > at and _is_prefix(text, sign) and _leads(text, sign, sign.end):
-        # In `2 $15` the sign is the next number's; in `10 € 8 €` each has its own.
-        following = re.compile(r" ?[0-9][0-9., ]{0,20}").match(text, sign.end)
-        glued = text[sign.end : sign.end + 1].isdigit()
-        if glued and following and not signs.after(text, following.end()):
-            return None
+def _sign_before(text: str, numeral: re.Match[str], signs: Lexicon[Codes]) -> Word[Codes] | None:
+    sign = signs.before(text, numeral.start(), gap=" :")
+    if sign and not _can_lead(text, sign):
+        return None
+    # A lone letter before a short number is more likely a model's name: R18.
+    if sign and sign.end - sign.start == 1 and is_letter(text, sign.start) and len(numeral[0]) < 5:
+        return None
+    code = signs.before(text, sign.start) if sign else None
+    if sign and code and _narrows(code, sign) and not DIGIT.search(text, max(code.start - 2, 0), code.start):
+        return Word(code.meaning, code.start, sign.end)
     return sign
 
 
+def _can_lead(text: str, sign: Word[Codes]) -> bool:
+    """The 円 of `5万円 2階` and the đ of `90đ 2 cái` belong to no number after them."""
+    written = text[sign.start : sign.end]
+    return not written.isalpha() or written[0].isupper() or (len(written) > 1 and written.isascii())
+
+
+def _narrows(code: Word[Codes], sign: Word[Codes]) -> bool:
+    """As CAD does $."""
+    return len(code.meaning) == 1 < len(sign.meaning) and code.meaning[0] in sign.meaning
+
+
+def _sign_after(text: str, at: int, signs: Lexicon[Codes]) -> Word[Codes] | None:
+    sign = signs.after(text, _past_opening(text, at))
+    if not sign or (sign.end - sign.start == 1 and "A" <= text[sign.start] <= "Z"):
+        return None
+    # In `2 $15` the sign is the next number's; in `10 €8 €` each has its own.
+    ahead = _AMOUNT_AHEAD.match(text, sign.end) if sign.start > at and _can_lead(text, sign) else None
+    return None if ahead and not signs.after(text, ahead.end()) else sign
+
+
+def _past_opening(text: str, at: int) -> int:
+    opening = _OPENING.match(text, at)
+    return opening.end() if opening else at
+
+
+def _takes_cents(quantity: Quantity) -> bool:
+    return quantity.scale == 1 and (quantity.numeral.replace(" ", "").isdigit() or is_open(quantity.numeral))
+
+
 def _with_cents(quantity: Quantity, cents: str) -> Quantity:
-    if not (quantity.numeral.replace(" ", "").isdigit() or is_open(quantity.numeral)):
-        return quantity
     return replace(quantity, terms=(Term(re.sub("[., ]", "", quantity.numeral) + "." + cents, 1),))
 
 
 def _per_after(text: str, at: int, words: Vocabulary) -> Word[str] | None:
-    opening = _OPENING.match(text, at)
-    assert opening
-    if joint := words.lexicon("per.words").after(text, opening.end()):
+    inside = _past_opening(text, at)
+    if joint := words.lexicon("per.words").after(text, inside):
         one = _ONE.match(text, joint.end)
         if unit := words.per_units.after(text, one.end() if one else joint.end):
             return Word(unit.meaning, at, unit.end)
-    return words.lexicon("per.phrases").after(text, opening.end())
+    return words.lexicon("per.phrases").after(text, inside)
 
 
 def _per_of(measure: Measure[Codes], text: str, words: Vocabulary) -> str | None:

@@ -15,6 +15,7 @@ from gleanery.values.vocabulary import Multiplier, Vocabulary
 T = TypeVar("T")
 _BILLION = 10**9
 _MOST_TERMS = 8
+_ASIDE = re.compile(r" ?\([^()]{1,16}\)")
 _NOT_A_REMAINDER = re.compile(r" ?[x×*] ?[0-9]|m(?![a-z])")
 
 
@@ -96,7 +97,8 @@ def quantity_at(text: str, numeral: re.Match[str], words: Vocabulary, letters: b
                 break
             terms.append(Term(rest[0], word.meaning.scale))
         else:
-            if remainder := _remainder(text, rest, last, words):
+            is_whole = terms[-1].numeral.isdigit() or is_open(terms[-1].numeral) or not terms[-1].numeral
+            if is_whole and (remainder := _remainder(text, rest, last, words)):
                 terms.append(remainder)
                 end = rest.end()
             break
@@ -153,7 +155,10 @@ def measures(
         if first.unit is None and is_letter(text, numeral.start() - 1):
             continue
         at = max(at, first.end)
-        if (dash := words.lexicon("range").after(text, at)) and (following := NUMERAL.search(text, dash.end)):
+        aside = _ASIDE.match(text, at)
+        if (dash := words.lexicon("range").after(text, aside.end() if aside else at)) and (
+            following := NUMERAL.search(text, dash.end)
+        ):
             near = following.start() - dash.end <= longest_prefix + 2 and is_number(following[0])
             second = measure_at(following) if near else None
             if second and _continues(text, first, dash.end, second, words):

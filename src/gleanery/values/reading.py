@@ -4,14 +4,16 @@ import unicodedata
 from collections.abc import Callable
 
 from gleanery.errors import InputError
+from gleanery.values.absence import is_placeholder
 from gleanery.values.areas import find_area
 from gleanery.values.contacts import find_email, find_image, find_phone, find_url, is_address
 from gleanery.values.counts import find_integer, find_number
 from gleanery.values.dates import find_date, find_year
 from gleanery.values.durations import find_duration
-from gleanery.values.folding import compose, fold, phrase_of
+from gleanery.values.folding import fold, phrase_of
 from gleanery.values.model import Format, Reading, Value
 from gleanery.values.money import find_money
+from gleanery.values.respelling import respell
 from gleanery.values.vocabulary import vocabulary_of
 
 _LONGEST_ANSWER = 60
@@ -31,7 +33,7 @@ def _find_address(text: str, format: Format) -> Reading | None:
 
 def _find_boolean(text: str, format: Format) -> Reading | None:
     """The whole text, its first word (`Yes, in the garden`, `Not available`) or its last (`ペット不可`)."""
-    if len(text) > _LONGEST_ANSWER or not (phrase := phrase_of(text)):
+    if len(text) > _LONGEST_ANSWER or is_placeholder(text) or not (phrase := phrase_of(text)):
         return None
     words = vocabulary_of(format.language)
     answers = ((False, words.lexicon("no")), (True, words.lexicon("yes")))
@@ -39,10 +41,10 @@ def _find_boolean(text: str, format: Format) -> Reading | None:
         if phrase in lexicon.meanings:
             return Reading(answer, 0, len(text), len(phrase) > 1 or not phrase.isascii())
     for answer, lexicon in answers:
-        for word in (lexicon.after(phrase, 0), lexicon.before(phrase, len(phrase))):
-            written = phrase[word.start : word.end] if word else ""
-            if written and not (written.isascii() and (len(written) == 1 or written in ("on", "off"))):
-                return Reading(answer, 0, len(text), False)
+        first, last = lexicon.after(phrase, 0), lexicon.before(phrase, len(phrase))
+        # One character is too little to go by, unless it ends a phrase of a script without spaces.
+        if (first and first.end > 1) or (last and (last.end - last.start > 1 or not phrase[-1].isascii())):
+            return Reading(answer, 0, len(text), False)
     return None
 
 
@@ -74,11 +76,9 @@ def find(type: str, text: str, format: Format = _ENGLISH) -> Reading | None:
     if type not in _FOLDED:
         check_type(type)
         return _AS_WRITTEN[type](text, format)
-    if unicodedata.is_normalized("NFC", text):
-        return _FOLDED[type](fold(text), format)
-    composed, origins = compose(text)
-    found = _FOLDED[type](fold(composed), format)
-    return found._replace(start=origins[found.start], end=origins[found.end]) if found else None
+    plain = respell(text, format.language)
+    found = _FOLDED[type](plain.text, format)
+    return Reading(found.value, *plain.origin(found.start, found.end), found.marked) if found and plain.spans else found
 
 
 def parse(type: str, text: str, format: Format = _ENGLISH) -> Value | None:

@@ -114,4 +114,10 @@ class Vocabulary:
     @cached_property
     def dates(self) -> list[re.Pattern[str]]:
         """Every table's patterns: each holds a word of its language, so none can match in another."""
-        return [re.compile(rf"(?<!\d){date}(?!\d)") for table in tables().values() for date in table.get("dates", ())]
+        dates = [date for table in tables().values() for date in table.get("dates", ())]
+        dates += [] if self.table else locales.dates_without_month_names(self.language)
+        return [re.compile(rf"(?<!\d){date}(?!\d)") for date in dates]
+
+    @cached_property
+    def conjunctions(self) -> Lexicon[bool]:
+        return Lexicon(self.meanings("conjunctions") | self._from_babel(locales.conjunctions))
