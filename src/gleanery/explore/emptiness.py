@@ -1,0 +1,69 @@
+"""Pages that answer 200 and hold nothing."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Literal, cast
+
+from gleanery.explore.sketch import Sketch
+from gleanery.explore.words import word_table
+from gleanery.page import Page
+
+Emptiness = Literal["not_found", "withdrawn", "consent", "login", "rate_limit", "blank"]
+
+_TITLE_BREAK = re.compile(r"\s[-–—·»]\s|[|｜]")
+_SHORT_NOTICE = 250  # characters of a page's own text
+_LONG_NOTICE = 1200
+_BLANK = 3
+
+
+def emptiness_of(page: Page, sketch: Sketch, *, states_fields: bool = False) -> Emptiness | None:
+    """Why the page holds nothing, if so. `states_fields`: it seems to hold a record, whatever else it says."""
+    lines = sketch.lines()
+    size = sum(map(len, lines))
+    if size > _LONG_NOTICE or states_fields:
+        return None
+    headings = [sketch.heading, _TITLE_BREAK.split(page.title)[0]]
+    if reason := next(filter(None, map(_announced_by, headings)), None):
+        return reason
+    if sketch.card_counts:
+        return None
+    if size <= _SHORT_NOTICE:
+        # A link that says "Log in" is on every page.
+        said = " ".join(piece.text for piece in sketch.pieces if piece.zone == "own" and piece.href is None)
+        if found := _phrases().search(_folded(said)):
+            return cast(Emptiness, found.lastgroup)
+        if page.document.select_one("input[type=password]") and not sketch.heading:
+            return "login"
+    has_links = any(piece.href for piece in sketch.pieces if piece.zone == "own")
+    return "blank" if size <= _BLANK and not has_links else None
+
+
+def may_be_empty(page: Page) -> bool:
+    """A quick look at the title and the top headings."""
+    headings = (node.text[:200] for node in page.document.select("h1, h2")[:4])
+    return bool(_phrases().search(_folded(" | ".join([page.title, *headings]))))
+
+
+def _announced_by(heading: str) -> Emptiness | None:
+    """The heading is such a phrase and little else: "The Man Who Does Not Exist" is a book."""
+    folded = _folded(heading)
+    found = list(_phrases().finditer(folded))
+    covered = sum(len(match[0]) for match in found)
+    if not found or covered < 0.3 * len(folded):
+        return None
+    return cast(Emptiness, max(found, key=lambda match: len(match[0])).lastgroup)
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+@cache
+def _phrases() -> re.Pattern[str]:
+    groups = (
+        f"(?P<{reason}>{'|'.join(re.escape(_folded(phrase)) for phrase in sorted(phrases, key=len, reverse=True))})"
+        for reason, phrases in word_table("empty").items()
+    )
+    # Only scripts with spaces have word boundaries.
+    return re.compile(rf"(?<![a-z0-9а-я])(?:{'|'.join(groups)})(?![a-z0-9а-я])")

@@ -1,0 +1,214 @@
+"""How many of a schema's fields a page seems to hold, judged by their names and types alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gleanery.explore.addresses import address_of
+from gleanery.explore.sketch import Piece, Sketch, Zone
+from gleanery.explore.words import word_table
+from gleanery.learn.vocabulary import Vocabulary, meanings_of, words_of
+from gleanery.page import Page
+from gleanery.schema import Field, Schema
+from gleanery.values import Format, find
+
+Vector = NDArray[np.float32]
+
+LABEL, NAME, KEY, VALUE = range(4)
+"""The kinds of clue: a visible label, a name in the markup, a key in embedded data, and a value of the right look."""
+
+_TRUST = np.array([[0.85], [0.7], [0.8], [1.0]], dtype=np.float32)
+# How much a bare value of the type says. Any page has dates; few have floor areas.
+_TELLING = {"money": 0.6, "area": 0.7, "date": 0.4, "duration": 0.35, "address": 0.4, "phone": 0.35, "email": 0.35}
+_ON_ANY_PAGE = {
+    "title": 0.0,
+    "description": 0.2,
+    "body": 0.2,
+    "image": 0.0,
+    "website": 0.3,
+    "category": 0.4,
+    "tag": 0.5,
+}
+_NOT_THE_SUBJECT = re.compile(r"WebSite|WebPage|BreadcrumbList|Organization|ImageObject|SiteNavigation|Person")
+_LONGEST_LABEL = 40
+_LONGEST_VALUE_LINE = 120
+_MOST_VALUE_LINES = 150
+_SHELL = 300  # with less text than this, a page's content is in its scripts
+_MOST_KEYS = 1500
+
+
+class Clue(NamedTuple):
+    kind: int
+    strengths: Vector
+    """For each field."""
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Fit:
+    own: Vector
+    """For each kind of clue and each field, the strongest outside cards and chrome."""
+    listed: Vector
+    """The same, for clues that recur in like blocks."""
+
+
+@dataclass(frozen=True)
+class Clues:
+    """All that hints at the fields on one page."""
+
+    in_text: list[Clue]
+    embedded: Fit
+    named_by: dict[str, float]
+    """How far the page's `url`, `type`, `markup` and `title` name the schema's kind of record."""
+
+    def fit(self, zones: Sequence[Zone], repeated: Sequence[bool]) -> Fit:
+        own, once, twice = self.embedded.own.copy(), self.embedded.listed.copy(), self.embedded.listed.copy()
+        for kind, strengths, start, end in self.in_text:
+            if zones[start] == "own" or zones[end - 1] == "own":
+                np.maximum(own[kind], strengths, out=own[kind])
+            if repeated[start] and zones[start] != "chrome":
+                np.maximum(twice[kind], np.minimum(once[kind], strengths), out=twice[kind])
+                np.maximum(once[kind], strengths, out=once[kind])
+        return Fit(own, twice)
+
+
+class SchemaProbe:
+    """Looks for one schema's fields on pages."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.fields = list(schema.fields.values())
+        self.weights = np.array([_weight_of(field, schema) for field in self.fields], dtype=np.float32)
+        self._vocabulary = Vocabulary(self.fields, schema.name)
+        self._kind = Vocabulary([Field(name=schema.name, labels=tuple(_other_names(schema.name)))])
+        types = {field.type for field in self.fields if not field.fields} & _TELLING.keys()
+        self._of_type = {
+            type: self._only([field.type == type for field in self.fields], _TELLING[type]) for type in types
+        }
+        self._known_values = [
+            (regex, self._only([other is field for other in self.fields], 0.5))
+            for field in self.fields
+            if (regex := _known_values_of(field))
+        ]
+
+    def held(self, clues: Vector) -> Vector:
+        """For each field, how sure these clues together make it."""
+        return np.asarray(1 - np.prod(1 - _TRUST * clues, axis=0), dtype=np.float32)
+
+    def share(self, held: Vector) -> float:
+        """From 0 to 1. No site states all the fields of a long schema, so a long one needs a smaller part."""
+        total = float(self.weights.sum())
+        return min(1.0, float(held @ self.weights) / min(total, 2 + total / 4)) if total else 0.0
+
+    def kind_likeness(self, text: str) -> float:
+        """How far a short text names the schema's kind of record."""
+        return float(self._kind.of_label(text)[0, 0])
+
+    def clues(self, page: Page, sketch: Sketch) -> Clues:
+        found = [*self._labels(sketch.pieces), *self._values(sketch.pieces, page.language)]
+        for names, start, end in sketch.names:
+            if (likeness := self._vocabulary.of_names(names)) is not self._vocabulary.nothing:
+                found.append(Clue(NAME, _sharpened(likeness[0]), start, end))
+        return Clues(found, self._embedded(page, sketch), self._named_by(page, sketch))
+
+    def _only(self, chosen: list[bool], strength: float) -> Vector:
+        return np.array(chosen, dtype=np.float32) * np.float32(strength)
+
+    def _labels(self, pieces: list[Piece]) -> Iterator[Clue]:
+        for at, piece in enumerate(pieces):
+            label = re.split("[:：]", piece.text, maxsplit=1)[0]
+            if piece.zone != "chrome" and len(label) <= _LONGEST_LABEL:
+                likeness = self._vocabulary.of_label(label)
+                if likeness is not self._vocabulary.nothing:
+                    is_link = piece.href is not None and piece.tag != "th"
+                    yield Clue(LABEL, _sharpened(likeness[0]) * np.float32(0.4 if is_link else 1), at, at + 1)
+
+    def _values(self, pieces: list[Piece], language: str) -> Iterator[Clue]:
+        format, budget = Format(language), {"own": _MOST_VALUE_LINES, "card": _MOST_VALUE_LINES // 3, "chrome": 0}
+        start = 0
+        for end, piece in enumerate(pieces, 1):
+            if end < len(pieces) and pieces[end].line == piece.line:
+                continue
+            text = " ".join(part.text for part in pieces[start:end])
+            if budget[piece.zone] and len(text) <= _LONGEST_VALUE_LINE:
+                yield from (
+                    Clue(VALUE, strengths, start, end) for regex, strengths in self._known_values if regex.search(text)
+                )
+                if re.search(r"[\d@]", text):
+                    budget[piece.zone] -= 1
+                    for type, strengths in self._of_type.items():
+                        if (reading := find(type, text, format)) and reading.marked:
+                            yield Clue(VALUE, strengths, start, end)
+            start = end
+
+    def _embedded(self, page: Page, sketch: Sketch) -> Fit:
+        subjects = [item for type, item in page.embedded.json_ld.items() if self._may_be_subject(type)]
+        if sum(len(piece.text) for piece in sketch.pieces if piece.zone != "chrome") < _SHELL:
+            subjects += page.embedded.state.values()
+        fit = Fit(*np.zeros((2, len(_TRUST), len(self.fields)), dtype=np.float32))
+        for key, is_listed in set(_keys_in(subjects)):
+            row = (fit.listed if is_listed else fit.own)[KEY]
+            np.maximum(row, _sharpened(self._vocabulary.of_label(key)[0]), out=row)
+        return fit
+
+    def _may_be_subject(self, type: str) -> bool:
+        return not _NOT_THE_SUBJECT.match(type) or self.kind_likeness(type) > 0.8
+
+    def _named_by(self, page: Page, sketch: Sketch) -> dict[str, float]:
+        segments = address_of(page.url).segments if page.url else ()
+        own_names = {names for names, start, _ in sketch.names if sketch.pieces[start].zone == "own"}
+        texts = {
+            "url": [*segments[:-1], *(segment for segment in segments[-1:] if len(words_of(segment)) <= 3)],
+            "type": declared_types(page),
+            "markup": [name for names in own_names for name in names.split()],
+            "title": [page.title[:100]],
+        }
+        return {source: max(map(self.kind_likeness, found), default=0.0) for source, found in texts.items()}
+
+
+def declared_types(page: Page) -> list[str]:
+    """What the page says that it is. A type that it declares many times is that of its list's items."""
+    marked = [(node.attr("itemtype") or "").rpartition("/")[2] for node in page.document.select("[itemtype]")[:200]]
+    types = [type for type, items in page.embedded.json_ld.items() if len(items) < 3]
+    types += [type for type in dict.fromkeys(marked) if marked.count(type) < 3]
+    return types + [f"og {node.attr('content')}" for node in page.document.select('meta[property="og:type"]')[:1]]
+
+
+def _sharpened(likeness: Vector) -> Vector:
+    return np.clip((likeness - np.float32(0.3)) * np.float32(2), 0, 1)
+
+
+def _weight_of(field: Field, schema: Schema) -> float:
+    if field.type in ("image", "url") and not field.fields:
+        return 0.0
+    name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
+    return min((_ON_ANY_PAGE.get(meaning, 1.0) for meaning in meanings_of(name)), default=1.0)
+
+
+def _other_names(name: str) -> list[str]:
+    named = {words_of(name), words_of(name)[-1:]}
+    return [word for words in word_table("records").values() if named & set(map(words_of, words)) for word in words]
+
+
+def _known_values_of(field: Field) -> re.Pattern[str] | None:
+    known = [*field.examples, *field.choices, *(wording for wordings in field.choices.values() for wording in wordings)]
+    parts = [rf"(?<![a-z]){re.escape(value)}(?![a-z])" for value in known if len(value) > 3 or not value.isascii()]
+    return re.compile("|".join(parts), re.IGNORECASE) if parts else None
+
+
+def _keys_in(data: list[Any]) -> Iterator[tuple[str, bool]]:
+    """Each key that has a value, and whether it belongs to one of many like objects."""
+    pending: list[tuple[Any, bool]] = [(item, False) for item in data]
+    for at, (item, is_listed) in enumerate(pending):  # grows with each object and list
+        if at > _MOST_KEYS:
+            return
+        if isinstance(item, list):
+            pending += [(member, is_listed or len(item) >= 3) for member in item[:3]]
+        elif isinstance(item, dict):
+            yield from ((str(key), is_listed) for key, value in item.items() if value)
+            pending += [(value, is_listed) for value in item.values() if isinstance(value, dict | list)]

@@ -1,0 +1,53 @@
+"""What is remembered about a site's pages from one run to the next."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gleanery.errors import GleaneryError
+from gleanery.explore.url_classifier import Role
+from gleanery.recipe.pages import PagePatterns
+
+GroupVerdict = Literal["target", "lead", "other", "empty"]
+
+
+class PageGroup(BaseModel):
+    """The sampled pages of one template."""
+
+    model_config = ConfigDict(frozen=True)
+
+    verdict: GroupVerdict
+    pages: int
+    patterns: tuple[str, ...]
+    examples: tuple[str, ...]
+    probability: float
+    """Of a target, by the cross-site classifier: the mean over the pages."""
+    fit: float
+    """How much of the schema the pages seem to hold, from 0 to 1."""
+    fields: tuple[str, ...] = ()
+    """The fields that they seem to hold."""
+    note: str = ""
+
+
+class Memory(BaseModel):
+    format: Literal[1] = 1
+    groups: list[PageGroup] = []
+    templates: list[dict[int, float]] = []
+    """One for each group."""
+    weights: dict[int, float] = {}
+    held: list[float] = []
+    """For each field, how surely the best group holds it."""
+    score: float = 0.0
+    """The best group's score, which the pages of a new template are measured against."""
+    roles: dict[str, Role] = {}
+    """The URLs that the patterns were learned from."""
+    learned: PagePatterns = PagePatterns()
+    """The patterns as learned. What a recipe has beyond these, a person wrote."""
+    list_only: bool = False
+
+
+def read_memory(data: dict[str, Any] | None) -> Memory:
+    try:
+        return Memory.model_validate(data or {})
+    except ValidationError:
+        raise GleaneryError("This site's survey was stored by a newer Gleanery. Upgrade to go on with it.") from None

@@ -1,0 +1,60 @@
+"""Sorts a site's addresses into shapes, before any of them is fetched."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from gleanery.explore.addresses import Address, spell
+
+_EXTENSION = re.compile(r"\.[a-z]{2,5}$", re.IGNORECASE)
+_NUMBERED_WORD = re.compile(r"([^\W\d_]{1,12}[-_]?)\d+")
+_FEWEST = 3
+_SMALLEST_SHARE = 0.02  # of the addresses of one form; it bounds the number of shapes
+_MOST_SEGMENTS = 8
+
+
+@lru_cache(maxsize=50_000)
+def form_of(address: Address) -> Address:
+    """The address with all its words and numbers blanked out."""
+    segments = ["{n}" if segment.isdecimal() else "*" for segment in address.segments]
+    if segments and (extension := _EXTENSION.search(address.segments[-1])):
+        segments[-1] = ("{n}" if address.segments[-1][: extension.start()].isdecimal() else "*") + extension[0]
+    names = dict.fromkeys(name for name, _ in address.parameters)
+    return Address(address.host, tuple(segments), tuple((name, "*") for name in names))
+
+
+class Shapes:
+    """A shape is a form, with those words put back that many of the known addresses have in the same place."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[object] = Counter()
+
+    def add(self, address: Address) -> None:
+        form = form_of(address)
+        self._counts[form] += 1
+        self._counts.update((form, at, word) for at, words in _words_of(address) for word in words)
+
+    def of(self, address: Address) -> str:
+        form = form_of(address)
+        enough = max(_FEWEST, _SMALLEST_SHARE * self._counts[form])
+        segments, kept = list(form.segments), 0
+        for at, words in _words_of(address):
+            # Words that vary together, as a city and a trade do, would multiply the shapes.
+            needed = max(enough, self._counts[form] / 4) if kept else enough
+            if word := next((word for word in words if self._counts[form, at, word] >= needed), None):
+                segments[at] = word
+                kept += self._counts[form, at, word] < self._counts[form] / 4
+        return form.host + spell(segments, form.parameters)
+
+
+@lru_cache(maxsize=50_000)
+def _words_of(address: Address) -> tuple[tuple[int, tuple[str, ...]], ...]:
+    """For each segment, the ways to keep some of it, the fullest first."""
+    found = []
+    for at, segment in enumerate(address.segments[:_MOST_SEGMENTS]):
+        stem = _EXTENSION.sub("", segment)
+        if numbered := _NUMBERED_WORD.fullmatch(stem):
+            found.append((at, (numbered[1] + "{n}" + segment[len(stem) :],)))
+        elif not stem.isdecimal():
+            found.append((at, (segment,)))
+    return tuple(found)

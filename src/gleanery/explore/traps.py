@@ -1,0 +1,52 @@
+"""Addresses that bring nothing new, and can be told without fetching them."""
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+
+from gleanery.explore.addresses import Address
+from gleanery.explore.words import word_table
+
+_FILE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|pdf|docx?|xlsx?|pptx?|zip|gz|tgz|bz2|xz|rar|7z|exe|dmg|apk|iso"
+    r"|mp[34]|m4a|mov|avi|webm|wav|ogg|css|woff2?|ttf|ics|epub)$",
+    re.IGNORECASE,
+)
+_LONGEST_ADDRESS = 1500
+_MOST_SEGMENTS = 15
+
+
+def trap_in(address: Address) -> str | None:
+    """The name of the trap that the address is by its look alone."""
+    segments, parameters = address.segments, address.parameters
+    if segments and _FILE.search(segments[-1]):
+        return "file"
+    if len(segments) > _MOST_SEGMENTS or len(address.text) > _LONGEST_ADDRESS:
+        return "endless_address"
+    words = [segment for segment in segments if not segment.isdecimal()]
+    if (len(words) > 2 and max(Counter(words).values()) > 2) or len(set(parameters)) < len(parameters):
+        return "endless_address"
+    names = [name or value for name, value in parameters] + [value for name, value in parameters if name == "action"]
+    if any(meaning_of(name) == "action" for name in (*segments[:1], *names)):
+        return "action"
+    return None
+
+
+def filters_of(address: Address) -> list[tuple[str, str]]:
+    """The parameters that choose what a list shows, and not its order, its page or its language."""
+    return [(name, value) for name, value in address.parameters if value and name and not meaning_of(name)]
+
+
+def is_reordered(address: Address) -> bool:
+    return any(meaning_of(name) == "sort" for name, _ in address.parameters)
+
+
+@lru_cache(maxsize=20_000)
+def meaning_of(name: str) -> str | None:
+    """`action`, `sort`, `page` or `language`, if a parameter or a segment with this name is one."""
+    return _meanings().get(re.sub(r"\.\w+$|[\W_]", "", name.lower()))
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    return {word.replace(" ", ""): meaning for meaning, words in word_table("address").items() for word in words}

@@ -1,0 +1,187 @@
+"""Decides, template by template, which of a site's sampled pages are targets and which lead to them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log10
+from statistics import fmean
+
+import numpy as np
+
+from gleanery.explore.fit import Vector
+from gleanery.explore.judging import Judge, Merit, Opinion
+from gleanery.explore.memory import GroupVerdict
+from gleanery.explore.sketch import Zone
+from gleanery.explore.templates import Skeleton, group_by_template, weigh_features
+
+_LEAST_FIT = 0.25
+_LEAST_SCORE = 0.2
+_MARGIN = 0.25
+_CLEARLY_APART = 0.3
+_FEW = 3
+
+
+@dataclass(frozen=True)
+class Sampled:
+    url: str
+    key: str
+    links: tuple[str, ...]
+    """The keys of the addresses that it links to."""
+    skeleton: Skeleton
+    opinion: Opinion
+    content: int
+    """A hash of what it says outside its chrome."""
+    liked: bool = False
+
+
+@dataclass
+class Group:
+    pages: list[Sampled]
+    merits: list[Merit]
+    verdict: GroupVerdict = "other"
+    note: str = ""
+
+    @property
+    def score(self) -> float:
+        return fmean(merit.score for merit in self.merits)
+
+    @property
+    def fit(self) -> float:
+        return fmean(merit.fit for merit in self.merits)
+
+    @property
+    def held(self) -> Vector:
+        return np.asarray(np.mean([merit.held for merit in self.merits], axis=0))
+
+    @property
+    def standing(self) -> float:
+        """Records come in numbers: a single page that fits well is more often a form or a front page."""
+        return self.score + 0.2 * log10(min(len(self.pages), 20))
+
+
+@dataclass(frozen=True)
+class Decision:
+    groups: list[Group]
+    weights: dict[int, float]
+    best: Group | None
+
+
+def decide(sample: Sequence[Sampled], shapes: dict[str, str], judge: Judge) -> Decision:
+    """`shapes` has the shape of each page's URL."""
+    empty = _empty_pages(sample)
+    pages = [page for page in sample if page.key not in empty]
+    skeletons, page_shapes = [page.skeleton for page in pages], [shapes[page.key] for page in pages]
+    weights = weigh_features(skeletons, page_shapes)
+    templates = [[pages[at] for at in members] for members in group_by_template(skeletons, page_shapes, weights)]
+    chrome = _site_chrome(templates)
+    groups = [
+        part
+        for members in templates
+        for part in _split_by_shape(Group(members, _merits(members, chrome, judge)), shapes)
+    ]
+    best = _choose_targets(groups, judge)
+    _mark_leads(groups)
+    for reason in dict.fromkeys(empty.values()):
+        members = [page for page in sample if empty.get(page.key) == reason]
+        groups.append(
+            Group(members, [judge.merit(page.opinion) for page in members], "empty", reason.replace("_", " "))
+        )
+    order = ("target", "lead", "other", "empty")
+    return Decision(sorted(groups, key=lambda group: (order.index(group.verdict), -len(group.pages))), weights, best)
+
+
+def is_as_good(held: Vector, score: float, best_held: Vector, best_score: float, judge: Judge) -> bool:
+    """Whether pages are another layout of the best group's records: they score nearly as well, on the same fields."""
+    weights = judge.probe.weights
+    wanted = float(best_held @ weights)
+    shared = float(np.minimum(held, best_held) @ weights) / wanted if wanted else 1.0
+    return score >= max(_LEAST_SCORE, best_score - _MARGIN) and shared >= 0.6
+
+
+def _empty_pages(sample: Sequence[Sampled]) -> dict[str, str]:
+    """In a language that has no word table, a notice still shows by being the same short text at many addresses."""
+    copies = Counter(page.content for page in sample)
+    empty: dict[str, str] = {}
+    for page in sample:
+        sketch = page.opinion.sketch
+        if page.opinion.empty and not page.liked:
+            empty[page.key] = page.opinion.empty
+        elif copies[page.content] > _FEW and not sketch.card_counts and 0 < sum(map(len, sketch.lines())) < 200:
+            if not page.opinion.clues.embedded.own.any():
+                empty[page.key] = "blank"
+    return empty
+
+
+def _site_chrome(templates: list[list[Sampled]]) -> set[tuple[int, str]]:
+    """The texts that stand in the same place in most templates, the one with most links among them."""
+    if len(templates) < 2:
+        return set()
+    usual = []
+    for pages in templates:
+        counts = Counter(
+            text for page in pages[:20] for text in {(p.place, p.text) for p in page.opinion.sketch.pieces}
+        )
+        usual.append({text for text, count in counts.items() if count > len(pages[:20]) / 2})
+    spread = Counter(text for texts in usual for text in texts)
+    hub = max(range(len(templates)), key=lambda at: fmean(len(page.links) for page in templates[at]))
+    return {text for text in usual[hub] if spread[text] >= max(2, 0.6 * len(templates))}
+
+
+def _merits(pages: list[Sampled], chrome: set[tuple[int, str]], judge: Judge) -> list[Merit]:
+    """A list with one item shows no repetition, but the template's other pages show where its cards stand."""
+    in_cards, outside = Counter[int](), Counter[int]()
+    for page in pages:
+        if page.opinion.sketch.card_counts:
+            for counts, zone in ((in_cards, "card"), (outside, "own")):
+                counts.update({piece.place for piece in page.opinion.sketch.pieces if piece.zone == zone})
+    cards = {place for place, count in in_cards.items() if count > 2 * outside[place]}
+    merits = []
+    for page in pages:
+        zones: list[Zone] = [
+            "chrome"
+            if (piece.place, piece.text) in chrome
+            else "card"
+            if piece.zone == "own" and piece.place in cards
+            else piece.zone
+            for piece in page.opinion.sketch.pieces
+        ]
+        merits.append(judge.merit(page.opinion, zones))
+    return merits
+
+
+def _split_by_shape(group: Group, shapes: dict[str, str]) -> list[Group]:
+    """One bare template may serve several kinds of page. Then their addresses and their merits both differ."""
+    by_shape: dict[str, Group] = defaultdict(lambda: Group([], []))
+    for page, merit in zip(group.pages, group.merits, strict=True):
+        by_shape[shapes[page.key]].pages.append(page)
+        by_shape[shapes[page.key]].merits.append(merit)
+    top = max((part.score for part in by_shape.values() if len(part.pages) >= _FEW), default=group.score)
+    apart = [part for part in by_shape.values() if part.score < top - _CLEARLY_APART]
+    rest = [part for part in by_shape.values() if part.score >= top - _CLEARLY_APART]
+    return [Group([page for part in rest for page in part.pages], [m for part in rest for m in part.merits]), *apart]
+
+
+def _choose_targets(groups: list[Group], judge: Judge) -> Group | None:
+    liked = [group for group in groups if any(page.liked for page in group.pages)]
+    if liked:
+        for group in liked:
+            group.verdict, group.note = "target", "has a page given with --like"
+        return max(liked, key=lambda group: len(group.pages))
+    fitting = [group for group in groups if group.fit >= _LEAST_FIT and group.score >= _LEAST_SCORE]
+    best = max(fitting, key=lambda group: group.standing, default=None)
+    for group in fitting:
+        if best and is_as_good(group.held, group.score, best.held, best.score, judge):
+            group.verdict = "target"
+    return best
+
+
+def _mark_leads(groups: list[Group]) -> None:
+    """A lead links to targets, or to other leads, that most other pages don't link to."""
+    pages = [page for group in groups for page in group.pages]
+    linked = Counter(key for page in pages for key in page.links)
+    for _ in range(3):
+        wanted = {page.key for group in groups if group.verdict != "other" for page in group.pages}
+        wanted = {key for key in wanted if linked[key] <= max(2, len(pages) / 2)}
+        for group in groups:
+            if group.verdict == "other" and fmean(not wanted.isdisjoint(page.links) for page in group.pages) >= 0.2:
+                group.verdict = "lead"
