@@ -9,9 +9,14 @@ _UTF_8, _WESTERN = "UTF-8", "windows-1252"
 _MARKS = {codecs.BOM_UTF8: _UTF_8, codecs.BOM_UTF16_LE: "UTF-16LE", codecs.BOM_UTF16_BE: "UTF-16BE"}
 _CHARSET = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))""", re.IGNORECASE)
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.:-]+)""")
-_META_CHARSET = re.compile(rb"<meta[^>]*charset", re.IGNORECASE)
-_META_TAG = re.compile(rb"<meta[^>]*>", re.IGNORECASE)
+_META_CHARSET = re.compile(rb"<meta[^>]{0,1000}charset", re.IGNORECASE)
+_META_TAG = re.compile(rb"<meta[^>]{0,1000}>", re.IGNORECASE)
+_REST_OF_TAG = 1000
 _NOT_ASCII_BASED = ("UTF-16LE", "UTF-16BE", "ISO-2022-JP")
+_PYTHON_CODECS = {
+    "Shift_JIS": "cp932", "EUC-KR": "cp949", "windows-874": "cp874", "x-mac-cyrillic": "mac-cyrillic",
+    "ISO-8859-8-I": "iso-8859-8",
+}  # fmt: skip
 _TO_JAPANESE = b"\x1b$B"
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -29,6 +34,11 @@ def encoding_of(body: bytes, content_type: str | None = None) -> str:
     if body.isascii() and _TO_JAPANESE not in body:
         return next(iter(_declared(body, content_type)), _WESTERN)
     return _read(body, content_type)[0]
+
+
+def encode(text: str, encoding: str) -> bytes:
+    """Text as a browser submits it from a page in this encoding."""
+    return text.encode(_PYTHON_CODECS.get(encoding, encoding), "xmlcharrefreplace")
 
 
 def is_html(body: bytes, content_type: str | None) -> bool:
@@ -107,9 +117,9 @@ def _declared(body: bytes, content_type: str | None) -> list[str]:
 
 
 def _in_meta_tags(body: bytes) -> str | None:
-    if not _META_CHARSET.search(body):
+    if not (end := max((found.end() for found in _META_CHARSET.finditer(body)), default=0)):
         return None
-    metas = parse_html(body.decode("latin-1")).select("meta[charset], meta[content*=charset i]")
+    metas = parse_html(body[: end + _REST_OF_TAG].decode("latin-1")).select("meta[charset], meta[content*=charset i]")
     for meta in metas:
         # Misspellings such as httpequiv="ContentType" are common, and the intent is clear.
         pragma = (meta.attr("http-equiv") or meta.attr("httpequiv") or "").lower().replace("-", "")

@@ -1,0 +1,65 @@
+import gzip
+import json
+
+import pytest
+
+from gleanery.errors import InputError
+from gleanery.page.saved import read_pages
+
+
+def save(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def test_a_folder_gives_its_pages_in_order_with_their_addresses(tmp_path):
+    addresses = {"a.html": "https://shop.test/a", "b.HTM": "shop.test/b", "more\\d.html": "https://shop.test/d"}
+    save(tmp_path, {
+        "a.html": "<title>A</title>",
+        "b.HTM": "<title>B</title>".encode("utf-16"),
+        "c.html.gz": gzip.compress(b"<title>C</title>"),
+        "more/d.html": "<title>D</title>",
+        "a_files/frame.html": "<title>Frame</title>",
+        "._a.html": b"\0\5\26\7",
+        "notes.txt": "Notes",
+        "urls.json": json.dumps(addresses).encode("utf-8-sig"),
+    })  # fmt: skip
+    assert [(page.title, page.url) for page in read_pages([tmp_path], pytest.fail)] == [
+        ("A", "https://shop.test/a"),
+        ("B", "https://shop.test/b"),
+        ("C", None),
+        ("D", "https://shop.test/d"),
+    ]
+    [page] = read_pages([tmp_path / "a.html"])
+    assert (page.url, page.source) == ("https://shop.test/a", str(tmp_path / "a.html"))
+
+
+def test_bad_files_are_reported_and_the_rest_are_read(tmp_path):
+    bad = {"a.html": "", "b.html": b"%PDF-1.7", "c.html.gz": gzip.compress(b"<p>x" * 99)[:-12], "e.warc": "<p>x\n\n"}
+    save(tmp_path, bad | {"d.html": "<title>D</title>"})
+    (tmp_path / "f.html").symlink_to("nowhere")
+    problems = []
+    assert [page.title for page in read_pages([tmp_path], problems.append)] == ["D"]
+    assert all(name in problem for name, problem in zip([*bad, "f.html"], problems, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({}, "no pages in this folder"),
+        ({"a.html": " "}, r"a\.html: it is empty"),
+        ({"a.html": "<p>", "urls.json": "{\n,}"}, r"urls\.json:2: not JSON"),
+        ({"a.html": "<p>", "urls.json": "[]"}, "must map file names"),
+    ],
+)
+def test_input_with_no_usable_page_is_an_error(tmp_path, files, message):
+    save(tmp_path, files)
+    with pytest.raises(InputError, match=message):
+        list(read_pages([tmp_path]))
+
+
+def test_a_missing_path_is_an_error_before_any_page_is_read(tmp_path):
+    save(tmp_path, {"a.html": "<p>"})
+    with pytest.raises(InputError, match="absent: no such file"):
+        read_pages([tmp_path / "a.html", tmp_path / "absent"])
