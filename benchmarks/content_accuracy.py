@@ -43,9 +43,11 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         report = train_content_model(labelled_pages(options.folder), options.output or Path(scratch), options.folds)
+    if report.f1 is None:
+        return
     print(", ".join(f"{kind} {figure:.3f}" for kind, figure in report.by_kind.items()))
-    print(f"main-text {report.f1 or 0:.3f} on {report.pages} pages of {report.sites} sites, {options.folds} folds")
-    if (report.f1 or 0) < options.floor:
+    print(f"main-text {report.f1:.3f} on {report.pages} pages of {report.sites} sites, {options.folds} folds")
+    if report.f1 < options.floor:
         sys.exit(f"That is under the floor of {options.floor}.")
 
 

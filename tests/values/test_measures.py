@@ -47,7 +47,7 @@ def test_a_bare_area_takes_the_fields_unit_and_is_not_marked():
     assert (found.value["amount"], found.marked) == (Decimal("92.9"), False)
 
 
-@pytest.mark.parametrize("text", ["$1,200", "8万円", "12 €/m²", "3 beds", "-"])
+@pytest.mark.parametrize("text", ["$1,200", "8万円", "12 €/m²", "3 beds", "10 x 12 ft", "-"])
 def test_what_is_no_area(text):
     assert parse("area", text) is None
 
@@ -57,6 +57,7 @@ def test_what_is_no_area(text):
     [
         ("ja", "3階/10階建", 3),
         ("ja", "地下1階", -1),
+        ("ja", "地下1階 地上10階", 10),
         ("ja", "B2F", -2),
         ("ja", "RC造12階建", 12),
         ("ja", "三階建", 3),

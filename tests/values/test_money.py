@@ -58,6 +58,10 @@ AMOUNTS = {
         ("700 - 1,2 tỷ", "700000000-1200000000 VND"),
         ("1.500.000d", "1500000 VND"),
         ("1.500.000 Vnđ", "1500000 VND"),
+        ("5 tỷ TL", "5000000000 VND"),
+        ("3 triệu 5 trăm", "3500000 VND"),
+        ("4,x tỷ", "4000000000 VND"),
+        ("2 tỷ,150", "2150000000 VND"),
         ("1,500$", "1500 USD"),
         ("2 ty\u0309 5", "2500000000 VND"),
     ],
@@ -77,6 +81,7 @@ AMOUNTS = {
         ("3 Zimmer, 71 m², 940 € kalt", "940 EUR"),
         ("3,57 % (10.710 €)", "10710 EUR"),
         ("249.000 € VB", "249000 EUR"),
+        ("89 Cent", "0.89 EUR"),
         ("1 350 000 €", "1350000 EUR"),
     ],
     "en": [
@@ -136,6 +141,11 @@ def test_what_is_no_amount(text):
 def test_a_number_without_a_currency_is_not_marked(text):
     found = find("money", text, Format("en"))
     assert not (found and found.marked)
+
+
+def test_a_multiple_of_the_rent_is_no_amount():
+    assert parse("money", "3 Kaltmieten", Format("de")) is None
+    assert parse("money", "800 Kaltmiete", Format("de"))["amount"] == 800
 
 
 def test_the_span_holds_the_currency_and_the_period():

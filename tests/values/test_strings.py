@@ -37,6 +37,8 @@ def test_postal_addresses_are_marked(text):
         "3 Bedroom House",
         "$62,704",
         "45000 Euro",
+        "23800 Lei",
+        "Laptop I5 8GB",
         "Order 12345",
         "Smith, John",
         "市区町村から探す",

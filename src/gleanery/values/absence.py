@@ -3,7 +3,7 @@
 from gleanery.values.folding import phrase_of
 from gleanery.values.vocabulary import vocabulary_of
 
-_LONGEST = 60
+_LONGEST = 30
 
 
 def is_none(text: str) -> bool:

@@ -8,7 +8,7 @@ from gleanery.values import locales
 from gleanery.values.currencies import has_currency
 from gleanery.values.model import DecimalMark, Format, Reading
 from gleanery.values.numerals import DIGIT, EXACT, tidy, to_decimal
-from gleanery.values.quantities import Measure, measures, quantity_at
+from gleanery.values.quantities import Measure, Quantity, Term, measures, quantity_at
 from gleanery.values.vocabulary import Vocabulary, vocabulary_of
 
 SQUARE_METRES = {
@@ -16,6 +16,7 @@ SQUARE_METRES = {
     "sqft": Decimal("0.09290304"),
     "sqyd": Decimal("0.83612736"),
     "acre": Decimal("4046.8564224"),
+    "are": Decimal(100),
     "ha": Decimal(10_000),
     "km2": Decimal(1_000_000),
     "sqmi": Decimal("2589988.110336"),
@@ -24,6 +25,8 @@ SQUARE_METRES = {
 }
 _SIDE = r"([0-9]{1,3}(?:[.,][0-9]{1,2})?)"
 _SIDES = re.compile(rf"(?<![0-9.,x×*]){_SIDE} ?(m?) ?[x×*] ?{_SIDE}(?![0-9]) ?(m[2²]?(?![a-z]))?(?! ?[x×*a-z'\"])")
+_FRACTION = re.compile(r"(?:([0-9]{1,4}) )?([1-3])/([2-48])(?=[ -]?ac)")
+_TIMES = re.compile(r"'? ?[x×*] ?[0-9]")
 _BEFORE_UNIT = re.compile(r"\+|-(?=[a-z])| ?\((?=[^0-9])")
 
 
@@ -42,7 +45,7 @@ def find_area(text: str, format: Format) -> Reading | None:
         is_other = words.other_units.after(text, measure.end) or has_currency(
             cased, measure.start, measure.end, format.language
         )
-        if not bare and not is_other and measure.low.scale == 1:
+        if not bare and not is_other and measure.low.scale == 1 and not _TIMES.match(text, measure.end):
             bare = measure
     if sides and format.unit in (None, "m2"):
         amount = tidy(to_decimal(sides[1], None) * to_decimal(sides[3], None))
@@ -52,6 +55,9 @@ def find_area(text: str, format: Format) -> Reading | None:
 
 def _measure_at(text: str, words: Vocabulary, numeral: re.Match[str]) -> Measure[str]:
     quantity = quantity_at(text, numeral, words, letters=text.startswith("k", numeral.end()))
+    if fraction := _FRACTION.match(text, numeral.start()):
+        amount = int(fraction[1] or 0) + Decimal(fraction[2]) / int(fraction[3])
+        quantity = Quantity((Term(f"{amount:.4f}", 1),), *fraction.span())
     gap = _BEFORE_UNIT.match(text, quantity.end)
     unit = words.areas.after(text, gap.end() if gap else quantity.end)
     if not unit and not words.other_units.after(text, quantity.end):

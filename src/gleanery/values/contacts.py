@@ -26,6 +26,7 @@ _PHONE_SHAPE = re.compile(
 )
 _SECOND_PHONE = re.compile(r" [/-] (?=\(?0[0-9 .()-]{8})")
 _NOT_A_PHONE = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+\.[0-9]+|[0-9]{4} ?- ?(?:19|20)[0-9]{2}|[0-9]{5}-[0-9]{4}")
+_SIZED_IMAGE = re.compile(r"(?:(?<!\S)|(?<=[0-9][wx],))(\S{1,2000}+) ++([0-9]{1,5}(?:\.[0-9]{1,3})?)[wx] *+(?:,|$)")
 _CSS_URL = re.compile(r"""url\( ?['"]?([^'"()]{1,2000})['"]? ?\)""")
 _WEB_ADDRESS = re.compile(r"(?:https?://|(?<![\w@./-])www\.)[^\s<>\"]+", re.I)
 # Browsers pass over control characters in a scheme.
@@ -33,6 +34,9 @@ _SCHEME = re.compile(r"[\x00-\x20]*+[a-z][a-z0-9+.\x00-\x1f-]*+:", re.I)
 _PATH = re.compile(r"\.{0,2}/|\?")
 _LONGEST_ADDRESS = 200
 _MOST_ADDRESS_WORDS = 24
+# With more than a few, the text is a sentence that mentions an address.
+_LOWER_CASE_WORD = re.compile(" [a-z]{2}")
+_MOST_LOWER_CASE_WORDS = 3
 
 
 def find_email(text: str, format: Format) -> Reading | None:
@@ -82,6 +86,8 @@ def is_address(text: str) -> bool:
     plain = text.isascii()
     if plain and "," not in text and not any(map(str.isdigit, text)):
         return False
+    if plain and len(_LOWER_CASE_WORD.findall(text)) > _MOST_LOWER_CASE_WORDS:
+        return False
     return any(shape.search(text) for in_ascii, shape in _address_shapes() if in_ascii or not plain)
 
 
@@ -106,7 +112,7 @@ def find_url(text: str, format: Format) -> Reading | None:
 
 def find_image(text: str, format: Format) -> Reading | None:
     """Of a `srcset`, the largest image."""
-    sizes = [*re.finditer(r"(?:^|,) *+(\S++) ++([0-9]{1,5}(?:\.[0-9]{1,3})?)[wx](?= *(?:,|$))", text[:8000])]
+    sizes = list(_SIZED_IMAGE.finditer(text))
     if sizes:
         largest = max(sizes, key=lambda size: float(size[2]))
         found = find_url(largest[1], format)

@@ -18,7 +18,7 @@ _PART = r"(?:([0-9]{1,9}(?:[.,][0-9]{1,9})?)%s)?"
 _ISO = re.compile(r"(?<!\w)p(?=t?[0-9])%s%s%s%s(?:t%s%s%s)?(?!\w)" % tuple(_PART % letter for letter in "ymwdhms"))  # noqa: UP031
 _CLOCK = re.compile(r"(?<![0-9:])([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:]| ?[ap]\.?m\b| uhr)")
 _START = re.compile(rf"[½¼¾⅓⅔]|(?<![0-9/])[1-3]/[2-4](?![0-9/])|{NUMERAL.pattern}")
-_MINUTES = re.compile(r" ?([0-5]?[0-9])(?![0-9.,]| ?[^\W\d])")
+_MINUTES = re.compile(r"[0-5][0-9](?![0-9.,a-z])| [0-5]?[0-9](?![0-9.,]| ?[^\W\d])")
 _TIMES = re.compile(r" ?(?:x|×|-|-?fache?)")
 _LONGEST_WITH_WORDS = 40
 _LONGEST_NUMERAL = 12
@@ -92,7 +92,7 @@ def _parts_from(text: str, number: Word[Decimal], words: Vocabulary) -> tuple[Pa
         match = _START.match(text, skip_spaces(text, joint.end if joint else at))
         following = _number_at(text, match) if match else None
     if parts and UNITS[last] == "hour" and (minutes := _MINUTES.match(text, end)):
-        return {**parts, "minute": Decimal(minutes[1])}, minutes.end()
+        return {**parts, "minute": Decimal(minutes[0])}, minutes.end()
     return parts, end
 
 

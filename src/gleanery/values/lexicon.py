@@ -1,10 +1,12 @@
 """Looking up the word that stands next to a position."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 _MOST_SPACES = 3
+_HEAD = re.compile(r"[A-Za-z]+|\S")
 
 
 class Word(NamedTuple, Generic[T]):
@@ -33,6 +35,7 @@ class Lexicon(Generic[T]):
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
         self.meanings = meanings
+        self._heads = {_HEAD.findall(word)[0] for word in meanings}
         self._by_first: dict[str, list[str]] = {}
         self._by_last: dict[str, list[str]] = {}
         for word in sorted(meanings, key=len, reverse=True):
@@ -63,6 +66,8 @@ class Lexicon(Generic[T]):
 
     def within(self, text: str) -> Iterator[Word[T]]:
         """Each of the words that the text holds."""
+        if text.isascii() and self._heads.isdisjoint(_HEAD.findall(text)):
+            return
         done = 0
         for at, char in enumerate(text):
             inside_word = at < done or char not in self._by_first or (is_letter(text, at - 1) and is_letter(text, at))

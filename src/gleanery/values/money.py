@@ -22,6 +22,7 @@ _CENTS_APART = re.compile(r"[.,] ([0-9]{2})(?![0-9]|[.,][0-9])")
 _CENTS_AFTER_SIGN = re.compile(r"([0-9]{2})(?![0-9]|[.,][0-9])| ([0-9]{2})$")
 _OPENING = re.compile(r"\+? ?\(?")
 _AMOUNT_AHEAD = re.compile(r"[0-9][0-9., ]{0,20}")
+_SMALL = re.compile(r"[0-9](?:[.,][0-9]{1,2})?")
 _ONE = re.compile(r" ?1(?![0-9])")
 _PART_OF_DATE = re.compile(r"[/:][0-9]")
 
@@ -38,7 +39,7 @@ def find_money(text: str, format: Format) -> Reading | None:
             if scaled and _implies_money(scaled, lower, words):
                 break
             return _reading(measure, lower, words, format, marked=True)
-        if words.other_units.after(lower, measure.end) or _in_date(lower, measure):
+        if words.other_units.after(lower, measure.end) or _in_date(lower, measure) or _in_rents(lower, measure, words):
             continue
         bare = bare or measure
         if not scaled and (measure.high or measure.low).scale > 1:
@@ -55,6 +56,12 @@ def _money(amount: Decimal, currency: str | None) -> dict[str, Any]:
 def _in_date(text: str, measure: Measure[Codes]) -> bool:
     digit_before = measure.start >= 2 and text[measure.start - 2].isdigit() and text[measure.start - 1] in "/:"
     return digit_before or _PART_OF_DATE.match(text, measure.end) is not None
+
+
+def _in_rents(text: str, measure: Measure[Codes], words: Vocabulary) -> bool:
+    """3 Kaltmieten is a multiple of the rent, and 800 Kaltmiete the rent itself."""
+    is_small = _SMALL.fullmatch(measure.low.numeral) is not None
+    return is_small and words.lexicon("rent_words").after(text, measure.end) is not None
 
 
 def _implies_money(measure: Measure[Codes], text: str, words: Vocabulary) -> bool:
@@ -97,7 +104,7 @@ def _sign_before(text: str, numeral: re.Match[str], signs: Lexicon[Codes]) -> Wo
     if sign and not _can_lead(text, sign):
         return None
     # A lone letter before a short number is more likely a model's name: R18.
-    if sign and sign.end - sign.start == 1 and is_letter(text, sign.start) and len(numeral[0]) < 5:
+    if sign and sign.end - sign.start == 1 and text[sign.start].isupper() and len(numeral[0]) < 5:
         return None
     code = signs.before(text, sign.start) if sign else None
     if sign and code and _narrows(code, sign) and not DIGIT.search(text, max(code.start - 2, 0), code.start):
@@ -108,7 +115,8 @@ def _sign_before(text: str, numeral: re.Match[str], signs: Lexicon[Codes]) -> Wo
 def _can_lead(text: str, sign: Word[Codes]) -> bool:
     """The 円 of `5万円 2階` and the đ of `90đ 2 cái` belong to no number after them."""
     written = text[sign.start : sign.end]
-    return not written.isalpha() or written[0].isupper() or (len(written) > 1 and written.isascii())
+    is_suffix = len(written) == 1 and written.isalpha() and (written.islower() or not is_letter(written, 0))
+    return not is_suffix and (written.isascii() or not written.islower())
 
 
 def _narrows(code: Word[Codes], sign: Word[Codes]) -> bool:

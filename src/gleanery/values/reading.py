@@ -1,5 +1,6 @@
 """Reading a text as a value of some type."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -26,9 +27,11 @@ def _find_text(text: str, format: Format) -> Reading | None:
 
 def _find_address(text: str, format: Format) -> Reading | None:
     found = _find_text(text, format)
-    if found and is_address(fold(unicodedata.normalize("NFC", str(found.value)))):
-        return found._replace(marked=True)
-    return found
+    if not found or not is_address(plain := fold(unicodedata.normalize("NFC", str(found.value)))):
+        return found
+    # 23800 Lei has the shape of a postcode and its town.
+    money = find_money(plain, format)
+    return found._replace(marked=not (money and money.marked and money.end - money.start == len(plain)))
 
 
 def _find_boolean(text: str, format: Format) -> Reading | None:
@@ -62,6 +65,15 @@ _FOLDED: dict[str, _Finder] = {
     "date": find_date,
     "duration": find_duration,
 }
+# Most texts of a page hold no value, and one look at their characters shows it.
+_NUMERAL = r"[\d元一二三四五六七八九十]"
+_NEEDED = {
+    "email": re.compile(r"[@＠%\[({]"),
+    "phone": re.compile(r"\d\D{0,3}\d\d"),
+    "year": re.compile(_NUMERAL),
+    "date": re.compile(_NUMERAL),
+    "area": re.compile(f"{_NUMERAL}|acre"),
+}
 TYPES = (*_AS_WRITTEN, *_FOLDED)
 _ENGLISH = Format()
 
@@ -76,6 +88,8 @@ def find(type: str, text: str, format: Format = _ENGLISH) -> Reading | None:
     if type not in _FOLDED:
         check_type(type)
         return _AS_WRITTEN[type](text, format)
+    if (needed := _NEEDED.get(type)) and not needed.search(text):
+        return None
     plain = respell(text, format.language)
     found = _FOLDED[type](plain.text, format)
     return Reading(found.value, *plain.origin(found.start, found.end), found.marked) if found and plain.spans else found

@@ -1,12 +1,11 @@
 """Choosing the main content of a single page."""
 
-import os
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from gleanery.boosting import Floats, Forest
+from gleanery.boosting import Floats, Forest, model_file
 from gleanery.errors import InputError
 from gleanery.page.content.blocks import Blocks, Choice, blocks_of
 from gleanery.page.content.features import Features
@@ -29,17 +28,11 @@ def main_content(page: Page, model: Path | None = None) -> MainContent:
 
 
 def choose(page: Page, blocks: Blocks, model: Path | None) -> Choice:
-    path = _model_file(model)
+    path = model_file(model, Path(__file__).with_name(MODEL_FILE))
     forest, features = _load(path, path.stat().st_mtime_ns), Features(page, blocks)
     if forest.features != tuple(features.columns):
         raise InputError(f"{path}: another version of Gleanery trained this model. Run `gleanery train` again.")
     return decide(blocks, wholes_in(blocks), forest.probabilities(features.rows()))
-
-
-def _model_file(model: Path | None) -> Path:
-    folder = model or os.environ.get("GLEANERY_MODEL")
-    own = Path(folder, MODEL_FILE) if folder else None
-    return own if own and own.is_file() else Path(__file__).with_name(MODEL_FILE)
 
 
 @lru_cache(maxsize=4)

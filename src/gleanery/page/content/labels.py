@@ -10,6 +10,7 @@ from gleanery.boosting import Floats
 
 _WORD = re.compile(r"\w+")
 _RUN = 4
+_COMPANY = 10
 
 
 def words_of(text: str) -> list[str]:
@@ -41,7 +42,8 @@ def shares_in(text: str, blocks: Sequence[str]) -> Floats:
     for index, block in enumerate(words):
         if block:
             shares[index] = 1 if tuple(block) in lines else covered[at : at + len(block)].mean()
-            support[index] = covered[max(at - 10, 0) : at + len(block) + 10].mean()
+            end = at + len(block)
+            support[index] = covered[at:end].mean() + covered[max(at - _COMPANY, 0) : end + _COMPANY].mean()
             copies[tuple(block)].append(index)
         at += len(block)
     # A heading also stands in the menu and the breadcrumb. Only the copies in the best company count.
