@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -84,6 +85,17 @@ class Forest:
             raise InputError(f"{path}: not a model that `gleanery train` wrote ({error}).") from None
 
 
+def model_file(model: Path | None, shipped: Path) -> Path:
+    """The user's own file of that name, in the folder `model` or else GLEANERY_MODEL; or the one that we ship."""
+    folder = model or os.environ.get("GLEANERY_MODEL")
+    if not folder:
+        return shipped
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: no such model folder. `gleanery train` writes one.")
+    own = Path(folder, shipped.name)
+    return own if own.exists() else shipped
+
+
 def train_forest(
     rows: Floats,
     targets: Floats,
@@ -92,11 +104,12 @@ def train_forest(
     weights: Floats | None = None,
     trees: int = 300,
     directions: Mapping[str, int] | None = None,
+    base: Forest | None = None,
     **settings: object,
 ) -> Forest:
     """Fit targets from 0 to 1. `directions` names features that may only raise (1) or only lower (-1) a score.
 
-    `settings` are LightGBM's parameters.
+    The new trees correct `base`, if given, which must have the same features. `settings` are LightGBM's parameters.
     """
     try:
         import lightgbm
@@ -116,8 +129,24 @@ def train_forest(
         "verbosity": -1,
         **settings,
     }
-    booster = lightgbm.train(parameters, lightgbm.Dataset(rows.astype(np.float32), targets, weight=weights), trees)
-    return _flatten([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], tuple(features))
+    start = base.scores(rows) if base else None
+    data = lightgbm.Dataset(rows.astype(np.float32), targets, weight=weights, init_score=start)
+    grown = lightgbm.train(parameters, data, trees).dump_model()["tree_info"]
+    forest = _flatten([tree["tree_structure"] for tree in grown], tuple(features))
+    return _joined(base, forest) if base else forest
+
+
+def _joined(first: Forest, second: Forest) -> Forest:
+    shift = len(first.value)
+    return Forest(
+        first.features,
+        np.concatenate([first.roots, second.roots + shift]),
+        np.concatenate([first.feature, second.feature]),
+        np.concatenate([first.threshold, second.threshold]),
+        np.concatenate([first.left, second.left + shift]),
+        np.concatenate([first.value, second.value]),
+        max(first.depth, second.depth),
+    )
 
 
 def _flatten(trees: list[dict[str, Any]], features: tuple[str, ...]) -> Forest:

@@ -1,0 +1,45 @@
+"""The labelled sites in ../shared, as training sites."""
+
+import json
+import re
+import subprocess
+from decimal import Decimal
+from pathlib import Path
+
+from gleanery.learn.examples import Example
+from gleanery.learn.training.cases import TrainingSite
+from gleanery.page.saved import read_pages
+from gleanery.schema import load_schema
+
+SCORE = Path(__file__).resolve().parents[2] / "shared" / "score"
+SUITES = ("swde", "estate", "products", "recipes")
+
+
+def folder_of(suite: str) -> Path:
+    return Path(subprocess.run([SCORE, "--where", suite], capture_output=True, text=True, check=True).stdout.strip())
+
+
+def family_of(case: str) -> str:
+    """One company's sites share their templates, in every country and department."""
+    name = case.partition("-")[2] if "." not in case else re.sub(r"^(www\d*|[a-z]{2}(-[a-z]{2})?)\.", "", case)
+    return name.partition(".")[0]
+
+
+def site_of(case: Path) -> TrainingSite:
+    schema = json.loads((case / "case.json").read_text(encoding="utf-8"))["schema"]
+    lines = (case / "truth.jsonl").read_text(encoding="utf-8").split("\n")
+    rows = [json.loads(line, parse_float=Decimal, parse_int=Decimal) for line in lines if line]
+    examples = [Example({name: _values(truth) for name, truth in row["fields"].items()}, row["page"]) for row in rows]
+    return TrainingSite(
+        case.name,
+        load_schema(case / schema if schema.endswith(".yaml") else schema),
+        list(read_pages([case / "pages"])),
+        examples,
+        family_of(case.name),
+    )
+
+
+def _values(truth: dict | list | None) -> list:
+    if isinstance(truth, dict):
+        return truth.get("amount") or truth.get("exactly") or truth["all"]
+    return truth or []

@@ -1,0 +1,35 @@
+"""The `learn` command."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gleanery.errors import GleaneryError
+
+
+def learn(
+    pages: Annotated[list[Path], typer.Argument(help="One site's saved target pages: files, folders or WARC files.")],
+    schema: Annotated[str, typer.Option(help="A built-in schema's name, or a YAML file.")],
+    output: Annotated[Path, typer.Option(help="The recipe file to write or update: YAML, or JSON if named .json.")],
+    examples: Annotated[Path | None, typer.Option(help="JSON Lines of values as some pages show them.")] = None,
+    model: Annotated[Path | None, typer.Option(help="A folder that `train` wrote.")] = None,
+) -> None:
+    """Learn a recipe from saved pages."""
+    from gleanery.pipeline.saved import learn_recipe
+    from gleanery.recipe.wording import rules_by_path, where
+
+    tell = partial(typer.echo, err=True)
+    recipe = learn_recipe(pages, schema, output=output, examples=examples, model=model, report=tell)
+    rules = rules_by_path(recipe.fields)
+    found = {path: rule for path, rule in rules.items() if not rule.is_blank}
+    width = max(map(len, rules))
+    for path, rule in found.items():
+        tell(f"  {path:{width}}  {'pinned' if rule.pinned else format(rule.confidence or 0, '6.2f')}  {where(rule)}")
+    advice = f"If the pages show them, give one page's values with --examples, or fill in the blanks in {output}."
+    if not found:
+        raise GleaneryError(f"None of the fields was found. {advice}")
+    if missing := [path for path in rules if path not in found]:
+        tell(f"Not found: {', '.join(missing)}. {advice}")
+    tell(f"Wrote {output}.")

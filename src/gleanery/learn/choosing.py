@@ -1,0 +1,31 @@
+"""Picks the pages of a large sample that are worth aligning."""
+
+import re
+from collections.abc import Sequence
+
+from gleanery.page import Page
+
+MOST_ALIGNED = 16
+_MOST_COMPARED = 400
+_CLASS_OR_HEADER = re.compile(rb"""class=["']?[A-Za-z_ -]{3,40}|<(?:th|dt)[^>]*>[^<\d]{2,30}""")
+
+
+def spread(pages: Sequence[Page], count: int) -> list[Page]:
+    return list(pages) if len(pages) <= count else [pages[at * len(pages) // count] for at in range(count)]
+
+
+def choose_pages(pages: Sequence[Page], needed: Sequence[Page] = (), count: int = MOST_ALIGNED) -> list[Page]:
+    """Most at even steps, for the usual layout. The rest bring the markup and labels that those lack."""
+    if len(pages) <= count:
+        return list(pages)
+    chosen = list(dict.fromkeys([*spread(needed, count), *spread(pages, count * 3 // 4)]))
+    marks = {page: set(_CLASS_OR_HEADER.findall(page.body)) for page in (*chosen, *spread(pages, _MOST_COMPARED))}
+    pages_with: dict[bytes, int] = {}
+    for on_page in marks.values():
+        for mark in on_page:
+            pages_with[mark] = pages_with.get(mark, 0) + 1
+    unseen = {mark for mark, seen in pages_with.items() if seen > 1}.difference(*(marks[page] for page in chosen))
+    while len(chosen) < count and unseen:
+        chosen.append(max(marks, key=lambda page: sum(pages_with[mark] for mark in marks[page] & unseen)))
+        unseen -= marks[chosen[-1]]
+    return chosen

@@ -1,0 +1,65 @@
+"""Aligns a sample into columns."""
+
+from collections.abc import Collection, Sequence
+
+from gleanery.learn.columns.attributes import gather_attributes
+from gleanery.learn.columns.embedded import gather_address, gather_embedded
+from gleanery.learn.columns.lists import gather_lists
+from gleanery.learn.columns.model import Cell, Column, Gathering, Hold, Locator, Source
+from gleanery.learn.columns.nodes import Nodes, gather_nodes
+from gleanery.learn.columns.parts import parts_of
+from gleanery.learn.columns.running_text import gather_running_text
+from gleanery.learn.outline import names_of
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.recipe.reading import choice_in
+from gleanery.schema import Field
+
+__all__ = ["Cell", "Column", "Hold", "Locator", "Nodes", "Source", "find_columns"]
+
+
+def find_columns(
+    sample: Sequence[Nodes], fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str] = ()
+) -> list[Column]:
+    """Attributes and scripts hold too much to take whole: only what is named like a field, or is `shown` in an example."""
+
+    def wanted(name: str, text: str) -> bool:
+        return text in shown or (len(name) <= 40 and vocabulary.knows(name))
+
+    gathering = Gathering()
+    lists, types = any(field.many for field in fields), {field.type for field in fields}
+    gather_nodes(sample, vocabulary, gathering)
+    for at, nodes in enumerate(sample):
+        outline = nodes.outline
+        gather_running_text(outline, at, vocabulary, gathering)
+        gather_attributes(nodes, at, wanted, types, gathering, lists=lists)
+        if lists:
+            gather_lists(nodes, at, vocabulary, gathering)
+        if not outline.is_record:
+            gather_embedded(outline.page, at, wanted, gathering, lists=lists)
+            gather_address(outline.page, at, gathering)
+    columns = [
+        column
+        for column in gathering.columns()
+        if not _is_noise(column, len(sample)) or _may_matter(column.first, fields, vocabulary, shown)
+    ]
+    return [*columns, *parts_of(columns, lists=lists)]
+
+
+def _is_noise(column: Column, pages: int) -> bool:
+    """Hardly any page of a large sample has it, or all have it word for word. That is most of any site."""
+    if 8 * len(column.cells) <= pages:
+        return True
+    first, *others = column.cells.values()
+    return len(others) >= 2 and all(
+        cells[0].text == first[0].text and cells[-1].text == first[-1].text for cells in others
+    )
+
+
+def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str]) -> bool:
+    if vocabulary.knows(cell.label.text) or cell.text in shown or cell.source in (Source.META, Source.JSON_LD):
+        return True
+    names = f"{cell.names} {names_of(cell.box)} {names_of(cell.box.parent or cell.box)}" if cell.box else cell.names
+    return bool(vocabulary.of_names(names)[0].any()) or (
+        len(cell.text) < 60
+        and any(cell.text in field.examples or (field.choices and choice_in(field, cell.text)) for field in fields)
+    )

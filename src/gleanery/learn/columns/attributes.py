@@ -1,0 +1,75 @@
+"""Columns of attribute values: meta tags, microdata, dates, links, images, and data that scripts read."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from gleanery.learn.columns.lists import item_locators
+from gleanery.learn.columns.model import NO_LABEL, Cell, Gathering, Hold, Locator, Source
+from gleanery.learn.columns.nodes import Nodes, locators_of
+from gleanery.learn.outline import Box
+from gleanery.page.text import squeeze
+
+Wanted = Callable[[str, str], bool]
+"""Whether a value with such a name and text is worth a column."""
+
+_PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*")
+_PLAIN_VALUE = re.compile(r"[\w:. \[\]-]+")
+_ALWAYS = frozenset({"content", "datetime"})
+_CAPTIONS = frozenset({"alt", "title", "aria-label"})
+_IMAGE_ADDRESSES = frozenset({"src", "data-src", "data-original", "data-lazy-src", "data-lazy"})
+_LONGEST_VALUE = 200
+
+
+def gather_attributes(
+    nodes: Nodes, at: int, wanted: Wanted, types: Collection[str], gathering: Gathering, *, lists: bool
+) -> None:
+    for box in nodes.outline.boxes:
+        if not box.attributes:
+            continue
+        if box.tag in ("meta", "input", "link") and (named := _by_name(box, nodes.outline.is_record)):
+            name, attribute, locator = named
+            text = squeeze(box.attributes[attribute])
+            if text and (box.tag == "meta" or wanted(name, text)):
+                cell = Cell(text, Source.META if box.tag == "meta" else Source.ATTRIBUTE, box, names=name)
+                gathering.add(locator, at, cell)
+                if lists:
+                    gathering.add_item(locator, at, cell)
+            continue
+        for name, text in _attributes_of(box, wanted, types):
+            cell = Cell(text, Source.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), names=name)
+            if name.startswith("data-") and name not in _IMAGE_ADDRESSES:
+                anywhere = "." if nodes.outline.is_record else ""
+                gathering.add(Locator(Hold.NAME, f"{anywhere}//{box.tag}/@{name}"), at, cell)
+            for locator in locators_of(box):
+                gathering.add(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
+            for locator in item_locators(box) if lists and (name == "href" or name in _IMAGE_ADDRESSES) else ():
+                gathering.add_item(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
+
+
+def _by_name(box: Box, relative: bool) -> tuple[str, str, Locator] | None:
+    attribute = {"meta": "content", "input": "value", "link": "href"}[box.tag]
+    for key in ("property", "itemprop", "name", "id", "rel"):
+        name = box.attributes.get(key, "")
+        if attribute in box.attributes and _PLAIN_VALUE.fullmatch(name):
+            scope = box.scope if key == "itemprop" else "." if relative else ""
+            return name, attribute, Locator(Hold.NAME, f"{scope}//{box.tag}[@{key}='{name}']/@{attribute}")
+    return None
+
+
+def _attributes_of(box: Box, wanted: Wanted, types: Collection[str]) -> Iterator[tuple[str, str]]:
+    for name, value in box.attributes.items():
+        if name == "href":
+            scheme = value.partition(":")[0]
+            kind = {"mailto": "email", "tel": "phone"}.get(scheme, "url")
+            taken = kind in types and scheme != "javascript" and not value.startswith("#")
+        elif name in _IMAGE_ADDRESSES:
+            taken = "image" in types and box.tag == "img" and not value.startswith("data:")
+        elif name in _ALWAYS:
+            taken = True
+        elif name in _CAPTIONS:
+            # A caption that spells out a shortened text, or that stands for a picture.
+            taken = len(value) <= _LONGEST_VALUE and (box.text.endswith(("...", "…")) or wanted(value, value))
+        else:
+            taken = len(value) <= _LONGEST_VALUE and name.startswith("data-") and wanted(name[5:], value)
+        if taken and (text := squeeze(value)) and _PLAIN_NAME.fullmatch(name):
+            yield name, text

@@ -1,0 +1,109 @@
+"""Finds the label of each box: in the box before it, the box after it, or at the head of its table column."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from gleanery.learn.columns.model import Label
+from gleanery.learn.outline import RUN, Box, Outline
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page.tables import grid_of
+from gleanery.page.tree import Element
+
+LABEL_TEST = "[normalize-space()=$label]"
+
+_LONGEST_LABEL = 45
+_LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
+_STRESSING_TAGS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "em"})
+_LETTER = re.compile(r"[^\W\d_]")
+_WORDY = re.compile(r"\w")
+_HOLDS_A_VALUE = re.compile(r"[:：]\s*\w|(?<![A-Za-z-])\d")
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+class Pairing(NamedTuple):
+    """`way` leads from the label's box to the value's."""
+
+    label: Label
+    label_box: Box
+    value_box: Box
+    way: str
+
+    @property
+    def spelling(self) -> str:
+        """The label as XPath's `normalize-space()` sees it."""
+        return _XML_SPACE.sub(" ", self.label_box.node.text).strip(" ")
+
+
+def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
+    for parent in outline.boxes:
+        if len(parent.kids) < 2:
+            continue
+        if parent.tag == "table" or (parent.tag == "tbody" and parent.parent and len(parent.parent.kids) == 1):
+            yield from _under_headers(parent, outline)
+        kids = [kid for kid in parent.kids if len(kid.text) > 3 or _WORDY.search(kid.text) or kid.tag in ("td", "dd")]
+        was_value = False
+        for before, box in pairwise(kids):
+            strength = _strength(before, box, len(kids))
+            if was_value and strength < 0.7:
+                strength = 0.1 if strength else 0
+            if strength and not (box.tag in ("th", "dt") and before.tag != "caption"):
+                yield Pairing(_label(before, strength), before, box, _sibling_step(before, box, "following"))
+            was_value = strength >= 0.7
+        if 2 <= len(kids) <= 3 and len(kids[0].text) <= _LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
+            value, after = kids[:2]
+            strength = _strength(after, value, len(kids))
+            if strength and after.text[-1] not in ":：" and vocabulary.knows(after.text):
+                yield Pairing(
+                    _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
+                )
+
+
+def _label(box: Box, strength: float, *, follows: bool = False) -> Label:
+    return Label(box.text.partition("\n")[0], strength, follows)
+
+
+def _strength(label: Box, value: Box, siblings: int) -> float:
+    text = label.text
+    if len(text) > _LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd":
+        return 0
+    if text[-1] in ":：" or label.tag in _LABEL_TAGS or value.text[0] in ":：":
+        return 1
+    if _HOLDS_A_VALUE.search(text) or label.leaves > 3:
+        return 0
+    if label.tag in _STRESSING_TAGS or label.core.tag in _STRESSING_TAGS:
+        return 0.7
+    if label.core.tag == "a":
+        return 0.2
+    return 0.7 if siblings == 2 or label.tag == "td" else 0.2 if label.step == value.step else 0.4
+
+
+def _sibling_step(label: Box, value: Box, direction: str) -> str:
+    siblings = label.parent.children if label.parent else []
+    start, end = siblings.index(label), siblings.index(value)
+    between = siblings[start + 1 : end + 1] if start < end else siblings[end:start]
+    if value.tag == RUN:
+        return f"/{direction}-sibling::{RUN}[{sum(box.tag == RUN for box in between)}]"
+    # The very next element, whatever it is: the next of a kind may belong to a later label.
+    return f"/{direction}-sibling::*[{sum(box.tag != RUN for box in between)}]"
+
+
+def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:
+    sections = [table] if table.tag == "tbody" else table.children
+    rows = [row for section in sections for row in section.children if row.tag == "tr"][:12]
+    grid = grid_of([row.node for row in rows if isinstance(row.node, Element)])
+    for (heads, cells), row in zip(pairwise(grid), rows[1:], strict=True):
+        boxes = [outline.by_node.get(head) for head in heads]
+        is_header = all(head.tag == "th" for head in heads) or (len(grid) == 2 and len(heads) > 2)
+        if len(heads) < 2 or not is_header:
+            continue
+        for head, cell in dict(zip(boxes, cells, strict=False)).items():
+            value = outline.by_node.get(cell)
+            if head and value and value.parent is row and value.text and cell.tag == "td" and _strength(head, value, 2):
+                index = [box for box in row.children if box.tag != RUN].index(value) + 1
+                same = head.parent and head.parent.children.index(head) + 1 == index
+                place = f"count(//{head.tag}{LABEL_TEST}/preceding-sibling::*)+1" if same else index
+                yield Pairing(
+                    _label(head, 0.9 if head.tag == "th" else 0.5), head, value, f"/following::tr[1]/*[{place}]"
+                )

@@ -1,0 +1,68 @@
+"""Columns that hold several nodes on a page."""
+
+from collections.abc import Iterator
+
+from gleanery.learn.columns.labels import LABEL_TEST
+from gleanery.learn.columns.model import Gathering, Hold, Locator
+from gleanery.learn.columns.nodes import Nodes, is_named, way_to_label
+from gleanery.learn.outline import RUN, Box
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page.tree import Element
+from gleanery.recipe.xpaths import compile_xpath
+
+_ITEM_TAGS = frozenset({"li", "p", "a", "tr", "img"})
+_LEVELS_UP = 4
+_LARGEST_LIST = 400
+_UNDER_LABEL = (
+    "/following-sibling::*[1]//a",
+    "/following-sibling::*[1]//li",
+    "/following-sibling::*[1]/*",
+    "/following-sibling::a",
+    "/following-sibling::*//li",
+    "/following::ul[1]/li",
+    "/following::ol[1]/li",
+    "/ancestor::*[.//li][1]//li",
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li",
+    "/following-sibling::p[preceding-sibling::{tag}[1]{test}]",
+)
+
+
+def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, gathering: Gathering) -> None:
+    outline = nodes.outline
+    for box in outline.boxes:
+        if box.text and box.tag != RUN and len(box.text) < 3000:
+            for locator in item_locators(box):
+                gathering.add_item(locator, at, nodes.cells[box])
+    labels = {
+        (way_to_label(pairing.label_box), pairing.label_box.tag, pairing.spelling)
+        for pairing in nodes.pairings
+        if not pairing.label.follows and vocabulary.of_label(pairing.label.text)[0].max() >= 0.5
+    }
+    for start, tag, spelling in sorted(labels):
+        for way in _UNDER_LABEL:
+            xpath = start + way.format(tag="*" if tag == RUN else tag, test=LABEL_TEST)
+            found = compile_xpath(xpath)(outline.node, label=spelling)
+            for node in found if isinstance(found, list) else ():
+                if isinstance(node, Element) and (item := outline.by_node.get(node)) and item.text:
+                    gathering.add_item(Locator(Hold.SCOPED_LABEL, xpath, spelling), at, nodes.cells[item])
+
+
+def item_locators(box: Box) -> Iterator[Locator]:
+    """The ways to the lists that a box may be an item of."""
+    if box.is_anchor or not (parent := box.parent):
+        return
+    yield Locator(Hold.NEIGHBOUR, box.shape)
+    yield Locator(Hold.NAME if parent.is_anchor else Hold.INDEX, f"{parent.path}/{box.tag}")
+    steps = [box.step] if is_named(box) else []
+    if steps:
+        yield Locator(Hold.SCOPED_NAME, f"{'.' if box.path[0] == '.' else ''}//{box.step}")
+    if box.tag in _ITEM_TAGS:
+        steps.append(box.tag)
+    above: Box | None = parent
+    levels = 0
+    while steps and above and above.leaves <= _LARGEST_LIST and levels < _LEVELS_UP:
+        if above.is_anchor or len(above.kids) > 1:
+            levels += 1
+            for step in steps:
+                yield Locator(Hold.SCOPED_NAME if above.is_anchor else Hold.INDEX, f"{above.path}//{step}")
+        above = above.parent

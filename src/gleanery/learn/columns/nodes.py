@@ -1,0 +1,111 @@
+"""Columns of whole nodes, each reached by its label, its name or its path."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from gleanery.learn.columns.labels import LABEL_TEST, Pairing, pairings_in
+from gleanery.learn.columns.model import NO_LABEL, Cell, Gathering, Hold, Label, Locator, Source
+from gleanery.learn.outline import RUN, Box, Outline
+from gleanery.learn.vocabulary import Vocabulary
+
+_DEEPEST_UNDER_LABEL = 5
+
+
+class Nodes:
+    """The cells of one outline. A box and the wrappers around it share one."""
+
+    def __init__(self, outline: Outline, vocabulary: Vocabulary) -> None:
+        self.outline = outline
+        self.pairings = list(pairings_in(outline, vocabulary))
+        self.cells: dict[Box, Cell] = {}
+        self.labels: dict[Box, Label] = {}
+        for pairing in self.pairings:
+            for box, _ in _leading(pairing.value_box):
+                # A clear label further out beats a doubtful one beside the box.
+                if _worth(pairing.label, vocabulary) >= _worth(self.labels.get(box.core, NO_LABEL), vocabulary):
+                    self.labels[box.core] = pairing.label
+        for header, table_cell in zip(outline.headers, outline.boxes[0].children, strict=False):
+            self.labels |= {box.core: Label(header, 0.9) for box, _ in _leading(table_cell) if header}
+        for box in outline.boxes:
+            if box.text:
+                if box.core not in self.cells:
+                    self.cells[box.core] = Cell(box.text, Source.NODE, box.core, self.labels.get(box.core, NO_LABEL))
+                self.cells[box] = self.cells[box.core]
+
+
+def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Gathering) -> None:
+    pages_with: Counter[str] = Counter()
+    repeated: set[tuple[str, str]] = set()
+    for nodes in sample:
+        counts = Counter(
+            (pairing.label_box.tag, pairing.label.text) for pairing in nodes.pairings if not pairing.label.follows
+        )
+        pages_with.update({pairing.label.text for pairing in nodes.pairings})
+        repeated.update(key for key, count in counts.items() if count > 1)
+    for at, nodes in enumerate(sample):
+        for box, cell in nodes.cells.items():
+            for locator in locators_of(box):
+                gathering.add(locator, at, cell)
+        for pairing in nodes.pairings:
+            label = pairing.label
+            is_label = label.strength >= 0.9 or vocabulary.knows(label.text)
+            is_shared = pages_with[label.text] >= max(2, len(sample) / 4)
+            if is_label or is_shared:
+                alone = (pairing.label_box.tag, label.text) not in repeated
+                holds = (Hold.LABEL, Hold.SCOPED_LABEL) if is_label or label.strength >= 0.7 else (Hold.NEIGHBOUR,) * 2
+                spelling = pairing.spelling
+                for hold, start in zip(holds, _ways_to_label(pairing, alone), strict=True):
+                    for box, way in _leading(pairing.value_box) if start else ():
+                        gathering.add(Locator(hold, start + pairing.way + way, spelling), at, nodes.cells[box])
+
+
+def locators_of(box: Box) -> Iterator[Locator]:
+    """The ways to a box that need no label."""
+    if box.is_anchor:
+        yield Locator(Hold.NAME, box.path)
+        return
+    yield Locator(Hold.INDEX, box.path)
+    if is_named(box):
+        yield Locator(Hold.SCOPED_NAME, f"{box.scope}//{box.step}")
+        if box.scope not in ("", "."):
+            yield Locator(Hold.NEIGHBOUR, f"{'.' if box.scope[0] == '.' else ''}//{box.step}")
+    elif box.parent and is_named(box.parent) and not box.parent.is_anchor:
+        yield Locator(Hold.NEIGHBOUR, f"{box.parent.scope}//{box.parent.step}/{box.step}[{box.index}]")
+
+
+def is_named(box: Box) -> bool:
+    return "'" in box.step
+
+
+def way_to_label(label: Box) -> str:
+    """Within its anchor, so that the same label in a similar listing is not taken for it."""
+    parent = label.parent
+    step = f"{parent.tag}/text()" if label.tag == RUN and parent else label.tag
+    if label.tag == RUN and parent and parent.is_anchor:
+        return f"{parent.path}/text(){LABEL_TEST}"
+    if label.tag == RUN and parent and parent.path == ".":
+        return f"./text(){LABEL_TEST}"
+    return f"{label.scope}//{step}{LABEL_TEST}"
+
+
+def _ways_to_label(pairing: Pairing, alone: bool) -> tuple[str, str]:
+    """From anywhere, if no page has the label twice; and from its anchor."""
+    box, scoped = pairing.label_box, way_to_label(pairing.label_box)
+    if not alone or box.tag == RUN or box.scope in ("", "."):
+        return "", scoped
+    return f"{'.' if box.scope[0] == '.' else ''}//{box.tag}{LABEL_TEST}", scoped
+
+
+def _leading(box: Box) -> Iterator[tuple[Box, str]]:
+    """The box and the boxes that its text begins with, each with the steps down to it."""
+    way = ""
+    for _ in range(_DEEPEST_UNDER_LABEL):
+        yield box, way
+        if not box.kids:
+            return
+        box = box.kids[0]
+        way += f"/{box.step}[{box.index}]"
+
+
+def _worth(label: Label, vocabulary: Vocabulary) -> float:
+    return label.strength + 0.5 * vocabulary.knows(label.text)

@@ -1,0 +1,85 @@
+"""Columns cut from other columns: one part of a shared cell, or the items of a delimited list."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from gleanery.learn.columns.model import Cell, Cells, Column, Label, Source
+from gleanery.recipe.cutting import split
+
+_IN_LABELS = ("/", "／", "・")
+_IN_TITLES = (" | ", "｜", " - ", " – ", " — ", ": ", " · ", " • ", " :: ")
+_IN_LINES = (" | ", "｜", " · ", " • ", " / ", "／", "\n")
+_IN_LISTS = ("\n", "、", ",", "，", "/", "／", "・", "|", ";", "·", "•")
+_LONGEST_SHARED = 200
+_LONGEST_LIST = 6000
+
+
+def parts_of(columns: Iterable[Column], *, lists: bool) -> Iterator[Column]:
+    for column in columns:
+        first = column.first
+        if column.is_list or first.source == Source.URL or first.names in ("href", "src") or "://" in first.text:
+            continue
+        if len(first.text) <= _LONGEST_SHARED:
+            yield from _positions(column)
+        if lists and len(first.text) <= _LONGEST_LIST:
+            yield from _items(column)
+
+
+def _positions(column: Column) -> Iterator[Column]:
+    first = column.first
+    texts = [cells[0].text for cells in column.cells.values()]
+    for mark in _IN_LABELS:
+        labels = [label.strip() for label in first.label.text.split(mark)]
+        if 1 < len(labels) <= 4:
+            delimiter = max(
+                (*_IN_LABELS, "\n"), key=lambda mark: sum(len(split(text, mark)) == len(labels) for text in texts)
+            )
+            if any(delimiter in text for text in texts):
+                for position, label in enumerate(labels, 1):
+                    yield from _part(column, delimiter, position, first.label._replace(text=label))
+                return
+    is_title = first.names.endswith("title") or (first.box is not None and first.box.tag in ("title", "h1"))
+    if not is_title and first.source not in (Source.NODE, Source.RUNNING_TEXT):
+        return
+    for delimiter in _IN_TITLES if is_title else _IN_LINES:
+        if delimiter == "\n" and not (first.box and any(child.tag == "br" for child in first.box.children)):
+            continue
+        if 2 * sum(delimiter in text for text in texts) > len(texts):
+            for position in (*range(1, min(len(split(first.text, delimiter)), 4)), -1):
+                yield from _part(column, delimiter, position, first.label if position == 1 else Label())
+
+
+def _part(column: Column, delimiter: str, position: int, label: Label) -> Iterator[Column]:
+    cells: Cells = {}
+    for at, (cell,) in column.cells.items():
+        parts = split(cell.text, delimiter)
+        if position <= len(parts) and (part := parts[position - (position > 0)]):
+            cells[at] = [replace(_cut(cell, part), label=label)]
+    if cells:
+        yield Column(cells, [way._replace(delimiter=delimiter, position=position) for way in column.locators])
+
+
+def _items(column: Column) -> Iterator[Column]:
+    box = column.first.box
+    for delimiter in _IN_LISTS:
+        with_it = [cells[0].text for cells in column.cells.values() if delimiter in cells[0].text]
+        if 4 * len(with_it) < len(column.cells):
+            continue
+        if delimiter == "\n" and box and box.leaves > 150:
+            continue
+        if delimiter != "\n" and (
+            len(with_it[0]) > 25 * (with_it[0].count(delimiter) + 1) or with_it[0].count("\n") > 2
+        ):
+            continue
+        cells = {
+            at: parts
+            for at, (cell,) in column.cells.items()
+            if (parts := [_cut(cell, part) for part in split(cell.text, delimiter) if part])
+        }
+        if any(len(parts) > 1 for parts in cells.values()):
+            yield Column(cells, [way._replace(delimiter=delimiter) for way in column.locators], is_list=True)
+
+
+def _cut(cell: Cell, part: str) -> Cell:
+    source = Source.PART if cell.source == Source.NODE else cell.source
+    return Cell(part, source, cell.box, cell.label, cell.names, cell.outer_names, cell.text)

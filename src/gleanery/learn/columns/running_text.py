@@ -1,0 +1,63 @@
+"""Columns of values that share a line with their label: "Beds: 3", "3 beds", "Built in 1889"."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from gleanery.learn.columns.model import Cell, Gathering, Hold, Label, Locator, Source
+from gleanery.learn.outline import RUN, Box, Outline
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page.text import INLINE_TAGS
+from gleanery.recipe.cutting import beside
+
+Side = Literal["after", "before"]
+
+_LONGEST_LINE = 300
+_LONGEST_BLOCK = 6000
+_BEFORE_COLON = re.compile(r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:：|:(?!\d\d\b|//))")
+_BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
+_DIGIT = re.compile(r"\d")
+
+
+def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathering: Gathering) -> None:
+    taken: dict[Box, set[tuple[str, Side, str]]] = {}
+    found: list[tuple[Locator, Cell]] = []
+    for box in reversed(outline.boxes):
+        if box.tag == RUN or not 3 < len(box.text) <= _LONGEST_BLOCK or not _has_own_lines(box):
+            continue
+        mine = taken[box] = set().union(*(taken.get(kid, ()) for kid in box.kids))
+        if box.core is not box:
+            continue
+        for label, side, strength, line in _labels_in(box.text, vocabulary):
+            value = beside(box.text, label, side)
+            if value and (label, side, value) not in mine:
+                mine.add((label, side, value))
+                cell = Cell(value, Source.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
+                xpath = box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"
+                found.append((Locator(Hold.SCOPED_LABEL, xpath, label, side), cell))
+    for locator, cell in reversed(found):
+        gathering.add(locator, at, cell)
+
+
+def _has_own_lines(box: Box) -> bool:
+    return not box.kids or any(kid.tag == RUN or kid.tag in INLINE_TAGS for kid in box.kids)
+
+
+def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, float, str]]:
+    for line in text.split("\n"):
+        if len(line) > _LONGEST_LINE:
+            continue
+        marked = [label.strip() for label in _BEFORE_COLON.findall(line)] if ":" in line or "：" in line else []
+        for label in marked:
+            yield label, "after", 1.0, line
+        has_digit = _DIGIT.search(line)
+        for label in vocabulary.labels_in(line):
+            if any(label in longer for longer in marked):
+                continue
+            leads = line.startswith(label)
+            if leads or has_digit or len(line) < 60:
+                yield label, "after", 0.5 if leads else 0.2, line
+            if has_digit and not leads:
+                yield label, "before", 0.5 if line.rstrip(".").endswith(label) else 0.2, line
+        if has_digit and not marked and (code := _BEFORE_CODE.fullmatch(line)):
+            yield code[1].strip(), "after", 0.4, line

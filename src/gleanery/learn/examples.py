@@ -1,0 +1,95 @@
+"""Examples: values that a user read off a page, and their file."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path, PurePath
+from typing import Any
+
+
+from gleanery.errors import InputError
+from gleanery.page import Page
+from gleanery.page.urls import url_key
+from gleanery.schema import Field
+from gleanery.textfile import read_text
+from gleanery.values.json import loads
+
+_FORM = '{"page": "0001.html", "fields": {"price": ["7.5万円"]}}'
+
+
+@dataclass(frozen=True)
+class Example:
+    """For each field, texts as the page shows them, or amounts; none if the page has no such value.
+
+    A nested record's values are objects of the same form.
+    """
+
+    fields: dict[str, list[Any]]
+    page: str | None = None
+    url: str | None = None
+    where: str = "example"
+
+    def is_of(self, page: Page) -> bool:
+        if self.page and page.source:
+            named = PurePath(self.page.replace("\\", "/")).parts
+            return PurePath(page.source).parts[-len(named) :] == named or named[-1:] == (page.source,)
+        return bool(self.url and page.url and url_key(self.url) == url_key(page.url))
+
+
+def load_examples(path: Path) -> list[Example]:
+    return [
+        _example(line, f"{path}:{number}") for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()
+    ]
+
+
+def check_names(fields: dict[str, list[Any]], known: dict[str, Field], where: str) -> None:
+    for name, shown in fields.items():
+        if name not in known:
+            close = difflib.get_close_matches(name.strip().lower(), known, 1)
+            hint = f'Did you mean "{close[0]}"?' if close else f"Its fields are {', '.join(known)}."
+            raise InputError(f'{where}: the schema has no field "{name}". {hint}')
+        for value in shown:
+            if isinstance(value, dict) != bool(known[name].fields):
+                form = (
+                    f"objects with {', '.join(known[name].fields)}"
+                    if known[name].fields
+                    else "text, as the page shows it"
+                )
+                raise InputError(f'{where}: give "{name}" as {form}.')
+            if isinstance(value, dict):
+                check_names(value, known[name].fields, where)
+
+
+def shown_on(page: Page, examples: Iterable[Example]) -> dict[str, list[Any]]:
+    """All that the examples say of this page."""
+    shown: dict[str, list[Any]] = {}
+    for example in examples:
+        for name, given in example.fields.items() if example.is_of(page) else ():
+            shown.setdefault(name, []).extend(given)
+    return shown
+
+
+def _example(line: str, where: str) -> Example:
+    try:
+        row = loads(line)
+    except ValueError as error:
+        raise InputError(f"{where}: this line is not JSON ({error}). Each line is one example: {_FORM}") from None
+    if not isinstance(row, dict) or not isinstance(row.get("fields"), dict):
+        raise InputError(f'{where}: an example needs "fields", as in {_FORM}')
+    page, url = (str(row[key]).strip() if row.get(key) else None for key in ("page", "url"))
+    if not page and not url:
+        raise InputError(f'{where}: an example needs a "page" or a "url", as in {_FORM}')
+    return Example(_listed(row["fields"]), page, url, where)
+
+
+def _listed(fields: dict[str, Any]) -> dict[str, list[Any]]:
+    def single(value: Any) -> Any:
+        if isinstance(value, dict):
+            return _listed(value)
+        return Decimal(value) if type(value) in (int, Decimal) else str(value)
+
+    def several(given: Any) -> Sequence[Any]:
+        return given if isinstance(given, list) else [given]
+
+    return {name: [single(v) for v in several(given) if v not in (None, "")] for name, given in fields.items()}

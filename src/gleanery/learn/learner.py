@@ -1,0 +1,91 @@
+"""From a site's target pages and a schema to a recipe."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from gleanery.errors import InputError
+from gleanery.learn.choosing import choose_pages
+from gleanery.learn.examples import Example, check_names, shown_on
+from gleanery.learn.fields import Finding, learn_fields
+from gleanery.learn.misses import unused_examples
+from gleanery.learn.outline import Outline
+from gleanery.learn.ranker import load_ranker
+from gleanery.learn.sample import language_of
+from gleanery.page import Page
+from gleanery.recipe import Recipe, Rule
+from gleanery.schema import Field, Schema
+
+
+def learn_recipe(
+    pages: Iterable[Page],
+    schema: Schema,
+    *,
+    examples: Sequence[Example] = (),
+    previous: Recipe | None = None,
+    model: Path | None = None,
+    report: Callable[[str], None] = lambda message: None,
+) -> Recipe:
+    """Of `previous`, the pinned rules, the page patterns and the rules for linked pages carry over."""
+    pages = list(pages)
+    finding = study(pages, schema, examples=examples, previous=previous, model=model)
+    rules, records = finding.rules, None
+    if schema.per_page == "many":
+        block = finding.rules[schema.name]
+        rules = block.fields or {name: Rule() for name in schema.fields}
+        records = block.model_copy(update={"fields": {}})
+    site = urlsplit(pages[0].url or "").netloc or None
+    start = previous or Recipe(schema, {})
+    recipe = replace(
+        start, schema=schema, fields=rules, records=records, site=start.site or site, language=finding.sample.language
+    )
+    for message in unused_examples(examples, pages, recipe):
+        report(message)
+    return recipe
+
+
+def study(
+    pages: Sequence[Page],
+    schema: Schema,
+    *,
+    examples: Sequence[Example] = (),
+    previous: Recipe | None = None,
+    model: Path | None = None,
+) -> Finding:
+    """With `per_page: many`, a page is taken for a record with one field: the list of the schema's records."""
+    if not pages:
+        raise InputError("There are no pages to learn from.")
+    for example in examples:
+        check_names(example.fields, schema.fields, example.where)
+    chosen = choose_pages(pages, [page for page in pages if shown_on(page, examples)])
+    record = Field(name=schema.name, fields=schema.fields, many=schema.per_page == "many")
+    rules = previous.fields if previous else {}
+    if record.many:
+        record = Field(name="", fields={schema.name: record})
+        shown = [{schema.name: [example.fields for example in examples if example.is_of(page)]} for page in chosen]
+        shown = [on_page if on_page[schema.name] else {} for on_page in shown]
+        rules = (
+            {schema.name: previous.records.model_copy(update={"fields": rules})}
+            if previous and previous.records
+            else {}
+        )
+    else:
+        shown = [shown_on(page, examples) for page in chosen]
+    ranker = load_ranker(model)
+    with _without_garbage_collection():
+        return learn_fields([Outline(page) for page in chosen], record, language_of(chosen), ranker, shown, rules)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Aligning makes a million objects that all live to its end; searching them for garbage takes a third of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,135 @@
+"""Finds the repeated blocks that may each hold one record."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from gleanery.learn.columns import Column, Source
+from gleanery.learn.evidence import Evidence
+from gleanery.learn.outline import RUN, Box, Outline
+from gleanery.learn.sample import Sample
+from gleanery.page.tables import cells_of, grid_of
+from gleanery.page.text import text_of
+from gleanery.page.tree import Element
+from gleanery.recipe import Rule
+from gleanery.recipe.selecting import record_nodes
+from gleanery.schema import Field
+
+_MOST_KINDS = 14
+_LONGEST_PERIOD = 4
+
+
+class Blocks(NamedTuple):
+    """One kind of block: its rule, its nodes in each outline that has some, and how well its place suits the field."""
+
+    rule: Rule
+    nodes: dict[int, list[Element]]
+    promise: float
+
+
+def blocks_of(sample: Sample, rule: Rule, promise: float = 0) -> Blocks:
+    nodes = {at: found for at, outline in enumerate(sample.outlines) if (found := record_nodes(rule, outline.node))}
+    return Blocks(rule, nodes, promise)
+
+
+def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndarray | None) -> Iterator[Blocks]:
+    """`stand_in` is the record as a plain list among the sample's fields. `showing` marks columns that hold examples."""
+    e = Evidence(sample, stand_in)
+    naming = np.maximum.reduce(
+        [e["label"], e["own_name"], e["outer_name"], e["outer_label"], 0.8 * e["near_label"], 0.7 * e["link_word"]]
+    )
+    rival = np.maximum(e["outer_name_rival"], e["outer_label_rival"])
+    is_nested = sample.outlines[0].is_record
+    promise = (
+        3 * naming
+        - 1.5 * rival
+        + 0.5 * np.minimum(e["items"], 4)
+        + e["coverage"]
+        + e["distinct_items"]
+        - (0 if is_nested else 1) * np.minimum(e["constant"], 2.5)
+        - 2 * np.maximum(e["in_furniture_tag"], 0.7 * e["in_furniture"])
+        - 2 * e["in_aside"] * (1 - naming)
+        + (0 if showing is None else 6 * showing)
+    )
+    wanted = math.log2(1 + sum(field.type not in ("url", "image") for field in record.fields.values()))
+    roomy = 2 * np.minimum(e["leaves"] / max(wanted, 1), 1)
+    is_list = np.array([column.is_list for column in sample.columns], dtype=bool) & (e["source"] == Source.NODE)
+    is_list |= (e["source"] == Source.NODE) & (naming >= 0.8) & (e["in_list_item"] + e["in_link"] > 0)
+    seen: set[tuple[object, ...]] = set()
+    for index in np.argsort(-np.where(is_list, promise + roomy, -np.inf), kind="stable")[
+        : min(_MOST_KINDS, is_list.sum())
+    ]:
+        column = sample.columns[index]
+        rule = _outermost(sample, column)
+        for variant in (rule, *_without_wrappers(rule, column, sample)):
+            key = (variant.xpath, variant.span)
+            if key not in seen and (blocks := blocks_of(sample, variant, float(promise[index]))).nodes:
+                seen.add(key)
+                yield blocks
+
+
+def outlines_of(
+    blocks: Blocks, sample: Sample, most: int, is_needed: Callable[[int, str], bool]
+) -> list[tuple[int, Outline]]:
+    """Some blocks from the start, the middle and the end of each page's list, and those whose text `is_needed`."""
+    each = max(4, most // len(blocks.nodes))
+    outlines = []
+    for at, nodes in blocks.nodes.items():
+        headers = _headers_above(nodes)
+        chosen = nodes if len(nodes) <= each else [nodes[step * (len(nodes) - 1) // (each - 1)] for step in range(each)]
+        chosen = list(dict.fromkeys([*chosen, *(node for node in nodes[:most] if is_needed(at, node.text))]))
+        outlines += [(at, Outline(sample.outlines[at].page, node, headers)) for node in chosen]
+    return outlines
+
+
+def _outermost(sample: Sample, column: Column) -> Rule:
+    """The wrappers around one text are one column. The outer one also has the block's links and pictures."""
+    at = next(iter(column.cells))
+    outline = sample.outlines[at]
+
+    def depth(rule: Rule) -> int:
+        boxes = [outline.by_node.get(node) for node in record_nodes(rule, outline.node)]
+        # A way that also selects elements with no text is no way to these blocks.
+        extra = len(boxes) != len(column.cells[at])
+        return 1000 * extra + min((box.depth for box in boxes if box), default=999)
+
+    rules = [locator.as_rule() for locator in column.locators[:12]]
+    if not column.is_list:
+        rules = [rule.model_copy(update={"xpath": (rule.xpath or "").removesuffix("[1]")}) for rule in rules]
+    return min(rules, key=depth)
+
+
+def _without_wrappers(rule: Rule, column: Column, sample: Sample) -> Iterator[Rule]:
+    """Records that are runs of siblings: a heading and its paragraphs, or every two rows of a table."""
+    at = max(column.cells, key=lambda at: len(column.cells[at]))
+    outline = sample.outlines[at]
+    boxes = [box for node in record_nodes(rule, outline.node) if (box := outline.by_node.get(node))]
+    if len(boxes) < 2 or not (parent := boxes[0].parent):
+        return
+    boxes = [box for box in boxes if box.parent is parent]
+    siblings = [box for box in parent.children if box.tag != RUN]
+    gaps = [siblings.index(later) - siblings.index(earlier) for earlier, later in pairwise(boxes)]
+    if gaps and 2 * sum(gap > 1 for gap in gaps) > len(gaps):
+        yield rule.model_copy(update={"span": max(gaps)})
+        return
+    kinds = [_kind(box) for box in boxes]
+    for period in range(2, min(_LONGEST_PERIOD, len(kinds) // 2) + 1):
+        if len(set(kinds[:period])) > 1 and kinds[period:] == kinds[:-period]:
+            yield rule.model_copy(update={"xpath": f"{rule.xpath}[position() mod {period} = 1]", "span": period})
+            return
+
+
+def _kind(box: Box) -> tuple[object, ...]:
+    return box.step, box.core.step, len(box.kids), 3 * sum(map(str.isdigit, box.text)) >= len(box.text)
+
+
+def _headers_above(nodes: list[Element]) -> list[str]:
+    table = next((table for node in nodes if node.tag == "tr" and (table := node.closest("table"))), None)
+    for row in table.select("tr")[:3] if table else ():
+        cells = cells_of(row)
+        if len(cells) > 1 and (all(cell.tag == "th" for cell in cells) or row.closest("thead")):
+            return [text_of(cell) for cell in grid_of([row])[0]]
+    return []

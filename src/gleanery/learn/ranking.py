@@ -1,0 +1,72 @@
+"""Ranks a sample's columns for one field."""
+
+from dataclasses import dataclass, field as default
+from typing import Any, Protocol
+
+import numpy as np
+
+from gleanery.learn.columns import Column
+from gleanery.learn.evidence import Evidence
+from gleanery.learn.features import Found, measure
+from gleanery.learn.grading import AGREES, grade
+from gleanery.learn.layers import narrow
+from gleanery.learn.sample import Sample
+from gleanery.learn.teaching import Shown, columns_showing
+from gleanery.schema import Field
+
+
+class Scorer(Protocol):
+    def confidences(self, rows: np.ndarray) -> np.ndarray: ...
+
+    def reasons(self, row: np.ndarray) -> dict[str, float]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    column: Column
+    found: Found
+    confidence: float
+    features: np.ndarray[Any, Any]
+    is_shown: bool = False
+    """It agrees with the examples."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    field: Field
+    candidates: list[Candidate]
+    """Best first."""
+    left_after: dict[str, int] = default(default_factory=dict)
+    """How many columns each layer left."""
+
+
+def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = None) -> Ranking:
+    showing = columns_showing(sample, field, shown) if shown and any(shown.values()) else None
+    evidence = Evidence(sample, field, showing)
+    narrowing = narrow(evidence, showing)
+    measured = measure(evidence, narrowing)
+    confidences = ranker.confidences(measured.rows).tolist()
+    candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
+    if shown:
+        candidates = _in_light_of(shown, candidates, sample, field)
+    return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
+
+
+def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
+    """A column that agrees with the examples outranks all that do not. The ranker orders those that agree."""
+    grades = [
+        [grade(sample, field, candidate.column, at, given) for at, given in shown.items() if at in candidate.found]
+        for candidate in candidates
+    ]
+    means = [sum(on_pages) / len(on_pages) if on_pages else None for on_pages in grades]
+    best = max((mean for mean in means if mean is not None), default=0)
+    if best < 0.5 and any(shown.values()):  # the examples are not on their pages, which is reported
+        return candidates
+    judged = []
+    for candidate, mean in zip(candidates, means, strict=True):
+        if mean is None:  # it may serve another layout
+            judged.append(Candidate(candidate.column, candidate.found, 0.8 * candidate.confidence, candidate.features))
+        elif mean >= max(0.5, min(best, AGREES + 0.1)):
+            confidence = 0.8 + 0.19 * candidate.confidence**0.3 * mean
+            judged.append(Candidate(candidate.column, candidate.found, confidence, candidate.features, is_shown=True))
+    return judged

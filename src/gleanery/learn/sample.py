@@ -1,0 +1,90 @@
+"""A sample, aligned into columns and measured, ready for the fields to be sought in it."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import Any
+
+from gleanery import values
+from gleanery.learn.columns import Column, Nodes, Source, find_columns
+from gleanery.learn.outline import Outline, align
+from gleanery.learn.surroundings import Surroundings
+from gleanery.learn.traits import traits_of
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page import Page
+from gleanery.recipe.reading import read
+from gleanery.schema import Field
+
+UNTYPED = ("text", "url", "image")
+_WRITTEN_FOR_MACHINES = (Source.ATTRIBUTE, Source.META, Source.JSON_LD, Source.SCRIPT)
+_LONGEST_TYPED = 300
+
+
+def language_of(pages: Sequence[Page]) -> str:
+    return Counter(page.language for page in pages[:8]).most_common(1)[0][0]
+
+
+@lru_cache(maxsize=200_000)
+def find_value(type: Any, text: str, format: values.Format) -> values.Reading | None:
+    return values.find(type, text, format) if len(text) <= _LONGEST_TYPED else None
+
+
+class Sample:
+    """`shown` holds the texts of any examples. `without` leaves out the columns of some sources."""
+
+    def __init__(
+        self,
+        outlines: Sequence[Outline],
+        fields: Sequence[Field],
+        language: str,
+        *,
+        record_name: str = "",
+        shown: Collection[str] = (),
+        without: Collection[Source] = (),
+    ) -> None:
+        self.outlines, self.fields, self.language, self.record_name = outlines, fields, language, record_name
+        self.vocabulary = Vocabulary(fields, record_name)
+        self.plain_format = values.Format(language)
+        align(outlines)
+        nodes = [Nodes(outline, self.vocabulary) for outline in outlines]
+        self._surroundings = [Surroundings(on_page, self.vocabulary) for on_page in nodes]
+        self._readings: dict[tuple[str, str, values.Format], Any] = {}
+        self.fits: dict[object, dict[Column, float]] = {}
+        self._formats: dict[tuple[str, Column], values.Format] = {}
+        self.columns = [c for c in find_columns(nodes, fields, self.vocabulary, shown) if c.first.source not in without]
+        self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+
+    def add(self, columns: Sequence[Column]) -> None:
+        if columns:
+            self.columns += columns
+            self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+
+    def format_of(self, field: Field, column: Column) -> values.Format:
+        """Separators, day-month order and units, decided from the whole column."""
+        if field.type in UNTYPED:
+            return self.plain_format
+        if (field.type, column) not in self._formats:
+            texts = [cell.text for cells in column.cells.values() for cell in cells[:4]]
+            format = values.infer_format(
+                field.type, texts, self.language, column.first.label.text or column.first.names
+            )
+            if column.first.source in _WRITTEN_FOR_MACHINES and all(
+                text.replace(".", "", 1).isdigit() for text in texts
+            ):
+                format = values.Format(self.language, ".", format.date_order, format.currency, format.unit)
+            self._formats[field.type, column] = format
+        return self._formats[field.type, column]
+
+    def values_of(self, field: Field, column: Column) -> dict[int, list[Any]]:
+        """What a rule for this column would give, for each page on which it would give anything."""
+        format, found = self.format_of(field, column), {}
+        for at, cells in column.cells.items():
+            if on_page := [value for cell in cells if (value := self.read(field, cell.text, format, at)) is not None]:
+                found[at] = on_page
+        return found
+
+    def read(self, field: Field, text: str, format: values.Format, at: int) -> Any:
+        key = (field.name, text, format)
+        if key not in self._readings or field.type in UNTYPED[1:]:
+            self._readings[key] = read(field, text, format, self.outlines[at].page)
+        return self._readings[key]

@@ -1,0 +1,1 @@
+"""Trains the ranker by weak supervision."""

@@ -1,0 +1,84 @@
+"""One round of label, train and evaluate."""
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from gleanery.errors import GleaneryError
+from gleanery.learn.assignment import LEAST_CONFIDENCE
+from gleanery.learn.ranker import FILE_NAME, Ranker, shipped_ranker
+from gleanery.learn.training.cases import AS_IS, Case, TrainingSite, cases_of
+from gleanery.learn.training.fitting import fit, folds_of
+from gleanery.learn.training.functions import BUILT_IN, LabellingFunction
+from gleanery.learn.training.label_model import FunctionReport
+from gleanery.learn.training.supervision import Labelled, label
+
+
+@dataclass(frozen=True)
+class FieldReport:
+    """On how many of the sites that have labels for the field each ranker's best column agrees with them."""
+
+    name: str
+    sites: int
+    shipped: int
+    trained: int
+
+
+@dataclass(frozen=True)
+class RankerReport:
+    sites: int
+    functions: list[FunctionReport]
+    fields: list[FieldReport]
+    """Each site judged by a ranker that did not train on it. Empty if there was but one."""
+
+
+def train_ranker(
+    sites: Sequence[TrainingSite],
+    folder: Path,
+    *,
+    functions: Mapping[str, LabellingFunction] | None = None,
+    folds: int = 5,
+    from_scratch: bool = False,
+    processes: int = 1,
+) -> RankerReport:
+    """Unless `from_scratch`, the new ranker is the shipped one with trees added that correct it."""
+    labelled, reports = label(cases_of_all(sites, processes), BUILT_IN | dict(functions or {}))
+    base = None if from_scratch else shipped_ranker()
+    results: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    for left_out in folds_of({item.case.family for item in labelled}, folds):
+        if others := [item for item in labelled if item.case.family not in left_out]:
+            ranker = fit(others, base)
+            for item in labelled:
+                if item.case.family in left_out and item.case.view == AS_IS:
+                    results[item.case.field.name].append((is_right(shipped_ranker(), item), is_right(ranker, item)))
+    folder.mkdir(parents=True, exist_ok=True)
+    fit(labelled, base).forest.save(folder / FILE_NAME)
+    fields = [
+        FieldReport(name, len(pairs), sum(old for old, _ in pairs), sum(new for _, new in pairs))
+        for name, pairs in results.items()
+    ]
+    return RankerReport(len(sites), reports, fields)
+
+
+def cases_of_all(sites: Sequence[TrainingSite], processes: int) -> list[Case]:
+    if processes > 1:
+        with ProcessPoolExecutor(min(processes, os.cpu_count() or 1)) as pool:
+            cases = [case for of_site in pool.map(cases_of, sites) for case in of_site]
+    else:
+        cases = [case for site in sites for case in cases_of(site)]
+    if not cases:
+        raise GleaneryError(
+            "No page holds anything of the types that the schema's fields have. Is it the right schema?"
+        )
+    return cases
+
+
+def is_right(ranker: Ranker, item: Labelled) -> bool:
+    """Its best column is labelled right; or none is, and it abstains."""
+    confidences = ranker.confidences(item.case.rows)
+    if confidences.max() < LEAST_CONFIDENCE:
+        return bool(item.targets[item.weights > 0].max() < 0.5)
+    return bool(item.targets[confidences.argmax()] >= 0.5)

@@ -1,0 +1,203 @@
+"""What a column is like, whichever field is sought: its spread over the sample, its text, its place on the page."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gleanery.learn.columns import Cell, Column, Source
+from gleanery.learn.matching import plain
+from gleanery.learn.surroundings import Mark, Surroundings, marks_in, names_of
+from gleanery.learn.vocabulary import Likeness, Vocabulary, words_of
+
+_PROBES = 3
+_DIGIT = re.compile(r"\d")
+_OWN_LABEL = re.compile(r"[^\d:：]{1,30}[:：](?!//)")
+_MARKS = [int(mark) for mark in Mark]
+
+COLUMN_TRAITS = (
+    "coverage",
+    "variety",
+    "constant",
+    "sample_size",
+    "items",
+    "distinct_items",
+    "hold",
+    "same_label",
+    "cut",
+)
+TEXT_TRAITS = (
+    "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened",
+    "is_address", "share_of_whole", "source", "label_strength", "label_follows", "label_repeats", "label_former",
+    "in_title", "in_shared_title", "in_headline", "in_summary", "in_url", "holds_headline", "repeats",
+)  # fmt: skip
+PLACE_TRAITS = (
+    *(f"in_{str(mark.name).lower()}" for mark in Mark),
+    "heading", "cards", "siblings", "twins", "shared_block", "after_headline", "headline_distance", "position", "leaves",
+    "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent",
+)  # fmt: skip
+LIKENESSES = (
+    "label",
+    "outer_label",
+    "near_label",
+    "near_label_last",
+    "own_name",
+    "outer_name",
+    "text_word",
+    "link_word",
+)
+
+
+class Traits(NamedTuple):
+    """Each array has an entry for each column."""
+
+    plain: dict[str, np.ndarray]
+    likeness: dict[str, np.ndarray]
+    """Each entry is a Likeness."""
+
+
+def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabulary: Vocabulary) -> Traits:
+    cells: dict[Cell, int] = {}
+    rows, likenesses, probes, lasts = [], [], [], []
+    for column in columns:
+        probed = probes_of(column, _PROBES)
+        last = (probed[0][0], column.cells[probed[0][0]][-1])
+        for at, cell in (*probed, last):
+            if cell not in cells:
+                cells[cell] = len(rows)
+                rows.append(_text_traits(cell, sample[at]) + _place_traits(cell, sample[at]))
+                likenesses.append(_likenesses(cell, sample[at], vocabulary))
+        probes.append([cells[probed[index % len(probed)][1]] for index in range(_PROBES)])
+        lasts.append(cells[last[1]])
+    names = (*COLUMN_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS)
+    if not columns:
+        return Traits(
+            {name: np.zeros(0) for name in names},
+            {name: np.zeros((0, *vocabulary.nothing.shape)) for name in LIKENESSES},
+        )
+    table = np.hstack([
+        np.array([_column_traits(column, len(sample)) for column in columns], dtype=np.float32),
+        np.array(rows, dtype=np.float32)[probes].mean(axis=1),
+    ])  # fmt: skip
+    by_cell = np.array(likenesses, dtype=np.float32)
+    likeness = dict(zip(LIKENESSES, by_cell[probes].mean(axis=1).swapaxes(0, 1), strict=True))
+    likeness["near_label_last"] = by_cell[lasts, LIKENESSES.index("near_label")]
+    return Traits(dict(zip(names, table.T, strict=True)), likeness)
+
+
+def probes_of(column: Column, count: int) -> list[tuple[int, Cell]]:
+    """The first cell on a few pages, spread over the sample."""
+    pages = list(column.cells)
+    return [(at, column.cells[at][0]) for at in pages[:: max(1, len(pages) // count)][:count]]
+
+
+def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
+    on_pages = list(column.cells.values())
+    texts = (
+        [cells[0].text + cells[-1].text for cells in on_pages]
+        if column.is_list
+        else [cells[0].text for cells in on_pages]
+    )
+    distinct, best = len(set(texts)), column.locators[0]
+    commonest = 1 if distinct == len(texts) else max(map(texts.count, set(texts)))
+    labels = [cells[0].label.text for cells in on_pages]
+    items = sum(map(len, on_pages))
+    return (
+        len(texts) / pages,
+        (distinct - 1) / (len(texts) - 1) if len(texts) > 1 else 0.75,
+        math.log2(commonest) if commonest >= 0.9 * len(texts) else 0,
+        math.log2(min(pages, 8)),
+        math.log2(items / len(texts)),
+        sum(len({cell.text for cell in cells}) for cells in on_pages) / items if column.is_list else 1,
+        best.hold,
+        labels.count(labels[0]) / len(labels),
+        0 if not best.delimiter else 1 if best.delimiter == "\n" else 2,
+    )
+
+
+def _text_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
+    text = cell.text
+    start = text[:200]
+    bare, words = plain(start), start.split()
+
+    def share_of(other: str) -> float:
+        return (0.2 + 0.8 * len(bare) / len(other)) if len(bare) > 1 and bare in other else 0
+
+    return (
+        math.log2(len(text)),
+        math.log2(1 + text.count(" ")),
+        len(_DIGIT.findall(start)) / len(start),
+        text[0].isnumeric(),
+        sum(word[0].isupper() for word in words) / max(1, len(words)),
+        math.log2(1 + text.count("\n")),
+        _OWN_LABEL.match(text) is not None,
+        text[-1] in ":：",
+        text.endswith(("...", "…")),
+        text.startswith(("http", "/", "www.")),
+        len(text) / len(cell.whole) if cell.whole else 1,
+        cell.source,
+        cell.label.strength,
+        cell.label.follows,
+        around.label_counts[cell.label.text],
+        bool(marks_in(f"{cell.label.text} {cell.names}") & Mark.FORMER.value),
+        share_of(around.title),
+        share_of(around.shared_title),
+        share_of(around.headline_text),
+        share_of(around.summary) > 0,
+        len(bare) > 2 and len(text) < 120 and "".join(words_of(text)) in around.address,
+        len(around.headline_text) / len(bare) if around.headline_text and around.headline_text in bare else 0,
+        math.log2(1 + around.repeats[text]),
+    )
+
+
+def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
+    if (box := cell.box) is None:
+        marks = marks_in(cell.outer_names)
+        depth = cell.outer_names.count(" ")
+        return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, 0, 0, 0, 0)
+    place, outer = around.place(box), box
+    while outer.parent and outer.parent.core is box:
+        outer = outer.parent
+    distance = box.order - around.headline.order
+    tags = (box.tag, outer.tag)
+    return (
+        *[place.marks & mark > 0 for mark in _MARKS],
+        place.heading,
+        math.log2(1 + place.cards),
+        math.log2(place.siblings),
+        math.log2(1 + around.twins[box.shape]),
+        math.log(1 + place.shared) / math.log(1 + around.size),
+        (distance > 0) - (distance < 0),
+        math.log2(1 + abs(distance)),
+        box.order / around.size,
+        math.log2(1 + box.leaves),
+        box.depth - around.headline.depth,
+        not names_of(box) and box.tag.startswith("text"),
+        "li" in tags,
+        "td" in tags or "dd" in tags,
+        math.log2(1 + max(0, len(outer.parent.text) - len(box.text))) if outer.parent else 0,
+    )
+
+
+def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tuple[Likeness, ...]:
+    """In the order of LIKENESSES."""
+    nothing, box = vocabulary.nothing, cell.box
+    label = vocabulary.of_label(cell.label.text)
+    line = cell.whole if cell.source == Source.RUNNING_TEXT else cell.text
+    own = vocabulary.of_names(cell.names)
+    text = vocabulary.of_label(line) if len(line) <= 60 else nothing
+    if box is None:
+        parent, _, others = cell.outer_names.partition(" ")
+        outer = vocabulary.best((vocabulary.of_label(parent), vocabulary.of_names(others) * 0.7))
+        # Within an object that is named like the field, the plainest key is the value: author/name, price/value.
+        if cell.names in ("name", "value", "text", "amount", "url") and parent:
+            own = vocabulary.best((own, vocabulary.of_label(parent)))
+        return label, nothing, nothing, nothing, own, outer, text, nothing
+    place = around.place(box)
+    if cell.source != Source.META and not cell.names.startswith("data-"):
+        own = vocabulary.best((own, around.own_names(box)))
+    link = box.attributes.get("href", "")[:200]
+    link_words = vocabulary.of_names(re.sub(r"[/?&=]", " ", link)) if link else nothing
+    return label, place.label, around.label_before(box), nothing, own, place.names, text, link_words
