@@ -27,7 +27,7 @@ def framed(content, title="Oak lamp"):
         <div id="page"><h1>{title}</h1>{content}</div>
         <aside class="sidebar"><h3>Popular</h3><ul>{menu}</ul></aside>
         <div class="cookie-banner"><p>We use cookies to count visits and to remember what is in your basket.</p></div>
-        <footer><p>© Shop. All rights reserved.</p></footer>"""
+        <div id="legal"><p>© Shop. All rights reserved.</p></div>"""
     return Page(markup.encode(), "https://shop.test/p/1")
 
 
@@ -112,6 +112,12 @@ def test_the_html_holds_nothing_that_runs():
     assert written.select_one("p").text.startswith("1 <b> x")
 
 
+def test_navigation_is_left_out_unless_it_was_never_closed():
+    closed = content_at(Page(b"<div>Lamps<nav>Home</nav>Desks<footer>Legal</footer></div>"), "//div")
+    assert (closed.text, closed.html) == ("Lamps\nDesks", "<div>Lamps Desks </div>")
+    assert main_content(Page(f"<nav><h1>Oak</h1><p>{prose(1)}".encode())).text == f"Oak\n{prose(1)}"
+
+
 def test_code_keeps_its_lines():
     assert content_at(Page(b"<pre>if a:\n    b()\n</pre>"), "//pre").text == "if a:\n    b()"
 
@@ -141,17 +147,22 @@ def test_a_heading_is_labelled_where_it_heads_the_text():
 
 @pytest.mark.parametrize(
     "label",
-    [{"keep": "footer, aside", "drop": "aside"}, {"keep": "//footer"}, {"text": "© Shop. All rights reserved."}],
+    [
+        {"keep": "h1, #legal, aside", "drop": "aside"},
+        {"keep": "//h1 | //*[@id='legal']"},
+        {"text": "Oak lamp\n© Shop. All rights reserved."},
+    ],
 )
 def test_a_model_learns_what_its_labels_say(tmp_path, label):
-    labelled = [LabelledPage(f"site{number % 3}", product(number), **label) for number in range(9)]
+    labelled = [LabelledPage(f"site{number % 3}", framed(f"<p>{prose(number)}</p>"), **label) for number in range(9)]
     report = train_content_model(labelled, tmp_path / "model")
     assert (report.pages, report.sites, report.f1) == (9, 3, 1)
-    assert main_content(product(50), tmp_path / "model").text == "© Shop. All rights reserved."
+    text = main_content(framed(f"<p>{prose(50)}</p>"), tmp_path / "model").text
+    assert text == "Oak lamp\n© Shop. All rights reserved."
 
 
 def test_a_site_is_judged_by_a_model_that_did_not_see_it(tmp_path):
-    labelled = [LabelledPage(keep, product(number), keep=keep) for number in range(4) for keep in ("footer", "h1")]
+    labelled = [LabelledPage(keep, product(number), keep=keep) for number in range(4) for keep in ("#legal", "aside")]
     assert train_content_model(labelled, tmp_path).f1 < 0.1
     assert train_content_model(labelled[::2], tmp_path).f1 is None
 

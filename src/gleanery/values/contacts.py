@@ -76,7 +76,9 @@ def find_phone(text: str, format: Format) -> Reading | None:
 def _address_shapes() -> list[tuple[bool, re.Pattern[str]]]:
     """Each shape, and whether ASCII can match it. An address has its country's form whatever the page's language."""
     return [
-        (not table.get("own_script"), re.compile(shape)) for table in tables().values() for shape in table["addresses"]
+        (not table.get("own_script"), re.compile(shape))
+        for table in tables().values()
+        for shape in table.get("addresses", ())
     ]
 
 

@@ -13,7 +13,7 @@ from gleanery.values.lexicon import Lexicon, Word, is_letter
 from gleanery.values.model import DecimalMark, Format, Reading
 from gleanery.values.numerals import DIGIT, EXACT, is_open, tidy
 from gleanery.values.quantities import Measure, Quantity, Term, measures, quantity_at
-from gleanery.values.vocabulary import Vocabulary, vocabulary_of
+from gleanery.values.vocabulary import Multiplier, Vocabulary, vocabulary_of
 
 _LONGEST_SIGN = 6
 _NO_CENTS = re.compile(r"[.,] ?-{1,2}(?! ?[0-9])|[.,](?= ?[€$£])")
@@ -64,11 +64,16 @@ def _in_rents(text: str, measure: Measure[Codes], words: Vocabulary) -> bool:
     return is_small and words.lexicon("rent_words").after(text, measure.end) is not None
 
 
+def _multiplier_of(measure: Measure[Codes], text: str, words: Vocabulary) -> Multiplier | None:
+    last = measure.high or measure.low
+    word = words.multipliers.after(text, last.start + len(last.numeral)) if last.scale > 1 else None
+    return word.meaning if word else None
+
+
 def _implies_money(measure: Measure[Codes], text: str, words: Vocabulary) -> bool:
     """Where prices run to millions, people leave the currency out: 3 tỷ, 8.5万."""
-    last = measure.high or measure.low
-    word = words.multipliers.after(text, last.start + len(last.numeral))
-    return bool(word and word.meaning.remainder and last.scale >= 1000)
+    multiplier = _multiplier_of(measure, text, words)
+    return bool(multiplier and multiplier.remainder and (measure.high or measure.low).scale >= 1000)
 
 
 def _measure_at(
@@ -174,6 +179,8 @@ def _mark(currency: str | None, format: Format) -> DecimalMark | None:
 
 def _reading(measure: Measure[Codes], text: str, words: Vocabulary, format: Format, *, marked: bool) -> Reading:
     currency = currency_among(measure.unit, format) if measure.unit else unstated_currency(format)
+    if not currency and (multiplier := _multiplier_of(measure, text, words)):
+        currency = multiplier.currency
     low, high = measure.amounts(format, _mark(currency, format))
     if format.unit and not measure.unit and (measure.high or measure.low).scale == 1:
         multiplier = words.multipliers.meanings.get(format.unit)

@@ -21,6 +21,8 @@ class Multiplier(NamedTuple):
     scale: int
     remainder: str | None
     """What a number that follows it is: `units` (3万5000), a `fraction` (3tr5), or none of its business."""
+    currency: str | None = None
+    """That of the word's language."""
 
 
 @cache
@@ -82,7 +84,10 @@ class Vocabulary:
 
     @cached_property
     def multipliers(self) -> Lexicon[Multiplier]:
-        listed = {word: Multiplier(scale, table.get("remainder")) for word, scale, table in self._words("multipliers")}
+        listed = {
+            word: Multiplier(scale, table.get("remainder"), table.get("currency"))
+            for word, scale, table in self._words("multipliers")
+        }
         local = {
             word: Multiplier(scale, None if word.isascii() else "units")
             for word, scale in self._from_babel(locales.multipliers).items()

@@ -17,6 +17,7 @@ _KEPT_BOXES = frozenset({
 })  # fmt: skip
 _KEPT_INLINE = frozenset({"b", "strong", "i", "em", "code", "sub", "sup", "del", "s", "ins", "mark", "q"})
 _TABLE_PARTS = frozenset({"thead", "tbody", "tfoot", "tr", "td", "th", "caption"})
+_PASSED_OVER = frozenset({"video", "audio", "nav", "footer"})
 _LINK_SCHEMES = ("http://", "https://", "mailto:")
 
 
@@ -91,7 +92,9 @@ class _Markup:
             elif type(node) is Text:
                 if box in self._part.kept:
                     pieces.append(escape(node.data, quote=False))
-            elif type(node) is Element and (tags := self._tags(node, box)):
+            elif type(node) is Element and not (tags := self._tags(node, box)):
+                pieces.append(" " if box in self._part.kept else "")  # What is left out still parts two words.
+            elif type(node) is Element and tags:
                 pieces.append(tags[0])
                 stack.append((iter(node.children), tags[1], self._numbers.get(node, box)))
         markup = "".join(pieces)
@@ -111,7 +114,7 @@ class _Markup:
                 return None
             name = tag if tag in _KEPT_BOXES else "div" if number in self._part.kept else ""
             return (f"<{name}>", f"</{name}>") if name else ("", "")
-        if tag in UNSEEN_TAGS or tag in ("video", "audio") or box not in self._needed:
+        if tag in UNSEEN_TAGS or tag in _PASSED_OVER or box not in self._needed:
             return None
         if tag == "img":
             return (

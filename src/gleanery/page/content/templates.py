@@ -17,18 +17,19 @@ from gleanery.page.tree import Element
 
 _MOST_PAGES = 30
 _MOST_PATHS = 5
-_LEAST_GAIN = 0.01
+_LEAST_GAIN = 0.02
 _LEAST_F1 = 0.7
 _ENOUGH_TO_COMPARE = 3
 # Shorter text that every page shows may be a table's label.
 _SHORTEST_FURNITURE = 80
 _TELLING_TAGS = frozenset({"main", "article", "h1", "table", "dl", "body"})
 _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
-_STABLE_NAME = re.compile("[A-Za-z][A-Za-z_-]{1,40}")
+# Words, and nothing like the `gSqAJh` that a build generates.
+_STABLE_NAME = re.compile("[A-Za-z][a-z]++(?:[_-]++[A-Za-z][a-z]*+|[A-Z][a-z]{2,}+)*+")
 
 
 def content_at(page: Page, xpath: str) -> MainContent | None:
-    """All the text in what the XPath selects, or None if that is nothing."""
+    """The text in what the XPath selects, less any `<nav>` and `<footer>`. None if there is none."""
     try:
         found = page.document.xpath(xpath)
     except ValueError as error:

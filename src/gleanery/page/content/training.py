@@ -11,7 +11,8 @@ import numpy as np
 from gleanery.boosting import Floats, Forest, train_forest
 from gleanery.errors import InputError
 from gleanery.page.content.blocks import Blocks, blocks_of
-from gleanery.page.content.choosing import MODEL_FILE, decide, wholes_in
+from gleanery.page.content.choosing import MODEL_FILE
+from gleanery.page.content.deciding import Decider
 from gleanery.page.content.features import Features
 from gleanery.page.content.labels import shares_in, word_f1, words_of
 from gleanery.page.page import Page
@@ -53,7 +54,7 @@ class _Lesson:
     kind: str
     wanted: Counter[str]
     blocks: Blocks | None
-    wholes: list[slice]
+    decider: Decider | None
     features: tuple[str, ...]
     rows: Floats
     targets: Floats
@@ -89,7 +90,7 @@ def _lesson(labelled: LabelledPage) -> _Lesson | None:
     blocks = blocks_of(labelled.page)
     if not blocks:
         nothing = np.zeros(0)
-        return _Lesson(labelled.site, labelled.kind, wanted, None, [], (), nothing, nothing) if wanted else None
+        return _Lesson(labelled.site, labelled.kind, wanted, None, None, (), nothing, nothing) if wanted else None
     if labelled.text is not None:
         targets = shares_in(labelled.text, blocks.texts)
     else:
@@ -97,10 +98,11 @@ def _lesson(labelled: LabelledPage) -> _Lesson | None:
         wanted = _words(blocks, targets)
         if not wanted:
             return None
-    features, wholes = Features(labelled.page, blocks), wholes_in(blocks)
+    features = Features(labelled.page, blocks)
+    decider = Decider(features)
     blocks.outline.elements.clear()  # They would keep every page's tree in memory.
     return _Lesson(
-        labelled.site, labelled.kind, wanted, blocks, wholes, tuple(features.columns), features.rows(), targets
+        labelled.site, labelled.kind, wanted, blocks, decider, tuple(features.columns), features.rows(), targets
     )
 
 
@@ -153,7 +155,7 @@ def _fit(lessons: list[_Lesson]) -> Forest:
 
 
 def _score(forest: Forest, lesson: _Lesson) -> float:
-    if not lesson.blocks:
+    if not (lesson.blocks and lesson.decider):
         return 0
-    kept = decide(lesson.blocks, lesson.wholes, forest.probabilities(lesson.rows))
+    kept = lesson.decider.decide(forest.probabilities(lesson.rows))
     return word_f1(_words(lesson.blocks, kept), lesson.wanted)
