@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -39,6 +40,17 @@ class Field(BaseModel):
     link_table: str | None = None
 
 
+class Duplicates(BaseModel):
+    """When two records are likely the same thing. Each field has `same`, `similar`, or a tolerance: `1`, `2%`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    match: dict[str, str]
+    """Both records must state these."""
+    if_stated: dict[str, str] = {}
+    """Compared only where both records state them."""
+
+
 class Schema(BaseModel):
     """A kind of record."""
 
@@ -49,3 +61,21 @@ class Schema(BaseModel):
     per_page: Literal["one", "many"] = "one"
     key: tuple[str, ...] = ()
     fields: dict[str, Field]
+    duplicates: Duplicates | None = None
+
+    def followed(self) -> dict[str, Schema]:
+        """For each `follow` field, by its dotted path, what the page behind it may supply."""
+        return dict(_followed(self.name, self.description, self.fields, ""))
+
+
+def _followed(name: str, description: str, fields: dict[str, Field], prefix: str) -> Iterator[tuple[str, Schema]]:
+    for field in fields.values():
+        if field.follow:
+            # The page that links to this one may already have given a required value.
+            others = {
+                other.name: other.model_copy(update={"required": False})
+                for other in fields.values()
+                if not other.follow and not other.on_link
+            }
+            yield prefix + field.name, Schema(name=name, description=description, fields=others)
+        yield from _followed(field.table or field.name, field.description, field.fields, f"{prefix}{field.name}.")

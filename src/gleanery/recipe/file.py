@@ -1,0 +1,142 @@
+"""The recipe file: YAML, or JSON if its name ends in .json."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from gleanery.errors import InputError
+from gleanery.recipe.model import Recipe
+from gleanery.recipe.pages import PagePatterns
+from gleanery.recipe.rule import Rule
+from gleanery.recipe.rule_data import read_rule, read_rules, rule_to_data, rules_to_data
+from gleanery.schema import Schema, builtin_names, load_schema, schema_to_data
+from gleanery.schema.file import schema_from_entry
+from gleanery.textfile import read_text, write_text
+from gleanery.yamlfile import Entry, Inline, likely_fix, parse_yaml, to_yaml
+from gleanery.yamlfile.comments import Comment, comments_in, with_comments
+
+FORMAT = 1
+
+_KEYS = ("format", "site", "language", "records", "fields", "linked", "pages", "schema")
+_HEADING = "# A Gleanery recipe. Edit any rule: one that no longer fits its checksum is pinned, and never relearned."
+_TO_FILL_IN = "# not found: write an XPath here"
+
+
+def load_recipe(path: str | Path) -> Recipe:
+    return recipe_from_text(read_text(path), str(path))
+
+
+def save_recipe(recipe: Recipe, path: str | Path) -> None:
+    """Replace the file, keeping the comments that a person wrote in it."""
+    path = Path(path)
+    if path.suffix.lower() == ".json":
+        write_text(path, json.dumps(_to_data(recipe), ensure_ascii=False, indent=2) + "\n")
+    else:
+        write_text(path, recipe_to_text(recipe, read_text(path) if path.is_file() else None))
+
+
+def recipe_to_text(recipe: Recipe, previous_text: str | None = None) -> str:
+    """As YAML, with the comments of the previous text."""
+    data = _to_data(recipe)
+    sections = [{key: data.pop(key) for key in _KEYS[:3] if key in data}, *({key: data[key]} for key in data)]
+    text = "\n".join(map(to_yaml, sections))
+    blanks = [Comment(path, _TO_FILL_IN) for path in _blanks(data, ())]
+    return with_comments(text, [Comment(("format",), _HEADING, is_above=True), *blanks, *_remarks(previous_text or "")])
+
+
+def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
+    """From YAML or JSON. `where` names the text in messages."""
+    entry = parse_yaml(text, where)
+    _check_format(entry)
+    keys = entry.keys("the recipe", _KEYS)
+    if "schema" not in keys:
+        raise entry.error('the recipe has no "schema". Add the schema, or the name of a built-in one.')
+    schema = _schema(keys["schema"])
+    nothing = Entry(None, where)
+    if "records" in keys and schema.per_page != "many":
+        raise keys["records"].error('"records" is for a schema with "per_page: many". Add that, or remove this.')
+    followed = schema.followed()
+    linked = {}
+    for path, rules in keys.get("linked", nothing).mapping('"linked"').items():
+        if path not in followed:
+            raise rules.error(f'"{path}" is not a followed field of the schema. {likely_fix(path, followed)}')
+        linked[path] = read_rules(rules, followed[path].fields)
+    records = read_rule(keys.get("records", nothing), '"records"', {})
+    return Recipe(
+        schema=schema,
+        fields=read_rules(keys.get("fields", nothing), schema.fields),
+        site=_word(keys, "site"),
+        language=_word(keys, "language") or "en",
+        records=None if records == Rule() else records,
+        linked=linked,
+        pages=keys.get("pages", nothing).build(PagePatterns, '"pages"'),
+    )
+
+
+def _to_data(recipe: Recipe) -> dict[str, Any]:
+    schema = recipe.schema
+    followed = schema.followed()
+    pages = recipe.pages.model_dump(mode="json", exclude_defaults=True)
+    data = {
+        "format": FORMAT,
+        "site": recipe.site,
+        "language": recipe.language,
+        "records": rule_to_data(recipe.records or Rule(), {}) if schema.per_page == "many" else None,
+        "fields": rules_to_data(recipe.fields, schema.fields),
+        "linked": {
+            path: rules_to_data(rules, followed[path].fields)
+            for path, rules in recipe.linked.items()
+            if path in followed
+        },
+        "pages": {key: Inline(value) if isinstance(value, dict) else value for key, value in pages.items()},
+        "schema": schema_to_data(schema),
+    }
+    return {key: value for key, value in data.items() if value}
+
+
+def _blanks(data: dict[str, Any], path: tuple[str, ...]) -> list[tuple[str, ...]]:
+    found = [(*path, key) for key, value in data.items() if value is None and not data.get("pinned")]
+    for key, value in data.items():
+        if isinstance(value, dict):
+            found += _blanks(value, (*path, key))
+    return found
+
+
+def _remarks(text: str) -> list[Comment]:
+    """The comments that a person wrote."""
+    try:
+        parse_yaml(text, "")
+    except InputError:
+        return [Comment(None, line.strip()) for line in text.split("\n") if _is_remark(line.strip())]
+    return [comment for comment in comments_in(text) if _is_remark(comment.text)]
+
+
+def _is_remark(text: str) -> bool:
+    return text.startswith("#") and text not in (_HEADING, _TO_FILL_IN)
+
+
+def _check_format(entry: Entry) -> None:
+    stated = entry.value.get("format") if isinstance(entry.value, dict) else None
+    if stated is None:
+        raise entry.error(f'this is not a recipe: it has no "format: {FORMAT}". `gleanery learn` writes recipes.')
+    number = str(stated.plain())
+    if number.isdecimal() and int(number) > FORMAT:
+        raise stated.error(f"the recipe has format {number}, and this Gleanery reads {FORMAT}. Upgrade Gleanery.")
+    if number != str(FORMAT):
+        raise stated.error(f'"{number}" is not a recipe format. Write "format: {FORMAT}".')
+
+
+def _schema(entry: Entry) -> Schema:
+    if not isinstance(entry.value, str):
+        return schema_from_entry(entry)
+    if entry.value not in builtin_names():
+        raise entry.error(f'there is no built-in schema "{entry.value}". {likely_fix(entry.value, builtin_names())}')
+    return load_schema(entry.value)
+
+
+def _word(keys: dict[str, Entry], key: str) -> str | None:
+    if key not in keys:
+        return None
+    if not isinstance(word := keys[key].value, str):
+        raise keys[key].error(f'"{key}" must be a single word.')
+    return word
