@@ -1,0 +1,1 @@
+"""The tables that a schema stands for, and the records in them."""
