@@ -3,7 +3,7 @@
 import re
 import string
 
-from ada_url import join_url
+from ada_url import join_url, normalize_url
 
 _WEB_SCHEMES = ("http://", "https://")
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
@@ -27,7 +27,7 @@ _NOISE = re.compile(
 def web_url(reference: str, base: str | None = None) -> str | None:
     """The address that a browser would request: absolute, with no fragment or password. None unless it is HTTP(S)."""
     try:
-        url = join_url(base or reference, reference).partition("#")[0]
+        url = (join_url(base, reference) if base else normalize_url(reference)).partition("#")[0]
     except ValueError:
         return None
     if not url.startswith(_WEB_SCHEMES):

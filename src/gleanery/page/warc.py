@@ -12,11 +12,24 @@ from gleanery.page.decoding import is_html
 from gleanery.page.page import Page
 
 
+class _Gunzipped(gzip.GzipFile):
+    """Gives all that comes before a cut. warcio would take the error for the file's end, and say nothing."""
+
+    is_cut = False
+
+    def read(self, size: int | None = -1) -> bytes:
+        try:
+            return self.read1(-1 if size is None else size)
+        except EOFError:
+            self.is_cut = True
+            return b""
+
+
 def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
     """Each HTML page that was answered with 200, or what is wrong with a part of the file."""
     with path.open("rb") as file:
         # warcio refuses a file that was gzipped as a whole, and `gzip` reads both kinds.
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        stream = _Gunzipped(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
         try:
             for record in WARCIterator(stream):
                 http = record.http_headers
@@ -33,8 +46,12 @@ def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
                 if len(body) > largest:
                     yield f"{url} is larger than {largest:,} bytes"
                 elif record.raw_stream.read() == b"" and record.raw_stream.limit:
-                    yield f"{url} is cut short"
+                    yield f"it is cut short in {url}"
+                    return
                 else:
                     yield Page(body, url, source=str(path), content_type=content_type)
-        except (ArchiveLoadFailed, EOFError, zlib.error, gzip.BadGzipFile, AttributeError, ValueError):
+        except (ArchiveLoadFailed, zlib.error, gzip.BadGzipFile, AttributeError, ValueError):
             yield "the rest is damaged, or is not WARC"
+        else:
+            if isinstance(stream, _Gunzipped) and stream.is_cut:
+                yield "it is cut short"

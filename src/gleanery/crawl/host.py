@@ -1,0 +1,153 @@
+"""Polite requests to one host: each in its turn, tried again if that may help, and none once the host blocks us."""
+
+import asyncio
+import contextlib
+import random
+import time
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+
+from gleanery.crawl.pace import Pace
+from gleanery.crawl.results import FetchError, Reason
+from gleanery.crawl.settings import CrawlSettings
+from gleanery.crawl.transport import Request, Response, Transport
+
+_REASON_BY_STATUS = {
+    401: Reason.UNAUTHORIZED,
+    403: Reason.FORBIDDEN,
+    404: Reason.NOT_FOUND,
+    407: Reason.PROXY,
+    408: Reason.TIMEOUT,
+    410: Reason.GONE,
+    429: Reason.RATE_LIMITED,
+    451: Reason.FORBIDDEN,
+}
+_ADVICE_BY_STATUS = {401: "; to log in, set basic_auth or cookies", 403: "; it does not let this crawler in"}
+_NO_USE_AGAIN = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.TLS)
+_BLOCKING = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.RATE_LIMITED)
+_OVERLOADED = (502, 503, 504)
+# Failures in a row: to doubt the host, and to give it up. A cache may go on serving a known page to a crawler that is
+# blocked, so after the last count of refusals we give up in any case.
+_DOUBT, _GIVE_UP, _GIVE_UP_ANYWAY = 5, 10, 100
+
+
+def error_for(status: int) -> FetchError:
+    reason = _REASON_BY_STATUS.get(status, Reason.SERVER_ERROR if status >= 500 else Reason.CLIENT_ERROR)
+    words = f" {HTTPStatus(status).phrase}" if status in list(HTTPStatus) else ""
+    return FetchError(reason, f"the site answered {status}{words}{_ADVICE_BY_STATUS.get(status, '')}", status)
+
+
+class Host:
+    def __init__(self, name: str, transport: Transport, settings: CrawlSettings) -> None:
+        self.pace = Pace(settings.delay, settings.concurrency, settings.backoff / 4)
+        self._name, self._transport, self._settings = name, transport, settings
+        self._good_request: Request | None = None
+        self._failures = self._refusals = 0
+        self._is_checking = False
+        self._failed_at = float("-inf")
+
+    async def request(self, request: Request) -> Response:
+        """The host's answer, unless that is an error."""
+        attempt = 0
+        while True:
+            try:
+                return await self._attempt(request, is_first=attempt == 0)
+            except FetchError as error:
+                if not error.reason.is_transient:
+                    raise
+                await self._consider_giving_up(error)
+                if error.reason in _NO_USE_AGAIN or attempt == self._settings.retries or request.method != "GET":
+                    raise
+            await asyncio.sleep(self._settings.backoff * 2 ** min(attempt, 6) * random.uniform(0.75, 1.25))
+            attempt += 1
+
+    def demand_delay(self, seconds: float) -> None:
+        if seconds > self._settings.limits.wait_seconds:
+            raise self.pace.stop(
+                f"{self._name}: its robots.txt asks for {seconds:,.0f} s between requests. "
+                "To crawl that slowly, raise limits.wait_seconds."
+            )
+        self.pace.least_interval = max(self.pace.least_interval, seconds)
+
+    async def _attempt(self, request: Request, is_first: bool) -> Response:
+        async with self.pace.slots:
+            await self.pace.turn()
+            started, cpu = time.monotonic(), time.process_time()
+            try:
+                response = await self._transport.send(request)
+                if response.status in (429, 503):
+                    self._obey_retry_after(response)
+                if response.status >= 400:
+                    raise error_for(response.status)
+            except FetchError as error:
+                if error.reason.is_transient:
+                    self._note_failure(error, started, is_first)
+                elif error.status:
+                    self._note_health(started, cpu)  # a dead link is a healthy host's answer
+                raise
+        self._note_health(started, cpu)
+        if response.status in (200, 304) and request.wanted:
+            self._good_request = request
+        return response
+
+    def _note_health(self, started: float, cpu: float) -> None:
+        # Time in which this process was busy is not the host's slowness.
+        self.pace.answered(time.monotonic() - started - (time.process_time() - cpu))
+        self._failures = self._refusals = 0
+
+    def _note_failure(self, error: FetchError, started: float, is_first: bool) -> None:
+        # One page that always times out is no sign of strain, so only its first attempt counts.
+        strained = is_first and (error.status in _OVERLOADED or error.reason is Reason.TIMEOUT)
+        if strained or error.reason is Reason.RATE_LIMITED or (self._failures > _DOUBT and not self._is_checking):
+            self.pace.slow_down(started)
+        if started >= self._failed_at and not self._is_checking:  # requests that fail together are one failure
+            self._failed_at = time.monotonic()
+            self._failures += 1
+            self._refusals += error.reason in _BLOCKING
+
+    async def _consider_giving_up(self, error: FetchError) -> None:
+        if self._failures == _DOUBT and error.reason is not Reason.RATE_LIMITED:
+            self._failures += 1
+            await self._try_a_good_page()
+        if self._failures >= _GIVE_UP or self._refusals >= _GIVE_UP_ANYWAY:
+            if error.reason in _BLOCKING:
+                cause, advice = "is blocking this crawler", "Try later with a longer --delay, or ask the site's owner"
+            else:
+                cause, advice = "has stopped answering", "Run again later"
+            raise self.pace.stop(
+                f"{self._name} {cause}: request after request failed, even at a slower rate (the last: "
+                f"{error.detail.partition(';')[0]}). {advice}; the harvest goes on from here."
+            )
+
+    async def _try_a_good_page(self) -> None:
+        """If a page that worked still does, the failures are those of one part of the site."""
+        if self._good_request is None:
+            return
+        self._is_checking = True
+        try:
+            await self.pace.turn()  # but for no slot: the queue for those may be long
+            with contextlib.suppress(FetchError):
+                if (await self._transport.send(self._good_request)).status < 400:
+                    self._failures = 0
+        finally:
+            self._is_checking = False
+
+    def _obey_retry_after(self, response: Response) -> None:
+        seconds = seconds_to_wait(response.headers.get("Retry-After", ""), response.headers.get("Date", ""))
+        if seconds > self._settings.limits.wait_seconds:
+            raise self.pace.stop(
+                f"{self._name} answered {response.status} and asks us to stay away for {seconds / 60:,.0f} minutes. "
+                "Run again after that; the harvest goes on from here."
+            )
+        self.pace.pause(seconds)
+
+
+def seconds_to_wait(retry_after: str, date: str) -> float:
+    """A date is compared with the server's own, in case the clocks differ."""
+    if retry_after.strip().replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    try:
+        now = parsedate_to_datetime(date).timestamp() if date else time.time()
+        return max(parsedate_to_datetime(retry_after).timestamp() - now, 0)
+    except (ValueError, OverflowError):
+        return 0

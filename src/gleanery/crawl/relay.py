@@ -1,0 +1,51 @@
+"""Makes a rendered page's requests for it, so that they meet the same scope, guard, pace and credentials as ours."""
+
+from gleanery.crawl.client import Client, redirect_of, redirected, too_many_redirects
+from gleanery.crawl.results import FetchError, Reason
+from gleanery.crawl.transport import Request, Response
+
+_CACHE_BYTES = 64 * 2**20
+
+
+class Relay:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._assets: dict[str, Response] = {}
+        self._cached_bytes = 0
+
+    async def answer(self, request: Request, is_asset: bool) -> Response:
+        """An asset is a script or a style sheet: it is fetched once for the whole site, and without the delay."""
+        if not is_asset:
+            return await self._followed(request, is_asset)
+        if (response := self._assets.get(request.url)) is None:
+            response = await self._followed(request, is_asset)
+            if self._cached_bytes < _CACHE_BYTES:
+                self._assets[request.url] = response
+                self._cached_bytes += len(response.body)
+        return response
+
+    async def _followed(self, request: Request, is_asset: bool) -> Response:
+        limit = self._client.settings.limits.redirects
+        for _ in range(limit + 1):
+            response = await self._send(request, is_asset)
+            if (destination := redirect_of(response)) is None:
+                return response
+            # The browser's cookies and tokens were meant for the first address.
+            kept = {name: value for name, value in request.headers.items() if name in ("accept", "content-type")}
+            request = redirected(request, response, destination)._replace(headers=kept)
+        raise too_many_redirects(limit)
+
+    async def _send(self, request: Request, is_asset: bool) -> Response:
+        client = self._client
+        if request.url not in client.scope:
+            # Public sites keep scripts and data on other hosts. A private one's addresses are nobody else's business.
+            if await client.transport.guard.site_is_private():
+                raise FetchError(Reason.OFF_SITE, "a private site's pages may use only the hosts in allow_hosts")
+            return await client.transport.send(request)
+        await client.admit(request.url)
+        host = client.host(request.url)
+        if not is_asset:
+            return await host.request(request)
+        async with host.pace.slots:
+            await host.pace.turn(spaced=False)
+            return await client.transport.send(request)

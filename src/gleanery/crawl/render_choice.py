@@ -1,0 +1,99 @@
+"""`--render auto`: the browser is tried on pages that look built by scripts, and kept where it adds something."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gleanery.crawl.fetcher import Fetcher
+from gleanery.crawl.load_more import has_load_more
+from gleanery.crawl.results import BrowserMissing, Failure, Fetched
+from gleanery.explore.addresses import address_of, spell
+from gleanery.page import Page
+from gleanery.page.text import UNSEEN_TAGS, lines_of
+
+_LOOKS, _TRIALS = 8, 2  # for each shape of address
+_NAMES_ONE_PAGE = re.compile(r"\d|-.*-|[^ -~]")
+_AROUND_THE_CONTENT = UNSEEN_TAGS | {"head", "nav", "header", "footer", "aside"}
+_LITTLE_TEXT, _NO_TEXT = 300, 40  # bytes of UTF-8, which weighs scripts more evenly than words or characters do
+_NEW_LINKS = 2
+_SCRIPTS = "script:not([type*=json i])"
+_HOLDERS = "main, app-root, :is(div, section, ul, ol, tbody, table)[id]"
+_HOLDER_NAME = re.compile(r"(?:app|app-root|root|__next|__nuxt|main|content)$|.*(?:results|list|items|products)", re.I)
+_WRITES_MARKUP = re.compile(r"document\.write|innerHTML|insertAdjacentHTML|\.(?:append|appendChild|html)\(")
+_ENDLESS = "[class*=infinite i], [id*=infinite i], [data-infinite-scroll], [hx-trigger*=revealed], [id*=sentinel i]"
+_LOADS_ON_SCROLL = re.compile(r"IntersectionObserver|['\".n]scroll['\"(\s=]")
+_LOADS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\(")
+
+
+class RenderChoice:
+    """`advice` says what to install, once a page has looked as if it needs a browser and there was none."""
+
+    def __init__(self, memory: Mapping[str, Any] | None = None) -> None:
+        self.advice: str | None = None
+        self._rendered: set[str] = set((memory or {}).get("rendered", ()))
+        self._looks: Counter[str] = Counter()
+        self._trials: Counter[str] = Counter()
+
+    def memory(self) -> dict[str, Any]:
+        """Only where the browser helps: elsewhere each harvest looks again, since a redesign may change that."""
+        return {"rendered": sorted(self._rendered)}
+
+    async def best(
+        self, fetcher: Fetcher, fetched: Fetched, count: Callable[[Page], int] | None = None
+    ) -> Fetched | Failure:
+        """The page, rendered if that is worth it. `count` says how many records a page gives."""
+        shape = _shape_of(fetched.url)
+        if shape in self._rendered:
+            return await fetcher.render(fetched)
+        if self.advice or self._trials[shape] >= _TRIALS or self._looks[shape] >= _LOOKS:
+            return fetched
+        if not looks_scripted(fetched.page):
+            self._looks[shape] += 1
+            return fetched
+        try:
+            rendered = await fetcher.render(fetched)
+        except BrowserMissing as missing:
+            self.advice = f"{fetched.url} looks as if scripts build it. {missing}"
+            return fetched
+        if isinstance(rendered, Fetched) and _adds_something(fetcher, fetched.page, rendered.page, count):
+            self._rendered.add(shape)
+        self._trials[shape] += 1
+        return rendered if shape in self._rendered else fetched
+
+
+def _shape_of(url: str) -> str:
+    """A stand-in for the template that is known before the page is: the first folder, the depth, the query's names."""
+    address = address_of(url)
+    folders = ["*" if index or _NAMES_ONE_PAGE.search(name) else name for index, name in enumerate(address.segments)]
+    return spell(folders, dict.fromkeys((name, "*") for name, _ in address.parameters))
+
+
+def looks_scripted(page: Page) -> bool:
+    scripts = page.document.select(_SCRIPTS)
+    if not scripts:
+        return False
+    code = "\n".join(script.text for script in scripts)
+    writes, loads, size = _WRITES_MARKUP.search(code), _LOADS.search(code), _text_size(page)
+    if size < _NO_TEXT or (size < _LITTLE_TEXT and (writes or page.document.select_one("noscript"))):
+        return True
+    for holder in page.document.select(_HOLDERS):
+        name = holder.attr("id") or holder.tag
+        awaited = _HOLDER_NAME.match(name) or size < _LITTLE_TEXT or (writes and loads and name in code)
+        if awaited and not holder.select_one("a, img, input, iframe") and len(holder.text.strip()) < _NO_TEXT:
+            return True
+    endless = page.document.select_one(_ENDLESS) or (writes and loads and _LOADS_ON_SCROLL.search(code))
+    return bool(endless) or has_load_more(page)
+
+
+def _adds_something(fetcher: Fetcher, plain: Page, rendered: Page, count: Callable[[Page], int] | None) -> bool:
+    if count is not None and (counts := (count(plain), count(rendered))) != (0, 0):
+        return counts[1] > counts[0]
+    before, after = ({link.url for link in fetcher.links(page)[0]} for page in (plain, rendered))
+    new_links = len(after - before)
+    more_text = _text_size(rendered) > 1.3 * _text_size(plain) + _NO_TEXT
+    return more_text or new_links >= min(max(_NEW_LINKS, len(before) // 10), len(before) + 1)
+
+
+def _text_size(page: Page) -> int:
+    return sum(len(line.encode()) for line in lines_of(page.document, without=_AROUND_THE_CONTENT))

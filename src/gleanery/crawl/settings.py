@@ -1,0 +1,76 @@
+"""How a site is crawled. Settings name their secrets and never hold them, so they are safe to store and to print."""
+
+import re
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+PRODUCT = f"Gleanery/{version('gleanery')}"
+SECRET_REFERENCE = re.compile(r"\$\{(?:file:([^}]+)|(\w+))\}")
+
+_MEBIBYTE = 2**20
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_SECRET_HEADER = re.compile(r"auth|cookie|token|secret|password|api-?key", re.IGNORECASE)
+_HOW_TO_REFER = "write ${NAME} for an environment variable, or ${file:PATH} for a file's content"
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
+
+
+class Limits(_Settings):
+    body_bytes: int = Field(default=32 * _MEBIBYTE, gt=0)
+    response_seconds: float = Field(default=60, gt=0)
+    redirects: int = Field(default=20, ge=0)
+    nesting: int = Field(default=10_000, gt=0)
+    links: int = Field(default=50_000, gt=0)
+    url_length: int = Field(default=4096, gt=0)
+    sitemap_bytes: int = Field(default=64 * _MEBIBYTE, gt=0)
+    sitemaps: int = Field(default=5000, ge=0)
+    wait_seconds: float = Field(default=600, gt=0)
+    load_more: int = Field(default=50, ge=0)
+    render_seconds: float = Field(default=180, gt=0)
+
+
+class CrawlSettings(_Settings):
+    delay: float = Field(default=1.0, ge=0)
+    concurrency: int = Field(default=4, gt=0)
+    retries: int = Field(default=3, ge=0)
+    backoff: float = Field(default=0.5, ge=0)
+    user_agent: str = Field(default=PRODUCT, pattern=r"^[!-~][ -~]*$")
+    headers: dict[str, str] = {}
+    cookies: Path | None = None
+    basic_auth: str | None = None
+    proxy: str | None = None
+    ca_file: Path | None = None
+    allow_hosts: tuple[str, ...] = ()
+    render: Literal["auto", "always", "never"] = "auto"
+    browser: Path | None = None
+    sandbox: bool = True
+    limits: Limits = Limits()
+
+    @field_validator("headers")
+    @classmethod
+    def _headers_hold_no_secret(cls, headers: dict[str, str]) -> dict[str, str]:
+        for name, value in headers.items():
+            if not _HEADER_NAME.fullmatch(name):
+                raise ValueError("a header's name has only letters, digits and hyphens")
+            if _SECRET_HEADER.search(name) and not SECRET_REFERENCE.search(value):
+                raise ValueError(f"the header {name} is a secret, and settings are stored: {_HOW_TO_REFER}")
+        return headers
+
+    @field_validator("basic_auth")
+    @classmethod
+    def _password_is_a_reference(cls, login: str | None) -> str | None:
+        if login is not None and not SECRET_REFERENCE.search(login):
+            raise ValueError(f"a password is a secret, and settings are stored: {_HOW_TO_REFER}")
+        return login
+
+    @field_validator("proxy")
+    @classmethod
+    def _proxy_password_is_a_reference(cls, proxy: str | None) -> str | None:
+        if proxy is not None and "@" in proxy:
+            cls._password_is_a_reference(proxy.rpartition("@")[0])
+        return proxy

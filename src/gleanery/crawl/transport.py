@@ -1,0 +1,187 @@
+"""One HTTP request: no waiting, no retries and no redirects."""
+
+import contextlib
+import os
+import socket
+import ssl
+import urllib.request
+import zlib
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import aiohttp
+from multidict import CIMultiDictProxy
+from yarl import URL
+
+from gleanery.crawl.credentials import load_cookies, own_headers, revealed
+from gleanery.crawl.guard import Guard, Network
+from gleanery.crawl.results import FetchError, Reason
+from gleanery.crawl.scope import Scope, hostname_of
+from gleanery.crawl.settings import CrawlSettings
+from gleanery.errors import InputError
+from gleanery.page.urls import origin_of
+
+_ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_LONGEST_HEADER = 65_536  # aiohttp's 8 kB is less than some sites' Content-Security-Policy
+_LONGEST_CONNECT = 20
+_ENOUGH_OF_AN_ERROR_PAGE = 2**18
+_GZIP_LAYERS = 3
+
+
+class Request(NamedTuple):
+    """The body is read only if its content type is `wanted`. Past `largest` bytes it is cut, or else refused."""
+
+    url: str
+    largest: int
+    headers: Mapping[str, str] = {}
+    wanted: Callable[[str | None], bool] | None = None
+    cut: bool = False
+    method: str = "GET"
+    data: bytes | None = None
+
+
+class Response(NamedTuple):
+    url: str
+    status: int
+    headers: CIMultiDictProxy[str]
+    body: bytes
+
+
+class Transport:
+    def __init__(self, scope: Scope, settings: CrawlSettings, network: Network) -> None:
+        self._scope, self._settings = scope, settings
+        self._own_headers = own_headers(settings)
+        self._proxy = _proxy_url(revealed(settings.proxy)) if settings.proxy else None
+        self._proxy_by_origin: dict[str, URL | None] = {}
+        start_hosts = [hostname_of(url) for url in scope.start_urls]
+        self.guard = Guard(start_hosts, map(hostname_of, scope.allowed_urls), network)
+        cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        if settings.cookies:
+            load_cookies(settings.cookies, [*start_hosts, *(f"www.{host}" for host in start_hosts)], cookies)
+        seconds = settings.limits.response_seconds
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(resolver=self.guard, ssl=_trust(settings), limit=0, ttl_dns_cache=300),
+            cookie_jar=cookies,
+            headers={"User-Agent": settings.user_agent, "Accept": _ACCEPT},
+            timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_LONGEST_CONNECT),
+            max_line_size=_LONGEST_HEADER,
+            max_field_size=_LONGEST_HEADER,
+            max_headers=512,
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+        await self.guard.close()
+
+    async def send(self, request: Request) -> Response:
+        url, headers = request.url, request.headers
+        if (origin := origin_of(url)) not in self._proxy_by_origin:
+            await self.guard.check(hostname_of(url))
+            self._proxy_by_origin[origin] = self._proxy_for(url)
+        if self._own_headers and self._scope.may_get_credentials(url):
+            headers = {**self._own_headers, **headers}
+        try:
+            async with self._session.request(
+                request.method,
+                URL(url, encoded=True),
+                headers=headers,
+                data=request.data,
+                proxy=self._proxy_by_origin[origin],
+                allow_redirects=False,
+            ) as response:
+                return Response(url, response.status, response.headers, await _body_of(response, request))
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+            # The library's own messages can quote a proxy's password, so the cause is dropped.
+            raise FetchError(*_named(error, hostname_of(url), self._settings)) from None
+
+    def _proxy_for(self, url: str) -> URL | None:
+        proxy, hostname = self._proxy, hostname_of(url)
+        usual = urllib.request.getproxies().get(url.partition(":")[0])
+        on_this_machine = hostname in ("localhost", "::1") or hostname.startswith("127.")
+        if proxy is None and usual and not on_this_machine and not urllib.request.proxy_bypass(hostname):
+            proxy = _proxy_url(usual)
+        if proxy is not None and proxy.raw_host:
+            self.guard.proxies.add(proxy.raw_host)
+        return proxy
+
+
+def _proxy_url(text: str) -> URL:
+    with contextlib.suppress(ValueError):
+        proxy = URL(text if "://" in text else f"http://{text}")
+        if proxy.scheme in ("http", "https") and proxy.host and proxy.port:
+            return proxy
+    raise InputError("The proxy must be an HTTP or HTTPS address, such as http://proxy.example:3128.")
+
+
+def _trust(settings: CrawlSettings) -> ssl.SSLContext | bool:
+    if settings.ca_file is None:
+        return True
+    context = ssl.create_default_context()
+    try:
+        context.load_verify_locations(settings.ca_file.expanduser())
+    except ssl.SSLError:
+        raise InputError(f"{settings.ca_file}: not a file of certificates in PEM form.") from None
+    except OSError as error:
+        raise InputError(f"{settings.ca_file}: {error.strerror}.") from None
+    return context
+
+
+async def _body_of(response: aiohttp.ClientResponse, request: Request) -> bytes:
+    largest, cut = request.largest, request.cut
+    if response.status >= 300:
+        largest, cut = _ENOUGH_OF_AN_ERROR_PAGE, True
+    elif request.wanted and not request.wanted(response.headers.get("Content-Type")):
+        return b""
+    elif not cut and (response.content_length or 0) > largest:
+        raise _too_large(largest)
+    pieces, size = [], 0
+    while size <= largest and (piece := await response.content.readany()):
+        pieces.append(piece)
+        size += len(piece)
+    body = _gunzipped(b"".join(pieces), largest)
+    if max(size, len(body)) > largest and not cut:
+        raise _too_large(largest)
+    return body[:largest]
+
+
+def _gunzipped(body: bytes, largest: int) -> bytes:
+    """Undo gzip that no header owned up to: a .gz sitemap, or a server that compresses twice."""
+    for _ in range(_GZIP_LAYERS):
+        if not body.startswith(b"\x1f\x8b"):
+            break
+        try:
+            body = zlib.decompressobj(wbits=31).decompress(body, largest + 1)
+        except zlib.error:
+            raise FetchError(Reason.BAD_RESPONSE, "its gzip data is damaged") from None
+    return body
+
+
+def _too_large(largest: int) -> FetchError:
+    return FetchError(Reason.TOO_LARGE, f"it is larger than the limit of {largest:,} bytes")
+
+
+def _named(error: Exception, host: str, settings: CrawlSettings) -> tuple[Reason, str]:
+    match error:
+        case aiohttp.ClientHttpProxyError():
+            return Reason.PROXY, f"the proxy answered {error.status}"
+        case aiohttp.ClientProxyConnectionError():
+            return Reason.PROXY, "the proxy can't be reached"
+        case aiohttp.ClientConnectorCertificateError():
+            why = getattr(error.certificate_error, "verify_message", "unknown cause")
+            return Reason.TLS, f"the certificate of {host} is not trusted ({why}); for a private CA, set ca_file"
+        case aiohttp.ClientSSLError():
+            return Reason.TLS, f"no secure connection to {host}; if the site has no HTTPS, name it with http://"
+        case aiohttp.ClientConnectorDNSError():
+            return Reason.UNKNOWN_HOST, f"the name {error.host} is not known; check its spelling and your network"
+        case socket.gaierror() | UnicodeError():
+            return Reason.UNKNOWN_HOST, f"{host} is not a name that can be looked up"
+        case aiohttp.ConnectionTimeoutError():
+            return Reason.TIMEOUT, f"no connection to {host} within {_LONGEST_CONNECT} s"
+        case TimeoutError():
+            return Reason.TIMEOUT, f"no whole answer within {settings.limits.response_seconds:g} s"
+        case aiohttp.ClientConnectorError():
+            why = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "no address answers"
+            return Reason.CONNECTION, f"can't connect to {host} ({why})"
+        case aiohttp.ClientConnectionError() | OSError():
+            return Reason.CONNECTION, f"{host} dropped the connection"
+    return Reason.BAD_RESPONSE, "the answer is cut short, or is not valid HTTP"
