@@ -1,0 +1,10 @@
+"""Three small invented sites, to see a harvest at work with no network."""
+
+from gleanery.demo.films import films
+from gleanery.demo.listings import listings
+from gleanery.demo.rentals import rentals
+from gleanery.demo.site import DemoSite, served
+
+SITES = (rentals, listings, films)
+
+__all__ = ["SITES", "DemoSite", "films", "listings", "rentals", "served"]
