@@ -115,6 +115,7 @@ AMOUNTS = {
     "pl": [("1,2 mln zł", "1200000 PLN")],
     "ko": [("1억 2,000만원", "120000000 KRW")],
     "zh": [("¥350万", "3500000 CNY")],
+    "kea": [("1.250,50 €", "1250.5 EUR")],  # Its own currency's sign is a zero-width space.
     "nb": [("kr 4 990,-", "4990 NOK")],
     "ar": [("١٢٥٠ درهم", "1250 AED")],
 }

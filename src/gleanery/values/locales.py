@@ -88,7 +88,7 @@ def currency_signs(language: str) -> dict[str, str]:
     if own := local_currency(language):
         names = [locale.currencies.get(own, own), *locale._data["currency_names_plural"].get(own, {}).values()]
         signs |= dict.fromkeys(names, own)
-    return {sign: code for sign, code in signs.items() if sign != code}
+    return {sign: code for sign, code in signs.items() if sign != code and phrase_of(sign)}
 
 
 def month_names(language: str) -> dict[str, int]:
