@@ -1,12 +1,13 @@
 """The check on each crawled page: is it really a target, and does it hold anything?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from statistics import fmean
 
 import numpy as np
 
-from gleanery.explore.emptiness import Emptiness, may_be_empty
-from gleanery.explore.judging import Judge, Merit
+from gleanery.explore.emptiness import Emptiness, emptiness_of, may_be_empty
+from gleanery.explore.judging import LEAST_FIT, Judge, Merit, Opinion
 from gleanery.explore.memory import Memory
 from gleanery.explore.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
 from gleanery.explore.verdict import is_as_good
@@ -16,13 +17,25 @@ _SURELY_SAME = 0.8
 _ADDRESS_BONUS = 0.1
 _PAGES_TO_JUDGE = 5
 _MOST_NEW_TEMPLATES = 200
+_NOTICE = 120  # characters
+_PLAINLY_A_LIST = -0.3
+
+
+class Expectation(Enum):
+    """What a page's address says."""
+
+    TARGET = auto()
+    PERHAPS = auto()
+    """It looks like a target's, but so may others on this site."""
+    NO_TARGET = auto()
+    NOTHING = auto()
 
 
 @dataclass
 class _NewTemplate:
     skeleton: Skeleton
-    at_target_address: bool
-    merits: list[Merit]
+    expectation: Expectation
+    merits: list[Merit] = field(default_factory=list)
 
 
 class PageCheck:
@@ -35,42 +48,56 @@ class PageCheck:
         self._are_targets = [group.verdict == "target" for group, _ in known]
         self._new: list[_NewTemplate] = []
 
-    def check(self, page: Page, at_target_address: bool | None) -> tuple[bool, Emptiness | None]:
-        """Whether it is a target, and why it is empty. `at_target_address` is None where no pattern tells."""
+    def check(self, page: Page, expectation: Expectation) -> tuple[bool, Emptiness | None]:
+        """Whether it is a target, and why it is empty."""
         skeleton = skeleton_of(page)
-        found = likenesses(skeleton, self._templates, self._memory.weights)
+        expected = {Expectation.TARGET: True, Expectation.PERHAPS: True, Expectation.NO_TARGET: False}.get(expectation)
         likeness, is_target = max(
-            zip(found, self._are_targets, strict=True),
-            key=lambda pair: pair[0] + _ADDRESS_BONUS * (pair[1] == at_target_address),
+            zip(likenesses(skeleton, self._templates, self._memory.weights), self._are_targets, strict=True),
+            key=lambda pair: pair[0] + _ADDRESS_BONUS * (pair[1] == expected),
             default=(0.0, False),
         )
         # After a redesign little is left of the known features, and what is left may resemble anything.
-        familiar = sum(feature in self._memory.weights for feature in skeleton) > len(skeleton) / 2
-        is_known = familiar and likeness >= (SAME_TEMPLATE if at_target_address in (is_target, None) else _SURELY_SAME)
-        if is_known and likeness >= _SURELY_SAME and not may_be_empty(page):
+        is_familiar = sum(feature in self._memory.weights for feature in skeleton) > len(skeleton) / 2
+        if is_familiar and likeness >= _SURELY_SAME and not may_be_empty(page):
             return is_target, None
-        if not is_known and not at_target_address and (new := self._new_template(skeleton, False)):
-            if len(new.merits) >= _PAGES_TO_JUDGE and not may_be_empty(page):
-                return self._holds_records(new), None
-        opinion = self._judge.opinion(page)
-        if opinion.empty or is_known:
-            return is_target and not opinion.empty, opinion.empty
-        if at_target_address:
-            return True, None
-        new = self._new_template(skeleton, False) or _NewTemplate(skeleton, False, [])
-        if not new.merits and len(self._new) < _MOST_NEW_TEMPLATES:
-            self._new.append(new)
-        new.merits.append(self._judge.merit(opinion))
-        return at_target_address is None and self._holds_records(new), None
+        if is_familiar and likeness >= (SAME_TEMPLATE if expected == is_target else _SURELY_SAME):
+            empty = self._judge.opinion(page).empty if is_target or may_be_empty(page) else None
+            return is_target and not empty, empty
+        return self._check_new(page, self._new_template(skeleton, expectation), is_familiar)
 
-    def _new_template(self, skeleton: Skeleton, at_target_address: bool) -> _NewTemplate | None:
-        return next(
-            (new for new in self._new if len(new.skeleton & skeleton) >= 0.8 * len(new.skeleton | skeleton)), None
-        )
-
-    def _holds_records(self, template: _NewTemplate) -> bool:
-        if len(self._memory.held) != len(self._judge.probe.fields):
-            return False
-        held = np.mean([merit.held for merit in template.merits], axis=0)
+    def _check_new(self, page: Page, template: _NewTemplate, is_familiar: bool) -> tuple[bool, Emptiness | None]:
+        if len(template.merits) < _PAGES_TO_JUDGE or may_be_empty(page):
+            opinion = self._judge.opinion(page)
+            merit = self._judge.merit(opinion)
+            if empty := opinion.empty or self._notice_on(page, opinion, merit, template.expectation, is_familiar):
+                return False, empty
+            template.merits.append(merit)
         score = fmean(merit.score for merit in template.merits)
-        return is_as_good(held, score, np.array(self._memory.held, dtype=np.float32), self._memory.score, self._judge)
+        if template.expectation is Expectation.TARGET:
+            return not is_familiar or score > _PLAINLY_A_LIST, None
+        if template.expectation is Expectation.PERHAPS and not is_familiar:
+            return True, None
+        if len(self._memory.held) != len(self._judge.probe.fields) or not self._memory.admits_layouts:
+            return False, None
+        held, best = np.mean([merit.held for merit in template.merits], axis=0), np.float32(self._memory.held)
+        return is_as_good(held, score, best, self._memory.score, self._judge), None
+
+    def _notice_on(
+        self, page: Page, opinion: Opinion, merit: Merit, expectation: Expectation, is_familiar: bool
+    ) -> Emptiness | None:
+        """Where a record should be, a few words and no field are a notice, in whatever language."""
+        if expectation not in (Expectation.TARGET, Expectation.PERHAPS):
+            return None
+        sketch = opinion.sketch
+        if (reason := emptiness_of(page, sketch)) and reason != "blank" and is_familiar:
+            return reason
+        is_bare = sum(map(len, sketch.lines())) < _NOTICE and not sketch.card_counts and merit.fit < LEAST_FIT
+        return "blank" if is_bare and (is_familiar or len(sketch.pieces) <= 3) else None
+
+    def _new_template(self, skeleton: Skeleton, expectation: Expectation) -> _NewTemplate:
+        for new in self._new:
+            if new.expectation is expectation and len(new.skeleton & skeleton) >= 0.8 * len(new.skeleton | skeleton):
+                return new
+        self._new = [*self._new[-_MOST_NEW_TEMPLATES:], _NewTemplate(skeleton, expectation)]
+        return self._new[-1]

@@ -9,22 +9,26 @@ from gleanery.explore.sketch import Sketch
 from gleanery.explore.words import word_table
 from gleanery.page import Page
 
-Emptiness = Literal["not_found", "withdrawn", "consent", "login", "rate_limit", "blank"]
+Emptiness = Literal["not_found", "withdrawn", "consent", "login", "rate_limit", "moved", "blank"]
 
 _TITLE_BREAK = re.compile(r"\s[-–—·»]\s|[|｜]")
+_REFRESH = "meta[http-equiv=refresh i][content*=url i]:not(noscript *)"
 _SHORT_NOTICE = 250  # characters of a page's own text
 _LONG_NOTICE = 1200
 _BLANK = 3
 
 
-def emptiness_of(page: Page, sketch: Sketch, *, states_fields: bool = False) -> Emptiness | None:
-    """Why the page holds nothing, if so. `states_fields`: it seems to hold a record, whatever else it says."""
+def emptiness_of(page: Page, sketch: Sketch) -> Emptiness | None:
+    """Why the page holds nothing, if so."""
     lines = sketch.lines()
     size = sum(map(len, lines))
-    if size > _LONG_NOTICE or states_fields:
+    if size > _LONG_NOTICE:
         return None
+    if size <= _SHORT_NOTICE and page.document.select_one(_REFRESH):
+        return "moved"
     headings = [sketch.heading, _TITLE_BREAK.split(page.title)[0]]
-    if reason := next(filter(None, map(_announced_by, headings)), None):
+    reason = next(filter(None, map(_announced_by, headings)), None)
+    if reason and not (reason == "login" and sketch.card_counts):  # a front page may have a login box
         return reason
     if sketch.card_counts:
         return None
@@ -33,16 +37,17 @@ def emptiness_of(page: Page, sketch: Sketch, *, states_fields: bool = False) -> 
         said = " ".join(piece.text for piece in sketch.pieces if piece.zone == "own" and piece.href is None)
         if found := _phrases().search(_folded(said)):
             return cast(Emptiness, found.lastgroup)
-        if page.document.select_one("input[type=password]") and not sketch.heading:
+        if lines and not sketch.heading and page.document.select_one("input[type=password]"):
             return "login"
     has_links = any(piece.href for piece in sketch.pieces if piece.zone == "own")
-    return "blank" if size <= _BLANK and not has_links else None
+    in_chrome = sum(len(piece.text) for piece in sketch.pieces if not piece.href)
+    return "blank" if size <= _BLANK and not has_links and in_chrome < _LONG_NOTICE else None
 
 
 def may_be_empty(page: Page) -> bool:
     """A quick look at the title and the top headings."""
     headings = (node.text[:200] for node in page.document.select("h1, h2")[:4])
-    return bool(_phrases().search(_folded(" | ".join([page.title, *headings]))))
+    return bool(_phrases().search(_folded(" | ".join([page.title, *headings]))) or page.document.select_one(_REFRESH))
 
 
 def _announced_by(heading: str) -> Emptiness | None:

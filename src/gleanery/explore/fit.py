@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gleanery.explore.addresses import address_of
 from gleanery.explore.sketch import Piece, Sketch, Zone
-from gleanery.explore.words import word_table
+from gleanery.explore.words import kinds_named, word_table
 from gleanery.learn.vocabulary import Vocabulary, meanings_of, words_of
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
@@ -85,7 +85,8 @@ class SchemaProbe:
         self.fields = list(schema.fields.values())
         self.weights = np.array([_weight_of(field, schema) for field in self.fields], dtype=np.float32)
         self._vocabulary = Vocabulary(self.fields, schema.name)
-        self._kind = Vocabulary([Field(name=schema.name, labels=tuple(_other_names(schema.name)))])
+        other_names = tuple(word for kind in kinds_named(schema.name) for word in word_table("records")[kind])
+        self._kind = Vocabulary([Field(name=schema.name, labels=other_names)])
         types = {field.type for field in self.fields if not field.fields} & _TELLING.keys()
         self._of_type = {
             type: self._only([field.type == type for field in self.fields], _TELLING[type]) for type in types
@@ -102,8 +103,16 @@ class SchemaProbe:
 
     def share(self, held: Vector) -> float:
         """From 0 to 1. No site states all the fields of a long schema, so a long one needs a smaller part."""
-        total = float(self.weights.sum())
-        return min(1.0, float(held @ self.weights) / min(total, 2 + total / 4)) if total else 0.0
+        total, found = float(self.weights.sum()), float(held @ self.weights)
+        if total < 1:  # a title and a picture: half of what would settle it is on any page
+            return found + (1 - total) / 2
+        return min(1.0, found / min(total, 2 + total / 4))
+
+    def signs(self, clues: Clues, sketch: Sketch) -> list[float]:
+        """The fit, as numbers that mean the same for any schema."""
+        fit = clues.fit([piece.zone for piece in sketch.pieces], [piece.repeated for piece in sketch.pieces])
+        shares = map(self.share, (self.held(fit.own), self.held(fit.listed), fit.own[LABEL], fit.own[VALUE]))
+        return [*shares, *clues.named_by.values()]
 
     def kind_likeness(self, text: str) -> float:
         """How far a short text names the schema's kind of record."""
@@ -188,11 +197,6 @@ def _weight_of(field: Field, schema: Schema) -> float:
         return 0.0
     name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
     return min((_ON_ANY_PAGE.get(meaning, 1.0) for meaning in meanings_of(name)), default=1.0)
-
-
-def _other_names(name: str) -> list[str]:
-    named = {words_of(name), words_of(name)[-1:]}
-    return [word for words in word_table("records").values() if named & set(map(words_of, words)) for word in words]
 
 
 def _known_values_of(field: Field) -> re.Pattern[str] | None:

@@ -1,18 +1,23 @@
 """The guide of a crawl: which addresses to fetch first, which never, and what each fetched page turned out to be."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from gleanery.explore.addresses import Address, PatternSet, address_of
 from gleanery.explore.checking import PageCheck
 from gleanery.explore.emptiness import Emptiness, emptiness_of, may_be_empty
 from gleanery.explore.judging import Judge
+from gleanery.explore.lists import further_pages, items_of, list_of
 from gleanery.explore.memory import read_memory
+from gleanery.explore.novelty import Novelty, texts_of
 from gleanery.explore.sketch import sketch_of
 from gleanery.explore.steering import Steering
-from gleanery.explore.traps import filters_of, is_reordered, trap_in
-from gleanery.explore.url_classifier import Role, UrlClassifier
+from gleanery.explore.traps import is_dated, is_variant, trap_in
+from gleanery.explore.tutor import Tutor
+from gleanery.explore.url_classifier import Role
 from gleanery.explore.yields import Yields
 from gleanery.page import Page
 from gleanery.page.links import Link
@@ -21,6 +26,9 @@ from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
 
 _START, _TARGET, _LIKELY, _LEAD, _UNKNOWN, _OTHER, _VARIANT = 100, 80, 70, 60, 40, 20, 10
+_EXPLORED = 25  # one in so many unpromising addresses is fetched as early as a lead
+_DEEPEST_HUB = 8
+_TEXTS_OF_A_RECORD = 3  # fewer new texts than this are a page number and a heading
 
 
 class Placement(NamedTuple):
@@ -39,6 +47,15 @@ class Visit(NamedTuple):
     links: list[Placement]
 
 
+class _Look(NamedTuple):
+    """What an address says by itself."""
+
+    address: Address
+    role: Role
+    priority: int
+    dropped: str | None
+
+
 class Guide:
     """`revision` grows when it has changed its mind: then the waiting and dropped URLs need placing again."""
 
@@ -51,54 +68,130 @@ class Guide:
         memory: dict[str, Any] | None = None,
         model: Path | None = None,
     ) -> None:
-        self.patterns = patterns or PagePatterns()
         self.revision = 0
         self._steering = steering or Steering()
         self._memory = read_memory(memory)
-        self._starts = {url_key(url) for url in (*start_urls, *self._steering.like)}
-        self._wants_lists = schema is not None and schema.per_page == "many"
-        self._check = PageCheck(Judge(schema, model), self._memory) if schema else None
-        self._classifier = UrlClassifier(self.patterns)
-        self._skipped = PatternSet(self.patterns.skip)
-        self._yields = Yields()
         self.list_only = self._memory.list_only if self._steering.list_only is None else self._steering.list_only
+        self._starts = {url_key(url) for url in (*start_urls, *self._steering.like)}
+        self._wants_details = schema is not None and schema.per_page == "one"
+        self._check = PageCheck(Judge(schema, model), self._memory) if schema else None
+        self._tutor = Tutor(patterns or PagePatterns(), self._memory)
+        self._skipped = PatternSet(self.patterns.skip)
+        self._yields, self._novelty = Yields(), Novelty()
+        self._look = lru_cache(maxsize=50_000)(self._look_at)
+
+    @property
+    def patterns(self) -> PagePatterns:
+        return self._tutor.patterns
 
     def memory(self) -> dict[str, Any]:
+        """To be stored together with `patterns`, and given to the next run's guide."""
         return self._memory.model_dump(mode="json")
 
     def place(self, url: str, depth: int) -> Placement:
+        address, role, priority, dropped = self._look(url)
+        if priority == _START:
+            return Placement(url, 0, role, priority)
+        # A plain address of a detail page is never given up: that others were empty or copies says nothing about it.
+        is_certain = self._wants_details and priority == _TARGET and not address.parameters
+        dropped = self._steering.refusal(url, depth) or dropped
+        return Placement(
+            url, depth, role, priority, dropped or (None if is_certain else self._yields.exhaustion(address))
+        )
+
+    def see(self, page: Page, links: Sequence[Link], depth: int) -> Visit:
+        """Judge a fetched page, learn from it, and place its links."""
+        url = page.url or ""
+        address, urls = address_of(url), [link.url for link in links]
+        is_target, empty = self._judge(page, address)
+        if self.list_only and empty != "moved":
+            urls = self._within_list(page, urls, is_target, depth)
+        if self._wants_details:
+            brought_news = self._leads_on(address, urls, depth)
+            brought_news |= is_target and (not address.parameters or self._novelty.count_new(texts_of(page)) > 0)
+        else:
+            enough = _TEXTS_OF_A_RECORD if self._check else 1
+            brought_news = self._novelty.count_new_texts(texts_of(page), address, depth) >= enough
+            if self._check and not is_target:
+                brought_news = self._leads_on(address, urls, depth)
+        self.revision += self._yields.note(address, brought_news=brought_news)
+        if (
+            self._check
+            and not empty
+            and self._tutor.observe(url, "target" if is_target else "lead" if brought_news else "other")
+        ):
+            self._look.cache_clear()
+            self.revision += 1
+        placements = [self.place(url, depth + 1) for url in urls]
+        if not (is_target and self._wants_details):
+            placements = self._end_repeating_list(page, address, placements)
+        return Visit(is_target, empty, placements)
+
+    def _judge(self, page: Page, address: Address) -> tuple[bool, Emptiness | None]:
+        if self._check is None:
+            return False, emptiness_of(page, sketch_of(page)) if may_be_empty(page) else None
+        ruling = self._tutor.ruling(address)
+        is_target, empty = self._check.check(page, self._tutor.expectation(page.url or ""))
+        return (ruling == "target" and not empty if ruling else is_target), empty
+
+    def _within_list(self, page: Page, urls: list[str], is_target: bool, depth: int) -> list[str]:
+        """Only the list's pages and its items are ever fetched, so any page but an item is one of the list's."""
+        further = further_pages(page, urls)
+        if self._wants_details and is_target:
+            return []
+        if self._check and not self._wants_details:
+            return further
+        if self._check is None and depth > 0 and list_of(address_of(page.url or "")) not in self._start_lists:
+            return []
+        wanted = {url for url in urls if self._check is None or self._look(url).priority >= _UNKNOWN}
+        targets = {url for url in wanted if self._look(url).role == "target"}
+        return list(dict.fromkeys([*items_of(page, sketch_of(page), targets or wanted), *further]))
+
+    @property
+    def _start_lists(self) -> set[Address]:
+        return {list_of(address_of(url)) for url in self._starts}
+
+    def _leads_on(self, address: Address, urls: list[str], depth: int) -> bool:
+        """Whether the page links to targets, or near the top to other lists, that no page before it did."""
+        looks = [look for url in urls if not (look := self._look(url)).dropped and look.role != "other"]
+        finds = {look.address for look in looks if look.role == "target" and look.priority > _VARIANT}
+        if depth <= _DEEPEST_HUB:
+            finds |= {list_of(look.address) for look in looks if look.role == "lead" and not is_dated(look.address)}
+        self._novelty.count_new({address, list_of(address)})
+        return self._novelty.count_new(finds) > 0
+
+    def _end_repeating_list(self, page: Page, address: Address, placements: list[Placement]) -> list[Placement]:
+        this = list_of(address)
+        further = {placement.url for placement in placements if list_of(address_of(placement.url)) == this}
+        if not further:
+            return placements
+        if self._wants_details:
+            items = {p.url for p in placements if p.url not in further and p.priority > _VARIANT}
+            repeats = self._novelty.repeats(address, items)
+        else:
+            repeats = self._novelty.repeats(address, texts_of(page), leeway=1 if self._check else 0)
+        if not repeats or address == this:
+            return placements
+        return [p._replace(dropped="list_repeats") if p.url in further and not p.dropped else p for p in placements]
+
+    def _look_at(self, url: str) -> _Look:
         address = address_of(url)
         role, priority = self._rank(address)
         if url_key(url) in self._starts:
-            return Placement(url, 0, role, _START)
-        dropped = (
-            self._steering.refusal(url, depth)
-            or ("skipped" if self._skipped.match(address) else None)
-            or (None if role == "target" and not self._wants_lists and not address.parameters else trap_in(address))
-            or self._yields.exhaustion(address)
-        )
-        return Placement(url, depth, role, priority, dropped)
-
-    def see(self, page: Page, links: Sequence[Link], depth: int) -> Visit:
-        address = address_of(page.url or "")
-        found = self._classifier.match(address)
-        if self._check:
-            is_target, empty = self._check.check(page, found[1] == "target" if found else None)
-        else:
-            is_target, empty = False, emptiness_of(page, sketch_of(page)) if may_be_empty(page) else None
-        placements = [self.place(link.url, depth + 1) for link in links]
-        news = [placement.url for placement in placements if placement.role == "target"]
-        self._yields.note(address, {hash(url) for url in news}, is_target)
-        return Visit(is_target, empty, placements)
+            return _Look(address, role, _START, None)
+        if self._skipped.match(address):
+            return _Look(address, role, priority, "skipped")
+        if priority in (_UNKNOWN, _OTHER) and self._check and crc32(address.text.encode()) % _EXPLORED == 0:
+            priority = _LEAD
+        return _Look(address, role, priority, trap_in(address, is_target=priority == _TARGET))
 
     def _rank(self, address: Address) -> tuple[Role, int]:
-        found = self._classifier.match(address)
-        if found and found[1] == "target":
-            return "target", _TARGET
-        if not found and self._classifier.likelihood(address) > 0.5:
-            return "target", _LIKELY
-        if is_reordered(address) or len(filters_of(address)) > 1:
-            return "other", _VARIANT
-        if found:
-            return found[1], _LEAD if found[1] == "lead" else _OTHER
-        return "other", _UNKNOWN
+        classifier = self._tutor.classifier
+        found = classifier.match(address)
+        role = self._tutor.ruling(address) or (found[1] if found else None)
+        if is_variant(address) and not (role == "target" and self._wants_details):
+            return role or "other", _VARIANT
+        if role:
+            return role, {"target": _TARGET, "lead": _LEAD, "other": _OTHER}[role]
+        likelihood = classifier.likelihood(address)
+        return ("target", _LIKELY) if likelihood > 0.5 else ("other", _UNKNOWN + round(30 * likelihood))

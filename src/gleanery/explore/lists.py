@@ -1,8 +1,8 @@
 """One list of targets: its further pages and its items, apart from all else that its pages link to."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Container
+from functools import lru_cache
 
 from gleanery.explore.addresses import Address, address_of
 from gleanery.explore.sketch import Sketch
@@ -14,6 +14,7 @@ from gleanery.page.urls import web_url
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
 
+@lru_cache(maxsize=50_000)
 def list_of(address: Address) -> Address:
     """The address without its page number."""
     segments = list(address.segments)
@@ -31,18 +32,16 @@ def further_pages(page: Page, urls: list[str]) -> list[str]:
     return [url for url in urls if url == following or list_of(address_of(url)) == this]
 
 
-def items_of(page: Page, sketch: Sketch, is_wanted: Callable[[str], bool] = bool) -> list[str]:
+def items_of(page: Page, sketch: Sketch, wanted: Container[str]) -> list[str]:
     """The wanted links of the page's main list, without the recommendations and advertisements around it."""
     by_place: dict[int, dict[str, None]] = {}
-    size: Counter[int] = Counter()
     for piece in sketch.pieces:
-        if piece.href and piece.zone != "chrome" and (url := web_url(piece.href, page.base_url)) and is_wanted(url):
+        if piece.href and piece.zone != "chrome" and (url := web_url(piece.href, page.base_url)) and url in wanted:
             by_place.setdefault(piece.place, {})[url] = None
-            size[piece.place] += len(piece.text)
     runs = [*by_place.values()]
     for references in sketch.card_lists:
         runs.append(
-            {url: None for reference in references if (url := web_url(reference, page.base_url)) and is_wanted(url)}
+            {url: None for reference in references if (url := web_url(reference, page.base_url)) and url in wanted}
         )
     return list(max(runs, key=len, default={}))
 

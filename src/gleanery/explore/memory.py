@@ -39,6 +39,8 @@ class Memory(BaseModel):
     """For each field, how surely the best group holds it."""
     score: float = 0.0
     """The best group's score, which the pages of a new template are measured against."""
+    admits_layouts: bool = True
+    """False where the user has pointed at the wanted pages: then a good fit is not enough."""
     roles: dict[str, Role] = {}
     """The URLs that the patterns were learned from."""
     learned: PagePatterns = PagePatterns()

@@ -1,5 +1,6 @@
 """The survey: which of a site's pages to sample, when that is enough, and what the sample shows."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -8,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from gleanery.explore.addresses import address_of
+from gleanery.explore.content import PAGES_OF_A_TEMPLATE, distil_templates
 from gleanery.explore.judging import Judge
 from gleanery.explore.lists import further_pages, is_filtered, items_of
 from gleanery.explore.memory import Memory, PageGroup
@@ -55,7 +57,7 @@ class Survey:
         self._start_urls = list(start_urls)
         self._starts = {url_key(url) for url in start_urls}
         self._liked = {url_key(url) for url in self._steering.like}
-        self._budget = budget
+        self._model, self._budget = model, budget
         self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._judge.probe.kind_likeness)
         self._sample: dict[str, Sampled] = {}
         self._dead = 0
@@ -98,7 +100,15 @@ class Survey:
         content = hash(tuple(piece.text for piece in opinion.sketch.pieces if piece.zone != "chrome"))
         keys = tuple(url_key(link.url) for link in links)
         self._sample[landed] = Sampled(
-            page.url or url, landed, keys, skeleton_of(page), opinion, content, asked in self._liked
+            page.url or url,
+            landed,
+            keys,
+            skeleton_of(page),
+            opinion,
+            content,
+            zlib.compress(page.body, 1),
+            page.content_type,
+            asked in self._liked,
         )
         if asked in self._starts:
             self._starts.add(landed)
@@ -106,7 +116,7 @@ class Survey:
             urls = [link.url for link in links]
             further = further_pages(page, urls)
             self._list_pages.update(map(url_key, further))
-            items = [] if self._judge.wants_lists else items_of(page, opinion.sketch, set(urls).__contains__)
+            items = [] if self._judge.wants_lists else items_of(page, opinion.sketch, set(urls))
             self._discover([Link(url) for url in (*items, *further)], depth + 1, in_list=True)
         self._discover(list(links), depth + 1, in_list=False)
 
@@ -115,7 +125,7 @@ class Survey:
         roles: dict[str, Role] = {
             page.url: group.verdict for group in decision.groups if group.verdict != "empty" for page in group.pages
         }
-        patterns = learn_patterns(roles)
+        patterns = learn_patterns(roles).model_copy(update={"main_content": self._distil(decision)})
         groups = [self._summary(group) for group in decision.groups]
         memory = Memory(
             groups=groups,
@@ -126,6 +136,7 @@ class Survey:
             weights=decision.weights,
             held=decision.best.held.round(2).tolist() if decision.best else [],
             score=decision.best.score if decision.best else 0.0,
+            admits_layouts=not self._liked,
             roles=roles,
             learned=patterns,
             list_only=bool(self._list_only),
@@ -159,6 +170,12 @@ class Survey:
             self._discover(links, depth, in_list=False)
         self._held_back = []
 
+    def _distil(self, decision: Decision) -> tuple[str, ...]:
+        layouts = [group.pages for group in decision.groups if group.verdict == "target"]
+        return distil_templates(
+            ([page.reread() for page in pages[:PAGES_OF_A_TEMPLATE]] for pages in layouts), self._model
+        )
+
     def _summary(self, group: Group) -> PageGroup:
         urls = [page.url for page in group.pages]
         probe = self._judge.probe
@@ -184,9 +201,11 @@ class Survey:
         if largest.verdict == "empty" and largest.note != "blank" and len(largest.pages) > total / 2:
             return f"{site}: no records. {len(largest.pages)} of {total} pages show only a notice ({largest.note})."
         if largest.verdict == "empty" and bare > total / 2:
-            return f"{site}: no records. {bare} of {total} pages have under {_FEW_WORDS} words without JavaScript; try --render."
+            cause = f"{bare} of {total} pages have under {_FEW_WORDS} words without JavaScript"
+            return f"{site}: no records. {cause}; try --render."
         return (
-            f'{site}: no records. None of the {total} pages sampled looks like the schema "{self._judge.probe.schema.name}". '
+            f"{site}: no records. None of the {total} pages sampled fits the schema "
+            f'"{self._judge.probe.schema.name}". '
             "If the site has such pages, give one with --like URL."
         )
 

@@ -12,14 +12,15 @@ _FILE = re.compile(
     r"|mp[34]|m4a|mov|avi|webm|wav|ogg|css|woff2?|ttf|ics|epub)$",
     re.IGNORECASE,
 )
+_DATE = re.compile(r"(?<!\d)(?:19|2\d)\d\d(?:[-/](?:0?[1-9]|1[0-2])(?:[-/][0-3]?\d)?(?:$|[?&.]))")
 _LONGEST_ADDRESS = 1500
 _MOST_SEGMENTS = 15
 
 
-def trap_in(address: Address) -> str | None:
-    """The name of the trap that the address is by its look alone."""
+def trap_in(address: Address, *, is_target: bool = False) -> str | None:
+    """The name of the trap that the address is by its look alone. A target may be called "basket", or "a.gif"."""
     segments, parameters = address.segments, address.parameters
-    if segments and _FILE.search(segments[-1]):
+    if segments and not is_target and _FILE.search(segments[-1]):
         return "file"
     if len(segments) > _MOST_SEGMENTS or len(address.text) > _LONGEST_ADDRESS:
         return "endless_address"
@@ -27,14 +28,27 @@ def trap_in(address: Address) -> str | None:
     if (len(words) > 2 and max(Counter(words).values()) > 2) or len(set(parameters)) < len(parameters):
         return "endless_address"
     names = [name or value for name, value in parameters] + [value for name, value in parameters if name == "action"]
-    if any(meaning_of(name) == "action" for name in (*segments[:1], *names)):
+    if any(meaning_of(name) == "action" for name in (*(() if is_target else segments[:1]), *names)):
         return "action"
     return None
 
 
 def filters_of(address: Address) -> list[tuple[str, str]]:
     """The parameters that choose what a list shows, and not its order, its page or its language."""
-    return [(name, value) for name, value in address.parameters if value and name and not meaning_of(name)]
+    return [
+        (name, value) for name, value in address.parameters if value and name and meaning_of(name) in (None, "calendar")
+    ]
+
+
+def is_variant(address: Address) -> bool:
+    """Whether it looks like another view of a list that has a plainer address too."""
+    return is_reordered(address) or len(filters_of(address)) > 1
+
+
+def is_dated(address: Address) -> bool:
+    """Whether it looks like a page of a calendar."""
+    names = (*address.segments, *(name for name, _ in address.parameters))
+    return bool(_DATE.search(address.text)) or any(meaning_of(name) == "calendar" for name in names)
 
 
 def is_reordered(address: Address) -> bool:
@@ -43,7 +57,7 @@ def is_reordered(address: Address) -> bool:
 
 @lru_cache(maxsize=20_000)
 def meaning_of(name: str) -> str | None:
-    """`action`, `sort`, `page` or `language`, if a parameter or a segment with this name is one."""
+    """`action`, `sort`, `page`, `calendar` or `language`, if a parameter or a segment with this name is one."""
     return _meanings().get(re.sub(r"\.\w+$|[\W_]", "", name.lower()))
 
 

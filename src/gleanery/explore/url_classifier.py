@@ -1,22 +1,23 @@
 """Tells targets, leads and other pages apart by their addresses: with patterns, and with n-grams where those fail."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from math import exp
+from itertools import takewhile
 from typing import Literal
 from zlib import crc32
 
 import numpy as np
 
 from gleanery.explore.addresses import Address, PatternSet, address_of, spell
+from gleanery.explore.classifier import sigmoid
 from gleanery.explore.shapes import form_of
 from gleanery.recipe.pages import PagePatterns
 
 Role = Literal["target", "lead", "other"]
 Labelled = Sequence[tuple[Address, Role]]
 
+_KEYS: dict[Role, str] = {"other": "others", "lead": "leads", "target": "targets"}
 _DIGITS = re.compile(r"\d+")
 _TOKEN = re.compile(r"\{n\}|[^\W\d_]+|.")
 _PURE = 0.97
@@ -29,12 +30,7 @@ _BIAS = "^"
 
 class UrlClassifier:
     def __init__(self, patterns: PagePatterns) -> None:
-        listed: dict[Role, tuple[str, ...]] = {
-            "other": patterns.others,
-            "lead": patterns.leads,
-            "target": patterns.targets,
-        }
-        self._roles = {pattern: role for role, group in listed.items() for pattern in group}
+        self._roles = roles_in(patterns)
         self._patterns = PatternSet(self._roles)
         self._ngrams = patterns.ngrams
 
@@ -46,12 +42,20 @@ class UrlClassifier:
         """The n-gram model's probability of a target."""
         if not self._ngrams:
             return 0.0
-        score = sum(self._ngrams.get(ngram, 0.0) for ngram in _ngrams_of(address))
-        return 1 / (1 + exp(-max(-30, min(30, score))))
+        return sigmoid(sum(self._ngrams.get(ngram, 0.0) for ngram in _ngrams_of(address)))
 
     def is_target(self, address: Address) -> bool:
         found = self.match(address)
         return found[1] == "target" if found else self.likelihood(address) > 0.5
+
+
+def roles_in(patterns: PagePatterns) -> dict[str, Role]:
+    return {pattern: role for role, key in _KEYS.items() for pattern in getattr(patterns, key)}
+
+
+def with_roles(patterns: PagePatterns, roles: Mapping[str, Role]) -> PagePatterns:
+    listed = {key: tuple(sorted(pattern for pattern in roles if roles[pattern] == role)) for role, key in _KEYS.items()}
+    return patterns.model_copy(update=listed)
 
 
 def learn_patterns(roles: Mapping[str, Role]) -> PagePatterns:
@@ -81,11 +85,7 @@ def _fit(labelled: Labelled) -> PagePatterns:
     patterns: dict[str, Role] = {}
     for group in _grouped(labelled, lambda address: form_of(address)[1:]):
         patterns |= _separate(group)
-    targets, leads, others = (
-        tuple(sorted(pattern for pattern in patterns if patterns[pattern] == role))
-        for role in ("target", "lead", "other")
-    )
-    learned = PagePatterns(targets=targets, leads=leads, others=others)
+    learned = with_roles(PagePatterns(), patterns)
     classifier = UrlClassifier(learned)
     if all(
         (found := classifier.match(address)) and (found[1] == "target") == (role == "target")
@@ -177,9 +177,13 @@ def _common_part(values: Sequence[str]) -> str:
     tokens = [_tokens_of(value) for value in values]
     if all(other == tokens[0] for other in tokens):
         return "".join(tokens[0])
-    start = os.path.commonprefix(tokens)
-    end = os.path.commonprefix([other[len(start) :][::-1] for other in tokens])[::-1]
+    start = _common_start(tokens)
+    end = _common_start([other[len(start) :][::-1] for other in tokens])[::-1]
     return "".join([*start, "*", *end])
+
+
+def _common_start(lists: Sequence[list[str]]) -> list[str]:
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, zip(*lists, strict=False))]
 
 
 def _grouped(labelled: Labelled, key: Callable[[Address], Hashable]) -> list[Labelled]:

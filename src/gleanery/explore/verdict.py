@@ -1,5 +1,6 @@
 """Decides, template by template, which of a site's sampled pages are targets and which lead to them."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +10,17 @@ from statistics import fmean
 import numpy as np
 
 from gleanery.explore.fit import Vector
-from gleanery.explore.judging import Judge, Merit, Opinion
+from gleanery.explore.judging import LEAST_FIT, Judge, Merit, Opinion
 from gleanery.explore.memory import GroupVerdict
 from gleanery.explore.sketch import Zone
 from gleanery.explore.templates import Skeleton, group_by_template, weigh_features
+from gleanery.page import Page
 
-_LEAST_FIT = 0.25
 _LEAST_SCORE = 0.2
 _MARGIN = 0.25
 _CLEARLY_APART = 0.3
 _FEW = 3
+_NOTICE = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,12 @@ class Sampled:
     opinion: Opinion
     content: int
     """A hash of what it says outside its chrome."""
-    liked: bool = False
+    packed_body: bytes
+    content_type: str | None
+    liked: bool
+
+    def reread(self) -> Page:
+        return Page(zlib.decompress(self.packed_body), self.url, content_type=self.content_type)
 
 
 @dataclass
@@ -106,9 +113,8 @@ def _empty_pages(sample: Sequence[Sampled]) -> dict[str, str]:
         sketch = page.opinion.sketch
         if page.opinion.empty and not page.liked:
             empty[page.key] = page.opinion.empty
-        elif copies[page.content] > _FEW and not sketch.card_counts and 0 < sum(map(len, sketch.lines())) < 200:
-            if not page.opinion.clues.embedded.own.any():
-                empty[page.key] = "blank"
+        elif copies[page.content] > _FEW and not sketch.card_counts and not page.opinion.clues.embedded.own.any():
+            empty |= {page.key: "blank"} if 0 < sum(map(len, sketch.lines())) < _NOTICE else {}
     return empty
 
 
@@ -156,9 +162,12 @@ def _split_by_shape(group: Group, shapes: dict[str, str]) -> list[Group]:
         by_shape[shapes[page.key]].pages.append(page)
         by_shape[shapes[page.key]].merits.append(merit)
     top = max((part.score for part in by_shape.values() if len(part.pages) >= _FEW), default=group.score)
-    apart = [part for part in by_shape.values() if part.score < top - _CLEARLY_APART]
-    rest = [part for part in by_shape.values() if part.score >= top - _CLEARLY_APART]
-    return [Group([page for part in rest for page in part.pages], [m for part in rest for m in part.merits]), *apart]
+    parts = Group([], []), Group([], [])
+    for part in by_shape.values():
+        joined = parts[top >= _LEAST_SCORE and part.score < top - _CLEARLY_APART]
+        joined.pages += part.pages
+        joined.merits += part.merits
+    return [part for part in parts if part.pages]
 
 
 def _choose_targets(groups: list[Group], judge: Judge) -> Group | None:
@@ -167,7 +176,7 @@ def _choose_targets(groups: list[Group], judge: Judge) -> Group | None:
         for group in liked:
             group.verdict, group.note = "target", "has a page given with --like"
         return max(liked, key=lambda group: len(group.pages))
-    fitting = [group for group in groups if group.fit >= _LEAST_FIT and group.score >= _LEAST_SCORE]
+    fitting = [group for group in groups if group.fit >= LEAST_FIT and group.score >= _LEAST_SCORE]
     best = max(fitting, key=lambda group: group.standing, default=None)
     for group in fitting:
         if best and is_as_good(group.held, group.score, best.held, best.score, judge):

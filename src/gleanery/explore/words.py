@@ -1,16 +1,13 @@
 """What each language calls kinds of record, empty pages, and the parts of an address."""
 
-import tomllib
-from collections import defaultdict
-from functools import cache
-from importlib import resources
+from gleanery.learn.vocabulary import language_words, words_of
 
 
-@cache
 def word_table(table: str) -> dict[str, list[str]]:
-    """One table of the language files, with the words of all languages together."""
-    merged: dict[str, list[str]] = defaultdict(list)
-    for file in sorted(resources.files("gleanery.explore").joinpath("languages").iterdir(), key=str):
-        for group, words in tomllib.loads(file.read_text(encoding="utf-8")).get(table, {}).items():
-            merged[group] += words
-    return dict(merged)
+    return language_words(table, "gleanery.explore")
+
+
+def kinds_named(name: str) -> list[str]:
+    """The kinds of record that a schema's name stands for: `used_cars` are of the kind `car`."""
+    named = {words_of(name), words_of(name)[-1:]}
+    return [kind for kind, words in word_table("records").items() if not named.isdisjoint(map(words_of, words))]

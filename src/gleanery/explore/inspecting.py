@@ -1,0 +1,49 @@
+"""What can be said of single pages, with nothing known of their sites."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from gleanery.explore.emptiness import Emptiness, emptiness_of
+from gleanery.explore.judging import Judge
+from gleanery.explore.sketch import sketch_of
+from gleanery.page import Page
+from gleanery.page.content import main_content
+from gleanery.page.paging import next_page
+from gleanery.schema import Schema
+
+
+@dataclass(frozen=True)
+class Inspection:
+    source: str | None
+    url: str | None
+    title: str
+    main_text: str
+    main_html: str
+    next_page: str | None
+    empty: Emptiness | None
+    target: bool | None = None
+    probability: float | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        """`target` and `probability` are there only if there was a schema."""
+        return {
+            key: value
+            for key, value in asdict(self).items()
+            if value is not None or key not in ("target", "probability")
+        }
+
+
+def inspect_pages(
+    pages: Iterable[Page], schema: Schema | None = None, model: Path | None = None
+) -> Iterator[Inspection]:
+    judge = Judge(schema, model) if schema else None
+    for page in pages:
+        content = main_content(page, model)
+        facts = (page.source, page.url, page.title, content.text, content.html, next_page(page))
+        if judge:
+            opinion = judge.opinion(page)
+            yield Inspection(*facts, opinion.empty, opinion.probability >= 0.5, round(opinion.probability, 3))
+        else:
+            yield Inspection(*facts, emptiness_of(page, sketch_of(page)))

@@ -1,0 +1,43 @@
+"""Whether a fetched page brought anything new."""
+
+import re
+from collections.abc import Hashable, Iterable
+
+from gleanery.explore.addresses import Address
+from gleanery.explore.lists import list_of
+from gleanery.explore.traps import is_dated
+from gleanery.explore.yields import Recent
+from gleanery.page import Page
+
+_DIGITS = re.compile(r"\d+")
+_SUSPECT_DEPTH = 100
+_MOST_LISTS = 500
+
+
+class Novelty:
+    def __init__(self) -> None:
+        self._seen = Recent()
+        self._last_pages: dict[Address, set[int]] = {}
+
+    def count_new(self, finds: Iterable[Hashable]) -> int:
+        return self._seen.add(finds)
+
+    def count_new_texts(self, texts: set[str], address: Address, depth: int) -> int:
+        """In a calendar, or far down a chain of pages, another number is no news."""
+        if is_dated(address) or depth > _SUSPECT_DEPTH:
+            return self._seen.add(_DIGITS.sub("", text) for text in texts)
+        return self._seen.add(texts)
+
+    def repeats(self, address: Address, contents: set[str], leeway: int = 0) -> bool:
+        """Whether a page of a list shows what the one before did, as pages past the end often do."""
+        hashes, key = set(map(hash, contents)), list_of(address)
+        last = self._last_pages.pop(key, None)
+        self._last_pages[key] = hashes
+        if len(self._last_pages) > _MOST_LISTS:
+            del self._last_pages[next(iter(self._last_pages))]
+        return last is not None and len(hashes - last) <= leeway
+
+
+def texts_of(page: Page) -> set[str]:
+    body = page.document.select_one("body")
+    return set(body.stripped_strings) if body else set()

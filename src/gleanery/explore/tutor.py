@@ -1,0 +1,79 @@
+"""Keeps a site's URL patterns true during the crawl, and never overrules what a person wrote."""
+
+import re
+
+from gleanery.explore.addresses import Address, PatternSet, address_of
+from gleanery.explore.checking import Expectation
+from gleanery.explore.memory import Memory
+from gleanery.explore.url_classifier import Role, UrlClassifier, learn_patterns, roles_in, with_roles
+from gleanery.recipe.pages import PagePatterns
+
+_TELLING = re.compile(r"(?<![.\w])\w")  # a word or a number, which `/*` and `/*.html` lack
+_FIRST_LESSON = 3.0  # surprises; each later lesson takes twice as many
+_MOST_EXAMPLES = 2000
+
+
+class Tutor:
+    def __init__(self, patterns: PagePatterns, memory: Memory) -> None:
+        self.patterns, self.classifier = patterns, UrlClassifier(patterns)
+        self._memory = memory
+        now, learned = roles_in(patterns), roles_in(memory.learned)
+        self._written = {pattern: role for pattern, role in now.items() if learned.get(pattern) != role}
+        self._deleted: dict[str, Role] = {
+            pattern: role for pattern, role in learned.items() if role == "target" and pattern not in now
+        }
+        self._written_set, self._deleted_set = PatternSet(self._written), PatternSet(self._deleted)
+        self._surprises, self._next_lesson = 0.0, _FIRST_LESSON
+
+    def ruling(self, address: Address) -> Role | None:
+        """The role that a person gave the address, by writing a pattern or by deleting one."""
+        if (found := self.classifier.match(address)) and found[0] in self._written:
+            return found[1]
+        if (pattern := self._written_set.match(address)) and not (found and found[1] == "target"):
+            return self._written[pattern]
+        return "other" if not found and self._deleted_set.match(address) else None
+
+    def expectation(self, url: str) -> Expectation:
+        address = address_of(url)
+        found = self.classifier.match(address)
+        if role := self.ruling(address) or self._memory.roles.get(url):
+            return Expectation.TARGET if role == "target" else Expectation.NO_TARGET
+        if found and found[1] != "target":
+            return Expectation.NO_TARGET
+        if found and _TELLING.search(found[0]):
+            return Expectation.TARGET
+        return Expectation.PERHAPS if self.classifier.is_target(address) else Expectation.NOTHING
+
+    def observe(self, url: str, role: Role) -> bool:
+        """Note what a fetched page turned out to be. True if the patterns have changed."""
+        address, examples = address_of(url), self._memory.roles
+        found = self.classifier.match(address)
+        if self.classifier.is_target(address) != (role == "target"):
+            surprise = 1.0
+        elif found is None or (found[1], role) == ("other", "lead"):
+            surprise = 0.2
+        else:
+            return False
+        is_known = url in examples and (examples[url] == "target") == (role == "target")
+        if is_known or (url not in examples and len(examples) >= _MOST_EXAMPLES * (0.5 + surprise / 2)):
+            return False
+        examples[url] = role
+        self._surprises += surprise
+        if self._surprises < self._next_lesson:
+            return False
+        self._surprises, self._next_lesson = 0.0, 2 * self._next_lesson
+        return self._learn()
+
+    def _learn(self) -> bool:
+        learned = learn_patterns(
+            {url: role for url, role in self._memory.roles.items() if not self.ruling(address_of(url))}
+        )
+        ours = {
+            pattern: role for pattern, role in roles_in(learned).items() if pattern not in self._written | self._deleted
+        }
+        kept = {"skip": self.patterns.skip, "main_content": self.patterns.main_content}
+        patterns = with_roles(learned, ours | self._written).model_copy(update=kept)
+        self._memory.learned = with_roles(PagePatterns(), ours | self._deleted)
+        changed = patterns != self.patterns
+        self.patterns, self.classifier = patterns, UrlClassifier(patterns)
+        return changed
