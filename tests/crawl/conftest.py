@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from gleanery.crawl import BrowserMissing
+from gleanery.crawl.browser import find_chromium
 from tests.crawl.server import Server
 
 
@@ -11,6 +13,15 @@ def serve():
     """Start servers that last until the test ends."""
     with contextlib.ExitStack() as servers:
         yield lambda routes=None, **options: servers.enter_context(Server(routes, **options))
+
+
+@pytest.fixture
+def chromium():
+    pytest.importorskip("playwright")
+    try:
+        return find_chromium()
+    except BrowserMissing:
+        pytest.skip("Chromium is not installed")
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from gleanery.crawl import BrowserMissing, Reason, RenderChoice
-from gleanery.crawl.browser import find_chromium
 from gleanery.crawl.render_choice import looks_scripted
 from gleanery.page import Page
 from tests.crawl.server import PRIVATE, Reply, fetch, fetch_all, public_network, redirect, with_fetcher
@@ -35,15 +34,6 @@ LOAD_MORE = (
 SCROLLING = f"{LOADER}<script>addEventListener('scroll', load)</script>"
 SHELL = "<div id=app></div><script src=/app.js></script>"
 APP = Reply(f"app.innerHTML = '<h1>' + location.pathname + '</h1>{PROSE}'", content_type="text/javascript")
-
-
-@pytest.fixture
-def chromium():
-    pytest.importorskip("playwright")
-    try:
-        return find_chromium()
-    except BrowserMissing:
-        pytest.skip("Chromium is not installed")
 
 
 def api(pages):

@@ -5,6 +5,7 @@ import contextlib
 import random
 import time
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from http import HTTPStatus
 
 from gleanery.crawl.pace import Pace
@@ -25,6 +26,7 @@ _REASON_BY_STATUS = {
 _ADVICE_BY_STATUS = {401: "; to log in, set basic_auth or cookies", 403: "; it does not let this crawler in"}
 _NO_USE_AGAIN = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.TLS)
 _BLOCKING = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.RATE_LIMITED)
+_KNOWN_STATUSES = frozenset(HTTPStatus)
 _OVERLOADED = (502, 503, 504)
 # Failures in a row: to doubt the host, and to give it up. A cache may go on serving a known page to a crawler that is
 # blocked, so after the last count of refusals we give up in any case.
@@ -33,7 +35,7 @@ _DOUBT, _GIVE_UP, _GIVE_UP_ANYWAY = 5, 10, 100
 
 def error_for(status: int) -> FetchError:
     reason = _REASON_BY_STATUS.get(status, Reason.SERVER_ERROR if status >= 500 else Reason.CLIENT_ERROR)
-    words = f" {HTTPStatus(status).phrase}" if status in list(HTTPStatus) else ""
+    words = f" {HTTPStatus(status).phrase}" if status in _KNOWN_STATUSES else ""
     return FetchError(reason, f"the site answered {status}{words}{_ADVICE_BY_STATUS.get(status, '')}", status)
 
 
@@ -72,7 +74,7 @@ class Host:
     async def _attempt(self, request: Request, is_first: bool) -> Response:
         async with self.pace.slots:
             await self.pace.turn()
-            started, cpu = time.monotonic(), time.process_time()
+            started, cpu = time.monotonic(), _cpu_time()
             try:
                 response = await self._transport.send(request)
                 if response.status in (429, 503):
@@ -92,7 +94,7 @@ class Host:
 
     def _note_health(self, started: float, cpu: float) -> None:
         # Time in which this process was busy is not the host's slowness.
-        self.pace.answered(time.monotonic() - started - (time.process_time() - cpu))
+        self.pace.answered(time.monotonic() - started - (_cpu_time() - cpu))
         self._failures = self._refusals = 0
 
     def _note_failure(self, error: FetchError, started: float, is_first: bool) -> None:
@@ -140,6 +142,16 @@ class Host:
                 "Run again after that; the harvest goes on from here."
             )
         self.pace.pause(seconds)
+
+
+def _cpu_time() -> float:
+    """Read at most twenty times a second: in a container, reading it can cost as much as a request."""
+    return _cpu_time_at(int(time.monotonic() * 20))
+
+
+@lru_cache(maxsize=1)
+def _cpu_time_at(_tick: int) -> float:
+    return time.process_time()
 
 
 def seconds_to_wait(retry_after: str, date: str) -> float:
