@@ -193,6 +193,18 @@ def test_a_block_slows_the_crawl_and_then_stops_it(serve, block, message):
     assert len(site.paths) < 60
 
 
+def test_notices_that_come_with_200_are_a_block_too(serve):
+    site = serve({"*": "<h1>Too many requests</h1>"})
+
+    async def work(fetcher):
+        for number, url in enumerate(pages(site, 50)):
+            fetcher.note_page((await fetcher.fetch(url)).url, is_block_notice=number != 3)
+
+    with pytest.raises(SiteStopped, match="is blocking"):
+        with_fetcher(site.url(), work, backoff=0.0001)
+    assert len(site.paths) == 14
+
+
 def test_a_forbidden_part_of_a_site_is_no_block(serve):
     site = serve({"/": PAGE, "*": Reply(status=403)})
     results = fetch_all(site.url(), [site.url(), *pages(site, 60, "/members")], together=True)

@@ -116,9 +116,11 @@ def test_auto_keeps_the_browser_only_where_it_adds_something(serve, chromium):
     assert RenderChoice(json.loads(json.dumps(choice.memory()))).memory() == {"rendered": ["/p/*"]}
 
 
-def test_auto_needs_no_browser_where_the_recipe_already_finds_the_records(serve, chromium):
-    site = serve({"/p/1": SHELL, "/app.js": APP})
-    assert not choose(site, ["/p/1"], RenderChoice(), count=lambda page: 1)[0].rendered
+def test_auto_needs_no_browser_where_the_recipe_already_finds_the_records(serve, chromium, monkeypatch):
+    monkeypatch.setattr("gleanery.crawl.render_choice._RECHECKS", 2)
+    site, choice = serve({"*": SHELL, "/app.js": APP}), RenderChoice({"rendered": ["/p/*"]})
+    pages = choose(site, ["/q/1", "/p/1", "/p/2", "/p/3"], choice, count=lambda page: 1)
+    assert ([page.rendered for page in pages], choice.memory()) == ([False, True, True, False], {"rendered": []})
 
 
 def test_a_missing_browser_is_advice_for_auto_and_an_error_for_always(serve, tmp_path, monkeypatch):

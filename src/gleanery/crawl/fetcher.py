@@ -83,6 +83,10 @@ class Fetcher:
         """Why the address is not worth queueing. Only `fetch` consults robots.txt."""
         return self._scope.refusal(url)
 
+    def note_page(self, url: str, is_block_notice: bool) -> None:
+        """Say what a fetched page proved to be. Notices slow the crawl, and many in a row stop it."""
+        self._client.host(url).note_page(is_block_notice)
+
     def sitemap_entries(self) -> AsyncIterator[SitemapEntry]:
         return walk_sitemaps(self._client, self.sitemap_failures)
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from http import HTTPStatus
 
 from gleanery.crawl.pace import Pace
-from gleanery.crawl.results import FetchError, Reason
+from gleanery.crawl.results import FetchError, Reason, SiteStopped
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.crawl.transport import Request, Response, Transport
 
@@ -44,7 +44,7 @@ class Host:
         self.pace = Pace(settings.delay, settings.concurrency, settings.backoff / 4)
         self._name, self._transport, self._settings = name, transport, settings
         self._good_request: Request | None = None
-        self._failures = self._refusals = 0
+        self._failures = self._refusals = self._notices = 0
         self._is_checking = False
         self._failed_at = float("-inf")
 
@@ -70,6 +70,14 @@ class Host:
                 "To crawl that slowly, raise limits.wait_seconds."
             )
         self.pace.least_interval = max(self.pace.least_interval, seconds)
+
+    def note_page(self, is_block_notice: bool) -> None:
+        """Some sites answer 200 with a page that says "too many requests", or with a challenge."""
+        self._notices = self._notices + 1 if is_block_notice else 0
+        if is_block_notice:
+            self.pace.slow_down(time.monotonic())
+        if self._notices >= _GIVE_UP:
+            self._give_up("a notice in place of the page", is_block=True)
 
     async def _attempt(self, request: Request, is_first: bool) -> Response:
         async with self.pace.slots:
@@ -112,14 +120,17 @@ class Host:
             self._failures += 1
             await self._try_a_good_page()
         if self._failures >= _GIVE_UP or self._refusals >= _GIVE_UP_ANYWAY:
-            if error.reason in _BLOCKING:
-                cause, advice = "is blocking this crawler", "Try later with a longer --delay, or ask the site's owner"
-            else:
-                cause, advice = "has stopped answering", "Run again later"
-            raise self.pace.stop(
-                f"{self._name} {cause}: request after request failed, even at a slower rate (the last: "
-                f"{error.detail.partition(';')[0]}). {advice}; the harvest goes on from here."
-            )
+            raise self._give_up(error.detail.partition(";")[0], is_block=error.reason in _BLOCKING)
+
+    def _give_up(self, last_trouble: str, is_block: bool) -> SiteStopped:
+        if is_block:
+            cause, advice = "is blocking this crawler", "Try later with a longer --delay, or ask the site's owner"
+        else:
+            cause, advice = "has stopped answering", "Run again later"
+        return self.pace.stop(
+            f"{self._name} {cause}: request after request failed, even at a slower rate (the last: {last_trouble}). "
+            f"{advice}; the harvest goes on from here."
+        )
 
     async def _try_a_good_page(self) -> None:
         """If a page that worked still does, the failures are those of one part of the site."""

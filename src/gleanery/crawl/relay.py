@@ -19,7 +19,7 @@ class Relay:
             return await self._followed(request, is_asset)
         if (response := self._assets.get(request.url)) is None:
             response = await self._followed(request, is_asset)
-            if self._cached_bytes < _CACHE_BYTES:
+            if response.status == 200 and self._cached_bytes < _CACHE_BYTES:
                 self._assets[request.url] = response
                 self._cached_bytes += len(response.body)
         return response

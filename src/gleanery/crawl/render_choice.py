@@ -11,12 +11,13 @@ from gleanery.crawl.results import BrowserMissing, Failure, Fetched
 from gleanery.explore.addresses import address_of, spell
 from gleanery.page import Page
 from gleanery.page.text import UNSEEN_TAGS, lines_of
+from gleanery.page.urls import web_url
 
-_LOOKS, _TRIALS = 8, 2  # for each shape of address
+_LOOKS, _TRIALS, _RECHECKS = 8, 2, 10  # for each shape of address
+_TRIALS_OF_A_SITE = 12
 _NAMES_ONE_PAGE = re.compile(r"\d|-.*-|[^ -~]")
 _AROUND_THE_CONTENT = UNSEEN_TAGS | {"head", "nav", "header", "footer", "aside"}
 _LITTLE_TEXT, _NO_TEXT = 300, 40  # bytes of UTF-8, which weighs scripts more evenly than words or characters do
-_NEW_LINKS = 2
 _SCRIPTS = "script:not([type*=json i])"
 _HOLDERS = "main, app-root, :is(div, section, ul, ol, tbody, table)[id]"
 _HOLDER_NAME = re.compile(r"(?:app|app-root|root|__next|__nuxt|main|content)$|.*(?:results|list|items|products)", re.I)
@@ -33,7 +34,8 @@ class RenderChoice:
         self.advice: str | None = None
         self._rendered: set[str] = set((memory or {}).get("rendered", ()))
         self._looks: Counter[str] = Counter()
-        self._trials: Counter[str] = Counter()
+        self._in_vain: Counter[str] = Counter()
+        self._proven: set[str] = set()
 
     def memory(self) -> dict[str, Any]:
         """Only where the browser helps: elsewhere each harvest looks again, since a redesign may change that."""
@@ -42,24 +44,44 @@ class RenderChoice:
     async def best(
         self, fetcher: Fetcher, fetched: Fetched, count: Callable[[Page], int] | None = None
     ) -> Fetched | Failure:
-        """The page, rendered if that is worth it. `count` says how many records a page gives."""
+        """The page, rendered if that is worth it. `count` says how much a recipe reads from a page."""
         shape = _shape_of(fetched.url)
         if shape in self._rendered:
-            return await fetcher.render(fetched)
-        if self.advice or self._trials[shape] >= _TRIALS or self._looks[shape] >= _LOOKS:
-            return fetched
-        if not looks_scripted(fetched.page):
-            self._looks[shape] += 1
+            rendered = await fetcher.render(fetched)
+            if count is not None and isinstance(rendered, Fetched):
+                self._reconsider(shape, fetched.page, rendered.page, count)
+            return rendered
+        if not self._deserves_trial(shape, fetched.page):
             return fetched
         try:
             rendered = await fetcher.render(fetched)
         except BrowserMissing as missing:
-            self.advice = f"{fetched.url} looks as if scripts build it. {missing}"
+            self.advice = f"Records may be missing: {fetched.url} looks as if scripts add to it. {missing}"
             return fetched
         if isinstance(rendered, Fetched) and _adds_something(fetcher, fetched.page, rendered.page, count):
             self._rendered.add(shape)
-        self._trials[shape] += 1
+        else:
+            self._in_vain[shape] += 1
         return rendered if shape in self._rendered else fetched
+
+    def _deserves_trial(self, shape: str, page: Page) -> bool:
+        if self.advice or self._in_vain[shape] >= _TRIALS or self._looks[shape] >= _LOOKS:
+            return False
+        if looks_scripted(page) and (self._in_vain.total() < _TRIALS_OF_A_SITE or _text_size(page) < _NO_TEXT):
+            return True
+        self._looks[shape] += 1
+        return False
+
+    def _reconsider(self, shape: str, plain: Page, rendered: Page, count: Callable[[Page], int]) -> None:
+        """The text or the links that won the browser its place may prove, once there is a recipe, to be no records."""
+        if shape in self._proven or not (found := count(rendered)):
+            return
+        if found > count(plain):
+            self._proven.add(shape)
+            return
+        self._in_vain[shape] += 1
+        if self._in_vain[shape] >= _RECHECKS:
+            self._rendered.discard(shape)
 
 
 def _shape_of(url: str) -> str:
@@ -89,10 +111,15 @@ def looks_scripted(page: Page) -> bool:
 def _adds_something(fetcher: Fetcher, plain: Page, rendered: Page, count: Callable[[Page], int] | None) -> bool:
     if count is not None and (counts := (count(plain), count(rendered))) != (0, 0):
         return counts[1] > counts[0]
-    before, after = ({link.url for link in fetcher.links(page)[0]} for page in (plain, rendered))
-    new_links = len(after - before)
-    more_text = _text_size(rendered) > 1.3 * _text_size(plain) + _NO_TEXT
-    return more_text or new_links >= min(max(_NEW_LINKS, len(before) // 10), len(before) + 1)
+    # A consent banner or a row of suggestions adds a little of both to any page.
+    before, after = (_content_links(fetcher, page) for page in (plain, rendered))
+    return len(after - before) > len(before) / 2 or _text_size(rendered) > 1.5 * _text_size(plain) + _NO_TEXT
+
+
+def _content_links(fetcher: Fetcher, page: Page) -> set[str]:
+    around = page.document.select(":is(nav, header, footer, aside) a[href]")
+    in_menus = {web_url(link.attr("href") or "", page.base_url) for link in around}
+    return {link.url for link in fetcher.links(page)[0] if link.url not in in_menus}
 
 
 def _text_size(page: Page) -> int:
