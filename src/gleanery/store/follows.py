@@ -1,0 +1,70 @@
+"""The links in records whose pages fill other fields, and whether each page's values have been taken."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from gleanery.store.keys import key_of, number_of
+from gleanery.store.tables import follows, pages, urls
+from gleanery.store.upsert import insert_into
+
+
+class Follow(NamedTuple):
+    """`path` names the followed field, as in `cast.url`."""
+
+    path: str
+    url: str
+
+
+class FollowedPage(NamedTuple):
+    url: str
+    page_key: int
+
+
+def add_follows(connection: Connection, site_id: int, links: Collection[Follow]) -> None:
+    if links:
+        rows = [
+            {"site_id": site_id, "path": path, "spelling": number_of(url), "url": url, "url_key": key_of(url)}
+            for path, url in links
+        ]
+        connection.execute(insert_into(connection, follows).on_conflict_do_nothing(), rows)
+
+
+def unfetched_follows(connection: Connection, site_id: int, paths: Collection[str], run: int, limit: int) -> list[str]:
+    """The links that this run has neither queued nor settled."""
+    is_met = select(urls.c.key).where(
+        urls.c.site_id == site_id, urls.c.key == follows.c.url_key, urls.c.run == run, urls.c.state != "dropped"
+    )
+    is_met = is_met.where((urls.c.state != "refused") | (urls.c.fetched_run == run))
+    query = select(follows.c.url).where(follows.c.site_id == site_id, follows.c.path.in_(paths), ~is_met.exists())
+    return list(connection.scalars(query.order_by(follows.c.path, follows.c.spelling).limit(limit)))
+
+
+def followed_pages(
+    connection: Connection, site_id: int, path: str, limit: int, not_with: str | None = None, after: str | None = None
+) -> list[FollowedPage]:
+    """The links whose pages are stored, but for those already extracted, as they are now, with the rules `not_with`."""
+    query = (
+        select(follows.c.url, pages.c.key)
+        .join(urls, (urls.c.site_id == follows.c.site_id) & (urls.c.key == follows.c.url_key))
+        .join(pages, (pages.c.site_id == urls.c.site_id) & (pages.c.key == urls.c.page_key))
+        .where(follows.c.site_id == site_id, follows.c.path == path, pages.c.kind != "empty")
+    )
+    if not_with:
+        query = query.where(follows.c.extracted_with.is_distinct_from(not_with + pages.c.content_hash))
+    if after:
+        query = query.where(follows.c.spelling > number_of(after))
+    return [FollowedPage(*row) for row in connection.execute(query.order_by(follows.c.spelling).limit(limit))]
+
+
+def mark_followed(connection: Connection, site_id: int, path: str, rules: str, hashes: dict[str, str]) -> None:
+    """`hashes` has the content hash of each link's page."""
+    statement = update(follows).where(
+        follows.c.site_id == site_id, follows.c.path == path, follows.c.spelling == bindparam("link")
+    )
+    connection.execute(statement, [{"link": number_of(u), "extracted_with": rules + h} for u, h in hashes.items()])
+
+
+def mark_unfollowed(connection: Connection, site_id: int) -> None:
+    connection.execute(update(follows).where(follows.c.site_id == site_id).values(extracted_with=None))

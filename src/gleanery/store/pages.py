@@ -1,0 +1,138 @@
+"""The stored pages of a site: what is known about each, and its content, compressed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import zstandard
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+
+from gleanery.page import Page
+from gleanery.store.tables import contents, pages
+from gleanery.store.upsert import upsert
+
+Kind = Literal["target", "other", "empty"]
+
+_COMPRESSOR = zstandard.ZstdCompressor(level=3)
+_SMALLEST_KEY = -(2**63)
+
+
+@dataclass
+class PageFacts:
+    """A row of the table `pages`."""
+
+    site_id: int
+    key: int
+    url: str
+    kind: Kind
+    content_hash: str
+    content_type: str | None
+    etag: str | None
+    last_modified: str | None
+    sitemap_date: str | None
+    nofollow: bool
+    rendered: bool
+    fetched_at: datetime
+    seen_at: datetime
+    extracted_with: str | None = None
+    fingerprint: str | None = None
+    same_as: int | None = None
+
+
+class Content(NamedTuple):
+    site_id: int
+    key: int
+    title: str
+    main_text: str | None
+    body: bytes
+
+
+@dataclass
+class StoredPage:
+    facts: PageFacts
+    compressed: bytes
+
+    @cached_property
+    def body(self) -> bytes:
+        return zstandard.decompress(self.compressed)
+
+    def page(self) -> Page:
+        return Page(self.body, self.facts.url, content_type=self.facts.content_type)
+
+
+def content_of(facts: PageFacts, page: Page) -> Content:
+    return Content(facts.site_id, facts.key, page.title, None, _COMPRESSOR.compress(page.body))
+
+
+def save_facts(connection: Connection, facts: Collection[PageFacts]) -> None:
+    upsert(connection, pages, [vars(row) for row in facts])
+
+
+def save_contents(connection: Connection, rows: Collection[Content]) -> None:
+    upsert(connection, contents, [row._asdict() for row in rows])
+
+
+def save_main_texts(connection: Connection, site_id: int, texts: dict[int, str]) -> None:
+    if texts:
+        statement = update(contents).where(contents.c.site_id == site_id, contents.c.key == bindparam("page"))
+        connection.execute(statement, [{"page": key, "main_text": text} for key, text in texts.items()])
+
+
+def facts_at(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, PageFacts]:
+    return {facts.key: facts for facts in _facts(connection, site_id, pages.c.key.in_(keys))} if keys else {}
+
+
+def facts_with(connection: Connection, site_id: int, fingerprints: Collection[str]) -> list[PageFacts]:
+    """The pages whose records have one of these fingerprints."""
+    return _facts(connection, site_id, pages.c.fingerprint.in_(fingerprints)) if fingerprints else []
+
+
+def pages_at(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, StoredPage]:
+    return {page.facts.key: page for page in _pages(connection, site_id, [pages.c.key.in_(keys)])} if keys else {}
+
+
+def pages_after(
+    connection: Connection, site_id: int, key: int | None, limit: int, kind: Kind | None, not_with: str | None = None
+) -> list[StoredPage]:
+    """In the order of their keys, which is as good as random. `not_with` leaves out those extracted with it."""
+    conditions = [pages.c.key >= _SMALLEST_KEY if key is None else pages.c.key > key]
+    if kind:
+        conditions.append(pages.c.kind == kind)
+    if not_with:
+        conditions.append(pages.c.extracted_with.is_distinct_from(not_with))
+    return _pages(connection, site_id, conditions, limit)
+
+
+def count_pages(connection: Connection, site_id: int) -> dict[Kind, int]:
+    query = select(pages.c.kind, func.count()).where(pages.c.site_id == site_id).group_by(pages.c.kind)
+    return dict(connection.execute(query).all())
+
+
+def mark_unextracted(connection: Connection, site_id: int) -> None:
+    connection.execute(update(pages).where(pages.c.site_id == site_id).values(extracted_with=None))
+
+
+def mark_copies_unextracted(connection: Connection, site_id: int, fingerprints: Collection[str]) -> None:
+    """The pages with these fingerprints that count as copies of another."""
+    if fingerprints:
+        copies = (pages.c.site_id == site_id, pages.c.fingerprint.in_(fingerprints), pages.c.same_as.is_not(None))
+        connection.execute(update(pages).where(*copies).values(extracted_with=None, same_as=None))
+
+
+def _facts(connection: Connection, site_id: int, condition: ColumnElement[bool]) -> list[PageFacts]:
+    return [PageFacts(*row) for row in connection.execute(select(pages).where(pages.c.site_id == site_id, condition))]
+
+
+def _pages(
+    connection: Connection, site_id: int, conditions: Sequence[ColumnElement[bool]], limit: int | None = None
+) -> list[StoredPage]:
+    query = (
+        select(pages, contents.c.body)
+        .join(contents, (contents.c.site_id == pages.c.site_id) & (contents.c.key == pages.c.key))
+        .where(pages.c.site_id == site_id, *conditions)
+        .order_by(pages.c.key)
+        .limit(limit)
+    )
+    return [StoredPage(PageFacts(*row[:-1]), row[-1]) for row in connection.execute(query)]

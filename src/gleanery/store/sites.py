@@ -1,0 +1,33 @@
+"""The sites of a project, and what is remembered about each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from gleanery.store.tables import sites
+
+
+@dataclass(frozen=True)
+class SiteRow:
+    id: int
+    name: str
+    url: str
+    memory: dict[str, Any]
+
+
+def all_sites(connection: Connection) -> dict[str, SiteRow]:
+    return {row.name: SiteRow(*row) for row in connection.execute(select(sites).order_by(sites.c.id))}
+
+
+def add_site(connection: Connection, name: str, url: str) -> SiteRow:
+    statement = insert(sites).values(name=name, url=url, memory={}).returning(sites.c.id)
+    return SiteRow(connection.execute(statement).scalar_one(), name, url, {})
+
+
+def update_site(connection: Connection, site_id: int, url: str, memory: dict[str, Any]) -> None:
+    connection.execute(update(sites).where(sites.c.id == site_id).values(url=url, memory=memory))
+
+
+def remove_site(connection: Connection, site_id: int) -> None:
+    connection.execute(delete(sites).where(sites.c.id == site_id))

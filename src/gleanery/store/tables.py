@@ -1,0 +1,162 @@
+"""The tables that every project has. A change here needs a migration."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite keeps no zone, and PostgreSQL answers in the session's."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+def _site() -> Column[int]:
+    return Column("site_id", Integer, ForeignKey("gleanery_sites.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _key() -> Column[int]:
+    """A hash of the address, so that rows can refer to a page before it has a row, and with no look-up."""
+    return Column("key", BigInteger, primary_key=True)
+
+
+metadata = MetaData()
+
+sites = Table(
+    "gleanery_sites",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("url", Text, nullable=False),
+    Column("memory", JSON, nullable=False),
+)
+
+runs = Table(
+    "gleanery_runs",
+    metadata,
+    _site(),
+    Column("number", Integer, primary_key=True),
+    Column("started_at", Moment, nullable=False),
+    Column("active_at", Moment, nullable=False),
+    Column("finished_at", Moment),
+    Column("seeded", Boolean, nullable=False),  # the sitemaps have been read into the queue
+    Column("seconds", Integer, nullable=False),
+    Column("error", Text),
+)
+
+counters = Table(
+    "gleanery_counters",
+    metadata,
+    _site(),
+    Column("run", Integer, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("count", BigInteger, nullable=False),
+)
+
+recipes = Table(
+    "gleanery_recipes",
+    metadata,
+    _site(),
+    Column("version", Integer, primary_key=True),
+    Column("origin", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+urls = Table(
+    "gleanery_urls",
+    metadata,
+    _site(),
+    _key(),
+    Column("url", Text, nullable=False),
+    Column("run", Integer, nullable=False),  # the last that met it; state and reason are that run's
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    Column("detail", Text),
+    Column("priority", Integer, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("depth", Integer, nullable=False),
+    Column("found_on", BigInteger),
+    Column("sitemap_date", Text),
+    Column("fetched_run", Integer),
+    Column("page_key", BigInteger),  # differs from key after a redirect
+    sqlite_with_rowid=False,
+)
+# Spelled out, since a planner uses a partial index only where it sees the very same constant.
+IS_WAITING = text("state = 'waiting'")
+Index(
+    "gleanery_urls_waiting",
+    urls.c.site_id,
+    urls.c.priority.desc(),
+    urls.c.position,
+    sqlite_where=IS_WAITING,
+    postgresql_where=IS_WAITING,
+)
+
+pages = Table(
+    "gleanery_pages",
+    metadata,
+    _site(),
+    _key(),
+    Column("url", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("content_hash", Text, nullable=False),
+    Column("content_type", Text),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("sitemap_date", Text),
+    Column("nofollow", Boolean, nullable=False),
+    Column("rendered", Boolean, nullable=False),
+    Column("fetched_at", Moment, nullable=False),  # when this content came
+    Column("seen_at", Moment, nullable=False),
+    Column("extracted_with", Text),  # a digest of the rules that its records come from
+    Column("fingerprint", Text),
+    Column("same_as", BigInteger),
+    Index("gleanery_pages_fingerprint", "site_id", "fingerprint"),
+    sqlite_with_rowid=False,
+)
+
+# Apart from `pages`, so that the rows which every revisit updates stay small.
+contents = Table(
+    "gleanery_contents",
+    metadata,
+    _site(),
+    _key(),
+    Column("title", Text, nullable=False),
+    Column("main_text", Text),
+    Column("body", LargeBinary, nullable=False),
+)
+
+follows = Table(
+    "gleanery_follows",
+    metadata,
+    _site(),
+    Column("path", Text, primary_key=True),
+    Column("spelling", BigInteger, primary_key=True),  # a hash of the link exactly as the record has it
+    Column("url", Text, nullable=False),
+    Column("url_key", BigInteger, nullable=False),
+    Column("extracted_with", Text),  # the digest of the rules, followed by the page's content hash
+)

@@ -1,0 +1,47 @@
+"""What a database's errors mean for the user."""
+
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from gleanery.errors import GleaneryError
+
+_GO_ON = "What was committed is safe, and the next run goes on from there."
+_FULL = f"the disk is full. Free some space. {_GO_ON}"
+_LOCKED = f"another program holds a lock on the database. Close it, or end its transaction. {_GO_ON}"
+_LOST = f"the connection to the database was lost. {_GO_ON}"
+_READ_ONLY = "the database can't be written to. Check its permissions."
+
+# SQLite's result codes and PostgreSQL's SQLSTATEs, by how they begin.
+_CAUSES = {
+    "SQLITE_FULL": _FULL,
+    "SQLITE_IOERR": f"the disk refused a read or a write. It may be full, or over a quota. {_GO_ON}",
+    "SQLITE_BUSY": _LOCKED,
+    "SQLITE_LOCKED": _LOCKED,
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CANTOPEN": "the database can't be opened. Check that its folder exists and can be written to.",
+    "SQLITE_NOTADB": "this file is not a database. Move it away, or name another project.",
+    "SQLITE_CORRUPT": "the database is damaged. Restore it from a copy, or move it away to start again.",
+    "53100": _FULL,
+    "55P03": _LOCKED,
+    "40P01": _LOCKED,
+    "42501": _READ_ONLY,
+    "25006": _READ_ONLY,
+    "57P0": _LOST,
+}
+
+
+class StoreError(GleaneryError):
+    """The database can't be used at present. Nothing was half written."""
+
+
+def explained(error: DBAPIError, database_name: str) -> StoreError | None:
+    """None if the fault is in a statement rather than in the database's circumstances."""
+    code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None) or ""
+    cause = next((cause for start, cause in _CAUSES.items() if code.startswith(start)), None)
+    if cause is None and error.connection_invalidated:
+        cause = _LOST
+    if cause is None and isinstance(error, OperationalError) and not code.startswith("SQLITE"):
+        said = str(error.orig).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
+        cause = f"the database can't be used ({said})."
+        if "password" in said:
+            cause += " A project stores no password: give it in --db, in PGPASSWORD or in ~/.pgpass."
+    return StoreError(f"{database_name}: {cause}") if cause else None
