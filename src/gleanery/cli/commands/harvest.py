@@ -1,0 +1,73 @@
+"""The `harvest` command."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+Many = list[str] | None
+
+
+def harvest(
+    urls: Annotated[Many, Argument(metavar="[URL]...", help="Where each site starts. Default: the project's.")] = None,
+    schema: Annotated[str | None, Option(help="A built-in schema's name, or a YAML file. Default: pages only.")] = None,
+    project: Annotated[Path, Option(metavar="DIR", help="The project's folder; made if it is missing.")] = Path(),
+    db: Annotated[str | None, Option(metavar="URL", help="postgresql://user@host/name, in place of SQLite.")] = None,
+    delay: Annotated[float | None, Option(metavar="SECONDS", help="Between requests to a host. Default: 1.")] = None,
+    concurrency: Annotated[int | None, Option(metavar="N", help="Requests at once to a host. Default: 4.")] = None,
+    max_pages: Annotated[int | None, Option(metavar="N", min=1, help="Pause each site after this many pages.")] = None,
+    learn_only: Annotated[
+        bool, Option("--learn-only", help="Stop after the survey, to look before the crawl.")
+    ] = False,
+    retry_failed: Annotated[bool, Option("--retry-failed", help="Try the latest run's failed URLs again.")] = False,
+    examples: Annotated[Path | None, Option(metavar="FILE", help="JSON Lines of values as pages show them.")] = None,
+    model: Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")] = None,
+    like: Annotated[Many, Option(metavar="URL", help="A page of the wanted kind.")] = None,
+    include: Annotated[Many, Option(metavar="PATTERN", help="Fetch only URLs that hold this; * is anything.")] = None,
+    exclude: Annotated[Many, Option(metavar="PATTERN", help="Never fetch URLs that hold this.")] = None,
+    depth: Annotated[int | None, Option(metavar="N", help="The most links from the start page.")] = None,
+    allow_host: Annotated[Many, Option(metavar="HOST", help="A further host that belongs to the site.")] = None,
+    list_only: Annotated[
+        bool | None, Option("--list-only/--whole-site", help="Take only the start page's list. Default: if filtered.")
+    ] = None,
+    sitemaps: Annotated[bool | None, Option(help="Read the site's sitemaps. Default: yes.")] = None,
+    render: Annotated[
+        Literal["auto", "always", "never"] | None, Option(help="When to use a browser. Default: where it helps.")
+    ] = None,
+    user_agent: Annotated[str | None, Option(metavar="TEXT", help="Say who is crawling, and how to reach you.")] = None,
+    header: Annotated[Many, Option(metavar="'NAME: VALUE'", help="Write a secret as ${VARIABLE}.")] = None,
+    cookies: Annotated[Path | None, Option(metavar="FILE", help="A cookies.txt file.")] = None,
+    basic_auth: Annotated[str | None, Option(metavar="'${VARIABLE}'", help="What holds user:password.")] = None,
+    proxy: Annotated[str | None, Option(metavar="URL", help="An HTTP proxy.")] = None,
+    ca_file: Annotated[Path | None, Option(metavar="FILE", help="A further certificate authority to trust.")] = None,
+    limit: Annotated[Many, Option(metavar="NAME=VALUE", help="Change a limit, as in response_seconds=120.")] = None,
+) -> None:
+    """Explore, learn, crawl, extract and store.
+
+    Run again, it resumes an unfinished run, or else revisits. The schema and the settings are remembered for each site
+    in the project's gleanery.yaml. Options that name a URL, pattern, host, header or limit may be repeated.
+    """
+    from gleanery.cli.harvest_options import named_values, settings_from
+    from gleanery.cli.progress import showing_progress
+    from gleanery.cli.summary import print_summary
+    from gleanery.pipeline import harvesting
+
+    settings = settings_from(
+        delay=delay, concurrency=concurrency, examples=examples, model=model, like=like, include=include,
+        exclude=exclude, depth=depth, allow_hosts=allow_host, list_only=list_only, sitemaps=sitemaps, render=render,
+        user_agent=user_agent, headers=named_values(header, ":", "--header"), cookies=cookies, basic_auth=basic_auth,
+        proxy=proxy, ca_file=ca_file, limits=named_values(limit, "=", "--limit"),
+    )  # fmt: skip
+    try:
+        with showing_progress() as progress:
+            summary = harvesting.harvest(
+                urls or (), schema, project=project, db=db, settings=settings, max_pages=max_pages,
+                learn_only=learn_only, retry_failed=retry_failed, progress=progress,
+            )  # fmt: skip
+    except KeyboardInterrupt:
+        typer.echo("Stopped. What was fetched is stored; run it again to go on.", err=True)
+        raise typer.Exit(130) from None
+    print_summary(summary)
+    if summary.errors:
+        raise typer.Exit(1)

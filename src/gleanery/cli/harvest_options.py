@@ -1,0 +1,32 @@
+"""From the options of `harvest` to settings."""
+
+from pydantic import ValidationError
+
+from gleanery.crawl import Limits
+from gleanery.errors import InputError
+from gleanery.pipeline.settings import Settings
+from gleanery.yamlfile import likely_fix
+
+_REPEATED = {"headers": "header", "limits": "limit", "allow_hosts": "allow_host"}
+
+
+def settings_from(**options: object) -> Settings:
+    """Only the options that were given count as set. No message quotes a value, since it may be a secret."""
+    try:
+        return Settings.model_validate({name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        mistake = error.errors()[0]
+    name, *parts = map(str, mistake["loc"])
+    option = " ".join([f"--{_REPEATED.get(name, name).replace('_', '-')}", *parts])
+    if mistake["type"] == "extra_forbidden":
+        raise InputError(f"{option}: there is no such limit. {likely_fix(parts[0], Limits.model_fields)}")
+    if mistake["type"] == "string_pattern_mismatch":
+        raise InputError(f"{option}: use only plain ASCII characters, on one line.")
+    raise InputError(f"{option}: {mistake['msg'].removeprefix('Value error, ').replace('Input should', 'it must')}.")
+
+
+def named_values(given: list[str] | None, separator: str, option: str) -> dict[str, str] | None:
+    pairs = [text.partition(separator) for text in given or ()]
+    if not all(found for _, found, _ in pairs):
+        raise InputError(f'{option} needs a name and a value, with "{separator}" between them.')
+    return {name.strip(): value.strip() for name, _, value in pairs} or None

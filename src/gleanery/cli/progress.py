@@ -1,0 +1,48 @@
+"""Shows how a harvest is going, on standard error: a live line for each site on a terminal, plain lines in a log."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+from rich.console import Console
+
+from gleanery.pipeline.progress import Progress
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+@contextmanager
+def showing_progress() -> Iterator[Callable[[Progress], None]]:
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        yield _Log(console).show
+        return
+    columns = bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False), bars.TimeElapsedColumn()
+    with bars.Progress(*columns, console=console, transient=True) as display:
+        tasks: dict[str, bars.TaskID] = {}
+
+        def show(progress: Progress) -> None:
+            if progress.site not in tasks:
+                tasks[progress.site] = display.add_task("", total=None)
+            display.update(tasks[progress.site], description=_line(progress), visible=progress.stage != "finished")
+
+        yield show
+
+
+class _Log:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._shown_at: dict[tuple[str, str], float] = {}
+
+    def show(self, progress: Progress) -> None:
+        last = self._shown_at.get((progress.site, progress.stage))
+        if progress.stage != "finished" and (last is None or time.monotonic() - last > _SECONDS_BETWEEN_LINES):
+            self._shown_at[progress.site, progress.stage] = time.monotonic()
+            self._console.out(_line(progress if last else Progress(progress.site, progress.stage)), highlight=False)
+
+
+def _line(progress: Progress) -> str:
+    doing = "reading the start page and the sitemaps" if progress.stage == "seeding" else progress.stage
+    pages = f", {progress.pages:,} pages" if progress.pages > 1 else ""
+    return f"{progress.site}: {doing}{pages}" + (f", {progress.waiting:,} waiting" if progress.waiting else "")

@@ -1,0 +1,120 @@
+"""The closing summary of a harvest, on standard error, and the lines that `status` shares with it."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+
+from gleanery.pipeline.standing import SiteStatus
+from gleanery.pipeline.summary import FieldSummary, SiteSummary, Summary
+
+_LINE_WIDTH = 110
+_DOUBTFUL = 0.6
+_MOST_SITES_IN_FULL = 5
+
+
+def print_summary(summary: Summary) -> None:
+    option = "" if summary.project == Path() else f" --project {shlex.quote(str(summary.project))}"
+    in_full = len(summary.sites) <= _MOST_SITES_IN_FULL
+    blocks = ["\n".join(_site_lines(site, option, in_full=in_full)) for site in summary.sites]
+    if summary.records:
+        blocks.append(f"To get the records: gleanery export{option} --format csv")
+    print("\n" + "\n\n".join(blocks), file=sys.stderr)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def totals(site: SiteStatus) -> str:
+    pages = counted(site.pages, "page")
+    return f"{counted(site.records, 'record')} from {site.targets:,} of {pages}" if site.schema else f"{pages} stored"
+
+
+def outcome_lines(site: SiteStatus) -> Iterator[str]:
+    for title, reasons in (("Skipped", site.skipped), ("Failed", site.failed)):
+        if reasons:
+            yield f"  {title}: {', '.join(f'{count:,} {reason}' for reason, count in reasons.items())}"
+
+
+def changes(site: SiteStatus) -> str:
+    pages = ", ".join(f"{site.counts[change]:,} {change}" for change in ("new", "changed", "unchanged"))
+    return f"{counted(site.counts['requests'], 'request')}; pages: {pages}"
+
+
+def printable(text: str) -> str:
+    """A page's text must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[str]:
+    if site.records or not site.error:
+        yield f"{site.name}: {totals(site)}" + (f", in the table {site.schema}." if site.schema else ".")
+        if site.run > 1:
+            yield f"  Revisit: {changes(site)}"
+        yield from outcome_lines(site)
+        if site.failed:
+            yield f"  To list the failed URLs: gleanery status{option} --failed"
+        if site.list_only:
+            yield "  Only the start page's list was harvested. For the whole site, add --whole-site."
+        if site.page_groups:
+            yield from ("", *(f"  {printable(line)}" for line in site.page_groups))
+        if site.fields and in_full:
+            yield from ("", *_field_table(site), "")
+        yield from (f"  {line}" for line in _advice(site))
+    yield from (f"  {printable(notice)}" for notice in site.notices)
+    if site.error:
+        yield printable(site.error)
+    elif site.state == "unfinished":
+        yield f"  Paused with {counted(site.waiting, 'URL')} waiting. To go on: gleanery harvest{option}"
+
+
+def _field_table(site: SiteSummary) -> Iterator[str]:
+    """A row for each field, so that sample records stand side by side however many fields they have."""
+    width = max(cell_len(name) for name in ("field", *(field.name for field in site.fields)))
+    room = max(12, (_LINE_WIDTH - width - 22) // max(1, len(site.samples)) - 2)
+    yield f"  {set_cell_size('field', width)}  filled  confidence  {'sample records' if site.samples else ''}".rstrip()
+    for field in site.fields:
+        values = (printable(_shown(record.data, field.name.split("."))) for record in site.samples)
+        cells = "  ".join(_fitted(value, room) for value in values) if field.has_rule or field.fill_rate else ""
+        figures = f"{field.fill_rate:6.0%}  {_confidence(field):>10}"
+        yield f"  {set_cell_size(field.name, width)}  {figures}  {cells}".rstrip()
+
+
+def _confidence(field: FieldSummary) -> str:
+    if not field.has_rule:
+        return "not found"
+    return "pinned" if field.confidence is None else f"{field.confidence:.2f}"
+
+
+def _fitted(text: str, width: int) -> str:
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+def _shown(value: Any, path: list[str]) -> str:
+    if isinstance(value, list):
+        return ", ".join(_shown(item, path) for item in value) or "-"
+    if isinstance(value, dict) and path:
+        return _shown(value.get(path[0]), path[1:])
+    if isinstance(value, dict):
+        amount = "–".join(str(value[part]) for part in ("amount", "max") if value.get(part) is not None)
+        unit = "/".join(value[part] for part in ("currency", "unit", "per") if value.get(part))
+        return f"{amount} {unit}".strip()
+    return "-" if value is None else str(value)
+
+
+def _advice(site: SiteSummary) -> Iterator[str]:
+    found = [field for field in site.fields if field.has_rule]
+    if missing := [field.name for field in site.fields if not field.has_rule]:
+        yield f"Not found: {', '.join(missing)}. For a field that the pages do show, do one of these:"
+        yield "  - add the site's own word for the field to its `labels` in the schema;"
+        yield '  - pass --examples FILE, with a line {"url": "PAGE", "fields": {"' + missing[0] + '": ["AS SHOWN"]}};'
+        yield f"  - write an XPath in {site.recipe}."
+        yield "Then harvest again; `gleanery reextract` does it with no request."
+    if empty := [field.name for field in found if not field.fill_rate]:
+        yield f"Never filled: {', '.join(empty)}. Check the rule in {site.recipe}."
+    if doubtful := [field.name for field in found if field.confidence is not None and field.confidence < _DOUBTFUL]:
+        yield f"Worth a look: {', '.join(doubtful)}. `gleanery explain` shows the other candidates."

@@ -1,0 +1,75 @@
+"""The parser is native code. If a page crashes the process, later runs find out which page, and leave it out.
+
+The journal has a line for each page taken in hand (+), put down (-), or in hand at an earlier crash (!). Python's fault
+handler writes to the same file, which tells a crash from a kill or a power cut: those are no page's fault.
+"""
+
+import faulthandler
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+_STRIKES = 2
+_CRASH_REPORTS = ("Fatal Python error", "Windows fatal exception")
+_LONGEST = 20_000  # lines
+
+
+class CrashJournal:
+    def __init__(self, folder: Path, *, forgive: bool = False) -> None:
+        self._path = folder / ".gleanery.journal"
+        self._strikes = Counter[str]() if forgive else _strikes_in(self._path)
+        self._in_hand: list[str] = []
+        self._lines = 0
+
+    def __enter__(self) -> Self:
+        self._file = self._path.open("ab", buffering=0)
+        self._rewrite()
+        self._was_enabled = faulthandler.is_enabled()
+        faulthandler.enable(self._file)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        faulthandler.disable()
+        if self._was_enabled and sys.__stderr__:
+            faulthandler.enable(sys.__stderr__)
+        self._file.close()
+        if not self._strikes:
+            self._path.unlink(missing_ok=True)
+
+    def is_suspect(self, url: str) -> bool:
+        """It was one of several in hand at a crash. Handle it by itself."""
+        return url in self._strikes
+
+    def is_guilty(self, url: str) -> bool:
+        return self._strikes[url] >= _STRIKES
+
+    @contextmanager
+    def holding(self, url: str) -> Iterator[None]:
+        self._in_hand.append(url)
+        self._file.write(f"+{url}\n".encode())
+        try:
+            yield
+        finally:
+            self._in_hand.remove(url)
+            self._file.write(f"-{url}\n".encode())
+            self._lines += 2
+            if self._lines > _LONGEST:
+                self._rewrite()
+
+    def _rewrite(self) -> None:
+        lines = [f"!{url}\n" for url in self._strikes.elements()] + [f"+{url}\n" for url in self._in_hand]
+        self._file.truncate(0)
+        self._file.write("".join(lines).encode())
+        self._lines = 0
+
+
+def _strikes_in(path: Path) -> Counter[str]:
+    lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
+    taken, put_down, strikes = (Counter(line[1:] for line in lines if line.startswith(sign)) for sign in "+-!")
+    if any(line.startswith(_CRASH_REPORTS) for line in lines):
+        in_hand = taken - put_down
+        strikes.update(dict.fromkeys(in_hand, _STRIKES if len(in_hand) == 1 else 1))
+    return strikes

@@ -1,0 +1,144 @@
+"""Recipe to stored pages and records: work through the queue, best first."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from gleanery.explore import Guide
+from gleanery.pipeline.batch import Batch
+from gleanery.pipeline.extracting import Extraction
+from gleanery.pipeline.frontier import Frontier
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.recipe_copy import publish
+from gleanery.pipeline.source import BY_SITEMAP, Arrival, Source
+from gleanery.pipeline.tasks import stop
+from gleanery.store import queue
+from gleanery.store.follows import unfetched_follows
+from gleanery.store.pages import StoredPage
+from gleanery.store.queue import Entry
+
+_SECONDS_BETWEEN_REPORTS = 0.5
+_FOLLOWS_AT_ONCE = 5000
+
+
+class Crawl:
+    def __init__(self, source: Source, report: Callable[[Progress], None]) -> None:
+        self._source, self._site, self._report = source, source.site, report
+        site = source.site
+        recipe = site.recipe if site.schema else None
+        patterns, memory = (recipe.pages, site.memory.guide) if recipe else (None, None)
+        self._guide = Guide(site.schema, patterns, site.start_urls, site.steering, memory, site.settings.model)
+        self._extraction = Extraction(site, recipe) if recipe else None
+        self._batch = Batch(source, self._extraction)
+        self._frontier = Frontier(source, self._guide, self._batch)
+        self._revision, self._patterns = self._guide.revision, self._guide.patterns
+        self._pages = 0
+        self._reported_at = 0.0
+        self._frontier.place_again()
+
+    async def run(self) -> bool:
+        """False if it stopped at the most pages allowed, and True if nothing is left."""
+        try:
+            if not await self._drain():
+                return False
+            self._frontier.add_unlinked_targets()
+            while await self._drain():
+                if not self._reopen_dated() and not self.demand_followed():
+                    return True
+            return False
+        finally:
+            self._save_guide()
+
+    async def _drain(self) -> bool:
+        tasks: set[asyncio.Task[None]] = set()
+        try:
+            while True:
+                is_allowed = True
+                while is_allowed and len(tasks) < self._site.settings.concurrency and (taken := self._frontier.take()):
+                    if is_allowed := self._source.admit(taken[0]):
+                        self._frontier.in_flight.add(taken[0].key)
+                        tasks.add(asyncio.create_task(self._visit(*taken)))
+                if not tasks:
+                    return is_allowed
+                when = asyncio.FIRST_COMPLETED if is_allowed else asyncio.ALL_COMPLETED
+                done, _ = await asyncio.wait(tasks, timeout=1 if is_allowed else None, return_when=when)
+                for task in done:
+                    task.result()
+                tasks -= done
+                if not is_allowed:
+                    return False
+                self._between_pages()
+        finally:
+            await stop(tasks)
+            self._batch.commit()
+
+    async def _visit(self, entry: Entry, known: StoredPage | None) -> None:
+        await self._source.get(entry, known, self._use)
+        self._batch.settled[entry.key] = entry
+        self._frontier.in_flight.discard(entry.key)
+        self._pages += 1
+
+    def _use(self, entry: Entry, arrival: Arrival) -> None:
+        facts, depth = arrival.facts, entry.depth
+        visit = self._guide.see(arrival.page, arrival.links, depth)
+        self._frontier.add(visit.links, facts.key)
+        self._frontier.refuse(arrival.refused_links, depth + 1, facts.key)
+        entry.state = "done"
+        if visit.empty:
+            had_content = arrival.change == "changed" and facts.kind != "empty"
+            if had_content or self._guide.place(facts.url, depth).role == "target":
+                entry.state, entry.reason, entry.detail = "failed", visit.empty, "it answers, but holds nothing"
+            if had_content:
+                return  # the stored page and its records stay
+        if self._extraction:
+            has_changed = arrival.change == "changed"
+            followed = self._extraction.add(facts, arrival.page, is_target=visit.is_target, has_changed=has_changed)
+            self._frontier.demand(followed, depth + 1, facts.key)
+        facts.kind = "empty" if visit.empty else "target" if visit.is_target else "other"
+        self._batch.keep(arrival)
+        if facts.key != entry.key:
+            self._frontier.forget(facts.key)
+            self._batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
+
+    def _between_pages(self) -> None:
+        if self._guide.revision != self._revision:
+            self._revision = self._guide.revision
+            self._save_guide()
+            self._frontier.place_again()
+        elif self._batch.is_due:
+            self._batch.commit()
+        if time.monotonic() - self._reported_at > _SECONDS_BETWEEN_REPORTS:
+            started = time.monotonic()
+            with self._site.database.reading() as connection:
+                waiting = queue.count_waiting(connection, self._source.run)
+            self._report(Progress(self._site.name, "crawling", self._pages, max(0, waiting - len(self._batch.settled))))
+            # Counting a long queue takes a while, and is then done less often.
+            self._reported_at = time.monotonic() + 50 * (time.monotonic() - started)
+
+    def _reopen_dated(self) -> bool:
+        """Once a sitemap's date has proved wrong, ask for the pages that were passed over on its word."""
+        if self._source.trusts_dates:
+            return False
+        with self._site.database.transaction() as connection:
+            return queue.reopen(connection, self._source.run, "done", BY_SITEMAP) > 0
+
+    def demand_followed(self) -> bool:
+        """The followed links of records whose own pages have not changed."""
+        paths = list(self._site.schema.followed()) if self._site.schema else []
+        with self._site.database.transaction() as connection:
+            run = self._source.run
+            urls = unfetched_follows(connection, run.site_id, paths, run.number, _FOLLOWS_AT_ONCE) if paths else []
+            queue.demand(connection, run, urls)
+        return bool(urls)
+
+    def _save_guide(self) -> None:
+        site, recipe = self._site, self._site.recipe
+        if self._extraction and recipe:
+            site.memory.guide = self._guide.memory()
+            with site.database.transaction() as connection:
+                if self._guide.patterns != self._patterns:
+                    site.save_recipe(connection, replace(recipe, pages=self._guide.patterns))
+                site.save_memory(connection)
+            self._patterns = self._guide.patterns
+            publish(site)

@@ -1,0 +1,68 @@
+"""Followed links: learn the pages behind each `follow` field, and fill the linking rows from them.
+
+The crawl fetches those pages. A path never leads back to itself, so a cycle such as film, actor, film ends.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gleanery.learn import learn_recipe
+from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.extracting import PAGES_AT_ONCE, follows_in, rules_digest, write_records
+from gleanery.pipeline.learning import SAMPLE_SIZE
+from gleanery.pipeline.recipe_copy import publish
+from gleanery.pipeline.site import Site
+from gleanery.recipe import Recipe
+from gleanery.recipe.extractor import Extractor
+from gleanery.store.follows import add_follows, followed_pages, mark_followed
+from gleanery.store.pages import pages_at
+from gleanery.store.records import PageRecords, RecordTables
+
+_FAIR_SAMPLE = 20  # rules from fewer pages are learned again when there are more
+
+
+def learn_followed(site: Site, recipe: Recipe, path: str) -> Recipe:
+    """The recipe with rules for that path, if any of its pages are stored."""
+    with site.database.reading() as connection:
+        keys = dict.fromkeys(link.page_key for link in followed_pages(connection, site.id, path, SAMPLE_SIZE))
+        inputs = f"{site.memory.learned_with} {min(len(keys), _FAIR_SAMPLE)}"
+        if not keys or (path in recipe.linked and site.memory.linked_with.get(path) == inputs):
+            return recipe
+        pages = [stored.page() for stored in pages_at(connection, site.id, keys).values()]
+    previous = Extractor.for_link(recipe, path).recipe
+    learned = learn_recipe(pages, previous.schema, previous=previous, model=site.settings.model, report=site.tell)
+    recipe = replace(recipe, linked=recipe.linked | {path: learned.fields})
+    site.memory.linked_with[path] = inputs
+    with site.database.transaction() as connection:
+        site.save_recipe(connection, recipe)
+        site.save_memory(connection)
+    publish(site)
+    return site.recipe or recipe
+
+
+def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJournal) -> Iterator[int]:
+    """Extract the path's pages that are new or changed, or whose rules are. Yields the size of each batch."""
+    extractor, tables = Extractor.for_link(recipe, path), RecordTables(recipe.schema)
+    rules, within = rules_digest(extractor.recipe), path[: path.rfind(".") + 1]
+    further = [other for other in recipe.schema.followed() if other != path]
+    after = None
+    while True:
+        with site.database.reading() as connection:
+            links = followed_pages(connection, site.id, path, PAGES_AT_ONCE, not_with=rules, after=after)
+            stored = pages_at(connection, site.id, [link.page_key for link in links])
+        if not links:
+            return
+        said = []
+        for url, key in links:
+            facts = stored[key].facts
+            with journal.holding(facts.url):
+                records = [] if journal.is_guilty(facts.url) else extractor.records(stored[key].page())
+            said.append(PageRecords(site.name, url, records, facts.seen_at, path))
+        with site.database.transaction() as connection:
+            write_records(connection, site, tables, said)
+            add_follows(
+                connection, site.id, {link for page in said for link in follows_in(page.records, further, within)}
+            )
+            mark_followed(connection, site.id, path, rules, {url: stored[key].facts.content_hash for url, key in links})
+        yield len(links)
+        after = links[-1].url

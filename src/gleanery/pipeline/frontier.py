@@ -1,0 +1,125 @@
+"""The part of a site's queue that is in memory: the next few addresses, and those met lately."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from gleanery.explore import Guide, Placement
+from gleanery.pipeline.batch import Batch
+from gleanery.pipeline.source import Source
+from gleanery.store import queue
+from gleanery.store.keys import key_of
+from gleanery.store.pages import StoredPage, pages_at
+from gleanery.store.queue import DEMANDED, Entry
+
+_AT_ONCE = 128
+_BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
+_REMEMBERED = 20_000
+_ROWS_AT_ONCE = 5000
+
+
+class Frontier:
+    def __init__(self, source: Source, guide: Guide, batch: Batch) -> None:
+        self.in_flight: set[int] = set()
+        self._source, self._guide, self._batch = source, guide, batch
+        self._database, self._run = source.site.database, source.run
+        self._next: deque[tuple[Entry, StoredPage | None]] = deque()
+        self._best_found = 0
+        # Most links are in the menus of every page, and would each cost a write for nothing.
+        self._met: dict[str, tuple[int, int]] = {}
+        with self._database.reading() as connection:
+            self._position = queue.last_position(connection, self._run)
+
+    def add(self, placements: Iterable[Placement], found_on: int | None) -> None:
+        for url, depth, _, priority, dropped in placements:
+            claim = -1 if dropped else priority
+            met = self._met.get(url)
+            if met is None or claim > met[0] or depth < met[1]:
+                self._met[url] = (max(claim, met[0]), min(depth, met[1])) if met else (claim, depth)
+                self._best_found = max(self._best_found, claim)
+                self._offer(url, "dropped" if dropped else "waiting", dropped, priority, depth, found_on)
+
+    def demand(self, urls: Iterable[str], depth: int, found_on: int | None = None) -> None:
+        self.add((Placement(url, depth, "other", DEMANDED) for url in urls), found_on)
+
+    def refuse(self, links: Iterable[tuple[str, str]], depth: int, found_on: int) -> None:
+        for url, reason in links:
+            if url not in self._met:
+                self._met[url] = (-1, 0)
+                self._offer(url[: self._source.site.settings.limits.url_length], "refused", reason, 0, depth, found_on)
+
+    def take(self) -> tuple[Entry, StoredPage | None] | None:
+        """The best address that is waiting, with its page if an earlier visit stored it."""
+        while True:
+            is_outranked = self._next and self._best_found > self._next[0][0].priority
+            if not self._next or (is_outranked and len(self._batch.settled) >= _BETWEEN_LOOKS):
+                self._refill()
+            if not self._next:
+                return None
+            entry, known = self._next.popleft()
+            if self._place(entry).state == "waiting":
+                return entry, known
+            self._batch.settled[entry.key] = entry
+
+    def forget(self, key: int) -> None:
+        """A redirect has brought this page already."""
+        self._next = deque(item for item in self._next if item[0].key != key)
+
+    def place_again(self) -> None:
+        """Ask the guide anew about all that is waiting or was dropped."""
+        self._batch.commit()
+        self._next.clear()
+        self._met.clear()
+        after = None
+        while True:
+            with self._database.transaction() as connection:
+                entries = queue.undecided(connection, self._run, after, _ROWS_AT_ONCE)
+                placed = [(entry, self._place(replace(entry))) for entry in entries]
+                queue.save_entries(connection, [new for old, new in placed if new != old])
+            if len(entries) < _ROWS_AT_ONCE:
+                return
+            after = entries[-1].key
+
+    def add_unlinked_targets(self) -> None:
+        """A record's page may stay up after the last link to it has gone."""
+        after = None
+        while not self._guide.list_only:
+            with self._database.reading() as connection:
+                entries = queue.unmet_targets(connection, self._run, after, _ROWS_AT_ONCE)
+            if not entries:
+                return
+            self.add((self._guide.place(entry.url, entry.depth) for entry in entries), None)
+            self._batch.commit()
+            after = entries[-1].key
+
+    def _place(self, entry: Entry) -> Entry:
+        if entry.priority != DEMANDED:
+            placement = self._guide.place(entry.url, entry.depth)
+            is_off_list = self._guide.list_only and entry.found_on is None and entry.depth > 0
+            entry.priority, entry.reason = placement.priority, "outside_list" if is_off_list else placement.dropped
+            entry.state = "dropped" if entry.reason else "waiting"
+        return entry
+
+    def _offer(
+        self, url: str, state: queue.State, reason: str | None, priority: int, depth: int, found_on: int | None
+    ) -> None:
+        if len(self._met) > _REMEMBERED:
+            self._met.clear()
+        self._position += 1
+        run, key = self._run, key_of(url)
+        entry = Entry(run.site_id, key, url, run.number, state, reason, None, priority, self._position, depth, found_on)
+        other = self._batch.found.setdefault(key, entry)
+        if other is not entry and state == "waiting":
+            if other.state == "waiting":
+                entry.priority, entry.depth = max(priority, other.priority), min(depth, other.depth)
+            self._batch.found[key] = entry
+
+    def _refill(self) -> None:
+        if self._batch.settled or self._batch.found:
+            self._batch.commit()
+        with self._database.reading() as connection:
+            waiting = queue.best_waiting(connection, self._run, _AT_ONCE + len(self.in_flight))
+            entries = [entry for entry in waiting if entry.key not in self.in_flight]
+            known = pages_at(connection, self._run.site_id, [entry.page_key for entry in entries if entry.page_key])
+        self._next = deque((entry, known.get(entry.page_key or 0)) for entry in entries)
+        self._best_found = 0

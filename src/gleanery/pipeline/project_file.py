@@ -1,0 +1,165 @@
+"""gleanery.yaml: a project's sites, their schemas and their settings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from gleanery.crawl import Limits, start_url
+from gleanery.crawl.scope import site_of
+from gleanery.errors import InputError
+from gleanery.page.urls import origin_of, url_key
+from gleanery.pipeline.settings import Settings
+from gleanery.schema import builtin_names
+from gleanery.textfile import read_text, write_text
+from gleanery.yamlfile import Entry, parse_yaml, to_yaml
+from gleanery.yamlfile.comments import comments_in, with_comments
+
+FORMAT = 1
+
+_NEW = f"""\
+# A Gleanery project. `harvest` adds its sites and options here, and you may edit all of it.
+# What stands under `settings:` holds for every site; a site may set the same keys for itself.
+format: {FORMAT}
+"""
+_FILE_NAME = re.compile(r"\w[\w.-]{0,100}")
+
+
+@dataclass(frozen=True)
+class SiteEntry:
+    """The name is that of the site's recipe file, and stands in each of its records' rows."""
+
+    name: str
+    url: str
+    schema: str | None
+    settings: Settings
+
+
+class ProjectFile:
+    """In the file a path is relative to the project's folder. The entries that it hands out have full paths."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._folder = path, path.parent.resolve()
+        self._text = read_text(path) if path.exists() else _NEW
+        root = parse_yaml(self._text, str(path))
+        _check_format(root)
+        keys, nothing = root.keys("the project", ("format", "database", "settings", "sites")), Entry(None, str(path))
+        self.database: str | None = _text_at(keys, "database")
+        general = keys.get("settings", nothing)
+        self._general = _settings(general, general.keys('"settings"', Settings.model_fields), '"settings"')
+        self._sites = {
+            name: _site(name, entry) for name, entry in keys.get("sites", nothing).mapping('"sites"').items()
+        }
+        self._saved = self._data() if path.exists() else None
+
+    def sites(self) -> list[SiteEntry]:
+        return [self._in_full(entry) for entry in self._sites.values()]
+
+    def enrol(self, urls: Sequence[str], schema: str | Path | None, given: Settings) -> list[SiteEntry]:
+        """Give these sites, or else all, the schema and the settings. A site that is new is added."""
+        if not urls and not self._sites:
+            raise InputError(f"{self._path} names no site. Give one: gleanery harvest URL")
+        given = given.model_copy(update={name: self._stored(path) for name, path in given.paths().items()})
+        if schema is not None and schema not in builtin_names():
+            stored = self._stored(Path(schema)).as_posix()
+            schema = f"./{stored}" if stored in builtin_names() else stored
+        schema = None if schema is None else str(schema)
+        names = list(dict.fromkeys(map(self._name_for, urls))) or list(self._sites)
+        for name in names:
+            entry = self._sites[name]
+            self._sites[name] = replace(entry, schema=schema or entry.schema, settings=given.over(entry.settings))
+        return [self._in_full(self._sites[name]) for name in names]
+
+    def remove(self, name: str) -> None:
+        del self._sites[name]
+
+    def save(self) -> None:
+        """Only if something has changed, and with the comments that it had."""
+        if (data := self._data()) != self._saved:
+            self._text = with_comments(to_yaml(data), comments_in(self._text))
+            write_text(self._path, self._text)
+            self._saved = data
+
+    def _data(self) -> dict[str, Any]:
+        sites = {
+            name: {"url": entry.url} | ({"schema": entry.schema} if entry.schema else {}) | _plain(entry.settings)
+            for name, entry in self._sites.items()
+        }
+        data = {"format": FORMAT, "database": self.database, "settings": _plain(self._general), "sites": sites}
+        return {key: value for key, value in data.items() if value}
+
+    def _name_for(self, url: str) -> str:
+        for entry in self._sites.values():
+            if url_key(entry.url) == url_key(url):
+                return entry.name
+        name = stem = _slug(site_of(url))
+        if name in self._sites:
+            name = stem = f"{stem}-{_slug(unquote(url.removeprefix(origin_of(url))))[:30]}".rstrip("-_")
+        numbers = count(2)
+        while name in self._sites:
+            name = f"{stem}-{next(numbers)}"
+        self._sites[name] = SiteEntry(name, url, None, Settings())
+        return name
+
+    def _stored(self, path: Path) -> Path:
+        path = path.expanduser().resolve()
+        return path.relative_to(self._folder) if path.is_relative_to(self._folder) else path
+
+    def _in_full(self, entry: SiteEntry) -> SiteEntry:
+        settings = entry.settings.over(self._general)
+        paths = {name: self._folder / path.expanduser() for name, path in settings.paths().items()}
+        schema = entry.schema
+        if schema and schema not in builtin_names():
+            schema = str(self._folder / Path(schema).expanduser())
+        return replace(entry, schema=schema, settings=settings.model_copy(update=paths))
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", text.lower()).strip("_.-")[:60]
+
+
+def _plain(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def _check_format(root: Entry) -> None:
+    stated = root.mapping("the project").get("format")
+    number = str(stated.plain()) if stated else ""
+    if number.isdecimal() and int(number) > FORMAT:
+        raise root.at(["format"]).error(
+            f"this project has format {number}, and this Gleanery reads {FORMAT}. Upgrade it."
+        )
+    if number != str(FORMAT):
+        raise root.at(["format"]).error(f'a project file needs the line "format: {FORMAT}".')
+
+
+def _site(name: str, entry: Entry) -> SiteEntry:
+    what = f'the site "{name}"'
+    if not _FILE_NAME.fullmatch(name):
+        raise entry.error(f"{what} needs a name that a file can have: letters, digits, dots and hyphens.")
+    keys = entry.keys(what, ("url", "schema", *Settings.model_fields))
+    url, schema = _text_at(keys, "url"), _text_at(keys, "schema")
+    if url is None:
+        raise entry.error(f'{what} needs the key "url".')
+    try:
+        url = start_url(url)
+    except InputError as error:
+        raise keys["url"].error(str(error)) from None
+    return SiteEntry(
+        name, url, schema, _settings(entry, {k: keys[k] for k in keys if k in Settings.model_fields}, what)
+    )
+
+
+def _settings(entry: Entry, keys: dict[str, Entry], what: str) -> Settings:
+    limits = {"limits": keys["limits"].build(Limits, '"limits"')} if "limits" in keys else {}
+    return entry.build(Settings, what, keys, **limits)
+
+
+def _text_at(keys: dict[str, Entry], key: str) -> str | None:
+    value = keys[key].value if key in keys else None
+    if not isinstance(value, str | None):
+        raise keys[key].error(f'"{key}" must be one line of text.')
+    return value

@@ -1,0 +1,56 @@
+"""`recipes/` is the editable copy of the recipes in the database."""
+
+import json
+
+from gleanery.errors import InputError
+from gleanery.pipeline.site import Site
+from gleanery.recipe.file import recipe_from_text
+from gleanery.store.recipes import recipe_version
+from gleanery.textfile import read_text, write_text
+
+# Which version each file started from. It is kept in the folder, since several folders may share one database.
+_BASES = ".versions.json"
+
+
+class RecipeConflict(InputError):
+    """A recipe's file was edited, and the database has a newer version than the one that the edit started from."""
+
+
+def reconcile(site: Site) -> None:
+    """Take an edited file in as a new version, or bring an untouched one up to date."""
+    path = site.project.recipe_path(site.name)
+    text = read_text(path) if path.exists() else None
+    with site.database.transaction() as connection:
+        latest = recipe_version(connection, site.id)
+        base = recipe_version(connection, site.id, _bases(site).get(site.name, 0))
+        if text is not None and all(text != known.text for known in (latest, base) if known):
+            recipe_from_text(text, str(path))
+            if latest != base:
+                raise RecipeConflict(
+                    f"{path} was edited, and the database has a newer version of it. Neither was overwritten. "
+                    "Move the file away and run this again to get the newer version, then repeat your edits in it."
+                )
+            site.save_recipe_text(connection, text, "edited")
+            site.tell(f"Took in your edits to {path}.")
+            latest = recipe_version(connection, site.id)
+    if latest is None:
+        return
+    if text != latest.text:
+        write_text(path, latest.text)
+    if latest != base:
+        write_text(path.with_name(_BASES), json.dumps(_bases(site) | {site.name: latest.version}, indent=1))
+
+
+def publish(site: Site) -> None:
+    """After a new version in the middle of a harvest, which a conflict shouldn't stop."""
+    try:
+        reconcile(site)
+    except InputError as error:
+        site.tell(str(error))
+
+
+def _bases(site: Site) -> dict[str, int]:
+    try:
+        return dict(json.loads(site.project.recipe_path(site.name).with_name(_BASES).read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return {}

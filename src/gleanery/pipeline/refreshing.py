@@ -1,0 +1,54 @@
+"""Bring a site's recipe and records up to date with its schema and its stored pages, with no request."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.extracting import extract_stored
+from gleanery.pipeline.following import extract_followed, learn_followed
+from gleanery.pipeline.learning import is_out_of_date, learn_again
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.site import Site
+from gleanery.store.records import prepare_tables
+
+T = TypeVar("T")
+
+# Off the event loop, so that other sites' answers don't time out meanwhile; one thread, so one sample in memory.
+_LEARNER = ThreadPoolExecutor(1, "learning")
+
+
+async def in_turn(learn: Callable[[], T]) -> T:
+    turn = _LEARNER.submit(learn)
+    try:
+        return await asyncio.wrap_future(turn)
+    finally:
+        if not turn.cancel():
+            turn.exception()  # it writes to the project, so even on Ctrl-C it must end before the lock is given up
+
+
+async def refresh(site: Site, journal: CrashJournal, report: Callable[[Progress], None]) -> None:
+    """Does nothing for a site that has not been surveyed for its schema."""
+    schema = site.schema
+    if not schema or not site.recipe or not site.memory.sample or site.recipe.schema.name != schema.name:
+        return
+    with site.database.transaction() as connection:
+        prepare_tables(connection, schema)
+    if is_out_of_date(site, schema):
+        report(Progress(site.name, "learning"))
+        await in_turn(partial(learn_again, site, schema))
+    recipe = site.recipe
+    await _work_through(extract_stored(site, recipe, journal), site, report)
+    for path in schema.followed():
+        recipe = await in_turn(partial(learn_followed, site, recipe, path))
+        await _work_through(extract_followed(site, recipe, path, journal), site, report)
+
+
+async def _work_through(batches: Iterator[int], site: Site, report: Callable[[Progress], None]) -> None:
+    done = 0
+    for size in batches:
+        done += size
+        report(Progress(site.name, "extracting", done))
+        await asyncio.sleep(0)  # a turn for the other sites, and for Ctrl-C

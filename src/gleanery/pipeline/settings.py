@@ -1,0 +1,30 @@
+"""All that a user can set for a site, in gleanery.yaml, on the command line or through the API."""
+
+from pathlib import Path
+
+from gleanery.crawl import CrawlSettings
+from gleanery.crawl.settings import SECRET_REFERENCE
+from gleanery.explore import Steering
+
+
+class Settings(CrawlSettings, Steering):
+    """How a site is crawled, where the crawl goes, and what learning is given."""
+
+    examples: Path | None = None
+    model: Path | None = None
+    """A folder that `train` wrote."""
+    sitemaps: bool = True
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.basic_auth) or any(map(SECRET_REFERENCE.search, self.headers.values()))
+
+    def paths(self) -> dict[str, Path]:
+        return {name: value for name, value in self if isinstance(value, Path)}
+
+    def over(self, general: "Settings") -> "Settings":
+        """What is set here, and the general settings for the rest. Limits and headers merge name by name."""
+        both = general.model_dump(exclude_unset=True)
+        for name, value in self.model_dump(exclude_unset=True).items():
+            both[name] = both.get(name, {}) | value if isinstance(value, dict) else value
+        return Settings(**both)

@@ -1,0 +1,141 @@
+"""A site of a project: its settings, its schema, its recipe and its stored pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from gleanery.crawl.scope import site_of
+from gleanery.errors import InputError
+from gleanery.explore import Steering
+from gleanery.learn.examples import Example, check_names, load_examples
+from gleanery.page import Page
+from gleanery.page.urls import web_url
+from gleanery.pipeline.project import Project
+from gleanery.pipeline.project_file import SiteEntry
+from gleanery.pipeline.settings import Settings
+from gleanery.recipe import Recipe
+from gleanery.recipe.file import recipe_from_text, recipe_to_text
+from gleanery.schema import Schema, load_schema
+from gleanery.store.pages import Kind, StoredPage, pages_after
+from gleanery.store.recipes import Origin, add_recipe_version, recipe_version
+from gleanery.store.sites import SiteRow, add_site, all_sites, update_site
+
+_PAGES_AT_ONCE = 100
+
+
+class SiteMemory(BaseModel):
+    """Each `_with` is a digest of what a stage was given, so that it runs again when that changes."""
+
+    landed_at: str | None = None
+    surveyed_with: str | None = None
+    learned_with: str | None = None
+    linked_with: dict[str, str] = {}
+    sample: list[int] = []
+    guide: dict[str, Any] = {}
+    rendering: dict[str, Any] = {}
+
+
+class Site:
+    """`notices` gathers what the stages have to tell the user, and `keyless` counts records that lacked a key."""
+
+    def __init__(self, project: Project, entry: SiteEntry, row: SiteRow) -> None:
+        self.project = project
+        self.database = project.database
+        self.id = row.id
+        self.name = entry.name
+        self.url = entry.url
+        self.settings = entry.settings
+        self.memory = SiteMemory.model_validate(row.memory)
+        if row.url != entry.url:
+            self.memory.landed_at = None
+        self.notices: list[str] = []
+        self.keyless = 0
+        self._schema_source = entry.schema
+
+    @cached_property
+    def schema(self) -> Schema | None:
+        """As its file has it now. The recipe holds the schema that it was learned for."""
+        return load_schema(self._schema_source) if self._schema_source else None
+
+    @cached_property
+    def recipe(self) -> Recipe | None:
+        """The latest version in the database."""
+        with self.database.reading() as connection:
+            latest = recipe_version(connection, self.id)
+        return recipe_from_text(latest.text, f"{self.name}, recipe {latest.version}") if latest else None
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        """Those of this site's pages: one file may serve several sites."""
+        if not self.settings.examples or not self.schema:
+            return []
+        ours = []
+        for example in load_examples(self.settings.examples):
+            check_names(example.fields, self.schema.fields, example.where)
+            if not example.url or not (url := web_url(example.url, self.url)):
+                raise InputError(f'{example.where}: in a harvest, an example needs the "url" of its page.')
+            if f".{site_of(url)}".endswith(
+                tuple(f".{host}" for host in (site_of(self.url), *self.settings.allow_hosts))
+            ):
+                ours.append(replace(example, url=url))
+        return ours
+
+    @cached_property
+    def steering(self) -> Steering:
+        """A page with an example is a page of the wanted kind."""
+        named = (*self.settings.like, *(example.url for example in self.examples if example.url))
+        like = tuple(dict.fromkeys(web_url(url, self.url) or url for url in named))
+        return Steering(like=like, **self.settings.model_dump(include=Steering.model_fields.keys() - {"like"}))
+
+    @property
+    def start_urls(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.url, self.memory.landed_at))))
+
+    def stored_pages(self, kind: Kind | None = None) -> Iterator[StoredPage]:
+        """Read as they are needed, in an order that is as good as random and the same each time."""
+        after = None
+        while True:
+            with self.database.reading() as connection:
+                stored = pages_after(connection, self.id, after, _PAGES_AT_ONCE, kind)
+            if not stored:
+                return
+            yield from stored
+            after = stored[-1].facts.key
+
+    def target_pages(self) -> Iterator[Page]:
+        return (stored.page() for stored in self.stored_pages("target"))
+
+    def save_memory(self, connection: Connection) -> None:
+        update_site(connection, self.id, self.url, self.memory.model_dump(mode="json"))
+
+    def save_recipe(self, connection: Connection, recipe: Recipe) -> None:
+        """As a new version, with the comments of the last."""
+        latest = recipe_version(connection, self.id)
+        self.save_recipe_text(connection, recipe_to_text(recipe, latest.text if latest else None), "learned")
+
+    def save_recipe_text(self, connection: Connection, text: str, origin: Origin) -> None:
+        self.recipe = recipe_from_text(text, str(self.project.recipe_path(self.name)))
+        add_recipe_version(connection, self.id, text, origin)
+
+    def tell(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+
+
+def sites_of(project: Project) -> list[Site]:
+    """The sites in the project's database. One that its file doesn't name has no schema and the default settings."""
+    with project.database.reading() as connection:
+        rows = all_sites(connection)
+    named = {entry.name: entry for entry in project.file.sites()}
+    return [Site(project, named.get(r.name) or SiteEntry(r.name, r.url, None, Settings()), r) for r in rows.values()]
+
+
+def begin_sites(project: Project, entries: list[SiteEntry]) -> list[Site]:
+    """Those that the database doesn't know yet are added to it."""
+    with project.database.transaction() as connection:
+        rows = all_sites(connection)
+        return [Site(project, e, rows.get(e.name) or add_site(connection, e.name, e.url)) for e in entries]

@@ -1,0 +1,98 @@
+"""One site's harvest: its stages in order. Each commits as it goes, so any of them can be cut short and taken up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+
+from gleanery.crawl import Fetcher, SiteStopped
+from gleanery.errors import GleaneryError
+from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.crawling import Crawl
+from gleanery.pipeline.learning import learn_from_survey, survey_inputs
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.refreshing import in_turn, refresh
+from gleanery.pipeline.seeding import seed
+from gleanery.pipeline.site import Site
+from gleanery.pipeline.source import WRONG_DATES, Source
+from gleanery.pipeline.surveying import survey
+from gleanery.store import queue
+from gleanery.store.runs import Run, counts_of, last_run, next_run, save_run
+from gleanery.store.trouble import StoreError
+
+
+@dataclass(frozen=True)
+class Orders:
+    """What holds for this harvest only, unlike a site's settings."""
+
+    max_pages: int | None
+    learn_only: bool
+    retry_failed: bool
+    report: Callable[[Progress], None]
+    journal: CrashJournal
+
+
+async def harvest_site(site: Site, orders: Orders) -> None:
+    """A failure of this site is written into its run. The database's trouble is every site's, and is raised."""
+    await refresh(site, orders.journal, orders.report)
+    run = _begin_run(site, orders)
+    try:
+        async with Fetcher(site.start_urls, site.settings) as fetcher:
+            source = Source(site, run, fetcher, orders.journal, orders.max_pages)
+            with site.database.reading() as connection:
+                source.trusts_dates = WRONG_DATES not in counts_of(connection, run)
+            try:
+                is_finished = await _stages(source, orders)
+            finally:
+                if source.rendering.advice:
+                    site.tell(source.rendering.advice)
+    except StoreError:
+        raise
+    except GleaneryError as error:
+        # A site that stopped answering is taken up where it was; after any other failure a harvest starts afresh.
+        run.error, is_finished = str(error), not isinstance(error, SiteStopped)
+        await refresh(site, orders.journal, orders.report)
+    run.finished_at = datetime.now(UTC) if is_finished else None
+    with site.database.transaction() as connection:
+        if is_finished:
+            queue.drop_waiting(connection, site.id)
+        save_run(connection, run)
+    orders.report(Progress(site.name, "finished"))
+
+
+async def _stages(source: Source, orders: Orders) -> bool:
+    """Whether the run is finished."""
+    site, schema, report = source.site, source.site.schema, orders.report
+    if not source.run.seeded:
+        await seed(source, report)
+    is_surveyed = True
+    if schema and (site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema)):
+        verdict, is_surveyed = await survey(source, schema, report)
+        if not verdict.targets:
+            hint = "" if is_surveyed else f" The survey stopped at --max-pages {orders.max_pages}; allow it more."
+            raise GleaneryError(verdict.reason + hint)
+        report(Progress(site.name, "learning", len(verdict.targets)))
+        await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed))
+        await refresh(site, orders.journal, report)
+    if orders.learn_only:
+        return False
+    crawl = Crawl(source, report)
+    while True:
+        is_drained = await crawl.run()
+        await refresh(site, orders.journal, report)
+        # A followed page may hold further links to follow.
+        if not is_drained or not crawl.demand_followed():
+            return is_drained and is_surveyed
+
+
+def _begin_run(site: Site, orders: Orders) -> Run:
+    """The unfinished run, or else a new one that revisits the site."""
+    with site.database.transaction() as connection:
+        run = last_run(connection, site.id)
+        if run and orders.retry_failed and not (run.finished_at and run.error):
+            queue.reopen(connection, run, "failed")
+        elif run is None or run.finished_at:
+            run = next_run(site.id, run)
+        run.finished_at = run.error = None
+        save_run(connection, run)
+    return run

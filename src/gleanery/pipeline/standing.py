@@ -1,0 +1,86 @@
+"""Where each site of a project stands. It only reads, so it works while a harvest runs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from gleanery.pipeline.project import is_busy, open_project
+from gleanery.pipeline.site import Site, sites_of
+from gleanery.store import queue
+from gleanery.store.pages import count_pages
+from gleanery.store.queue import FailedUrl
+from gleanery.store.records import RecordTables, stored_schemas
+from gleanery.store.runs import counts_of, last_run, next_run
+
+_COUNTERS = ("requests", "new", "changed", "unchanged")
+
+
+@dataclass(frozen=True)
+class SiteStatus:
+    """From `waiting` on, the figures are those of the latest run."""
+
+    name: str
+    url: str
+    schema: str | None
+    state: Literal["running", "unfinished", "finished", "failed"]
+    error: str | None
+    pages: int
+    targets: int
+    records: int
+    run: int
+    active_at: datetime
+    waiting: int
+    requests_per_second: float
+    counts: dict[str, int]
+    """`requests` for pages, and the pages that were `new`, `changed` and `unchanged`."""
+    skipped: dict[str, int]
+    """How many addresses were left out, for each reason."""
+    failed: dict[str, int]
+
+
+def status(project: str | Path = ".", db: str | None = None) -> list[SiteStatus]:
+    with open_project(project, db) as opened:
+        sites, busy = sites_of(opened), is_busy(opened.folder)
+        with opened.database.snapshot() as connection:
+            return [status_of(connection, site, is_busy=busy) for site in sites]
+
+
+def failed_urls(project: str | Path = ".", db: str | None = None) -> Iterator[FailedUrl]:
+    """The addresses that failed in each site's latest run."""
+    with open_project(project, db) as opened, opened.database.reading() as connection:
+        for site in sites_of(opened):
+            if run := last_run(connection, site.id):
+                yield from queue.failed_urls(connection, run)
+
+
+def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> SiteStatus:
+    run = last_run(connection, site.id) or next_run(site.id, None)
+    pages, tables = count_pages(connection, site.id), tables_of(connection, site)
+    counts = dict.fromkeys(_COUNTERS, 0) | counts_of(connection, run)
+    return SiteStatus(
+        name=site.name,
+        url=site.url,
+        schema=tables.schema.name if tables else None,
+        state="failed" if run.error else "finished" if run.finished_at else "running" if is_busy else "unfinished",
+        error=run.error,
+        pages=sum(pages.values()),
+        targets=pages.get("target", 0),
+        records=tables.count(connection, site.name) if tables else 0,
+        run=run.number,
+        active_at=run.active_at,
+        waiting=queue.count_waiting(connection, run),
+        requests_per_second=round(counts["requests"] / max(run.seconds, 1), 2),
+        counts=counts,
+        skipped=queue.count_outcomes(connection, run, "dropped", "refused"),
+        failed=queue.count_outcomes(connection, run, "failed"),
+    )
+
+
+def tables_of(connection: Connection, site: Site) -> RecordTables | None:
+    """As they are in the database, whatever the schema's file says by now."""
+    schema = stored_schemas(connection).get(site.recipe.schema.name) if site.recipe else None
+    return RecordTables(schema) if schema else None

@@ -1,0 +1,89 @@
+"""Root URL to sample: fetch what the survey asks for, until it can tell which pages are targets."""
+
+import asyncio
+from collections.abc import Callable
+
+from gleanery.explore import Survey, Verdict
+from gleanery.pipeline.batch import Batch
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.source import Arrival, Source
+from gleanery.pipeline.tasks import all_of
+from gleanery.schema import Schema
+from gleanery.store import queue
+from gleanery.store.keys import key_of
+from gleanery.store.pages import pages_at
+from gleanery.store.queue import DEMANDED, Entry
+
+_ROUND = 8
+_FROM_SITEMAPS = 5000
+
+
+async def survey(source: Source, schema: Schema, report: Callable[[Progress], None]) -> tuple[Verdict, bool]:
+    """The verdict, and whether the survey saw all that it wanted to.
+
+    It goes in rounds and hears of each round's pages in the order that it asked for them. So after an interruption it
+    asks for the same pages again, and gets them from the store.
+    """
+    site = source.site
+    explorer = Survey(schema, [site.url], site.steering, site.settings.model)
+    with site.database.reading() as connection:
+        explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
+    depths = {key_of(url): 0 for url in (site.url, *site.steering.like)}
+    batch, seen = Batch(source), 0
+    while urls := explorer.next_urls(max(_ROUND, site.settings.concurrency)):
+        entries = _entries(source, urls, depths, seen)
+        allowed = [entry for entry in entries if source.admit(entry)]
+        arrivals = await _fetch_round(source, batch, allowed)
+        for entry in allowed:
+            arrival = arrivals.get(entry.key)
+            explorer.add(entry.url, arrival.page if arrival else None, arrival.links if arrival else ())
+            for link in arrival.links if arrival else ():
+                key = key_of(link.url)
+                depths[key] = min(depths.get(key, entry.depth + 1), entry.depth + 1)
+        seen += len(allowed)
+        report(Progress(site.name, "surveying", seen))
+        if len(allowed) < len(entries):
+            return explorer.verdict(), False
+    return explorer.verdict(), True
+
+
+def _entries(source: Source, urls: list[str], depths: dict[int, int], position: int) -> list[Entry]:
+    """Whatever the survey has seen, the crawl takes first, from the store."""
+    run = source.run
+    with source.site.database.reading() as connection:
+        stored = queue.entries_at(connection, run, [key_of(url) for url in urls])
+    entries = []
+    for place, url in enumerate(urls, position):
+        entry = stored.get(key := key_of(url)) or Entry(run.site_id, key, url, run.number)
+        if entry.run != run.number:
+            entry.run, entry.sitemap_date = run.number, None
+        if entry.fetched_run != run.number or entry.state == "done":
+            entry.state, entry.reason, entry.detail = "waiting", None, None
+        entry.url, entry.priority, entry.position, entry.depth = url, DEMANDED, place, depths.get(key, 1)
+        entries.append(entry)
+    return entries
+
+
+async def _fetch_round(source: Source, batch: Batch, entries: list[Entry]) -> dict[int, Arrival]:
+    site, arrivals = source.site, {}
+    turns = asyncio.Semaphore(site.settings.concurrency)
+    with site.database.reading() as connection:
+        known = pages_at(connection, site.id, [entry.page_key or entry.key for entry in entries])
+
+    def keep(entry: Entry, arrival: Arrival) -> None:
+        arrivals[entry.key] = arrival
+
+    async def fetch(entry: Entry) -> None:
+        async with turns:
+            await source.get(entry, known.get(entry.page_key or entry.key), keep)
+        if (arrival := arrivals.get(entry.key)) and arrival.change == "changed" and arrival.facts.kind == "target":
+            entry.fetched_run = None  # it may be a mere notice: only the crawl can judge whether it replaces the page
+        elif arrival:
+            batch.keep(arrival)
+        batch.settled[entry.key] = entry
+
+    try:
+        await all_of(fetch(entry) for entry in entries if entry.state == "waiting")
+    finally:
+        batch.commit()
+    return arrivals
