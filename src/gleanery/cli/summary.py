@@ -78,7 +78,7 @@ def _field_table(site: SiteSummary) -> Iterator[str]:
     room = max(12, (_LINE_WIDTH - width - 22) // max(1, len(site.samples)) - 2)
     yield f"  {set_cell_size('field', width)}  filled  confidence  {'sample records' if site.samples else ''}".rstrip()
     for field in site.fields:
-        values = (printable(_shown(record.data, field.name.split("."))) for record in site.samples)
+        values = (printable(shown(record.data, field.name.split("."))) for record in site.samples)
         cells = "  ".join(_fitted(value, room) for value in values) if field.has_rule or field.fill_rate else ""
         figures = f"{field.fill_rate:6.0%}  {_confidence(field):>10}"
         yield f"  {set_cell_size(field.name, width)}  {figures}  {cells}".rstrip()
@@ -94,11 +94,11 @@ def _fitted(text: str, width: int) -> str:
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
-def _shown(value: Any, path: list[str]) -> str:
+def shown(value: Any, path: list[str]) -> str:
     if isinstance(value, list):
-        return ", ".join(_shown(item, path) for item in value) or "-"
+        return ", ".join(shown(item, path) for item in value) or "-"
     if isinstance(value, dict) and path:
-        return _shown(value.get(path[0]), path[1:])
+        return shown(value.get(path[0]), path[1:])
     if isinstance(value, dict):
         amount = "–".join(str(value[part]) for part in ("amount", "max") if value.get(part) is not None)
         unit = "/".join(value[part] for part in ("currency", "unit", "per") if value.get(part))

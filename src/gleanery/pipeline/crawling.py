@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gleanery.explore import Guide
+from gleanery.page import Page
 from gleanery.pipeline.batch import Batch
 from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.frontier import Frontier
@@ -35,6 +36,7 @@ class Crawl:
         self._revision, self._patterns = self._guide.revision, self._guide.patterns
         self._pages = 0
         self._reported_at = 0.0
+        source.count_values = self._count_values
         self._frontier.place_again()
 
     async def run(self) -> bool:
@@ -84,6 +86,8 @@ class Crawl:
         visit = self._guide.see(arrival.page, arrival.links, depth)
         self._frontier.add(visit.links, facts.key)
         self._frontier.refuse(arrival.refused_links, depth + 1, facts.key)
+        if entry.fetched_run != entry.run:
+            self._source.fetcher.note_page(facts.url, visit.empty == "rate_limit")
         entry.state = "done"
         if visit.empty:
             had_content = arrival.change == "changed" and facts.kind != "empty"
@@ -100,6 +104,12 @@ class Crawl:
         if facts.key != entry.key:
             self._frontier.forget(facts.key)
             self._batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
+
+    def _count_values(self, page: Page) -> int:
+        """None on a page that is no target: what a list gains is links, and what the rules read there is chance."""
+        if not self._extraction or self._guide.place(page.url or "", 0).role != "target":
+            return 0
+        return sum(len(record.text) for record in self._extraction.extractor.records(page))
 
     def _between_pages(self) -> None:
         if self._guide.revision != self._revision:

@@ -1,6 +1,6 @@
 """Stored pages to tables. It needs no network, and runs again for each page whose content or rules have changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -39,7 +39,7 @@ class Extraction:
         self.rules = rules_digest(recipe)
         self.main_texts: dict[int, str] = {}
         self._site, self._recipe = site, recipe
-        self._extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
+        self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
         self._followed = list(recipe.schema.followed())
         self._extracted: dict[int, _Extracted] = {}
         self._unchanged: list[str] = []
@@ -53,7 +53,7 @@ class Extraction:
             return []
         if not is_target and facts.kind != "target":
             return []
-        records = self._extractor.records(page) if is_target else []
+        records = self.extractor.records(page) if is_target else []
         if is_target and facts.extracted_with is None:
             self.main_texts[facts.key] = main_content_of(page, self._recipe.pages, self._site.settings.model).text
         facts.extracted_with = self.rules if is_target else None
@@ -125,7 +125,7 @@ def rules_digest(recipe: Recipe) -> str:
     return digest_of(repr((schema_to_data(recipe.schema), recipe.language, list(recipe.fields), rules)).encode())
 
 
-def follows_in(records: list[Record], paths: list[str], within: str = "") -> list[Follow]:
+def follows_in(records: Sequence[Record], paths: list[str], within: str = "") -> list[Follow]:
     """The links at those dotted paths, for records that stand at the path `within`."""
     return [
         Follow(path, url)

@@ -16,6 +16,7 @@ _AT_ONCE = 128
 _BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
 _REMEMBERED = 20_000
 _ROWS_AT_ONCE = 5000
+_BY_ITS_PAGE = "list_repeats"  # the guide tells this from the linking page, and can't tell it again from the address
 
 
 class Frontier:
@@ -93,7 +94,7 @@ class Frontier:
             after = entries[-1].key
 
     def _place(self, entry: Entry) -> Entry:
-        if entry.priority != DEMANDED:
+        if entry.priority != DEMANDED and entry.reason != _BY_ITS_PAGE:
             placement = self._guide.place(entry.url, entry.depth)
             is_off_list = self._guide.list_only and entry.found_on is None and entry.depth > 0
             entry.priority, entry.reason = placement.priority, "outside_list" if is_off_list else placement.dropped

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gleanery.crawl import Fetcher, run, start_url
+from gleanery.crawl import Fetcher, start_url
 from gleanery.crawl.scope import site_of
 from gleanery.errors import InputError
 from gleanery.pipeline.crashes import CrashJournal
@@ -16,7 +16,7 @@ from gleanery.pipeline.settings import Settings
 from gleanery.pipeline.site import Site, begin_sites
 from gleanery.pipeline.stages import Orders, harvest_site
 from gleanery.pipeline.summary import SiteSummary, Summary, summary_of
-from gleanery.pipeline.tasks import all_of
+from gleanery.pipeline.tasks import all_of, run_to_end
 from gleanery.schema import Schema, load_schema
 from gleanery.store.records import RecordTables, prepare_tables
 from gleanery.store.sites import remove_site
@@ -57,7 +57,7 @@ def harvest(
         _prepare(sites, learn_only=learn_only)
         opened.file.save()
         with CrashJournal(opened.folder, forgive=retry_failed) as journal:
-            run(_harvest_all(sites, Orders(max_pages, learn_only, retry_failed, progress, journal)))
+            run_to_end(_harvest_all(sites, Orders(max_pages, learn_only, retry_failed, progress, journal)))
         _group_duplicates(opened, sites)
         summaries = [summary_of(site, learn_only=learn_only) for site in sites]
         for site, summary in zip(sites, summaries, strict=True):
@@ -73,7 +73,7 @@ def _prepare(sites: list[Site], *, learn_only: bool) -> None:
             raise InputError(f"{site.name}: --learn-only, --like and --examples need a schema. Give one with --schema.")
         if site.settings.model and not any(site.settings.model.glob("*.npz")):
             raise InputError(f"{site.settings.model} holds no model. Name a folder that `gleanery train` wrote.")
-        run(_check_access(site))
+        run_to_end(_check_access(site))
         reconcile(site)
     schemas: dict[str, Schema] = {}
     for site in sites:

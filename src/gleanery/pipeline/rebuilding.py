@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from gleanery.crawl import run
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.recipe_copy import reconcile
 from gleanery.pipeline.refreshing import refresh
 from gleanery.pipeline.site import Site
+from gleanery.pipeline.tasks import run_to_end
 from gleanery.store.follows import mark_unfollowed
 from gleanery.store.pages import mark_unextracted
 
@@ -19,4 +19,4 @@ def rebuild(site: Site, progress: Callable[[Progress], None] = lambda progress: 
         mark_unextracted(connection, site.id)
         mark_unfollowed(connection, site.id)
     with CrashJournal(site.project.folder) as journal:
-        run(refresh(site, journal, progress))
+        run_to_end(refresh(site, journal, progress))

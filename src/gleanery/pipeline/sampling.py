@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, run, start_url
+from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
 from gleanery.crawl.scope import site_of
 from gleanery.errors import GleaneryError
 from gleanery.explore.sampler import Sampler
@@ -10,7 +10,7 @@ from gleanery.page import Page
 from gleanery.page.urls import url_key
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.tasks import all_of
+from gleanery.pipeline.tasks import all_of, run_to_end
 
 
 def sample_site(
@@ -21,7 +21,7 @@ def sample_site(
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> list[Page]:
     """The start page first, then pages spread over the site's shapes of address."""
-    return run(_sample(start_url(url), settings or Settings(), max_pages, progress))
+    return run_to_end(_sample(start_url(url), settings or Settings(), max_pages, progress))
 
 
 async def _sample(root: str, settings: Settings, max_pages: int, report: Callable[[Progress], None]) -> list[Page]:

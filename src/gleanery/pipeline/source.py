@@ -14,7 +14,6 @@ from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.site import Site
-from gleanery.recipe.extractor import Extractor
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, facts_at
 from gleanery.store.queue import Entry
@@ -42,7 +41,7 @@ class Arrival:
 
 
 class Source:
-    """`counts` holds the named counters that are not committed yet."""
+    """`counts` holds the named counters that are not committed yet. `count_values` measures what rendering adds."""
 
     def __init__(self, site: Site, run: Run, fetcher: Fetcher, journal: CrashJournal, max_pages: int | None) -> None:
         self.site = site
@@ -51,6 +50,7 @@ class Source:
         self.counts = Counter[str]()
         self.trusts_dates = True
         self.rendering = RenderChoice(site.memory.rendering)
+        self.count_values: Callable[[Page], int] | None = None
         self._journal = journal
         self._one_suspect = asyncio.Lock()
         self._max_pages = max_pages
@@ -135,12 +135,7 @@ class Source:
         if not (isinstance(result, Failure) and result.reason in _WITHOUT_REQUEST):
             self.counts["requests"] += 1
         if isinstance(result, Fetched) and self.site.settings.render == "auto":
-            recipe = self.site.recipe
-            # Where a page holds one record, a list's gain is in its links, which counting records would miss.
-            counter = Extractor(recipe) if recipe and recipe.schema.per_page == "many" else None
-            return await self.rendering.best(
-                self.fetcher, result, (lambda page: len(counter.records(page))) if counter else None
-            )
+            return await self.rendering.best(self.fetcher, result, self.count_values)
         return result
 
     def _as_before(self, known: StoredPage, facts: PageFacts) -> Arrival:

@@ -1,6 +1,6 @@
 """What a harvest came to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -29,7 +29,7 @@ class FieldSummary:
 @dataclass(frozen=True)
 class SiteSummary(SiteStatus):
     fields: list[FieldSummary]
-    samples: list[Record]
+    samples: Sequence[Record]
     recipe: Path | None
     list_only: bool
     page_groups: list[str]

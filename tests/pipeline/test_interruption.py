@@ -1,0 +1,144 @@
+"""Nothing is lost, however a harvest ends."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from random import Random
+
+import pytest
+from sqlalchemy import Engine, event
+
+from gleanery.page import page as page_module
+from gleanery.pipeline.standing import status
+from gleanery.store.trouble import StoreError
+from tests.pipeline.shop import Shop, harvested, prices_in, records_in, rows_of, true_prices
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
+
+# Children start from a process that has done the slow imports, and has no threads.
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+PROCESSES.set_forkserver_preload(["gleanery.pipeline.harvesting", "alembic.command", "pytest"])
+
+
+def in_child(work, *args):
+    child = PROCESSES.Process(target=work, args=args)
+    child.start()
+    child.join()
+    return child.exitcode
+
+
+def harvest_until(statement, project, url, schema):
+    """The moments are counted in statements, so that a seed gives the same ones on a fast machine and a slow one."""
+    countdown = iter(range(statement, -1, -1))
+
+    @event.listens_for(Engine, "after_cursor_execute")
+    def count(*_):
+        if next(countdown) == 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    harvested(project, url, schema)
+
+
+def harvest_with_fragile_parser(project, url, schema):
+    parse = page_module.parse_html
+
+    def fragile(markup):
+        if "poison" in markup:
+            os.kill(os.getpid(), signal.SIGSEGV)
+        return parse(markup)
+
+    page_module.parse_html = fragile
+    harvested(project, url, schema)
+
+
+def harvest_on_small_disk(project, url, schema):
+    import resource
+
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+    with pytest.raises(StoreError, match="full"):
+        harvested(project, url, schema)
+
+
+def content_of(project):
+    """All but times, and the order in which things came."""
+    queries = (
+        "SELECT url, kind, content_hash, etag, extracted_with, fingerprint, same_as FROM gleanery_pages ORDER BY key",
+        "SELECT key, title, main_text, body FROM gleanery_contents ORDER BY key",
+        "SELECT url, run, state, reason, page_key FROM gleanery_urls ORDER BY key",
+        "SELECT version, text FROM gleanery_recipes ORDER BY version",
+        "SELECT name, count FROM gleanery_counters WHERE name <> 'requests' ORDER BY name",
+    )
+    records = sorted((record.url, sorted(record.also_at), record.data, record.text) for record in records_in(project))
+    return [records, *(rows_of(project, query) for query in queries)]
+
+
+def test_twenty_kills_end_in_the_same_database_as_none(schema, project, tmp_path):
+    statements = []
+    with Shop(400) as shop:
+        shop.pages["/lamp/3000"] = shop.pages["/lamp/3"]
+        shop.link("/lamp/3000", "/dead")
+
+        def count(*_):
+            statements.append(1)
+
+        event.listen(Engine, "after_cursor_execute", count)
+        harvested(tmp_path / "unbroken", shop.url(), schema)
+        event.remove(Engine, "after_cursor_execute", count)
+        shop.forget()
+
+        random = Random(6)
+        for _ in range(20):
+            moment = random.randrange(5, 90)
+            assert in_child(harvest_until, moment, project, shop.url(), schema) == -signal.SIGKILL
+            print(moment, len(statements), len(shop.sent))
+        assert in_child(harvested, project, shop.url(), schema) == 0
+    assert prices_in(project) == true_prices(400)
+    assert content_of(project) == content_of(tmp_path / "unbroken")
+
+
+def test_ctrl_c_stops_cleanly_and_only_pages_in_flight_are_fetched_twice(schema, project):
+    reached, interrupted = threading.Event(), threading.Event()
+    with Shop(100) as shop:
+        answer = shop.routes["*"]
+
+        def stalling(asked):
+            if len(shop.sent) >= 40:
+                reached.set()
+                interrupted.wait(60)
+            return answer(asked)
+
+        shop.routes["*"] = stalling
+        command = [sys.executable, "-m", "gleanery", "harvest", shop.url(), "--schema", schema, "--project", project]
+        with subprocess.Popen([*command, "--delay", "0"], stderr=subprocess.PIPE, text=True) as process:
+            assert reached.wait(60)
+            assert status(project)[0].state == "running"
+            process.send_signal(signal.SIGINT)
+            said = process.communicate()[1]
+        interrupted.set()
+        assert (process.returncode, said.splitlines()[-1][:8]) == (130, "Stopped.")
+        assert "Traceback" not in said
+        assert harvested(project).records == 100
+    assert sum(times - 1 for times in Counter(shop.paths).values()) <= 4
+
+
+def test_a_page_that_crashes_the_parser_does_not_stop_the_run_for_good(shop, schema, project):
+    shop.pages["/lamp/5"] += "poison"
+    endings = []
+    while 0 not in endings and len(endings) < 3:
+        endings.append(in_child(harvest_with_fragile_parser, project, shop.url(), schema))
+    assert (endings[0], endings[-1]) == (-signal.SIGSEGV, 0)
+    assert [(site.records, site.failed) for site in status(project)] == [(23, {"parser_crash": 1})]
+    assert harvested(project, retry_failed=True).records == 24
+
+
+def test_after_a_full_disk_the_next_run_goes_on(schema, project):
+    with Shop(100) as shop:
+        assert in_child(harvest_on_small_disk, project, shop.url(), schema) == 0
+        assert 0 < status(project)[0].pages < 100
+        harvested(project)
+    assert prices_in(project) == true_prices(100)

@@ -1,0 +1,153 @@
+"""A second harvest: what has changed on the site, in the schema or in the recipe."""
+
+import pytest
+
+from gleanery.errors import InputError
+from gleanery.pipeline.project import writing_to
+from gleanery.pipeline.rebuilding import rebuild
+from gleanery.pipeline.recipe_copy import RecipeConflict
+from gleanery.pipeline.site import sites_of
+from gleanery.recipe.extractor import Extractor
+from gleanery.store.recipes import add_recipe_version
+from tests.crawl.server import Reply
+from tests.pipeline.shop import Shop, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
+
+
+def dated(shop):
+    urls = "".join(f"<url><loc>{shop.url(f'/lamp/{n}')}</loc><lastmod>2020-01-01</lastmod></url>" for n in range(24))
+    shop.routes["/sitemap.xml"] = f"<urlset>{urls}</urlset>"
+
+
+def with_rule(recipe, field, xpath):
+    """Edit the file as a person would."""
+    before, _, after = recipe.read_text().partition(f"  {field}:\n")
+    lines = after.split("\n")
+    rest = next(number for number, line in enumerate(lines) if not line.startswith("    "))
+    recipe.write_text(f"{before}  {field}:\n    xpath: {xpath}  # mine\n" + "\n".join(lines[rest:]))
+
+
+@pytest.mark.parametrize("etags", [True, False])
+def test_only_a_changed_page_is_stored_and_extracted_again(schema, project, monkeypatch, etags):
+    with Shop(etags=etags) as shop:
+        harvested(project, shop.url(), schema)
+        shop.pages["/lamp/7"] = lamp_page(lamp(7) | {"price": 999})
+        shop.forget()
+        extracted, records = [], Extractor.records
+        monkeypatch.setattr(Extractor, "records", lambda self, page: extracted.append(page.url) or records(self, page))
+        site = harvested(project)
+    assert site.counts == {"requests": 29, "new": 0, "changed": 1, "unchanged": 28}
+    assert len(shop.sent) == (1 if etags else 29)
+    assert extracted == [shop.url("/lamp/7")]
+    assert prices_in(project) == true_prices() | {lamp(7)["title"]: 999}
+    assert rows_of(project, "SELECT count(*) FROM gleanery_recipes") == [(1,)]
+
+
+def test_sitemap_dates_save_requests_but_a_sample_is_checked(shop, schema, project):
+    dated(shop)
+    harvested(project, shop.url(), schema)
+    shop.forget()
+    assert harvested(project).counts["unchanged"] == 29
+    assert 5 <= sum(path.startswith("/lamp/") for path in shop.paths) <= 16
+
+
+def test_sitemap_dates_that_lie_are_not_believed(shop, schema, project):
+    dated(shop)
+    harvested(project, shop.url(), schema)
+    for number in range(24):
+        shop.pages[f"/lamp/{number}"] = lamp_page(lamp(number) | {"price": 500 + number})
+    harvested(project)
+    assert sorted(prices_in(project).values()) == list(range(500, 524))
+
+
+def test_a_failed_url_is_tried_again_while_it_is_linked(shop, schema, project):
+    shop.routes["/lamp/5"] = Reply(status=404)
+    about = shop.pages["/about"]
+    shop.link("/dead")
+    assert harvested(project, shop.url(), schema).failed == {"not_found": 2}
+    del shop.routes["/lamp/5"]
+    shop.pages["/about"] = about
+    shop.forget()
+    assert harvested(project).records == 24
+    assert "/dead" not in shop.paths
+
+
+def test_a_record_is_revisited_after_its_last_link_has_gone(shop, schema, project):
+    harvested(project, shop.url(), schema)
+    shop.pages["/lamps/page/1"] = shop.pages["/lamps/page/1"].replace("href=/lamp/7>", "href=/lamp/8>")
+    shop.pages["/lamp/7"] = lamp_page(lamp(7) | {"price": 999})
+    harvested(project)
+    assert prices_in(project)[lamp(7)["title"]] == 999
+
+
+def test_a_notice_replaces_neither_the_record_nor_the_stored_page(shop, schema, project):
+    harvested(project, shop.url(), schema)
+    shop.pages["/lamp/3"] = "<h1>Before you continue</h1>"
+    assert sum(harvested(project).failed.values()) == 1
+    assert prices_in(project) == true_prices()
+    with writing_to(project) as opened:
+        rebuild(sites_of(opened)[0])
+    assert prices_in(project) == true_prices()
+
+
+def test_a_site_that_is_down_loses_nothing(shop, schema, project):
+    harvested(project, shop.url(), schema)
+    shop.routes["*"] = Reply(status=503)
+    assert "503" in harvested(project).error
+    assert prices_in(project) == true_prices()
+
+
+def test_a_new_field_is_filled_from_the_stored_pages(shop, schema, project):
+    harvested(project, shop.url(), schema)
+    schema.write_text(schema.read_text() + "  weight: integer\n")
+    shop.forget()
+    harvested(project)
+    assert shop.sent == []
+    assert sorted(record.data["weight"] for record in records_in(project)) == [lamp(n)["weight"] for n in range(24)]
+
+
+def test_a_change_that_would_drop_data_stops_before_any_request(shop, schema, project):
+    harvested(project, shop.url(), schema)
+    schema.write_text(schema.read_text().replace("  colour: text\n", ""))
+    shop.forget()
+    with pytest.raises(InputError, match="reextract"):
+        harvested(project)
+    assert shop.requests == []
+    assert all(record.data["colour"] for record in records_in(project))
+
+
+def test_an_edited_rule_takes_effect_and_outlasts_relearning(shop, schema, project):
+    recipe = harvested(project, shop.url(), schema).recipe
+    with_rule(recipe, "colour", "//button")
+    harvested(project)
+    assert {record.data["colour"] for record in records_in(project)} == {"Add to cart"}
+    schema.write_text(schema.read_text() + "  weight: integer\n")
+    harvested(project)
+    assert {record.data["colour"] for record in records_in(project)} == {"Add to cart"}
+    assert "# mine" in recipe.read_text()
+    origins = rows_of(project, "SELECT origin FROM gleanery_recipes ORDER BY version")
+    assert origins == [("learned",), ("edited",), ("learned",)]
+
+
+def test_a_mistake_in_a_recipe_is_not_taken_in(shop, schema, project):
+    recipe = harvested(project, shop.url(), schema).recipe
+    with_rule(recipe, "colour", "//td[")
+    with pytest.raises(InputError, match=rf"{recipe.name}:\d+: "):
+        harvested(project)
+    assert rows_of(project, "SELECT count(*) FROM gleanery_recipes") == [(1,)]
+
+
+def test_if_file_and_database_both_changed_neither_is_overwritten(shop, schema, project):
+    recipe = harvested(project, shop.url(), schema).recipe
+    theirs = recipe.read_text() + "# from another machine\n"
+    with writing_to(project) as opened:
+        site = sites_of(opened)[0]
+        with opened.database.transaction() as connection:
+            add_recipe_version(connection, site.id, theirs, "edited")
+    with_rule(recipe, "colour", "//button")
+    ours = recipe.read_text()
+    with pytest.raises(RecipeConflict, match="Neither was overwritten"):
+        harvested(project)
+    assert recipe.read_text() == ours
+    recipe.unlink()
+    harvested(project)
+    assert recipe.read_text() == theirs
