@@ -1,0 +1,89 @@
+"""Many rows in one statement. Rows are sequences of JSON's scalars, which spares each value a conversion."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Dialect, Table, Text, any_, cast, func, literal, select
+from sqlalchemy.dialects.postgresql import ARRAY
+
+Rows = Sequence[Sequence[Any]]
+
+compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+_ROWS_AT_ONCE = 2000
+# One JSON parameter takes PostgreSQL's driver a fraction of the time that a statement for each row does.
+_GIVEN = "jsonb_array_elements(CAST(%s AS jsonb)) AS _given(_row)"
+
+
+def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
+    _send(connection, _insert_sql(connection.dialect, table, tuple(columns)), rows)
+
+
+def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
+    """Each row has the columns' values, and then its primary key."""
+    _send(connection, _update_sql(connection.dialect, table, tuple(columns)), rows)
+
+
+def delete_rows(connection: Connection, table: Table, primary_keys: Rows) -> None:
+    _send(connection, _delete_sql(connection.dialect, table), primary_keys)
+
+
+def is_among(connection: Connection, column: ColumnElement[Any], values: Collection[int | str]) -> ColumnElement[bool]:
+    """`IN` with a single parameter, for any number of ids or digests."""
+    listed = compact_json(list(values))
+    if connection.dialect.name == "sqlite":
+        return column.in_(select(func.json_each(listed).table_valued("value")))
+    return column == any_(cast(literal(f"{{{listed[1:-1]}}}", Text), ARRAY(column.type)))
+
+
+@lru_cache(maxsize=4096)
+def stamp(moment: datetime) -> str:
+    """A time as both databases take it, in a form that sorts."""
+    return moment.astimezone(UTC).isoformat(" ", "microseconds")
+
+
+def _send(connection: Connection, sql: str, rows: Rows) -> None:
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql(sql, list(map(tuple, some)))
+        else:
+            connection.exec_driver_sql(sql, (compact_json(some),))
+
+
+@lru_cache(maxsize=512)
+def _insert_sql(dialect: Dialect, table: Table, columns: tuple[str, ...]) -> str:
+    quote = dialect.identifier_preparer.quote_identifier
+    start = f"INSERT INTO {quote(table.name)} ({', '.join(map(quote, columns))})"
+    values = ", ".join(_values(dialect, table, columns))
+    return f"{start} VALUES ({values})" if dialect.name == "sqlite" else f"{start} SELECT {values} FROM {_GIVEN}"
+
+
+@lru_cache(maxsize=512)
+def _update_sql(dialect: Dialect, table: Table, columns: tuple[str, ...]) -> str:
+    quote = dialect.identifier_preparer.quote_identifier
+    values = _values(dialect, table, (*columns, *table.primary_key.columns.keys()))
+    changes = ", ".join(f"{quote(column)} = {next(values)}" for column in columns)
+    given = "" if dialect.name == "sqlite" else f"FROM {_GIVEN}"
+    return f"UPDATE {quote(table.name)} SET {changes} {given} WHERE {_is_that_row(dialect, table, values)}"
+
+
+@lru_cache(maxsize=512)
+def _delete_sql(dialect: Dialect, table: Table) -> str:
+    values = _values(dialect, table, table.primary_key.columns.keys())
+    given = "" if dialect.name == "sqlite" else f"USING {_GIVEN}"
+    name = dialect.identifier_preparer.quote_identifier(table.name)
+    return f"DELETE FROM {name} {given} WHERE {_is_that_row(dialect, table, values)}"
+
+
+def _is_that_row(dialect: Dialect, table: Table, values: Iterator[str]) -> str:
+    quote = dialect.identifier_preparer.quote_identifier
+    return " AND ".join(f"{quote(column.name)} = {next(values)}" for column in table.primary_key)
+
+
+def _values(dialect: Dialect, table: Table, columns: Sequence[str]) -> Iterator[str]:
+    for index, column in enumerate(columns):
+        yield "?" if dialect.name == "sqlite" else f"CAST(_row ->> {index} AS {table.c[column].type.compile(dialect)})"

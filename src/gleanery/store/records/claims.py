@@ -1,0 +1,144 @@
+"""Takes a page's nested records apart into what the page says about each row of each table."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from gleanery.page.urls import url_key
+from gleanery.schema.layout import ADDRESS, SITE, Place
+from gleanery.store.records.cells import storable, to_cells
+from gleanery.store.records.definitions import RecordTable
+from gleanery.store.records.identity import address_key, key_part, row_key, stated
+from gleanery.store.records.model import MissingKey, PageRecords
+
+Values = dict[str, Any]
+Says = dict[str, Any]
+"""By field name, `[text, exact, *cells]`. By `_` and the name of a plain column, its value."""
+
+# A sighting's rank is three times its depth in the schema, plus one of these. The lowest rank wins.
+SHOWS, REPEATS, FILLS = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: int
+    site: str
+    url: str
+    path: str
+    seen_at: datetime
+    is_new: bool = False
+
+
+@dataclass(slots=True)
+class Claim:
+    rank: int
+    says: Says
+    pointers: dict[str, str]
+    """Columns that point at other rows, each with that row's key."""
+
+
+class Claims:
+    """`by_table[table][row key][source id]`. A source that claims nothing withdraws what it said before."""
+
+    def __init__(self, tables: dict[str, RecordTable]) -> None:
+        self.sources: dict[int, Source] = {}
+        self.by_table: dict[str, dict[str, dict[int, Claim]]] = {name: {} for name in tables}
+        self.missing_keys: list[MissingKey] = []
+        self._tables = tables
+
+    def add_page(self, source: Source, root: Place, page: PageRecords, is_one_record: bool) -> None:
+        self.sources[source.id] = source
+        url = page.same_as or source.url
+        for record in page.records:
+            data = record.data
+            if is_one_record and ADDRESS in root.table.key and ADDRESS in root.table.fields and not data.get(ADDRESS):
+                data = data | {ADDRESS: url}
+            if root.table.key:
+                key = self._key(source, root, data, url) or row_key(None, url_key(url), is_one_record or stated(data))
+            else:
+                key = row_key(stated(data))
+            self._add(source, root, key, data, record.text, REPEATS if page.same_as else SHOWS)
+
+    def add_followed(self, source: Source, place: Place, keys: Iterable[str], record: Values | None) -> None:
+        """The page fills the rows that link to it. It has no say in their keys."""
+        self.sources[source.id] = source
+        if record:
+            data = {name: value for name, value in record["data"].items() if name not in place.table.key}
+            for key in keys:
+                self._add(source, place, key, data, record["text"], FILLS)
+
+    def _add(self, source: Source, place: Place, key: str, data: Values, text: Values, way: int) -> None:
+        table = self._tables[place.table.name]
+        says = _says(table, place, data, text, on_link=False)
+        claim = self._claim(source, table.name, key, Claim(3 * place.depth + way, says, {}))
+        for name, child in place.children.items():
+            if not (value := data.get(name)):
+                continue
+            if child.many:
+                self._add_many(source, child, key, value, text.get(name) or [])
+            else:
+                child_key = self._key(source, child, value) or row_key(key, child.column, source.site, stated(value))
+                claim.pointers.setdefault(child.column, child_key)
+                self._add(source, child, child_key, value, text.get(name) or {}, SHOWS)
+
+    def _add_many(self, source: Source, place: Place, parent: str, items: list[Values], texts: list[Values]) -> None:
+        times: Counter[str] = Counter()
+        pairs: dict[str, list[Says]] = {}
+        holder = place.link or place.table
+        for index, data in enumerate(items):
+            text = texts[index] if index < len(texts) else {}
+            if (key := self._key(source, place, data)) is None:
+                # By its values, not its position, so that two pages of a site that show the same child store it once.
+                key = row_key(parent, holder.name, source.site, stated(data))
+                times[key] += 1
+                key = row_key(key, times[key]) if times[key] > 1 else key
+            self._add(source, place, key, data, text, SHOWS)
+            pointers = {place.parent_column: parent}
+            says: Says = {}
+            if place.link:
+                says = _says(self._tables[holder.name], place, data, text, on_link=True)
+                if says in (known := pairs.setdefault(key, [])):
+                    continue
+                known.append(says)  # one actor may play two roles
+                pointers[place.column] = key
+                key = row_key([pointers[column] for column in sorted(pointers)], len(known))
+            says = says | {f"_{place.position_column}": index + 1}
+            self._claim(source, holder.name, key, Claim(3 * place.depth, says, pointers))
+
+    def _claim(self, source: Source, table: str, key: str, claim: Claim) -> Claim:
+        """A page that names a row twice makes one claim of it."""
+        known = self.by_table[table].setdefault(key, {}).setdefault(source.id, claim)
+        if known is not claim:
+            known.says = known.says | claim.says if claim.rank < known.rank else claim.says | known.says
+            known.pointers = claim.pointers | known.pointers
+            known.rank = min(known.rank, claim.rank)
+        return known
+
+    def _key(self, source: Source, place: Place, data: Values, url: str = "") -> str | None:
+        table = place.table
+        parts = []
+        for name in table.key:
+            if field := table.fields.get(name):
+                if (value := data.get(name)) is None or value == "":
+                    self.missing_keys.append(MissingKey(table.name, table.key, source.url))
+                    return None
+                parts.append(key_part(field, value))
+            else:
+                parts.append(source.site if name == SITE else url_key(url))
+        return row_key(*parts) if parts else None
+
+
+def _says(table: RecordTable, place: Place, data: Values, text: Values, on_link: bool) -> Says:
+    says: Says = {}
+    for name, value in data.items():
+        if value is None or value == [] or (field := table.plan.fields.get(name)) is None:
+            continue
+        if (name in place.fields and place.fields[name].on_link) == on_link:
+            cells, exact = to_cells(field, value)
+            shown = text.get(name)
+            says[name] = [None if shown == value else storable(shown), exact, *cells]
+            if column := table.follow_columns.get(name):
+                says[f"_{column}"] = address_key(value)
+    return says

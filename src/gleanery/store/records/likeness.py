@@ -1,0 +1,71 @@
+"""Whether two texts, such as addresses, are likely one text written two ways."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+Words = tuple[str, ...]
+
+_TOKEN = re.compile(r"(?P<code>\d{3}-\d{4}\b|\d{4,})|(?P<number>\d+(?:[a-z]\b)?)|(?P<word>[^\W\d_]+)")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LEAST_SHARE = 0.4  # of the longer text's letters; a city's name alone is not an address in it
+_LONGEST_COUNTER = 2  # in scripts without spaces, a word such as 丁目 or 番地 after a number
+
+
+class Wording(NamedTuple):
+    words: Words
+    numbers: Words
+    codes: Words
+    """Long numbers, such as postcodes. Sites put them anywhere."""
+
+
+@lru_cache(maxsize=4096)
+def wording_of(text: str) -> Wording:
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("đ", "d")
+    plain = unicodedata.normalize("NFC", plain).lower()
+    found: dict[str | None, list[str]] = defaultdict(list)
+    for token in _TOKEN.finditer(plain):
+        follows_number = plain[token.start() - 1 : token.start()].isdigit()
+        is_wide = unicodedata.east_asian_width(token[0][0]) == "W"
+        if not (follows_number and is_wide and len(token[0]) <= _LONGEST_COUNTER):
+            found[token.lastgroup].append(token[0])
+    return Wording(tuple(found["word"]), tuple(found["number"]), tuple(sorted(found["code"])))
+
+
+def is_similar(one: Wording, other: Wording) -> bool:
+    """One may leave out or shorten what the other says, but they may not disagree."""
+    return (
+        all(a == b for a, b in zip(one.numbers, other.numbers, strict=False))
+        and ({*one.codes} <= {*other.codes} or {*other.codes} <= {*one.codes})
+        and (one == other or _is_within(one.words, other.words) or _is_within(other.words, one.words))
+    )
+
+
+def neighbours(all_words: Collection[Words]) -> dict[Words, set[Words]]:
+    """For each, those that may be similar to it, found without comparing all pairs."""
+    holding: dict[str, list[Words]] = defaultdict(list)
+    for words in all_words:
+        for trigram in _trigrams("".join(words)):
+            holding[trigram].append(words)
+    found = {words: {words} for words in all_words}
+    for words in all_words:
+        rarest = min((holding[trigram] for word in words for trigram in _trigrams(word)), key=len, default=[])
+        for other in rarest:
+            if _is_within(words, other):
+                found[words].add(other)
+                found[other].add(words)
+    return found
+
+
+def _is_within(short: Words, long: Words) -> bool:
+    letters = "".join(long)
+    return (
+        bool(short) and sum(map(len, short)) >= _LEAST_SHARE * len(letters) and all(word in letters for word in short)
+    )
+
+
+def _trigrams(text: str) -> set[str]:
+    return {text[start : start + 3] for start in range(len(text) - 2)}

@@ -1,0 +1,200 @@
+"""Reads rows back as nested records, a few hundred at a time."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, func, select
+
+from gleanery.schema import Schema
+from gleanery.schema.layout import Place
+from gleanery.store.records import ledger
+from gleanery.store.records.bulk import is_among
+from gleanery.store.records.cells import from_cells
+from gleanery.store.records.claims import REPEATS
+from gleanery.store.records.definitions import RecordTable
+from gleanery.store.records.model import StoredRecord
+
+Row = Mapping[str, Any]
+Values = dict[str, Any]
+Query = Select[*tuple[Any, ...]]
+
+_ROWS_AT_ONCE = 500
+
+
+class Reader:
+    """With `site`, the rows that a page of that site shows; with `one_per_group`, one of each set of duplicates."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        schema: Schema,
+        root: Place,
+        tables: dict[str, RecordTable],
+        site: str | None = None,
+        one_per_group: bool = False,
+    ) -> None:
+        self._connection, self._schema, self._root, self._tables = connection, schema, root, tables
+        self._site, self._one_per_group = site, one_per_group and schema.duplicates is not None
+        self._main = tables[root.table.name]
+
+    def count(self) -> int:
+        return self._connection.scalar(self._only_records(select(func.count()).select_from(self._main.sql))) or 0
+
+    def records(self) -> Iterator[StoredRecord]:
+        for rows in self._batches(self._main, self._only_records(select(self._main.sql))):
+            addresses = self._addresses([row["_id"] for row in rows]) if self._schema.per_page == "one" else {}
+            for row, (data, text) in zip(rows, self._nested(self._root, rows), strict=True):
+                yield StoredRecord(
+                    row["_page"],
+                    data,
+                    text,
+                    also_at=sorted(addresses.get(row["_id"], set()) - {row["_page"]}),
+                    id=row["_id"],
+                    site=row["_site"],
+                    first_seen=row["_first_seen"],
+                    last_seen=row["_last_seen"],
+                    group=row.get("_group"),
+                )
+
+    def rows(self, table: RecordTable) -> Iterator[Row]:
+        for rows in self._batches(table, self._current(table, select(table.sql))):
+            yield from rows
+
+    def fill_rates(self) -> dict[str, float]:
+        """For a field of a nested record, the share of that table's rows."""
+        rates: dict[str, float] = {}
+        for place in self._root.walk():
+            for plan in filter(None, (place.table, place.link)):
+                table = self._tables[plan.name]
+                names = [name for name, field in place.fields.items() if field.on_link == (plan is place.link)]
+                counts = [func.count().filter(self._is_filled(table, place, name)) for name in names]
+                query: Query = select(func.count(), *counts).select_from(table.sql)
+                query = self._only_records(query) if place is self._root else self._current(table, query)
+                total, *filled = self._connection.execute(query).one()
+                rates |= {place.path_of(name): count / (total or 1) for name, count in zip(names, filled, strict=True)}
+        return rates
+
+    def _is_filled(self, table: RecordTable, place: Place, name: str) -> ColumnElement[bool]:
+        if (child := place.children.get(name)) and child.many:
+            holder = self._tables[(child.link or child.table).name].sql
+            return exists().where(holder.c[child.parent_column] == table.sql.c["_id"])
+        return table.sql.c[child.column if child else table.field_columns[name][0]].is_not(None)
+
+    def _only_records(self, query: Query) -> Query:
+        """A row that other records merely name, such as a film in an actor's credits, is not a record of its own."""
+        query = self._current(self._main, query)
+        if self._main.plan.uses:
+            query = query.where(self._sighted(self._main).where(ledger.sightings.c.rank <= REPEATS).exists())
+        return query
+
+    def _current(self, table: RecordTable, query: Query) -> Query:
+        if table.outlives_its_pages:
+            query = query.where(table.sql.c["_gone_at"].is_(None))
+        if self._site is not None:
+            query = query.where(self._sighted(table).where(ledger.sources.c.site == self._site).exists())
+        if self._one_per_group and table is self._main:
+            query = query.where(~self._has_earlier_twin(table.sql))
+        elif self._one_per_group:
+            for column in (column for column, owner in table.plan.owners.items() if owner == self._main.name):
+                parent = self._main.sql.alias()
+                query = query.where(
+                    exists().where(parent.c["_id"] == table.sql.c[column], ~self._has_earlier_twin(parent))
+                )
+        return query
+
+    def _has_earlier_twin(self, main: FromClause) -> ColumnElement[bool]:
+        twin = self._main.sql.alias().c
+        return exists().where(
+            twin["_group"] == main.c["_group"], twin["_id"] < main.c["_id"], twin["_gone_at"].is_(None)
+        )
+
+    def _sighted(self, table: RecordTable) -> Query:
+        return self._sightings(table).where(ledger.sightings.c.row_id == table.sql.c["_id"])
+
+    def _sightings(self, table: RecordTable) -> Query:
+        seen, sources = ledger.sightings.c, ledger.sources.c
+        table_id = self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
+        return select(seen.row_id, sources.url).where(
+            seen.table_id == table_id, sources.schema_name == self._schema.name, sources.id == seen.source_id
+        )
+
+    def _addresses(self, ids: list[int]) -> dict[int, set[str]]:
+        seen = ledger.sightings.c
+        query = self._sightings(self._main).where(is_among(self._connection, seen.row_id, ids), seen.rank <= REPEATS)
+        addresses = defaultdict(set)
+        for row_id, url in self._connection.execute(query):
+            addresses[row_id].add(url)
+        return addresses
+
+    def _batches(self, table: RecordTable, query: Query) -> Iterator[list[Row]]:
+        id, last = table.sql.c["_id"], 0
+        while rows := self._fetch(table, query.where(id > last).order_by(id).limit(_ROWS_AT_ONCE)):
+            yield rows
+            last = rows[-1]["_id"]
+
+    def _fetch(self, table: RecordTable, query: Query) -> list[Row]:
+        names = table.sql.c.keys()
+        return [dict(zip(names, row, strict=True)) for row in self._connection.execute(query).all()]
+
+    def _where(self, table: RecordTable, column: str, ids: set[int]) -> list[Row]:
+        return self._fetch(table, select(table.sql).where(is_among(self._connection, table.sql.c[column], ids)))
+
+    def _nested(self, place: Place, rows: Sequence[Row]) -> list[tuple[Values, Values]]:
+        """Each row's data and text. The schema's depth bounds this, even where rows point at each other."""
+        table = self._tables[place.table.name]
+        found = [values_of(table, row) for row in rows]
+        for name, child in place.children.items():
+            children = self._many(child, rows) if child.many else self._by_id(child, {r[child.column] for r in rows})
+            for row, (data, text) in zip(rows, found, strict=True):
+                if (pair := children.get(row["_id" if child.many else child.column])) is None:
+                    data[name] = [] if child.many else None
+                else:
+                    data[name], text[name] = pair
+        return [_in_order(place, *pair) for pair in found]
+
+    def _by_id(self, place: Place, ids: set[int]) -> dict[int, tuple[Any, Any]]:
+        rows = self._where(self._tables[place.table.name], "_id", {id for id in ids if id is not None})
+        return dict(zip((row["_id"] for row in rows), self._nested(place, rows), strict=True))
+
+    def _many(self, place: Place, parents: Sequence[Row]) -> dict[int, tuple[Any, Any]]:
+        holder = self._tables[(place.link or place.table).name]
+        rows = self._where(holder, place.parent_column, {parent["_id"] for parent in parents})
+        position = place.position_column
+        rows.sort(key=lambda row: (row[position] is None, row["_site"], row[position], row["_key"]))
+        if place.link:
+            children = self._by_id(place, {row[place.column] for row in rows})
+            pairs = [_joined(place, children[row[place.column]], values_of(holder, row)) for row in rows]
+        else:
+            pairs = self._nested(place, rows)
+        found: dict[int, tuple[Any, Any]] = {}
+        for row, (data, text) in zip(rows, pairs, strict=True):
+            all_data, all_text = found.setdefault(row[place.parent_column], ([], []))
+            all_data.append(data)
+            all_text.append(text)
+        return found
+
+
+def values_of(table: RecordTable, row: Row) -> tuple[Values, Values]:
+    """The row's own fields, and the text of those that have a value."""
+    texts: Values = json.loads(row["_text"] or "{}")
+    exacts: Values = json.loads(row["_exact"] or "{}")
+    data, text = {}, {}
+    for name, columns in table.field_columns.items():
+        value = data[name] = from_cells(table.plan.fields[name], [row[column] for column in columns], exacts.get(name))
+        if name in texts:
+            text[name] = texts[name]
+        elif value and isinstance(value[0] if isinstance(value, list) else value, str):
+            text[name] = value
+    return data, text
+
+
+def _joined(place: Place, child: tuple[Values, Values], link: tuple[Values, Values]) -> tuple[Values, Values]:
+    data, text = ({n: v for n, v in part.items() if n in place.fields and place.fields[n].on_link} for part in link)
+    return _in_order(place, child[0] | data, child[1] | text)
+
+
+def _in_order(place: Place, data: Values, text: Values) -> tuple[Values, Values]:
+    """Just this place's fields: its table may have more, from elsewhere in the schema."""
+    return {name: data.get(name) for name in place.fields}, {name: text[name] for name in place.fields if name in text}

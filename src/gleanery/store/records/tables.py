@@ -1,0 +1,64 @@
+"""The record tables of one schema."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, select
+
+from gleanery.schema import Schema
+from gleanery.schema.layout import layout_of
+from gleanery.store.records.bulk import delete_rows
+from gleanery.store.records.definitions import define_tables
+from gleanery.store.records.duplicates import group_duplicates
+from gleanery.store.records.model import MissingKey, PageRecords, StoredRecord
+from gleanery.store.records.reading import Reader
+from gleanery.store.records.writing import Writer
+
+
+class RecordTables:
+    """Every method works in the caller's transaction. `prepare_tables` creates the tables."""
+
+    def __init__(self, schema: Schema) -> None:
+        layout = layout_of(schema)
+        self.schema = schema
+        self.root = layout.root
+        self.tables = define_tables(schema, layout)
+
+    def write(self, connection: Connection, pages: Sequence[PageRecords]) -> list[MissingKey]:
+        """A call costs a dozen statements whatever its size, so give it many pages."""
+        return self._writer(connection).write(pages) if pages else []
+
+    def touch(self, connection: Connection, urls: Iterable[str], seen_at: datetime) -> None:
+        """These pages were seen again, unchanged."""
+        self._writer(connection).touch(urls, seen_at)
+
+    def group_duplicates(self, connection: Connection) -> int:
+        """Give likely duplicates a group id, and tell how many groups there are."""
+        if self.schema.duplicates is None:
+            return 0
+        return group_duplicates(connection, self.tables[self.root.table.name], self.schema.duplicates)
+
+    def delete_gone(self, connection: Connection, since: datetime) -> None:
+        """Delete the records that ceased to be shown at or after this time."""
+        for table in self.tables.values():
+            if table.outlives_its_pages:
+                gone = connection.scalars(select(table.sql.c["_id"]).where(table.sql.c["_gone_at"] >= since))
+                delete_rows(connection, table.sql, [(row_id,) for row_id in gone])
+
+    def count(self, connection: Connection, site: str | None = None) -> int:
+        return self.reader(connection, site).count()
+
+    def fill_rates(self, connection: Connection, site: str | None = None) -> dict[str, float]:
+        """For each field, by its dotted path, the share of records that have it."""
+        return self.reader(connection, site).fill_rates()
+
+    def records(
+        self, connection: Connection, site: str | None = None, one_per_group: bool = False
+    ) -> Iterator[StoredRecord]:
+        return self.reader(connection, site, one_per_group).records()
+
+    def reader(self, connection: Connection, site: str | None = None, one_per_group: bool = False) -> Reader:
+        return Reader(connection, self.schema, self.root, self.tables, site, one_per_group)
+
+    def _writer(self, connection: Connection) -> Writer:
+        return Writer(connection, self.schema, self.root, self.tables)
