@@ -1,0 +1,53 @@
+"""Harvest each invented site as any other, and compare its records with what the site was built from."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from gleanery.demo.site import DemoSite, served
+from gleanery.errors import GleaneryError, InputError
+from gleanery.pipeline.harvesting import harvest
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.project import open_project
+from gleanery.pipeline.settings import Settings
+from gleanery.pipeline.summary import SiteSummary
+from gleanery.recipe.record import Record
+from gleanery.schema import load_schema
+from gleanery.store.records import RecordTables
+
+
+@dataclass(frozen=True)
+class Trial:
+    site: DemoSite
+    summary: SiteSummary
+    records: list[Record]
+
+    def verdicts(self) -> Iterator[tuple[str, str, bool]]:
+        """Address, field and whether it is right, for each value that the site states or the harvest claims."""
+        found = {record.url or "": record.data for record in self.records}
+        for url in {**self.site.records, **found}:
+            wanted, got = self.site.records.get(url, {}), found.get(url, {})
+            for field in {**wanted, **got}:
+                if wanted.get(field) or got.get(field):
+                    yield url, field, wanted.get(field) == got.get(field)
+
+
+def trials(
+    builders: tuple[Callable[[str], DemoSite], ...], project: Path | None, progress: Callable[[Progress], None]
+) -> Iterator[Trial]:
+    """The sites share one project, which is thrown away unless it is named."""
+    if project is not None and project.exists() and (not project.is_dir() or any(project.iterdir())):
+        raise InputError(f"{project} is in use. The demo needs a new or empty folder.")
+    with tempfile.TemporaryDirectory(prefix="gleanery-demo-") as scratch:
+        for build in builders:
+            with served(build) as site:
+                yield _trial(site, project or Path(scratch), progress)
+
+
+def _trial(site: DemoSite, project: Path, progress: Callable[[Progress], None]) -> Trial:
+    [summary] = harvest(site.url, site.schema, project=project, settings=Settings(delay=0), progress=progress).sites
+    if summary.error:
+        raise GleaneryError(f"{site.title}: {summary.error}")
+    with open_project(project) as opened, opened.database.reading() as connection:
+        return Trial(site, summary, list(RecordTables(load_schema(site.schema)).records(connection, summary.name)))
