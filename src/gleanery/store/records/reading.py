@@ -44,13 +44,13 @@ class Reader:
 
     def records(self) -> Iterator[StoredRecord]:
         for rows in self._batches(self._main, self._only_records(select(self._main.sql))):
-            addresses = self._addresses([row["_id"] for row in rows]) if self._schema.per_page == "one" else {}
+            also_at = self._also_at(rows)
             for row, (data, text) in zip(rows, self._nested(self._root, rows), strict=True):
                 yield StoredRecord(
                     row["_page"],
                     data,
                     text,
-                    also_at=sorted(addresses.get(row["_id"], set()) - {row["_page"]}),
+                    also_at=also_at[row["_id"]],
                     id=row["_id"],
                     site=row["_site"],
                     first_seen=row["_first_seen"],
@@ -60,7 +60,11 @@ class Reader:
 
     def rows(self, table: RecordTable) -> Iterator[Row]:
         for rows in self._batches(table, self._current(table, select(table.sql))):
-            yield from rows
+            if table is self._main:
+                also_at = self._also_at(rows)
+                yield from ({**row, "_also_at": also_at[row["_id"]]} for row in rows)
+            else:
+                yield from rows
 
     def fill_rates(self) -> dict[str, float]:
         """For a field of a nested record, the share of that table's rows."""
@@ -120,13 +124,16 @@ class Reader:
             seen.table_id == table_id, sources.schema_name == self._schema.name, sources.id == seen.source_id
         )
 
-    def _addresses(self, ids: list[int]) -> dict[int, set[str]]:
-        seen = ledger.sightings.c
-        query = self._sightings(self._main).where(is_among(self._connection, seen.row_id, ids), seen.rank <= REPEATS)
-        addresses = defaultdict(set)
-        for row_id, url in self._connection.execute(query):
-            addresses[row_id].add(url)
-        return addresses
+    def _also_at(self, rows: Sequence[Row]) -> dict[int, list[str]]:
+        """By row, its other own pages. A list page is no record's own."""
+        also_at: dict[int, list[str]] = defaultdict(list)
+        if self._schema.per_page == "one":
+            seen, pages = ledger.sightings.c, {row["_id"]: row["_page"] for row in rows}
+            query = self._sightings(self._main).where(is_among(self._connection, seen.row_id, pages))
+            for row_id, url in sorted(self._connection.execute(query.where(seen.rank <= REPEATS))):
+                if url != pages[row_id]:
+                    also_at[row_id].append(url)
+        return also_at
 
     def _batches(self, table: RecordTable, query: Query) -> Iterator[list[Row]]:
         id, last = table.sql.c["_id"], 0
