@@ -23,6 +23,9 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix s
 PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 PROCESSES.set_forkserver_preload(["gleanery.pipeline.harvesting", "alembic.command", "pytest"])
 
+STAGES = ("seeding", "surveying", "learning", "extracting", "crawling", "finished")
+KILLS = (3, 6, 2, 1, 8)
+
 
 def in_child(work, *args):
     child = PROCESSES.Process(target=work, args=args)
@@ -31,16 +34,27 @@ def in_child(work, *args):
     return child.exitcode
 
 
-def harvest_until(statement, project, url, schema):
-    """The moments are counted in statements, so that a seed gives the same ones on a fast machine and a slow one."""
-    countdown = iter(range(statement, -1, -1))
+class Clock:
+    """Time in SQL statements since the stage began, so that a seed gives the same moments on any machine."""
 
-    @event.listens_for(Engine, "after_cursor_execute")
-    def count(*_):
-        if next(countdown) == 0:
+    def __init__(self, alarm=None):
+        self.stage, self.statements, self.alarm = 0, Counter(), alarm
+
+    def hear(self, progress):
+        self.stage = max(self.stage, STAGES.index(progress.stage))
+
+    def tick(self, *_):
+        self.statements[self.stage] += 1
+        if self.alarm and (self.stage, self.statements[self.stage]) >= self.alarm:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    harvested(project, url, schema)
+
+def timed_harvest(project, url, schema, alarm=None):
+    clock = Clock(alarm)
+    event.listen(Engine, "after_cursor_execute", tick := clock.tick)
+    harvested(project, url, schema, progress=clock.hear)
+    event.remove(Engine, "after_cursor_execute", tick)
+    return clock.statements
 
 
 def harvest_with_fragile_parser(project, url, schema):
@@ -78,26 +92,18 @@ def content_of(project):
 
 
 def test_twenty_kills_end_in_the_same_database_as_none(schema, project, tmp_path):
-    statements = []
-    with Shop(400) as shop:
+    with Shop(500) as shop:
         shop.pages["/lamp/3000"] = shop.pages["/lamp/3"]
         shop.link("/lamp/3000", "/dead")
-
-        def count(*_):
-            statements.append(1)
-
-        event.listen(Engine, "after_cursor_execute", count)
-        harvested(tmp_path / "unbroken", shop.url(), schema)
-        event.remove(Engine, "after_cursor_execute", count)
-        shop.forget()
-
+        lengths = timed_harvest(tmp_path / "unbroken", shop.url(), schema)
+        # A stage goes on from its last commit, so its kills share its length between them.
         random = Random(6)
-        for _ in range(20):
-            moment = random.randrange(5, 90)
-            assert in_child(harvest_until, moment, project, shop.url(), schema) == -signal.SIGKILL
-            print(moment, len(statements), len(shop.sent))
-        assert in_child(harvested, project, shop.url(), schema) == 0
-    assert prices_in(project) == true_prices(400)
+        moments = [(stage, random.randint(1, lengths[stage] // n)) for stage, n in enumerate(KILLS) for _ in range(n)]
+        for moment in sorted(moments):
+            assert in_child(timed_harvest, project, shop.url(), schema, moment) == -signal.SIGKILL
+        assert (len(moments), status(project)[0].run, status(project)[0].state) == (20, 1, "unfinished")
+        harvested(project)
+    assert prices_in(project) == true_prices(500)
     assert content_of(project) == content_of(tmp_path / "unbroken")
 
 

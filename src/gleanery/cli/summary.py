@@ -19,7 +19,7 @@ _MOST_SITES_IN_FULL = 5
 def print_summary(summary: Summary) -> None:
     option = "" if summary.project == Path() else f" --project {shlex.quote(str(summary.project))}"
     in_full = len(summary.sites) <= _MOST_SITES_IN_FULL
-    blocks = ["\n".join(_site_lines(site, option, in_full=in_full)) for site in summary.sites]
+    blocks = ["\n".join(_site_lines(site, option, in_full=in_full)).rstrip() for site in summary.sites]
     if summary.records:
         blocks.append(f"To get the records: gleanery export{option} --format csv")
     print("\n" + "\n\n".join(blocks), file=sys.stderr)
@@ -69,7 +69,7 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
     if site.error:
         yield printable(site.error)
     elif site.state == "unfinished":
-        yield f"  Paused with {counted(site.waiting, 'URL')} waiting. To go on: gleanery harvest{option}"
+        yield f"  Paused before the end of the site. To go on: gleanery harvest{option}"
 
 
 def _field_table(site: SiteSummary) -> Iterator[str]:

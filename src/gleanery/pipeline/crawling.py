@@ -34,6 +34,7 @@ class Crawl:
         self._batch = Batch(source, self._extraction)
         self._frontier = Frontier(source, self._guide, self._batch)
         self._revision, self._patterns = self._guide.revision, self._guide.patterns
+        self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
         self._pages = 0
         self._reported_at = 0.0
         source.count_values = self._count_values
@@ -41,10 +42,11 @@ class Crawl:
 
     async def run(self) -> bool:
         """False if it stopped at the most pages allowed, and True if nothing is left."""
+        self._between_pages()
         try:
             if not await self._drain():
                 return False
-            self._frontier.add_unlinked_targets()
+            self._frontier.add_unlinked_pages()
             while await self._drain():
                 if not self._reopen_dated() and not self.demand_followed():
                     return True
@@ -83,7 +85,10 @@ class Crawl:
 
     def _use(self, entry: Entry, arrival: Arrival) -> None:
         facts, depth = arrival.facts, entry.depth
-        visit = self._guide.see(arrival.page, arrival.links, depth)
+        is_expected = self._guide.place(facts.url, depth).role == "target"
+        # The guide reads a list's links as a whole, but those of a record's page matter only if they are new.
+        links = self._frontier.unmet(arrival.links, depth + 1) if is_expected and self._is_one_a_page else arrival.links
+        visit = self._guide.see(arrival.page, links, depth)
         self._frontier.add(visit.links, facts.key)
         self._frontier.refuse(arrival.refused_links, depth + 1, facts.key)
         if entry.fetched_run != entry.run:
@@ -91,7 +96,7 @@ class Crawl:
         entry.state = "done"
         if visit.empty:
             had_content = arrival.change == "changed" and facts.kind != "empty"
-            if had_content or self._guide.place(facts.url, depth).role == "target":
+            if had_content or is_expected:
                 entry.state, entry.reason, entry.detail = "failed", visit.empty, "it answers, but holds nothing"
             if had_content:
                 return  # the stored page and its records stay

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from gleanery.explore import Guide, Placement
+from gleanery.page.links import Link
 from gleanery.pipeline.batch import Batch
 from gleanery.pipeline.source import Source
 from gleanery.store import queue
@@ -39,6 +40,9 @@ class Frontier:
                 self._met[url] = (max(claim, met[0]), min(depth, met[1])) if met else (claim, depth)
                 self._best_found = max(self._best_found, claim)
                 self._offer(url, "dropped" if dropped else "waiting", dropped, priority, depth, found_on)
+
+    def unmet(self, links: Iterable[Link], depth: int) -> list[Link]:
+        return [link for link in links if (met := self._met.get(link.url)) is None or depth < met[1]]
 
     def demand(self, urls: Iterable[str], depth: int, found_on: int | None = None) -> None:
         self.add((Placement(url, depth, "other", DEMANDED) for url in urls), found_on)
@@ -81,12 +85,12 @@ class Frontier:
                 return
             after = entries[-1].key
 
-    def add_unlinked_targets(self) -> None:
-        """A record's page may stay up after the last link to it has gone."""
-        after = None
+    def add_unlinked_pages(self) -> None:
+        """A page may stay up after the last link to it has gone. With a schema, only targets are worth asking for."""
+        kind, after = "target" if self._source.site.schema else "other", None
         while not self._guide.list_only:
             with self._database.reading() as connection:
-                entries = queue.unmet_targets(connection, self._run, after, _ROWS_AT_ONCE)
+                entries = queue.unmet_pages(connection, self._run, kind, after, _ROWS_AT_ONCE)
             if not entries:
                 return
             self.add((self._guide.place(entry.url, entry.depth) for entry in entries), None)

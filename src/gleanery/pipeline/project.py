@@ -8,10 +8,11 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from gleanery.errors import GleaneryError, InputError
+from gleanery.pipeline.location import PROJECT_FILE, check_is_project, database_of, location_of
 from gleanery.pipeline.project_file import ProjectFile
 from gleanery.store.engine import Database, database_url, open_database, without_password
 
-_FILE, _DATABASE, _RECIPES, _LOCK = "gleanery.yaml", "gleanery.db", "recipes", ".gleanery.lock"
+_RECIPES, _LOCK = "recipes", ".gleanery.lock"
 
 
 class ProjectBusy(GleaneryError):
@@ -37,10 +38,7 @@ class Project:
 def open_project(folder: Path | str = ".", db: str | None = None) -> Project:
     """For reading, which works while a harvest runs."""
     folder = Path(folder)
-    if not db:
-        _check_is_project(folder)
-    file = ProjectFile(folder / _FILE)
-    return Project(folder, file, open_database(_location(folder, file, db), create=False))
+    return Project(folder, ProjectFile(folder / PROJECT_FILE), database_of(folder, db))
 
 
 @contextmanager
@@ -48,10 +46,10 @@ def writing_to(folder: Path | str = ".", db: str | None = None, *, create: bool 
     """The project, with no other process writing to it."""
     folder = Path(folder)
     if not create:
-        _check_is_project(folder)
+        check_is_project(folder)
     with _locked(folder):
-        file = ProjectFile(folder / _FILE)
-        with Project(folder, file, open_database(_location(folder, file, db))) as project:
+        file = ProjectFile(folder / PROJECT_FILE)
+        with Project(folder, file, open_database(location_of(folder, db))) as project:
             if db:
                 file.database = without_password(database_url(db))
             with project.database.sole_writer():
@@ -65,18 +63,6 @@ def is_busy(folder: Path) -> bool:
             return False
     except OSError as error:
         return isinstance(error, Timeout)
-
-
-def _check_is_project(folder: Path) -> None:
-    if not (folder / _FILE).is_file():
-        raise InputError(
-            f"{folder.absolute()} is not a project: it has no {_FILE}. "
-            "Name one with --project, or start one with: gleanery harvest URL"
-        )
-
-
-def _location(folder: Path, file: ProjectFile, db: str | None) -> str | Path:
-    return db or file.database or folder / _DATABASE
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import NamedTuple
 
 from gleanery.explore import Survey, Verdict
 from gleanery.pipeline.batch import Batch
@@ -18,6 +19,13 @@ _ROUND = 8
 _FROM_SITEMAPS = 5000
 
 
+class _Way(NamedTuple):
+    """The shortest that the survey has seen to an address."""
+
+    depth: int
+    found_on: int | None
+
+
 async def survey(source: Source, schema: Schema, report: Callable[[Progress], None]) -> tuple[Verdict, bool]:
     """The verdict, and whether the survey saw all that it wanted to.
 
@@ -28,18 +36,20 @@ async def survey(source: Source, schema: Schema, report: Callable[[Progress], No
     explorer = Survey(schema, [site.url], site.steering, site.settings.model)
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
-    depths = {key_of(url): 0 for url in (site.url, *site.steering.like)}
+    ways = {key_of(url): _Way(0, None) for url in (site.url, *site.steering.like)}
     batch, seen = Batch(source), 0
+    report(Progress(site.name, "surveying"))
     while urls := explorer.next_urls(max(_ROUND, site.settings.concurrency)):
-        entries = _entries(source, urls, depths, seen)
+        entries = _entries(source, urls, ways, seen)
         allowed = [entry for entry in entries if source.admit(entry)]
         arrivals = await _fetch_round(source, batch, allowed)
         for entry in allowed:
             arrival = arrivals.get(entry.key)
             explorer.add(entry.url, arrival.page if arrival else None, arrival.links if arrival else ())
-            for link in arrival.links if arrival else ():
-                key = key_of(link.url)
-                depths[key] = min(depths.get(key, entry.depth + 1), entry.depth + 1)
+            onward = _Way(entry.depth + 1, entry.page_key)
+            for key in (key_of(link.url) for link in (arrival.links if arrival else ())):
+                if key not in ways or onward.depth < ways[key].depth:
+                    ways[key] = onward
         seen += len(allowed)
         report(Progress(site.name, "surveying", seen))
         if len(allowed) < len(entries):
@@ -47,7 +57,7 @@ async def survey(source: Source, schema: Schema, report: Callable[[Progress], No
     return explorer.verdict(), True
 
 
-def _entries(source: Source, urls: list[str], depths: dict[int, int], position: int) -> list[Entry]:
+def _entries(source: Source, urls: list[str], ways: dict[int, _Way], position: int) -> list[Entry]:
     """Whatever the survey has seen, the crawl takes first, from the store."""
     run = source.run
     with source.site.database.reading() as connection:
@@ -59,7 +69,8 @@ def _entries(source: Source, urls: list[str], depths: dict[int, int], position: 
             entry.run, entry.sitemap_date = run.number, None
         if entry.fetched_run != run.number or entry.state == "done":
             entry.state, entry.reason, entry.detail = "waiting", None, None
-        entry.url, entry.priority, entry.position, entry.depth = url, DEMANDED, place, depths.get(key, 1)
+        entry.url, entry.priority, entry.position = url, DEMANDED, place
+        entry.depth, entry.found_on = ways.get(key, _Way(1, None))
         entries.append(entry)
     return entries
 

@@ -109,13 +109,13 @@ def undecided(connection: Connection, run: Run, after: int | None, limit: int) -
     return _after(connection, run, after, limit, urls.c.run == run.number, urls.c.state.in_(("waiting", "dropped")))
 
 
-def unmet_targets(connection: Connection, run: Run, after: int | None, limit: int) -> list[Entry]:
-    """Target pages of earlier runs that no page of this one links to, but for those that were found to be gone."""
-    is_target = select(pages.c.key).where(
-        pages.c.site_id == urls.c.site_id, pages.c.key == urls.c.key, pages.c.kind == "target"
+def unmet_pages(connection: Connection, run: Run, kind: str, after: int | None, limit: int) -> list[Entry]:
+    """Stored pages of that kind that no page of this run links to, but for those that were found to be gone."""
+    is_stored = select(pages.c.key).where(
+        pages.c.site_id == urls.c.site_id, pages.c.key == urls.c.key, pages.c.kind == kind
     )
     is_gone = func.coalesce(urls.c.reason, "").in_(("not_found", "gone"))
-    return _after(connection, run, after, limit, urls.c.run < run.number, ~is_gone, is_target.exists())
+    return _after(connection, run, after, limit, urls.c.run < run.number, ~is_gone, is_stored.exists())
 
 
 def from_sitemaps(connection: Connection, run: Run, limit: int) -> list[str]:
