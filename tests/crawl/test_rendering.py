@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import select
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -86,6 +88,19 @@ def test_rendered_requests_meet_the_guard_robots_and_the_rule_for_credentials(se
     assert {asked.body for asked in site.requests if asked.path == "/api"} == {b"q"}
     assert all(asked.headers["Authorization"] for asked in site.requests)
     assert [asked.headers["Authorization"] for asked in cdn.requests] == [None]
+
+
+def test_webrtc_reaches_nothing(serve, chromium):
+    with socket.socket(type=socket.SOCK_DGRAM) as udp, socket.create_server(("127.0.0.1", 0)) as tcp:
+        udp.bind(("127.0.0.1", 0))
+        urls = [f"stun:127.0.0.1:{udp.getsockname()[1]}", f"turn:127.0.0.1:{tcp.getsockname()[1]}?transport=tcp"]
+        page = f"""<script>
+            const peer = new RTCPeerConnection({{iceServers: [{{urls: {urls}, username: 'a', credential: 'b'}}]}});
+            peer.createDataChannel('');
+            peer.setLocalDescription().then(() => document.title = 'Tried');
+            fetch('/slow')</script>"""
+        assert fetch(serve({"/": page, "/slow": Reply(wait=1)}).url(), render="always").page.title == "Tried"
+        assert select.select([udp, tcp], [], [], 0)[0] == []
 
 
 def test_a_private_sites_pages_ask_no_other_host_and_a_stuck_script_costs_one_page(serve, chromium):

@@ -31,7 +31,7 @@ def test_a_folder_gives_its_pages_in_order_with_their_addresses(tmp_path):
         ("C", None),
         ("D", "https://shop.test/d"),
     ]
-    [page] = read_pages([tmp_path / "a.html"])
+    [page] = read_pages([tmp_path / "a.html", tmp_path / "urls.json"])
     assert (page.url, page.source) == ("https://shop.test/a", str(tmp_path / "a.html"))
 
 

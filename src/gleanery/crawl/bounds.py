@@ -5,6 +5,7 @@ from collections import Counter
 
 from gleanery.crawl.results import Fetched, FetchError, Reason
 from gleanery.crawl.settings import Limits
+from gleanery.crawl.transport import too_large
 from gleanery.page.links import links_of
 
 _TAG = re.compile(rb"<(/?)([a-z][a-z0-9-]*)")
@@ -14,7 +15,7 @@ _ENDED_BY_THE_NEXT = frozenset(b"a dd dt li option p td th tr".split())
 
 def within_limits(fetched: Fetched, limits: Limits) -> Fetched:
     if len(fetched.body) > limits.body_bytes:
-        raise FetchError(Reason.TOO_LARGE, f"it is larger than the limit of {limits.body_bytes:,} bytes")
+        raise too_large(limits.body_bytes)
     tags = fetched.body.count(b"<")
     if tags > limits.nesting and _nests_deeper(fetched.body, limits.nesting):
         raise FetchError(Reason.TOO_DEEP, f"its elements nest deeper than the limit of {limits.nesting:,}")

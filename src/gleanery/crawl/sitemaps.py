@@ -14,7 +14,7 @@ from gleanery.page.urls import origin_of, url_key, web_url
 
 # A scanner and not an XML parser: real sitemaps are cut short and have bare ampersands, and entities stay unexpanded.
 _TOKEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<(?P<end>/?)(?P<name>[\w:.-]+)(?P<rest>[^<>]*+)>"
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<(?P<end>/?)(?P<name>[\w:.-]++)(?P<rest>[^<>]*+)>"
     r"|(?P<text>[^<]+)",
     re.DOTALL,
 )

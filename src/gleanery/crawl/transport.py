@@ -79,7 +79,7 @@ class Transport:
             await self.guard.check(hostname_of(url))
             self._proxy_by_origin[origin] = self._proxy_for(url)
         if self._own_headers and self._scope.may_get_credentials(url):
-            headers = {**self._own_headers, **headers}
+            headers = {name.title(): value for name, value in headers.items()} | self._own_headers
         try:
             async with self._session.request(
                 request.method,
@@ -133,14 +133,14 @@ async def _body_of(response: aiohttp.ClientResponse, request: Request) -> bytes:
     elif request.wanted and not request.wanted(response.headers.get("Content-Type")):
         return b""
     elif not cut and (response.content_length or 0) > largest:
-        raise _too_large(largest)
+        raise too_large(largest)
     pieces, size = [], 0
     while size <= largest and (piece := await response.content.readany()):
         pieces.append(piece)
         size += len(piece)
     body = _gunzipped(b"".join(pieces), largest)
     if max(size, len(body)) > largest and not cut:
-        raise _too_large(largest)
+        raise too_large(largest)
     return body[:largest]
 
 
@@ -156,7 +156,7 @@ def _gunzipped(body: bytes, largest: int) -> bytes:
     return body
 
 
-def _too_large(largest: int) -> FetchError:
+def too_large(largest: int) -> FetchError:
     return FetchError(Reason.TOO_LARGE, f"it is larger than the limit of {largest:,} bytes")
 
 

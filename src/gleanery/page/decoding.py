@@ -9,8 +9,8 @@ _UTF_8, _WESTERN = "UTF-8", "windows-1252"
 _MARKS = {codecs.BOM_UTF8: _UTF_8, codecs.BOM_UTF16_LE: "UTF-16LE", codecs.BOM_UTF16_BE: "UTF-16BE"}
 _CHARSET = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))""", re.IGNORECASE)
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.:-]+)""")
-_META_CHARSET = re.compile(rb"<meta[^>]{0,1000}charset", re.IGNORECASE)
-_META_TAG = re.compile(rb"<meta[^>]{0,1000}>", re.IGNORECASE)
+_META_CHARSET = re.compile(rb"<meta[^<>]{0,1000}charset", re.IGNORECASE)
+_META_TAG = re.compile(rb"<meta[^<>]{0,1000}>", re.IGNORECASE)
 _REST_OF_TAG = 1000
 _NOT_ASCII_BASED = ("UTF-16LE", "UTF-16BE", "ISO-2022-JP")
 _PYTHON_CODECS = {

@@ -32,6 +32,8 @@ def _files_at(path: Path) -> list[tuple[Path, str | None]]:
     """Each file with the address that it came from."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
+    if path.name == _ADDRESS_FILE:
+        return []  # it comes along with `pages/*`
     if not path.is_dir():
         return [(path, _addresses_in(path.parent).get(path.name))]
     files = sorted(file for file in path.rglob("*") if _is_saved_page(file.relative_to(path)) and not file.is_dir())

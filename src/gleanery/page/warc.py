@@ -50,7 +50,7 @@ def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
                     return
                 else:
                     yield Page(body, url, source=str(path), content_type=content_type)
-        except (ArchiveLoadFailed, zlib.error, gzip.BadGzipFile, AttributeError, ValueError):
+        except (ArchiveLoadFailed, zlib.error, gzip.BadGzipFile, AttributeError, OverflowError, ValueError):
             yield "the rest is damaged, or is not WARC"
         else:
             if isinstance(stream, _Gunzipped) and stream.is_cut:
