@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gleanery.crawl.results import Reason
 from gleanery.crawl.settings import CrawlSettings
@@ -46,11 +47,13 @@ class Scope:
         self._own = {site_of(url) for url in self.start_urls}
         self._sites = self._own | {site_of(url) for url in self.allowed_urls}
         self._secure = all(url.startswith("https:") for url in self.start_urls)
+        # Menus repeat on every page, so most addresses have been judged before.
+        self.refusal = lru_cache(maxsize=20_000)(self._refusal)
 
     def __contains__(self, url: str) -> bool:
         return site_of(url) in self._sites
 
-    def refusal(self, url: str) -> Reason | None:
+    def _refusal(self, url: str) -> Reason | None:
         """Why the address is no page of this site, as far as the address shows."""
         if not url.startswith(("http://", "https://")) or site_of(url) not in self._sites:
             return Reason.OFF_SITE
@@ -74,5 +77,6 @@ class Scope:
         upgraded = new_name == name and start.startswith("http:") and destination.startswith("https:")
         if upgraded or new_name.endswith(f".{name}"):
             self._sites.add(site_of(destination))
+            self.refusal.cache_clear()
             if site_of(start) in self._own:
                 self._own.add(site_of(destination))
