@@ -7,6 +7,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from gleanery.errors import InputError
+from gleanery.search import tables as search_tables
 from gleanery.store import engine, tables
 from gleanery.store.engine import database_url as parsed
 from gleanery.store.engine import open_database, without_password
@@ -29,7 +30,7 @@ def names(database):
 def test_the_migrations_give_the_tables_that_the_code_uses(database_url):
     with open_database(database_url) as database, database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
-        assert compare_metadata(context, [tables.metadata, ledger.metadata]) == []
+        assert compare_metadata(context, [tables.metadata, ledger.metadata, search_tables.metadata]) == []
         assert format_of(connection) == FORMAT
 
 
@@ -132,7 +133,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 def test_a_path_may_hold_what_a_url_would_read_otherwise(tmp_path):
     (folder := tmp_path / "50% off? #1 物件").mkdir()
     open_database(folder / "gleanery.db").close()
-    assert sqlite3.connect(folder / "gleanery.db").execute(f"SELECT * FROM {FORMAT_TABLE}").fetchall() == [("1",)]
+    assert sqlite3.connect(folder / "gleanery.db").execute(f"SELECT * FROM {FORMAT_TABLE}").fetchall() == [("2",)]
 
 
 @pytest.mark.parametrize("url", ["postgresql://ann:hunter2@db.test/x", "postgres://ann@db.test/x?password=hunter2"])

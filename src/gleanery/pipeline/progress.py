@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["seeding", "surveying", "learning", "crawling", "extracting", "finished"]
+Stage = Literal["seeding", "surveying", "learning", "crawling", "extracting", "indexing", "finished"]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from typing import TypeVar
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import extract_stored
 from gleanery.pipeline.following import extract_followed, learn_followed
+from gleanery.pipeline.judging import judge_stored
 from gleanery.pipeline.learning import is_out_of_date, learn_again
-from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.progress import Progress, Stage
 from gleanery.pipeline.site import Site
 from gleanery.store.records import prepare_tables
 
@@ -40,15 +41,18 @@ async def refresh(site: Site, journal: CrashJournal, report: Callable[[Progress]
         report(Progress(site.name, "learning"))
         await in_turn(partial(learn_again, site, schema))
     recipe = site.recipe
-    await _work_through(extract_stored(site, recipe, journal), site, report)
+    await work_through(judge_stored(site, recipe, journal), site, report)
+    await work_through(extract_stored(site, recipe, journal), site, report)
     for path in schema.followed():
         recipe = await in_turn(partial(learn_followed, site, recipe, path))
-        await _work_through(extract_followed(site, recipe, path, journal), site, report)
+        await work_through(extract_followed(site, recipe, path, journal), site, report)
 
 
-async def _work_through(batches: Iterator[int], site: Site, report: Callable[[Progress], None]) -> None:
+async def work_through(
+    batches: Iterator[int], site: Site, report: Callable[[Progress], None], stage: Stage = "extracting"
+) -> None:
     done = 0
     for size in batches:
         done += size
-        report(Progress(site.name, "extracting", done))
+        report(Progress(site.name, stage, done))
         await asyncio.sleep(0)  # a turn for the other sites, and for Ctrl-C

@@ -9,9 +9,10 @@ from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.crawling import Crawl
+from gleanery.pipeline.indexing import update_index
 from gleanery.pipeline.learning import learn_from_survey, survey_inputs
 from gleanery.pipeline.progress import Progress
-from gleanery.pipeline.refreshing import in_turn, refresh
+from gleanery.pipeline.refreshing import in_turn, refresh, work_through
 from gleanery.pipeline.seeding import seed
 from gleanery.pipeline.site import Site
 from gleanery.pipeline.source import WRONG_DATES, Source
@@ -52,6 +53,7 @@ async def harvest_site(site: Site, orders: Orders) -> None:
         # A site that stopped answering is taken up where it was; after any other failure a harvest starts afresh.
         run.error, is_finished = str(error), not isinstance(error, SiteStopped)
         await refresh(site, orders.journal, orders.report)
+    await work_through(update_index(site, orders.journal), site, orders.report, "indexing")
     run.finished_at = datetime.now(UTC) if is_finished else None
     with site.database.transaction() as connection:
         if is_finished:

@@ -1,0 +1,36 @@
+"""The `search` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+CONTEXT_SETTINGS = {"ignore_unknown_options": True}  # a query may begin with a minus
+
+
+def search(
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(help='Words, "a phrase", this OR that, -word, prefix*, site:HOST, price<80000, sort:-area.'),
+    ] = None,
+    project: Annotated[Path, typer.Option(metavar="DIR", help="The project's folder.")] = Path(),
+    db: Annotated[str | None, typer.Option(metavar="URL", help="The database, with its password if needed.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most hits to show.")] = 10,
+    offset: Annotated[int, typer.Option(metavar="N", min=0, help="Leave out the first N hits.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="A JSON line for each hit.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show what each part adds to a hit's score.")] = False,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="First build the index anew from stored pages.")] = False,
+) -> None:
+    """Search the harvested pages, and filter and sort them by their records' fields."""
+    from gleanery.cli import hits
+    from gleanery.pipeline import searching
+
+    text = hits.query_from(query or [])
+    if rebuild:
+        hits.rebuild(project, db)
+    if query or not rebuild:
+        results = searching.search(text, project=project, db=db, limit=limit, offset=offset)
+        if as_json:
+            hits.print_json(results)
+        else:
+            hits.print_hits(results, offset, explain=explain)

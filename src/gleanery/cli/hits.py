@@ -1,0 +1,79 @@
+"""What the `search` command reads from its arguments, and what it prints."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from gleanery.cli.terminal import counted, printable
+from gleanery.errors import InputError
+from gleanery.search.model import Hit, Results
+from gleanery.search.snippets import Marked
+
+_BOLD, _PLAIN = ("\x1b[1;33m", "\x1b[0m"), ("«", "»")
+_MOST_RECORDS = 3
+
+
+def query_from(arguments: list[str]) -> str:
+    """Whatever is no option arrives here, and a mistyped option would otherwise be searched for."""
+    if len(arguments) > 1 and (option := next((word for word in arguments if word.startswith("--")), None)):
+        raise InputError(f"No such option: {option}. To search for it, give the whole query as one argument.")
+    return " ".join(arguments)
+
+
+def rebuild(project: Path, db: str | None) -> None:
+    from gleanery.cli.progress import showing_progress
+    from gleanery.pipeline.indexing import rebuild_index
+
+    with showing_progress() as progress:
+        pages = rebuild_index(project=project, db=db, progress=progress)
+    print(f"Indexed {counted(pages, 'page')}.", file=sys.stderr)
+
+
+def print_json(results: Results) -> None:
+    for hit in results:
+        print(hit.as_json())
+
+
+def print_hits(results: Results, offset: int, *, explain: bool) -> None:
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    for number, hit in enumerate(results, offset + 1):
+        title, *lines = _lines(hit, _BOLD if has_colour else _PLAIN, results.fields, explain)
+        print(f"{number}. {title}", *(f"   {line}" for line in lines if line), "", sep="\n")
+    shown = f"; this is {offset + 1:,} to {offset + len(results):,}" if 0 < len(results) < results.total else ""
+    print(f"Found {counted(results.total, 'page')}{shown}.", file=sys.stderr)
+
+
+def _lines(hit: Hit, marks: tuple[str, str], fields: tuple[str, ...], explain: bool) -> Iterator[str]:
+    yield _shown(Marked(hit.title, hit.title_marks), marks) or "(no title)"
+    yield printable(hit.url)
+    yield _shown(Marked(hit.snippet, hit.snippet_marks), marks)
+    for record in hit.records[:_MOST_RECORDS]:
+        yield printable("; ".join(f"{name}: {_value(record[name]):.60}" for name in _telling(record, fields)))
+    if len(hit.records) > _MOST_RECORDS:
+        yield f"and {counted(len(hit.records) - _MOST_RECORDS, 'more record')}"
+    if explain:
+        shares = (
+            f"{name.replace('_', ' ')} {share:.3f} ({share / (hit.score or 1):.0%})"
+            for name, share in hit.shares.items()
+        )
+        yield f"score {hit.score:.3f} = {' + '.join(shares)}"
+
+
+def _shown(marked: Marked, marks: tuple[str, str]) -> str:
+    return "".join(printable(text).join(marks) if is_match else printable(text) for text, is_match in marked.pieces())
+
+
+def _telling(record: dict[str, Any], asked: tuple[str, ...]) -> list[str]:
+    """The first field, which tends to name the record, and those that the query is about."""
+    names = [name for number, name in enumerate(record) if number == 0 or name.casefold() in asked]
+    return [name for name in names if record[name] not in (None, [])]
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        amount = "–".join(f"{value[part]:,}" for part in ("amount", "max") if part in value)
+        per = f"per {value['per']}" if "per" in value else None
+        return " ".join(filter(None, (amount, value.get("currency"), value.get("unit"), per)))
+    return ", ".join(map(_value, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,117 @@
+"""Stored pages to the search index. It needs no network, and reads a page again only if its content has changed."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from gleanery.crawl.scope import Scope
+from gleanery.explore import main_content_of
+from gleanery.page import Page
+from gleanery.page.content import content_at, main_content
+from gleanery.page.links import Link, links_of
+from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.project import writing_to
+from gleanery.pipeline.site import Site, sites_of
+from gleanery.search.documents import Document, clear_index, drop_gone, save_documents, unread_pages
+from gleanery.search.graph import update_graph
+from gleanery.search.segments import index_pending, tidy
+from gleanery.store.pages import PageFacts, StoredPage, pages_at
+from gleanery.store.runs import Run
+
+_DECLARED_MAIN = "//main | //*[@role='main']"
+_PAGES_AT_ONCE = 200
+_SECONDS_UNSEARCHABLE = 10.0  # new pages wait for each other, since one large segment costs less than many small
+
+
+class Indexing:
+    """Takes pages from a crawl while they are parsed. Whatever it misses, `update_index` makes up for."""
+
+    def __init__(self, site: Site, run: Run) -> None:
+        self._site, self._run = site, run
+        self._documents: dict[int, Document] = {}
+        self._indexed_at = time.monotonic()
+
+    def add(self, facts: PageFacts, page: Page, links: Collection[Link], main_text: str | None) -> None:
+        if facts.kind != "empty" and facts.fetched_at >= self._run.started_at:
+            self._documents[facts.key] = _document(self._site, facts, page, links, main_text)
+
+    def write(self, connection: Connection) -> None:
+        """In the transaction that stores those pages."""
+        has_replaced = save_documents(connection, self._site.id, self._documents.values())
+        self._documents.clear()
+        if has_replaced or time.monotonic() - self._indexed_at > _SECONDS_UNSEARCHABLE:
+            tidy(connection)
+            self._indexed_at = time.monotonic()
+
+
+def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:
+    """Bring the index in step with the site's stored pages. Yields how many it has read, at each commit."""
+    with site.database.transaction() as connection:
+        drop_gone(connection, site.id)
+        unread = unread_pages(connection, site.id)
+    scope = Scope(site.start_urls, site.settings)
+    for start in range(0, len(unread), _PAGES_AT_ONCE):
+        with site.database.reading() as connection:
+            stored = pages_at(connection, site.id, unread[start : start + _PAGES_AT_ONCE])
+        documents = [document for page in stored.values() if (document := _read(site, page, scope, journal))]
+        with site.database.transaction() as connection:
+            if save_documents(connection, site.id, documents):
+                tidy(connection)
+        yield len(stored)
+    with site.database.transaction() as connection:
+        update_graph(connection, site.id)
+    while True:
+        with site.database.transaction() as connection:
+            if not index_pending(connection):
+                tidy(connection)
+                return
+        yield 0
+
+
+def rebuild_index(
+    *, project: str | Path = ".", db: str | None = None, progress: Callable[[Progress], None] = lambda progress: None
+) -> int:
+    """Build the index anew from the stored pages, with no request. Tells how many pages it has read."""
+    total = 0
+    with writing_to(project, db) as opened, CrashJournal(opened.folder) as journal:
+        sites = sites_of(opened)
+        with opened.database.transaction() as connection:
+            clear_index(connection)
+        for site in sites:
+            done = 0
+            for size in update_index(site, journal):
+                done += size
+                progress(Progress(site.name, "indexing", done))
+            progress(Progress(site.name, "finished"))
+            total += done
+    return total
+
+
+def _read(site: Site, stored: StoredPage, scope: Scope, journal: CrashJournal) -> Document | None:
+    facts = stored.facts
+    if journal.is_guilty(facts.url):
+        return None
+    with journal.holding(facts.url):
+        try:
+            page = stored.page()
+            links = [] if facts.nofollow else links_of(page)
+            followed = [link for link in links if not link.nofollow and not scope.refusal(link.url)]
+            return _document(site, facts, page, followed, None)
+        except (ValueError, RecursionError):
+            site.tell(f"{facts.url} could not be read, and is not in the search index.")
+            return None
+
+
+def _document(site: Site, facts: PageFacts, page: Page, links: Collection[Link], main_text: str | None) -> Document:
+    text = _main_text(site, facts, page) if main_text is None else main_text
+    return Document(facts.key, facts.url, facts.content_hash, page.language.partition("-")[0], page.title, text, links)
+
+
+def _main_text(site: Site, facts: PageFacts, page: Page) -> str:
+    """A page's own word for where its content is saves the model, which costs more than all else in a harvest."""
+    if facts.kind == "target" and site.recipe:
+        return main_content_of(page, site.recipe.pages, site.settings.model).text
+    return (content_at(page, _DECLARED_MAIN) or main_content(page, site.settings.model)).text

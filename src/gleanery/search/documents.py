@@ -1,0 +1,110 @@
+"""Which pages the index holds, and what it keeps of each."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import zstandard
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, insert, or_, select, update
+
+from gleanery.page.links import Link
+from gleanery.search.analysis import VERSION
+from gleanery.search.tables import PARTS, blocks, documents, links, ranks, segments
+from gleanery.store.keys import key_of
+from gleanery.store.records.bulk import insert_rows, is_among
+from gleanery.store.tables import pages, urls
+from gleanery.store.upsert import upsert
+
+_ALL_PARTS = sum(1 << part for part in PARTS)
+_GONE = ("not_found", "gone", "withdrawn")
+_COMPRESSOR = zstandard.ZstdCompressor(level=1)
+
+
+class Document(NamedTuple):
+    key: int
+    url: str
+    content_hash: str
+    language: str
+    title: str
+    text: str
+    links: Collection[Link]
+
+
+def save_documents(connection: Connection, site_id: int, given: Collection[Document]) -> bool:
+    """True if a text that segments refer to has changed. Then they must be put right in this transaction."""
+    if not given:
+        return False
+    these = and_(documents.c.site_id == site_id, is_among(connection, documents.c.key, [page.key for page in given]))
+    known = {row.key: row for row in connection.execute(select(documents).where(these))}
+    added, changed = [], []
+    for page in given:
+        text = _COMPRESSOR.compress(page.text.encode(errors="replace"))
+        indexed = {"language": page.language, "title": page.title, "text": text, "version": VERSION, "dropped_at": None}
+        row = indexed | {"url": page.url, "content_hash": page.content_hash, "pending": _ALL_PARTS}
+        if (before := known.get(page.key)) is None:
+            added.append(row | {"site_id": site_id, "key": page.key, "link_text": ""})
+        else:
+            # Many a page changes only in its markup.
+            is_same = indexed.items() <= before._asdict().items()
+            changed.append(row | {"document": before.id, "pending": before.pending if is_same else _ALL_PARTS})
+    if added:
+        connection.execute(insert(documents), added)
+    if changed:
+        connection.execute(update(documents).where(documents.c.id == bindparam("document")), changed)
+    ids = dict(connection.execute(select(documents.c.key, documents.c.id).where(these)).all())
+    _forget_links(connection, site_id, [row.id for row in known.values()])
+    rows = [(ids[page.key], *link) for page in given for link in _links_by_key(page)]
+    insert_rows(connection, links, links.c.keys(), rows)
+    return any(row["pending"] for row in changed)
+
+
+def unread_pages(connection: Connection, site_id: int) -> list[int]:
+    """The keys of the stored pages that belong in the index, and are not in it as they now are."""
+    is_out_of_date = or_(documents.c.content_hash != pages.c.content_hash, documents.c.version != VERSION)
+    is_due = or_(
+        documents.c.id.is_(None),
+        documents.c.dropped_at < pages.c.seen_at,
+        documents.c.dropped_at.is_(None) & is_out_of_date,
+    )
+    query = select(pages.c.key).outerjoin(documents, _is_its_page()).where(pages.c.site_id == site_id)
+    return list(connection.scalars(query.where(is_due, ~_is_gone()).order_by(pages.c.key)))
+
+
+def drop_gone(connection: Connection, site_id: int) -> None:
+    """A page that merely failed, or was not asked for, stays."""
+    query = select(documents.c.id).outerjoin(pages, _is_its_page()).where(documents.c.site_id == site_id)
+    gone = connection.scalars(query.where(documents.c.dropped_at.is_(None), pages.c.key.is_(None) | _is_gone())).all()
+    if gone:
+        dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "text": b"", "link_text": ""}
+        connection.execute(update(documents).where(is_among(connection, documents.c.id, gone)).values(dropped))
+        _forget_links(connection, site_id, gone)
+
+
+def clear_index(connection: Connection) -> None:
+    """Every page is then unread. Only the knowledge of which pages are gone is kept."""
+    for table in (blocks, segments, links, ranks):
+        connection.execute(delete(table))
+    connection.execute(delete(documents).where(documents.c.dropped_at.is_(None)))
+
+
+def _is_its_page() -> ColumnElement[bool]:
+    return and_(documents.c.site_id == pages.c.site_id, documents.c.key == pages.c.key)
+
+
+def _is_gone() -> ColumnElement[bool]:
+    """It holds nothing, the site says that it is no more, or its address now leads to another page."""
+    its_address = select(urls.c.key).where(urls.c.site_id == pages.c.site_id, urls.c.key == pages.c.key)
+    is_gone = or_(urls.c.reason.in_(_GONE), urls.c.page_key != urls.c.key)
+    return or_(pages.c.kind == "empty", its_address.where(is_gone).exists())
+
+
+def _links_by_key(page: Document) -> list[tuple[int, str]]:
+    texts = {key_of(link.url): link.text for link in page.links}
+    texts.pop(page.key, None)
+    return sorted(texts.items())
+
+
+def _forget_links(connection: Connection, site_id: int, ids: Collection[int]) -> None:
+    if ids:
+        connection.execute(delete(links).where(is_among(connection, links.c.document_id, ids)))
+    upsert(connection, ranks, [{"site_id": site_id, "is_current": False}])

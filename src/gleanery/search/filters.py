@@ -1,0 +1,151 @@
+"""Typed filters and sorting. They are put to the records' own tables, and give the pages of the records that pass."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, Select, Table, false, func, null, or_, select
+
+from gleanery.errors import InputError
+from gleanery.schema.layout import Place
+from gleanery.search.comparing import condition_of, sort_key_of
+from gleanery.search.packing import Numbers
+from gleanery.search.query import Condition, Filter
+from gleanery.search.tables import documents
+from gleanery.store.records import RecordTables, stored_schemas
+from gleanery.store.records.reading import values_of
+from gleanery.yamlfile import likely_fix
+
+Groups = Sequence[Sequence[Condition]]
+
+_HAS_DIGIT = re.compile(r"\d")
+
+
+class Records:
+    """A field is named by its dotted path, in any case. Of a project's schemas, only one need have it."""
+
+    def __init__(self, connection: Connection, languages: Sequence[str]) -> None:
+        self._connection, self._languages = connection, languages
+        self._schemas = [RecordTables(schema) for schema in stored_schemas(connection).values()]
+        self._fields = [
+            {
+                place.path_of(name).casefold(): (place, name)
+                for place in tables.root.walk()
+                for name, field in place.fields.items()
+                if not field.fields
+            }
+            for tables in self._schemas
+        ]
+        self._paths = list(dict.fromkeys(path for fields in self._fields for path in fields))
+        self._conditions: dict[tuple[int, Filter], ColumnElement[bool]] = {}
+
+    def is_filter(self, wanted: Filter) -> bool:
+        """An unknown name is text, as in `std:vector`, unless it was plainly meant for a field."""
+        name = wanted.field.casefold()
+        is_comparison = wanted.operator not in ":=" and _HAS_DIGIT.search(wanted.value)
+        if name not in self._paths and (is_comparison or get_close_matches(name, self._paths, 1, 0.8)):
+            raise InputError(f"{self._unknown(wanted.field)} To search for it as text, put it in quotes.")
+        return name in self._paths
+
+    def places(self, groups: Groups, sort: str | None, size: int) -> Numbers:
+        """For each document, its place in the order, or -1 if none of its records passes. Equals share a place."""
+        rows = [row for query, _ in self._queries(groups, sort) for row in self._connection.execute(query).all()]
+        places = np.full(size, len(rows))
+        if rows:
+            ids, keys = zip(*rows, strict=True)
+            known = sorted({key for key in keys if key is not None}, key=_in_order, reverse=_is_descending(sort))
+            place_of = {key: place for place, key in enumerate([*known, None])}
+            found, ours = np.array(ids), np.array(list(map(place_of.__getitem__, keys)))
+            np.minimum.at(places, found[found < size], ours[found < size])
+        return np.where(places < len(rows), places, -1)
+
+    def of_pages(self, ids: Sequence[int], groups: Groups, sort: str | None) -> dict[int, list[dict[str, Any]]]:
+        """The values of each page's records that pass, in the order asked for. Nested records are left out."""
+        found = defaultdict(list)
+        for query, tables in self._queries(groups, sort):
+            table, (_, key) = tables.tables[tables.root.table.name], query.selected_columns
+            order = [(key.desc() if _is_descending(sort) else key.asc()).nulls_last()] if sort else []
+            urls = select(documents.c.url).where(documents.c.id.in_(ids)).correlate(None)
+            query = query.with_only_columns(documents.c.id, table.sql).where(table.sql.c["_page"].in_(urls))
+            for id, *cells in self._connection.execute(query.order_by(*order, table.sql.c["_id"])):
+                found[id].append(values_of(table, dict(zip(table.sql.c.keys(), cells, strict=True)))[0])
+        return found
+
+    def _queries(self, groups: Groups, sort: str | None) -> Iterator[tuple[Select[Any, Any], RecordTables]]:
+        """For each schema, the document and the sort key of each record that passes."""
+        sorted_by = sort and sort.removeprefix("-").casefold()
+        if sorted_by is not None and sorted_by not in self._paths:
+            raise InputError(self._unknown(sorted_by))
+        for number, tables in enumerate(self._schemas):
+            main = tables.tables[tables.root.table.name].sql
+            passes = [or_(*(self._condition(number, condition) for condition in group)) for group in groups]
+            key = self._sort_key(number, sorted_by) if sorted_by else null()
+            query = select(documents.c.id, key).join_from(main, documents, documents.c.url == main.c["_page"])
+            yield query.where(main.c["_gone_at"].is_(None), *passes), tables
+
+    def _sort_key(self, number: int, path: str) -> ColumnElement[Any]:
+        if path not in self._fields[number]:
+            return null() + 0
+        place, name = self._fields[number][path]
+        if place.path or place.fields[name].many:
+            raise InputError(f'"{path}" is a list or a part of a nested record. Sort by a plain field.')
+        table = self._schemas[number].tables[place.table.name]
+        return sort_key_of(place.fields[name], [table.sql.c[column] for column in table.field_columns[name]])
+
+    def _condition(self, number: int, condition: Condition) -> ColumnElement[bool]:
+        wanted = condition.subject
+        assert isinstance(wanted, Filter)
+        if (number, wanted) not in self._conditions:
+            self._conditions[number, wanted] = self._passes(number, wanted)
+        passes = self._conditions[number, wanted]
+        return ~func.coalesce(passes, false()) if condition.is_negated else passes
+
+    def _passes(self, number: int, wanted: Filter) -> ColumnElement[bool]:
+        if (found := self._fields[number].get(wanted.field.casefold())) is None:
+            return false()
+        (place, name), tables = found, self._schemas[number]
+        field = place.fields[name]
+        table = tables.tables[(place.link if field.on_link and place.link else place.table).name]
+        columns = [table.sql.c[column] for column in table.field_columns[name]]
+        passes = condition_of(self._connection, field, columns, wanted, self._languages)
+        return _for_the_root(tables, place, passes, is_on_link=table.plan is place.link)
+
+    def _unknown(self, name: str) -> str:
+        if not self._paths:
+            return f'There is no field "{name}": this project was harvested with no schema.'
+        return f'There is no field "{name}". {likely_fix(name, self._paths)}'
+
+
+def _for_the_root(
+    tables: RecordTables, place: Place, passes: ColumnElement[bool], *, is_on_link: bool
+) -> ColumnElement[bool]:
+    """A record passes if any of its nested records does."""
+    parent = next((other for other in tables.root.walk() if any(c is place for c in other.children.values())), None)
+    if parent is None:
+        return passes
+    own, above = tables.tables[place.table.name].sql, tables.tables[parent.table.name].sql
+    if place.link:
+        link = tables.tables[place.link.name].sql
+        passes = passes if is_on_link else link.c[place.column].in_(_those(own, "_id", passes))
+        passes = above.c["_id"].in_(_those(link, place.parent_column, passes))
+    elif place.many:
+        passes = above.c["_id"].in_(_those(own, place.parent_column, passes))
+    else:
+        passes = above.c[place.column].in_(_those(own, "_id", passes))
+    return _for_the_root(tables, parent, passes, is_on_link=False)
+
+
+def _those(table: Table, column: str, passes: ColumnElement[bool]) -> Select[Any]:
+    return select(table.c[column]).where(passes).correlate(None)
+
+
+def _is_descending(sort: str | None) -> bool:
+    return sort is not None and sort.startswith("-")
+
+
+def _in_order(key: Any) -> tuple[bool, Any]:
+    """Two schemas may give one name to a number and to a text."""
+    return (True, key.casefold()) if isinstance(key, str) else (False, key)

@@ -1,0 +1,98 @@
+"""Texts to a segment: for each term, the entries and the positions at which it occurs."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from gleanery.search.analysis import term_of, words_of
+from gleanery.search.packing import Entries, Numbers, Postings
+
+Origin = tuple[int, str, str]
+
+_PASSAGE = re.compile(r".{1,500}[^\s。、]*", re.DOTALL)
+_GAP = 0  # the number of no word: a phrase can't reach across it
+_BLOCK_SIZE, _TERM_SIZE = 4000, 8  # in positions
+
+
+class Block(NamedTuple):
+    terms: list[str]
+    postings: Postings
+
+
+def passages_of(text: str) -> list[str]:
+    """Short pieces that end between words. A snippet then needs only one or two of them analysed again."""
+    return _PASSAGE.findall(text)
+
+
+class Inverter:
+    def __init__(self) -> None:
+        self.origins: dict[Origin, int] = {}
+        self._entries: list[tuple[int, int, int, int]] = []
+        self._stream = array("i")
+        numbers = count(_GAP + 1)
+        self._numbers = defaultdict[str, dict[str, int]](lambda: defaultdict(numbers.__next__))
+
+    @property
+    def size(self) -> int:
+        return len(self._stream)
+
+    def add(self, document: int, part: int, origin: Origin, texts: list[str], *, apart: bool = False) -> list[int]:
+        """Tells at which word each text starts. With `apart`, no phrase is found across two of them."""
+        stream, number_of, start, starts = self._stream, self._numbers[origin[2]].__getitem__, self.size, []
+        for text in texts:
+            starts.append(len(stream) - start)
+            stream.fromlist(list(map(number_of, words_of(text))))
+            if apart:
+                stream.append(_GAP)
+        if self.size > start or not apart:
+            stream.append(_GAP)
+            self._entries.append(
+                (document, part, self.origins.setdefault(origin, len(self.origins)), self.size - start)
+            )
+        return starts
+
+    def entries(self) -> Entries:
+        return Entries(*np.array(self._entries).T)
+
+    def blocks(self) -> Iterator[Block]:
+        """In the order of their terms. A frequent term has a block to itself, so that its neighbours read quickly."""
+        terms, postings = self._inverted()
+        entry_starts, position_starts, entries, counts, positions = postings
+        filled = (position_starts + _TERM_SIZE * np.arange(len(position_starts))) // _BLOCK_SIZE
+        overflowing = np.flatnonzero(np.diff(filled))
+        for first, end in pairwise(sorted({0, len(terms), *overflowing.tolist(), *(overflowing + 1).tolist()})):
+            at_entry, at_position = entry_starts[first : end + 1], position_starts[first : end + 1]
+            some = slice(at_entry[0], at_entry[-1])
+            shares = (entries[some], counts[some], positions[at_position[0] : at_position[-1]])
+            yield Block(terms[first:end], Postings(at_entry - at_entry[0], at_position - at_position[0], *shares))
+
+    def _inverted(self) -> tuple[list[str], Postings]:
+        terms, ordinals = self._terms()
+        # A term and a position in one number, which sorts several times faster than an indirect sort.
+        pairs = ordinals[np.frombuffer(self._stream, np.intc)] << 32 | np.arange(self.size)
+        pairs = np.sort(pairs[pairs >= 0])
+        of_term, positions = pairs >> 32, pairs & 0xFFFFFFFF
+        lengths = self.entries().lengths
+        of_entry = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[positions]
+        firsts = np.flatnonzero(np.diff(of_term, prepend=-1) | np.diff(of_entry, prepend=-1))
+        position_starts = np.searchsorted(of_term, np.arange(len(terms) + 1))
+        entry_starts, counts = np.searchsorted(firsts, position_starts), np.diff(firsts, append=len(pairs))
+        return terms, Postings(entry_starts, position_starts, of_entry[firsts], counts, positions)
+
+    def _terms(self) -> tuple[list[str], Numbers]:
+        """The terms in order, and for each word's number its place among them."""
+        by_number = {
+            number: term_of(word, language)
+            for language, words in self._numbers.items()
+            for word, number in words.items()
+        }
+        terms = sorted(set(by_number.values()))
+        place_of = dict(zip(terms, count()))
+        ordinals = np.full(len(by_number) + 1, -1, np.int64)
+        ordinals[list(by_number)] = list(map(place_of.__getitem__, by_number.values()))
+        return terms, ordinals

@@ -1,0 +1,126 @@
+"""Keeps the segments in step with the documents. A segment is never edited, but for striking out entries."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import zstandard
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from gleanery.page.urls import host_of
+from gleanery.search.inverting import Inverter, passages_of
+from gleanery.search.packing import Entries, packed, unpacked
+from gleanery.search.tables import (
+    BLOCKS_IN_A_SEGMENT,
+    IS_PENDING,
+    LINK_TEXT,
+    PARTS,
+    TEXT,
+    TITLE,
+    blocks,
+    documents,
+    segments,
+)
+from gleanery.store.records.bulk import is_among
+
+MOST_WORDS = 2_000_000
+"""In a segment. It bounds the memory that indexing takes."""
+
+_SMALL_SIZES = (8_000, 64_000, 512_000)
+_MOST_OF_A_SIZE = 7
+_DOCUMENTS_AT_ONCE = 200
+
+
+def index_pending(connection: Connection) -> int:
+    """Write one segment, and tell how many documents went into it. Call it until that is none."""
+    inverter, pending, passages = Inverter(), dict[int, int](), []
+    for document in _pending(connection):
+        pending[document.id] = document.pending
+        origin = (document.site_id, host_of(document.url), document.language)
+        if document.dropped_at is None and document.pending & 1 << TITLE:
+            inverter.add(document.id, TITLE, origin, [document.title])
+        if document.dropped_at is None and document.pending & 1 << TEXT:
+            texts = passages_of(zstandard.decompress(document.text).decode())
+            words = inverter.add(document.id, TEXT, origin, texts)
+            starts = packed((np.array([0, *accumulate(map(len, texts))]), np.array(words)))
+            passages.append({"document": document.id, "passages": starts})
+        if document.dropped_at is None and document.pending & 1 << LINK_TEXT:
+            inverter.add(document.id, LINK_TEXT, origin, document.link_text.splitlines(), apart=True)
+        if inverter.size >= MOST_WORDS:
+            break
+    if not pending:
+        return 0
+    _strike_out(connection, pending)
+    if inverter.size:
+        _save(connection, inverter)
+    if passages:
+        connection.execute(update(documents).where(documents.c.id == bindparam("document")), passages)
+    connection.execute(update(documents).where(is_among(connection, documents.c.id, pending)).values(pending=0))
+    return len(pending)
+
+
+def tidy(connection: Connection) -> None:
+    """Index all that is pending. Then index anew the segments that are mostly struck out, or small and too many."""
+    while True:
+        while index_pending(connection):
+            pass
+        if not (untidy := _untidy(_entries_by_segment(connection))):
+            return
+        for segment, entries in untidy.items():
+            for part in PARTS:
+                its = is_among(connection, documents.c.id, entries.documents[entries.parts == part].tolist())
+                connection.execute(update(documents).where(its).values(pending=documents.c.pending.op("|")(1 << part)))
+            first = segment * BLOCKS_IN_A_SEGMENT
+            connection.execute(delete(blocks).where(blocks.c.id.between(first, first + BLOCKS_IN_A_SEGMENT - 1)))
+            connection.execute(delete(segments).where(segments.c.id == segment))
+
+
+def _untidy(by_segment: Mapping[int, Entries]) -> dict[int, Entries]:
+    by_size = defaultdict[int, dict[int, Entries]](dict)
+    for segment, entries in by_segment.items():
+        in_use = int(entries.lengths[entries.documents > 0].sum())
+        if 2 * in_use < entries.lengths.sum():
+            return {segment: entries}
+        if size := next((size for size in _SMALL_SIZES if in_use < size), None):
+            by_size[size][segment] = entries
+    return next((alike for alike in by_size.values() if len(alike) > _MOST_OF_A_SIZE), {})
+
+
+def _pending(connection: Connection) -> Iterator[Row[Any]]:
+    query = select(documents).where(IS_PENDING).order_by(documents.c.id).limit(_DOCUMENTS_AT_ONCE)
+    rows: Sequence[Row[Any]] = connection.execute(query).all()
+    while rows:
+        yield from rows
+        rows = connection.execute(query.where(documents.c.id > rows[-1].id)).all()
+
+
+def _entries_by_segment(connection: Connection) -> dict[int, Entries]:
+    rows = connection.execute(select(segments.c.id, segments.c.entries))
+    return {segment: Entries(*unpacked(entries)) for segment, entries in rows}
+
+
+def _strike_out(connection: Connection, pending: Mapping[int, int]) -> None:
+    bits = np.zeros(max(pending) + 2, np.uint8)
+    bits[list(pending)] = list(pending.values())
+    for segment, entries in _entries_by_segment(connection).items():
+        is_replaced = bits.take(entries.documents, mode="clip") >> entries.parts & 1
+        if is_replaced.any():
+            kept = entries._replace(documents=np.where(is_replaced, 0, entries.documents))
+            connection.execute(update(segments).where(segments.c.id == segment).values(entries=packed(kept)))
+
+
+def _save(connection: Connection, inverter: Inverter) -> None:
+    made = list(inverter.blocks())
+    bounds = "\n".join(term for block in made for term in (block.terms[0], block.terms[-1]))
+    statement = insert(segments).values(
+        origins=list(inverter.origins), bounds=bounds, entries=packed(inverter.entries())
+    )
+    first = connection.execute(statement.returning(segments.c.id)).scalar_one() * BLOCKS_IN_A_SEGMENT
+    rows = [
+        {"id": id, "terms": "\n".join(block.terms), "postings": packed(block.postings)}
+        for id, block in enumerate(made, first)
+    ]
+    if rows:
+        connection.execute(insert(blocks), rows)
