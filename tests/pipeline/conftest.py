@@ -1,5 +1,6 @@
 import pytest
 
+from tests.crawl.conftest import _no_proxy_from_outside, chromium  # noqa: F401
 from tests.pipeline.shop import SCHEMA, Shop
 from tests.store.databases import database_url, postgres_server  # noqa: F401
 

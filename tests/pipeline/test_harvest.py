@@ -40,7 +40,7 @@ def test_a_root_and_a_schema_give_typed_records(shop, schema, project, database_
     assert (site.state, site.error, site.records, site.targets, site.pages) == ("finished", None, 24, 24, 29)
     assert [(field.name, field.fill_rate) for field in site.fields] == [("title", 1), ("price", 1), ("colour", 1)]
     assert site.skipped == {"off_site": 1}
-    assert list(dict.fromkeys(stages)) == ["seeding", "surveying", "learning", "extracting", "crawling", "finished"]
+    assert " ".join(dict.fromkeys(stages)) == "seeding surveying learning extracting crawling indexing finished"
     assert len(shop.paths) == len(set(shop.paths))
 
 
@@ -221,6 +221,16 @@ def test_a_page_past_a_limit_is_refused_and_the_run_goes_on(shop, schema, projec
     shop.pages["/lamp/5"] += "<p>and more" * 1000
     site = harvested(project, shop.url(), schema, settings={"limits": {"body_bytes": 5000}})
     assert (site.records, site.failed) == (23, {"too_large": 1})
+
+
+def test_a_list_that_a_script_builds_is_rendered_and_plain_pages_are_not(schema, project, chromium, tmp_path):
+    with Shop(10) as shop:
+        cards = json.dumps(shop.pages["/lamps/page/1"].partition("<main>")[2].partition("</main>")[0])
+        shop.pages["/lamps/page/1"] = layout("All lamps", f"<div id=app></div><script>app.innerHTML = {cards}</script>")
+        assert "no records" in harvested(tmp_path / "plain", shop.url(), schema, settings={"render": "never"}).error
+        harvested(project, shop.url(), schema)
+    assert prices_in(project) == true_prices(10)
+    assert rows_of(project, "SELECT url FROM gleanery_pages WHERE rendered") == [(shop.url("/lamps/page/1"),)]
 
 
 def test_it_works_where_an_event_loop_is_running(shop, project):

@@ -13,9 +13,11 @@ import pytest
 from sqlalchemy import Engine, event
 
 from gleanery.page import page as page_module
+from gleanery.pipeline import batch
 from gleanery.pipeline.standing import status
 from gleanery.store.trouble import StoreError
 from tests.pipeline.shop import Shop, harvested, prices_in, records_in, rows_of, true_prices
+from tests.store.databases import new_postgres_database
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
 
@@ -23,8 +25,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix s
 PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 PROCESSES.set_forkserver_preload(["gleanery.pipeline.harvesting", "alembic.command", "pytest"])
 
-STAGES = ("seeding", "surveying", "learning", "extracting", "crawling", "finished")
-KILLS = (3, 6, 2, 1, 8)
+STAGES = ("seeding", "surveying", "learning", "extracting", "crawling", "indexing", "finished")
+KILLS = (3, 6, 2, 1, 7, 1)
 
 
 def in_child(work, *args):
@@ -140,6 +142,32 @@ def test_a_page_that_crashes_the_parser_does_not_stop_the_run_for_good(shop, sch
     assert (endings[0], endings[-1]) == (-signal.SIGSEGV, 0)
     assert [(site.records, site.failed) for site in status(project)] == [(23, {"parser_crash": 1})]
     assert harvested(project, retry_failed=True).records == 24
+
+
+def test_after_a_lost_connection_no_page_is_without_its_record(schema, project, postgres_server, monkeypatch):
+    save_run = batch.save_run
+
+    def cut_off(connection, run):
+        if connection.exec_driver_sql("SELECT count(*) FROM lamp").scalar() > 200:
+            monkeypatch.undo()
+            connection.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
+        save_run(connection, run)
+
+    monkeypatch.setattr(batch, "save_run", cut_off)
+    with Shop(260) as shop:
+        with pytest.raises(StoreError, match="connection to the database was lost"):
+            harvested(project, shop.url(), schema, db=new_postgres_database(postgres_server))
+        assert status(project)[0].records == status(project)[0].targets < 260
+        harvested(project)
+    assert prices_in(project) == true_prices(260)
+
+
+def test_a_page_that_cannot_be_read_fails_alone(shop, schema, project, monkeypatch):
+    parse = page_module.parse_html
+    monkeypatch.setattr(page_module, "parse_html", lambda markup: int("odd") if "poison" in markup else parse(markup))
+    shop.pages["/lamp/5"] += "poison"
+    site = harvested(project, shop.url(), schema)
+    assert (site.records, site.failed) == (23, {"unreadable": 1})
 
 
 def test_after_a_full_disk_the_next_run_goes_on(schema, project):

@@ -1,5 +1,7 @@
 """A second harvest: what has changed on the site, in the schema or in the recipe."""
 
+from dataclasses import replace
+
 import pytest
 
 from gleanery.errors import InputError
@@ -8,9 +10,10 @@ from gleanery.pipeline.rebuilding import rebuild
 from gleanery.pipeline.recipe_copy import RecipeConflict
 from gleanery.pipeline.site import sites_of
 from gleanery.recipe.extractor import Extractor
+from gleanery.recipe.file import load_recipe, save_recipe
 from gleanery.store.recipes import add_recipe_version
 from tests.crawl.server import Reply
-from tests.pipeline.shop import Shop, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
+from tests.pipeline.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 
 
 def dated(shop):
@@ -126,6 +129,42 @@ def test_an_edited_rule_takes_effect_and_outlasts_relearning(shop, schema, proje
     assert "# mine" in recipe.read_text()
     origins = rows_of(project, "SELECT origin FROM gleanery_recipes ORDER BY version")
     assert origins == [("learned",), ("edited",), ("learned",)]
+
+
+def test_edited_patterns_decide_which_stored_pages_give_records(shop, schema, project):
+    recipe = harvested(project, shop.url(), schema).recipe
+    learned = load_recipe(recipe)
+    save_recipe(replace(learned, pages=learned.pages.model_copy(update={"others": ("/lamp/3",)})), recipe)
+    shop.routes["*"] = Reply(status=404)
+    assert harvested(project).records == 23
+    save_recipe(learned, recipe)
+    harvested(project)
+    assert prices_in(project) == true_prices()
+
+
+def test_like_corrects_the_kind_of_page_and_the_wrong_records_go(shop, schema, project):
+    for number in range(8):
+        story = f"<p>In week {number} we wrote down what we know about light, shades and switches for our readers.</p>"
+        shop.pages[f"/news/{number}"] = layout(
+            f"Week {number}", f"<div class=post><h1>Week {number}</h1>{story * 3}</div>"
+        )
+        shop.link(f"/news/{number}")
+    harvested(project, shop.url(), schema, settings={"like": ["/news/1"]})
+    assert all("/news/" in record.url for record in records_in(project))
+    assert len(records_in(project)) == 8
+    harvested(project, settings={"like": ["/lamp/1"]})
+    assert sorted(record.url for record in records_in(project)) == sorted(shop.url(f"/lamp/{n}") for n in range(24))
+
+
+def test_an_edit_during_the_crawl_is_taken_in(shop, schema, project):
+    edited = []
+
+    def edit(now):
+        if now.stage == "crawling" and not edited:
+            edited.append(with_rule(project / "recipes" / f"{now.site}.yaml", "colour", "//button"))
+
+    harvested(project, shop.url(), schema, progress=edit)
+    assert {record.data["colour"] for record in records_in(project)} == {"Add to cart"}
 
 
 def test_a_mistake_in_a_recipe_is_not_taken_in(shop, schema, project):

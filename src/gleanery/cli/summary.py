@@ -8,6 +8,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from gleanery.cli.terminal import counted, printable
 from gleanery.pipeline.standing import SiteStatus
 from gleanery.pipeline.summary import FieldSummary, SiteSummary, Summary
 
@@ -25,10 +26,6 @@ def print_summary(summary: Summary) -> None:
     print("\n" + "\n\n".join(blocks), file=sys.stderr)
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
 def totals(site: SiteStatus) -> str:
     pages = counted(site.pages, "page")
     return f"{counted(site.records, 'record')} from {site.targets:,} of {pages}" if site.schema else f"{pages} stored"
@@ -43,11 +40,6 @@ def outcome_lines(site: SiteStatus) -> Iterator[str]:
 def changes(site: SiteStatus) -> str:
     pages = ", ".join(f"{site.counts[change]:,} {change}" for change in ("new", "changed", "unchanged"))
     return f"{counted(site.counts['requests'], 'request')}; pages: {pages}"
-
-
-def printable(text: str) -> str:
-    """A page's text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[str]:

@@ -5,9 +5,10 @@ import time
 from sqlalchemy import Connection
 
 from gleanery.pipeline.extracting import Extraction
+from gleanery.pipeline.indexing import Indexing
 from gleanery.pipeline.source import Arrival, Source
 from gleanery.store import queue
-from gleanery.store.pages import Content, PageFacts, content_of, save_contents, save_facts
+from gleanery.store.pages import Content, PageFacts, content_of, save_contents, save_facts, save_visits
 from gleanery.store.queue import Entry
 from gleanery.store.runs import add_counts, save_run
 
@@ -15,13 +16,15 @@ _MOST_PAGES, _MOST_LINKS, _MOST_SECONDS = 200, 20_000, 2.0
 
 
 class Batch:
-    def __init__(self, source: Source, extraction: Extraction | None = None) -> None:
+    def __init__(self, source: Source, extraction: Extraction | None = None, indexing: Indexing | None = None) -> None:
         self.found: dict[int, Entry] = {}
         self.settled: dict[int, Entry] = {}
         self.facts: dict[int, PageFacts] = {}
         self._contents: dict[int, Content] = {}
         self._source = source
         self._extraction = extraction
+        self._indexing = indexing
+        self._failure: BaseException | None = None
         self._committed_at = time.monotonic()
         self._seconds = float(source.run.seconds)
 
@@ -34,10 +37,21 @@ class Batch:
         facts = self.facts[arrival.facts.key] = arrival.facts
         if arrival.change != "unchanged":
             self._contents[facts.key] = content_of(facts, arrival.page)
+        if self._indexing:
+            main_text = self._extraction.main_texts.get(facts.key) if self._extraction else None
+            self._indexing.add(facts, arrival.page, arrival.links, main_text)
 
     def commit(self) -> None:
-        with self._source.site.database.transaction() as connection:
-            self._write(connection)
+        """A commit that fails has used up part of the batch, so none follows: the next harvest redoes its pages."""
+        database = self._source.site.database
+        if failure := self._failure or database.trouble:
+            raise failure
+        try:
+            with database.transaction() as connection:
+                self._write(connection)
+        except BaseException as error:
+            self._failure = error
+            raise
         for written in (self.found, self.settled, self.facts, self._contents, self._source.counts):
             written.clear()
 
@@ -45,11 +59,16 @@ class Batch:
         source, site, now = self._source, self._source.site, time.monotonic()
         queue.save_entries(connection, self.settled.values())
         queue.offer(connection, self.found.values(), depth_matters=site.settings.depth is not None)
-        save_facts(connection, self.facts.values())
+        # What an untouched page's record is a copy of may have changed since its facts were read.
+        touched = self._contents.keys() | (self._extraction.pages if self._extraction else ())
+        save_facts(connection, [facts for key, facts in self.facts.items() if key in touched])
+        save_visits(connection, [facts for key, facts in self.facts.items() if key not in touched])
         texts = self._extraction.main_texts if self._extraction else {}
         save_contents(connection, [row._replace(main_text=texts.pop(key, None)) for key, row in self._contents.items()])
         if self._extraction:
             self._extraction.write(connection)
+        if self._indexing:
+            self._indexing.write(connection)
         if (rendering := source.rendering.memory()) != site.memory.rendering:
             site.memory.rendering = rendering
             site.save_memory(connection)

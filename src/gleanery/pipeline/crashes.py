@@ -7,10 +7,15 @@ handler writes to the same file, which tells a crash from a kill or a power cut:
 import faulthandler
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
+
+from gleanery.errors import GleaneryError
+
+PAGE_FAULTS = (ValueError, LookupError, ArithmeticError, RecursionError)
+"""What an odd page can raise in the code that reads it."""
 
 _STRIKES = 2
 _CRASH_REPORTS = ("Fatal Python error", "Windows fatal exception")
@@ -25,7 +30,10 @@ class CrashJournal:
         self._lines = 0
 
     def __enter__(self) -> Self:
-        self._file = self._path.open("ab", buffering=0)
+        try:
+            self._file = self._path.open("ab", buffering=0)
+        except OSError as error:
+            raise GleaneryError(f"{self._path}: cannot be written: {error.strerror}.") from None
         self._rewrite()
         self._was_enabled = faulthandler.is_enabled()
         faulthandler.enable(self._file)
@@ -49,21 +57,38 @@ class CrashJournal:
     @contextmanager
     def holding(self, url: str) -> Iterator[None]:
         self._in_hand.append(url)
-        self._file.write(f"+{url}\n".encode())
+        self._note(f"+{url}\n")
         try:
             yield
         finally:
             self._in_hand.remove(url)
-            self._file.write(f"-{url}\n".encode())
+            self._note(f"-{url}\n")
             self._lines += 2
             if self._lines > _LONGEST:
                 self._rewrite()
 
+    @contextmanager
+    def reading(self, url: str, tell: Callable[[str], None]) -> Iterator[bool]:
+        """For work on a stored page: whether it is safe to parse. A fault in that work is told, and stops nothing."""
+        try:
+            with self.holding(url):
+                yield not self.is_guilty(url)
+        except PAGE_FAULTS as error:
+            tell(f"{url}: {unreadable(error)}.")
+
+    def _note(self, lines: str) -> None:
+        with suppress(OSError):  # on a full disk it is the database that has something to say
+            self._file.write(lines.encode())
+
     def _rewrite(self) -> None:
         lines = [f"!{url}\n" for url in self._strikes.elements()] + [f"+{url}\n" for url in self._in_hand]
         self._file.truncate(0)
-        self._file.write("".join(lines).encode())
+        self._note("".join(lines))
         self._lines = 0
+
+
+def unreadable(error: Exception) -> str:
+    return f"it could not be read ({error!a:.200})"
 
 
 def _strikes_in(path: Path) -> Counter[str]:

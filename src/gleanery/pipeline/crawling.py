@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from gleanery.explore import Guide
 from gleanery.page import Page
 from gleanery.pipeline.batch import Batch
 from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.frontier import Frontier
+from gleanery.pipeline.indexing import Indexing
+from gleanery.pipeline.judging import guide_for, patterns_digest
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.recipe_copy import publish
 from gleanery.pipeline.source import BY_SITEMAP, Arrival, Source
@@ -17,7 +18,7 @@ from gleanery.pipeline.tasks import stop
 from gleanery.store import queue
 from gleanery.store.follows import unfetched_follows
 from gleanery.store.pages import StoredPage
-from gleanery.store.queue import Entry
+from gleanery.store.queue import DEMANDED, Entry
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 _FOLLOWS_AT_ONCE = 5000
@@ -28,12 +29,11 @@ class Crawl:
         self._source, self._site, self._report = source, source.site, report
         site = source.site
         recipe = site.recipe if site.schema else None
-        patterns, memory = (recipe.pages, site.memory.guide) if recipe else (None, None)
-        self._guide = Guide(site.schema, patterns, site.start_urls, site.steering, memory, site.settings.model)
+        self._guide = guide_for(site)
         self._extraction = Extraction(site, recipe) if recipe else None
-        self._batch = Batch(source, self._extraction)
+        self._batch = Batch(source, self._extraction, Indexing(site, source.run))
         self._frontier = Frontier(source, self._guide, self._batch)
-        self._revision, self._patterns = self._guide.revision, self._guide.patterns
+        self._revision, self._patterns = self._guide.revision, recipe.pages if recipe else None
         self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
         self._pages = 0
         self._reported_at = 0.0
@@ -89,7 +89,8 @@ class Crawl:
         # The guide reads a list's links as a whole, but those of a record's page matter only if they are new.
         links = self._frontier.unmet(arrival.links, depth + 1) if is_expected and self._is_one_a_page else arrival.links
         visit = self._guide.see(arrival.page, links, depth)
-        self._frontier.add(visit.links, facts.key)
+        if not (self._guide.list_only and entry.priority == DEMANDED):
+            self._frontier.add(visit.links, facts.key)
         self._frontier.refuse(arrival.refused_links, depth + 1, facts.key)
         if entry.fetched_run != entry.run:
             self._source.fetcher.note_page(facts.url, visit.empty == "rate_limit")
@@ -148,12 +149,17 @@ class Crawl:
         return bool(urls)
 
     def _save_guide(self) -> None:
-        site, recipe = self._site, self._site.recipe
-        if self._extraction and recipe:
-            site.memory.guide = self._guide.memory()
-            with site.database.transaction() as connection:
-                if self._guide.patterns != self._patterns:
-                    site.save_recipe(connection, replace(recipe, pages=self._guide.patterns))
-                site.save_memory(connection)
-            self._patterns = self._guide.patterns
-            publish(site)
+        site = self._site
+        if not self._extraction or site.database.trouble:
+            return
+        publish(site)  # an edit made during the crawl goes in first, so that the two don't conflict
+        if site.recipe is None or site.recipe.pages != self._patterns:
+            return  # the user's patterns stand
+        recipe = replace(site.recipe, pages=self._guide.patterns)
+        site.memory.guide, site.memory.judged_with = self._guide.memory(), patterns_digest(recipe)
+        with site.database.transaction() as connection:
+            if recipe.pages != self._patterns:
+                site.save_recipe(connection, recipe)
+            site.save_memory(connection)
+        self._patterns = site.recipe.pages
+        publish(site)

@@ -41,7 +41,7 @@ class Extraction:
         self._site, self._recipe = site, recipe
         self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
         self._followed = list(recipe.schema.followed())
-        self._extracted: dict[int, _Extracted] = {}
+        self.pages: dict[int, _Extracted] = {}
         self._unchanged: list[str] = []
         self._follows: list[Follow] = []
         self._former_fingerprints: set[str] = set()
@@ -68,7 +68,7 @@ class Extraction:
         if facts.fingerprint and facts.fingerprint != fingerprint:
             self._former_fingerprints.add(facts.fingerprint)
         facts.fingerprint, facts.same_as = fingerprint, None
-        self._extracted[facts.key] = _Extracted(facts, records)
+        self.pages[facts.key] = _Extracted(facts, records)
         follows = follows_in(records, self._followed)
         self._follows += follows
         return [follow.url for follow in follows]
@@ -80,14 +80,14 @@ class Extraction:
         mark_copies_unextracted(connection, site.id, self._former_fingerprints)
         said = {
             key: PageRecords(site.name, page.facts.url, page.records, page.facts.seen_at)
-            for key, page in self._extracted.items()
+            for key, page in self.pages.items()
         }
-        said |= link_copies(connection, site, [page.facts for page in self._extracted.values()], said)
+        said |= link_copies(connection, site, [page.facts for page in self.pages.values()], said)
         write_records(connection, site, self._tables, list(said.values()))
         if self._unchanged:
             self._tables.touch(connection, self._unchanged, datetime.now(UTC))
         add_follows(connection, site.id, set(self._follows))
-        for written in (self.main_texts, self._extracted, self._unchanged, self._follows, self._former_fingerprints):
+        for written in (self.main_texts, self.pages, self._unchanged, self._follows, self._former_fingerprints):
             written.clear()
 
 
@@ -100,8 +100,8 @@ def extract_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterato
         if not stored and after is None:
             return
         for page in stored:
-            if not journal.is_guilty(page.facts.url):
-                with journal.holding(page.facts.url):
+            with journal.reading(page.facts.url, site.tell) as is_safe:
+                if is_safe:
                     extraction.add(page.facts, page.page(), is_target=True)
             page.facts.extracted_with = extraction.rules
         with site.database.transaction() as connection:

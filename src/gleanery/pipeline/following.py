@@ -55,9 +55,9 @@ def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJourna
         said = []
         for url, key in links:
             facts = stored[key].facts
-            with journal.holding(facts.url):
-                records = [] if journal.is_guilty(facts.url) else extractor.records(stored[key].page())
-            said.append(PageRecords(site.name, url, records, facts.seen_at, path))
+            with journal.reading(facts.url, site.tell) as is_safe:
+                if is_safe:
+                    said.append(PageRecords(site.name, url, extractor.records(stored[key].page()), facts.seen_at, path))
         with site.database.transaction() as connection:
             write_records(connection, site, tables, said)
             add_follows(

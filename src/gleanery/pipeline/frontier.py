@@ -98,7 +98,7 @@ class Frontier:
             after = entries[-1].key
 
     def _place(self, entry: Entry) -> Entry:
-        if entry.priority != DEMANDED and entry.reason != _BY_ITS_PAGE:
+        if entry.priority < DEMANDED and entry.reason != _BY_ITS_PAGE:
             placement = self._guide.place(entry.url, entry.depth)
             is_off_list = self._guide.list_only and entry.found_on is None and entry.depth > 0
             entry.priority, entry.reason = placement.priority, "outside_list" if is_off_list else placement.dropped

@@ -8,6 +8,7 @@ from gleanery.explore.memory import read_memory
 from gleanery.learn import learn_recipe
 from gleanery.learn.examples import Example
 from gleanery.page import Page
+from gleanery.pipeline.judging import patterns_digest
 from gleanery.pipeline.recipe_copy import publish
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe
@@ -42,6 +43,8 @@ def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final:
     sample = [key_of(url) for url in verdict.targets]
     patterns = _with_edits(verdict.patterns, site)
     recipe = replace(_learned(site, schema, sample), pages=patterns)
+    # After a first survey the crawl judges each page as it comes. After a later one, there are old judgements to undo.
+    site.memory.judged_with = None if site.memory.sample else patterns_digest(recipe)
     site.memory.sample, site.memory.guide = sample, verdict.memory
     site.memory.surveyed_with = survey_inputs(site, schema) if is_final else None
     _save(site, recipe, new_targets=sample)
@@ -58,14 +61,14 @@ def learn_again(site: Site, schema: Schema) -> None:
 
 
 def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
-    pages, examples = _with_examples(site, sample)
+    pages, examples = with_examples(site, sample)
     previous = site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
     return learn_recipe(
         pages, schema, examples=examples, previous=previous, model=site.settings.model, report=site.tell
     )
 
 
-def _with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Example]]:
+def with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Example]]:
     """An example's address may redirect to its page."""
     asked = [key_of(example.url or "") for example in site.examples]
     with site.database.reading() as connection:

@@ -33,6 +33,7 @@ class SiteMemory(BaseModel):
     landed_at: str | None = None
     surveyed_with: str | None = None
     learned_with: str | None = None
+    judged_with: str | None = None
     linked_with: dict[str, str] = {}
     sample: list[int] = []
     guide: dict[str, Any] = {}
@@ -131,7 +132,8 @@ def sites_of(project: Project) -> list[Site]:
     with project.database.reading() as connection:
         rows = all_sites(connection)
     named = {entry.name: entry for entry in project.file.sites()}
-    return [Site(project, named.get(r.name) or SiteEntry(r.name, r.url, None, Settings()), r) for r in rows.values()]
+    begun = [row for row in rows.values() if row.memory or row.name in named]
+    return [Site(project, named.get(r.name) or SiteEntry(r.name, r.url, None, Settings()), r) for r in begun]
 
 
 def begin_sites(project: Project, entries: list[SiteEntry]) -> list[Site]:

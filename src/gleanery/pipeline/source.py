@@ -12,7 +12,7 @@ from gleanery.crawl import Failure, Fetched, Fetcher, Reason, RenderChoice, Unch
 from gleanery.errors import GleaneryError
 from gleanery.page import Page
 from gleanery.page.links import Link
-from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.crashes import PAGE_FAULTS, CrashJournal, unreadable
 from gleanery.pipeline.site import Site
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, facts_at
@@ -51,7 +51,7 @@ class Source:
         self.trusts_dates = True
         self.rendering = RenderChoice(site.memory.rendering)
         self.count_values: Callable[[Page], int] | None = None
-        self._journal = journal
+        self.journal = journal
         self._one_suspect = asyncio.Lock()
         self._max_pages = max_pages
         self._admitted = 0
@@ -67,9 +67,9 @@ class Source:
 
     async def reach(self, url: str, known: StoredPage | None) -> str:
         """Where the start page is, after redirects. The page is held until it is asked for."""
-        if self._journal.is_guilty(url):
+        if self.journal.is_guilty(url):
             raise GleaneryError(f"{url}: this page crashed the parser. Start from another page of the site.")
-        with self._journal.holding(url):
+        with self.journal.holding(url):
             result = await self._request(url, known)
         if isinstance(result, Failure):
             raise GleaneryError(result.message)
@@ -78,15 +78,15 @@ class Source:
 
     async def get(self, entry: Entry, known: StoredPage | None, use: Callable[[Entry, Arrival], None]) -> None:
         """Hand the entry's page to `use`, or else write into the entry why there is none."""
-        if self._journal.is_guilty(entry.url):
+        if self.journal.is_guilty(entry.url):
             entry.state, entry.reason, entry.detail = (
                 "failed",
                 "parser_crash",
                 "it crashed the parser in an earlier run",
             )
         else:
-            async with self._one_suspect if self._journal.is_suspect(entry.url) else nullcontext():
-                with self._journal.holding(entry.url):
+            async with self._one_suspect if self.journal.is_suspect(entry.url) else nullcontext():
+                with self.journal.holding(entry.url):
                     await self._get(entry, known, use)
         entry.fetched_run = self.run.number
 
@@ -99,8 +99,8 @@ class Source:
             else:
                 entry.page_key = result.facts.key
                 use(entry, result)
-        except (ValueError, RecursionError) as error:
-            entry.state, entry.reason, entry.detail = "failed", "unreadable", f"it could not be read ({error!a:.200})"
+        except PAGE_FAULTS as error:
+            entry.state, entry.reason, entry.detail = "failed", "unreadable", unreadable(error)
 
     async def _arrival(self, entry: Entry, known: StoredPage | None) -> Arrival | Failure:
         if known and entry.fetched_run == self.run.number:

@@ -13,7 +13,7 @@ from gleanery.schema import Schema
 from gleanery.store import queue
 from gleanery.store.keys import key_of
 from gleanery.store.pages import pages_at
-from gleanery.store.queue import DEMANDED, Entry
+from gleanery.store.queue import SURVEYED, Entry
 
 _ROUND = 8
 _FROM_SITEMAPS = 5000
@@ -45,7 +45,8 @@ async def survey(source: Source, schema: Schema, report: Callable[[Progress], No
         arrivals = await _fetch_round(source, batch, allowed)
         for entry in allowed:
             arrival = arrivals.get(entry.key)
-            explorer.add(entry.url, arrival.page if arrival else None, arrival.links if arrival else ())
+            with source.journal.reading(entry.url, site.tell):
+                explorer.add(entry.url, arrival.page if arrival else None, arrival.links if arrival else ())
             onward = _Way(entry.depth + 1, entry.page_key)
             for key in (key_of(link.url) for link in (arrival.links if arrival else ())):
                 if key not in ways or onward.depth < ways[key].depth:
@@ -69,7 +70,7 @@ def _entries(source: Source, urls: list[str], ways: dict[int, _Way], position: i
             entry.run, entry.sitemap_date = run.number, None
         if entry.fetched_run != run.number or entry.state == "done":
             entry.state, entry.reason, entry.detail = "waiting", None, None
-        entry.url, entry.priority, entry.position = url, DEMANDED, place
+        entry.url, entry.priority, entry.position = url, SURVEYED, place
         entry.depth, entry.found_on = ways.get(key, _Way(1, None))
         entries.append(entry)
     return entries

@@ -21,11 +21,12 @@ _SECRET_PARAMETERS = ("password", "sslpassword")
 
 
 class Database:
-    """`name` says where it is, and holds no password."""
+    """`name` says where it is, with no password. `trouble` is the last that it had, which spares others the wait."""
 
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self.is_sqlite else without_password(url)
+        self.trouble: StoreError | None = None
         self._engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
 
     def __enter__(self) -> Self:
@@ -78,6 +79,7 @@ class Database:
         except DBAPIError as error:
             if (trouble := explained(error, self.name)) is None:
                 raise
+            self.trouble = trouble
             raise trouble from error
 
 

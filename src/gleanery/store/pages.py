@@ -17,6 +17,7 @@ Kind = Literal["target", "other", "empty"]
 
 _COMPRESSOR = zstandard.ZstdCompressor(level=3)
 _SMALLEST_KEY = -(2**63)
+_OF_A_VISIT = [column.name for column in pages.c if column.name not in ("extracted_with", "fingerprint", "same_as")]
 
 
 @dataclass
@@ -68,6 +69,11 @@ def content_of(facts: PageFacts, page: Page) -> Content:
 
 def save_facts(connection: Connection, facts: Collection[PageFacts]) -> None:
     upsert(connection, pages, [vars(row) for row in facts])
+
+
+def save_visits(connection: Connection, facts: Collection[PageFacts]) -> None:
+    """The facts, but for those about the page's records."""
+    upsert(connection, pages, [{name: vars(row)[name] for name in _OF_A_VISIT} for row in facts])
 
 
 def save_contents(connection: Connection, rows: Collection[Content]) -> None:

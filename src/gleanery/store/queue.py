@@ -14,8 +14,8 @@ from gleanery.store.upsert import insert_into, upsert
 State = Literal["waiting", "done", "dropped", "refused", "failed"]
 """`dropped` is a judgement that may be revised; `refused` is a rule, such as robots.txt or the site's bounds."""
 
-DEMANDED = 101
-"""The priority of an address that is handled whatever the guide thinks of it."""
+DEMANDED, SURVEYED = 101, 102
+"""The priorities of a record's followed link and of a surveyed page, which are handled whatever the guide thinks."""
 
 
 @dataclass

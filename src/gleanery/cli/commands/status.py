@@ -16,7 +16,8 @@ def status(
     import json
     from dataclasses import asdict
 
-    from gleanery.cli.summary import changes, outcome_lines, printable, totals
+    from gleanery.cli.summary import changes, outcome_lines, totals
+    from gleanery.cli.terminal import printable
     from gleanery.pipeline import standing
 
     if failed:
