@@ -1,0 +1,20 @@
+import pytest
+
+from gleanery.store.engine import open_database
+from tests.search.shelf import Shelf
+from tests.store.databases import database_url, postgres_server
+
+__all__ = ["database_url", "postgres_server"]
+
+
+@pytest.fixture
+def shelf(database_url):
+    with open_database(database_url) as database:
+        yield Shelf(database)
+
+
+@pytest.fixture
+def sqlite_shelf(tmp_path):
+    """For what is decided before or after the database is asked."""
+    with open_database(tmp_path / "gleanery.db") as database:
+        yield Shelf(database)
