@@ -193,6 +193,13 @@ def test_a_block_slows_the_crawl_and_then_stops_it(serve, block, message):
     assert len(site.paths) < 60
 
 
+@pytest.mark.parametrize("status", [403, 503])
+def test_a_cached_start_page_does_not_hide_that_all_else_fails(serve, status):
+    site = serve({"/": PAGE, "*": Reply(status=status)})
+    with pytest.raises(SiteStopped, match=str(status)):
+        fetch_all(site.url(), [site.url(), *pages(site, 200)], backoff=0.001)
+
+
 def test_notices_that_come_with_200_are_a_block_too(serve):
     site = serve({"*": "<h1>Too many requests</h1>"})
 

@@ -28,9 +28,9 @@ _NO_USE_AGAIN = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.TLS)
 _BLOCKING = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.RATE_LIMITED)
 _KNOWN_STATUSES = frozenset(HTTPStatus)
 _OVERLOADED = (502, 503, 504)
-# Failures in a row: to doubt the host, and to give it up. A cache may go on serving a known page to a crawler that is
-# blocked, so after the last count of refusals we give up in any case.
-_DOUBT, _GIVE_UP, _GIVE_UP_ANYWAY = 5, 10, 100
+_DOUBT, _GIVE_UP = 5, 10  # failures in a row
+# A cache may go on serving a known page while the site behind it is down or blocks us. Past these we give up anyway.
+_MOST_REFUSALS, _MOST_SLOWINGS = 100, 7
 
 
 def error_for(status: int) -> FetchError:
@@ -119,7 +119,7 @@ class Host:
         if self._failures == _DOUBT and error.reason is not Reason.RATE_LIMITED:
             self._failures += 1
             await self._try_a_good_page()
-        if self._failures >= _GIVE_UP or self._refusals >= _GIVE_UP_ANYWAY:
+        if self._failures >= _GIVE_UP or self._refusals >= _MOST_REFUSALS or self.pace.slowings >= _MOST_SLOWINGS:
             raise self._give_up(error.detail.partition(";")[0], is_block=error.reason in _BLOCKING)
 
     def _give_up(self, last_trouble: str, is_block: bool) -> SiteStopped:

@@ -21,6 +21,7 @@ class Pace:
 
     def __init__(self, delay: float, concurrency: int, first_penalty: float) -> None:
         self.least_interval = delay
+        self.slowings = 0  # since the last good answer
         self.slots = asyncio.Semaphore(concurrency)
         self._first_penalty = first_penalty
         self._penalty = self._drag = 0.0
@@ -47,6 +48,7 @@ class Pace:
 
     def answered(self, latency: float) -> None:
         self._penalty = self._penalty * _RECOVERY if self._penalty > _NO_PENALTY else 0.0
+        self.slowings = 0
         self._latencies.append(latency)
         if len(self._latencies) == _LATENCIES:
             usual = median(self._latencies)
@@ -61,6 +63,7 @@ class Pace:
         """Requests that were already on their way at the last slowing tell nothing new."""
         if started >= self._slowed_at:
             self._slowed_at = time.monotonic()
+            self.slowings += 1
             self._penalty = min(max(2 * self._penalty, self._first_penalty, self.least_interval), _LONGEST_PENALTY)
 
     def pause(self, seconds: float) -> None:
