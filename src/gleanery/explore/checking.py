@@ -8,15 +8,17 @@ import numpy as np
 
 from gleanery.explore.emptiness import Emptiness, emptiness_of, may_be_empty
 from gleanery.explore.judging import LEAST_FIT, Judge, Merit, Opinion
-from gleanery.explore.memory import Memory
+from gleanery.explore.memory import Memory, PageGroup
 from gleanery.explore.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
-from gleanery.explore.verdict import is_as_good
+from gleanery.explore.verdict import GOOD_FIT, is_as_good
 from gleanery.page import Page
 
 _SURELY_SAME = 0.8
 _ADDRESS_BONUS = 0.1
+_TOO_CLOSE = 0.05
 _PAGES_TO_JUDGE = 5
 _MOST_NEW_TEMPLATES = 200
+_SHELL = 8  # kinds of element
 _NOTICE = 120  # characters
 _PLAINLY_A_LIST = -0.3
 
@@ -45,26 +47,46 @@ class PageCheck:
         self._judge, self._memory = judge, memory
         known = [pair for pair in zip(memory.groups, memory.templates, strict=True) if pair[0].verdict != "empty"]
         self._templates = [Template(features) for _, features in known]
-        self._are_targets = [group.verdict == "target" for group, _ in known]
+        self._groups = [group for group, _ in known]
         self._new: list[_NewTemplate] = []
 
     def check(self, page: Page, expectation: Expectation) -> tuple[bool, Emptiness | None]:
         """Whether it is a target, and why it is empty."""
         skeleton = skeleton_of(page)
         expected = {Expectation.TARGET: True, Expectation.PERHAPS: True, Expectation.NO_TARGET: False}.get(expectation)
-        likeness, is_target = max(
-            zip(likenesses(skeleton, self._templates, self._memory.weights), self._are_targets, strict=True),
-            key=lambda pair: pair[0] + _ADDRESS_BONUS * (pair[1] == expected),
-            default=(0.0, False),
-        )
+        found = zip(likenesses(skeleton, self._templates, self._memory.weights), self._groups, strict=True)
+        ranked = sorted(found, key=lambda pair: -pair[0] - _ADDRESS_BONUS * ((pair[1].verdict == "target") == expected))
+        likeness, is_target = (ranked[0][0], ranked[0][1].verdict == "target") if ranked else (0.0, False)
         # After a redesign little is left of the known features, and what is left may resemble anything.
-        is_familiar = sum(feature in self._memory.weights for feature in skeleton) > len(skeleton) / 2
-        if is_familiar and likeness >= _SURELY_SAME and not may_be_empty(page):
+        known = [feature in self._memory.weights for feature in skeleton if feature >= 0]
+        is_familiar = sum(known) > len(known) / 2
+        rivals = [
+            group
+            for other, group in ranked
+            if other > likeness - _TOO_CLOSE and (group.verdict == "target") != is_target
+        ]
+        if is_familiar and likeness >= SAME_TEMPLATE and rivals and expectation is not Expectation.TARGET:
+            return self._settle(page, ranked[0][1], rivals[0])
+        if (
+            expectation is Expectation.NOTHING
+            and ranked
+            and ranked[0][1].verdict == "other"
+            and not self._judge.wants_lists
+        ):
+            likeness = 0.0  # a section that the survey missed may borrow another's template
+        if is_familiar and likeness >= _SURELY_SAME and len(skeleton) > _SHELL and not may_be_empty(page):
             return is_target, None
         if is_familiar and likeness >= (SAME_TEMPLATE if expected == is_target else _SURELY_SAME):
             empty = self._judge.opinion(page).empty if is_target or may_be_empty(page) else None
             return is_target and not empty, empty
         return self._check_new(page, self._new_template(skeleton, expectation), is_familiar)
+
+    def _settle(self, page: Page, likelier: PageGroup, rival: PageGroup) -> tuple[bool, Emptiness | None]:
+        """One template serves targets and other pages, so the page goes with the group whose fit is nearer its own."""
+        opinion = self._judge.opinion(page)
+        fit = self._judge.merit(opinion).fit if self._judge.can_tell(opinion) else 1.0
+        is_rivals = abs(fit - rival.fit) < abs(fit - likelier.fit) and abs(likelier.fit - rival.fit) > LEAST_FIT
+        return (rival if is_rivals else likelier).verdict == "target" and not opinion.empty, opinion.empty
 
     def _check_new(self, page: Page, template: _NewTemplate, is_familiar: bool) -> tuple[bool, Emptiness | None]:
         if len(template.merits) < _PAGES_TO_JUDGE or may_be_empty(page):
@@ -80,7 +102,12 @@ class PageCheck:
             return True, None
         if len(self._memory.held) != len(self._judge.probe.fields) or not self._memory.admits_layouts:
             return False, None
-        held, best = np.mean([merit.held for merit in template.merits], axis=0), np.float32(self._memory.held)
+        if template.expectation is not Expectation.PERHAPS and fmean(merit.fit for merit in template.merits) < GOOD_FIT:
+            return False, None
+        held, best = (
+            np.mean([merit.held for merit in template.merits], axis=0),
+            np.array(self._memory.held, dtype=np.float32),
+        )
         return is_as_good(held, score, best, self._memory.score, self._judge), None
 
     def _notice_on(

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gleanery.explore.memory import PageGroup, read_memory
+from gleanery.explore.verdict import Group, Sampled
 from gleanery.recipe.pages import PagePatterns
+from gleanery.schema import Schema
 
 _MOST_PATTERNS = 3
+_FEW_WORDS = 50
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,25 @@ class SiteDescription:
 def describe_site(memory: dict[str, Any] | None, patterns: PagePatterns) -> SiteDescription:
     remembered = read_memory(memory)
     return SiteDescription(remembered.groups, patterns.precision, patterns.recall, remembered.list_only)
+
+
+def why_no_records(site: str, schema: Schema, groups: list[Group], dead: int) -> str:
+    pages = [page for group in groups for page in group.pages]
+    if not pages:
+        return f"{site}: no records. None of the {dead} addresses tried gave a page."
+    largest = max(groups, key=lambda group: len(group.pages))
+    if largest.verdict == "empty" and largest.note != "blank" and 2 * len(largest.pages) > len(pages):
+        return f"{site}: no records. {len(largest.pages)} of {len(pages)} pages show only a notice ({largest.note})."
+    if 2 * (shells := sum(map(_is_shell, pages))) > len(pages):
+        cause = f"{shells} of {len(pages)} pages have under {_FEW_WORDS} words without JavaScript"
+        return f"{site}: no records. {cause}; try --render always."
+    return (
+        f'{site}: no records. No page among the {len(pages)} sampled fits the schema "{schema.name}". '
+        "If the site has such pages, give one with --like URL."
+    )
+
+
+def _is_shell(page: Sampled) -> bool:
+    text = " ".join(piece.text for piece in page.opinion.sketch.pieces)
+    is_bare = len(text.split()) < _FEW_WORDS and len(text) < 5 * _FEW_WORDS  # some scripts have no spaces
+    return is_bare and page.reread().document.select_one("script") is not None

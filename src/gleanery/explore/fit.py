@@ -32,8 +32,12 @@ _ON_ANY_PAGE = {
     "website": 0.3,
     "category": 0.4,
     "tag": 0.5,
+    "published": 0.6,
+    "author": 0.6,
 }
 _NOT_THE_SUBJECT = re.compile(r"WebSite|WebPage|BreadcrumbList|Organization|ImageObject|SiteNavigation|Person")
+_TABLE_HEAD = np.float32(0.7)  # a label outside the rows may be a column's, or a filter's
+_NOISE = 0.3  # weaker hints would add up over a long schema
 _LONGEST_LABEL = 40
 _LONGEST_VALUE_LINE = 120
 _MOST_VALUE_LINES = 150
@@ -67,14 +71,21 @@ class Clues:
     """How far the page's `url`, `type`, `markup` and `title` name the schema's kind of record."""
 
     def fit(self, zones: Sequence[Zone], repeated: Sequence[bool]) -> Fit:
-        own, once, twice = self.embedded.own.copy(), self.embedded.listed.copy(), self.embedded.listed.copy()
+        own, once, listed = self.embedded.own.copy(), self.embedded.listed.copy(), self.embedded.listed.copy()
+        heads = np.zeros_like(own[LABEL])
         for kind, strengths, start, end in self.in_text:
             if zones[start] == "own" or zones[end - 1] == "own":
                 np.maximum(own[kind], strengths, out=own[kind])
-            if repeated[start] and zones[start] != "chrome":
-                np.maximum(twice[kind], np.minimum(once[kind], strengths), out=twice[kind])
+            if zones[start] == "card":
+                np.maximum(listed[kind], strengths, out=listed[kind])
+            elif repeated[start]:  # the rows of one record's table each have another label
+                np.maximum(listed[kind], np.minimum(once[kind], strengths), out=listed[kind])
                 np.maximum(once[kind], strengths, out=once[kind])
-        return Fit(own, twice)
+            elif kind == LABEL and zones[start] == "own":
+                np.maximum(heads, strengths, out=heads)
+        if any(repeated):
+            np.maximum(listed[LABEL], _TABLE_HEAD * heads, out=listed[LABEL])
+        return Fit(own, listed)
 
 
 class SchemaProbe:
@@ -83,13 +94,16 @@ class SchemaProbe:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.fields = list(schema.fields.values())
-        self.weights = np.array([_weight_of(field, schema) for field in self.fields], dtype=np.float32)
+        weights = np.array([_weight_of(field, schema) for field in self.fields], dtype=np.float32)
+        # People name first what matters most.
+        self.weights: Vector = weights / np.minimum(2, 1 + 0.15 * (weights.cumsum() - weights))
         self._vocabulary = Vocabulary(self.fields, schema.name)
         other_names = tuple(word for kind in kinds_named(schema.name) for word in word_table("records")[kind])
         self._kind = Vocabulary([Field(name=schema.name, labels=other_names)])
         types = {field.type for field in self.fields if not field.fields} & _TELLING.keys()
         self._of_type = {
-            type: self._only([field.type == type for field in self.fields], _TELLING[type]) for type in types
+            type: self._only([field.type == type and not field.fields for field in self.fields], _TELLING[type])
+            for type in types
         }
         self._known_values = [
             (regex, self._only([other is field for other in self.fields], 0.5))
@@ -99,18 +113,25 @@ class SchemaProbe:
 
     def held(self, clues: Vector) -> Vector:
         """For each field, how sure these clues together make it."""
-        return np.asarray(1 - np.prod(1 - _TRUST * clues, axis=0), dtype=np.float32)
+        held = 1 - np.prod(1 - _TRUST * clues, axis=0)
+        return np.asarray(held * (held >= _NOISE), dtype=np.float32)
 
     def share(self, held: Vector) -> float:
         """From 0 to 1. No site states all the fields of a long schema, so a long one needs a smaller part."""
         total, found = float(self.weights.sum()), float(held @ self.weights)
-        if total < 1:  # a title and a picture: half of what would settle it is on any page
-            return found + (1 - total) / 2
-        return min(1.0, found / min(total, 2 + total / 4))
+        given = min(0.3, max(0.0, (1 - total) / 2))  # any page has a title and a picture
+        return given + (1 - given) * min(1.0, found / min(total, 1.5 + total / 3, 3)) if total else given
+
+    def first_named(self, clues: Vector) -> float:
+        """How plainly a label, a name or a key speaks of the weightiest field."""
+        return float(clues[:VALUE, self.weights.argmax()].max())
 
     def signs(self, clues: Clues, sketch: Sketch) -> list[float]:
         """The fit, as numbers that mean the same for any schema."""
-        fit = clues.fit([piece.zone for piece in sketch.pieces], [piece.repeated for piece in sketch.pieces])
+        fit = clues.fit(
+            [piece.zone for piece in sketch.pieces],
+            [piece.repeated and piece.zone != "chrome" for piece in sketch.pieces],
+        )
         shares = map(self.share, (self.held(fit.own), self.held(fit.listed), fit.own[LABEL], fit.own[VALUE]))
         return [*shares, *clues.named_by.values()]
 
@@ -126,7 +147,10 @@ class SchemaProbe:
         return Clues(found, self._embedded(page, sketch), self._named_by(page, sketch))
 
     def _only(self, chosen: list[bool], strength: float) -> Vector:
-        return np.array(chosen, dtype=np.float32) * np.float32(strength)
+        """For the first of the chosen fields alone."""
+        strengths = np.zeros(len(chosen), dtype=np.float32)
+        strengths[chosen.index(True)] = strength
+        return strengths
 
     def _labels(self, pieces: list[Piece]) -> Iterator[Clue]:
         for at, piece in enumerate(pieces):
@@ -189,14 +213,19 @@ def declared_types(page: Page) -> list[str]:
 
 
 def _sharpened(likeness: Vector) -> Vector:
-    return np.clip((likeness - np.float32(0.3)) * np.float32(2), 0, 1)
+    """One clue speaks for one field, the likeliest."""
+    sharpened = np.zeros_like(likeness)
+    best = likeness.argmax()
+    sharpened[best] = min(1.0, max(0.0, 2 * float(likeness[best]) - 0.6))
+    return sharpened
 
 
 def _weight_of(field: Field, schema: Schema) -> float:
     if field.type in ("image", "url") and not field.fields:
         return 0.0
     name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
-    return min((_ON_ANY_PAGE.get(meaning, 1.0) for meaning in meanings_of(name)), default=1.0)
+    usual = 0.7 if field.type in ("date", "year") else 1.0
+    return min([usual, *(_ON_ANY_PAGE.get(meaning, 1.0) for meaning in meanings_of(name))])
 
 
 def _known_values_of(field: Field) -> re.Pattern[str] | None:

@@ -10,15 +10,15 @@ from gleanery.explore.addresses import Address, PatternSet, address_of
 from gleanery.explore.checking import PageCheck
 from gleanery.explore.emptiness import Emptiness, emptiness_of, may_be_empty
 from gleanery.explore.judging import Judge
-from gleanery.explore.lists import further_pages, items_of, list_of
+from gleanery.explore.lists import ItemFinder, further_pages, list_of
 from gleanery.explore.memory import read_memory
 from gleanery.explore.novelty import Novelty, texts_of
 from gleanery.explore.sketch import sketch_of
 from gleanery.explore.steering import Steering
-from gleanery.explore.traps import is_dated, is_variant, trap_in
+from gleanery.explore.traps import is_dated, is_reordered, is_variant, trap_in
 from gleanery.explore.tutor import Tutor
 from gleanery.explore.url_classifier import Role
-from gleanery.explore.yields import Yields
+from gleanery.explore.yields import Outcome, Yields
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.page.urls import url_key
@@ -78,6 +78,7 @@ class Guide:
         self._tutor = Tutor(patterns or PagePatterns(), self._memory)
         self._skipped = PatternSet(self.patterns.skip)
         self._yields, self._novelty = Yields(), Novelty()
+        self._items = ItemFinder()
         self._look = lru_cache(maxsize=50_000)(self._look_at)
 
     @property
@@ -92,40 +93,40 @@ class Guide:
         address, role, priority, dropped = self._look(url)
         if priority == _START:
             return Placement(url, 0, role, priority)
-        # A plain address of a detail page is never given up: that others were empty or copies says nothing about it.
-        is_certain = self._wants_details and priority == _TARGET and not address.parameters
         dropped = self._steering.refusal(url, depth) or dropped
-        return Placement(
-            url, depth, role, priority, dropped or (None if is_certain else self._yields.exhaustion(address))
-        )
+        # A plain address of a detail page is never given up: that others were empty or copies says nothing about it.
+        if dropped or self.list_only or (self._wants_details and priority == _TARGET and not address.parameters):
+            return Placement(url, depth, role, priority, dropped)
+        if role == "lead" and self._yields.is_dry(address):
+            priority = min(priority, _OTHER)
+        return Placement(url, depth, role, priority, self._yields.exhaustion(address))
 
     def see(self, page: Page, links: Sequence[Link], depth: int) -> Visit:
         """Judge a fetched page, learn from it, and place its links."""
         url = page.url or ""
         address, urls = address_of(url), [link.url for link in links]
         is_target, empty = self._judge(page, address)
+        is_record = is_target and self._wants_details
         if self.list_only and empty != "moved":
-            urls = self._within_list(page, urls, is_target, depth)
-        if self._wants_details:
-            brought_news = self._leads_on(address, urls, depth)
-            brought_news |= is_target and (not address.parameters or self._novelty.count_new(texts_of(page)) > 0)
+            urls = [] if is_record else self._within_list(page, urls, depth)
+        texts = texts_of(page) if not self._wants_details or (is_record and address.parameters) else set()
+        if is_record:
+            outcome = Outcome.RECORD if not texts or self._novelty.count_new(texts) else Outcome.NOTHING
+        elif self._check is None:
+            outcome = Outcome.NEWS if self._novelty.count_new_texts(texts, address, depth) else Outcome.NOTHING
+        elif is_target:
+            is_new = self._novelty.count_new_texts(texts, address, depth) >= _TEXTS_OF_A_RECORD
+            outcome = Outcome.NEWS if is_new else Outcome.KNOWN_TARGETS
         else:
-            enough = _TEXTS_OF_A_RECORD if self._check else 1
-            brought_news = self._novelty.count_new_texts(texts_of(page), address, depth) >= enough
-            if self._check and not is_target:
-                brought_news = self._leads_on(address, urls, depth)
-        self.revision += self._yields.note(address, brought_news=brought_news)
-        if (
-            self._check
-            and not empty
-            and self._tutor.observe(url, "target" if is_target else "lead" if brought_news else "other")
-        ):
+            outcome = self._leads_on(address, urls, depth)
+        self.revision += self._yields.note(address, outcome)
+        role: Role = "target" if is_target else "lead" if outcome is Outcome.NEWS else "other"
+        teaches = self._check and not empty and (self._wants_details or not is_variant(address))
+        if teaches and self._tutor.observe(url, role):
             self._look.cache_clear()
             self.revision += 1
         placements = [self.place(url, depth + 1) for url in urls]
-        if not (is_target and self._wants_details):
-            placements = self._end_repeating_list(page, address, placements)
-        return Visit(is_target, empty, placements)
+        return Visit(is_target, empty, placements if is_record else self._end_list(address, placements, texts))
 
     def _judge(self, page: Page, address: Address) -> tuple[bool, Emptiness | None]:
         if self._check is None:
@@ -134,43 +135,35 @@ class Guide:
         is_target, empty = self._check.check(page, self._tutor.expectation(page.url or ""))
         return (ruling == "target" and not empty if ruling else is_target), empty
 
-    def _within_list(self, page: Page, urls: list[str], is_target: bool, depth: int) -> list[str]:
+    def _within_list(self, page: Page, urls: list[str], depth: int) -> list[str]:
         """Only the list's pages and its items are ever fetched, so any page but an item is one of the list's."""
         further = further_pages(page, urls)
-        if self._wants_details and is_target:
-            return []
-        if self._check and not self._wants_details:
+        if self._check is None:
+            if depth and list_of(address_of(page.url or "")) not in {list_of(address_of(url)) for url in self._starts}:
+                return []
+        elif not self._wants_details:
             return further
-        if self._check is None and depth > 0 and list_of(address_of(page.url or "")) not in self._start_lists:
-            return []
-        wanted = {url for url in urls if self._check is None or self._look(url).priority >= _UNKNOWN}
-        targets = {url for url in wanted if self._look(url).role == "target"}
-        return list(dict.fromkeys([*items_of(page, sketch_of(page), targets or wanted), *further]))
+        targets = [url for url in urls if self._look(url).role == "target"]
+        return list(dict.fromkeys([*self._items.items_of(page, sketch_of(page), targets or urls), *further]))
 
-    @property
-    def _start_lists(self) -> set[Address]:
-        return {list_of(address_of(url)) for url in self._starts}
-
-    def _leads_on(self, address: Address, urls: list[str], depth: int) -> bool:
-        """Whether the page links to targets, or near the top to other lists, that no page before it did."""
-        looks = [look for url in urls if not (look := self._look(url)).dropped and look.role != "other"]
-        finds = {look.address for look in looks if look.role == "target" and look.priority > _VARIANT}
-        if depth <= _DEEPEST_HUB:
-            finds |= {list_of(look.address) for look in looks if look.role == "lead" and not is_dated(look.address)}
+    def _leads_on(self, address: Address, urls: list[str], depth: int) -> Outcome:
+        """News are links to targets, or near the top to other lists, that no such page before it had."""
+        looks = [look for url in urls if not (look := self._look(url)).dropped and look.priority > _VARIANT]
+        targets = {look.address for look in looks if look.role == "target" or self._tutor.is_in_doubt(look.address)}
+        leads = [look.address for look in looks if look.role == "lead" and depth <= _DEEPEST_HUB]
         self._novelty.count_new({address, list_of(address)})
-        return self._novelty.count_new(finds) > 0
+        if self._novelty.count_new(targets | {list_of(lead) for lead in leads if not is_dated(lead)}):
+            return Outcome.NEWS
+        return Outcome.KNOWN_TARGETS if len(targets) > 1 else Outcome.NOTHING
 
-    def _end_repeating_list(self, page: Page, address: Address, placements: list[Placement]) -> list[Placement]:
+    def _end_list(self, address: Address, placements: list[Placement], texts: set[str]) -> list[Placement]:
+        """Drop a list's further pages once one of them shows what the one before did."""
         this = list_of(address)
-        further = {placement.url for placement in placements if list_of(address_of(placement.url)) == this}
+        further = {p.url for p in placements if list_of(self._look(p.url).address) == this}
         if not further:
             return placements
-        if self._wants_details:
-            items = {p.url for p in placements if p.url not in further and p.priority > _VARIANT}
-            repeats = self._novelty.repeats(address, items)
-        else:
-            repeats = self._novelty.repeats(address, texts_of(page), leeway=1 if self._check else 0)
-        if not repeats or address == this:
+        shown = texts or {p.url for p in placements if p.url not in further and not is_reordered(address_of(p.url))}
+        if not self._novelty.repeats(address, shown, leeway=int(bool(texts and self._check))) or address == this:
             return placements
         return [p._replace(dropped="list_repeats") if p.url in further and not p.dropped else p for p in placements]
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from gleanery.explore.classifier import model_for, sigmoid
 from gleanery.explore.emptiness import Emptiness, emptiness_of
-from gleanery.explore.fit import LABEL, Clues, SchemaProbe, Vector
+from gleanery.explore.fit import Clues, SchemaProbe, Vector
 from gleanery.explore.portrait import portrait_of
-from gleanery.explore.sketch import Sketch, Zone, sketch_of
+from gleanery.explore.sketch import Piece, Sketch, Zone, sketch_of
 from gleanery.page import Page
 from gleanery.schema import Schema
 
 LEAST_FIT = 0.25
 
 _STATES_FIELDS = 0.6
-_FIT_OF_A_LIST = 0.4
+_SCORE_OF_A_LIST = 0.3
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Merit:
     """For each field, how sure it is that the page holds it."""
     fit: float
     score: float
+    named: float
+    """How plainly it names the kind of record, or the first of its telling fields."""
 
 
 class Judge:
@@ -42,22 +44,28 @@ class Judge:
         self.probe = SchemaProbe(schema)
         self.wants_lists = schema.per_page == "many"
         self._model = model_for(schema.name, model)
+        self.knows_kind = not self.wants_lists and schema.name in self._model.kinds
         # For an unknown kind the classifier has little but the fit, which the score holds already.
-        self._trust = 0.0 if self.wants_lists else 0.5 if schema.name in self._model.kinds else 0.2
+        self._trust = 0.3 if self.knows_kind else 0.2
 
     def opinion(self, page: Page) -> Opinion:
         sketch = sketch_of(page)
         opinion = Opinion(sketch, self.probe.clues(page, sketch))
-        fit = self.merit(opinion).fit
+        merit = self.merit(opinion)
+        fit = merit.fit
         empty = emptiness_of(page, sketch) if fit < _STATES_FIELDS else None
         if empty and not (empty == "blank" and fit >= LEAST_FIT):  # its scripts may hold the record
             return replace(opinion, empty=empty, probability=0.0)
         if self.wants_lists:
-            return replace(opinion, probability=sigmoid(10 * (fit - _FIT_OF_A_LIST)))
+            return replace(opinion, probability=sigmoid(10 * (merit.score - _SCORE_OF_A_LIST)))
         signs = self.probe.signs(opinion.clues, sketch)
         return replace(
             opinion, probability=self._model.probability(self.probe.schema.name, portrait_of(page, sketch), signs)
         )
+
+    def can_tell(self, opinion: Opinion) -> bool:
+        """The last page of a list may have one record, and one record shows no repetition."""
+        return not self.wants_lists or any(piece.repeated for piece in opinion.sketch.pieces)
 
     def merit(self, opinion: Opinion, zones: Sequence[Zone] | None = None) -> Merit:
         """`zones` has one for each piece, where the site's other pages have shown more than the sketch did."""
@@ -66,21 +74,26 @@ class Judge:
         repeated = [
             zone == "card" or (zone == "own" and piece.repeated) for piece, zone in zip(pieces, zones, strict=True)
         ]
-        fit = opinion.clues.fit(zones, repeated)
         name = max(named["url"], named["type"], 0.7 * named["markup"], 0.4 * named["title"])
-        if self.wants_lists:
-            clues = fit.listed
-            if any(repeated):
-                clues[LABEL] = clues[LABEL].clip(min=0.7 * fit.own[LABEL])  # a table's head
-            held = self.probe.held(clues)
-            share = self.probe.share(held) if any(repeated) or held.any() else 0.0
-            return Merit(held, share, share + 0.1 * name)
-        said = listed = 0
-        for piece, zone in zip(pieces, zones, strict=True):
-            if zone == "own" and not piece.href:
-                said += len(piece.text)
-            elif zone != "chrome":
-                listed += len(piece.text)
-        held = self.probe.held(fit.own)
-        share, listing = self.probe.share(held), listed / (listed + said + 1)
-        return Merit(held, share, share + 0.25 * name - 0.6 * listing**2 + self._trust * (opinion.probability - 0.5))
+        fit = opinion.clues.fit(zones, repeated)
+        if not self.wants_lists:
+            listing = _listing_share(pieces, zones, [zone == "card" for zone in zones])
+            clues, bonus = fit.own, 0.25 * name - 0.6 * listing**2 + self._trust * (opinion.probability - 0.5)
+        elif any(repeated):
+            clues, bonus = fit.listed, 0.1 * name - 0.7 * (1 - _listing_share(pieces, zones, repeated)) ** 2
+        else:
+            clues, bonus = fit.listed, 0.0 if fit.listed.any() else -1.0  # its scripts may hold the list
+        held = self.probe.held(clues)
+        share = self.probe.share(held)
+        return Merit(held, share, share + bonus, max(name, self.probe.first_named(clues)))
+
+
+def _listing_share(pieces: Sequence[Piece], zones: Sequence[Zone], in_list: Sequence[bool]) -> float:
+    """How much of the text outside the chrome is cards and links."""
+    said = listed = 0
+    for piece, zone, is_listed in zip(pieces, zones, in_list, strict=True):
+        if zone == "own" and not piece.href and not is_listed:
+            said += len(piece.text)
+        elif zone != "chrome":
+            listed += len(piece.text)
+    return listed / (listed + said + 1)

@@ -1,16 +1,17 @@
 """One list of targets: its further pages and its items, apart from all else that its pages link to."""
 
 import re
-from collections.abc import Container
+from collections.abc import Iterable
 from functools import lru_cache
 
 from gleanery.explore.addresses import Address, address_of
-from gleanery.explore.sketch import Sketch
-from gleanery.explore.traps import filters_of, meaning_of
+from gleanery.explore.sketch import HEADINGS, Sketch
+from gleanery.explore.traps import filters_of, is_reordered, meaning_of
 from gleanery.page import Page
 from gleanery.page.paging import next_page
-from gleanery.page.urls import web_url
+from gleanery.page.urls import url_key, web_url
 
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
 
@@ -22,7 +23,11 @@ def list_of(address: Address) -> Address:
         del segments[-2:]
     elif segments and (numbered := _NUMBERED.fullmatch(segments[-1])) and meaning_of(numbered[1]) == "page":
         del segments[-1]
-    parameters = tuple((name, value) for name, value in address.parameters if value and meaning_of(name) != "page")
+    parameters = tuple(
+        (name, value)
+        for name, value in address.parameters
+        if value and not (value.isdecimal() and meaning_of(name) == "page")
+    )
     return Address(address.host, tuple(segments), parameters)
 
 
@@ -32,19 +37,57 @@ def further_pages(page: Page, urls: list[str]) -> list[str]:
     return [url for url in urls if url == following or list_of(address_of(url)) == this]
 
 
-def items_of(page: Page, sketch: Sketch, wanted: Container[str]) -> list[str]:
-    """The wanted links of the page's main list, without the recommendations and advertisements around it."""
-    by_place: dict[int, dict[str, None]] = {}
-    for piece in sketch.pieces:
-        if piece.href and piece.zone != "chrome" and (url := web_url(piece.href, page.base_url)) and url in wanted:
-            by_place.setdefault(piece.place, {})[url] = None
-    runs = [*by_place.values()]
-    for references in sketch.card_lists:
-        runs.append(
-            {url: None for reference in references if (url := web_url(reference, page.base_url)) and url in wanted}
+class ItemFinder:
+    """Finds the links of a list's items, without the filters, recommendations and advertisements around them."""
+
+    def __init__(self) -> None:
+        self._places: set[int] = set()
+
+    def items_of(self, page: Page, sketch: Sketch, candidates: Iterable[str]) -> list[str]:
+        """The longest run of like links. On a short last page that may be another run, so its place is remembered."""
+        here = address_of(page.url or "")
+        wanted = {url for url in candidates if not _narrows(address_of(url), here)}
+        references, are_items = (
+            {place: list(links) for place, links in sketch.card_links.items()},
+            set(sketch.card_links),
         )
-    return list(max(runs, key=len, default={}))
+        for piece in sketch.pieces:
+            if piece.href and piece.zone != "chrome":
+                references.setdefault(piece.place, []).append(piece.href)
+                are_items |= {piece.place} if piece.tag in HEADINGS else set()
+        urls = {
+            place: dict.fromkeys(web_url(link, page.base_url) for link in links) for place, links in references.items()
+        }
+        runs = {place: run for place, found in urls.items() if (run := [url for url in found if url and url in wanted])}
+        main = max(runs, key=lambda place: (place in self._places, place in are_items, len(runs[place])), default=None)
+        if main is None:
+            return []
+        if not self._places:
+            self._places = {
+                place for place, run in runs.items() if set(run) <= set(runs[main]) and 2 * len(run) > len(runs[main])
+            }
+        return list(
+            dict.fromkeys(url for place in runs if place == main or place in self._places for url in runs[place])
+        )
 
 
-def is_filtered(url: str) -> bool:
-    return bool(filters_of(address_of(url)))
+def _narrows(address: Address, this: Address) -> bool:
+    """Whether the address is this list again, with another filter or order."""
+    names, ours = ({name for name, _ in filters_of(other)} for other in (address, this))
+    return is_reordered(address) or (address.segments == this.segments and names >= ours)
+
+
+def looks_filtered(url: str) -> bool:
+    """The address has a filter: a parameter, or a folder within a folder, as in `/rent/north/`."""
+    address = list_of(address_of(url_key(url)))
+    return bool(filters_of(address)) or sum(not _LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
+
+
+def is_one_of_several(page: Page, urls: list[str]) -> bool:
+    """The page is one choice among others. A front page may have a parameter, or stand in a folder, too."""
+    this = list_of(address_of(page.url or ""))
+    if filters_of(this) and this.segments:
+        return True
+    lists = {list_of(address_of(url)) for url in urls} - {this}
+    has_siblings = bool(this.segments) and any(other.segments[:-1] == this.segments[:-1] for other in lists)
+    return has_siblings or next_page(page) is not None

@@ -6,17 +6,34 @@ from collections.abc import Hashable, Iterable
 from gleanery.explore.addresses import Address
 from gleanery.explore.lists import list_of
 from gleanery.explore.traps import is_dated
-from gleanery.explore.yields import Recent
 from gleanery.page import Page
 
 _DIGITS = re.compile(r"\d+")
 _SUSPECT_DEPTH = 100
 _MOST_LISTS = 500
+_GENERATION = 200_000
+
+
+class _Recent:
+    """A set that forgets its oldest members, so that memory stays flat however large the site is."""
+
+    def __init__(self) -> None:
+        self._young: set[int] = set()
+        self._old: set[int] = set()
+
+    def add(self, members: Iterable[Hashable]) -> int:
+        """How many of them are new."""
+        hashes = set(map(hash, members))
+        new = len(hashes - self._young - self._old)
+        self._young |= hashes
+        if len(self._young) > _GENERATION:
+            self._young, self._old = set(), self._young
+        return new
 
 
 class Novelty:
     def __init__(self) -> None:
-        self._seen = Recent()
+        self._seen = _Recent()
         self._last_pages: dict[Address, set[int]] = {}
 
     def count_new(self, finds: Iterable[Hashable]) -> int:

@@ -55,13 +55,13 @@ def _terms(page: Page, sketch: Sketch, measures: dict[str, float]) -> dict[str, 
     metas = page.document.select("meta[property], meta[name]")
     segments = address_of(page.url).segments if page.url else ()
     return {
-        "title": (0.5, _words([page.title, sketch.heading, description and description.attr("content")])),
+        "title": (0.5, _words([page.title, sketch.heading, description.attr("content") if description else ""])),
         "text": (1.0, _words(piece.text for piece in own[start:])),
         "lead": (0.6, _words(piece.text for piece in own[max(0, start - 5) : start + 25] if len(piece.text) < 50)),
         "cards": (0.4, _words(piece.text for piece in sketch.pieces if piece.zone == "card" and len(piece.text) < 30)),
         "names": (0.7, _names(names for names, at, _ in sketch.names if sketch.pieces[at].zone == "own")),
         "around": (0.6, _names(names for names, at, end in sketch.names if at <= first < end)),
-        "body": (0.4, _names([body and body.attr("class")])),
+        "body": (0.4, _names([body.attr("class") if body else ""])),
         "types": (0.7, declared_types(page)),
         "metas": (0.4, [meta.attr("property") or meta.attr("name") or "" for meta in metas]),
         "url": (0.7, _names(segments[:-1]) + [f"{word}$" for word in _names(segments[-1:])]),

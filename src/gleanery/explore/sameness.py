@@ -2,6 +2,7 @@
 
 from hashlib import blake2b
 
+from gleanery.explore.addresses import address_of
 from gleanery.explore.sketch import sketch_of
 from gleanery.page import Page
 from gleanery.page.urls import url_key
@@ -26,7 +27,9 @@ def same_record(page: Page, other: Page) -> bool:
 
 def _home_of(page: Page) -> str:
     link = page.document.select_one("link[rel~=canonical i][href]")
-    return url_key((page.absolute(link.attr("href") or "") if link else None) or page.url or page.source or "")
+    canonical = page.absolute(link.attr("href") or "") if link else None
+    # Some sites call their front page the canonical address of every page.
+    return url_key(canonical if canonical and address_of(canonical).text != "/" else page.url or page.source or "")
 
 
 def _statements_of(page: Page) -> set[str]:

@@ -7,14 +7,15 @@ from heapq import heappop, heappush
 from math import log2
 from zlib import crc32
 
-from gleanery.explore.addresses import address_of
+from gleanery.explore.addresses import Address, address_of
 from gleanery.explore.memory import GroupVerdict
-from gleanery.explore.shapes import Shapes
+from gleanery.explore.shapes import Shapes, form_of
 from gleanery.explore.steering import Steering
 from gleanery.explore.traps import filters_of, is_reordered, trap_in
 from gleanery.page.links import Link
 from gleanery.page.urls import url_key
 
+_VARIANTS = "variants"
 _MOST_KNOWN = 60_000
 _PAGES_OF_A_SHAPE = 4
 _PAGES_OF_A_MENU = 30
@@ -51,6 +52,7 @@ class Sampler:
         self._in_flight: set[str] = set()
         self._pools: dict[str, _Pool] = defaultdict(_Pool)
         self._pooled_at = 0
+        self._facets: set[tuple[tuple[str, ...], str]] = set()
         self._verdicts: Mapping[str, GroupVerdict] = {}
         self._spent = 0.0
 
@@ -69,11 +71,13 @@ class Sampler:
                 continue
             scatter = crc32(address.text.encode()) / 2**32
             # A full memory still takes in what is rare, since a huge sitemap may end with the targets.
-            if len(self._known) >= _MOST_KNOWN and self._pools[self.shapes.of(address)].size > 500:
+            if len(self._known) >= _MOST_KNOWN and self._pool_of(address).size > 500:
                 continue
             named = max(map(self._promise, [link.text[:40], *address.segments[-1:]])) if link.text else 0.0
             self._known[key] = _Known(link.url, depth, scatter - named - (depth == 1 and bool(link.text)))
             self.shapes.add(address)
+            if len(filters := filters_of(address)) == 1:
+                self._facets.add((form_of(address).segments, filters[0][0]))
             self._pool(key)
 
     def done(self, url: str, landed: str | None) -> int:
@@ -81,7 +85,7 @@ class Sampler:
         key = url_key(url)
         self._in_flight.discard(key)
         known = self._known.setdefault(key, _Known(url, 1, 0))
-        pool, cost = self._pools[self.shapes.of(address_of(url))], 1 if landed else 1 / _DEAD_PER_PAGE
+        pool, cost = self._pool_of(address_of(url)), 1 if landed else 1 / _DEAD_PER_PAGE
         pool.tried += cost - known.taken
         self._spent += cost - known.taken
         known.taken, known.alive = True, landed is not None
@@ -103,7 +107,7 @@ class Sampler:
             if not known.taken:
                 known.taken = True
                 self._in_flight.add(key)
-                self._pools[self.shapes.of(address_of(known.url))].tried += 1
+                self._pool_of(address_of(known.url)).tried += 1
                 self._spent += 1
                 urls.append(known.url)
         return urls
@@ -115,7 +119,12 @@ class Sampler:
         targets = sum(pool.tried * _share(pool, "target") for pool in self._pools.values())
         choices = [pool for pool in pools if pool.tried < pool.quota]
         if not choices and targets < wanted_targets:
-            choices = [pool for pool in pools if _share(pool, "target") >= 0.1]
+            worthwhile = 0.1 if targets > wanted_targets / 5 else 0.001
+            choices = [
+                pool
+                for pool in pools
+                if _share(pool, "target") >= worthwhile and pool is not self._pools.get(_VARIANTS)
+            ]
             if not choices and not self._in_flight:
                 choices = [pool for pool in pools if pool.verdicts["lead"] and pool.tried < 4 * pool.quota]
             if not targets:
@@ -123,10 +132,16 @@ class Sampler:
         chosen = min(choices, key=lambda pool: (pool.tried + 1) / pool.quota, default=None)
         return heappop(chosen.waiting)[1] if chosen else None
 
+    def _pool_of(self, address: Address) -> _Pool:
+        """Filters that are each offered alone combine without end, so they share one pool, with the sort orders."""
+        filters, path = filters_of(address), form_of(address).segments
+        is_combination = len(filters) > 1 and all((path, name) in self._facets for name, _ in filters)
+        return self._pools[_VARIANTS if is_combination or is_reordered(address) else self.shapes.of(address)]
+
     def _pool(self, key: str) -> None:
         known = self._known[key]
         address = address_of(known.url)
-        pool = self._pools[self.shapes.of(address)]
+        pool = self._pool_of(address)
         pool.size += 1
         if key in self._verdicts:
             pool.verdicts[self._verdicts[key]] += 1
@@ -134,9 +149,9 @@ class Sampler:
             pool.tried += 1 / _DEAD_PER_PAGE if known.alive is False else 1
         else:
             heappush(pool.waiting, (known.order, key))
-        if is_reordered(address) or len(filters_of(address)) > 2:
-            pool.quota = 1
-        elif len(address.segments) <= 1 and not address.parameters:
+        if pool is self._pools.get(_VARIANTS):
+            return
+        if len(address.segments) <= 1 and not address.parameters:
             pool.quota = _PAGES_OF_A_MENU  # sections, and on some sites all else, share this shape
         else:
             pool.quota = _PAGES_OF_A_SHAPE + log2(pool.size)

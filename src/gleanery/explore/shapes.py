@@ -8,7 +8,9 @@ from gleanery.explore.addresses import Address, spell
 
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$", re.IGNORECASE)
 _NUMBERED_WORD = re.compile(r"([^\W\d_]{1,12}[-_]?)\d+")
+_FIRST_WORD = re.compile(r"[^\W\d_]+[-_]")
 _FEWEST = 3
+_FEWEST_BY_FIRST_WORD = 20  # titles share a first word by chance
 _SMALLEST_SHARE = 0.02  # of the addresses of one form; it bounds the number of shapes
 _MOST_SEGMENTS = 8
 
@@ -41,7 +43,14 @@ class Shapes:
         for at, words in _words_of(address):
             # Words that vary together, as a city and a trade do, would multiply the shapes.
             needed = max(enough, self._counts[form] / 4) if kept else enough
-            if word := next((word for word in words if self._counts[form, at, word] >= needed), None):
+            if word := next(
+                (
+                    word
+                    for word in words
+                    if self._counts[form, at, word] >= max(needed, _FEWEST_BY_FIRST_WORD * ("*" in word))
+                ),
+                None,
+            ):
                 segments[at] = word
                 kept += self._counts[form, at, word] < self._counts[form] / 4
         return form.host + spell(segments, form.parameters)
@@ -50,11 +59,12 @@ class Shapes:
 @lru_cache(maxsize=50_000)
 def _words_of(address: Address) -> tuple[tuple[int, tuple[str, ...]], ...]:
     """For each segment, the ways to keep some of it, the fullest first."""
-    found = []
+    found: list[tuple[int, tuple[str, ...]]] = []
     for at, segment in enumerate(address.segments[:_MOST_SEGMENTS]):
         stem = _EXTENSION.sub("", segment)
         if numbered := _NUMBERED_WORD.fullmatch(stem):
             found.append((at, (numbered[1] + "{n}" + segment[len(stem) :],)))
         elif not stem.isdecimal():
-            found.append((at, (segment,)))
+            start = _FIRST_WORD.match(stem) if at == len(address.segments) - 1 else None
+            found.append((at, (segment, f"{start[0]}*{segment[len(stem) :]}") if start else (segment,)))
     return tuple(found)

@@ -48,8 +48,8 @@ class Sketch:
     pieces: list[Piece] = field(default_factory=list)
     names: list[tuple[str, int, int]] = field(default_factory=list)
     """What the markup calls an element (class, id, itemprop), and the range of its pieces."""
-    card_lists: list[list[str]] = field(default_factory=list)
-    """For each run of cards, the references in them."""
+    card_links: dict[int, list[str]] = field(default_factory=dict)
+    """The references in the cards, by the cards' place."""
     card_counts: list[int] = field(default_factory=list)
 
     def lines(self, zone: Zone = "own") -> list[str]:
@@ -210,9 +210,8 @@ class _Sketcher:
                         piece.zone = "card"
             if are_cards:
                 self.sketch.card_counts.append(len(run))
-                self.sketch.card_lists.append(
-                    [link for block in run for link in self.links[block.first_link : block.last_link]]
-                )
+                references = self.sketch.card_links.setdefault(run[0].place, [])
+                references += (link for block in run for link in self.links[block.first_link : block.last_link])
 
 
 def _starts_with_label(first: Piece, block: _Block) -> bool:

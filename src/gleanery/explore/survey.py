@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from gleanery.explore.addresses import address_of
 from gleanery.explore.content import PAGES_OF_A_TEMPLATE, distil_templates
+from gleanery.explore.describing import why_no_records
 from gleanery.explore.judging import Judge
-from gleanery.explore.lists import further_pages, is_filtered, items_of
+from gleanery.explore.lists import ItemFinder, further_pages, is_one_of_several, list_of, looks_filtered
 from gleanery.explore.memory import Memory, PageGroup
+from gleanery.explore.novelty import Novelty
 from gleanery.explore.sampler import Sampler
+from gleanery.explore.sketch import Sketch
 from gleanery.explore.steering import Steering
 from gleanery.explore.templates import skeleton_of, template_of
+from gleanery.explore.traps import is_reordered
 from gleanery.explore.url_classifier import Role, describe_addresses, learn_patterns
 from gleanery.explore.verdict import Decision, Group, Sampled, decide
 from gleanery.page import Page
@@ -24,9 +27,8 @@ from gleanery.page.urls import host_of, url_key
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
 
-SAMPLE_SIZE = 200
-
-_FEW_WORDS = 50
+_SAMPLE_SIZE = 200
+_SAMPLE_OF_LISTS = 40
 _TRIAL_ITEMS = 6
 
 
@@ -39,6 +41,7 @@ class Verdict:
     list_only: bool
     memory: dict[str, Any]
     reason: str = ""
+    warnings: tuple[str, ...] = ()
 
 
 class Survey:
@@ -60,13 +63,16 @@ class Survey:
         self._model, self._budget = model, budget
         self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._judge.probe.kind_likeness)
         self._sample: dict[str, Sampled] = {}
+        self._wanted = _SAMPLE_OF_LISTS if self._judge.wants_lists else _SAMPLE_SIZE
         self._dead = 0
+        self._warnings: list[str] = []
         self._decision: Decision | None = None
         self._decided_at = 0
         self._list_only = self._steering.list_only
-        if self._list_only is None and not all(map(is_filtered, start_urls)):
+        if self._list_only is None and not all(map(looks_filtered, start_urls)):
             self._list_only = False
         self._list_pages = set(self._starts)
+        self._items, self._novelty = ItemFinder(), Novelty()
         self._held_back: list[tuple[list[Link], int]] = []
 
     def offer(self, urls: Iterable[str]) -> None:
@@ -77,14 +83,14 @@ class Survey:
         """None while pages are in flight means wait; with none in flight, the survey is over."""
         if len(self._sample) >= max(self._decided_at + 8, 1.3 * self._decided_at):
             self._decide()
-        urls = self._sampler.take(count, self._budget, SAMPLE_SIZE)
+        urls = self._sampler.take(count, self._budget, self._wanted)
         if (
             not urls
             and not self._sampler.is_waiting
             and (self._decided_at < len(self._sample) or self._list_only is None)
         ):
             self._decide(finally_=True)
-            urls = self._sampler.take(count, self._budget, SAMPLE_SIZE)
+            urls = self._sampler.take(count, self._budget, self._wanted)
         return urls
 
     def add(self, url: str, page: Page | None, links: Sequence[Link] = ()) -> None:
@@ -93,6 +99,8 @@ class Survey:
         depth = self._sampler.done(url, page.url if page else None)
         if page is None:
             self._dead += 1
+            if asked in self._liked:
+                self._warnings.append(f"{url}: this --like address gave no page, so it was not used.")
             return
         if landed in self._sample and asked not in self._liked:
             return
@@ -112,11 +120,14 @@ class Survey:
         )
         if asked in self._starts:
             self._starts.add(landed)
+            if self._list_only is None and not is_one_of_several(page, [link.url for link in links]):
+                self._settle_list_only(False)
+        links = self._before_the_end(page.url or url, opinion.sketch, links)
         if self._list_only is not False and asked in self._list_pages:
             urls = [link.url for link in links]
             further = further_pages(page, urls)
             self._list_pages.update(map(url_key, further))
-            items = [] if self._judge.wants_lists else items_of(page, opinion.sketch, set(urls))
+            items = [] if self._judge.wants_lists else self._items.items_of(page, opinion.sketch, urls)
             self._discover([Link(url) for url in (*items, *further)], depth + 1, in_list=True)
         self._discover(list(links), depth + 1, in_list=False)
 
@@ -142,8 +153,22 @@ class Survey:
             list_only=bool(self._list_only),
         )
         targets = _pages_to_learn_from(decision)
-        reason = "" if targets else self._why_none(decision)
-        return Verdict(targets, patterns, groups, memory.list_only, memory.model_dump(mode="json"), reason)
+        reason = (
+            ""
+            if targets
+            else why_no_records(host_of(self._start_urls[0]), self._judge.probe.schema, decision.groups, self._dead)
+        )
+        return Verdict(
+            targets, patterns, groups, memory.list_only, memory.model_dump(mode="json"), reason, tuple(self._warnings)
+        )
+
+    def _before_the_end(self, url: str, sketch: Sketch, links: Sequence[Link]) -> Sequence[Link]:
+        """The links, without a list's further pages if this one only repeats the one before."""
+        address = address_of(url)
+        others = [link for link in links if list_of(address_of(link.url)) != list_of(address)]
+        shown = {piece.text for piece in sketch.pieces}
+        shown |= {link.url for link in others if not is_reordered(address_of(link.url))}
+        return others if self._novelty.repeats(address, shown, leeway=1) and address != list_of(address) else links
 
     def _discover(self, links: list[Link], depth: int, *, in_list: bool) -> None:
         if in_list or self._list_only is False:
@@ -158,14 +183,17 @@ class Survey:
             self._decided_at = len(self._sample)
             self._sampler.steer({page.key: group.verdict for group in self._decision.groups for page in group.pages})
         if self._list_only is None and (finally_ or len(self._sample) > _TRIAL_ITEMS):
-            self._settle_list_only(self._decision)
+            self._settle_list_only(self._starts_list_targets(self._decision))
         return self._decision
 
-    def _settle_list_only(self, decision: Decision) -> None:
-        """So far only the start pages' lists were followed. If they are no lists of targets, open up the site."""
+    def _starts_list_targets(self, decision: Decision) -> bool:
+        """So far only the start pages' lists were followed."""
         targets = {page.key for group in decision.groups if group.verdict == "target" for page in group.pages}
         starts_are_targets = not targets.isdisjoint(self._starts)
-        self._list_only = starts_are_targets if self._judge.wants_lists else bool(targets) and not starts_are_targets
+        return starts_are_targets if self._judge.wants_lists else bool(targets) and not starts_are_targets
+
+    def _settle_list_only(self, list_only: bool) -> None:
+        self._list_only = list_only
         for links, depth in self._held_back:
             self._discover(links, depth, in_list=False)
         self._held_back = []
@@ -184,29 +212,10 @@ class Survey:
             pages=len(urls),
             patterns=tuple(describe_addresses(urls)),
             examples=tuple(urls[:3]),
-            probability=round(fmean(page.opinion.probability for page in group.pages), 2),
+            probability=round(group.probability, 2),
             fit=round(group.fit, 2),
             fields=tuple(field.name for field, held in zip(probe.fields, group.held, strict=True) if held >= 0.4),
             note=group.note,
-        )
-
-    def _why_none(self, decision: Decision) -> str:
-        site, total = host_of(self._start_urls[0]), len(self._sample)
-        bare = sum(
-            sum(len(p.text) for p in page.opinion.sketch.pieces) < 5 * _FEW_WORDS for page in self._sample.values()
-        )
-        largest = max(decision.groups, key=lambda group: len(group.pages), default=None)
-        if largest is None:
-            return f"{site}: no records. None of the {self._dead} addresses tried gave a page."
-        if largest.verdict == "empty" and largest.note != "blank" and len(largest.pages) > total / 2:
-            return f"{site}: no records. {len(largest.pages)} of {total} pages show only a notice ({largest.note})."
-        if largest.verdict == "empty" and bare > total / 2:
-            cause = f"{bare} of {total} pages have under {_FEW_WORDS} words without JavaScript"
-            return f"{site}: no records. {cause}; try --render."
-        return (
-            f"{site}: no records. None of the {total} pages sampled fits the schema "
-            f'"{self._judge.probe.schema.name}". '
-            "If the site has such pages, give one with --like URL."
         )
 
 
@@ -217,4 +226,4 @@ def _pages_to_learn_from(decision: Decision) -> list[str]:
     distinct: dict[object, str] = {}
     for page in pages:
         distinct.setdefault(page.content if page.opinion.sketch.lines() else page.key, page.url)
-    return list(distinct.values())[:SAMPLE_SIZE]
+    return list(distinct.values())[:_SAMPLE_SIZE]

@@ -15,11 +15,12 @@ from gleanery.page import Page
 from gleanery.page.tree import Element
 
 Skeleton = frozenset[int]
-"""Hashes of a page's kinds of element and of its short labels."""
+"""Hashes of a page's kinds of element, and negative ones of its short labels."""
 
 SAME_TEMPLATE = 0.62
 
 _DIGITS = re.compile(r"\d+")
+_LABELS = ":is(th, dt, h2, h3, strong, b):not(a *, :has(a))"
 _LONGEST_LABEL = 30
 _CHROME_WEIGHT = 0.15
 _SAME_SHAPE_BONUS = 0.12
@@ -32,9 +33,9 @@ def skeleton_of(page: Page) -> Skeleton:
         for element in page.document.select("body, body *:not(svg *, script, style, option)")
         if type(parent := element.parent) is Element
     }
-    labels = {label.text.strip() for label in page.document.select("th, dt, h2, h3, h4, strong, b")[:80]}
     features = {feature for kind in kinds for feature in _features_of(*kind)}
-    return frozenset(features | {crc32(label.encode()) for label in labels if len(label) <= _LONGEST_LABEL})
+    labels = {label.text.strip() for label in page.document.select(_LABELS)[:80]}
+    return frozenset(features | {-crc32(label.encode()) for label in labels if len(label) <= _LONGEST_LABEL})
 
 
 @lru_cache(maxsize=50_000)
@@ -75,13 +76,12 @@ def weigh_features(skeletons: Sequence[Skeleton], shapes: Sequence[str]) -> dict
         share = 1 / (sqrt(sizes[shape]) * total)
         for feature in skeleton:
             spread[feature] += share
-    in_start = skeletons[0] if skeletons else frozenset()
-    return {
-        feature: round(
-            (_CHROME_WEIGHT if spread[feature] > 0.9 and feature in in_start else 1.0) * min(1.0, 0.2 * count + 0.1), 2
-        )
-        for feature, count in counts.most_common(_MOST_FEATURES)
-    }
+    weights = {}
+    for feature, count in counts.most_common(_MOST_FEATURES):
+        if feature >= 0 or count >= max(3, len(skeletons) / 20):  # a rare label is some record's title
+            is_chrome = spread[feature] > 0.9 and feature in skeletons[0]
+            weights[feature] = round((_CHROME_WEIGHT if is_chrome else 1.0) * min(1.0, 0.2 * count + 0.1), 2)
+    return weights
 
 
 def template_of(skeletons: Sequence[Skeleton], weights: dict[int, float]) -> Template:

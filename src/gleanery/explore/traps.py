@@ -45,6 +45,7 @@ def is_variant(address: Address) -> bool:
     return is_reordered(address) or len(filters_of(address)) > 1
 
 
+@lru_cache(maxsize=50_000)
 def is_dated(address: Address) -> bool:
     """Whether it looks like a page of a calendar."""
     names = (*address.segments, *(name for name, _ in address.parameters))

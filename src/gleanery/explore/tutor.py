@@ -5,6 +5,8 @@ import re
 from gleanery.explore.addresses import Address, PatternSet, address_of
 from gleanery.explore.checking import Expectation
 from gleanery.explore.memory import Memory
+from gleanery.explore.shapes import form_of
+from gleanery.explore.traps import is_variant
 from gleanery.explore.url_classifier import Role, UrlClassifier, learn_patterns, roles_in, with_roles
 from gleanery.recipe.pages import PagePatterns
 
@@ -23,6 +25,7 @@ class Tutor:
             pattern: role for pattern, role in learned.items() if role == "target" and pattern not in now
         }
         self._written_set, self._deleted_set = PatternSet(self._written), PatternSet(self._deleted)
+        self._target_forms = {form_of(address_of(url)) for url, role in memory.roles.items() if role == "target"}
         self._surprises, self._next_lesson = 0.0, _FIRST_LESSON
 
     def ruling(self, address: Address) -> Role | None:
@@ -31,7 +34,7 @@ class Tutor:
             return found[1]
         if (pattern := self._written_set.match(address)) and not (found and found[1] == "target"):
             return self._written[pattern]
-        return "other" if not found and self._deleted_set.match(address) else None
+        return "other" if not (found and found[1] == "target") and self._deleted_set.match(address) else None
 
     def expectation(self, url: str) -> Expectation:
         address = address_of(url)
@@ -44,13 +47,17 @@ class Tutor:
             return Expectation.TARGET
         return Expectation.PERHAPS if self.classifier.is_target(address) else Expectation.NOTHING
 
+    def is_in_doubt(self, address: Address) -> bool:
+        """Targets have had addresses of this form, and no pattern tells whether this is one."""
+        return form_of(address) in self._target_forms and self.classifier.match(address) is None
+
     def observe(self, url: str, role: Role) -> bool:
         """Note what a fetched page turned out to be. True if the patterns have changed."""
         address, examples = address_of(url), self._memory.roles
         found = self.classifier.match(address)
         if self.classifier.is_target(address) != (role == "target"):
             surprise = 1.0
-        elif found is None or (found[1], role) == ("other", "lead"):
+        elif not is_variant(address) and (found is None or (found[1], role) == ("other", "lead")):
             surprise = 0.2
         else:
             return False

@@ -12,6 +12,7 @@ import numpy as np
 from gleanery.explore.addresses import Address, PatternSet, address_of, spell
 from gleanery.explore.classifier import sigmoid
 from gleanery.explore.shapes import form_of
+from gleanery.explore.traps import is_variant
 from gleanery.recipe.pages import PagePatterns
 
 Role = Literal["target", "lead", "other"]
@@ -84,13 +85,12 @@ def describe_addresses(urls: Sequence[str]) -> list[str]:
 def _fit(labelled: Labelled) -> PagePatterns:
     patterns: dict[str, Role] = {}
     for group in _grouped(labelled, lambda address: form_of(address)[1:]):
-        patterns |= _separate(group)
+        if not is_variant(group[0][0]) or any(role == "target" for _, role in group):  # variants come last anyway
+            patterns |= _separate(group)
     learned = with_roles(PagePatterns(), patterns)
     classifier = UrlClassifier(learned)
-    if all(
-        (found := classifier.match(address)) and (found[1] == "target") == (role == "target")
-        for address, role in labelled
-    ):
+    undecided = [address for address, _ in labelled if not classifier.match(address) and not is_variant(address)]
+    if not undecided and all(classifier.is_target(address) == (role == "target") for address, role in labelled):
         return learned
     return learned.model_copy(update={"ngrams": _train_ngrams(labelled)})
 

@@ -12,11 +12,14 @@ import numpy as np
 from gleanery.explore.fit import Vector
 from gleanery.explore.judging import LEAST_FIT, Judge, Merit, Opinion
 from gleanery.explore.memory import GroupVerdict
-from gleanery.explore.sketch import Zone
+from gleanery.explore.sketch import HEADINGS, Zone
 from gleanery.explore.templates import Skeleton, group_by_template, weigh_features
 from gleanery.page import Page
 
-_LEAST_SCORE = 0.2
+GOOD_FIT = 0.5
+
+_LEAST_SCORE = 0.1
+_SURE = 0.75
 _MARGIN = 0.25
 _CLEARLY_APART = 0.3
 _FEW = 3
@@ -57,6 +60,10 @@ class Group:
         return fmean(merit.fit for merit in self.merits)
 
     @property
+    def probability(self) -> float:
+        return fmean(page.opinion.probability for page in self.pages)
+
+    @property
     def held(self) -> Vector:
         return np.asarray(np.mean([merit.held for merit in self.merits], axis=0))
 
@@ -64,6 +71,11 @@ class Group:
     def standing(self) -> float:
         """Records come in numbers: a single page that fits well is more often a form or a front page."""
         return self.score + 0.2 * log10(min(len(self.pages), 20))
+
+    def split(self, apart: Sequence[bool]) -> list["Group"]:
+        """The other pages, and then those marked. An empty part is left out."""
+        parts = ([at for at, mark in enumerate(apart) if mark == wanted] for wanted in (False, True))
+        return [Group([self.pages[at] for at in part], [self.merits[at] for at in part]) for part in parts if part]
 
 
 @dataclass(frozen=True)
@@ -81,12 +93,11 @@ def decide(sample: Sequence[Sampled], shapes: dict[str, str], judge: Judge) -> D
     weights = weigh_features(skeletons, page_shapes)
     templates = [[pages[at] for at in members] for members in group_by_template(skeletons, page_shapes, weights)]
     chrome = _site_chrome(templates)
+    groups = [Group(members, _merits(members, chrome, judge)) for members in templates]
     groups = [
-        part
-        for members in templates
-        for part in _split_by_shape(Group(members, _merits(members, chrome, judge)), shapes)
+        part for group in groups for shaped in _split_by_shape(group, shapes) for part in _split_by_fit(shaped, judge)
     ]
-    best = _choose_targets(groups, judge)
+    best = _choose_targets(groups, shapes, judge)
     _mark_leads(groups)
     for reason in dict.fromkeys(empty.values()):
         members = [page for page in sample if empty.get(page.key) == reason]
@@ -157,31 +168,70 @@ def _merits(pages: list[Sampled], chrome: set[tuple[int, str]], judge: Judge) ->
 
 def _split_by_shape(group: Group, shapes: dict[str, str]) -> list[Group]:
     """One bare template may serve several kinds of page. Then their addresses and their merits both differ."""
-    by_shape: dict[str, Group] = defaultdict(lambda: Group([], []))
+    scores = defaultdict(list)
     for page, merit in zip(group.pages, group.merits, strict=True):
-        by_shape[shapes[page.key]].pages.append(page)
-        by_shape[shapes[page.key]].merits.append(merit)
-    top = max((part.score for part in by_shape.values() if len(part.pages) >= _FEW), default=group.score)
-    parts = Group([], []), Group([], [])
-    for part in by_shape.values():
-        joined = parts[top >= _LEAST_SCORE and part.score < top - _CLEARLY_APART]
-        joined.pages += part.pages
-        joined.merits += part.merits
-    return [part for part in parts if part.pages]
+        scores[shapes[page.key]].append(merit.score)
+    means = {shape: fmean(found) for shape, found in scores.items()}
+    top = max((means[shape] for shape in means if len(scores[shape]) >= _FEW), default=group.score)
+    return group.split([top >= _LEAST_SCORE and means[shapes[page.key]] < top - _CLEARLY_APART for page in group.pages])
 
 
-def _choose_targets(groups: list[Group], judge: Judge) -> Group | None:
+def _split_by_fit(group: Group, judge: Judge) -> list[Group]:
+    """Where not even the addresses differ, many pages may still hold the fields and many others none."""
+    lacking = [
+        merit.fit < LEAST_FIT and judge.can_tell(page.opinion)
+        for page, merit in zip(group.pages, group.merits, strict=True)
+    ]
+    parts = group.split(lacking)
+    return parts if (judge.wants_lists or fmean(lacking) >= 0.2) and parts[0].fit - parts[-1].fit > 0.4 else [group]
+
+
+def _choose_targets(groups: list[Group], shapes: dict[str, str], judge: Judge) -> Group | None:
     liked = [group for group in groups if any(page.liked for page in group.pages)]
-    if liked:
-        for group in liked:
-            group.verdict, group.note = "target", "has a page given with --like"
-        return max(liked, key=lambda group: len(group.pages))
-    fitting = [group for group in groups if group.fit >= LEAST_FIT and group.score >= _LEAST_SCORE]
-    best = max(fitting, key=lambda group: group.standing, default=None)
+    for group in liked:
+        group.verdict, group.note = "target", "has a page given with --like"
+    fitting = [group for group in groups if _may_hold_records(group, len(shapes), judge)]
+    if judge.wants_lists:
+        fitting = [group for group in fitting if not _are_items(group, fitting)] or fitting
+    best = max(liked or fitting, key=lambda group: group.standing, default=None)
+    if best is None:
+        return None
+    usual_shapes = {shapes[page.key] for page in best.pages}
     for group in fitting:
-        if best and is_as_good(group.held, group.score, best.held, best.score, judge):
+        is_alike = sum(shapes[page.key] in usual_shapes for page in group.pages) > len(group.pages) / 2
+        is_no_stray = is_alike or (not liked and (len(group.pages) >= _FEW or group.fit >= GOOD_FIT))
+        if is_no_stray and is_as_good(group.held, group.score, best.held, best.score, judge):
             group.verdict = "target"
+    best.verdict = "target"
     return best
+
+
+def _may_hold_records(group: Group, sample_size: int, judge: Judge) -> bool:
+    if group.score < _LEAST_SCORE:
+        return False
+    is_series = len(group.pages) >= min(_FEW, sample_size / 10)
+    if not judge.wants_lists:
+        named = fmean(max(page.opinion.clues.named_by[source] for source in ("url", "type")) for page in group.pages)
+        if (judge.knows_kind and group.probability >= _SURE) or (named >= _SURE and is_series):
+            return True
+        if not is_series and group.probability < 0.5:  # among many pages, one or two fit by chance
+            return False
+    # Of a schema with several telling fields, one alone proves nothing: any shop has a sum of money.
+    telling = judge.probe.weights >= 0.35
+    has_several = (group.held[telling] >= 0.5).sum() >= min(2, telling.sum() - 1)
+    return bool(group.fit >= LEAST_FIT and (has_several or fmean(merit.named for merit in group.merits) >= _SURE))
+
+
+def _are_items(group: Group, lists: list[Group]) -> bool:
+    """Pages whose headings head the cards of other lists are those cards' own pages, whatever they recommend."""
+    pages = (page for other in lists if other is not group for page in other.pages)
+    titles = {
+        p.text
+        for page in pages
+        for p in page.opinion.sketch.pieces
+        if p.zone == "card" and p.href and p.tag in HEADINGS
+    }
+    return fmean(page.opinion.sketch.heading in titles for page in group.pages) > 0.3
 
 
 def _mark_leads(groups: list[Group]) -> None:

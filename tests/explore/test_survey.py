@@ -1,0 +1,163 @@
+"""Which pages a survey and the crawl after it take for targets."""
+
+import json
+
+import pytest
+
+from gleanery.explore import Steering, Survey, describe_site, main_content_of
+from gleanery.page import Page
+from gleanery.schema import load_schema
+from tests.explore.driver import ORIGIN, Run
+from tests.explore.sites import Kind, Portal, day, link, name, posts, products, projects, schema_of
+
+PRODUCTS, POSTS, PROJECTS = products(30), posts(30), projects(15)
+MIXED = Portal([PRODUCTS, POSTS, PROJECTS], related=4)
+OFFERS = schema_of("offer", "many", title="text", price="money")
+
+
+def found(site, schema, **options):
+    return sorted(Run(site, load_schema(schema) if isinstance(schema, str) else schema, **options).harvest().targets)
+
+
+@pytest.mark.parametrize(
+    ("schema", "kind"),
+    [
+        ("product", PRODUCTS),
+        ("article", POSTS),
+        (schema_of("project", title="text", client="text", year="year"), PROJECTS),
+        (schema_of("lamp", name="text", cost="money", maker="text"), PRODUCTS),
+    ],
+)
+def test_the_schema_chooses_among_several_kinds_of_detail_page(schema, kind):
+    assert found(MIXED, schema) == sorted(kind.paths)
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        "job",
+        "recipe",
+        "realestate",
+        "movie",
+        schema_of("wine", name="text", grape="text", region="text", price="money"),
+    ],
+)
+def test_a_site_with_no_such_records_is_recognised(schema):
+    verdict = Run(MIXED, load_schema(schema) if isinstance(schema, str) else schema).survey().verdict
+    assert verdict.targets == []
+    assert verdict.reason.startswith("site.test: no records.")
+    assert "--like" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("html", "cause"),
+    [
+        ('<div id="app">Loading</div><script src="/app.js"></script>', "without JavaScript"),
+        ("<h1>Just a moment...</h1>", "rate limit"),
+        (None, "gave a page"),
+    ],
+)
+def test_the_reason_for_no_records_names_the_cause(html, cause):
+    assert cause in Run(lambda path: html, load_schema("product")).survey().verdict.reason
+
+
+def test_all_layouts_are_targets():
+    kind = products(45, layouts=("table", "terms", "lines"))
+    assert found(Portal([kind, POSTS]), "product") == sorted(kind.paths)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("/{slug}", "/{slug}"),
+        ("/view.php?id={number}", "/read.php?id={number}"),
+        ("/index.php?do=item&id={number}", "/index.php?do=text&id={number}"),
+    ],
+)
+def test_targets_are_found_whatever_their_addresses_and_in_a_shared_template(ours, theirs):
+    kind = products(230, address=ours, layouts=("lines",))
+    assert found(Portal([kind, posts(60, address=theirs)]), "product") == sorted(kind.paths)
+
+
+@pytest.mark.parametrize(
+    ("language", "facts"),
+    [
+        ("ja", {"賃料": lambda n: f"{n % 9 + 5}.5万円", "専有面積": lambda n: f"{n + 20}m²"}),
+        ("hu", {"Ár": lambda n: f"{n + 90} 000 Ft", "Alapterület": lambda n: f"{n + 20} m²"}),
+    ],
+)
+def test_names_and_types_are_enough_in_any_language(language, facts):
+    flats, news = Kind("o", 20, facts), Kind("n", 30, {"x": day}, layouts=("lines",), paragraphs=6)
+    schema = schema_of("flat", title="text", rent="money", size="area")
+    assert found(Portal([flats, news], language), schema) == sorted(flats.paths)
+
+
+def test_a_schema_in_the_sites_own_language_needs_no_word_table():
+    birds = Kind("k", 20, {"Laji": name, "Pesintä": name})
+    assert found(Portal([birds, POSTS], "fi"), schema_of("lintu", nimi="text", laji="text", pesintä="text")) == sorted(
+        birds.paths
+    )
+
+
+def test_mostly_dead_links():
+    kind = products(240)
+    alive = kind.paths[::12]
+    assert found(Portal([kind, POSTS], dead=frozenset(kind.paths) - set(alive)), "product") == sorted(alive)
+
+
+def test_records_that_only_a_script_holds_are_found_through_the_sitemap():
+    def site(path):
+        state = json.dumps({"name": path, "price": 12, "brand": "Vomira", "sku": "A1"}) if path != "/" else "0"
+        return f'<div id="app"></div><script>window.item={state}</script>'
+
+    paths = [f"/i/{number}" for number in range(12)]
+    assert found(site, "product", sitemap=tuple(paths)) == sorted(paths)
+
+
+@pytest.mark.parametrize("has_details", [False, True])
+def test_with_many_records_on_a_page_the_lists_are_the_targets(has_details):
+    targets = found(Portal([products(41, has_details=has_details), POSTS], related=4), OFFERS)
+    assert [path for path in targets if path != "/"] == ["/catalog/", *(f"/catalog/?page={n}" for n in range(2, 6))]
+
+
+def test_like_overrules_the_guess():
+    steering = Steering(like=(ORIGIN + PROJECTS.path(2), ORIGIN + "/gone"))
+    run = Run(MIXED, load_schema("product"), steering=steering).harvest()
+    assert sorted(run.targets) == sorted(PROJECTS.paths)
+    assert [warning.split()[0] for warning in run.verdict.warnings] == [f"{ORIGIN}/gone:"]
+
+
+def test_empty_pages_are_neither_learned_from_nor_targets():
+    notices = {
+        PRODUCTS.path(3): "<h1>Before you continue</h1>",
+        PRODUCTS.path(4): f"<h1>This listing has been removed</h1>{link('/', 'Home')}",
+    }
+    run = Run(Portal([PRODUCTS], extra=notices), load_schema("product")).harvest()
+    assert run.empty == {PRODUCTS.path(3): "consent", PRODUCTS.path(4): "withdrawn"}
+    assert sorted(run.verdict.targets) == sorted(ORIGIN + path for path in PRODUCTS.paths if path not in notices)
+
+
+def test_the_survey_stops_when_it_has_enough():
+    run = Run(Portal([products(1000), posts(1000)], traps=True), load_schema("product")).survey()
+    assert 150 <= len(run.verdict.targets) <= 200
+    assert len(run.requested) < 400
+
+
+def test_a_survey_is_rebuilt_from_its_stored_pages():
+    run = Run(MIXED, load_schema("product")).survey()
+    again = Survey(load_schema("product"), [ORIGIN + "/"])
+    for path in list(run.requested):
+        again.add(ORIGIN + path, *run.fetch(ORIGIN + path))
+    assert again.next_urls(8) == []
+    assert again.verdict() == run.verdict
+
+
+def test_the_verdict_describes_the_site_and_distils_its_main_content():
+    verdict = Run(MIXED, load_schema("product")).survey().verdict
+    lines = describe_site(json.loads(json.dumps(verdict.memory)), verdict.patterns).lines()
+    assert lines[1].split()[:2] + lines[1].split()[3:] == ["30", "target", "/catalog/*"]
+    assert "precision 1.00, recall 1.00" in lines[-1]
+    assert verdict.patterns.main_content
+    text = main_content_of(Page(MIXED(PRODUCTS.path(5)).encode()), verdict.patterns).text
+    assert "AB-1005" in text
+    assert "© 2030" not in text
