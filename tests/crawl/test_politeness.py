@@ -214,6 +214,6 @@ def test_notices_that_come_with_200_are_a_block_too(serve):
 
 def test_a_forbidden_part_of_a_site_is_no_block(serve):
     site = serve({"/": PAGE, "*": Reply(status=403)})
-    results = fetch_all(site.url(), [site.url(), *pages(site, 60, "/members")], together=True)
-    assert {result.status for result in results[1:]} == {403}
+    results = fetch_all(site.url(), pages(site, 60, "/members"), together=True)
+    assert {result.status for result in results} == {403}
     assert set(rates_after(site, [site.url(), *pages(site, 40, "/members"), site.url()])) == {0}

@@ -100,7 +100,12 @@ class Client:
             earlier = self._robots.get(origin, (0, error))[1]
             self._robots[origin] = time.monotonic() + _ROBOTS_RETRY, earlier if isinstance(earlier, Robots) else error
         else:
-            self.host(origin).demand_delay(robots.delay)
+            host = self.host(origin)
+            host.demand_delay(robots.delay)
+            # A resumed harvest may meet failures before any page that works.
+            for start in self.scope.start_urls:
+                if host.good_request is None and origin_of(start) == origin and robots.allows(start):
+                    host.good_request = Request(start, self.settings.limits.body_bytes)
             self._robots[origin] = time.monotonic() + _ROBOTS_LIFE, robots
 
     async def _robots_file(self, url: str) -> bytes:

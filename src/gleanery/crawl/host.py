@@ -43,7 +43,7 @@ class Host:
     def __init__(self, name: str, transport: Transport, settings: CrawlSettings) -> None:
         self.pace = Pace(settings.delay, settings.concurrency, settings.backoff / 4)
         self._name, self._transport, self._settings = name, transport, settings
-        self._good_request: Request | None = None
+        self.good_request: Request | None = None
         self._failures = self._refusals = self._notices = 0
         self._is_checking = False
         self._failed_at = float("-inf")
@@ -97,7 +97,7 @@ class Host:
                 raise
         self._note_health(started, cpu)
         if response.status in (200, 304) and request.wanted:
-            self._good_request = request
+            self.good_request = request
         return response
 
     def _note_health(self, started: float, cpu: float) -> None:
@@ -128,19 +128,19 @@ class Host:
         else:
             cause, advice = "has stopped answering", "Run again later"
         return self.pace.stop(
-            f"{self._name} {cause}: request after request failed, even at a slower rate (the last: {last_trouble}). "
-            f"{advice}; the harvest goes on from here."
+            f"{self._name} {cause}: request after request failed (the last: {last_trouble}). {advice}; the harvest "
+            "goes on from here. If only one part of the site fails, leave it out with --exclude."
         )
 
     async def _try_a_good_page(self) -> None:
         """If a page that worked still does, the failures are those of one part of the site."""
-        if self._good_request is None:
+        if self.good_request is None:
             return
         self._is_checking = True
         try:
             await self.pace.turn()  # but for no slot: the queue for those may be long
             with contextlib.suppress(FetchError):
-                if (await self._transport.send(self._good_request)).status < 400:
+                if (await self._transport.send(self.good_request)).status < 400:
                     self._failures = 0
         finally:
             self._is_checking = False
