@@ -15,7 +15,7 @@ import threading
 from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import partial
+from functools import lru_cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import mean, stdev
@@ -27,7 +27,8 @@ from gleanery.page import Page
 from gleanery.pipeline.harvesting import harvest
 from gleanery.pipeline.location import database_of
 from gleanery.pipeline.settings import Settings
-from gleanery.search.finding import find
+from gleanery.search.finding import Search
+from gleanery.search.index import Index
 from gleanery.search.ranking import Weights
 from gleanery.search.tables import documents
 from gleanery.store.keys import number_of
@@ -81,8 +82,17 @@ def reciprocal_ranks(engine, judgements):
     ]
 
 
-def ours(connection, weights):
-    return lambda term: [path_of(hit.url) for hit in find(connection, term, weights=weights)]
+def our_engines(connection):
+    """For any weights, an engine. Each query is matched once, and gets no snippets."""
+    index = Index(connection)
+    paths = {id: path_of(url) for id, url in connection.execute(select(documents.c.id, documents.c.url))}
+    matched = lru_cache(maxsize=3000)(partial(Search, connection, index))
+
+    def search(weights, term):
+        ranking = matched(term).ranking(weights)
+        return [paths[id] for id in ranking.documents[ranking.best(10)]]
+
+    return lambda weights: partial(search, weights)
 
 
 def fts5_engines(connection):
@@ -103,18 +113,18 @@ def fts5_engines(connection):
             yield f"{tokenizer}, title x{weight}", partial(search, database, weight)
 
 
-def tune(connection, judgements):
+def tune(ours, judgements):
     """One weight at a time. A step must gain enough to be more than chance."""
     weights = Weights()
-    best = mean(reciprocal_ranks(ours(connection, weights), judgements))
-    for name in asdict(weights):
+    best = mean(reciprocal_ranks(ours(weights), judgements))
+    for name in 2 * list(asdict(weights)):
         for step in (1, -1):
             while True:
                 value = getattr(weights, name)
                 value = round(value + 0.2 * step if name in FRACTIONS else value * 1.6**step, 2)
                 if name in FRACTIONS and not 0 <= value <= 1:
                     break
-                score = mean(reciprocal_ranks(ours(connection, replace(weights, **{name: value})), judgements))
+                score = mean(reciprocal_ranks(ours(replace(weights, **{name: value})), judgements))
                 print(f"  {name} {value}: {score:.4f} against {best:.4f}", file=sys.stderr)
                 if score < best + 0.002:
                     break
@@ -125,16 +135,17 @@ def tune(connection, judgements):
 def compare(connection, judgements, arguments):
     in_order = sorted(judgements, key=number_of)
     tuning, held_out = ({term: judgements[term] for term in in_order[half::2][: arguments.terms]} for half in (0, 1))
-    weights = tune(connection, tuning) if arguments.tune else Weights()
+    ours = our_engines(connection)
+    weights = tune(ours, tuning) if arguments.tune else Weights()
     name, fts5 = max(fts5_engines(connection), key=lambda named: mean(reciprocal_ranks(named[1], tuning)))
-    theirs, own = (reciprocal_ranks(engine, held_out) for engine in (fts5, ours(connection, weights)))
+    theirs, own = (reciprocal_ranks(engine, held_out) for engine in (fts5, ours(weights)))
     gains = [a - b for a, b in zip(own, theirs, strict=True)]
     print(f"MRR@10 on {len(held_out):,} held-out terms of {len(judgements):,}")
     print(f"  {mean(theirs):.3f}  FTS5 ({name}; the best of {len(TOKENIZERS) * len(TITLE_WEIGHTS)} settings)")
     print(f"  {mean(own):.3f}  Gleanery, {weights}")
     print(f"  {mean(gains):+.3f} ± {1.96 * stdev(gains) / len(gains) ** 0.5:.3f} (95%)")
     for share in SHARES if arguments.shares else ():
-        without = reciprocal_ranks(ours(connection, replace(weights, **{share: 0})), held_out)
+        without = reciprocal_ranks(ours(replace(weights, **{share: 0})), held_out)
         print(f"  {mean(without):.3f}  without {share}")
     return mean(gains)
 

@@ -24,56 +24,63 @@ if TYPE_CHECKING:
     from gleanery.search.filters import Records
 
 _HITS_AT_ONCE = 500
-_TUNED = Weights()
 
 
-def find(connection: Connection, text: str, limit: int = 10, offset: int = 0, weights: Weights = _TUNED) -> Results:
+def find(connection: Connection, text: str, limit: int = 10, offset: int = 0) -> Results:
     """The connection must see one state of the database throughout."""
     if limit < 1 or offset < 0:
         raise InputError("The limit must be 1 or more, and the offset 0 or more.")
-    return _Search(connection, text).results(limit, offset, weights)
+    return Search(connection, Index(connection), text).results(limit, offset)
 
 
-class _Search:
-    def __init__(self, connection: Connection, text: str) -> None:
-        self._connection, self._index = connection, Index(connection)
+class Search:
+    def __init__(self, connection: Connection, index: Index, text: str) -> None:
+        self._connection, self._catalogue = connection, index.catalogue
         self._query = query = parse_query(text, lambda wanted: self._records.is_filter(wanted))
         if not query.groups and query.sort is None:
             raise InputError("The query has nothing to search for. Give a word, a number or a filter.")
         conditions = [condition for group in query.groups for condition in group]
         words = dict.fromkeys(c.subject for c in conditions if isinstance(c.subject, Words))
-        self._matches = {subject: matches_of(self._index, subject) for subject in words}
+        self._matches = {subject: matches_of(index, subject) for subject in words}
         self._sought = {subject: found for subject, found in self._matches.items() if Condition(subject) in conditions}
         # These are put to the records together, since a page may have many and one of them must pass them all.
         self._filters = [group for group in query.groups if all(isinstance(c.subject, Filter) for c in group)]
+        self._is_of_records = bool(self._filters) or query.sort is not None
 
     @cached_property
     def _records(self) -> "Records":
         from gleanery.search.filters import Records  # it doubles the time that a search takes to start
 
-        return Records(self._connection, self._index.languages)
+        return Records(self._connection, self._catalogue.languages)
 
-    def results(self, limit: int, offset: int, weights: Weights) -> Results:
-        sort, passing, places = self._query.sort, self._passing(), None
-        if self._filters or sort is not None:
-            places = self._records.places(self._filters, sort, self._index.size)
-            passing &= places >= 0
-        found = np.flatnonzero(passing)
-        ranking = Ranking(self._index, found, list(self._sought.values()), weights)
+    def ranking(self, weights: Weights) -> Ranking:
+        return Ranking(self._catalogue, self._found, list(self._sought.values()), weights)
+
+    def results(self, limit: int, offset: int) -> Results:
+        ranking, found = self.ranking(Weights()), self._found
         columns: Numbers
-        if places is not None and sort is not None:
-            columns = np.lexsort((-ranking.shares.sum(axis=0), places[found]))[offset : offset + limit]
-        else:
+        if self._query.sort is None:
             columns = ranking.best(offset + limit)[offset:]
+        else:
+            columns = np.lexsort((-ranking.shares.sum(axis=0), self._order[found]))[offset : offset + limit]
         hits: list[Hit] = []
         for start in range(0, len(columns), _HITS_AT_ONCE):
             some = columns[start : start + _HITS_AT_ONCE]
             hits += self._hits(found[some], ranking.shares[:, some].T.tolist())
         return Results(hits, len(found), self._query.fields)
 
+    @cached_property
+    def _order(self) -> Numbers:
+        return self._records.places(self._filters, self._query.sort, self._catalogue.size)
+
+    @cached_property
+    def _found(self) -> Numbers:
+        passing = self._passing()
+        return np.flatnonzero(passing & (self._order >= 0) if self._is_of_records else passing)
+
     def _passing(self) -> Mask:
         """A stop word of a page's language need not be in that page, unless the query has nothing but such words."""
-        passing = self._index.everything.copy()
+        passing = self._catalogue.everything.copy()
         for group in self._query.groups:
             if group not in self._filters:
                 holds = reduce(np.logical_or, map(self._meeting, group))
@@ -83,10 +90,10 @@ class _Search:
         return passing
 
     def _excused_from(self, words: Words) -> Mask:
-        languages = {language for language in self._index.languages if self._is_needless(words, language)}
+        languages = {language for language in self._catalogue.languages if self._is_needless(words, language)}
         if not languages:
-            return np.zeros(self._index.size, np.bool_)
-        return self._index.documents_from(lambda site, host, language: language in languages)
+            return np.zeros(self._catalogue.size, np.bool_)
+        return self._catalogue.documents_from(lambda site, host, language: language in languages)
 
     def _is_needless(self, words: Words, language: str) -> bool:
         return _is_stop_word(words, language) and not all(_is_stop_word(other, language) for other in self._sought)
@@ -94,7 +101,7 @@ class _Search:
     def _meeting(self, condition: Condition) -> Mask:
         subject = condition.subject
         if isinstance(subject, Filter):
-            return self._records.places([[condition]], None, self._index.size) >= 0
+            return self._records.places([[condition]], None, self._catalogue.size) >= 0
         mask = self._on_site(subject) if isinstance(subject, OnSite) else self._matches[subject].documents
         return ~mask if condition.is_negated else mask
 
@@ -108,25 +115,24 @@ class _Search:
             spellings = (f".{host}", f".{host.rpartition(':')[0]}")
             return names.get(site) == name or any(spelling.endswith(ending) for spelling in spellings)
 
-        mask = self._index.documents_from(is_wanted)
+        mask = self._catalogue.documents_from(is_wanted)
         if path:
             from gleanery.page.urls import web_url  # slow to import, and seldom needed
 
             start = (web_url(f"http://host/{path}") or "").split("/", 3)[-1]
             rows = self._connection.execute(select(documents.c.id, documents.c.url))
             under = [id for id, url in rows if id < len(mask) and url.split("/", 3)[-1].startswith(start)]
-            mask &= self._index.mask_of(np.array(under, np.int64))
+            mask = mask & self._catalogue.mask_of(np.array(under, np.int64))
         return mask
 
     def _hits(self, ids: Numbers, shares: list[list[float]]) -> Iterator[Hit]:
-        index, listed = self._index, ids.tolist()
+        catalogue, listed = self._catalogue, ids.tolist()
         query = select(documents, sites.c.name).join(sites).where(documents.c.id.in_(listed))
         rows = {row.id: row for row in self._connection.execute(query)}
-        has_records = self._filters or self._query.sort is not None
-        records = self._records.of_pages(listed, self._filters, self._query.sort) if has_records else {}
-        entries = np.flatnonzero(index.mask_of(ids)[index.documents])
-        entry_of = {(int(index.documents[entry]), int(index.parts[entry])): entry for entry in entries.tolist()}
-        positions = {words: found.positions_in(index, entries) for words, found in self._sought.items()}
+        records = self._records.of_pages(listed, self._filters, self._query.sort) if self._is_of_records else {}
+        entries = np.flatnonzero(catalogue.mask_of(ids)[catalogue.documents])
+        entry_of = {(int(catalogue.documents[entry]), int(catalogue.parts[entry])): entry for entry in entries.tolist()}
+        positions = {words: found.positions_in(catalogue, entries) for words, found in self._sought.items()}
         for id, its_shares in zip(listed, shares, strict=True):
             row = rows[id]
             shown = {words: at for words, at in positions.items() if not self._is_needless(words, row.language)}
@@ -142,8 +148,8 @@ class _Search:
             )  # fmt: skip
 
     def _places(self, found: Matches, positions: Numbers, entry: int) -> Places:
-        end = self._index.ends[entry]
-        start = end - self._index.lengths[entry]
+        end = self._catalogue.ends[entry]
+        start = end - self._catalogue.lengths[entry]
         inside = positions[positions.searchsorted(start) : positions.searchsorted(end)]
         return Places(inside - start, found.width, 1 / np.log(2 + len(found.in_any_form.entries)))
 

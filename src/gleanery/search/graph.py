@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection, bindparam, select, update
 
 from gleanery.search.packing import Numbers, Scores, joined, packed
-from gleanery.search.tables import LINK_TEXT, documents, links, ranks
+from gleanery.search.tables import LINK_TEXT, documents, links, new_stamp, ranks
 from gleanery.store.records.bulk import is_among
 from gleanery.store.tables import urls
 
@@ -37,7 +37,9 @@ def update_graph(connection: Connection, site_id: int) -> None:
         connection.execute(statement.values(pending=documents.c.pending.op("|")(1 << LINK_TEXT)), changes)
     hundredths = np.rint(100 * page_rank(len(ids), sources, targets)).astype(np.int64)
     connection.execute(
-        update(ranks).filter_by(site_id=site_id).values(is_current=True, ranks=packed((ids, hundredths)))
+        update(ranks)
+        .filter_by(site_id=site_id)
+        .values(is_current=True, stamp=new_stamp(), ranks=packed((ids, hundredths)))
     )
 
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from gleanery.search.analysis import is_unspaced, spelled_out, spellings_of, stem_of, unmarked
+from gleanery.search.catalogue import Catalogue
 from gleanery.search.index import Index, Lookup, Run
 from gleanery.search.packing import Mask, Numbers, joined
 from gleanery.search.query import Words
@@ -30,10 +31,10 @@ class Matches:
     width: int
     runs: list[Run]
 
-    def positions_in(self, index: Index, entries: Numbers) -> Numbers:
+    def positions_in(self, catalogue: Catalogue, entries: Numbers) -> Numbers:
         """In order, if the entries are."""
-        ends = index.ends[entries]
-        starts, found = ends - index.lengths[entries], []
+        ends = catalogue.ends[entries]
+        starts, found = ends - catalogue.lengths[entries], []
         for run in self.runs:
             first, last = (run.first_position + int(run.positions[at]) for at in (0, -1))
             near = slice(ends.searchsorted(first, "right"), starts.searchsorted(last, "right"))
@@ -49,19 +50,19 @@ class Matches:
 
 
 def matches_of(index: Index, wanted: Words) -> Matches:
-    words, is_prefix = wanted.words, wanted.is_prefix
+    catalogue, words, is_prefix = index.catalogue, wanted.words, wanted.is_prefix
     if is_unspaced(words[-1]):
         # In the page, the last character has whatever follows it attached. The word before it may already cover it.
         is_covered = len(words) > 1 and is_unspaced(words[-2]) and len(words[-2]) == 2
         words, is_prefix = (words[:-1], False) if is_covered else (words, True)
     keys = [(word, is_prefix and number == len(words)) for number, word in enumerate(words, 1)]
-    runs = {key: list(index.runs((_beginning if key[1] else _forms)(key[0], index.languages))) for key in set(keys)}
+    runs = {key: list(index.runs((_beginning if key[1] else _forms)(key[0], catalogue.languages))) for key in set(keys)}
     typed = {key: [run for run in runs[key] if key[1] or run.word == key[0]] for key in runs}
-    every = _phrase(index, [runs[key] for key in keys])
-    counts, as_typed = _counts(index, every), None
+    every = _phrase(catalogue, [runs[key] for key in keys])
+    counts, as_typed = _counts(catalogue, every), None
     if any(len(typed[key]) < len(runs[key]) for key in runs):
-        as_typed = _counts(index, _phrase(index, [typed[key] for key in keys]))
-    return Matches(counts, as_typed, index.mask_of(index.documents[counts.entries]), len(wanted.words), every)
+        as_typed = _counts(catalogue, _phrase(catalogue, [typed[key] for key in keys]))
+    return Matches(counts, as_typed, catalogue.mask_of(catalogue.documents[counts.entries]), len(wanted.words), every)
 
 
 def _forms(word: str, languages: Sequence[str]) -> Iterator[Lookup]:
@@ -94,7 +95,7 @@ def _begins_with(plain: str, spelled: str, stem: str, language: str, word: str) 
     return unmarked(word).startswith(plain) or spelled_out(word).startswith(spelled)
 
 
-def _phrase(index: Index, words: list[list[Run]]) -> list[Run]:
+def _phrase(catalogue: Catalogue, words: list[list[Run]]) -> list[Run]:
     """Where the first word stands with the others after it. One segment at a time, which fits the processor's cache."""
     if len(words) == 1:
         return words[0]
@@ -104,7 +105,7 @@ def _phrase(index: Index, words: list[list[Run]]) -> list[Run]:
             by_segment.setdefault(run.first_position, [[] for _ in words])[offset].append(run.positions)
     found = [_starts(each) + first for first, each in sorted(by_segment.items()) if all(each)]
     starts = np.sort(joined(found), kind="stable")
-    entries, counts = np.unique(index.entries_at(starts), return_counts=True)
+    entries, counts = np.unique(catalogue.entries_at(starts), return_counts=True)
     return [Run(None, 0, entries, counts, 0, starts)] if len(starts) else []
 
 
@@ -124,14 +125,14 @@ def _starts(words: list[list[Numbers]]) -> Numbers:
     return starts
 
 
-def _counts(index: Index, runs: list[Run]) -> Counts:
+def _counts(catalogue: Catalogue, runs: list[Run]) -> Counts:
     entries = joined(run.entries + np.int64(run.first_entry) for run in runs)
     counts = joined(run.counts for run in runs)
     if (np.diff(entries) <= 0).any():
         totals = np.bincount(entries, counts)
         entries = np.flatnonzero(totals > 0)
         counts = totals[entries].astype(np.int64)
-    is_current = index.documents[entries] > 0
+    is_current = catalogue.documents[entries] > 0
     return Counts(entries[is_current], counts[is_current])
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gleanery.search.index import Index
+from gleanery.search.catalogue import Catalogue
 from gleanery.search.matching import Counts, Matches
 from gleanery.search.packing import Numbers, Scores
 from gleanery.search.tables import PARTS
@@ -18,28 +18,31 @@ _BEST = 300  # pages; only these are looked at for nearness
 
 @dataclass(frozen=True)
 class Weights:
-    """`benchmarks/search_ranking.py --tune` looks for better ones."""
+    """From `benchmarks/search_ranking.py --tune`, but for two that it fits too closely to one manual.
 
-    title: float = 1.0
-    link_text: float = 0.6
+    A word in a title must count for more than the same word in a text, and a long text must not come free.
+    """
+
+    title: float = 1.5
+    link_text: float = 0.7
     nearness: float = 1.0
-    page_rank: float = 0.2
-    as_typed: float = 0.5
+    page_rank: float = 0.3
+    as_typed: float = 0.7
     """The share of a word's score that its other forms don't earn."""
     saturation: float = 1.2
     """BM25's k1."""
     length: float = 0.75
     """BM25's b, for the title and the link text."""
-    text_length: float = 0.75
+    text_length: float = 0.3
 
 
 class Ranking:
     """`shares` has a row for each of SHARES, and a column for each of the documents, which are in the order of ids."""
 
-    def __init__(self, index: Index, documents: Numbers, matches: list[Matches], weights: Weights) -> None:
-        self._index, self._weights, self._documents = index, weights, documents
-        self._pages = int(np.count_nonzero(index.everything))
-        self._column_of = np.full(index.size, -1)
+    def __init__(self, catalogue: Catalogue, documents: Numbers, matches: list[Matches], weights: Weights) -> None:
+        self._catalogue, self._weights, self.documents = catalogue, weights, documents
+        self._pages = int(np.count_nonzero(catalogue.everything))
+        self._column_of = np.full(catalogue.size, -1)
         self._column_of[documents] = np.arange(len(documents))
         self._part_weights = np.array([weights.title, 1, weights.link_text])
         self.shares = np.zeros((len(SHARES), len(documents)))
@@ -48,7 +51,7 @@ class Ranking:
             self._add_bm25(found.in_any_form, rarity * (1 - weights.as_typed if found.as_typed else 1))
             if found.as_typed:
                 self._add_bm25(found.as_typed, rarity * weights.as_typed)
-        ranks = index.page_ranks()[documents]
+        ranks = catalogue.page_ranks[documents]
         # It saturates, and grows with what the words can earn: the home page must not win on a common word.
         scale = sum(map(self._rarity, matches)) or 1
         self.shares[SHARES.index("page_rank")] = weights.page_rank * scale * ranks / (ranks + 1)
@@ -67,27 +70,27 @@ class Ranking:
         return float(np.log(1 + (self._pages - having + 0.5) / (having + 0.5)))
 
     def _add_bm25(self, found: Counts, weight: float) -> None:
-        columns = self._column_of[self._index.documents[found.entries]]
+        columns = self._column_of[self._catalogue.documents[found.entries]]
         wanted = np.flatnonzero(columns >= 0)
-        entries, width = found.entries[wanted], len(self._documents)
+        entries, width = found.entries[wanted], len(self.documents)
         scores = weight * self._saturated(entries, found.counts[wanted])
-        self.shares.reshape(-1)[self._index.parts[entries] * width + columns[wanted]] += scores
+        self.shares.reshape(-1)[self._catalogue.parts[entries] * width + columns[wanted]] += scores
 
     def _saturated(self, entries: Numbers, counts: Numbers | Scores) -> Scores:
-        index, weights = self._index, self._weights
-        parts, k1 = index.parts[entries], weights.saturation
+        catalogue, weights = self._catalogue, self._weights
+        parts, k1 = catalogue.parts[entries], weights.saturation
         b = np.array([weights.length, weights.text_length, weights.length])
-        per_word = k1 * b / np.maximum(index.mean_lengths[: len(PARTS)], 1)
-        damping = (k1 * (1 - b))[parts] + per_word[parts] * index.lengths[entries]
+        per_word = k1 * b / np.maximum(catalogue.mean_lengths[: len(PARTS)], 1)
+        damping = (k1 * (1 - b))[parts] + per_word[parts] * catalogue.lengths[entries]
         scores: Scores = ((k1 + 1) * self._part_weights)[parts] * counts / (counts + damping)
         return scores
 
     def _add_nearness(self, matches: list[Matches]) -> None:
         """Two neighbours in the query count like a further word where they are near each other in the page."""
-        index = self._index
-        entries = np.flatnonzero(index.mask_of(self._documents[self.best(_BEST)])[index.documents])
-        columns, ends = self._column_of[index.documents[entries]], index.ends[entries]
-        placed = [(found, found.positions_in(index, entries)) for found in matches]
+        catalogue = self._catalogue
+        entries = np.flatnonzero(catalogue.mask_of(self.documents[self.best(_BEST)])[catalogue.documents])
+        columns, ends = self._column_of[catalogue.documents[entries]], catalogue.ends[entries]
+        placed = [(found, found.positions_in(catalogue, entries)) for found in matches]
         for (first, firsts), (second, seconds) in pairwise(placed):
             closeness = _closeness(firsts, first.width, seconds, ends, 0)
             closeness += _closeness(seconds, second.width, firsts, ends, 1)

@@ -21,6 +21,7 @@ from gleanery.search.tables import (
     TITLE,
     blocks,
     documents,
+    new_stamp,
     segments,
 )
 from gleanery.store.records.bulk import is_among
@@ -108,14 +109,16 @@ def _strike_out(connection: Connection, pending: Mapping[int, int]) -> None:
         is_replaced = bits.take(entries.documents, mode="clip") >> entries.parts & 1
         if is_replaced.any():
             kept = entries._replace(documents=np.where(is_replaced, 0, entries.documents))
-            connection.execute(update(segments).where(segments.c.id == segment).values(entries=packed(kept)))
+            connection.execute(
+                update(segments).where(segments.c.id == segment).values(stamp=new_stamp(), entries=packed(kept))
+            )
 
 
 def _save(connection: Connection, inverter: Inverter) -> None:
     made = list(inverter.blocks())
     bounds = "\n".join(term for block in made for term in (block.terms[0], block.terms[-1]))
     statement = insert(segments).values(
-        origins=list(inverter.origins), bounds=bounds, entries=packed(inverter.entries())
+        stamp=new_stamp(), origins=list(inverter.origins), bounds=bounds, entries=packed(inverter.entries())
     )
     first = connection.execute(statement.returning(segments.c.id)).scalar_one() * BLOCKS_IN_A_SEGMENT
     rows = [

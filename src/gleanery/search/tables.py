@@ -1,5 +1,7 @@
 """The tables of the index and of the link graph. A change here needs a migration."""
 
+import secrets
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -22,6 +24,12 @@ TITLE, TEXT, LINK_TEXT = PARTS = range(3)
 BLOCKS_IN_A_SEGMENT = 2**20
 
 metadata = MetaData()
+
+
+def new_stamp() -> int:
+    """A row gets one at each change, by which a reader knows whether what it has kept is still true."""
+    return secrets.randbits(63)
+
 
 # A page as search sees it.
 documents = Table(
@@ -60,6 +68,7 @@ ranks = Table(
     metadata,
     Column("site_id", Integer, ForeignKey(sites.c.id, ondelete="CASCADE"), primary_key=True),
     Column("is_current", Boolean, nullable=False),
+    Column("stamp", BigInteger),
     Column("ranks", LargeBinary),  # documents, and their PageRank in hundredths of the site's mean
 )
 
@@ -68,6 +77,7 @@ segments = Table(
     "gleanery_segments",
     metadata,
     Column("id", Integer, primary_key=True),
+    Column("stamp", BigInteger, nullable=False),
     Column("origins", JSON, nullable=False),  # each is a site's id, a host and a language
     Column("bounds", Text, nullable=False),  # the first and the last term of each block, a line each
     Column("entries", LargeBinary, nullable=False),  # see `Entries`

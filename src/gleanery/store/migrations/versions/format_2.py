@@ -41,11 +41,13 @@ def upgrade() -> None:
         "gleanery_ranks",
         sa.Column("site_id", sa.Integer(), sa.ForeignKey("gleanery_sites.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("is_current", sa.Boolean(), nullable=False),
+        sa.Column("stamp", sa.BigInteger()),
         sa.Column("ranks", sa.LargeBinary()),
     )
     op.create_table(
         "gleanery_segments",
         sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("stamp", sa.BigInteger(), nullable=False),
         sa.Column("origins", sa.JSON(), nullable=False),
         sa.Column("bounds", sa.Text(), nullable=False),
         sa.Column("entries", sa.LargeBinary(), nullable=False),
