@@ -3,8 +3,11 @@
 import json
 import re
 import subprocess
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from gleanery.learn.examples import Example
 from gleanery.learn.training.cases import TrainingSite
@@ -43,3 +46,17 @@ def _values(truth: dict | list | None) -> list:
     if isinstance(truth, dict):
         return truth.get("amount") or truth.get("exactly") or truth["all"]
     return truth or []
+
+
+def unlabelled_sites(kinds: dict[str, int]) -> Iterator[TrainingSite]:
+    """Single pages of products and articles, one to a site, whose only labels are their own JSON-LD."""
+    case, seen = folder_of("kinds") / "wcxb", set()
+    rows = [json.loads(line) for line in (case / "truth.jsonl").read_text(encoding="utf-8").split("\n") if line]
+    for kind, most in kinds.items():
+        pages = read_pages(case / "pages" / row["page"] for row in rows if row["page_type"] == kind)
+        usable = (page for page in pages if page.url and len(page.body) < 600_000 and b"ld+json" in page.body)
+        for page in islice(usable, most):
+            host = urlsplit(page.url).hostname
+            if host not in seen:
+                seen.add(host)
+                yield TrainingSite(host, load_schema(kind), [page], family=family_of(host))

@@ -1,13 +1,16 @@
 """Gives each field its columns, all fields together, or none where no column is likely enough."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from gleanery.learn.columns import Hold, Source
 from gleanery.learn.matching import comparable
 from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.schema import Field
 
 LEAST_CONFIDENCE = 0.2
-_LEAST_FOR_ALTERNATIVE = 0.3
+_LEAST_FOR_ALTERNATIVE = 0.4
 _SURE_ENOUGH_TO_SHARE = 0.6
 _MOST_LAYOUTS = 5
 
@@ -50,31 +53,51 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
 
 
 def _layouts(candidates: list[Candidate]) -> list[Candidate]:
-    """The best column, then others for the pages that it leaves empty."""
+    """The column that is expected to be right on the most pages, then others for the pages that it leaves empty."""
+    given = {c: {at: tuple(map(comparable, values)) for at, values in c.found.items()} for c in candidates}
+    belief: dict[int, dict[object, float]] = defaultdict(dict)
+    for candidate in reversed(candidates):
+        for at, value in given[candidate].items():
+            belief[at][value] = candidate.confidence
+
+    def gain(candidate: Candidate, bar: float) -> float:
+        """Less what is lost where a likelier column gives something else."""
+        return sum(
+            (belief[at][value] + candidate.confidence) / 2 - bar - (max(belief[at].values()) - belief[at][value])
+            for at, value in given[candidate].items()
+            if at not in covered
+        )
+
+    covered: set[int] = set()
     leading = [candidate for candidate in candidates if candidate.is_shown] or candidates
-    best = max(leading, key=lambda candidate: candidate.confidence * len(candidate.found) ** 0.5)
-    chosen = [_sturdiest(best, leading)]
-    covered = set(best.found)
-    for candidate in candidates:
-        if candidate.confidence < _LEAST_FOR_ALTERNATIVE or len(chosen) == _MOST_LAYOUTS:
+    chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, 0)), leading)]
+    while len(chosen) < _MOST_LAYOUTS:
+        covered |= chosen[-1].found.keys()
+        fitting = [c for c in candidates if all(_agreement(c, other, 1) >= 0.5 for other in chosen)]
+        best = max(fitting, key=lambda candidate: gain(candidate, _LEAST_FOR_ALTERNATIVE), default=None)
+        if best is None or gain(best, _LEAST_FOR_ALTERNATIVE) <= 0:
             break
-        if candidate.found.keys() - covered and all(_agreement(candidate, other, 1) >= 0.6 for other in chosen):
-            chosen.append(_sturdiest(candidate, candidates))
-            covered |= candidate.found.keys()
+        chosen.append(_sturdiest(best, fitting))
     return chosen
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
     """Of the columns that give just what the best gives, the one whose rule is the least likely to slip."""
+
+    def frailty(candidate: Candidate) -> tuple[bool, int]:
+        cell, hold = candidate.column.first, candidate.column.locators[0].hold
+        is_shown_text = cell.source <= Source.PART and cell.box is not None and cell.box.tag != "title"
+        is_loose = len(cell.text) > len(best.column.first.text) + 10
+        return is_loose, 0 if hold <= Hold.SCOPED_LABEL else 1 if is_shown_text and hold <= Hold.SCOPED_NAME else hold
+
     equals = [
         candidate
         for candidate in candidates
         if candidate.found.keys() == best.found.keys()
         and _agreement(candidate, best) == 1
-        and (candidate.confidence >= 0.8 * best.confidence or _same_place(candidate, best))
+        and (candidate.confidence >= 0.6 * best.confidence or _same_place(candidate, best))
     ]
-    sturdiest = min(equals, key=lambda candidate: candidate.column.locators[0].hold // 2)
-    return Candidate(sturdiest.column, sturdiest.found, best.confidence, sturdiest.features, best.is_shown)
+    return replace(min(equals, key=frailty), confidence=best.confidence, is_shown=best.is_shown)
 
 
 def _agreement(one: Candidate, other: Candidate, if_apart: float = 0) -> float:

@@ -2,20 +2,20 @@
 
 import math
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from gleanery.learn.columns import Cell, Column, Source
-from gleanery.learn.matching import plain
 from gleanery.learn.sample import Sample, find_value
 from gleanery.learn.traits import LIKENESSES, probes_of
-from gleanery.learn.vocabulary import meanings_of, words_of
+from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.schema import Field
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+|[\w.%-]+(?:/\S*|\.[a-z]{2,5}(?:\?\S*)?)")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
 _LONGEST_TYPED = 300
+_LEAST_NAMING = 0.3
 _LONGEST_WITH_CHOICE = 150
 
 
@@ -34,11 +34,17 @@ class Evidence:
             self._arrays[f"{name}_unlike"] = np.where(likeness[:, 1, at] >= own, likeness[:, 1, at], 0)
             self._arrays[f"{name}_rival"] = np.maximum(likeness[:, 0, rivals].max(axis=1, initial=0) - own, 0)
         self._arrays["fit"] = np.array([self._fit(column) for column in sample.columns], dtype=np.float32)
+        self._arrays["fit"] *= self._is_named_enough()
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["example"] = np.array(
             [self._example_likeness(column) for column in sample.columns], dtype=np.float32
         )
+
+        self._arrays["has_items"] = np.array(
+            [field.many and column.has_items for column in sample.columns], dtype=np.float32
+        )
+        self._arrays["item_gap"] = np.array([self._item_gap(column) for column in sample.columns], dtype=np.float32)
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
@@ -54,6 +60,43 @@ class Evidence:
             return 1
         others = (meanings_of(other.name) for other in sample.fields)
         return 0.7 if field is sample.fields[0] and not any("title" in meanings for meanings in others) else 0
+
+    @cached_property
+    def is_second_of_type(self) -> bool:
+        """A page's one unlabelled amount is its price, and not its deposit."""
+        if self.field.type == "text":
+            return False
+        alike = [other for other in self.sample.fields if other.type == self.field.type]
+        plainest = [other for other in alike if other.name in language_words("types").get(other.type, ())]
+        return self.field is not (plainest or alike)[0]
+
+    def _is_named_enough(self) -> np.ndarray:
+        """A bare number could be anything, so something must name it."""
+        names = ("label", "own_name", "outer_name", "outer_label", "text_word", "link_word")
+        is_named = np.maximum.reduce([self[name] for name in names]) >= _LEAST_NAMING
+        if self.field.type in ("integer", "number", "boolean") or self.is_second_of_type:
+            return np.asarray(is_named)
+        if self.field.type == "year":
+            return np.asarray(
+                is_named
+                | (self["in_title"] + self["in_headline"] > 0)
+                | (self["headline_distance"] < 2) & (self["position"] >= 0)
+            )
+        if self.field.type in ("money", "area", "duration"):
+            return np.asarray(is_named | (self["fit"] == 1))
+        return np.ones(len(is_named), dtype=bool)
+
+    def _item_gap(self, column: Column) -> float:
+        """How unlike the examples a list's items look."""
+        if not (self.field.many and self._example_shapes):
+            return 0
+        cells = next(iter(column.cells.values()))
+        shapes = [shape_of(cells[at].text) for at in {0, len(cells) // 2, len(cells) - 1}]
+        return sum(min(math.dist(shape, other) for other in self._example_shapes) for shape in shapes) / len(shapes)
+
+    @cached_property
+    def _example_shapes(self) -> list[tuple[float, ...]]:
+        return [shape_of(example) for example in self.field.examples if example.strip()]
 
     def _fit(self, column: Column) -> float:
         """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
@@ -97,28 +140,46 @@ class Evidence:
         return 0
 
     def _example_likeness(self, column: Column) -> float:
-        """1 if some value is one of the schema's examples, and less if it only holds one."""
-        if not self._examples or column.first.source == Source.URL:
+        """1 if some value is one of the schema's examples, and less if it shares their words or their kind of code."""
+        if not self._examples or column.first.source == Source.URL or self.field.type != "text":
             return 0
-        texts = {plain(cell.text) for cells in column.cells.values() for cell in cells[:8] if len(cell.text) < 100}
-        if not texts.isdisjoint(self._examples):
-            return 1
-        return 0.5 * any(example in text for example in self._examples if len(example) > 3 for text in texts)
+        best = 0.0
+        for text in {cell.text for cells in column.cells.values() for cell in cells[:4] if len(cell.text) < 150}:
+            tokens = _tokens_of(text)
+            if not self._example_tokens.isdisjoint(tokens):
+                shares = (
+                    len(example & tokens) / len(example) * (1 if example == tokens else 0.6)
+                    for example in self._examples
+                )
+                best = max(best, *shares)
+        return best
 
     @cached_property
-    def _examples(self) -> set[str]:
-        return {plain(example) for example in self.field.examples if not example.replace(".", "").isdigit()}
+    def _examples(self) -> list[frozenset[str]]:
+        return [tokens for example in self.field.examples if (tokens := _tokens_of(example))]
+
+    @cached_property
+    def _example_tokens(self) -> frozenset[str]:
+        return frozenset().union(*self._examples)
 
 
+@lru_cache(maxsize=50_000)
+def _tokens_of(text: str) -> frozenset[str]:
+    """Its words, with all numbers alike: "3.5L" is "1.6L". A bare number is no word."""
+    tokens = (re.sub(r"\d+", "0", token) for token in re.findall(r"\w+(?:[.-]\w+)*", text))
+    return frozenset(token if len(token) == 1 else token.casefold() for token in tokens if token.strip("0.-"))
+
+
+@lru_cache(maxsize=50_000)
 def shape_of(text: str) -> tuple[float, ...]:
     """Texts of one kind lie close together."""
-    start = text[:200]
+    start = text[:200].lstrip("▢□☐•·- ") or text
     words = start.split()
     return (
         math.log2(len(text)) / 3,
         math.log2(len(words)) / 3,
         math.sqrt(sum(map(str.isdigit, start)) / len(start)) * 1.5,
-        text[0].isnumeric() * 0.4,
+        start[0].isnumeric() * 0.4,
         sum(word[0].isupper() for word in words) / len(words) * 0.5,
         sum(map(str.isupper, start)) / len(start) * 0.7,
         (text[-1] in ".。!") * 0.3,

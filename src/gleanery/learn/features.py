@@ -13,27 +13,38 @@ from gleanery.learn.evidence import Evidence, shape_of
 from gleanery.learn.layers import LAYERS, Narrowing
 from gleanery.learn.matching import comparable, plain
 from gleanery.learn.sample import UNTYPED, find_value
-from gleanery.learn.traits import COLUMN_TRAITS, LIKENESSES, PLACE_TRAITS, TEXT_TRAITS, probes_of
+from gleanery.learn.traits import COLUMN_TRAITS, LIKENESSES, LIST_TRAITS, PLACE_TRAITS, TEXT_TRAITS, probes_of
 from gleanery.learn.vocabulary import words_of
 
 Found = dict[int, list[Any]]
 
+_MIDDLING = 6  # a sum of the layers that is right about as often as not
+
 _PLAIN = (
-    *COLUMN_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example",
+    *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items",
     *(name + side for name in LIKENESSES for side in ("", "_unlike", "_rival")),
 )  # fmt: skip
 _OF_VALUES = (
     "yield", "read_share", "proven", "value_share", "value_start", "further_values", "value_variety", "is_zero",
     "magnitude_gap", "shape_gap", "worst_shape_gap", "example_words", "other_type", "is_its_label", "item_digits",
-    "item_length", "item_length_spread",
+    "item_length", "item_length_spread", "in_source",
 )  # fmt: skip
 _OF_RIVALRY = (
     "layers", "behind_best", "rank", "naming", "naming_behind", "best_naming", "agreeing", "agreeing_layers",
     "agreeing_naming", "agreeing_json_ld", "agreeing_meta", "agreeing_script", "agreeing_seen", "agreeing_against",
-    "agreeing_headline", "vote", "vote_behind", "inside_better", "around_better", "longest_share", "size_rank",
+    "agreeing_headline", "agreeing_url", "vote", "vote_behind", "inside_better", "around_better", "longest_share", "size_rank",
     "nearer_rank", "amount_rank",
 )  # fmt: skip
-_OF_FIELD = ("names_the_record", "is_many", "is_text", "is_count", "has_pattern", "has_examples")
+_OF_FIELD = (
+    "names_the_record",
+    "is_many",
+    "is_text",
+    "is_count",
+    "has_pattern",
+    "has_examples",
+    "has_labels",
+    "earlier_of_type",
+)
 LAYER_FEATURES = tuple(f"layer {layer.name}" for layer in LAYERS)
 FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD)
 
@@ -66,6 +77,8 @@ def measure(evidence: Evidence, narrowing: Narrowing) -> Measured:
         field.type in ("integer", "number", "year"),
         bool(field.pattern or field.choices),
         bool(field.examples),
+        bool(field.labels),
+        evidence.is_second_of_type,
     )
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
     return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
@@ -118,6 +131,7 @@ def _of_values(evidence: Evidence, column: Column, found: Found) -> tuple[float,
         sum(any(map(str.isnumeric, item[:40])) for item in items) / len(items),
         sum(lengths) / len(lengths),
         max(lengths) - min(lengths),
+        math.log2(1 + sample.outlines[next(iter(found))].page.body.count(text.encode())) if 4 < len(text) < 40 else -1,
     )
 
 
@@ -138,7 +152,10 @@ def _of_rivalry(
 ) -> dict[str, np.ndarray]:
     """How each column stands among the field's others, and what those that give the same values say for it."""
     layers = np.sum([table[name] for name in LAYER_FEATURES], axis=0)
-    naming = np.maximum(table["label"], table["own_name"])
+    label = table["label"] * np.minimum(1, 0.6 + table["label_strength"])
+    naming = np.maximum.reduce(
+        [label, table["own_name"], table["text_word"] * (table["digits"] > 0), 0.7 * table["outer_name"]]
+    )
     against = np.maximum.reduce(
         [table["label_unlike"], table["own_name_unlike"], table["label_rival"], table["in_struck"], table["in_former"]]
     )
@@ -149,8 +166,12 @@ def _of_rivalry(
     def best_of(weights: np.ndarray, among: np.ndarray = others) -> np.ndarray:
         return np.asarray((among * weights[None, :]).max(axis=1))
 
-    weights = np.exp((layers - layers.max()) / 1.5)
-    vote = same @ weights / weights.sum()
+    # A place has one vote, however many columns lead to it.
+    places = [(column.first.box or column, next(iter(column.cells))) for column in columns]
+    weights = np.exp((layers - layers.max()) / 1.5) / [places.count(place) for place in places]
+    apart = others * np.array([[mine != theirs for theirs in places] for mine in places])
+    # Among nothing but poor columns, the best of them is still poor.
+    vote = same @ weights / (weights.sum() + np.exp((_MIDDLING - layers.max()) / 1.5))
     inside, longest_share = _containment(found, layers)
     above = np.maximum(layers - layers.max() + 6, 0)
     amounts = np.array(
@@ -170,8 +191,8 @@ def _of_rivalry(
         "naming": naming,
         "naming_behind": naming.max() - naming,
         "best_naming": best_of(naming, same < 0.3),
-        "agreeing": np.log2(1 + others.sum(axis=1)),
-        "agreeing_layers": best_of(above),
+        "agreeing": np.log2(1 + apart @ (1 / np.array([places.count(place) for place in places]))),
+        "agreeing_layers": best_of(above, apart),
         "agreeing_naming": best_of(naming, same),
         "agreeing_json_ld": best_of((source == Source.JSON_LD) * (0.1 + naming), same),
         "agreeing_meta": best_of(((source == Source.META) | (source == Source.ATTRIBUTE)) * (0.1 + naming), same),
@@ -179,6 +200,7 @@ def _of_rivalry(
         "agreeing_seen": best_of((source <= Source.PART) * (1 - table["in_hidden"]) * (1 - table["in_head"]), same),
         "agreeing_against": best_of(against),
         "agreeing_headline": best_of(table["heading"], same),
+        "agreeing_url": best_of(table["in_url"], same),
         "vote": vote,
         "vote_behind": vote.max() - vote,
         "inside_better": best_of(above, inside),
@@ -211,10 +233,10 @@ def _containment(found: Sequence[Found], layers: np.ndarray) -> tuple[np.ndarray
     ]
     inside, longest_share = np.zeros((len(found), len(found))), np.ones(len(found))
     for row, mine in enumerate(texts):
-        at, text = next(iter(mine.items()))
-        for other, theirs in enumerate(texts if text else ()):
-            if len(whole := theirs.get(at, "")) > len(text) and text in whole:
-                inside[row, other] = 1
-                if layers[other] > layers[row] - 1:
-                    longest_share[row] = min(longest_share[row], len(text) / len(whole))
+        for at, text in list(mine.items())[:3]:
+            for other, theirs in enumerate(texts if text else ()):
+                if len(whole := theirs.get(at, "")) > len(text) and text in whole:
+                    inside[row, other] = 1
+                    if layers[other] > layers[row] - 1:
+                        longest_share[row] = min(longest_share[row], len(text) / len(whole))
     return inside, longest_share

@@ -27,7 +27,7 @@ ShownRecord = Mapping[str, list[Any]]
 _MOST_BLOCKS = 48
 _LEAST_IN_BLOCK = 0.4
 _LEAST_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
-_LEAST_WORTH = 5.0
+_LEAST_WORTH = 7.5
 
 
 @dataclass(frozen=True)
@@ -106,8 +106,10 @@ def _learn_list(
     tried = sorted((_try(blocks, sample, record, shown, {}) for blocks in kinds), key=lambda trial: -trial[0])
     layouts: list[Rule] = []
     covered: set[int] = set()
+    # Of the schema's own records the user has said that the pages list them. A nested list may be absent.
+    least = _LEAST_WORTH if sample.record_name else 0
     for worth, blocks, finding in tried:
-        if worth >= max(_LEAST_WORTH, tried[0][0] - 1.5) and covered.isdisjoint(blocks.nodes):
+        if worth >= max(least, tried[0][0] - 1.5) and covered.isdisjoint(blocks.nodes):
             covered |= blocks.nodes.keys()
             layouts.append(_list_rule(blocks, finding, record, worth))
     if not layouts:

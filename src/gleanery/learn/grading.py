@@ -49,15 +49,14 @@ def _grade_value(field: Field, value: Any, text: str, wanted: Any, shown: str) -
     if isinstance(value, Months) or wanted is None:
         return float(value == wanted)
     value, wanted = comparable(value), comparable(wanted)
-    if value == wanted:
-        return 0.95
-    if field.type == "area":
-        return 0.95 * (abs(value - wanted) <= _ROUNDING * wanted)
+    if value == wanted or (field.type == "area" and abs(value - wanted) <= _ROUNDING * wanted):
+        # The first number of a long text is right by luck.
+        return 0.95 if len(text) <= len(shown) + 35 else 0.7 if len(text) <= 80 else 0.4
     if field.type in ("text", "address") and value and wanted:
         if value in wanted and 2 * len(value) >= len(wanted):
-            return 0.6
+            return 0.35
         if wanted in value and len(value) - len(wanted) <= min(25, len(wanted)):
-            return 0.5
+            return 0.4
     if field.type == "date" and (value.startswith(wanted) or wanted.startswith(value)):
         return 0.9 if min(len(value), len(wanted)) >= len("2024-03-07") else 0.4
     return 0

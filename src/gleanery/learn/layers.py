@@ -4,19 +4,25 @@ Each adds to a running score and drops the columns that fall too far behind the 
 field's own. Only the first refuses outright: the others can be outvoted, as on a site of one city the city is constant.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from gleanery.learn.evidence import Evidence
 
-_MOST_KEPT = 70
+_MOST_KEPT = 60
+_MOST_ALIKE = 4
 _SHOWN_BONUS = 100
 
 
 def _has_type(e: Evidence) -> np.ndarray:
-    lists = np.minimum(e["items"], 2) * (0.5 if e.field.many else 0)
+    lists = e.field.many * (
+        0.6 * np.minimum(e["items"], 2) - e["has_items"] - 1.5 * np.minimum(e["lines"], 1) * (e["items"] == 0)
+    )
+    lists -= 2 * e["item_gap"] + 2 * e["odd_items"] + 3 * e["heading_items"]
     wordy = np.maximum(e["length"] - (9 if e.field.type == "text" else 5), 0) * 0.3
     return np.where(
         e["fit"] > 0, 3 * e["fit"] + 1.5 * e["example"] + lists - wordy - 1.5 * e["ends_with_colon"], -np.inf
@@ -42,7 +48,7 @@ def _is_near_label(e: Evidence) -> np.ndarray:
             1.8 * e["outer_name"],
             2 * e["outer_label"],
             1.5 * e["near_label"],
-            1.5 * e["text_word"],
+            (1.5 + (e["digits"] > 0)) * e["text_word"],
             e["link_word"],
         ],
         axis=0,
@@ -52,11 +58,21 @@ def _is_near_label(e: Evidence) -> np.ndarray:
     )
     echo = np.maximum(e["in_title"], e["in_shared_title"])
     headline = e.names_the_record * (2 * echo + 1.5 * e["in_headline"] + 1.5 * e["heading"])
-    return np.asarray(signs[-1] + 0.4 * signs[-2] - 2.5 * against + headline + 0.7 * (echo > 0) + 0.3 * e["in_summary"])
+    return np.asarray(
+        signs[-1]
+        + 0.4 * signs[-2]
+        - 2.5 * against
+        + headline
+        + 0.7 * (echo > 0)
+        + 0.3 * e["in_summary"]
+        + 1.2 * e["in_url"] * (e["digits"] > 0.2)
+    )
 
 
 def _is_popular(e: Evidence) -> np.ndarray:
-    return np.asarray(1.5 * e["coverage"] - 0.3 * (e["source"] == 2) - 0.3 * e["in_hidden"])
+    return np.asarray(
+        2.5 * e["coverage"] ** 0.7 - 1.2 * e["twins_left"] - 0.3 * (e["source"] == 2) - 0.3 * e["in_hidden"]
+    )
 
 
 def _comes_first(e: Evidence) -> np.ndarray:
@@ -99,5 +115,16 @@ def narrow(evidence: Evidence, shown: np.ndarray | None = None) -> Narrowing:
         total[(total < total.max(initial=-np.inf) - layer.margin) & ~is_shown] = -np.inf
         left_after[layer.name] = int(np.isfinite(total).sum())
     order = np.argsort(-(total + _SHOWN_BONUS * is_shown), kind="stable")
-    kept = order[: min(_MOST_KEPT, left_after[LAYERS[-1].name])]
+    kept = np.array(list(islice(_varied(order[: left_after[LAYERS[-1].name]], evidence), _MOST_KEPT)), dtype=np.intp)
     return Narrowing(kept, scores[:, kept], left_after)
+
+
+def _varied(order: np.ndarray, evidence: Evidence) -> Iterator[int]:
+    """One place has many ways to it, and they must not crowd out the other places."""
+    alike: Counter[object] = Counter()
+    for index in order.tolist():
+        column = evidence.sample.columns[index]
+        cells = next(iter(column.cells.values()))
+        alike[key := (cells[0].box, cells[0].text, len(cells))] += 1
+        if alike[key] <= _MOST_ALIKE:
+            yield index

@@ -48,6 +48,14 @@ class Box:
         """Its own step; its XPath; the same with no indexes; and the XPath of the nearest anchor above it."""
         self.is_anchor = self.space_follows = False
 
+    @property
+    def wrapper(self) -> Box:
+        """The outermost box that has no text but this one's."""
+        outer = self
+        while outer.parent and outer.parent.core is self.core:
+            outer = outer.parent
+        return outer
+
 
 class Outline:
     """`boxes` are in reading order. With a `root`, the outline covers that element and its XPaths are relative."""

@@ -1,5 +1,8 @@
 """A sample, aligned into columns and measured, ready for the fields to be sought in it."""
 
+from __future__ import annotations
+
+import copy
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -9,7 +12,7 @@ from gleanery import values
 from gleanery.learn.columns import Column, Nodes, Source, find_columns
 from gleanery.learn.outline import Outline, align
 from gleanery.learn.surroundings import Surroundings
-from gleanery.learn.traits import traits_of
+from gleanery.learn.traits import Traits, traits_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.recipe.reading import read
@@ -30,7 +33,7 @@ def find_value(type: Any, text: str, format: values.Format) -> values.Reading | 
 
 
 class Sample:
-    """`shown` holds the texts of any examples. `without` leaves out the columns of some sources."""
+    """`shown` holds the texts of any examples."""
 
     def __init__(
         self,
@@ -40,7 +43,6 @@ class Sample:
         *,
         record_name: str = "",
         shown: Collection[str] = (),
-        without: Collection[Source] = (),
     ) -> None:
         self.outlines, self.fields, self.language, self.record_name = outlines, fields, language, record_name
         self.vocabulary = Vocabulary(fields, record_name)
@@ -51,8 +53,15 @@ class Sample:
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
         self.fits: dict[object, dict[Column, float]] = {}
         self._formats: dict[tuple[str, Column], values.Format] = {}
-        self.columns = [c for c in find_columns(nodes, fields, self.vocabulary, shown) if c.first.source not in without]
+        self.columns = find_columns(nodes, fields, self.vocabulary, shown)
         self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+
+    def without(self, sources: Collection[Source]) -> Sample:
+        kept = [index for index, column in enumerate(self.columns) if column.first.source not in sources]
+        less = copy.copy(self)
+        less.columns = [self.columns[index] for index in kept]
+        less.traits = Traits(*({name: array[kept] for name, array in arrays.items()} for arrays in self.traits))
+        return less
 
     def add(self, columns: Sequence[Column]) -> None:
         if columns:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.errors import GleaneryError
 from gleanery.learn.choosing import choose_pages
 from gleanery.learn.columns import Column, Source
 from gleanery.learn.outline import Outline
@@ -30,7 +29,8 @@ class Draft(NamedTuple):
     """A value of each field, as a page shows it."""
 
 
-def draft_schema(pages: Sequence[Page]) -> Draft:
+def draft_schema(pages: Sequence[Page]) -> Draft | None:
+    """None if the pages show neither a headline nor a labelled value."""
     chosen = choose_pages(pages)
     common = [Field(name=name) for name in _LIKELY_UNLABELLED]
     sample = Sample([Outline(page) for page in chosen], [_TITLE, *common], language_of(chosen))
@@ -73,9 +73,7 @@ def draft_schema(pages: Sequence[Page]) -> Draft:
         if (best := next(fitting, None)) is not None and not any(name in meanings_of(other) for other in fields):
             add(name, sample.columns[best])
     if not fields:
-        raise GleaneryError(
-            "These pages show no headline or labelled values to draft a schema from. Give pages that each show one record."
-        )
+        return None
     kinds = [kind.lower() for kind in chosen[0].embedded.json_ld if kind.isalpha() and kind not in _NOT_THE_RECORD]
     return Draft(Schema(name=kinds[0] if kinds else "item", fields=fields), samples)
 

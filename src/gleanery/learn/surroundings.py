@@ -100,7 +100,7 @@ class Surroundings:
         self.address = "" if outline.is_record else "".join(words_of(unquote(page.url or "")))
         self.size = len(leaves) or 1
         self.repeats = Counter(box.text for box in leaves)
-        self.twins = Counter(box.shape for box in outline.boxes if box.text)
+        self.twins = Counter(box.shape for box in outline.boxes)
         self.label_counts = Counter(pairing.label.text for pairing in nodes.pairings)
         self.headline = self._find_headline()
         self.headline_text = "" if outline.is_record else plain(self.headline.text)
@@ -183,7 +183,11 @@ class Surroundings:
                 (len(text) / len(title) for title in (self.title, self.shared_title) if text in title and title),
                 default=0,
             )
-            return echo + _HEADINGS.get(box.tag, 0) * (0.9 if echo else 0.4) - 0.3 * (box.core.tag == "a")
+            return (
+                echo
+                + max(_HEADINGS.get(outer.tag, 0) for outer in (box, box.parent or box)) * (0.9 if echo else 0.4)
+                - 0.3 * (box.core.tag == "a")
+            )
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]
         return max(boxes, key=fitness, default=self.outline.boxes[0])

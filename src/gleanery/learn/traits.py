@@ -15,6 +15,7 @@ from gleanery.learn.vocabulary import Likeness, Vocabulary, words_of
 _PROBES = 3
 _DIGIT = re.compile(r"\d")
 _OWN_LABEL = re.compile(r"[^\d:：]{1,30}[:：](?!//)")
+_STRESSED = frozenset({"h2", "h3", "h4", "h5", "b", "strong", "th"})
 _MARKS = [int(mark) for mark in Mark]
 
 COLUMN_TRAITS = (
@@ -28,6 +29,7 @@ COLUMN_TRAITS = (
     "same_label",
     "cut",
 )
+LIST_TRAITS = ("twins_left", "odd_items", "heading_items")
 TEXT_TRAITS = (
     "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened",
     "is_address", "share_of_whole", "source", "label_strength", "label_follows", "label_repeats", "label_former",
@@ -71,14 +73,14 @@ def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabul
                 likenesses.append(_likenesses(cell, sample[at], vocabulary))
         probes.append([cells[probed[index % len(probed)][1]] for index in range(_PROBES)])
         lasts.append(cells[last[1]])
-    names = (*COLUMN_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS)
+    names = (*COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS)
     if not columns:
         return Traits(
             {name: np.zeros(0) for name in names},
             {name: np.zeros((0, *vocabulary.nothing.shape)) for name in LIKENESSES},
         )
     table = np.hstack([
-        np.array([_column_traits(column, len(sample)) for column in columns], dtype=np.float32),
+        np.array([_column_traits(column, len(sample)) + _list_traits(column, sample) for column in columns], dtype=np.float32),
         np.array(rows, dtype=np.float32)[probes].mean(axis=1),
     ])  # fmt: skip
     by_cell = np.array(likenesses, dtype=np.float32)
@@ -117,13 +119,35 @@ def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
     )
 
 
+def _list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, ...]:
+    """On its worst page: how many boxes of its items' kind it leaves out, and how many items are of another kind."""
+    if not column.is_list or column.first.source not in (Source.NODE, Source.ATTRIBUTE):
+        return 0, 0, 0
+    left = odd = headings = 0.0
+    for at, cells in column.cells.items():
+        boxes = [cell.box.wrapper for cell in cells if cell.box]
+        kinds = [box.shape for box in boxes]
+        usual = max(dict.fromkeys(kinds), key=kinds.count)
+        left = max(left, 1 - kinds.count(usual) / max(1, sample[at].twins[usual]))
+        odd = max(odd, 1 - kinds.count(usual) / len(kinds))
+        headings = max(
+            headings, sum(box.core.tag in _STRESSED or box.text.endswith((":", "：")) for box in boxes) / len(boxes)
+        )
+    return left, odd, headings
+
+
 def _text_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
     text = cell.text
     start = text[:200]
     bare, words = plain(start), start.split()
 
     def share_of(other: str) -> float:
-        return (0.2 + 0.8 * len(bare) / len(other)) if len(bare) > 1 and bare in other else 0
+        if len(bare) > 1 and bare in other:
+            return 0.2 + 0.8 * len(bare) / len(other)
+        if len(words) < 3 or len(text) > 200 or (plain(words[0]) not in other and plain(words[1]) not in other):
+            return 0
+        common = sum(len(word) for word in map(plain, words) if word in other)
+        return 0.8 * min(1, common / len(other)) * common / len(bare) if 2 * common > len(bare) > 0 else 0
 
     return (
         math.log2(len(text)),
@@ -157,9 +181,7 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         marks = marks_in(cell.outer_names)
         depth = cell.outer_names.count(" ")
         return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, 0, 0, 0, 0)
-    place, outer = around.place(box), box
-    while outer.parent and outer.parent.core is box:
-        outer = outer.parent
+    place, outer = around.place(box), box.wrapper
     distance = box.order - around.headline.order
     tags = (box.tag, outer.tag)
     return (
@@ -186,7 +208,7 @@ def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tup
     nothing, box = vocabulary.nothing, cell.box
     label = vocabulary.of_label(cell.label.text)
     line = cell.whole if cell.source == Source.RUNNING_TEXT else cell.text
-    own = vocabulary.of_names(cell.names)
+    own = vocabulary.of_names(cell.names) * 0.6 if cell.source == Source.URL else vocabulary.of_names(cell.names)
     text = vocabulary.of_label(line) if len(line) <= 60 else nothing
     if box is None:
         parent, _, others = cell.outer_names.partition(" ")

@@ -60,13 +60,18 @@ def terms_of(field: Field, record_name: str = "") -> dict[str, float]:
     # The field "book_title" of a book is its title.
     name = [word for word in words_of(field.name) if word not in words_of(record_name)] or words_of(field.name)
     whole, filler = " ".join(name), language_words("words")["filler"]
-    parts = [word for word in name if len(word) > 2 and word not in filler] if len(name) > 1 else []
+    # Everything has a name: "company_name" is sought as a company.
+    telling = (
+        [word for word in name if word not in filler and "title" not in meanings_of(word)] if len(name) > 1 else []
+    )
+    parts = [word for word in telling if len(word) > 2]
+    wholes = [whole, *telling] if len(telling) == 1 else [whole]
     weighted: list[tuple[Iterable[str], float]] = [
         ([word for word in words_of(field.description) if len(word) > 2 and word not in filler], _DESCRIBED),
         (_synonyms(parts), _WORD_SYNONYM),
         (language_words("types").get(field.type, []), _WORD_SYNONYM),
         (parts, _NAME_WORD),
-        (_synonyms([whole]), _SYNONYM),
+        ([*wholes, *_synonyms(wholes)], _SYNONYM),
         ([field.name, whole, "".join(name), *field.labels], _OWN),
     ]
     return {term: weight for terms, weight in weighted for term in terms}
@@ -90,6 +95,10 @@ class Vocabulary:
                     if row == 0 and weight >= _SYNONYM and key:
                         written[term.replace("_", " ").lower()] = None
         self._terms = dict(self._terms)
+        for likeness in self._terms.values():
+            # "Area" is a weak sign of a land area only as long as no field is the area itself.
+            if likeness[0].max() >= _SYNONYM:
+                likeness[0, likeness[0] < _SYNONYM] = 0
         inner = [key for key in self._terms if _UNSPACED.search(key) or len(key) >= _SHORTEST_IN_COMPOUND]
         self._within_words = _any_of(inner)
         self._in_text = _any_of(written, as_words=True)
@@ -126,22 +135,26 @@ class Vocabulary:
         return [text[found.start() : found.end()] for found in self._in_text.finditer(lowered)]
 
     def _compare(self, words: tuple[str, ...]) -> Likeness:
-        """A term counts fully if it is the whole text, and for less the more else there is."""
+        """A term counts fully if it is the whole text, and for less the more else there is. Two terms add up."""
         whole = " ".join(word for word in words if not word.isdigit()) or " "
-        shares = {term: 0.8 for term in self._within_words.findall(whole)}
+        # A word with a meaning of its own is no compound: a subtitle is not a title.
+        compounds = " ".join(word for word in words if (word,) not in _groups_by_term())
+        shares = {term: 1.0 if _UNSPACED.match(term) else 0.8 for term in self._within_words.findall(compounds)}
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:
                     shares[term] = 1.0
-        return self.best(
-            self._terms[term]
-            * (
-                1.0
-                if len(term) >= len(whole)
-                else (1.0 if _UNSPACED.match(term) else share) * (0.4 + 0.5 * len(term) / len(whole))
-            )
+        found = [
+            self._terms[term] * (1.0 if len(term) >= len(whole) else share * (0.4 + 0.5 * len(term) / len(whole)))
             for term, share in shares.items()
-        )
+            if not any(
+                term != longer and term in longer and self._terms[longer][0].max() >= _SYNONYM for longer in shares
+            )
+        ]
+        if len(found) < 2:
+            return found[0] if found else self.nothing
+        *_, second, best = np.sort(found, axis=0)
+        return np.asarray(np.maximum(best, np.minimum(best + 0.7 * second, _SYNONYM)))
 
 
 def _any_of(terms: Iterable[str], *, as_words: bool = False) -> re.Pattern[str]:

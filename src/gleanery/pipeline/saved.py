@@ -64,7 +64,7 @@ def extract_records(
         yield from records
 
 
-def saved_pages(pages: PathName | Iterable[PathName], report: Report) -> Iterator[Page]:
+def saved_pages(pages: PathName | Iterable[PathName], report: Report = _unheard) -> Iterator[Page]:
     return read_pages([Path(pages)] if isinstance(pages, (str, PathLike)) else map(Path, pages), report)
 
 

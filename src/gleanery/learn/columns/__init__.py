@@ -33,7 +33,7 @@ def find_columns(
         gather_running_text(outline, at, vocabulary, gathering)
         gather_attributes(nodes, at, wanted, types, gathering, lists=lists)
         if lists:
-            gather_lists(nodes, at, vocabulary, gathering)
+            gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
         if not outline.is_record:
             gather_embedded(outline.page, at, wanted, gathering, lists=lists)
             gather_address(outline.page, at, gathering)

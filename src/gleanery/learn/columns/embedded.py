@@ -31,7 +31,9 @@ def gather_embedded(page: Page, at: int, wanted: Wanted, gathering: Gathering, *
                 if text := leaf_text(item):
                     outer = " ".join(reversed(names[:-1]))
                     cell = Cell(text, source, None, Label(label, 1) if label else NO_LABEL, names[-1], outer)
-                    locator = Locator(Hold.NAME, data="/".join((prefix, *path)))
+                    locator = Locator(
+                        Hold.NAME if source == Source.JSON_LD else Hold.NEIGHBOUR, data="/".join((prefix, *path))
+                    )
                     gathering.add(locator, at, cell)
                     if lists:
                         gathering.add_item(locator, at, cell)

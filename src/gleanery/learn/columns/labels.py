@@ -54,7 +54,7 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
         if 2 <= len(kids) <= 3 and len(kids[0].text) <= _LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
             strength = _strength(after, value, len(kids))
-            if strength and after.text[-1] not in ":：" and vocabulary.knows(after.text):
+            if strength and after.leaves == 1 and after.text[-1] not in ":：" and vocabulary.knows(after.text):
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
                 )
@@ -70,7 +70,7 @@ def _strength(label: Box, value: Box, siblings: int) -> float:
         return 0
     if text[-1] in ":：" or label.tag in _LABEL_TAGS or value.text[0] in ":：":
         return 1
-    if _HOLDS_A_VALUE.search(text) or label.leaves > 3:
+    if _HOLDS_A_VALUE.search(text) or label.leaves > 3 or "\n" in text:
         return 0
     if label.tag in _STRESSING_TAGS or label.core.tag in _STRESSING_TAGS:
         return 0.7

@@ -13,21 +13,23 @@ from gleanery.recipe.xpaths import compile_xpath
 _ITEM_TAGS = frozenset({"li", "p", "a", "tr", "img"})
 _LEVELS_UP = 4
 _LARGEST_LIST = 400
-_UNDER_LABEL = (
-    "/following-sibling::*[1]//a",
-    "/following-sibling::*[1]//li",
-    "/following-sibling::*[1]/*",
-    "/following-sibling::a",
-    "/following-sibling::*//li",
-    "/following::ul[1]/li",
-    "/following::ol[1]/li",
-    "/ancestor::*[.//li][1]//li",
-    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li",
-    "/following-sibling::p[preceding-sibling::{tag}[1]{test}]",
-)
+_UNDER_LABEL = {
+    "/following-sibling::*[1]//a": Hold.SCOPED_LABEL,
+    "/following-sibling::a": Hold.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li": Hold.SCOPED_LABEL,
+    "/following-sibling::p[preceding-sibling::{tag}[1]{test}]": Hold.SCOPED_LABEL,
+    "/following-sibling::*[1]/*": Hold.STEADY_TEXT,
+    # These stop at the first list, where another page may have several; or do not stop at all.
+    "/following-sibling::*[1]//li": Hold.NEIGHBOUR,
+    "/following-sibling::*//li": Hold.NEIGHBOUR,
+    "/following::ul[1]/li": Hold.NEIGHBOUR,
+    "/following::ol[1]/li": Hold.NEIGHBOUR,
+    "/ancestor::*[.//li][1]//li": Hold.NEIGHBOUR,
+}
 
 
-def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, gathering: Gathering) -> None:
+def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, many: list[int], gathering: Gathering) -> None:
+    """`many` has the places, in the vocabulary, of the fields that hold lists."""
     outline = nodes.outline
     for box in outline.boxes:
         if box.text and box.tag != RUN and len(box.text) < 3000:
@@ -36,15 +38,17 @@ def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, gathering: Gathe
     labels = {
         (way_to_label(pairing.label_box), pairing.label_box.tag, pairing.spelling)
         for pairing in nodes.pairings
-        if not pairing.label.follows and vocabulary.of_label(pairing.label.text)[0].max() >= 0.5
+        if not pairing.label.follows
+        and vocabulary.of_label(pairing.label.text)[0, many].max() >= 0.5
+        and len(pairing.spelling) < 80
     }
     for start, tag, spelling in sorted(labels):
-        for way in _UNDER_LABEL:
+        for way, hold in _UNDER_LABEL.items():
             xpath = start + way.format(tag="*" if tag == RUN else tag, test=LABEL_TEST)
             found = compile_xpath(xpath)(outline.node, label=spelling)
             for node in found if isinstance(found, list) else ():
                 if isinstance(node, Element) and (item := outline.by_node.get(node)) and item.text:
-                    gathering.add_item(Locator(Hold.SCOPED_LABEL, xpath, spelling), at, nodes.cells[item])
+                    gathering.add_item(Locator(hold, xpath, spelling), at, nodes.cells[item])
 
 
 def item_locators(box: Box) -> Iterator[Locator]:

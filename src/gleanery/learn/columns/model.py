@@ -27,9 +27,11 @@ class Hold(IntEnum):
     LABEL = 0
     SCOPED_LABEL = 1
     NAME = 2
-    SCOPED_NAME = 3
-    NEIGHBOUR = 4
-    INDEX = 5
+    STEADY_TEXT = 3
+    """Words that stand before it on many pages, and so may be its label."""
+    SCOPED_NAME = 4
+    NEIGHBOUR = 5
+    INDEX = 6
 
 
 class Locator(NamedTuple):
@@ -83,6 +85,8 @@ class Column:
     locators: list[Locator]
     """All the ways to it that were seen, best first."""
     is_list: bool = False
+    has_items: bool = False
+    """Its text divides into a list, which is another column."""
 
     @property
     def first(self) -> Cell:

@@ -9,6 +9,7 @@ from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.vocabulary import Vocabulary
 
 _DEEPEST_UNDER_LABEL = 5
+_LONGEST_SPELLING = 80
 
 
 class Nodes:
@@ -48,15 +49,19 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Gat
                 gathering.add(locator, at, cell)
         for pairing in nodes.pairings:
             label = pairing.label
-            is_label = label.strength >= 0.9 or vocabulary.knows(label.text)
             is_shared = pages_with[label.text] >= max(2, len(sample) / 4)
-            if is_label or is_shared:
+            is_known = vocabulary.of_label(label.text)[0].max(initial=0) >= (0.3 if label.strength >= 0.7 else 0.6)
+            is_label = is_known or (label.strength >= 0.9 and (is_shared or len(sample) < 4))
+            if (is_label or is_shared) and len(spelling := pairing.spelling) <= _LONGEST_SPELLING:
                 alone = (pairing.label_box.tag, label.text) not in repeated
-                holds = (Hold.LABEL, Hold.SCOPED_LABEL) if is_label or label.strength >= 0.7 else (Hold.NEIGHBOUR,) * 2
-                spelling = pairing.spelling
+                doubtful = Hold.STEADY_TEXT if label.strength >= 0.7 else Hold.NEIGHBOUR
+                holds = (Hold.LABEL, Hold.SCOPED_LABEL) if is_label else (doubtful, doubtful)
                 for hold, start in zip(holds, _ways_to_label(pairing, alone), strict=True):
                     for box, way in _leading(pairing.value_box) if start else ():
-                        gathering.add(Locator(hold, start + pairing.way + way, spelling), at, nodes.cells[box])
+                        locator = Locator(
+                            hold if box.leaves < 4 or is_label else Hold.INDEX, start + pairing.way + way, spelling
+                        )
+                        gathering.add(locator, at, nodes.cells[box])
 
 
 def locators_of(box: Box) -> Iterator[Locator]:

@@ -63,9 +63,9 @@ def _items(column: Column) -> Iterator[Column]:
     box = column.first.box
     for delimiter in _IN_LISTS:
         with_it = [cells[0].text for cells in column.cells.values() if delimiter in cells[0].text]
-        if 4 * len(with_it) < len(column.cells):
+        if not with_it or 8 * len(with_it) < len(column.cells):
             continue
-        if delimiter == "\n" and box and box.leaves > 150:
+        if delimiter == "\n" and box and (box.leaves > 150 or box.node.select_one("li")):
             continue
         if delimiter != "\n" and (
             len(with_it[0]) > 25 * (with_it[0].count(delimiter) + 1) or with_it[0].count("\n") > 2
@@ -77,6 +77,7 @@ def _items(column: Column) -> Iterator[Column]:
             if (parts := [_cut(cell, part) for part in split(cell.text, delimiter) if part])
         }
         if any(len(parts) > 1 for parts in cells.values()):
+            column.has_items = True
             yield Column(cells, [way._replace(delimiter=delimiter) for way in column.locators], is_list=True)
 
 

@@ -30,7 +30,8 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
             continue
         for label, side, strength, line in _labels_in(box.text, vocabulary):
             value = beside(box.text, label, side)
-            if value and (label, side, value) not in mine:
+            # After a word in mid-sentence, only a name or a number is a value.
+            if value and (label, side, value) not in mine and (strength > 0.2 or not value[0].islower()):
                 mine.add((label, side, value))
                 cell = Cell(value, Source.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
                 xpath = box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"

@@ -47,10 +47,11 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
         3 * naming
         - 1.5 * rival
         + 0.5 * np.minimum(e["items"], 4)
-        + e["coverage"]
+        - 2 * e["twins_left"]
+        + 3 * e["coverage"]
         + e["distinct_items"]
         - (0 if is_nested else 1) * np.minimum(e["constant"], 2.5)
-        - 2 * np.maximum(e["in_furniture_tag"], 0.7 * e["in_furniture"])
+        - 4 * np.maximum(e["in_furniture_tag"], 0.4 * e["in_furniture"])
         - 2 * e["in_aside"] * (1 - naming)
         + (0 if showing is None else 6 * showing)
     )
@@ -63,8 +64,8 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
         : min(_MOST_KINDS, is_list.sum())
     ]:
         column = sample.columns[index]
-        rule = _outermost(sample, column)
-        for variant in (rule, *_without_wrappers(rule, column, sample)):
+        rule = _without_odd_rows(_outermost(sample, column), sample)
+        for variant in (rule, *_without_wrappers(rule, sample)):
             key = (variant.xpath, variant.span)
             if key not in seen and (blocks := blocks_of(sample, variant, float(promise[index]))).nodes:
                 seen.add(key)
@@ -102,24 +103,45 @@ def _outermost(sample: Sample, column: Column) -> Rule:
     return min(rules, key=depth)
 
 
-def _without_wrappers(rule: Rule, column: Column, sample: Sample) -> Iterator[Rule]:
+def _without_odd_rows(rule: Rule, sample: Sample) -> Rule:
+    """A table's headers and dividers are no records."""
+    rows = [node for nodes in blocks_of(sample, rule).nodes.values() for node in nodes]
+    if not rows or any(row.tag != "tr" for row in rows):
+        return rule
+    tests = "[td]" * (0 < sum(not row.select_one("td") for row in rows) < len(rows))
+    tests += "[not(*[@colspan])]" * (
+        0 < 3 * sum(bool(row.select_one(":scope > [colspan]")) for row in rows) < len(rows)
+    )
+    return rule.model_copy(update={"xpath": f"{rule.xpath}{tests}"})
+
+
+def _without_wrappers(rule: Rule, sample: Sample) -> Iterator[Rule]:
     """Records that are runs of siblings: a heading and its paragraphs, or every two rows of a table."""
-    at = max(column.cells, key=lambda at: len(column.cells[at]))
-    outline = sample.outlines[at]
-    boxes = [box for node in record_nodes(rule, outline.node) if (box := outline.by_node.get(node))]
-    if len(boxes) < 2 or not (parent := boxes[0].parent):
-        return
-    boxes = [box for box in boxes if box.parent is parent]
-    siblings = [box for box in parent.children if box.tag != RUN]
-    gaps = [siblings.index(later) - siblings.index(earlier) for earlier, later in pairwise(boxes)]
-    if gaps and 2 * sum(gap > 1 for gap in gaps) > len(gaps):
+    gaps: list[int] = []
+    lists: list[list[Box]] = []
+    for at, nodes in blocks_of(sample, rule).nodes.items():
+        boxes = [box for node in nodes if (box := sample.outlines[at].by_node.get(node))]
+        if len(boxes) > 1 and (parent := boxes[0].parent):
+            lists.append([box for box in boxes if box.parent is parent])
+            places = {box: place for place, box in enumerate(box for box in parent.children if box.tag != RUN)}
+            gaps += [places[later] - places[earlier] for earlier, later in pairwise(lists[-1])]
+    if gaps and 2 * sum(gap > 1 for gap in gaps) >= len(gaps):
         yield rule.model_copy(update={"span": max(gaps)})
         return
-    kinds = [_kind(box) for box in boxes]
-    for period in range(2, min(_LONGEST_PERIOD, len(kinds) // 2) + 1):
-        if len(set(kinds[:period])) > 1 and kinds[period:] == kinds[:-period]:
+    for period in range(2, _LONGEST_PERIOD + 1) if lists else ():
+        if all(_repeats(boxes, period) for boxes in lists) and max(map(len, lists)) >= 2 * period:
             yield rule.model_copy(update={"xpath": f"{rule.xpath}[position() mod {period} = 1]", "span": period})
             return
+
+
+def _repeats(boxes: list[Box], period: int) -> bool:
+    """Only counting tells the first of each run from the rest."""
+    kinds = [_kind(box) for box in boxes]
+    return (
+        boxes[0].step == boxes[1 % len(boxes)].step
+        and len(set(kinds[:period])) > 1
+        and kinds[period:] == kinds[:-period]
+    )
 
 
 def _kind(box: Box) -> tuple[object, ...]:

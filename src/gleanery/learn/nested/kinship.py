@@ -60,7 +60,9 @@ def with_leftovers(
     ]
     left: list[Candidate] = []
     for candidate in sorted(open_fields[0].candidates, key=lambda c: (-len(c.found), -c.confidence)):
-        is_value = candidate.column.first.source == Source.NODE and _feature(candidate, "value_variety") > 0.1
+        is_value = candidate.column.first.source == Source.NODE and (
+            _feature(candidate, "value_variety") > 0.1 or len(candidate.found) < 4
+        )
         is_own = _feature(candidate, "label_rival") < LEAST_CONFIDENCE and _feature(candidate, "other_type") < 0.5
         if (
             is_value

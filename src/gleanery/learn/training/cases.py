@@ -1,5 +1,6 @@
 """Turns a site into training cases: for each field, the columns on offer and what is known of them."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +22,7 @@ from gleanery.schema import Field, Schema
 
 AS_IS = "as is"
 
-_MOST_PAGES = 10
+_MOST_PAGES = 8
 _LONGEST_KEPT = 300
 
 
@@ -34,6 +35,7 @@ class TrainingSite:
     pages: Sequence[Page]
     examples: Sequence[Example] = ()
     family: str = ""
+    weight: float = 1
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Case:
     family: str
     kind: str
     view: str
+    weight: float
     field: Field
     rows: np.ndarray
     labels: list[str]
@@ -76,12 +79,13 @@ def cases_of(site: TrainingSite) -> list[Case]:
 
     def views() -> Iterator[tuple[str, Sample]]:
         name, hidden = site.schema.name, (Source.JSON_LD, Source.SCRIPT)
-        yield AS_IS, Sample(outlines, fields, language, record_name=name)
+        yield AS_IS, (whole := Sample(outlines, fields, language, record_name=name))
         if pages[0].embedded.json_ld:
-            yield "no embedded data", Sample(outlines, fields, language, record_name=name, without=hidden)
+            yield "no embedded data", whole.without(hidden)
         if len(pages) > 2:
             yield "one page", Sample(outlines[:1], fields, language, record_name=name)
-        yield "no hints", Sample(outlines, bare, language, record_name=name, without=hidden[: len(site.name) % 2])
+        if site.examples and bare != fields and zlib.crc32(site.name.encode()) % 3 == 0:  # some sites are enough
+            yield "no hints", Sample(outlines, bare, language, record_name=name)
 
     cases: list[Case] = []
     declared: dict[str, Shown] = {}
@@ -95,7 +99,7 @@ def cases_of(site: TrainingSite) -> list[Case]:
                 continue
             if (measured := measure(evidence, narrow(evidence))).columns:
                 agreements = (_agreement(sample, field, measured, truth) for truth in (given, declared[field.name]))
-                names = (site.name, site.family or site.name, site.schema.name, view)
+                names = (site.name, site.family or site.name, site.schema.name, view, site.weight)
                 cases.append(Case(*names, field, measured.rows, *_contents(measured), *agreements))
     return cases
 

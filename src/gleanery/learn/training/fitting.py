@@ -15,16 +15,23 @@ from gleanery.learn.traits import LIKENESSES
 _FOR = (
     *LAYER_FEATURES, *LIKENESSES, "example", "example_words", "in_title", "in_shared_title", "in_headline", "proven",
     "read_share", "value_share", "layers", "naming", "agreeing_layers", "agreeing_naming", "agreeing_json_ld",
-    "agreeing_meta", "agreeing_script", "agreeing_headline", "vote", "distinct_items", "same_label",
+    "agreeing_meta", "agreeing_script", "agreeing_headline", "vote", "distinct_items", "same_label", "agreeing_url", "agreeing",
 )  # fmt: skip
 _AGAINST = (
     *(name + side for name in LIKENESSES for side in ("_unlike", "_rival")), "constant", "cards", "in_aside", "in_struck",
     "in_former", "in_furniture", "in_furniture_tag", "label_former", "ends_with_colon", "shortened", "is_its_label",
     "magnitude_gap", "shape_gap", "worst_shape_gap", "other_type", "behind_best", "rank", "naming_behind", "best_naming",
-    "agreeing_against", "vote_behind", "nearer_rank", "is_zero", "label_repeats",
+    "agreeing_against", "vote_behind", "nearer_rank", "is_zero", "label_repeats", "twins_left", "odd_items", "heading_items", "earlier_of_type", "value_start", "has_items",
 )  # fmt: skip
 _DIRECTIONS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
-_SETTINGS = {"learning_rate": 0.06, "feature_fraction": 0.3, "min_data_in_leaf": 40, "lambda_l2": 10, "max_bin": 63}
+_SETTINGS = {
+    "learning_rate": 0.1,
+    "extra_trees": True,
+    "feature_fraction": 0.3,
+    "min_data_in_leaf": 30,
+    "lambda_l2": 5,
+    "max_bin": 63,
+}
 _TREES, _CORRECTING_TREES = 300, 80
 
 
@@ -33,7 +40,7 @@ def fit(labelled: Sequence[Labelled], base: Ranker | None = None, *, without: Co
     names = base.forest.features if base else [name for name in FEATURES if name not in without]
     # A kind of record with many sites must not drown the others.
     sites = Counter(kind for kind, _ in {(item.case.kind, item.case.site) for item in labelled})
-    weights = np.concatenate([item.weights / sites[item.case.kind] ** 0.5 for item in labelled])
+    weights = np.concatenate([item.weights * item.case.weight / sites[item.case.kind] ** 0.5 for item in labelled])
     rows = np.concatenate([item.case.rows for item in labelled])[:, [FEATURES.index(name) for name in names]]
     targets, used = np.concatenate([item.targets for item in labelled]), weights > 0
     forest = train_forest(

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,21 @@ class RankerReport:
     functions: list[FunctionReport]
     fields: list[FieldReport]
     """Each site judged by a ranker that did not train on it. Empty if there was but one."""
+
+    def lines(self) -> Iterator[str]:
+        width = max(len(report.name) for report in (*self.functions, *self.fields))
+        yield f"Labelling functions, on {self.sites} site{'s' * (self.sites != 1)}:"
+        yield f"  {'':{width}}  coverage  conflicts  accuracy"
+        for function in self.functions:
+            accuracy = "-" if function.accuracy is None else f"{function.accuracy:.0%}"
+            yield f"  {function.name:{width}}  {function.coverage:8.1%}  {function.conflicts:9.1%}  {accuracy:>8}"
+        if not self.fields:
+            yield "Not tested: that takes two sites or more."
+            return
+        yield "Sites left out on which the best column agrees with the labels:"
+        yield f"  {'':{width}}     sites    shipped   trained"
+        for field in self.fields:
+            yield f"  {field.name:{width}}  {field.sites:8}  {field.shipped:9}  {field.trained:8}"
 
 
 def train_ranker(

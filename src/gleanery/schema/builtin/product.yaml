@@ -11,7 +11,7 @@ fields:
   sku:
     type: text
     labels: [item number, product code, product id, 商品番号, 商品コード, mã sản phẩm, Artikelnummer]
-    examples: ['4821907', AB-20417]
+    examples: ['4821907', AB-20417, X7K2M9Q4]
   gtin:
     type: text
     labels: [EAN, UPC, JAN, JANコード, mã vạch]

@@ -1,0 +1,213 @@
+"""Generated sites with known values, for the ranker to train on beside the real ones.
+
+The real labels cover few types: no phone, link, image, long text or delimited list. These cover the rest. They are
+never scored on.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from random import Random
+
+from gleanery.learn.examples import Example
+from gleanery.learn.training.cases import TrainingSite
+from gleanery.page import Page
+from gleanery.schema import Field, Schema
+
+_WEIGHT = 0.4
+_MONTHS = ("January", "March", "April", "June", "August", "October")
+
+
+def word(r: Random) -> str:
+    return "".join(r.choice("bdfgklmnprstv") + r.choice("aeiou") for _ in range(r.randint(2, 3)))
+
+
+def name(r: Random, words: int = 2) -> str:
+    return " ".join(word(r).title() for _ in range(words))
+
+
+def prose(r: Random, sentences: int) -> str:
+    return " ".join(" ".join(word(r) for _ in range(r.randint(7, 16))).capitalize() + "." for _ in range(sentences))
+
+
+def phone(r: Random) -> str:
+    return f"({r.randint(201, 899)}) 555-01{r.randint(10, 99)}"
+
+
+def address(r: Random) -> str:
+    return f"{r.randint(2, 990)} {name(r, 1)} {r.choice(['St', 'Avenue', 'Road'])}, {name(r, 1)}, OH 4{r.randint(1000, 9999)}"
+
+
+def day(r: Random) -> str:
+    return f"{r.choice(_MONTHS)} {r.randint(1, 28)}, {r.randint(2015, 2025)}"
+
+
+def one_of(*texts: str) -> Callable[[Random], str]:
+    return lambda r: r.choice(texts)
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    field: Field
+    labels: tuple[str, ...]
+    """What sites call it."""
+    value: Callable[[Random], str]
+    speaks_for_itself: bool = False
+    """It may stand with no label."""
+
+
+def fact(names: str, value: Callable[[Random], str], alone: bool = False, **keys: object) -> Fact:
+    field, *labels = names.split("|")
+    return Fact(Field(name=field, **keys), tuple(labels), value, alone)
+
+
+FACTS = (
+    fact("phone|Phone|Tel|Telephone", phone, True, type="phone"),
+    fact("address|Address|Location", address, True, type="address"),
+    fact("email|Email|E-mail", lambda r: f"{word(r)}@{word(r)}.test", True, type="email"),
+    fact("website|Website|Web site|Homepage", lambda r: f"https://www.{word(r)}.test/", True, type="url"),
+    fact("price|Price|Our price|Cost", lambda r: f"${r.randint(5, 900)}.{r.choice(['00', '95'])}", True, type="money"),
+    fact("cleaning_fee|Cleaning fee|Cleaning", lambda r: f"${r.randint(5, 90)}", type="money"),
+    fact("start_date|Start date|Date", day, True, type="date"),
+    fact("duration|Duration|Length", lambda r: f"{r.randint(35, 170)} min", True, type="duration"),
+    fact("founded|Founded|Established", lambda r: str(r.randint(1850, 2020)), type="year"),
+    fact("seats|Seats|Number of seats", lambda r: str(r.randint(2, 300)), type="integer"),
+    fact("rating|Rating|Average rating", lambda r: f"{r.randint(1, 4)}.{r.randint(0, 9)}", type="number"),
+    fact("category|Category|Type", one_of("Outdoor", "Family", "Classic", "Private", "Modern art")),
+    fact("level|Level|Skill level", one_of("Easy", "Advanced", "Beginner"), examples=("Easy", "Advanced")),
+    fact("organiser|Organiser|Organiser name", name),
+    fact("country|Country|Country of origin", one_of("Peru", "Norway", "Kenya", "New Zealand")),
+    fact("hull_material|Hull material|Hull|Material", one_of("Steel", "Oak", "Glass fibre")),
+    fact("power|Power|Output", lambda r: f"{r.randint(40, 400)} kW peak", True, labels=("kW",)),
+    fact("battery|Battery", lambda r: f"{r.randint(2, 9)}.{r.randint(0, 9)}Ah 18V pack", True, examples=("4.0Ah 12V",)),
+    fact("languages|Languages|Language", one_of("Thai", "Dutch", "Greek", "Swahili", "Polish", "Hindi"), many=True),
+    fact("amenities|Amenities", lambda r: f"{name(r, 1)} {word(r)}", many=True),
+    fact("tags|Tags|Keywords", word, many=True),
+)
+UNASKED = (
+    fact("_|Fax", phone),
+    fact("_|Last updated", day),
+    fact("_|Shipping", lambda r: f"${r.randint(2, 20)}.50"),
+    fact("_|Views", lambda r: str(r.randint(10, 9000))),
+    fact("_|Status", one_of("Open", "Closed")),
+    fact("_|Contact person", name),
+)
+# Around the facts, and each of them.
+STYLES = (
+    ("<table>{}</table>", "<tr><th>{label}</th><td{names}>{value}</td></tr>"),
+    ("<table>{}</table>", "<tr><td><b>{label}</b></td><td{names}>{value}</td></tr>"),
+    ("<dl>{}</dl>", "<dt>{label}</dt><dd{names}>{value}</dd>"),
+    ("<div>{}</div>", "<div><span>{label}</span><div{names}>{value}</div></div>"),
+    ("<div>{}</div>", "<div><div{names}>{value}</div><small>{label}</small></div>"),
+    ("<ul>{}</ul>", "<li{names}>{label}: {value}</li>"),
+    ("<ul>{}</ul>", "<li><strong>{label}:</strong> <span{names}>{value}</span></li>"),
+    ("<div>{}</div>", "<b>{label}:</b> {value}<br>"),
+    ("<div>{}</div>", "<h3>{label}</h3><div{names}>{value}</div>"),
+)
+
+
+class Design:
+    """The choices that one site makes for all its pages."""
+
+    def __init__(self, seed: int) -> None:
+        r = self.random = Random(seed)
+        self.brand, self.contact = name(r, 1), f"<p>{address(r)}</p><p>Call us: {phone(r)}</p>"
+        self.asked = r.sample(FACTS, r.randint(3, 7))
+        shown = [fact for fact in self.asked if r.random() < 0.85]
+        shown += r.sample([fact for fact in FACTS if fact not in self.asked and not fact.speaks_for_itself], 2)
+        self.shown = r.sample(shown := shown + r.sample(UNASKED, 2), len(shown))
+        self.style, self.has_classes = r.choice(STYLES), r.random() < 0.5
+        self.labels = {fact: r.choice(fact.labels) for fact in self.shown}
+        self.places = {fact: self._place_of(fact) for fact in self.shown}
+        self.optional = {fact for fact in self.shown if r.random() < 0.3}
+        self.list_form = r.choice([", ", ", ", "<br>", "li", "a", " / "])
+        self.heading, self.links_out = r.choice(["h1", "h1", "h2"]), r.choice(["{url}", "Visit website"])
+        self.has = {
+            part: r.random() < 0.6 for part in ("description", "images", "similar", "reviews", "sidebar", "meta")
+        }
+        self.headed = r.random() < 0.6
+
+    def _place_of(self, fact: Fact) -> str:
+        places = ["labelled"] * 4 + ["bare"] * 4 * fact.speaks_for_itself
+        if fact.field.name != "_":
+            places += ["class"] * 2 * self.has_classes + ["script"] * (self.random.random() < 0.3)
+        return self.random.choice(places)
+
+    def named(self, name: str) -> str:
+        return f' class="{name.replace("_", "-")}"' if self.has_classes else ""
+
+    def markup(self, field: Field, texts: list[str]) -> str:
+        if field.type == "url":
+            return f'<a href="{texts[0]}">{self.links_out.format(url=texts[0])}</a>'
+        if field.many and self.list_form == "li":
+            return "<ul>" + "".join(f"<li>{text}</li>" for text in texts) + "</ul>"
+        if field.many and self.list_form == "a":
+            return " ".join(f'<a href="/find/{text}">{text}</a>' for text in texts)
+        return self.list_form.join(map(escape, texts))
+
+    def facts(self, truth: dict[str, list[str]]) -> str:
+        r, (around, each) = self.random, self.style
+        loose, labelled, state = "", "", {}
+        for fact in self.shown:
+            if fact in self.optional and r.random() < 0.3:
+                continue
+            field, place = fact.field, self.places[fact]
+            texts = truth[field.name] = list({fact.value(r): 0 for _ in range(r.randint(1, 5) if field.many else 1)})
+            value = self.markup(field, texts)
+            if place == "script":
+                state[field.name] = texts if field.many else texts[0]
+            elif place == "labelled":
+                labelled += each.format(label=self.labels[fact], value=value, names=self.named("value"))
+            else:
+                loose += f"<div{self.named(field.name) if place == 'class' else ''}>{value}</div>"
+        return f"<div>{loose}</div>{around.format(labelled)}<script>window.state = {json.dumps(state)}</script>"
+
+    def card(self) -> str:
+        r = self.random
+        facts = "".join(f"<p{self.named(f.field.name)}>{f.value(r)}</p>" for f in self.shown if f.speaks_for_itself)
+        return f'<li><a href="/{word(r)}"><img src="/thumbs/{word(r)}.jpg">{name(r)}</a>{facts}</li>'
+
+    def page(self, number: int) -> tuple[Page, dict[str, list[str]]]:
+        r, has = self.random, self.has
+        title, text = name(r, r.randint(2, 4)), [prose(r, r.randint(1, 4)) for _ in range(r.randint(1, 3))]
+        photos = [f"https://site.test/photos/{word(r)}.jpg" for _ in range(r.randint(2, 5))]
+        truth = {
+            "name": [title],
+            "description": [" ".join(text)] * has["description"],
+            "images": photos * has["images"],
+        }
+        gallery = "".join(f'<li><img src="{photo}"></li>' for photo in photos)
+        paragraphs = "".join(f"<p>{paragraph}</p>" for paragraph in text)
+        reviews = "".join(
+            f"<div><b>{name(r)}</b> <i>{day(r)}</i><p>{prose(r, 1)}</p></div>" for _ in range(r.randint(2, 4))
+        )
+        body = (
+            f"<{self.heading}>{title}</{self.heading}>"
+            + f"<ul{self.named('gallery')}>{gallery}</ul>" * has["images"]
+            + self.facts(truth)
+            + f"{'<h2>Description</h2>' * self.headed}<div{self.named('description')}>{paragraphs}</div>"
+            * has["description"]
+            + f"<h2>Reviews</h2><div{self.named('reviews')}>{reviews}</div>" * has["reviews"]
+            + f"<h2>More like this</h2><ul{self.named('related')}>{self.card()}{self.card()}{self.card()}</ul>"
+            * has["similar"]
+        )
+        menu = "".join(f'<li><a href="/{kind}">{kind}</a></li>' for kind in ("Outdoor", "Family", "Classic"))
+        meta = f'<meta name="description" content="{title}: {text[0][:60]}"><meta property="og:image" content="{photos[0]}">'
+        html = (
+            f'<html lang="en"><title>{title} | {self.brand}</title>{meta * (has["meta"] and has["images"])}'
+            f'<div><a href="/"><img src="/logo.png">{self.brand}</a><a href="/login">Sign in</a></div>'
+            + f"<div{self.named('sidebar')}><h3>Categories</h3><ul>{menu}</ul></div>" * has["sidebar"]
+            + f'<div>{body}</div><div{self.named("footer")}>{self.contact}<a href="https://social.test/us">Follow us</a></div>'
+        )
+        return Page(html.encode(), f"https://site.test/item/{number}", source=f"{number}.html"), truth
+
+
+def invented_site(seed: int) -> TrainingSite:
+    design = Design(seed)
+    fields = [Field(name="name"), *(fact.field for fact in design.asked)]
+    fields += [Field(name="description"), Field(name="images", type="image", many=True)][: seed % 3]
+    made = [design.page(number) for number in range(design.random.choice([1, 2, 4, 6]))]
+    examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]
+    schema = Schema(name="invented", fields={field.name: field for field in fields})
+    return TrainingSite(f"invented-{seed}", schema, [page for page, _ in made], examples, weight=_WEIGHT)

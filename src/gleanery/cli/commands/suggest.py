@@ -1,0 +1,19 @@
+"""The `suggest` command."""
+
+from typing import Annotated
+
+import typer
+
+
+def suggest(
+    source: Annotated[list[str], typer.Argument(metavar="URL|PAGES", help="A site's address, or its saved pages.")],
+    delay: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="Between requests.")] = 1.0,
+    max_pages: Annotated[int, typer.Option(min=1, help="How many pages of the site to look at.")] = 40,
+) -> None:
+    """Print a draft schema, made from a site's own labels and values."""
+    from gleanery.cli.progress import showing_progress
+    from gleanery.pipeline.suggesting import suggest_schema
+
+    with showing_progress() as progress:
+        draft = suggest_schema(source, delay=delay, max_pages=max_pages, progress=progress)
+    print(draft, end="")

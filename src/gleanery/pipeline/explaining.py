@@ -1,0 +1,65 @@
+"""Why a site's pages were sorted as they were, and why each field got its rule. It fetches and changes nothing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from gleanery.errors import InputError
+from gleanery.explore import SiteDescription, describe_site
+from gleanery.learn.examples import load_examples
+from gleanery.learn.explaining import FieldExplanation, explain_finding
+from gleanery.learn.learner import study
+from gleanery.pipeline.learning import SAMPLE_SIZE, with_examples
+from gleanery.pipeline.project import open_project
+from gleanery.pipeline.saved import PathName, as_schema, saved_pages
+from gleanery.pipeline.site import Site, sites_of
+from gleanery.recipe.wording import rules_by_path
+from gleanery.schema import Schema
+from gleanery.store.keys import key_of
+from gleanery.yamlfile import likely_fix
+
+
+@dataclass(frozen=True)
+class Explanation:
+    site: str
+    pages: SiteDescription | None
+    fields: list[FieldExplanation]
+    pinned: list[str]
+    """Fields whose rule a person wrote, which a harvest uses whatever the learner would choose."""
+
+
+def explain_project(
+    project: PathName = ".", *, db: str | None = None, site: str | None = None, field: str | None = None
+) -> list[Explanation]:
+    with open_project(Path(project), db) as opened:
+        sites = sites_of(opened)
+        names = [found.name for found in sites]
+        if site is not None and site not in names:
+            raise InputError(f'{project}: there is no site "{site}". {likely_fix(site, names)}')
+        return [_explain_site(found, field) for found in sites if site in (None, found.name)]
+
+
+def explain_pages(
+    pages: PathName | Iterable[PathName],
+    schema: Schema | PathName,
+    *,
+    field: str | None = None,
+    examples: PathName | None = None,
+    model: PathName | None = None,
+) -> Explanation:
+    shown = load_examples(Path(examples)) if examples else ()
+    finding = study(list(saved_pages(pages)), as_schema(schema), examples=shown, model=Path(model) if model else None)
+    return Explanation("", None, explain_finding(finding, field), [])
+
+
+def _explain_site(site: Site, field: str | None) -> Explanation:
+    recipe = site.recipe
+    if not recipe:
+        return Explanation(site.name, None, [], [])
+    keys = site.memory.sample or [key_of(page.url or "") for page in islice(site.target_pages(), SAMPLE_SIZE)]
+    pages, examples = with_examples(site, keys)
+    finding = study(pages, recipe.schema, examples=examples, previous=recipe, model=site.settings.model)
+    groups = None if field else describe_site(site.memory.guide, recipe.pages)
+    pinned = [path for path, rule in rules_by_path(recipe.fields).items() if rule.pinned]
+    return Explanation(site.name, groups, explain_finding(finding, field), pinned)

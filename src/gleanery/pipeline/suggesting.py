@@ -1,0 +1,73 @@
+"""Drafts a schema file for a user who has none, from a site or from its saved pages."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from gleanery.errors import GleaneryError
+from gleanery.explore.addresses import address_of
+from gleanery.explore.shapes import Shapes
+from gleanery.explore.templates import group_by_template, skeleton_of, weigh_features
+from gleanery.learn.suggesting import Draft, draft_schema
+from gleanery.page import Page
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.sampling import sample_site
+from gleanery.pipeline.saved import saved_pages
+from gleanery.pipeline.settings import Settings
+from gleanery.schema import schema_to_data
+from gleanery.yamlfile import to_yaml
+from gleanery.yamlfile.comments import Comment, with_comments
+
+_MOST_TEMPLATES = 6
+_LONGEST_SAMPLE = 50
+
+
+def suggest_schema(
+    sources: Sequence[str], *, delay: float, max_pages: int, progress: Callable[[Progress], None]
+) -> str:
+    """`sources` is one address, or else saved pages."""
+    if len(sources) == 1 and _is_address(sources[0]):
+        groups = _by_template(sample_site(sources[0], Settings(delay=delay), max_pages=max_pages, progress=progress))
+    else:
+        groups = [list(saved_pages(sources))]
+    drafts = [(draft, pages) for pages in groups if (draft := draft_schema(pages))]
+    if not drafts:
+        raise GleaneryError(
+            f"{sources[0]}: no page shows a headline or labelled values to draft a schema from. "
+            "Give a page that shows one record."
+        )
+    # The pages that hold a site's records are many, and each states many things.
+    return _as_file(*max(drafts, key=lambda pair: len(pair[0].schema.fields) * math.log(1 + len(pair[1]))))
+
+
+def _is_address(source: str) -> bool:
+    if "://" in source:
+        return True
+    host = source.partition("/")[0]
+    return (
+        not Path(source).exists()
+        and "." in host.strip(".")
+        and not host.lower().endswith((".html", ".htm", ".gz", ".warc"))
+    )
+
+
+def _by_template(pages: list[Page]) -> list[list[Page]]:
+    shapes, addresses = Shapes(), [address_of(page.url or "") for page in pages]
+    for address in addresses:
+        shapes.add(address)
+    skeletons, page_shapes = list(map(skeleton_of, pages)), list(map(shapes.of, addresses))
+    groups = group_by_template(skeletons, page_shapes, weigh_features(skeletons, page_shapes))
+    return [[pages[at] for at in group] for group in sorted(groups, key=len, reverse=True)[:_MOST_TEMPLATES]]
+
+
+def _as_file(draft: Draft, pages: list[Page]) -> str:
+    def remark(text: str) -> str:
+        return "# " + "".join(character if character.isprintable() else " " for character in text)
+
+    origin = f"Drafted from {len(pages)} page{'s' * (len(pages) > 1)} like {pages[0].url or pages[0].source}"
+    samples = [
+        Comment(("fields", name), remark(text[:_LONGEST_SAMPLE] + "…" * (len(text) > _LONGEST_SAMPLE)))
+        for name, text in draft.samples.items()
+    ]
+    advice = "# Delete the fields that you don't want. To rename one, keep its old name under `labels`."
+    return f"{remark(origin)}\n{advice}\n{with_comments(to_yaml(schema_to_data(draft.schema)), samples)}"
