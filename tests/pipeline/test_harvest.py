@@ -71,6 +71,8 @@ def test_the_command_ends_with_a_summary(gleanery, shop, schema, project):
 
 
 def test_an_unreachable_host_is_named_and_not_remembered(gleanery, project):
+    project.mkdir()
+    (project / "gleanery.yaml").write_text("format: 1\nsettings: {retries: 0}\n")
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unused.getsockname()[1]}/"
@@ -238,6 +240,35 @@ def test_it_works_where_an_event_loop_is_running(shop, project):
         return harvested(project, shop.url())
 
     assert asyncio.run(notebook()).pages == 29
+
+
+def test_bytes_that_no_database_takes_stop_nothing(shop, schema, project, database_url):
+    shop.pages["/lamp/5"] = shop.pages["/lamp/5"].replace("lamp model", "lamp\0&#0;&#xd800; model")
+    shop.routes["/odd"] = Reply(raw=b"HTTP/1.1 404 Nicht \xfc\xff da\r\nContent-Length: 0\r\n\r\n")
+    shop.routes["/odder"] = Reply(raw=b"\0\xff\xfe\r\n\r\n")
+    shop.routes["/sitemap.xml"] = f"<urlset><url><loc>{shop.url('/lamp/1')}</loc><lastmod>20\0x&#xd800;</lastmod></url>"
+    shop.link("/odd", "/odder", "/a\0b", "/" + "x" * 9000)
+    site = harvested(project, shop.url(), schema, db=database_url)
+    assert (site.records, sum(site.failed.values()), site.skipped["url_too_long"]) == (24, 3, 1)
+
+
+def test_a_site_that_blocks_us_stops_and_is_taken_up_where_it_was(shop, schema, project):
+    answer = shop.routes["*"]
+    shop.routes["*"] = lambda asked: Reply(status=429) if len(shop.sent) >= 10 else answer(asked)
+    assert "429" in harvested(project, shop.url(), schema).error
+    shop.routes["*"] = answer
+    site = harvested(project)
+    assert (site.run, site.records, site.failed, len(shop.sent)) == (1, 24, {}, 29)
+
+
+def test_a_part_that_always_refuses_does_not_keep_a_run_from_its_end(shop, project):
+    shop.routes |= {f"/members/{number}": Reply(status=403) for number in range(450)}
+    shop.link(*(path for path in shop.routes if path != "*"))
+    site = harvested(project, shop.url())
+    assert site.error
+    for _ in range(4):
+        site = harvested(project) if site.error else site
+    assert (site.state, site.run, site.pages, site.failed) == ("finished", 1, 29, {"forbidden": 450})
 
 
 def test_a_site_can_be_sampled_with_no_schema(shop):

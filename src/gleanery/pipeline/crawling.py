@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from gleanery.crawl import Reason
 from gleanery.page import Page
 from gleanery.pipeline.batch import Batch
 from gleanery.pipeline.extracting import Extraction
@@ -19,7 +20,13 @@ from gleanery.store import queue
 from gleanery.store.follows import unfetched_follows
 from gleanery.store.pages import StoredPage
 from gleanery.store.queue import DEMANDED, Entry
+from gleanery.store.runs import add_counts, counts_of
 
+STOPS = "stops"
+"""The counter of the times that a run was taken up after the site had stopped it."""
+
+_SECOND_TRIES = "second_tries"
+_PASSING = ("rate_limit", *(reason.value for reason in Reason if reason.is_transient))
 _SECONDS_BETWEEN_REPORTS = 0.5
 _FOLLOWS_AT_ONCE = 5000
 
@@ -48,7 +55,7 @@ class Crawl:
                 return False
             self._frontier.add_unlinked_pages()
             while await self._drain():
-                if not self._reopen_dated() and not self.demand_followed():
+                if not (self._reopen_dated() or self.demand_followed() or self._reopen_after_stop()):
                     return True
             return False
         finally:
@@ -138,6 +145,17 @@ class Crawl:
             return False
         with self._site.database.transaction() as connection:
             return queue.reopen(connection, self._source.run, "done", BY_SITEMAP) > 0
+
+    def _reopen_after_stop(self) -> bool:
+        """Pages that failed as the site began to block us get a second try: last and once, as it may be them."""
+        run = self._source.run
+        with self._site.database.transaction() as connection:
+            counts = counts_of(connection, run)
+            if STOPS not in counts or _SECOND_TRIES in counts:
+                return False
+            reopened = queue.reopen(connection, run, "failed", *_PASSING)
+            add_counts(connection, run, {_SECOND_TRIES: reopened})
+        return reopened > 0
 
     def demand_followed(self) -> bool:
         """The followed links of records whose own pages have not changed."""

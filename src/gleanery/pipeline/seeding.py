@@ -7,7 +7,7 @@ from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.source import Source
 from gleanery.store.keys import key_of
 from gleanery.store.pages import pages_at
-from gleanery.store.queue import Entry
+from gleanery.store.queue import Entry, storable
 
 
 async def seed(source: Source, report: Callable[[Progress], None]) -> None:
@@ -33,7 +33,7 @@ async def _read_sitemaps(source: Source, batch: Batch, report: Callable[[Progres
         listed += 1
         key = key_of(found.url)
         entry = Entry(site.id, key, found.url, source.run.number, position=listed, depth=1)
-        entry.sitemap_date = found.modified or ""
+        entry.sitemap_date = storable(found.modified or "")
         batch.found.setdefault(key, entry)
         if batch.is_due:
             batch.commit()

@@ -16,7 +16,7 @@ from gleanery.pipeline.crashes import PAGE_FAULTS, CrashJournal, unreadable
 from gleanery.pipeline.site import Site
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, facts_at
-from gleanery.store.queue import Entry
+from gleanery.store.queue import Entry, storable
 from gleanery.store.runs import Run
 
 Change = Literal["new", "changed", "unchanged"]
@@ -95,7 +95,7 @@ class Source:
             result = await self._arrival(entry, known)
             if isinstance(result, Failure):
                 entry.state = "refused" if result.reason.is_refusal else "failed"
-                entry.reason, entry.detail = result.reason.value, result.detail
+                entry.reason, entry.detail = result.reason.value, storable(result.detail)
             else:
                 entry.page_key = result.facts.key
                 use(entry, result)

@@ -8,7 +8,7 @@ from functools import partial
 from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.crashes import CrashJournal
-from gleanery.pipeline.crawling import Crawl
+from gleanery.pipeline.crawling import STOPS, Crawl
 from gleanery.pipeline.indexing import update_index
 from gleanery.pipeline.learning import learn_from_survey, survey_inputs
 from gleanery.pipeline.progress import Progress
@@ -18,7 +18,7 @@ from gleanery.pipeline.site import Site
 from gleanery.pipeline.source import WRONG_DATES, Source
 from gleanery.pipeline.surveying import survey
 from gleanery.store import queue
-from gleanery.store.runs import Run, counts_of, last_run, next_run, save_run
+from gleanery.store.runs import Run, add_counts, counts_of, last_run, next_run, save_run
 from gleanery.store.trouble import StoreError
 
 
@@ -51,7 +51,7 @@ async def harvest_site(site: Site, orders: Orders) -> None:
         raise
     except GleaneryError as error:
         # A site that stopped answering is taken up where it was; after any other failure a harvest starts afresh.
-        run.error, is_finished = str(error), not isinstance(error, SiteStopped)
+        run.error, is_finished = queue.storable(str(error)), not isinstance(error, SiteStopped)
         await refresh(site, orders.journal, orders.report)
     await work_through(update_index(site, orders.journal), site, orders.report, "indexing")
     run.finished_at = datetime.now(UTC) if is_finished else None
@@ -95,6 +95,8 @@ def _begin_run(site: Site, orders: Orders) -> Run:
             queue.reopen(connection, run, "failed")
         elif run is None or run.finished_at:
             run = next_run(site.id, run)
+        elif run.error:
+            add_counts(connection, run, {STOPS: 1})
         run.finished_at = run.error = None
         save_run(connection, run)
     return run

@@ -45,6 +45,11 @@ class FailedUrl(NamedTuple):
     found_on: str | None
 
 
+def storable(said: str) -> str:
+    """What a server said, without the zero bytes and the stray surrogates that databases refuse."""
+    return said.replace("\0", "").encode(errors="replace").decode()
+
+
 def offer(connection: Connection, entries: Collection[Entry], *, depth_matters: bool = False) -> None:
     """Add addresses. Of one that this run has met, only a better claim counts: a higher priority, or less depth.
 
@@ -124,9 +129,9 @@ def from_sitemaps(connection: Connection, run: Run, limit: int) -> list[str]:
     return [entry.url for entry in listed]
 
 
-def reopen(connection: Connection, run: Run, state: State, reason: str | None = None) -> int:
-    """Put this run's addresses in that state, or with that reason, back in the queue."""
-    chosen = and_(_in_run(run), urls.c.state == state, urls.c.reason == reason if reason else literal(True))
+def reopen(connection: Connection, run: Run, state: State, *reasons: str) -> int:
+    """Put this run's addresses in that state, if given only those with these reasons, back in the queue."""
+    chosen = and_(_in_run(run), urls.c.state == state, urls.c.reason.in_(reasons) if reasons else literal(True))
     waiting = {"state": "waiting", "reason": None, "detail": None, "fetched_run": None}
     return connection.execute(update(urls).where(chosen).values(waiting)).rowcount
 

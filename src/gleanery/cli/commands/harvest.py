@@ -10,8 +10,10 @@ Many = list[str] | None
 
 
 def harvest(
-    urls: Annotated[Many, Argument(metavar="[URL]...", help="Where each site starts. Default: the project's.")] = None,
-    schema: Annotated[str | None, Option(help="A built-in schema's name, or a YAML file. Default: pages only.")] = None,
+    urls: Annotated[Many, Argument(metavar="URL", help="Where each site starts. Default: the project's.")] = None,
+    schema: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="Built in, or YAML. Default: store pages only.")
+    ] = None,
     project: Annotated[Path, Option(metavar="DIR", help="The project's folder; made if it is missing.")] = Path(),
     db: Annotated[str | None, Option(metavar="URL", help="postgresql://user@host/name, in place of SQLite.")] = None,
     delay: Annotated[float | None, Option(metavar="SECONDS", help="Between requests to a host. Default: 1.")] = None,

@@ -24,7 +24,9 @@ def status(
         for url in standing.failed_urls(project, db):
             print(json.dumps(url._asdict()) if as_json else "\t".join(printable(part or "") for part in url))
         return
-    for site in standing.status(project, db):
+    if not (sites := standing.status(project, db)):
+        typer.echo("This project has no site yet. Add one with: gleanery harvest URL", err=True)
+    for site in sites:
         if as_json:
             print(
                 json.dumps(asdict(site) | {"active_at": site.active_at.isoformat("T", "seconds")}, ensure_ascii=False)
