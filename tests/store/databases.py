@@ -56,12 +56,16 @@ def running_postgres(settings=_QUICK):
 
 
 def new_postgres_database(server):
+    name = f"test_{secrets.token_hex(6)}"
+    _administer(server, f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
+
+
+def _administer(server, statement):
     import psycopg
 
-    name = f"test_{secrets.token_hex(6)}"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{server}/{name}"
+        connection.execute(statement)
 
 
 @pytest.fixture(scope="session")
@@ -77,5 +81,9 @@ def postgres_server():
 def database_url(request, tmp_path):
     """As `--db` takes it."""
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path / 'gleanery.db'}"
-    return new_postgres_database(request.getfixturevalue("postgres_server"))
+        yield f"sqlite:///{tmp_path / 'gleanery.db'}"
+        return
+    server = request.getfixturevalue("postgres_server")
+    yield (url := new_postgres_database(server))
+    # Now, before its files reach the disk, this is many times quicker than at the end of the session.
+    _administer(server, f"DROP DATABASE IF EXISTS {url.rpartition('/')[2]} WITH (FORCE)")

@@ -1,6 +1,8 @@
 """The recipe file: YAML, or JSON if its name ends in .json."""
 
 import json
+import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ from gleanery.errors import InputError
 from gleanery.recipe.model import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.recipe.rule import Rule
-from gleanery.recipe.rule_data import read_rule, read_rules, rule_to_data, rules_to_data
+from gleanery.recipe.rule_data import read_rule, read_rules, rule_to_data, rules_to_data, xpath_complaint
 from gleanery.schema import Schema, builtin_names, load_schema, schema_to_data
 from gleanery.schema.file import schema_from_entry
 from gleanery.textfile import read_text, write_text
@@ -61,15 +63,15 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
         if path not in followed:
             raise rules.error(f'"{path}" is not a followed field of the schema. {likely_fix(path, followed)}')
         linked[path] = read_rules(rules, followed[path].fields)
-    records = read_rule(keys.get("records", nothing), '"records"', {})
+    records = read_rule(keys.get("records", nothing), '"records"', schema.fields)
     return Recipe(
         schema=schema,
         fields=read_rules(keys.get("fields", nothing), schema.fields),
         site=_word(keys, "site"),
-        language=_word(keys, "language") or "en",
+        language=_language(keys),
         records=None if records == Rule() else records,
         linked=linked,
-        pages=keys.get("pages", nothing).build(PagePatterns, '"pages"'),
+        pages=_pages(keys.get("pages", nothing)),
     )
 
 
@@ -132,6 +134,21 @@ def _schema(entry: Entry) -> Schema:
     if entry.value not in builtin_names():
         raise entry.error(f'there is no built-in schema "{entry.value}". {likely_fix(entry.value, builtin_names())}')
     return load_schema(entry.value)
+
+
+def _pages(entry: Entry) -> PagePatterns:
+    pages = entry.build(PagePatterns, '"pages"')
+    for index, xpath in enumerate(pages.main_content):
+        if complaint := xpath_complaint(xpath):
+            raise entry.at(["main_content", index]).error(f'"main_content" {complaint}')
+    return pages
+
+
+def _language(keys: dict[str, Entry]) -> str:
+    tag = unicodedata.normalize("NFKC", _word(keys, "language") or "en").strip()
+    if not (parts := re.fullmatch(r"(\w+?)(?:[-_](\S+))?", tag)):
+        raise keys["language"].error(f'"{tag}" is not a language. Write a tag such as ja, de or en-GB.')
+    return parts[1].lower() + (f"-{parts[2]}" if parts[2] else "")
 
 
 def _word(keys: dict[str, Entry], key: str) -> str | None:

@@ -66,6 +66,14 @@ def read_rule(entry: Entry, what: str, fields: dict[str, Field], is_alternative:
     return rule.model_copy(update={"pinned": True, "confidence": None})
 
 
+def xpath_complaint(xpath: str) -> str | None:
+    try:
+        compile_xpath(xpath)(parse_html(""), label="")
+    except (ValueError, TypeError) as error:
+        return f"has the XPath {xpath}, which cannot be run: {error}"
+    return None
+
+
 def _checksum(rule: Rule) -> str:
     """Defaults are left out, so that a key added in a later version pins nothing. Nested rules have their own."""
     data = rule.model_dump(mode="json", exclude_defaults=True, exclude={"confidence", "pinned", "fields"})
@@ -77,10 +85,8 @@ def _complaints(rule: Rule) -> Iterator[tuple[str, str]]:
     if len(sources := [key for key in _SOURCES if getattr(rule, key)]) > 1:
         yield sources[1], f'has both "{sources[0]}" and "{sources[1]}". Keep one, or move one to "alternatives".'
     if rule.xpath:
-        try:
-            compile_xpath(rule.xpath)(parse_html(""), label="")
-        except (ValueError, TypeError) as error:
-            yield "xpath", f"has the XPath {rule.xpath}, which cannot be run: {error}"
+        if complaint := xpath_complaint(rule.xpath):
+            yield "xpath", complaint
         if "$label" in rule.xpath and not rule.label:
             yield "xpath", 'uses $label, but has no "label". Add one.'
     if rule.data and not _DATA_PATH.match(rule.data):
@@ -90,6 +96,8 @@ def _complaints(rule: Rule) -> Iterator[tuple[str, str]]:
             re.compile(getattr(rule, key) or "")
         except (re.error, OverflowError) as error:
             yield key, f'has a "{key}" that is not a regular expression: {error}.'
+    if not 0 <= (rule.confidence or 0) <= 1:
+        yield "confidence", "has a confidence that is not between 0 and 1. Remove it."
     if rule.position == 0:
         yield "position", "has the position 0. The first part is 1, and the last is -1."
     if rule.span < 1:

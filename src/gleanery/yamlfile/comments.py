@@ -9,7 +9,7 @@ from typing import Any
 
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from gleanery.yamlfile.parsing import compose
+from gleanery.yamlfile.parsing import compose, is_json
 
 KeyPath = tuple[str, ...]
 
@@ -24,6 +24,8 @@ class Comment:
 
 def comments_in(text: str) -> list[Comment]:
     """The text must be valid YAML."""
+    if is_json(text):
+        return []
     root = compose(text)
     first_paths: dict[int, KeyPath] = {}
     in_scalar = bytearray(len(text))

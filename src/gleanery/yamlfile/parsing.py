@@ -17,6 +17,7 @@ _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 _DEEPEST = 64
 _ODD_INDENT = re.compile(r"^ *[\u00a0\u3000]", re.MULTILINE)
 _TYPOGRAPHIC_QUOTES = re.compile(r"[“„‘‚].*[”“’‘]")
+_RAW_IN_JSON_ONLY = re.compile(r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _QUOTE_IT = "Check the indentation and brackets, and put single quotes around a value that has any of : , # [ ] { } \\"
 
 
@@ -39,8 +40,7 @@ def parse_yaml(text: str, file: str) -> Entry:
 def compose(text: str) -> Any:
     """The parser's tree of nodes."""
     with warnings.catch_warnings(action="ignore", category=YAMLWarning):
-        # JSON is YAML but for its tabs.
-        return YAML(typ="safe", pure=True).compose(text.replace("\t", " ") if is_json(text) else text)
+        return YAML(typ="safe", pure=True).compose(_as_yaml(text) if is_json(text) else text)
 
 
 def is_json(text: str) -> bool:
@@ -48,6 +48,11 @@ def is_json(text: str) -> bool:
         return isinstance(json.loads(text), dict)
     except ValueError:
         return False
+
+
+def _as_yaml(json_text: str) -> str:
+    """JSON is YAML but for its tabs, and for a few characters that YAML wants escaped."""
+    return _RAW_IN_JSON_ONLY.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text.replace("\t", " "))
 
 
 def _entry(node: Any, file: str, line: int, depth: int) -> Entry:
@@ -95,6 +100,15 @@ def _syntax_error(error: MarkedYAMLError, text: str, file: str) -> InputError:
         fix = "Use spaces, not tabs."
     elif "：" in line:
         fix = "After a key write a plain colon and a space, not ："
+    elif line.startswith("```"):
+        fix = "Remove the ``` lines."
+    elif line.lstrip().startswith("//"):
+        fix = "JSON has no comments. In YAML they start with #."
+    elif odd := re.search(r"(?m)^[^#\n]*:[\u00a0\u3000]", text):
+        number, fix = (
+            text.count("\n", 0, odd.end()) + 1,
+            "Put a plain space after the colon, not a wide or no-break one.",
+        )
     else:
         fix = _QUOTE_IT
     return InputError(f"{file}:{number}: this is not valid YAML ({error.problem}). {fix}")

@@ -1,21 +1,37 @@
 """Many rows in one statement. Rows are sequences of JSON's scalars, which spares each value a conversion."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Dialect, Table, Text, any_, cast, func, literal, select
+from pydantic_core import to_json
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Dialect,
+    FromClause,
+    Table,
+    any_,
+    cast,
+    func,
+    literal,
+    select,
+    text,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.types import NullType
 
 Rows = Sequence[Sequence[Any]]
-
-compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 _ROWS_AT_ONCE = 2000
 # One JSON parameter takes PostgreSQL's driver a fraction of the time that a statement for each row does.
 _GIVEN = "jsonb_array_elements(CAST(%s AS jsonb)) AS _given(_row)"
+
+
+def compact_json(value: Any) -> str:
+    return to_json(value).decode()
 
 
 def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
@@ -36,7 +52,24 @@ def is_among(connection: Connection, column: ColumnElement[Any], values: Collect
     listed = compact_json(list(values))
     if connection.dialect.name == "sqlite":
         return column.in_(select(func.json_each(listed).table_valued("value")))
-    return column == any_(cast(literal(f"{{{listed[1:-1]}}}", Text), ARRAY(column.type)))
+    # Were the parameter typed as text, PostgreSQL would parse it anew for every row that it compares.
+    return column == any_(cast(literal(f"{{{listed[1:-1]}}}", NullType()), ARRAY(column.type)))
+
+
+def by_index(connection: Connection, table: Table) -> FromClause:
+    """A table of the ledger, searched by its one index. SQLite would rather scan all rows with the first key part."""
+    if connection.dialect.name != "sqlite":
+        return table
+    [index] = table.indexes
+    query = text(f"SELECT {', '.join(table.c.keys())} FROM {table.name} INDEXED BY {index.name}")
+    return query.columns(*(Column(each.name, each.type) for each in table.c)).subquery()
+
+
+def refresh_statistics(connection: Connection, table: Table, columns: Sequence[str]) -> None:
+    """PostgreSQL's own refresh comes a minute late, and until then it plans for a table that is all but empty."""
+    if connection.dialect.name == "postgresql":
+        quote = connection.dialect.identifier_preparer.quote_identifier
+        connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {quote(table.name)} ({', '.join(map(quote, columns))})")
 
 
 @lru_cache(maxsize=4096)

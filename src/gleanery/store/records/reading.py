@@ -1,16 +1,16 @@
 """Reads rows back as nested records, a few hundred at a time."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, func, select
 
 from gleanery.schema import Schema
 from gleanery.schema.layout import Place
 from gleanery.store.records import ledger
-from gleanery.store.records.bulk import is_among
+from gleanery.store.records.bulk import by_index, is_among
 from gleanery.store.records.cells import from_cells
 from gleanery.store.records.claims import REPEATS
 from gleanery.store.records.definitions import RecordTable
@@ -38,6 +38,7 @@ class Reader:
         self._connection, self._schema, self._root, self._tables = connection, schema, root, tables
         self._site, self._one_per_group = site, one_per_group and schema.duplicates is not None
         self._main = tables[root.table.name]
+        self._seen = by_index(connection, ledger.sightings).c
 
     def count(self) -> int:
         return self._connection.scalar(self._only_records(select(func.count()).select_from(self._main.sql))) or 0
@@ -90,7 +91,7 @@ class Reader:
         """A row that other records merely name, such as a film in an actor's credits, is not a record of its own."""
         query = self._current(self._main, query)
         if self._main.plan.uses:
-            query = query.where(self._sighted(self._main).where(ledger.sightings.c.rank <= REPEATS).exists())
+            query = query.where(self._sighted(self._main).where(self._seen.rank <= REPEATS).exists())
         return query
 
     def _current(self, table: RecordTable, query: Query) -> Query:
@@ -115,10 +116,10 @@ class Reader:
         )
 
     def _sighted(self, table: RecordTable) -> Query:
-        return self._sightings(table).where(ledger.sightings.c.row_id == table.sql.c["_id"])
+        return self._sightings(table).where(self._seen.row_id == table.sql.c["_id"])
 
     def _sightings(self, table: RecordTable) -> Query:
-        seen, sources = ledger.sightings.c, ledger.sources.c
+        seen, sources = self._seen, ledger.sources.c
         table_id = self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
         return select(seen.row_id, sources.url).where(
             seen.table_id == table_id, sources.schema_name == self._schema.name, sources.id == seen.source_id
@@ -128,7 +129,7 @@ class Reader:
         """By row, its other own pages. A list page is no record's own."""
         also_at: dict[int, list[str]] = defaultdict(list)
         if self._schema.per_page == "one":
-            seen, pages = ledger.sightings.c, {row["_id"]: row["_page"] for row in rows}
+            seen, pages = self._seen, {row["_id"]: row["_page"] for row in rows}
             query = self._sightings(self._main).where(is_among(self._connection, seen.row_id, pages))
             for row_id, url in sorted(self._connection.execute(query.where(seen.rank <= REPEATS))):
                 if url != pages[row_id]:
@@ -185,8 +186,8 @@ class Reader:
 
 def values_of(table: RecordTable, row: Row) -> tuple[Values, Values]:
     """The row's own fields, and the text of those that have a value."""
-    texts: Values = json.loads(row["_text"] or "{}")
-    exacts: Values = json.loads(row["_exact"] or "{}")
+    texts: Values = from_json(row["_text"] or "{}")
+    exacts: Values = from_json(row["_exact"] or "{}")
     data, text = {}, {}
     for name, columns in table.field_columns.items():
         value = data[name] = from_cells(table.plan.fields[name], [row[column] for column in columns], exacts.get(name))

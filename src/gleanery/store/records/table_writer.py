@@ -1,16 +1,16 @@
 """Brings one table, and its sightings, in line with what some pages now claim."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, select
 
 from gleanery.store.records import ledger
-from gleanery.store.records.bulk import compact_json, delete_rows, insert_rows, is_among, stamp, update_rows
+from gleanery.store.records.bulk import by_index, compact_json, delete_rows, insert_rows, is_among, stamp, update_rows
 from gleanery.store.records.claims import Claims
 from gleanery.store.records.definitions import RecordTable
 from gleanery.store.records.merging import Sighting, merge, merged_columns
@@ -129,7 +129,7 @@ class TableWriter:
     def _stored(self, row_ids: set[int], only_deciding: bool) -> Iterator[tuple[int, Sighting, bool]]:
         if not row_ids:
             return
-        seen, sources = _SIGHTINGS.c, ledger.sources.c
+        seen, sources = by_index(self._connection, _SIGHTINGS).c, ledger.sources.c
         query = (
             select(seen.row_id, seen.decides, seen.rank, seen.says, sources.url, sources.path, sources.id, sources.site)
             .where(seen.table_id == self._table_id, is_among(self._connection, seen.row_id, row_ids))
@@ -137,7 +137,7 @@ class TableWriter:
             .where(sources.schema_name == self._schema_name, sources.id == seen.source_id)
         )
         for row_id, decides, rank, says, url, path, source_id, site in self._connection.execute(query).all():
-            yield row_id, Sighting(rank, len(url), url, path, source_id, site, json.loads(says)), decides
+            yield row_id, Sighting(rank, len(url), url, path, source_id, site, from_json(says)), decides
 
     def _write_rows(self, rows: dict[int, list[Any] | None]) -> None:
         table, connection = self._table, self._connection

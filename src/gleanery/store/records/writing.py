@@ -11,7 +11,7 @@ from gleanery.errors import GleaneryError
 from gleanery.schema import Schema
 from gleanery.schema.layout import Place
 from gleanery.store.records import ledger
-from gleanery.store.records.bulk import insert_rows, is_among, stamp, update_rows
+from gleanery.store.records.bulk import by_index, insert_rows, is_among, refresh_statistics, stamp, update_rows
 from gleanery.store.records.cells import storable
 from gleanery.store.records.claims import Claims, Source
 from gleanery.store.records.definitions import RecordTable
@@ -22,6 +22,8 @@ from gleanery.values import json
 
 Link = tuple[str, str]
 """A followed field's path, which is empty for a page of the schema's own kind, and an address's digest."""
+
+_FEW_SOURCES = 15  # beyond this, the planner is told each time that their number has doubled
 
 
 class Writer:
@@ -44,6 +46,7 @@ class Writer:
         latest = {(page.path, address_key(page.url)): page for page in pages}
         if unknown := {path for path, _ in latest if path} - self._followed.keys():
             raise GleaneryError(f'"{min(unknown)}" is not a followed field of the schema "{self._schema.name}".')
+        known_sources = self._last_source
         sources = self._register(latest)
         claims = Claims(self._tables)
         for link, source in sources.items():
@@ -54,6 +57,8 @@ class Writer:
         now = max(page.seen_at for page in pages)
         while pending:
             pending = self._apply(self._followed_claims(pending, arrived, now))
+        if self._last_source.bit_length() > max(known_sources, _FEW_SOURCES).bit_length():
+            self._refresh_statistics()
         return list(dict.fromkeys(self._missing_keys))
 
     def touch(self, urls: Iterable[str], seen_at: datetime) -> None:
@@ -131,11 +136,18 @@ class Writer:
             if field == name
         }
 
+    def _refresh_statistics(self) -> None:
+        refresh_statistics(self._connection, ledger.sources, ["schema_name", "id"])
+        refresh_statistics(self._connection, ledger.sightings, ["table_id", "source_id", "row_id"])
+        for table in self._tables.values():
+            refresh_statistics(self._connection, table.sql, ["_id", *table.plan.owners, *table.follow_columns.values()])
+
     def _entries(self) -> dict[str, Any]:
         rows = self._connection.execute(select(ledger.record_tables).filter_by(schema_name=self._schema.name))
         return {row.name: row for row in rows if row.name in self._tables}
 
     def _sources_at(self, addresses: Collection[str]) -> Sequence[Any]:
-        query = select(ledger.sources).filter_by(schema_name=self._schema.name)
-        found = self._connection.execute(query.where(is_among(self._connection, ledger.sources.c.address, addresses)))
+        sources = by_index(self._connection, ledger.sources)
+        query = select(sources).filter_by(schema_name=self._schema.name)
+        found = self._connection.execute(query.where(is_among(self._connection, sources.c.address, addresses)))
         return sorted(found, key=lambda row: row.id)

@@ -1,0 +1,90 @@
+from decimal import Decimal
+
+import pytest
+
+from gleanery.store.records.likeness import is_similar, neighbours, wording_of
+from tests.store.records.shelf import Shelf, page
+
+FLAT = """
+name: flat
+fields: {address: address, area: area, floor: integer, layout: text}
+duplicates:
+  match: {address: similar, area: 2%}
+  if_stated: {floor: same, layout: same}
+"""
+
+
+def flat(name, address="東京都渋谷区恵比寿1丁目", area="25.5", floor=2, layout="1K"):
+    size = area and {"amount": Decimal(area), "unit": "m2"}
+    return page(f"https://{name}.test/", {"address": address, "area": size, "floor": floor, "layout": layout})
+
+
+def groups_of(shelf):
+    shelf.do("group_duplicates")
+    groups = {}
+    for record in shelf.records():
+        groups.setdefault(record.group, []).append(record.site.removesuffix(".test"))
+    return sorted(sorted(sites) for group, sites in groups.items() if group)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("東京都渋谷区恵比寿1丁目2番3号", "渋谷区恵比寿１－２－３", True),
+        ("東京都渋谷区恵比寿1丁目", "〒150-0013 東京都渋谷区恵比寿1-2-3", True),
+        ("東京都渋谷区恵比寿1丁目", "東京都渋谷区恵比寿2丁目", False),
+        ("東京都世田谷区桜1", "東京都世田谷区砧1", False),
+        ("Hauptstraße 5, 10115 Berlin", "Hauptstr. 5 Berlin", True),
+        ("Hauptstraße 5, 10115 Berlin", "Hauptstraße 5, 13158 Berlin", False),
+        ("Hauptstraße 5a, Berlin", "Hauptstraße 5b, Berlin", False),
+        ("Hauptstraße 5, Berlin", "Berlin", False),
+        ("12 Đường Lê Lợi, Quận 1", "12 Le Loi, Quan 1", True),
+        ("12 Đường Lê Lợi, Quận 1", "12 Đường Lê Lợi, Quận 3", False),
+        ("1200 Main Street, Ely", "1200 Main St., Ely", True),
+        ("1200 Main Street, Ely", "1300 Main Street, Ely", False),
+    ],
+)
+def test_addresses_are_similar_if_they_do_not_disagree(one, other, expected):
+    one, other = wording_of(one), wording_of(other)
+    assert is_similar(one, other) == is_similar(other, one) == expected
+    assert not expected or other.words in neighbours({one.words, other.words})[one.words]
+
+
+def test_matching_rows_share_a_group_and_all_stay(database):
+    shelf = Shelf(database, FLAT)
+    shelf.write(
+        flat("a"),
+        flat("b", "渋谷区恵比寿1-2-3", "25.12", layout="１ｋ"),
+        flat("c", layout=None),
+        flat("upstairs", floor=3),
+        flat("larger", area="27"),
+        flat("elsewhere", "東京都渋谷区代々木1丁目"),
+        flat("vague", area=None),
+        flat("vague-too", area=None),
+    )
+    assert groups_of(shelf) == [["a", "b", "c"]]
+    assert (len(shelf.records()), len(shelf.records(one_per_group=True))) == (8, 6)
+
+
+def test_a_flat_with_no_floor_does_not_tie_two_floors_together(database):
+    shelf = Shelf(database, FLAT)
+    shelf.write(flat("any", floor=None), flat("second"), flat("third", floor=3), flat("third-too", floor=3))
+    assert groups_of(shelf) == [["any", "third", "third-too"]]
+
+
+def test_groups_follow_changes(database):
+    shelf = Shelf(database, FLAT)
+    shelf.write(flat("a"), flat("b"), flat("c"))
+    assert groups_of(shelf) == [["a", "b", "c"]]
+    shelf.write(page("https://a.test/"))
+    assert [record.site for record in shelf.records(one_per_group=True)] == ["b.test"]
+    shelf.write(flat("c", floor=9))
+    assert groups_of(shelf) == []
+
+
+def test_amounts_match_only_in_one_currency(database):
+    shelf = Shelf(database, "{name: ad, fields: {price: money}, duplicates: {match: {price: 0.1}}}")
+    prices = {"a": ("1.0", "EUR"), "b": ("1.1", "EUR"), "c": ("1.0", "USD"), "d": ("1.2", "EUR")}
+    for name, (amount, currency) in prices.items():
+        shelf.write(page(f"https://{name}.test/", {"price": {"amount": Decimal(amount), "currency": currency}}))
+    assert groups_of(shelf) == [["a", "b"]]
