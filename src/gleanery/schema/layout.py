@@ -12,6 +12,8 @@ from gleanery.schema.model import Field, FieldType, Schema
 
 ADDRESS, SITE = "url", "site"
 """In a key, and where no field has the name: the page's address, and its site."""
+PAGE = "_page"
+"""The page's address, under a name that no field can have."""
 
 PARTS = {"money": ("amount", "currency", "max", "per"), "area": ("amount", "unit", "max")}
 
@@ -70,7 +72,9 @@ class Layout:
 def layout_of(schema: Schema) -> Layout:
     """Raises SchemaMistake where two parts of the schema would need one name for different things."""
     planner = _Planner()
-    key = schema.key or ((ADDRESS,) if schema.per_page == "one" else ())
+    # A field named `url` may be anything, such as a firm's home page. It is the key only if the schema says so.
+    address = PAGE if ADDRESS in schema.fields else ADDRESS
+    key = schema.key or ((address,) if schema.per_page == "one" else ())
     root = Place("", 0, planner.table(TablePlan(schema.name, "records", key), None, ("name",)), schema.fields)
     planner.fill(root, ())
     return Layout(root, planner.tables)

@@ -29,6 +29,12 @@ def test_new_fields_and_records_are_added_without_asking(lamps):
         assert stored_schemas(connection) == {"lamp": schema_of(grown)}
 
 
+def test_a_field_named_url_does_not_become_the_key(lamps):
+    lamps.change(LAMP + "  url: url\n")
+    lamps.write(PAGE, *(page(path, {"url": "https://maker.test/"}) for path in ("/2", "/3")))
+    assert [data["url"] for data in lamps.data()] == [None, "https://maker.test/", "https://maker.test/"]
+
+
 def test_a_loss_is_refused_and_nothing_changes(lamps):
     before = lamps.dump()
     for changed, loss in (

@@ -1,11 +1,13 @@
 """An Excel workbook with a sheet for each table."""
 
 import re
+import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import count
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
@@ -24,10 +26,13 @@ _NOT_IN_A_NAME = re.compile(r"[\[\]:*?/\\']")
 
 def write_xlsx(tables: Iterable[FlatTable], stream: BinaryIO) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
-        book = _Book(stream, scratch)
+        # Not straight into the stream: after a failed write the library tries again, with a traceback, as we exit.
+        book = _Book(path := Path(scratch, "book.xlsx"))
         for table in tables:
             book.add(table)
         book.close()
+        with path.open("rb") as written:
+            shutil.copyfileobj(written, stream)
     return [
         f"{place}: {cells:,} texts were cut to the {_LONGEST_TEXT:,} characters that a cell holds. CSV has them."
         for place, cells in book.cut.items()
@@ -35,9 +40,10 @@ def write_xlsx(tables: Iterable[FlatTable], stream: BinaryIO) -> list[str]:
 
 
 class _Book:
-    def __init__(self, stream: BinaryIO, scratch: str) -> None:
+    def __init__(self, path: Path) -> None:
         self.cut: Counter[str] = Counter()
-        self._book = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True})
+        options = {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True, "use_zip64": True}
+        self._book = Workbook(path, options)
         self._heading = self._book.add_format({"bold": True})
         self._time = self._book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self._plain = self._book.add_format()

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from gleanery.errors import InputError
 from gleanery.schema import Field, Schema, schema_from_data, schema_to_data
+from gleanery.schema.layout import PAGE, SITE
 from gleanery.store.records import ddl, ledger
 from gleanery.store.records.bulk import compact_json, update_rows
 from gleanery.store.records.definitions import RecordTable
@@ -88,12 +89,18 @@ def _reason_to_rebuild(old: RecordTables, new: RecordTables) -> str | None:
     for name in (name for name in old.tables if name in new.tables):
         before, after = old.tables[name].plan, new.tables[name].plan
         lost = {field.name for field in _lost_fields(old.tables[name], new.tables[name])}
-        was_field, is_field = ([part in plan.fields for part in plan.key] for plan in (before, after))
-        if (before.kind, before.key, was_field) != (after.kind, after.key, is_field) or lost & set(before.key):
+        if before.kind != after.kind or _key_of(old, name) != _key_of(new, name) or lost & set(_key_of(old, name)):
             return f'the key of "{name}" changes'
         if before.owners != after.owners or not before.references.items() <= after.references.items():
             return f'the way that "{name}" is tied to other tables changes'
     return None
+
+
+def _key_of(tables: RecordTables, name: str) -> list[str]:
+    """With the parts that are not fields under names that no field can have."""
+    plan = tables.tables[name].plan
+    fields = tables.schema.fields if plan is tables.root.table else plan.fields
+    return [part if part in fields else "_site" if part == SITE else PAGE for part in plan.key]
 
 
 def _lost_fields(old: RecordTable, new: RecordTable) -> list[Field]:
