@@ -85,6 +85,27 @@ def test_pages_are_found_while_the_harvest_runs(tmp_path, monkeypatch):
     assert seen == [["/"]]
 
 
+def test_a_search_works_after_every_statement_of_a_revisit(tmp_path):
+    seen, is_searching = set(), []
+
+    def look(*_):
+        if not is_searching:
+            is_searching.append(True)
+            seen.update(hit.snippet.split()[0] for hit in search("100 OR 101 -all", project=tmp_path))
+            is_searching.clear()
+
+    with Shop(2) as shop:
+        harvest(shop.url(), project=tmp_path, settings=QUICKLY)
+        shop.pages["/lamp/1"] = article("New 101", "Better.")
+        del shop.pages["/lamp/0"]
+        event.listen(Engine, "after_cursor_execute", look)
+        try:
+            harvest(project=tmp_path)
+        finally:
+            event.remove(Engine, "after_cursor_execute", look)
+    assert seen == {"Desk", "Floor", "New"}
+
+
 @pytest.fixture(scope="module")
 def lamps(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lamps")

@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gleanery.search.analysis import spans_of, words_of
@@ -93,8 +93,10 @@ def test_a_stop_word_is_needless_only_on_pages_of_its_language(sqlite_shelf):
     assert sqlite_shelf.found("the who") == "band"
 
 
-@settings(deadline=None, max_examples=300)
+@settings(deadline=None, max_examples=300, derandomize=True)
 @given(st.text() | st.text("aß_+#İ東京ｶﾞ\u0301\u00ad\u1100\u1161。 ½\n"))
+@example("0\u0300\xad\u3099")
+@example("ㄱㅏ ㅏ")
 def test_every_word_has_a_place_in_the_text(text):
     assert len(spans_of(text)) == len(words_of(text))
 

@@ -50,7 +50,8 @@ class Indexing:
 def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:
     """Bring the index in step with the site's stored pages. Yields how many it has read, at each commit."""
     with site.database.transaction() as connection:
-        drop_gone(connection, site.id)
+        if drop_gone(connection, site.id):
+            tidy(connection)
         unread = unread_pages(connection, site.id)
     scope = Scope(site.start_urls, site.settings)
     for start in range(0, len(unread), _PAGES_AT_ONCE):

@@ -20,7 +20,8 @@ _ASCII_WORD = re.compile(rf"_{{0,2}}+[a-z0-9]++_*+{_SIGNS}", re.ASCII)
 _INVISIBLE = re.compile("[\u00ad\u0640\u200c\u200d\u2060\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _STRIPPED = re.compile(f"(?<![\u0400-\u04ff])[{_OPTIONAL_MARKS}]+")  # й is no kind of и
 _LONGEST_WORD = 64
-_JOINS_THE_LAST = re.compile("[\uff9e\uff9f\u1160-\u11ff]")  # half-width voicing marks, and the parts of Hangul
+# Half-width voicing marks, and the parts of a Hangul syllable.
+_JOINS_THE_LAST = re.compile("[\uff9e-\uffdc\u1160-\u11ff\u3131-\u318e]")
 
 
 def normalised(text: str) -> str:
@@ -85,7 +86,9 @@ def term_of(word: str, language: str) -> str:
 
 
 def _is_attached(character: str) -> bool:
-    return unicodedata.category(character)[0] == "M" or _JOINS_THE_LAST.match(character) is not None
+    return unicodedata.category(character)[0] == "M" or bool(
+        _JOINS_THE_LAST.match(character) or _INVISIBLE.match(character)
+    )
 
 
 @cache

@@ -30,7 +30,7 @@ def catalogue_of(connection: Connection) -> "Catalogue":
 
 
 class Catalogue:
-    """`documents`, `parts`, `lengths` and `ends` have a place for each entry. Searches share it and only read it."""
+    """`documents`, `parts`, `lengths` and `ends` have a place for each entry. Searches share it."""
 
     def __init__(self, rows: Sequence[Row[Any]], page_ranks: Sequence[bytes]) -> None:
         each = [Entries(*unpacked(row.entries)) for row in rows]
@@ -51,6 +51,7 @@ class Catalogue:
         offsets = accumulate((len(row.origins) for row in rows), initial=0)
         self._origin_of = [(entries.origins, at) for entries, at in zip(each, offsets, strict=False)]
         self._page_ranks = page_ranks
+        self.large_blocks: dict[int, tuple[str, bytes]] = {}
 
     @cached_property
     def languages(self) -> list[str]:

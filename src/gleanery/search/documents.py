@@ -70,14 +70,15 @@ def unread_pages(connection: Connection, site_id: int) -> list[int]:
     return list(connection.scalars(query.where(is_due, ~_is_gone()).order_by(pages.c.key)))
 
 
-def drop_gone(connection: Connection, site_id: int) -> None:
-    """A page that merely failed, or was not asked for, stays."""
+def drop_gone(connection: Connection, site_id: int) -> bool:
+    """True as for `save_documents`. A page that merely failed, or was not asked for, stays."""
     query = select(documents.c.id).outerjoin(pages, _is_its_page()).where(documents.c.site_id == site_id)
     gone = connection.scalars(query.where(documents.c.dropped_at.is_(None), pages.c.key.is_(None) | _is_gone())).all()
     if gone:
         dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "text": b"", "link_text": ""}
         connection.execute(update(documents).where(is_among(connection, documents.c.id, gone)).values(dropped))
         _forget_links(connection, site_id, gone)
+    return bool(gone)
 
 
 def clear_index(connection: Connection) -> None:

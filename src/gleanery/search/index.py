@@ -1,17 +1,19 @@
 """Looks terms up in the blocks of all segments."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, event, select
 
 from gleanery.search.catalogue import catalogue_of
 from gleanery.search.packing import Numbers, Postings, unpacked
 from gleanery.search.tables import BLOCKS_IN_A_SEGMENT, blocks
 
 _BLOCKS_AT_ONCE = 5000
+_LARGE_BYTES, _MOST_KEPT = 100_000, 200
+_BEFORE_A_STATEMENT = "before_cursor_execute"
 _AFTER_ALL = "\U0010ffff"
 
 
@@ -38,6 +40,8 @@ class Index:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        if connection.dialect.name == "postgresql" and not event.contains(connection, _BEFORE_A_STATEMENT, _in_binary):
+            event.listen(connection, _BEFORE_A_STATEMENT, _in_binary)
         self.catalogue = catalogue_of(connection)
 
     def runs(self, lookups: Iterable[Lookup]) -> Iterator[Run]:
@@ -48,11 +52,21 @@ class Index:
                 first, end = _range_of(lookup.start, bounds)
                 for number in range(first // 2, (end + 1) // 2):
                     by_block.setdefault(segment * BLOCKS_IN_A_SEGMENT + number, []).append(lookup)
-        ids = sorted(by_block)
-        for start in range(0, len(ids), _BLOCKS_AT_ONCE):
-            query = select(blocks).where(blocks.c.id.in_(ids[start : start + _BLOCKS_AT_ONCE])).order_by(blocks.c.id)
+        for id, (terms, postings) in sorted(self._blocks(by_block).items()):
+            yield from self._runs_in(id, terms.split("\n"), Postings(*unpacked(postings)), by_block[id])
+
+    def _blocks(self, ids: Collection[int]) -> dict[int, tuple[str, bytes]]:
+        """The large ones are kept. They are those of the commonest words, which are also asked for most."""
+        kept = self.catalogue.large_blocks
+        found = {id: kept[id] for id in ids if id in kept}
+        missing = [id for id in ids if id not in found]
+        for start in range(0, len(missing), _BLOCKS_AT_ONCE):
+            query = select(blocks).where(blocks.c.id.in_(missing[start : start + _BLOCKS_AT_ONCE]))
             for id, terms, postings in self._connection.execute(query).all():
-                yield from self._runs_in(id, terms.split("\n"), Postings(*unpacked(postings)), by_block[id])
+                found[id] = terms, postings
+                if len(postings) > _LARGE_BYTES and len(kept) < _MOST_KEPT:
+                    kept[id] = terms, postings
+        return found
 
     def _runs_in(self, block: int, terms: list[str], postings: Postings, lookups: list[Lookup]) -> Iterator[Run]:
         first_entry, first_position = self.catalogue.firsts[block // BLOCKS_IN_A_SEGMENT]
@@ -68,6 +82,13 @@ class Index:
                 word = terms[first].rpartition(" ")[2] if end == first + 1 else None
                 in_order = positions if word else np.sort(positions)
                 yield Run(word, first_entry, postings.entries[some], postings.counts[some], first_position, in_order)
+
+
+def _in_binary(_: Connection, cursor: Any, *statement: object) -> None:
+    """By default PostgreSQL sends bytes as hexadecimal text, which takes longer than all the rest of a search."""
+    from psycopg.pq import Format
+
+    cursor.format = Format.BINARY
 
 
 def _range_of(start: str, terms: list[str]) -> tuple[int, int]:

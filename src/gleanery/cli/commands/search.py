@@ -1,5 +1,7 @@
 """The `search` command."""
 
+import gc
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -22,9 +24,14 @@ def search(
     rebuild: Annotated[bool, typer.Option("--rebuild", help="First build the index anew from stored pages.")] = False,
 ) -> None:
     """Search the harvested pages, and filter and sort them by their records' fields."""
+    # Idle threads for linear algebra, and collecting garbage among the imports, would be a third of a search's time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()
     from gleanery.cli import hits
     from gleanery.pipeline import searching
 
+    gc.freeze()
+    gc.enable()
     text = hits.query_from(query or [])
     if rebuild:
         hits.rebuild(project, db)
