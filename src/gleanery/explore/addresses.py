@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
+_PARTS = re.compile(r"^(?:[^:/?#]+://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
 _INDEX_FILE = re.compile(r"(?:index|default)\.(?:s?html?|php|aspx?|jsp)", re.IGNORECASE)
 _WILDCARD = re.compile(r"(\*\*|\*|\{n\})")
 _RESERVED = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "/?&*{\n\r\0"})
@@ -25,15 +26,15 @@ class Address(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def address_of(url: str) -> Address:
-    parts = urlsplit(url)
-    segments = [_decoded(segment.partition(";")[0]) for segment in parts.path.split("/") if segment]
+    host, path, query = _PARTS.findall(url)[0]
+    segments = [_decoded(segment.partition(";")[0]) for segment in path.split("/") if segment]
     if segments and _INDEX_FILE.fullmatch(segments[-1]):
         segments.pop()
-    pairs = (pair.partition("=") for pair in parts.query.split("&") if pair)
+    pairs = (pair.partition("=") for pair in query.split("&") if pair)
     parameters = sorted(
         (_decoded(name), _decoded(value)) if equals else ("", _decoded(name)) for name, equals, value in pairs
     )
-    return Address(parts.netloc, tuple(segments), tuple(parameters))
+    return Address(host, tuple(segments), tuple(parameters))
 
 
 def spell(segments: Iterable[str], parameters: Iterable[tuple[str, str]]) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 
 from gleanery.explore.emptiness import Emptiness, emptiness_of, may_be_empty
 from gleanery.explore.judging import LEAST_FIT, Judge, Merit, Opinion
-from gleanery.explore.memory import Memory, PageGroup
+from gleanery.explore.memory import Memory, PageGroup, text_hash
+from gleanery.explore.sketch import Zone
 from gleanery.explore.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
 from gleanery.explore.verdict import GOOD_FIT, is_as_good
 from gleanery.page import Page
@@ -33,6 +34,9 @@ class Expectation(Enum):
     NOTHING = auto()
 
 
+_EXPECTS_TARGET = {Expectation.TARGET: True, Expectation.PERHAPS: True, Expectation.NO_TARGET: False}
+
+
 @dataclass
 class _NewTemplate:
     skeleton: Skeleton
@@ -48,61 +52,58 @@ class PageCheck:
         known = [pair for pair in zip(memory.groups, memory.templates, strict=True) if pair[0].verdict != "empty"]
         self._templates = [Template(features) for _, features in known]
         self._groups = [group for group, _ in known]
+        self._chrome = set(memory.chrome)
         self._new: list[_NewTemplate] = []
 
     def check(self, page: Page, expectation: Expectation) -> tuple[bool, Emptiness | None]:
         """Whether it is a target, and why it is empty."""
         skeleton = skeleton_of(page)
-        expected = {Expectation.TARGET: True, Expectation.PERHAPS: True, Expectation.NO_TARGET: False}.get(expectation)
-        found = zip(likenesses(skeleton, self._templates, self._memory.weights), self._groups, strict=True)
-        ranked = sorted(found, key=lambda pair: -pair[0] - _ADDRESS_BONUS * ((pair[1].verdict == "target") == expected))
-        likeness, is_target = (ranked[0][0], ranked[0][1].verdict == "target") if ranked else (0.0, False)
         # After a redesign little is left of the known features, and what is left may resemble anything.
         known = [feature in self._memory.weights for feature in skeleton if feature >= 0]
-        is_familiar = sum(known) > len(known) / 2
-        rivals = [
-            group
-            for other, group in ranked
-            if other > likeness - _TOO_CLOSE and (group.verdict == "target") != is_target
-        ]
-        if is_familiar and likeness >= SAME_TEMPLATE and rivals and expectation is not Expectation.TARGET:
-            return self._settle(page, ranked[0][1], rivals[0])
-        if (
-            expectation is Expectation.NOTHING
-            and ranked
-            and ranked[0][1].verdict == "other"
-            and not self._judge.wants_lists
-        ):
-            likeness = 0.0  # a section that the survey missed may borrow another's template
-        if is_familiar and likeness >= _SURELY_SAME and len(skeleton) > _SHELL and not may_be_empty(page):
-            return is_target, None
-        if is_familiar and likeness >= (SAME_TEMPLATE if expected == is_target else _SURELY_SAME):
-            empty = self._judge.opinion(page).empty if is_target or may_be_empty(page) else None
-            return is_target and not empty, empty
-        return self._check_new(page, self._new_template(skeleton, expectation), is_familiar)
+        if not self._groups or sum(known) <= len(known) / 2:
+            return self._check_new(page, skeleton, expectation, is_familiar=False)
+        found = zip(likenesses(skeleton, self._templates, self._memory.weights), self._groups, strict=True)
+        expected = _EXPECTS_TARGET.get(expectation)
+        ranked = sorted(found, key=lambda pair: -pair[0] - _ADDRESS_BONUS * (pair[1].is_target == expected))
+        likeness, group = ranked[0]
+        if likeness < (SAME_TEMPLATE if group.is_target == expected else _SURELY_SAME):
+            return self._check_new(page, skeleton, expectation, is_familiar=True)
+        rivals = [other for its, other in ranked if its > likeness - _TOO_CLOSE and other.is_target != group.is_target]
+        if rivals and expectation is not Expectation.TARGET:
+            return self._settle(page, group, rivals[0])
+        if group.verdict == "other" and expected is not False and not self._judge.wants_lists:
+            # A section that the survey missed may borrow another's template.
+            return self._check_new(page, skeleton, Expectation.NOTHING, is_familiar=True)
+        is_doubtful = len(skeleton) <= _SHELL or (group.is_target and likeness < _SURELY_SAME) or may_be_empty(page)
+        empty = self._judge.opinion(page).empty if is_doubtful else None
+        return group.is_target and not empty, empty
 
     def _settle(self, page: Page, likelier: PageGroup, rival: PageGroup) -> tuple[bool, Emptiness | None]:
         """One template serves targets and other pages, so the page goes with the group whose fit is nearer its own."""
         opinion = self._judge.opinion(page)
-        fit = self._judge.merit(opinion).fit if self._judge.can_tell(opinion) else 1.0
+        fit = self._merit(opinion).fit if self._judge.can_tell(opinion) else 1.0
         is_rivals = abs(fit - rival.fit) < abs(fit - likelier.fit) and abs(likelier.fit - rival.fit) > LEAST_FIT
-        return (rival if is_rivals else likelier).verdict == "target" and not opinion.empty, opinion.empty
+        return (rival if is_rivals else likelier).is_target and not opinion.empty, opinion.empty
 
-    def _check_new(self, page: Page, template: _NewTemplate, is_familiar: bool) -> tuple[bool, Emptiness | None]:
+    def _check_new(
+        self, page: Page, skeleton: Skeleton, expectation: Expectation, *, is_familiar: bool
+    ) -> tuple[bool, Emptiness | None]:
+        """`is_familiar`: the page is built from the site's known parts, so there was no redesign."""
+        template = self._new_template(skeleton, expectation)
         if len(template.merits) < _PAGES_TO_JUDGE or may_be_empty(page):
             opinion = self._judge.opinion(page)
-            merit = self._judge.merit(opinion)
-            if empty := opinion.empty or self._notice_on(page, opinion, merit, template.expectation, is_familiar):
+            merit = self._merit(opinion)
+            if empty := opinion.empty or self._notice_on(page, opinion, merit, expectation, is_familiar):
                 return False, empty
             template.merits.append(merit)
         score = fmean(merit.score for merit in template.merits)
-        if template.expectation is Expectation.TARGET:
+        if expectation is Expectation.TARGET:
             return not is_familiar or score > _PLAINLY_A_LIST, None
-        if template.expectation is Expectation.PERHAPS and not is_familiar:
-            return True, None
+        if expectation is not Expectation.NOTHING and not is_familiar:
+            return expectation is Expectation.PERHAPS, None
         if len(self._memory.held) != len(self._judge.probe.fields) or not self._memory.admits_layouts:
             return False, None
-        if template.expectation is not Expectation.PERHAPS and fmean(merit.fit for merit in template.merits) < GOOD_FIT:
+        if expectation is not Expectation.PERHAPS and fmean(merit.fit for merit in template.merits) < GOOD_FIT:
             return False, None
         held, best = (
             np.mean([merit.held for merit in template.merits], axis=0),
@@ -121,6 +122,11 @@ class PageCheck:
             return reason
         is_bare = sum(map(len, sketch.lines())) < _NOTICE and not sketch.card_counts and merit.fit < LEAST_FIT
         return "blank" if is_bare and (is_familiar or len(sketch.pieces) <= 3) else None
+
+    def _merit(self, opinion: Opinion) -> Merit:
+        pieces = opinion.sketch.pieces
+        zones: list[Zone] = ["chrome" if text_hash(piece.text) in self._chrome else piece.zone for piece in pieces]
+        return self._judge.merit(opinion, zones)
 
     def _new_template(self, skeleton: Skeleton, expectation: Expectation) -> _NewTemplate:
         for new in self._new:

@@ -45,6 +45,8 @@ class Judge:
         self.wants_lists = schema.per_page == "many"
         self._model = model_for(schema.name, model)
         self.knows_kind = not self.wants_lists and schema.name in self._model.kinds
+        # Records may stand under several names. Only where no field tells them apart must the name do so.
+        self._worth_of_name = 0.12 if self.probe.weights.sum() >= 1 else 0.35
         # For an unknown kind the classifier has little but the fit, which the score holds already.
         self._trust = 0.3 if self.knows_kind else 0.2
 
@@ -78,7 +80,10 @@ class Judge:
         fit = opinion.clues.fit(zones, repeated)
         if not self.wants_lists:
             listing = _listing_share(pieces, zones, [zone == "card" for zone in zones])
-            clues, bonus = fit.own, 0.25 * name - 0.6 * listing**2 + self._trust * (opinion.probability - 0.5)
+            clues, bonus = (
+                fit.own,
+                self._worth_of_name * name - 0.6 * listing**2 + self._trust * (opinion.probability - 0.5),
+            )
         elif any(repeated):
             clues, bonus = fit.listed, 0.1 * name - 0.7 * (1 - _listing_share(pieces, zones, repeated)) ** 2
         else:

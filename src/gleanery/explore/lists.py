@@ -46,7 +46,7 @@ class ItemFinder:
     def items_of(self, page: Page, sketch: Sketch, candidates: Iterable[str]) -> list[str]:
         """The longest run of like links. On a short last page that may be another run, so its place is remembered."""
         here = address_of(page.url or "")
-        wanted = {url for url in candidates if not _narrows(address_of(url), here)}
+        wanted = set(candidates)
         references, are_items = (
             {place: list(links) for place, links in sketch.card_links.items()},
             set(sketch.card_links),
@@ -58,7 +58,11 @@ class ItemFinder:
         urls = {
             place: dict.fromkeys(web_url(link, page.base_url) for link in links) for place, links in references.items()
         }
-        runs = {place: run for place, found in urls.items() if (run := [url for url in found if url and url in wanted])}
+        runs = {}
+        for place, found in urls.items():
+            run = [url for url in found if url and url in wanted]
+            if run := [url for url in run if place in are_items or not _narrows(address_of(url), here)]:
+                runs[place] = run
         main = max(runs, key=lambda place: (place in self._places, place in are_items, len(runs[place])), default=None)
         if main is None:
             return []

@@ -1,6 +1,7 @@
 """What is remembered about a site's pages from one run to the next."""
 
 from typing import Any, Literal
+from zlib import crc32
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -28,6 +29,10 @@ class PageGroup(BaseModel):
     """The fields that they seem to hold."""
     note: str = ""
 
+    @property
+    def is_target(self) -> bool:
+        return self.verdict == "target"
+
 
 class Memory(BaseModel):
     format: Literal[1] = 1
@@ -35,6 +40,8 @@ class Memory(BaseModel):
     templates: list[dict[int, float]] = []
     """One for each group."""
     weights: dict[int, float] = {}
+    chrome: list[int] = []
+    """Hashes of the texts that are the site's furniture. They outlast a redesign."""
     held: list[float] = []
     """For each field, how surely the best group holds it."""
     score: float = 0.0
@@ -46,6 +53,10 @@ class Memory(BaseModel):
     learned: PagePatterns = PagePatterns()
     """The patterns as learned. What a recipe has beyond these, a person wrote."""
     list_only: bool = False
+
+
+def text_hash(text: str) -> int:
+    return crc32(text.encode())
 
 
 def read_memory(data: dict[str, Any] | None) -> Memory:

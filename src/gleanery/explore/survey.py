@@ -12,7 +12,7 @@ from gleanery.explore.content import PAGES_OF_A_TEMPLATE, distil_templates
 from gleanery.explore.describing import why_no_records
 from gleanery.explore.judging import Judge
 from gleanery.explore.lists import ItemFinder, further_pages, is_one_of_several, list_of, looks_filtered
-from gleanery.explore.memory import Memory, PageGroup
+from gleanery.explore.memory import Memory, PageGroup, text_hash
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.sampler import Sampler
 from gleanery.explore.sketch import Sketch
@@ -145,6 +145,7 @@ class Survey:
                 for group in decision.groups
             ],
             weights=decision.weights,
+            chrome=sorted(map(text_hash, decision.chrome)),
             held=decision.best.held.round(2).tolist() if decision.best else [],
             score=decision.best.score if decision.best else 0.0,
             admits_layouts=not self._liked,

@@ -25,7 +25,8 @@ class Tutor:
             pattern: role for pattern, role in learned.items() if role == "target" and pattern not in now
         }
         self._written_set, self._deleted_set = PatternSet(self._written), PatternSet(self._deleted)
-        self._target_forms = {form_of(address_of(url)) for url, role in memory.roles.items() if role == "target"}
+        self._sampled = {address_of(url): role for url, role in memory.roles.items()}
+        self._target_forms = {form_of(address) for address, role in self._sampled.items() if role == "target"}
         self._surprises, self._next_lesson = 0.0, _FIRST_LESSON
 
     def ruling(self, address: Address) -> Role | None:
@@ -39,7 +40,7 @@ class Tutor:
     def expectation(self, url: str) -> Expectation:
         address = address_of(url)
         found = self.classifier.match(address)
-        if role := self.ruling(address) or self._memory.roles.get(url):
+        if role := self.ruling(address) or self._sampled.get(address):
             return Expectation.TARGET if role == "target" else Expectation.NO_TARGET
         if found and found[1] != "target":
             return Expectation.NO_TARGET

@@ -64,13 +64,18 @@ class Group:
         return fmean(page.opinion.probability for page in self.pages)
 
     @property
+    def named(self) -> float:
+        """How plainly the pages' addresses or declared types name the schema's kind of record."""
+        return fmean(max(page.opinion.clues.named_by[source] for source in ("url", "type")) for page in self.pages)
+
+    @property
     def held(self) -> Vector:
         return np.asarray(np.mean([merit.held for merit in self.merits], axis=0))
 
     @property
     def standing(self) -> float:
         """Records come in numbers: a single page that fits well is more often a form or a front page."""
-        return self.score + 0.2 * log10(min(len(self.pages), 20))
+        return self.score + 0.15 * self.named + 0.2 * log10(min(len(self.pages), 20))
 
     def split(self, apart: Sequence[bool]) -> list["Group"]:
         """The other pages, and then those marked. An empty part is left out."""
@@ -83,6 +88,8 @@ class Decision:
     groups: list[Group]
     weights: dict[int, float]
     best: Group | None
+    chrome: set[str]
+    """The texts that are only ever the site's furniture."""
 
 
 def decide(sample: Sequence[Sampled], shapes: dict[str, str], judge: Judge) -> Decision:
@@ -105,7 +112,10 @@ def decide(sample: Sequence[Sampled], shapes: dict[str, str], judge: Judge) -> D
             Group(members, [judge.merit(page.opinion) for page in members], "empty", reason.replace("_", " "))
         )
     order = ("target", "lead", "other", "empty")
-    return Decision(sorted(groups, key=lambda group: (order.index(group.verdict), -len(group.pages))), weights, best)
+    groups.sort(key=lambda group: (order.index(group.verdict), -len(group.pages)))
+    pieces = (piece for page in (best.pages[:20] if best else ()) for piece in page.opinion.sketch.pieces)
+    also_content = {piece.text for piece in pieces if (piece.place, piece.text) not in chrome}
+    return Decision(groups, weights, best, {text for _, text in chrome} - also_content)
 
 
 def is_as_good(held: Vector, score: float, best_held: Vector, best_score: float, judge: Judge) -> bool:
@@ -211,8 +221,7 @@ def _may_hold_records(group: Group, sample_size: int, judge: Judge) -> bool:
         return False
     is_series = len(group.pages) >= min(_FEW, sample_size / 10)
     if not judge.wants_lists:
-        named = fmean(max(page.opinion.clues.named_by[source] for source in ("url", "type")) for page in group.pages)
-        if (judge.knows_kind and group.probability >= _SURE) or (named >= _SURE and is_series):
+        if (judge.knows_kind and group.probability >= _SURE) or (group.named >= _SURE and is_series):
             return True
         if not is_series and group.probability < 0.5:  # among many pages, one or two fit by chance
             return False
