@@ -12,8 +12,10 @@ import random
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 
 from sqlalchemy import Column, Integer, MetaData, Table, Text, func, select
@@ -42,10 +44,9 @@ SCHEMA = schema_from_data(
 )
 
 
-def films(count: int) -> list[PageRecords]:
+def films(count: int) -> Iterator[PageRecords]:
     """A few actors are in many films, and most are in one or two."""
     chance, now = random.Random(0), datetime.now(UTC)
-    pages = []
     for number in range(count):
         actors = {int(5 * count * chance.random() ** 2) for _ in range(12)}
         data = {
@@ -61,27 +62,28 @@ def films(count: int) -> list[PageRecords]:
         text = data | {"year": str(data["year"]), "budget": f"{number * 125:,} €"}
         text["reviews"] = [review | {"stars": "★" * review["stars"]} for review in data["reviews"]]
         url = f"https://films.test/title/{number}"
-        pages.append(PageRecords("films.test", url, [Record(url, data, text)], now))
-    return pages
+        yield PageRecords("films.test", url, [Record(url, data, text)], now)
 
 
-def measure(name: str, location: str | Path, pages: list[PageRecords]) -> float:
+def measure(name: str, location: str | Path, count: int) -> float:
     with open_database(location) as database:
         with database.transaction() as connection:
             tables = prepare_tables(connection, SCHEMA)
 
         def write() -> float:
-            started = time.perf_counter()
-            for start in range(0, len(pages), PAGES_AT_ONCE):
+            pages, seconds = films(count), 0.0
+            while batch := list(islice(pages, PAGES_AT_ONCE)):
+                started = time.perf_counter()
                 with database.transaction() as connection:
-                    tables.write(connection, pages[start : start + PAGES_AT_ONCE])
-            return time.perf_counter() - started
+                    tables.write(connection, batch)
+                seconds += time.perf_counter() - started
+            return seconds
 
         first, again = write(), write()
         with database.transaction() as connection:
             rows = sum(connection.scalar(select(func.count()).select_from(t.sql)) for t in tables.tables.values())
             started = time.perf_counter()
-            assert sum(1 for _ in tables.records(connection)) == len(pages)
+            assert sum(1 for _ in tables.records(connection)) == count
             reading = time.perf_counter() - started
             plain = Table("plain", MetaData(), Column("id", Integer, primary_key=True), Column("name", Text))
             plain.create(connection)
@@ -101,14 +103,13 @@ def main() -> None:
     parser.add_argument("--db", help="an empty PostgreSQL database")
     parser.add_argument("--check", action="store_true", help=f"fail under {GOALS} new rows a second")
     options = parser.parse_args()
-    pages = films(options.films)
     with tempfile.TemporaryDirectory() as folder:
-        rates = {"SQLite": measure("SQLite", Path(folder, "films.db"), pages)}
+        rates = {"SQLite": measure("SQLite", Path(folder, "films.db"), options.films)}
     if options.db:
-        rates["PostgreSQL"] = measure("PostgreSQL", options.db, pages)
+        rates["PostgreSQL"] = measure("PostgreSQL", options.db, options.films)
     else:
         with running_postgres(settings=["unix_socket_directories="]) as server:
-            rates["PostgreSQL"] = measure("PostgreSQL", new_postgres_database(server), pages)
+            rates["PostgreSQL"] = measure("PostgreSQL", new_postgres_database(server), options.films)
     sys.exit(options.check and any(rates[name] < goal for name, goal in GOALS.items()))
 
 

@@ -10,7 +10,7 @@ from gleanery.page.urls import url_key
 from gleanery.schema.layout import ADDRESS, SITE, Place
 from gleanery.store.records.cells import storable, to_cells
 from gleanery.store.records.definitions import RecordTable
-from gleanery.store.records.identity import address_key, key_part, row_key, stated
+from gleanery.store.records.identity import address_key, key_part, pair_key, row_key, stated
 from gleanery.store.records.model import MissingKey, PageRecords
 
 Values = dict[str, Any]
@@ -91,7 +91,7 @@ class Claims:
             text = texts[index] if index < len(texts) else {}
             if (key := self._key(source, place, data)) is None:
                 # By its values, not its position, so that two pages of a site that show the same child store it once.
-                key = row_key(parent, holder.name, source.site, stated(data))
+                key = pair_key(parent, row_key(parent, holder.name, source.site, stated(data)))
                 times[key] += 1
                 key = row_key(key, times[key]) if times[key] > 1 else key
             self._add(source, place, key, data, text, SHOWS)
@@ -103,7 +103,8 @@ class Claims:
                     continue
                 known.append(says)  # one actor may play two roles
                 pointers[place.column] = key
-                key = row_key([pointers[column] for column in sorted(pointers)], len(known))
+                key = pair_key(*(pointers[column] for column in holder.owners))
+                key = row_key(key, len(known)) if len(known) > 1 else key
             says = says | {f"_{place.position_column}": index + 1}
             self._claim(source, holder.name, key, Claim(3 * place.depth, says, pointers))
 

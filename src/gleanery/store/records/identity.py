@@ -15,6 +15,11 @@ def row_key(*parts: Any) -> str:
     return digest_of(_canonical(parts).encode())
 
 
+def pair_key(first: str, second: str) -> str:
+    """The keys of one parent's rows start alike, so that writing them touches one page of the index and not many."""
+    return first[-16:] + second[-16:]
+
+
 def address_key(url: str) -> str:
     return digest_of(url_key(storable(url)).encode())
 
