@@ -2,26 +2,38 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Any
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Select, Table, false, func, null, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, false, func, null, or_, select
 
 from gleanery.errors import InputError
 from gleanery.schema.layout import Place
 from gleanery.search.comparing import condition_of, sort_key_of
-from gleanery.search.packing import Numbers
+from gleanery.search.packing import Mask, Numbers
 from gleanery.search.query import Condition, Filter
 from gleanery.search.tables import documents
 from gleanery.store.records import RecordTables, stored_schemas
+from gleanery.store.records.bulk import is_among
 from gleanery.store.records.reading import values_of
 from gleanery.yamlfile import likely_fix
 
 Groups = Sequence[Sequence[Condition]]
 
 _HAS_DIGIT = re.compile(r"\d")
+_FEW = 5000  # pages; naming more would cost the database more than it saves
+
+
+class Passing(NamedTuple):
+    """For each record: its page, its place in the order (equals share one), its schema's number, and its row's id."""
+
+    documents: Numbers
+    places: Numbers
+    schemas: Numbers
+    ids: Numbers
 
 
 class Records:
@@ -40,7 +52,6 @@ class Records:
             for tables in self._schemas
         ]
         self._paths = list(dict.fromkeys(path for fields in self._fields for path in fields))
-        self._conditions: dict[tuple[int, Filter], ColumnElement[bool]] = {}
 
     def is_filter(self, wanted: Filter) -> bool:
         """An unknown name is text, as in `std:vector`, unless it was plainly meant for a field."""
@@ -50,45 +61,45 @@ class Records:
             raise InputError(f"{self._unknown(wanted.field)} To search for it as text, put it in quotes.")
         return name in self._paths
 
-    def places(self, groups: Groups, sort: str | None, size: int) -> Numbers:
-        """For each document, its place in the order, or -1 if none of its records passes. Equals share a place."""
-        rows = [row for query, _ in self._queries(groups, sort) for row in self._connection.execute(query).all()]
-        places = np.full(size, len(rows))
-        if rows:
-            ids, keys = zip(*rows, strict=True)
-            known = sorted({key for key in keys if key is not None}, key=_in_order, reverse=_is_descending(sort))
-            place_of = {key: place for place, key in enumerate([*known, None])}
-            found, ours = np.array(ids), np.array(list(map(place_of.__getitem__, keys)))
-            np.minimum.at(places, found[found < size], ours[found < size])
-        return np.where(places < len(rows), places, -1)
-
-    def of_pages(self, ids: Sequence[int], groups: Groups, sort: str | None) -> dict[int, list[dict[str, Any]]]:
-        """The values of each page's records that pass, in the order asked for. Nested records are left out."""
-        found = defaultdict(list)
-        for query, tables in self._queries(groups, sort):
-            table, (_, key) = tables.tables[tables.root.table.name], query.selected_columns
-            order = [(key.desc() if _is_descending(sort) else key.asc()).nulls_last()] if sort else []
-            urls = select(documents.c.url).where(documents.c.id.in_(ids)).correlate(None)
-            query = query.with_only_columns(documents.c.id, table.sql).where(table.sql.c["_page"].in_(urls))
-            for id, *cells in self._connection.execute(query.order_by(*order, table.sql.c["_id"])):
-                found[id].append(values_of(table, dict(zip(table.sql.c.keys(), cells, strict=True)))[0])
-        return found
-
-    def _queries(self, groups: Groups, sort: str | None) -> Iterator[tuple[Select[Any, Any], RecordTables]]:
-        """For each schema, the document and the sort key of each record that passes."""
+    def passing(self, groups: Groups, sort: str | None, among: Mask) -> Passing:
+        """The records that pass, of the documents in `among`."""
         sorted_by = sort and sort.removeprefix("-").casefold()
         if sorted_by is not None and sorted_by not in self._paths:
             raise InputError(self._unknown(sorted_by))
+        each = [self._rows(number, groups, sorted_by, among) for number in range(len(self._schemas))]
+        pages, ids, keys = list(zip(*chain(*each), strict=True)) or ((), (), ())
+        known = sorted(set(keys) - {None}, key=_in_order, reverse=bool(sort and sort.startswith("-")))
+        place_of = dict(zip([*known, None], count()))
+        schemas = np.repeat(np.arange(len(each)), list(map(len, each)))
+        table = np.array([pages, list(map(place_of.__getitem__, keys)), schemas, ids], np.int64)
+        return Passing(*table[:, np.isin(table[0], np.flatnonzero(among))])
+
+    def values(self, passing: Passing, pages: Numbers) -> dict[int, list[dict[str, Any]]]:
+        """Of those pages' records, in the order asked for. Nested records are left out."""
+        found, shown = defaultdict(list), np.isin(passing.documents, pages)
         for number, tables in enumerate(self._schemas):
-            main = tables.tables[tables.root.table.name].sql
-            passes = [or_(*(self._condition(number, condition) for condition in group)) for group in groups]
-            key = self._sort_key(number, sorted_by) if sorted_by else null()
-            query = select(documents.c.id, key).join_from(main, documents, documents.c.url == main.c["_page"])
-            yield query.where(main.c["_gone_at"].is_(None), *passes), tables
+            table, its = tables.tables[tables.root.table.name], shown & (passing.schemas == number)
+            query = select(table.sql).where(is_among(self._connection, table.sql.c["_id"], passing.ids[its].tolist()))
+            rows = {row["_id"]: dict(row) for row in self._connection.execute(query).mappings()}
+            for _, id, page in sorted(zip(passing.places[its], passing.ids[its], passing.documents[its], strict=True)):
+                found[int(page)].append(values_of(table, rows[id])[0])
+        return found
+
+    def _rows(self, number: int, groups: Groups, sorted_by: str | None, among: Mask) -> Sequence[Row[int, int, Any]]:
+        """Of one schema: the document, the id and the sort key of each record that passes."""
+        tables = self._schemas[number]
+        main = tables.tables[tables.root.table.name].sql
+        passes = [or_(*(self._condition(number, condition) for condition in group)) for group in groups]
+        if np.count_nonzero(among) <= _FEW:
+            few = is_among(self._connection, documents.c.id, np.flatnonzero(among).tolist())
+            passes.append(main.c["_page"].in_(select(documents.c.url).where(few).correlate(None)))
+        query = select(documents.c.id, main.c["_id"], self._sort_key(number, sorted_by) if sorted_by else null())
+        query = query.join_from(main, documents, documents.c.url == main.c["_page"])
+        return self._connection.execute(query.where(main.c["_gone_at"].is_(None), *passes)).all()
 
     def _sort_key(self, number: int, path: str) -> ColumnElement[Any]:
         if path not in self._fields[number]:
-            return null() + 0
+            return null()
         place, name = self._fields[number][path]
         if place.path or place.fields[name].many:
             raise InputError(f'"{path}" is a list or a part of a nested record. Sort by a plain field.')
@@ -98,9 +109,7 @@ class Records:
     def _condition(self, number: int, condition: Condition) -> ColumnElement[bool]:
         wanted = condition.subject
         assert isinstance(wanted, Filter)
-        if (number, wanted) not in self._conditions:
-            self._conditions[number, wanted] = self._passes(number, wanted)
-        passes = self._conditions[number, wanted]
+        passes = self._passes(number, wanted)
         return ~func.coalesce(passes, false()) if condition.is_negated else passes
 
     def _passes(self, number: int, wanted: Filter) -> ColumnElement[bool]:
@@ -140,10 +149,6 @@ def _for_the_root(
 
 def _those(table: Table, column: str, passes: ColumnElement[bool]) -> Select[Any]:
     return select(table.c[column]).where(passes).correlate(None)
-
-
-def _is_descending(sort: str | None) -> bool:
-    return sort is not None and sort.startswith("-")
 
 
 def _in_order(key: Any) -> tuple[bool, Any]:

@@ -21,7 +21,7 @@ from gleanery.search.tables import TEXT, TITLE, documents
 from gleanery.store.tables import sites
 
 if TYPE_CHECKING:
-    from gleanery.search.filters import Records
+    from gleanery.search.filters import Passing, Records
 
 _HITS_AT_ONCE = 500
 
@@ -62,7 +62,9 @@ class Search:
         if self._query.sort is None:
             columns = ranking.best(offset + limit)[offset:]
         else:
-            columns = np.lexsort((-ranking.shares.sum(axis=0), self._order[found]))[offset : offset + limit]
+            places = np.full(self._catalogue.size, len(self._passing_records.places))
+            np.minimum.at(places, self._passing_records.documents, self._passing_records.places)
+            columns = np.lexsort((-ranking.shares.sum(axis=0), places[found]))[offset : offset + limit]
         hits: list[Hit] = []
         for start in range(0, len(columns), _HITS_AT_ONCE):
             some = columns[start : start + _HITS_AT_ONCE]
@@ -70,13 +72,13 @@ class Search:
         return Results(hits, len(found), self._query.fields)
 
     @cached_property
-    def _order(self) -> Numbers:
-        return self._records.places(self._filters, self._query.sort, self._catalogue.size)
+    def _passing_records(self) -> "Passing":
+        return self._records.passing(self._filters, self._query.sort, self._passing())
 
     @cached_property
     def _found(self) -> Numbers:
-        passing = self._passing()
-        return np.flatnonzero(passing & (self._order >= 0) if self._is_of_records else passing)
+        is_found = self._catalogue.mask_of(self._passing_records.documents) if self._is_of_records else self._passing()
+        return np.flatnonzero(is_found)
 
     def _passing(self) -> Mask:
         """A stop word of a page's language need not be in that page, unless the query has nothing but such words."""
@@ -101,7 +103,9 @@ class Search:
     def _meeting(self, condition: Condition) -> Mask:
         subject = condition.subject
         if isinstance(subject, Filter):
-            return self._records.places([[condition]], None, self._catalogue.size) >= 0
+            return self._catalogue.mask_of(
+                self._records.passing([[condition]], None, self._catalogue.everything).documents
+            )
         mask = self._on_site(subject) if isinstance(subject, OnSite) else self._matches[subject].documents
         return ~mask if condition.is_negated else mask
 
@@ -129,7 +133,7 @@ class Search:
         catalogue, listed = self._catalogue, ids.tolist()
         query = select(documents, sites.c.name).join(sites).where(documents.c.id.in_(listed))
         rows = {row.id: row for row in self._connection.execute(query)}
-        records = self._records.of_pages(listed, self._filters, self._query.sort) if self._is_of_records else {}
+        records = self._records.values(self._passing_records, ids) if self._is_of_records else {}
         entries = np.flatnonzero(catalogue.mask_of(ids)[catalogue.documents])
         entry_of = {(int(catalogue.documents[entry]), int(catalogue.parts[entry])): entry for entry in entries.tolist()}
         positions = {words: found.positions_in(catalogue, entries) for words, found in self._sought.items()}
