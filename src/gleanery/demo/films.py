@@ -31,9 +31,7 @@ _PLOTS = (
 
 
 def films(origin: str) -> DemoSite:
-    site = DemoSite(
-        "German films", f"{origin}/", "movie", ("title", "year", "director", "genre", "cast.name")
-    )
+    site = DemoSite("German films", f"{origin}/", "movie", ("title", "year", "director", "genre", "cast.name"))
     random = Random(3)
     titles = random.sample([" ".join(words) for words in product(_SUBJECTS, _PLACES)], 32)
     by_path = {f"/film/{310 + 7 * n}-{_slug(title)}": _film(random, title, origin) for n, title in enumerate(titles)}
