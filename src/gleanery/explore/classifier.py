@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from math import exp, log
@@ -45,9 +45,8 @@ class PageModel:
     def kind_for(self, schema_name: str) -> str | None:
         return next((kind for kind in (schema_name, *kinds_named(schema_name)) if kind in self.kinds), None)
 
-    def probability(self, schema_name: str, portrait: Portrait, signs: Sequence[float]) -> float:
+    def probability(self, schema_name: str, kinds: Mapping[str, float], signs: Sequence[float]) -> float:
         """That the page is one record's own. For a kind that the model never met, the fit decides."""
-        kinds = self.kinds_of(portrait)
         by_fit = sigmoid(float(np.array([*signs, 1]) @ self.fitting)) * (1 - kinds.get(LIST, 0.0))
         if (kind := self.kind_for(schema_name)) is None:
             return by_fit

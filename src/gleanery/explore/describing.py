@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from gleanery.explore.groups import Group, Sampled
 from gleanery.explore.memory import PageGroup, read_memory
-from gleanery.explore.verdict import Group, Sampled
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
 
+_MOST_GROUPS = 15
 _MOST_PATTERNS = 3
 _FEW_WORDS = 50
 
@@ -22,12 +23,18 @@ class SiteDescription:
     def lines(self) -> list[str]:
         """Plain text. It holds addresses from the site, so it is no markup."""
         lines = [f"{'pages':>5}  {'verdict':<7}  {'fit':>4}  addresses"]
-        for group in self.groups:
+        shown = [
+            group for at, group in enumerate(self.groups) if at < _MOST_GROUPS or group.verdict in ("target", "empty")
+        ]
+        for group in shown:
             more = len(group.patterns) - _MOST_PATTERNS
             patterns = "  ".join(group.patterns[:_MOST_PATTERNS]) + (f"  and {more} more" if more > 0 else "")
             lines.append(f"{group.pages:>5}  {group.verdict:<7}  {group.fit:>4.2f}  {patterns}")
             if remark := group.note or (f"seems to hold {', '.join(group.fields)}" if group.fields else ""):
                 lines.append(f"{'':22}{remark}")
+        if rest := len(self.groups) - len(shown):
+            pages = sum(group.pages for group in self.groups) - sum(group.pages for group in shown)
+            lines.append(f"{pages:>5}  in {rest} more groups that are no targets")
         if self.precision is not None and self.recall is not None:
             lines.append(
                 f"Targets told by their address, on held-out sample pages: "

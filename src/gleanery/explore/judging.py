@@ -9,6 +9,7 @@ from gleanery.explore.emptiness import Emptiness, emptiness_of
 from gleanery.explore.fit import Clues, SchemaProbe, Vector
 from gleanery.explore.portrait import portrait_of
 from gleanery.explore.sketch import Piece, Sketch, Zone, sketch_of
+from gleanery.explore.words import kinds_named
 from gleanery.page import Page
 from gleanery.schema import Schema
 
@@ -25,6 +26,8 @@ class Opinion:
     empty: Emptiness | None = None
     probability: float = 0.5
     """Of a target, by the cross-site classifier."""
+    of_other_kind: float = 0.0
+    """The probability of a kind of record that the schema's name rules out."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class Judge:
         self.wants_lists = schema.per_page == "many"
         self._model = model_for(schema.name, model)
         self.knows_kind = not self.wants_lists and schema.name in self._model.kinds
+        ours = kinds_named(schema.name)
+        self._other_kinds = [kind for kind in self._model.kinds if ours and kinds_named(kind) and kind not in ours]
         # Records may stand under several names. Only where no field tells them apart must the name do so.
         self._worth_of_name = 0.12 if self.probe.weights.sum() >= 1 else 0.35
         # For an unknown kind the classifier has little but the fit, which the score holds already.
@@ -60,10 +65,9 @@ class Judge:
             return replace(opinion, empty=empty, probability=0.0)
         if self.wants_lists:
             return replace(opinion, probability=sigmoid(10 * (merit.score - _SCORE_OF_A_LIST)))
-        signs = self.probe.signs(opinion.clues, sketch)
-        return replace(
-            opinion, probability=self._model.probability(self.probe.schema.name, portrait_of(page, sketch), signs)
-        )
+        kinds = self._model.kinds_of(portrait_of(page, sketch))
+        probability = self._model.probability(self.probe.schema.name, kinds, self.probe.signs(opinion.clues, sketch))
+        return replace(opinion, probability=probability, of_other_kind=sum(kinds[kind] for kind in self._other_kinds))
 
     def can_tell(self, opinion: Opinion) -> bool:
         """The last page of a list may have one record, and one record shows no repetition."""

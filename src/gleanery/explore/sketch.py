@@ -215,8 +215,9 @@ class _Sketcher:
 
 
 def _starts_with_label(first: Piece, block: _Block) -> bool:
-    is_word = first.href is None and first.tag not in HEADINGS and not block.has_image
-    return is_word and (first.tag in ("th", "dt") or first.text.endswith((":", "：")))
+    return (
+        first.href is None and not block.has_image and (first.tag in ("th", "dt") or first.text.endswith((":", "：")))
+    )
 
 
 def _is_chrome(block: _Block) -> bool:

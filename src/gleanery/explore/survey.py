@@ -10,6 +10,7 @@ from typing import Any
 from gleanery.explore.addresses import address_of
 from gleanery.explore.content import PAGES_OF_A_TEMPLATE, distil_templates
 from gleanery.explore.describing import why_no_records
+from gleanery.explore.groups import Group, Sampled
 from gleanery.explore.judging import Judge
 from gleanery.explore.lists import ItemFinder, further_pages, is_one_of_several, list_of, looks_filtered
 from gleanery.explore.memory import Memory, PageGroup, text_hash
@@ -20,7 +21,7 @@ from gleanery.explore.steering import Steering
 from gleanery.explore.templates import skeleton_of, template_of
 from gleanery.explore.traps import is_reordered
 from gleanery.explore.url_classifier import Role, describe_addresses, learn_patterns
-from gleanery.explore.verdict import Decision, Group, Sampled, decide
+from gleanery.explore.verdict import Decision, decide
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.page.urls import host_of, url_key
@@ -137,7 +138,7 @@ class Survey:
             page.url: group.verdict for group in decision.groups if group.verdict != "empty" for page in group.pages
         }
         patterns = learn_patterns(roles).model_copy(update={"main_content": self._distil(decision)})
-        groups = [self._summary(group) for group in decision.groups]
+        groups = [self._summary(group, patterns) for group in decision.groups]
         memory = Memory(
             groups=groups,
             templates=[
@@ -205,17 +206,21 @@ class Survey:
             ([page.reread() for page in pages[:PAGES_OF_A_TEMPLATE]] for pages in layouts), self._model
         )
 
-    def _summary(self, group: Group) -> PageGroup:
+    def _summary(self, group: Group, patterns: PagePatterns) -> PageGroup:
         urls = [page.url for page in group.pages]
         probe = self._judge.probe
         return PageGroup(
             verdict=group.verdict,
             pages=len(urls),
-            patterns=tuple(describe_addresses(urls)),
+            patterns=tuple(describe_addresses(urls, patterns)),
             examples=tuple(urls[:3]),
             probability=round(group.probability, 2),
             fit=round(group.fit, 2),
-            fields=tuple(field.name for field, held in zip(probe.fields, group.held, strict=True) if held >= 0.4),
+            fields=tuple(
+                field.name
+                for field, held in zip(probe.fields, group.held * (probe.weights > 0), strict=True)
+                if held >= 0.4
+            ),
             note=group.note,
         )
 

@@ -71,7 +71,9 @@ def train_page_model(
         for lesson in lessons:
             for name in lesson.scored if lesson.site in left_out else ():
                 signs = lesson.signs[name]
-                outcomes[name][model.probability(name, lesson.portrait, signs) >= 0.5, lesson.kind == name] += 1
+                outcomes[name][
+                    model.probability(name, model.kinds_of(lesson.portrait), signs) >= 0.5, lesson.kind == name
+                ] += 1
     folder.mkdir(parents=True, exist_ok=True)
     _fit(lessons).save(folder / SHIPPED.name)
     f1 = {

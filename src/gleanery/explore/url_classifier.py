@@ -76,10 +76,15 @@ def learn_patterns(roles: Mapping[str, Role]) -> PagePatterns:
     return _fit(labelled).model_copy(update=figures)
 
 
-def describe_addresses(urls: Sequence[str]) -> list[str]:
-    """Patterns that cover these URLs, the commonest first."""
-    forms = _grouped([(address_of(url), "other") for url in urls], lambda address: form_of(address)[1:])
-    return [_common_pattern([address for address, _ in group]) for group in sorted(forms, key=len, reverse=True)]
+def describe_addresses(urls: Sequence[str], learned: PagePatterns) -> list[str]:
+    """Patterns that cover these URLs, the commonest first. Targets' patterns are the recipe's."""
+    targets, addresses = PatternSet(learned.targets), [address_of(url) for url in urls]
+    parts = _grouped(
+        [(address, "other") for address in addresses], lambda address: targets.match(address) or form_of(address)[1:]
+    )
+    parts.sort(key=len, reverse=True)
+    found = (targets.match(part[0][0]) or _common_pattern([address for address, _ in part]) for part in parts)
+    return list(dict.fromkeys(found))
 
 
 def _fit(labelled: Labelled) -> PagePatterns:
