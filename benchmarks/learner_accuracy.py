@@ -26,7 +26,7 @@ from gleanery.learn.training.supervision import label
 from gleanery.learn.training.trainer import cases_of_all, train_ranker
 
 FOLDS = 5
-INVENTED_SITES = 120
+INVENTED_SITES = 100
 CORES = os.cpu_count() or 1
 
 
@@ -87,7 +87,7 @@ def main() -> int:
             )
         for number, (ranker, names) in enumerate(zip(rankers, folds, strict=True)):
             (model := Path(scratch, str(number))).mkdir()
-            ranker.forest.save(model / FILE_NAME)
+            ranker.save(model / FILE_NAME)
             for suite in floors:
                 if cases := sorted(names.intersection(case.name for case in folder_of(suite).iterdir())):
                     figures[suite].append(pool.submit(score, suite, cases, model))

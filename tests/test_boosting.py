@@ -20,12 +20,6 @@ def test_a_saved_forest_predicts_what_lightgbm_does(data, tmp_path, monkeypatch)
     assert np.allclose(Forest.load(tmp_path / "model.npz").probabilities(rows), boosters[0].predict(rows), atol=1e-5)
 
 
-def test_contributions_name_the_feature_that_decided(data):
-    forest = train_forest(*data, ["a", "b", "noise"], trees=30)
-    moved = forest.contributions(np.array([0.9, 0.95, 0.5]))
-    assert min(moved, key=moved.get) == "b"
-
-
 def test_a_file_that_is_no_model_is_named(tmp_path):
     (tmp_path / "model.npz").write_text("hello")
     with pytest.raises(InputError, match=r"model\.npz: not a model"):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gleanery.errors import InputError, MissingExtraError
+from gleanery.errors import MissingExtraError
+from gleanery.model_files import load_arrays, save_arrays
+from gleanery.model_files import model_file as model_file
 
 Floats = NDArray[np.floating[Any]]
 
-FORMAT = 1
 _ROWS_AT_ONCE = 256  # keeps the table of (row, tree) positions in the processor's cache
 
 
@@ -47,53 +46,26 @@ class Forest:
     def probabilities(self, rows: Floats) -> Floats:
         return np.asarray(1 / (1 + np.exp(-self.scores(rows))))
 
-    def contributions(self, row: Floats) -> dict[str, float]:
-        """How far the splits on each feature moved one row's score."""
-        moved, at = np.zeros(len(self.features)), self.roots
-        for _ in range(self.depth):
-            below = self.left[at] + (row[self.feature[at]] > self.threshold[at])
-            np.add.at(moved, self.feature[at], self.value[below] - self.value[at])
-            at = below
-        return dict(zip(self.features, moved.tolist(), strict=True))
-
     def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            np.savez_compressed(
-                file,
-                format=FORMAT,
-                features=np.array(self.features),
-                roots=self.roots.astype(np.int32),
-                feature=self.feature.astype(np.int16),
-                threshold=self.threshold,
-                left=self.left.astype(np.int32),
-                value=self.value,
-                depth=self.depth,
-            )
+        save_arrays(
+            path,
+            features=np.array(self.features),
+            roots=self.roots.astype(np.int32),
+            feature=self.feature.astype(np.int16),
+            threshold=self.threshold,
+            left=self.left.astype(np.int32),
+            value=self.value,
+            depth=self.depth,
+        )
 
     @classmethod
     def load(cls, path: Path) -> Forest:
-        try:
-            with np.load(path, allow_pickle=False) as arrays:
-                if arrays["format"] > FORMAT:
-                    raise InputError(f"{path}: this model was saved by a newer Gleanery. Upgrade to use it.")
-                roots, feature, left = (arrays[name].astype(np.intp) for name in ("roots", "feature", "left"))
-                names = tuple(arrays["features"].tolist())
-                return cls(names, roots, feature, arrays["threshold"], left, arrays["value"], int(arrays["depth"]))
-        except FileNotFoundError:
-            raise InputError(f"{path}: no such model file. `gleanery train` writes one.") from None
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-            raise InputError(f"{path}: not a model that `gleanery train` wrote ({error}).") from None
+        def build(arrays: Mapping[str, Any]) -> Forest:
+            roots, feature, left = (arrays[name].astype(np.intp) for name in ("roots", "feature", "left"))
+            names = tuple(arrays["features"].tolist())
+            return cls(names, roots, feature, arrays["threshold"], left, arrays["value"], int(arrays["depth"]))
 
-
-def model_file(model: Path | None, shipped: Path) -> Path:
-    """The user's own file of that name, in the folder `model` or else GLEANERY_MODEL; or the one that we ship."""
-    folder = model or os.environ.get("GLEANERY_MODEL")
-    if not folder:
-        return shipped
-    if not Path(folder).is_dir():
-        raise InputError(f"{folder}: no such model folder. `gleanery train` writes one.")
-    own = Path(folder, shipped.name)
-    return own if own.exists() else shipped
+        return load_arrays(path, build)
 
 
 def train_forest(
@@ -104,12 +76,11 @@ def train_forest(
     weights: Floats | None = None,
     trees: int = 300,
     directions: Mapping[str, int] | None = None,
-    base: Forest | None = None,
     **settings: object,
 ) -> Forest:
     """Fit targets from 0 to 1. `directions` names features that may only raise (1) or only lower (-1) a score.
 
-    The new trees correct `base`, if given, which must have the same features. `settings` are LightGBM's parameters.
+    `settings` are LightGBM's parameters.
     """
     try:
         import lightgbm
@@ -129,24 +100,9 @@ def train_forest(
         "verbosity": -1,
         **settings,
     }
-    start = base.scores(rows) if base else None
-    data = lightgbm.Dataset(rows.astype(np.float32), targets, weight=weights, init_score=start)
+    data = lightgbm.Dataset(rows.astype(np.float32), targets, weight=weights)
     grown = lightgbm.train(parameters, data, trees).dump_model()["tree_info"]
-    forest = _flatten([tree["tree_structure"] for tree in grown], tuple(features))
-    return _joined(base, forest) if base else forest
-
-
-def _joined(first: Forest, second: Forest) -> Forest:
-    shift = len(first.value)
-    return Forest(
-        first.features,
-        np.concatenate([first.roots, second.roots + shift]),
-        np.concatenate([first.feature, second.feature]),
-        np.concatenate([first.threshold, second.threshold]),
-        np.concatenate([first.left, second.left + shift]),
-        np.concatenate([first.value, second.value]),
-        max(first.depth, second.depth),
-    )
+    return _flatten([tree["tree_structure"] for tree in grown], tuple(features))
 
 
 def _flatten(trees: list[dict[str, Any]], features: tuple[str, ...]) -> Forest:
@@ -157,7 +113,7 @@ def _flatten(trees: list[dict[str, Any]], features: tuple[str, ...]) -> Forest:
         feature.append(0 if is_leaf else node["split_feature"])
         threshold.append(np.inf if is_leaf else node["threshold"])
         left.append(index if is_leaf else len(nodes))
-        value.append(node["leaf_value" if is_leaf else "internal_value"])
+        value.append(node.get("leaf_value", 0))
         if not is_leaf:
             nodes += [(node["left_child"], depth + 1), (node["right_child"], depth + 1)]
     return Forest(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gleanery.cli.summary import printable
+from gleanery.cli.terminal import printable
 from gleanery.learn.explaining import CandidateView, FieldExplanation
 from gleanery.pipeline.explaining import Explanation
 from gleanery.recipe.wording import where

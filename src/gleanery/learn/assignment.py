@@ -9,7 +9,7 @@ from gleanery.learn.matching import comparable
 from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.schema import Field
 
-LEAST_CONFIDENCE = 0.2
+LEAST_CONFIDENCE = 0.15
 _LEAST_FOR_ALTERNATIVE = 0.4
 _SURE_ENOUGH_TO_SHARE = 0.6
 _MOST_LAYOUTS = 5

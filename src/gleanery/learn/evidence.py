@@ -15,7 +15,7 @@ from gleanery.schema import Field
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+|[\w.%-]+(?:/\S*|\.[a-z]{2,5}(?:\?\S*)?)")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
 _LONGEST_TYPED = 300
-_LEAST_NAMING = 0.3
+_LEAST_NAMING = 0.38
 _LONGEST_WITH_CHOICE = 150
 
 
@@ -34,7 +34,10 @@ class Evidence:
             self._arrays[f"{name}_unlike"] = np.where(likeness[:, 1, at] >= own, likeness[:, 1, at], 0)
             self._arrays[f"{name}_rival"] = np.maximum(likeness[:, 0, rivals].max(axis=1, initial=0) - own, 0)
         self._arrays["fit"] = np.array([self._fit(column) for column in sample.columns], dtype=np.float32)
-        self._arrays["fit"] *= self._is_named_enough()
+        # A text that was cut at another field's word is of no use to this one.
+        is_anothers = (self["source"] == Source.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
+        is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
+        self._arrays["fit"] *= self._is_named_enough() & ~is_anothers
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["example"] = np.array(

@@ -1,6 +1,5 @@
 """Examples: values that a user read off a page, and their file."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,6 +13,7 @@ from gleanery.page.urls import url_key
 from gleanery.schema import Field
 from gleanery.textfile import read_text
 from gleanery.values.json import loads
+from gleanery.yamlfile import likely_fix
 
 _FORM = '{"page": "0001.html", "fields": {"price": ["7.5万円"]}}'
 
@@ -46,9 +46,7 @@ def load_examples(path: Path) -> list[Example]:
 def check_names(fields: dict[str, list[Any]], known: dict[str, Field], where: str) -> None:
     for name, shown in fields.items():
         if name not in known:
-            close = difflib.get_close_matches(name.strip().lower(), known, 1)
-            hint = f'Did you mean "{close[0]}"?' if close else f"Its fields are {', '.join(known)}."
-            raise InputError(f'{where}: the schema has no field "{name}". {hint}')
+            raise InputError(f'{where}: the schema has no field "{name}". {likely_fix(name, known)}')
         for value in shown:
             if isinstance(value, dict) != bool(known[name].fields):
                 form = (

@@ -1,7 +1,6 @@
 """Why each field got its rule, or none."""
 
-import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gleanery.errors import InputError
@@ -11,6 +10,7 @@ from gleanery.learn.nested.flattening import dotted
 from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.learn.writing import write_rule
 from gleanery.recipe import Rule
+from gleanery.yamlfile import likely_fix
 
 _MOST_CANDIDATES = 5
 _MOST_SAMPLES = 3
@@ -39,14 +39,12 @@ class FieldExplanation:
     candidates: list[CandidateView]
 
 
-def explain_finding(finding: Finding, field: str | None = None) -> list[FieldExplanation]:
-    """For all fields, or for one and those nested in it."""
-    everything = list(_rankings_in(finding, ""))
+def explain_findings(findings: Sequence[Finding], field: str | None = None) -> list[FieldExplanation]:
+    """For all fields, or for one and those nested in it; once for each of the site's layouts."""
+    everything = [entry for finding in findings for entry in _rankings_in(finding, "")]
     wanted = [entry for entry in everything if field is None or f".{field}." in f".{entry[0]}."]
     if field and not wanted:
-        names = [path for path, _, _ in everything]
-        close = difflib.get_close_matches(field, names, 1)
-        hint = f'Did you mean "{close[0]}"?' if close else f"There are: {', '.join(names)}."
+        hint = likely_fix(field, dict.fromkeys(path for path, _, _ in everything))
         raise InputError(f'There is no field "{field}" to explain. {hint}')
     return [_explain(*entry) for entry in wanted]
 

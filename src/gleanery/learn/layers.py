@@ -25,7 +25,13 @@ def _has_type(e: Evidence) -> np.ndarray:
     lists -= 2 * e["item_gap"] + 2 * e["odd_items"] + 3 * e["heading_items"]
     wordy = np.maximum(e["length"] - (9 if e.field.type == "text" else 5), 0) * 0.3
     return np.where(
-        e["fit"] > 0, 3 * e["fit"] + 1.5 * e["example"] + lists - wordy - 1.5 * e["ends_with_colon"], -np.inf
+        e["fit"] > 0,
+        3 * e["fit"]
+        + 1.5 * e["example"]
+        + lists
+        - wordy
+        - 1.5 * (e["ends_with_colon"] + e["bracketed"] + e["cut_short"]),
+        -np.inf,
     )
 
 

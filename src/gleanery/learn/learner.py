@@ -11,6 +11,7 @@ from gleanery.errors import InputError
 from gleanery.learn.choosing import choose_pages
 from gleanery.learn.examples import Example, check_names, shown_on
 from gleanery.learn.fields import Finding, learn_fields
+from gleanery.learn.layouts import by_layout, combine
 from gleanery.learn.misses import unused_examples
 from gleanery.learn.outline import Outline
 from gleanery.learn.ranker import load_ranker
@@ -31,17 +32,21 @@ def learn_recipe(
 ) -> Recipe:
     """Of `previous`, the pinned rules, the page patterns and the rules for linked pages carry over."""
     pages = list(pages)
-    finding = study(pages, schema, examples=examples, previous=previous, model=model)
-    rules, records = finding.rules, None
+    findings = study(pages, schema, examples=examples, previous=previous, model=model)
+    language = findings[0].sample.language
+    rules = {
+        name: combine(
+            field, [(found.rules[name], [o.page for o in found.sample.outlines]) for found in findings], language
+        )
+        for name, field in _page_as_record(schema).fields.items()
+    }
+    records = None
     if schema.per_page == "many":
-        block = finding.rules[schema.name]
-        rules = block.fields or {name: Rule() for name in schema.fields}
-        records = block.model_copy(update={"fields": {}})
+        records = rules[schema.name].model_copy(update={"fields": {}})
+        rules = rules[schema.name].fields or {name: Rule() for name in schema.fields}
     site = urlsplit(pages[0].url or "").netloc or None
     start = previous or Recipe(schema, {})
-    recipe = replace(
-        start, schema=schema, fields=rules, records=records, site=start.site or site, language=finding.sample.language
-    )
+    recipe = replace(start, schema=schema, fields=rules, records=records, site=start.site or site, language=language)
     for message in unused_examples(examples, pages, recipe):
         report(message)
     return recipe
@@ -54,17 +59,15 @@ def study(
     examples: Sequence[Example] = (),
     previous: Recipe | None = None,
     model: Path | None = None,
-) -> Finding:
-    """With `per_page: many`, a page is taken for a record with one field: the list of the schema's records."""
+) -> list[Finding]:
+    """What is found in each of the sample's layouts: first those with examples, then the commonest."""
     if not pages:
         raise InputError("There are no pages to learn from.")
     for example in examples:
         check_names(example.fields, schema.fields, example.where)
     chosen = choose_pages(pages, [page for page in pages if shown_on(page, examples)])
-    record = Field(name=schema.name, fields=schema.fields, many=schema.per_page == "many")
     rules = previous.fields if previous else {}
-    if record.many:
-        record = Field(name="", fields={schema.name: record})
+    if schema.per_page == "many":
         shown = [{schema.name: [example.fields for example in examples if example.is_of(page)]} for page in chosen]
         shown = [on_page if on_page[schema.name] else {} for on_page in shown]
         rules = (
@@ -74,13 +77,23 @@ def study(
         )
     else:
         shown = [shown_on(page, examples) for page in chosen]
-    ranker = load_ranker(model)
-    with _without_garbage_collection():
-        return learn_fields([Outline(page) for page in chosen], record, language_of(chosen), ranker, shown, rules)
+    record, language, ranker = _page_as_record(schema), language_of(chosen), load_ranker(model)
+    with without_garbage_collection():
+        outlines = [Outline(page) for page in chosen]
+        return [
+            learn_fields([outlines[at] for at in group], record, language, ranker, [shown[at] for at in group], rules)
+            for group in sorted(by_layout(outlines), key=lambda group: not any(shown[at] for at in group))
+        ]
+
+
+def _page_as_record(schema: Schema) -> Field:
+    """With `per_page: many`, a page is a nameless record with one field: the list of the schema's records."""
+    record = Field(name=schema.name, fields=schema.fields, many=schema.per_page == "many")
+    return Field(name="", fields={schema.name: record}) if record.many else record
 
 
 @contextmanager
-def _without_garbage_collection() -> Iterator[None]:
+def without_garbage_collection() -> Iterator[None]:
     """Aligning makes a million objects that all live to its end; searching them for garbage takes a third of its time."""
     was_on = gc.isenabled()
     gc.disable()

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from gleanery.learn.anchors import NAMING_ATTRIBUTES, Anchors, steps_for
 from gleanery.page import Page
-from gleanery.page.text import INLINE_TAGS, STRUCK_TAGS, UNSEEN_TAGS, split_lines
+from gleanery.page.text import INLINE_TAGS, STRUCK_TAGS, UNSEEN_TAGS, mark_before_cents, split_lines
 from gleanery.page.tree import Element, Node, Text
 
 RUN = "text()[normalize-space()]"
@@ -180,6 +180,8 @@ def _gather_text(box: Box) -> None:
         pieces = [box.raw]
         for child in box.children:
             if child.tag == RUN or (child.tag in INLINE_TAGS and child.tag not in STRUCK_TAGS):
+                if child.tag == "sup":
+                    pieces.append(mark_before_cents(pieces[-1], child.raw))
                 pieces.append(child.raw)
             elif child.tag not in UNSEEN_TAGS and child.tag not in STRUCK_TAGS:
                 pieces += ("\0", child.raw, "\0")

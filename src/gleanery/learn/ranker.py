@@ -1,34 +1,64 @@
 """Scores a field's columns: how likely each is to give the right value where it gives one."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gleanery.boosting import Forest, model_file
 from gleanery.errors import InputError
 from gleanery.learn.features import FEATURES
+from gleanery.model_files import load_arrays, model_file, save_arrays
 
 FILE_NAME = "ranker.npz"
 SHIPPED = Path(__file__).with_name(FILE_NAME)
 
+_FARTHEST = 6  # in standard deviations: a page unlike all that were trained on must not get an extreme score
+
 
 @dataclass(frozen=True)
 class Ranker:
-    forest: Forest
+    """A network with one hidden layer of rectified units."""
+
+    features: tuple[str, ...]
+    mean: np.ndarray
+    scale: np.ndarray
+    inward: np.ndarray
+    """A row for each feature and a last row of biases; a column for each unit."""
+    outward: np.ndarray
+    direct: np.ndarray
+    """From each feature, and last the bias, straight to the score."""
+
+    def inputs(self, rows: np.ndarray) -> np.ndarray:
+        """Rows of FEATURES, standardised, with a 1 at the end of each."""
+        standard = np.clip((rows[:, self._used] - self.mean) / self.scale, -_FARTHEST, _FARTHEST)
+        return np.hstack([standard, np.ones((len(rows), 1))], dtype=np.float32)
+
+    def scores(self, inputs: np.ndarray) -> np.ndarray:
+        """Log-odds."""
+        return np.asarray(np.maximum(inputs @ self.inward, 0) @ self.outward + inputs @ self.direct)
 
     def confidences(self, rows: np.ndarray) -> np.ndarray:
-        return self.forest.probabilities(rows[:, self._used])
+        return np.asarray((1 + np.tanh(self.scores(self.inputs(rows)) / 2)) / 2)
 
     def reasons(self, row: np.ndarray) -> dict[str, float]:
-        """How far each feature moved the score."""
-        return self.forest.contributions(row[self._used])
+        """How far each feature moves the score from that of an average column."""
+        (inputs,) = self.inputs(row[None])
+        slopes = self.inward @ (self.outward * (inputs @ self.inward > 0)) + self.direct
+        return dict(zip(self.features, (slopes * inputs).tolist(), strict=False))
 
-    @property
+    def save(self, path: Path) -> None:
+        weights = {name: getattr(self, name) for name in ("mean", "scale", "inward", "outward", "direct")}
+        save_arrays(path, features=np.array(self.features), **weights)
+
+    @cached_property
     def _used(self) -> list[int]:
         """By name, so that a model stays good when later releases add features."""
-        return [FEATURES.index(name) for name in self.forest.features]
+        return [FEATURES.index(name) for name in self.features]
 
 
 def load_ranker(model: Path | None = None) -> Ranker:
@@ -42,7 +72,11 @@ def shipped_ranker() -> Ranker:
 
 @lru_cache(maxsize=8)
 def _load(path: Path, _changed: int) -> Ranker:
-    forest = Forest.load(path)
-    if not set(forest.features) <= set(FEATURES):
-        raise InputError(f"{path}: this is not a ranker, or a newer Gleanery trained it. Train it again, or upgrade.")
-    return Ranker(forest)
+    def build(arrays: Mapping[str, Any]) -> Ranker:
+        weights = (arrays[name] for name in ("mean", "scale", "inward", "outward", "direct"))
+        return Ranker(tuple(arrays["features"].tolist()), *weights)
+
+    ranker = load_arrays(path, build)
+    if not set(ranker.features) <= set(FEATURES):
+        raise InputError(f"{path}: a newer Gleanery trained this ranker. Upgrade, or train it again.")
+    return ranker

@@ -187,6 +187,7 @@ class Surroundings:
                 echo
                 + max(_HEADINGS.get(outer.tag, 0) for outer in (box, box.parent or box)) * (0.9 if echo else 0.4)
                 - 0.3 * (box.core.tag == "a")
+                - (text[:1] in "([")
             )
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]

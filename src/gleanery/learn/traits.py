@@ -3,14 +3,17 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from gleanery.learn.columns import Cell, Column, Source
 from gleanery.learn.matching import plain
+from gleanery.learn.outline import RUN, Box
 from gleanery.learn.surroundings import Mark, Surroundings, marks_in, names_of
 from gleanery.learn.vocabulary import Likeness, Vocabulary, words_of
+from gleanery.page.text import INLINE_TAGS
 
 _PROBES = 3
 _DIGIT = re.compile(r"\d")
@@ -31,7 +34,7 @@ COLUMN_TRAITS = (
 )
 LIST_TRAITS = ("twins_left", "odd_items", "heading_items")
 TEXT_TRAITS = (
-    "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened",
+    "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened", "bracketed", "cut_short",
     "is_address", "share_of_whole", "source", "label_strength", "label_follows", "label_repeats", "label_former",
     "in_title", "in_shared_title", "in_headline", "in_summary", "in_url", "holds_headline", "repeats",
 )  # fmt: skip
@@ -159,6 +162,8 @@ def _text_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         _OWN_LABEL.match(text) is not None,
         text[-1] in ":：",
         text.endswith(("...", "…")),
+        text[0] in "([（" and text[-1] in ")]）",
+        cell.box is not None and cell.source == Source.NODE and _runs_on(cell.box),
         text.startswith(("http", "/", "www.")),
         len(text) / len(cell.whole) if cell.whole else 1,
         cell.source,
@@ -173,6 +178,21 @@ def _text_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         len(bare) > 2 and len(text) < 120 and "".join(words_of(text)) in around.address,
         len(around.headline_text) / len(bare) if around.headline_text and around.headline_text in bare else 0,
         math.log2(1 + around.repeats[text]),
+    )
+
+
+def _runs_on(box: Box) -> bool:
+    """Its word or number goes on in the next box, as in 16 m<sup>2</sup> or <b>790</b>万円."""
+    outer = box.wrapper
+    if outer.space_follows or outer.raw[-1:].isspace() or not outer.parent or len(outer.parent.kids) > 4:
+        return False
+    return any(
+        kid is outer
+        and (kid.tag == RUN or kid.tag in INLINE_TAGS)
+        and (after.tag == RUN or after.tag in INLINE_TAGS)
+        and after.raw[:1].isalnum()
+        and len(after.text) < 4
+        for kid, after in pairwise(outer.parent.kids)
     )
 
 

@@ -68,9 +68,9 @@ def terms_of(field: Field, record_name: str = "") -> dict[str, float]:
     wholes = [whole, *telling] if len(telling) == 1 else [whole]
     weighted: list[tuple[Iterable[str], float]] = [
         ([word for word in words_of(field.description) if len(word) > 2 and word not in filler], _DESCRIBED),
-        (_synonyms(parts), _WORD_SYNONYM),
+        (_synonyms(parts), _DESCRIBED if field.labels else _WORD_SYNONYM),
         (language_words("types").get(field.type, []), _WORD_SYNONYM),
-        (parts, _NAME_WORD),
+        (parts, _DESCRIBED if field.labels else _NAME_WORD),
         ([*wholes, *_synonyms(wholes)], _SYNONYM),
         ([field.name, whole, "".join(name), *field.labels], _OWN),
     ]

@@ -38,8 +38,17 @@ def lines_of(node: Node, without: frozenset[str] = UNSEEN_TAGS) -> list[str]:
             if tag not in INLINE_TAGS:
                 pieces.append("\0")
                 pending.append(None)
+            elif tag == "sup" and pieces:
+                pieces.append(mark_before_cents(pieces[-1], child.text))
             pending.extend(reversed(child.children))
     return split_lines("".join(pieces))
+
+
+def mark_before_cents(before: str, raised: str) -> str:
+    """Shops print 12<sup>99</sup>, which must not become 1299."""
+    if len(raised) != 2 or not raised.isdecimal() or not before[-1:].isdecimal():
+        return ""
+    return "," if before[-4:-3] == "." else "."
 
 
 def split_lines(raw: str) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from gleanery.errors import InputError
 from gleanery.explore import SiteDescription, describe_site
 from gleanery.learn.examples import load_examples
-from gleanery.learn.explaining import FieldExplanation, explain_finding
+from gleanery.learn.explaining import FieldExplanation, explain_findings
 from gleanery.learn.learner import study
 from gleanery.pipeline.learning import SAMPLE_SIZE, with_examples
 from gleanery.pipeline.project import open_project
@@ -49,8 +49,8 @@ def explain_pages(
     model: PathName | None = None,
 ) -> Explanation:
     shown = load_examples(Path(examples)) if examples else ()
-    finding = study(list(saved_pages(pages)), as_schema(schema), examples=shown, model=Path(model) if model else None)
-    return Explanation("", None, explain_finding(finding, field), [])
+    findings = study(list(saved_pages(pages)), as_schema(schema), examples=shown, model=Path(model) if model else None)
+    return Explanation("", None, explain_findings(findings, field), [])
 
 
 def _explain_site(site: Site, field: str | None) -> Explanation:
@@ -59,7 +59,7 @@ def _explain_site(site: Site, field: str | None) -> Explanation:
         return Explanation(site.name, None, [], [])
     keys = site.memory.sample or [key_of(page.url or "") for page in islice(site.target_pages(), SAMPLE_SIZE)]
     pages, examples = with_examples(site, keys)
-    finding = study(pages, recipe.schema, examples=examples, previous=recipe, model=site.settings.model)
+    findings = study(pages, recipe.schema, examples=examples, previous=recipe, model=site.settings.model)
     groups = None if field else describe_site(site.memory.guide, recipe.pages)
     pinned = [path for path, rule in rules_by_path(recipe.fields).items() if rule.pinned]
-    return Explanation(site.name, groups, explain_finding(finding, field), pinned)
+    return Explanation(site.name, groups, explain_findings(findings, field), pinned)

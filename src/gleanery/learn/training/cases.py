@@ -14,6 +14,8 @@ from gleanery.learn.examples import Example, check_names, shown_on
 from gleanery.learn.features import Measured, measure
 from gleanery.learn.grading import grade
 from gleanery.learn.layers import narrow
+from gleanery.learn.layouts import by_layout
+from gleanery.learn.learner import without_garbage_collection
 from gleanery.learn.outline import Outline
 from gleanery.learn.sample import Sample, language_of
 from gleanery.learn.teaching import Shown
@@ -72,8 +74,14 @@ def cases_of(site: TrainingSite) -> list[Case]:
             site.pages, [page for page in site.pages if shown_on(page, site.examples)], _MOST_PAGES
         )
     ]
-    shown = [shown_on(page, site.examples) for page in pages]
-    outlines, language = [Outline(page) for page in pages], language_of(pages)
+    with without_garbage_collection():
+        outlines = [Outline(page) for page in pages]
+        return [case for group in by_layout(outlines) for case in _cases(site, [outlines[at] for at in group])]
+
+
+def _cases(site: TrainingSite, outlines: list[Outline]) -> list[Case]:
+    pages = [outline.page for outline in outlines]
+    shown, language = [shown_on(page, site.examples) for page in pages], language_of(pages)
     fields = [field for field in site.schema.fields.values() if not field.fields]
     bare = [Field(name=field.name, type=field.type, many=field.many, months_of=field.months_of) for field in fields]
 

@@ -1,61 +1,113 @@
-"""Fits a ranker to labelled cases, and tests it on sites that it did not train on."""
+"""Fits a ranker to labelled cases.
+
+Two losses add up: each column should get its own probability of being right, and within a case a right column should
+come before all others and before abstaining. No light library has the second, and with it a small network
+generalises from a few hundred sites better than boosted trees do.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.boosting import train_forest
-from gleanery.learn.features import FEATURES, LAYER_FEATURES
+from gleanery.learn.features import FEATURES
 from gleanery.learn.ranker import Ranker
 from gleanery.learn.training.supervision import Labelled
-from gleanery.learn.traits import LIKENESSES
 
-# With a few hundred sites to learn from, the direction of plain evidence is told, not learned.
-_FOR = (
-    *LAYER_FEATURES, *LIKENESSES, "example", "example_words", "in_title", "in_shared_title", "in_headline", "proven",
-    "read_share", "value_share", "layers", "naming", "agreeing_layers", "agreeing_naming", "agreeing_json_ld",
-    "agreeing_meta", "agreeing_script", "agreeing_headline", "vote", "distinct_items", "same_label", "agreeing_url", "agreeing",
-)  # fmt: skip
-_AGAINST = (
-    *(name + side for name in LIKENESSES for side in ("_unlike", "_rival")), "constant", "cards", "in_aside", "in_struck",
-    "in_former", "in_furniture", "in_furniture_tag", "label_former", "ends_with_colon", "shortened", "is_its_label",
-    "magnitude_gap", "shape_gap", "worst_shape_gap", "other_type", "behind_best", "rank", "naming_behind", "best_naming",
-    "agreeing_against", "vote_behind", "nearer_rank", "is_zero", "label_repeats", "twins_left", "odd_items", "heading_items", "earlier_of_type", "value_start", "has_items",
-)  # fmt: skip
-_DIRECTIONS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
-_SETTINGS = {
-    "learning_rate": 0.1,
-    "extra_trees": True,
-    "feature_fraction": 0.3,
-    "min_data_in_leaf": 30,
-    "lambda_l2": 5,
-    "max_bin": 63,
-}
-_TREES, _CORRECTING_TREES = 300, 80
+_MEMBERS = 4  # networks from different starts, averaged
+_UNITS = 48
+_PASSES = 18
+_FEWEST_STEPS = 300
+_BATCH = 32
+_RATE = 0.01
+_DECAY = 0.04
+_DROPPED = 0.08  # the share of features hidden from each case, so that none is leaned on alone
+_OWN_LOSS, _ORDER_LOSS = 0.15, 0.5
 
 
-def fit(labelled: Sequence[Labelled], base: Ranker | None = None, *, without: Collection[str] = ()) -> Ranker:
-    """With `base`, new trees correct that ranker. `without` names features to do without."""
-    names = base.forest.features if base else [name for name in FEATURES if name not in without]
-    # A kind of record with many sites must not drown the others.
-    sites = Counter(kind for kind, _ in {(item.case.kind, item.case.site) for item in labelled})
-    weights = np.concatenate([item.weights * item.case.weight / sites[item.case.kind] ** 0.5 for item in labelled])
-    rows = np.concatenate([item.case.rows for item in labelled])[:, [FEATURES.index(name) for name in names]]
-    targets, used = np.concatenate([item.targets for item in labelled]), weights > 0
-    forest = train_forest(
-        rows[used],
-        targets[used],
-        names,
-        weights=weights[used] / weights[used].mean(),
-        trees=_CORRECTING_TREES if base else _TREES,
-        directions=_DIRECTIONS,
-        base=base.forest if base else None,
-        **_SETTINGS,  # type: ignore[arg-type]
+class _Cases(NamedTuple):
+    """Padded to one length. A column of padding, or one with no label, has no weight."""
+
+    inputs: np.ndarray
+    start: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray
+
+
+def fit(labelled: Sequence[Labelled], base: Ranker | None = None) -> Ranker:
+    """With `base`, new units are added to that ranker, and correct it."""
+    base = base or _blank(np.concatenate([item.case.rows for item in labelled]))
+    cases = _padded(labelled, base)
+    inward, outward, direct = zip(
+        *(_descend(cases, np.random.default_rng(seed)) for seed in range(_MEMBERS)), strict=True
     )
-    return Ranker(forest)
+    return replace(
+        base,
+        inward=np.hstack([base.inward, *inward]),
+        outward=np.concatenate([base.outward, *(part / _MEMBERS for part in outward)]),
+        direct=base.direct + np.mean(direct, axis=0),
+    )
 
 
 def folds_of(families: Collection[str], count: int) -> list[list[str]]:
     ordered = sorted(set(families))
     return [ordered[start::count] for start in range(min(count, len(ordered)))]
+
+
+def _blank(rows: np.ndarray) -> Ranker:
+    """It gives every column the same low score."""
+    direct = np.array([0] * len(FEATURES) + [-3], dtype=np.float32)
+    no_units = np.zeros((len(direct), 0), dtype=np.float32)
+    return Ranker(FEATURES, rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.25), no_units, no_units[0], direct)
+
+
+def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
+    # A kind of record with many sites must not drown the others.
+    sites = Counter(kind for kind, _ in {(item.case.kind, item.case.site) for item in labelled})
+    shape = (len(labelled), max(len(item.targets) for item in labelled))
+    inputs = np.zeros((*shape, len(base.direct)), dtype=np.float32)
+    start, targets, weights = np.zeros((3, *shape), dtype=np.float32)
+    for at, item in enumerate(labelled):
+        used = np.s_[at, : len(item.targets)]
+        inputs[used], targets[used] = base.inputs(item.case.rows), item.targets
+        start[used] = base.scores(inputs[used])
+        weights[used] = item.weights * item.case.weight / sites[item.case.kind] ** 0.5
+    return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean())
+
+
+def _descend(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
+    """One network's weights, by Adam with decay."""
+    count, _, width = cases.inputs.shape
+    weights = [
+        random.normal(0, 0.05, (width, _UNITS)).astype(np.float32),
+        np.resize(np.array([0.2, -0.2], dtype=np.float32), _UNITS),
+        np.zeros(width, dtype=np.float32),
+    ]
+    means, squares = [np.zeros_like(part) for part in weights], [np.zeros_like(part) for part in weights]
+    steps = max(_FEWEST_STEPS, _PASSES * count // _BATCH)
+    for step in range(1, steps + 1):
+        chosen = random.integers(count, size=_BATCH)
+        batch = _Cases(*(part[chosen] for part in cases))
+        seen = (random.random((_BATCH, 1, width), dtype=np.float32) > _DROPPED) / np.float32(1 - _DROPPED)
+        seen[..., -1] = 1
+        rate = _RATE * (1.01 - step / steps)
+        for at, slope in enumerate(_slopes(batch._replace(inputs=batch.inputs * seen), *weights)):
+            means[at] += 0.1 * (slope - means[at])
+            squares[at] += 0.01 * (slope**2 - squares[at])
+            weights[at] *= 1 - rate * _DECAY * (at != 1)
+            weights[at] -= rate * means[at] / (np.sqrt(squares[at] / (1 - 0.99**step)) + 1e-6)
+    return weights
+
+
+def _slopes(batch: _Cases, inward: np.ndarray, outward: np.ndarray, direct: np.ndarray) -> list[np.ndarray]:
+    inputs = batch.inputs.reshape(-1, len(direct))
+    hidden = np.maximum(inputs @ inward, 0)
+    scores = batch.start + (hidden @ outward + inputs @ direct).reshape(batch.start.shape)
+    odds = np.exp(np.clip(scores, -30, 30)) * (batch.weights > 0)
+    right = odds * batch.targets**3 * (batch.targets > 0.5)
+    own = (odds / (1 + odds) - batch.targets) * batch.weights
+    order = odds / (odds.sum(axis=1, keepdims=True) + 1) - right / (right.sum(axis=1, keepdims=True) + 1e-20)
+    slope = (_OWN_LOSS * own + _ORDER_LOSS * order * batch.weights.max(axis=1, keepdims=True)).reshape(-1) / _BATCH
+    return [inputs.T @ (np.outer(slope, outward) * (hidden > 0)), hidden.T @ slope, inputs.T @ slope]

@@ -59,7 +59,7 @@ def train_ranker(
     from_scratch: bool = False,
     processes: int = 1,
 ) -> RankerReport:
-    """Unless `from_scratch`, the new ranker is the shipped one with trees added that correct it."""
+    """Unless `from_scratch`, the new ranker is the shipped one with units added that correct it."""
     labelled, reports = label(cases_of_all(sites, processes), BUILT_IN | dict(functions or {}))
     base = None if from_scratch else shipped_ranker()
     results: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
@@ -70,7 +70,7 @@ def train_ranker(
                 if item.case.family in left_out and item.case.view == AS_IS:
                     results[item.case.field.name].append((is_right(shipped_ranker(), item), is_right(ranker, item)))
     folder.mkdir(parents=True, exist_ok=True)
-    fit(labelled, base).forest.save(folder / FILE_NAME)
+    fit(labelled, base).save(folder / FILE_NAME)
     fields = [
         FieldReport(name, len(pairs), sum(old for old, _ in pairs), sum(new for _, new in pairs))
         for name, pairs in results.items()

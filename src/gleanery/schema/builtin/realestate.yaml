@@ -1,5 +1,8 @@
 name: realestate
 description: a flat, house or plot to rent or buy
+duplicates:
+  match: {address: similar, area: 2%}
+  if_stated: {floor: same, layout: same, deal: same}
 fields:
   title:
     type: text
