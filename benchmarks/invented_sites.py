@@ -36,7 +36,8 @@ def phone(r: Random) -> str:
 
 
 def address(r: Random) -> str:
-    return f"{r.randint(2, 990)} {name(r, 1)} {r.choice(['St', 'Avenue', 'Road'])}, {name(r, 1)}, OH 4{r.randint(1000, 9999)}"
+    street = f"{r.randint(2, 990)} {name(r, 1)} {r.choice(['St', 'Avenue', 'Road'])}"
+    return f"{street}, {name(r, 1)}, OH 4{r.randint(1000, 9999)}"
 
 
 def day(r: Random) -> str:
@@ -126,7 +127,7 @@ class Design:
         self.has = {
             part: r.random() < 0.6 for part in ("description", "images", "similar", "reviews", "sidebar", "meta")
         }
-        self.headed = r.random() < 0.6
+        self.headed, self.has_banner = r.random() < 0.6, r.random() < 0.2
 
     def _place_of(self, fact: Fact) -> str:
         places = ["labelled"] * 4 + ["bare"] * 4 * fact.speaks_for_itself
@@ -140,6 +141,8 @@ class Design:
     def markup(self, field: Field, texts: list[str]) -> str:
         if field.type == "url":
             return f'<a href="{texts[0]}">{self.links_out.format(url=texts[0])}</a>'
+        if field.type == "email" and "{" not in self.links_out:
+            return f'<a href="mailto:{texts[0]}">Write to us</a>'
         if field.many and self.list_form == "li":
             return "<ul>" + "".join(f"<li>{text}</li>" for text in texts) + "</ul>"
         if field.many and self.list_form == "a":
@@ -193,12 +196,18 @@ class Design:
             * has["similar"]
         )
         menu = "".join(f'<li><a href="/{kind}">{kind}</a></li>' for kind in ("Outdoor", "Family", "Classic"))
-        meta = f'<meta name="description" content="{title}: {text[0][:60]}"><meta property="og:image" content="{photos[0]}">'
+        meta = (
+            f'<meta name="description" content="{title}. {prose(r, 1)}">'
+            + f'<meta property="og:image" content="{photos[0]}">' * has["images"]
+        )
+        tab = self.brand if self.has_banner else f"{title} | {self.brand}"
         html = (
-            f'<html lang="en"><title>{title} | {self.brand}</title>{meta * (has["meta"] and has["images"])}'
+            f'<html lang="en"><title>{tab}</title>{meta * has["meta"]}'
             f'<div><a href="/"><img src="/logo.png">{self.brand}</a><a href="/login">Sign in</a></div>'
+            + f"<h1>{self.brand}</h1>" * self.has_banner
             + f"<div{self.named('sidebar')}><h3>Categories</h3><ul>{menu}</ul></div>" * has["sidebar"]
-            + f'<div>{body}</div><div{self.named("footer")}>{self.contact}<a href="https://social.test/us">Follow us</a></div>'
+            + f"<div>{body}</div>"
+            + f'<div{self.named("footer")}>{self.contact}<a href="https://social.test/us">Follow us</a></div>'
         )
         return Page(html.encode(), f"https://site.test/item/{number}", source=f"{number}.html"), truth
 
@@ -206,7 +215,7 @@ class Design:
 def invented_site(seed: int) -> TrainingSite:
     design = Design(seed)
     fields = [Field(name="name"), *(fact.field for fact in design.asked)]
-    fields += [Field(name="description"), Field(name="images", type="image", many=True)][: seed % 3]
+    fields += [Field(name="description"), Field(name="images", type="image", many=True)][: seed % 4]
     made = [design.page(number) for number in range(design.random.choice([1, 2, 4, 6]))]
     examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]
     schema = Schema(name="invented", fields={field.name: field for field in fields})

@@ -22,7 +22,8 @@ def main() -> None:
         _, extracting = timed(lambda pages, recipe=recipe: list(map(Extractor(recipe).records, pages)))
         size = sum(len(page.body) for page in site.pages) / len(site.pages) / 1000
         print(
-            f"{len(site.pages)} pages of {size:.0f} kB: learn {learning:.1f} s ({learning / parsing:.0f} times parsing them),"
+            f"{len(site.pages)} pages of {size:.0f} kB: learn {learning:.1f} s"
+            f" ({learning / parsing:.0f} times parsing them),"
             f" extract {extracting / parsing:.1f} times parsing"
         )
 

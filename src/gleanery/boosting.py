@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from gleanery.errors import MissingExtraError
 from gleanery.model_files import load_arrays, save_arrays
-from gleanery.model_files import model_file as model_file
 
 Floats = NDArray[np.floating[Any]]
 

@@ -1,6 +1,7 @@
 """Reads the text files that users write, and replaces files whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from pathlib import Path
 from turbohtml.detect import detect
 
 from gleanery.errors import GleaneryError, InputError
+
+_JAPANESE = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e㎡]+")
 
 
 def read_text(path: str | Path) -> str:
@@ -21,10 +24,21 @@ def read_text(path: str | Path) -> str:
     try:
         text = content.decode()
     except UnicodeDecodeError:
-        text = content.decode(detect(content).codec or "utf-8", "replace")
+        text = _legacy_text(content)
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _legacy_text(content: bytes) -> str:
+    """A few Japanese words among much ASCII are too little for the detector, which then assumes a Latin encoding."""
+    found = detect(content)
+    if found.language is None and not found.bom:
+        as_japanese = content.decode("cp932", "replace")
+        runs = re.findall(r"[^\x00-\x7f]+", as_japanese)
+        if all(map(_JAPANESE.fullmatch, runs)) and 2 * sum(len(run) > 1 for run in runs) > len(runs):
+            return as_japanese
+    return content.decode(found.codec or "utf-8", "replace")
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
@@ -11,16 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from gleanery.boosting import Floats, model_file
-from gleanery.errors import InputError
+from gleanery.boosting import Floats
 from gleanery.explore.portrait import Portrait
 from gleanery.explore.words import kinds_named
+from gleanery.model_files import load_arrays, model_file, save_arrays
 
 SHIPPED = Path(__file__).with_name("pages.npz")
 LIST = "list"
 """The kind of a page that lists records."""
 
-_FORMAT = 1
 _FIT_BESIDE_KIND = 0.3  # how far the schema's fit counts where the model knows the kind
 
 
@@ -55,8 +53,7 @@ class PageModel:
         return sigmoid(_logit(kinds[kind]) + _FIT_BESIDE_KIND * _logit(by_fit))
 
     def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            np.savez_compressed(file, format=_FORMAT, **{part.name: getattr(self, part.name) for part in fields(self)})
+        save_arrays(path, **{part.name: getattr(self, part.name) for part in fields(self)})
 
 
 def model_for(schema_name: str, model: Path | None) -> PageModel:
@@ -67,13 +64,9 @@ def model_for(schema_name: str, model: Path | None) -> PageModel:
 
 @lru_cache(maxsize=4)
 def _load(path: Path) -> PageModel:
-    try:
-        with np.load(path, allow_pickle=False) as arrays:
-            if arrays["format"] != _FORMAT:
-                raise InputError(f"{path}: another version of Gleanery saved this model. Run `gleanery train` again.")
-            return PageModel(arrays["kinds"].tolist(), arrays["terms"], arrays["mixing"], arrays["fitting"])
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path}: not a model that `gleanery train` wrote ({error}).") from None
+    return load_arrays(
+        path, lambda saved: PageModel(saved["kinds"].tolist(), saved["terms"], saved["mixing"], saved["fitting"])
+    )
 
 
 def sigmoid(score: float) -> float:

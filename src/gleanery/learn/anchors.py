@@ -31,7 +31,8 @@ def steps_for(tag: str, classes: str | None, *attributes: str | None) -> tuple[t
 
     `attributes` are the values of `id` and of the NAMING_ATTRIBUTES.
     """
-    steady, generated = [], []
+    steady: list[str] = []
+    generated: list[str] = []
     for name, value in zip(("id", *NAMING_ATTRIBUTES), attributes, strict=True):
         if value and _PLAIN.fullmatch(value):
             (generated if _looks_generated(value) else steady).append(f"{tag}[@{name}='{value}']")

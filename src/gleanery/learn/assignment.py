@@ -10,46 +10,91 @@ from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.schema import Field
 
 LEAST_CONFIDENCE = 0.15
-_LEAST_FOR_ALTERNATIVE = 0.4
-_SURE_ENOUGH_TO_SHARE = 0.6
+_LEAST_FOR_ALTERNATIVE = 0.3
+_LEAST_WITHOUT_A_SIGN = 0.4
 _MOST_LAYOUTS = 5
+_MOST_ADDED_TO_ADDRESS = 45
 
 
-def assign(
-    rankings: Sequence[Ranking], least_confidence: float = LEAST_CONFIDENCE, *, sharing: bool = True
-) -> dict[str, list[Candidate]]:
-    """For each field, the columns to try in turn. The surest field chooses first, and others keep off its values.
-
-    With `sharing`, a field that is sure enough may have another's value: a listing's title is often its address.
-    """
+def assign(rankings: Sequence[Ranking], least_confidence: float = LEAST_CONFIDENCE) -> dict[str, list[Candidate]]:
+    """For each field, the columns to try in turn. The field with the best claim chooses first."""
     chosen: dict[str, list[Candidate]] = {}
     taken: list[tuple[Field, Candidate]] = []
-    for ranking in sorted(rankings, key=lambda ranking: -max((c.confidence for c in ranking.candidates), default=0)):
+    for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
         free = [
             candidate
             for candidate in ranking.candidates
-            if candidate.confidence >= least_confidence
-            and (
-                (sharing and candidate.confidence >= _SURE_ENOUGH_TO_SHARE)
-                or candidate.is_shown
-                or not _is_taken(field, candidate, taken)
-            )
+            if candidate.confidence
+            >= (least_confidence if _has_a_sign(candidate) else max(least_confidence, _LEAST_WITHOUT_A_SIGN))
+            and (candidate.is_shown or not _is_taken(field, candidate, taken))
         ]
-        chosen[field.name] = _layouts(free) if free else []
+        chosen[field.name] = (
+            [_completed(field, layout, ranking.candidates) for layout in _layouts(free)] if free else []
+        )
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
 
 
+def _claim(ranking: Ranking) -> float:
+    best = next(iter(ranking.candidates), None)
+    return best.confidence + 0.2 * max(best["agreeing_naming"], best["names_the_record"]) if best else 0
+
+
+def _has_a_sign(candidate: Candidate) -> bool:
+    """Something ties it to the field: a name, a label nearby, an example, or a type that its text proves."""
+    signs = ("agreeing_naming", "near_label", "outer_label", "example", "names_the_record")
+    return candidate["proven"] > 0.5 or any(candidate[name] > 0.25 for name in signs)
+
+
+def _is_labelled(candidate: Candidate) -> bool:
+    is_apart = candidate["cards"] + candidate["in_aside"] + candidate["in_furniture_tag"] + candidate["label_rival"] > 0
+    return candidate["label"] >= 0.8 and candidate["label_strength"] >= 0.7 and not is_apart
+
+
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:
-    """Fields of different types may read one text: a publisher and a date, an address and a title."""
+    """Fields of different types may read one text, as an address and a title do. So may two that each have a label."""
     numeric = {"integer", "number"}
+    is_anothers = not _is_labelled(candidate) and field.type not in numeric
     return any(
         (field.type == other.type or {field.type, other.type} == numeric)
         and _agreement(candidate, theirs) == 1
-        and (field.type in ("text", "url", "image") or _same_place(candidate, theirs))
+        and (is_anothers or (_same_place(candidate, theirs) and _same_text(candidate, theirs)))
         for other, theirs in taken
     )
+
+
+def _same_text(one: Candidate, other: Candidate) -> bool:
+    """Two parts of one cell may be equal by chance."""
+    mine, theirs = one.column.locators[0], other.column.locators[0]
+    return mine.position == theirs.position and (not (mine.side and theirs.side) or mine.label == theirs.label)
+
+
+def _completed(field: Field, chosen: Candidate, candidates: list[Candidate]) -> Candidate:
+    """The whole of which the chosen column is only the start: a list under one label, or an address with its town."""
+
+    def extends(whole: Candidate) -> bool:
+        if not whole.found.keys() >= chosen.found.keys():
+            return False
+        pairs = [(values, whole.found[at]) for at, values in chosen.found.items()]
+        if field.many:
+            is_same_label = _is_labelled(chosen) and whole.column.first.label == chosen.column.first.label
+            is_list_of_it = (
+                whole.column.is_list and not chosen.column.is_list and is_same_label and whole["odd_items"] == 0
+            )
+            return is_list_of_it and all(part == longer[:1] for part, longer in pairs) and whole["item_length"] < 6
+        return (
+            field.type == "address"
+            and whole.confidence >= 0.2 * chosen.confidence
+            and whole["proven"] == 1
+            and all(
+                longer.startswith(f"{part},") and len(longer) <= len(part) + _MOST_ADDED_TO_ADDRESS
+                for (part,), (longer,) in pairs
+            )
+        )
+
+    whole = None if chosen.is_shown else next(filter(extends, candidates), None)
+    return replace(whole, confidence=chosen.confidence) if whole else chosen
 
 
 def _layouts(candidates: list[Candidate]) -> list[Candidate]:
@@ -74,11 +119,16 @@ def _layouts(candidates: list[Candidate]) -> list[Candidate]:
     while len(chosen) < _MOST_LAYOUTS:
         covered |= chosen[-1].found.keys()
         fitting = [c for c in candidates if all(_agreement(c, other, 1) >= 0.5 for other in chosen)]
-        best = max(fitting, key=lambda candidate: gain(candidate, _LEAST_FOR_ALTERNATIVE), default=None)
-        if best is None or gain(best, _LEAST_FOR_ALTERNATIVE) <= 0:
+        best = max(fitting, key=lambda candidate: gain(candidate, _bar_for(candidate)), default=None)
+        if best is None or gain(best, _bar_for(best)) <= 0:
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
+
+
+def _bar_for(alternative: Candidate) -> float:
+    """A rare layout gives the ranker little to go on, but the field's own label is plain enough."""
+    return 0 if _is_labelled(alternative) else _LEAST_FOR_ALTERNATIVE
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:

@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gleanery.learn.columns import Cell, Column, Source
+from gleanery.learn.columns import Cell, Column, Hold, Source
 from gleanery.learn.sample import Sample, find_value
 from gleanery.learn.traits import LIKENESSES, probes_of
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.schema import Field
 
-_ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+|[\w.%-]+(?:/\S*|\.[a-z]{2,5}(?:\?\S*)?)")
+_ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
 _LONGEST_TYPED = 300
 _LEAST_NAMING = 0.38
@@ -20,7 +20,7 @@ _LONGEST_WITH_CHOICE = 150
 
 
 class Evidence:
-    """`evidence["name"]` is an array with a number for each column. `showing` marks those that agree with an example."""
+    """`evidence["name"]` has a number for each column. `showing` marks those that agree with an example."""
 
     def __init__(self, sample: Sample, field: Field, showing: np.ndarray | None = None) -> None:
         self.sample, self.field = sample, field
@@ -37,7 +37,10 @@ class Evidence:
         # A text that was cut at another field's word is of no use to this one.
         is_anothers = (self["source"] == Source.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
         is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
-        self._arrays["fit"] *= self._is_named_enough() & ~is_anothers
+        is_site_name = (self.names_the_record == 1) & (self["constant"] > 1.5) & (self["label"] == 0)
+        self._arrays["fit"] *= self._is_named_enough() & ~is_anothers & ~is_site_name
+        for index in np.flatnonzero((self["fit"] > 0) & (self["hold"] > Hold.SCOPED_LABEL) & (self["position"] >= 0)):
+            self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["example"] = np.array(
@@ -75,7 +78,7 @@ class Evidence:
 
     def _is_named_enough(self) -> np.ndarray:
         """A bare number could be anything, so something must name it."""
-        names = ("label", "own_name", "outer_name", "outer_label", "text_word", "link_word")
+        names = ("label", "own_name", "outer_name", "outer_label", "text_word")
         is_named = np.maximum.reduce([self[name] for name in names]) >= _LEAST_NAMING
         if self.field.type in ("integer", "number", "boolean") or self.is_second_of_type:
             return np.asarray(is_named)
@@ -88,6 +91,14 @@ class Evidence:
         if self.field.type in ("money", "area", "duration"):
             return np.asarray(is_named | (self["fit"] == 1))
         return np.ones(len(is_named), dtype=bool)
+
+    def _slips(self, column: Column, at: int) -> bool:
+        """It has the field's label on one page and another label on the next: it counts rows that come and go."""
+        if len(column.cells) < 2 or column.is_list:
+            return False
+        labels = {label for cells in column.cells.values() if (label := _label_of(cells[0]))}
+        likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]
+        return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
 
     def _item_gap(self, column: Column) -> float:
         """How unlike the examples a list's items look."""
@@ -187,6 +198,16 @@ def shape_of(text: str) -> tuple[float, ...]:
         sum(map(str.isupper, start)) / len(start) * 0.7,
         (text[-1] in ".。!") * 0.3,
     )
+
+
+def _label_of(cell: Cell) -> str:
+    """The clear label before the cell, or else the one that its own text starts with."""
+    label, colon, _ = cell.text.replace("：", ":").partition(":")
+    if colon and len(label) < 30:
+        return label
+    if cell.label.strength >= 0.7 or not cell.box or len(cell.box.kids) != 2:
+        return cell.label.text if cell.label.strength >= 0.7 else ""
+    return cell.box.kids[0].text[:30]
 
 
 def _compete(field: Field, other: Field) -> bool:

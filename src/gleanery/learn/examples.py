@@ -6,7 +6,6 @@ from decimal import Decimal
 from pathlib import Path, PurePath
 from typing import Any
 
-
 from gleanery.errors import InputError
 from gleanery.page import Page
 from gleanery.page.urls import url_key

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gleanery.errors import InputError
-from gleanery.learn.features import FEATURES, LAYER_FEATURES
+from gleanery.learn.features import LAYER_FEATURES
 from gleanery.learn.fields import Finding
 from gleanery.learn.nested.flattening import dotted
 from gleanery.learn.ranking import Candidate, Ranking
@@ -85,9 +85,7 @@ def _verdict(candidate: Candidate, chosen: list[Candidate], finding: Finding) ->
     best = chosen[0]
     if candidate.found == best.found:
         return "gives the same values"
-    layer_gaps = {
-        name: best.features[at] - candidate.features[at] for name in LAYER_FEATURES for at in [FEATURES.index(name)]
-    }
+    layer_gaps = {name: best[name] - candidate[name] for name in LAYER_FEATURES}
     layer = max(layer_gaps, key=layer_gaps.__getitem__)
     gaps = {name: moved - reasons[name] for name, moved in finding.scorer.reasons(best.features).items()}
     lost_at = f'lost most at the layer "{layer.removeprefix("layer ")}"; ' if layer_gaps[layer] > 0 else ""

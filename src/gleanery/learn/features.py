@@ -32,8 +32,8 @@ _OF_VALUES = (
 _OF_RIVALRY = (
     "layers", "behind_best", "rank", "naming", "naming_behind", "best_naming", "agreeing", "agreeing_layers",
     "agreeing_naming", "agreeing_json_ld", "agreeing_meta", "agreeing_script", "agreeing_seen", "agreeing_against",
-    "agreeing_headline", "agreeing_url", "vote", "vote_behind", "inside_better", "around_better", "longest_share", "size_rank",
-    "nearer_rank", "amount_rank",
+    "agreeing_headline", "agreeing_url", "vote", "vote_behind", "inside_better", "around_better",
+    "longest_share", "size_rank", "nearer_rank", "amount_rank",
 )  # fmt: skip
 _OF_FIELD = (
     "names_the_record",

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gleanery.learn.assignment import assign
+from gleanery.learn.columns import Column
 from gleanery.learn.matching import plain
 from gleanery.learn.nested.blocks import Blocks, blocks_of, find_blocks, outlines_of
 from gleanery.learn.nested.flattening import flat_name, flatten, flatten_rules, flatten_shown, nest_rules, records_in
@@ -18,12 +19,13 @@ from gleanery.learn.nested.scorer import BlockScorer
 from gleanery.learn.outline import Outline
 from gleanery.learn.ranking import Candidate, Ranking, Scorer, rank
 from gleanery.learn.sample import Sample
-from gleanery.learn.writing import write_rule
+from gleanery.learn.writing import has_rule, write_rule
 from gleanery.recipe import Rule
 from gleanery.schema import Field
 
 ShownRecord = Mapping[str, list[Any]]
 
+_MOST_RETRIES = 4
 _MOST_BLOCKS = 48
 _LEAST_IN_BLOCK = 0.4
 _LEAST_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
@@ -61,9 +63,22 @@ def learn_fields(
         return {at: on_outline[field.name] for at, on_outline in enumerate(shown) if field.name in on_outline}
 
     rankings = {field.name: rank(sample, field, scorer, shown_for(field)) for field in flat if not field.fields}
-    chosen = _choose(rankings, record, in_block=outlines[0].is_record)
+    for _ in range(_MOST_RETRIES):
+        chosen = _choose(dict(rankings), record, in_block=outlines[0].is_record)
+        lost = {
+            c.column
+            for name, layouts in chosen.items()
+            for c in layouts
+            if not has_rule(sample, rankings[name].field, c)
+        }
+        if not lost:
+            break
+        rankings = {
+            name: replace(r, candidates=[c for c in r.candidates if c.column not in lost])
+            for name, r in rankings.items()
+        }
     rules = {name: kept.get(name) or write_rule(sample, rankings[name].field, chosen[name]) for name in rankings}
-    nested = {}
+    nested: dict[str, Finding] = {}
     for field, stand_in in zip(flat, stand_ins, strict=True):
         if field.fields:
             rules[field.name], finding = _learn_list(sample, field, stand_in, shown_for(field), kept.get(field.name))
@@ -88,7 +103,7 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
     if not in_block:
         return assign(list(rankings.values()))
     own = [ranking for name, ranking in rankings.items() if name in record.fields]
-    chosen = assign(list(rankings.values()), _LEAST_IN_BLOCK, sharing=False)
+    chosen = assign(list(rankings.values()), _LEAST_IN_BLOCK)
     return with_leftovers(own, chosen, followed=any(field.follow for field in record.fields.values()))
 
 
@@ -171,8 +186,9 @@ def _example_in(text: str, examples: Sequence[ShownRecord]) -> ShownRecord:
 def _holding(sample: Sample, shown: Mapping[int, list[ShownRecord]]) -> np.ndarray:
     """For each column, the share of the example records that are in cells of their own."""
     total = sum(map(len, shown.values())) or 1
-    return np.array([
-        len({id(found) for at, given in shown.items() for cell in column.cells.get(at, ()) if (found := _example_in(cell.text, given))}) / total
-        if column.is_list else 0
-        for column in sample.columns
-    ])  # fmt: skip
+
+    def held(column: Column) -> int:
+        found = (_example_in(cell.text, given) for at, given in shown.items() for cell in column.cells.get(at, ()))
+        return len({id(example) for example in found if example})
+
+    return np.array([held(column) / total if column.is_list else 0 for column in sample.columns])

@@ -1,4 +1,4 @@
-"""A site may build its pages in wholly different ways. Each way is learned by itself, and the rules are put in order."""
+"""A site may build its pages in wholly different ways. Each is learned by itself, and the rules are put in order."""
 
 from collections.abc import Sequence
 

@@ -94,7 +94,7 @@ def _page_as_record(schema: Schema) -> Field:
 
 @contextmanager
 def without_garbage_collection() -> Iterator[None]:
-    """Aligning makes a million objects that all live to its end; searching them for garbage takes a third of its time."""
+    """Aligning makes a great many objects that all live to its end, so searching them for garbage is wasted time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -18,7 +18,7 @@ def unused_examples(examples: Sequence[Example], pages: Sequence[Page], recipe: 
     for example in examples:
         page = next((page for page in pages if example.is_of(page)), None)
         if page is None:
-            yield f"{example.where}: {example.page or example.url} is not among the pages, so this example was not used."
+            yield f"{example.where}: {example.page or example.url} is not among the pages, so it was not used."
             continue
         records = Extractor(recipe).records(page)
         extracted = {

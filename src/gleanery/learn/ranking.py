@@ -1,18 +1,22 @@
 """Ranks a sample's columns for one field."""
 
-from dataclasses import dataclass, field as default
+from dataclasses import dataclass, replace
+from dataclasses import field as default
 from typing import Any, Protocol
 
 import numpy as np
 
 from gleanery.learn.columns import Column
 from gleanery.learn.evidence import Evidence
-from gleanery.learn.features import Found, measure
+from gleanery.learn.features import FEATURES, Found, measure
 from gleanery.learn.grading import AGREES, grade
 from gleanery.learn.layers import narrow
 from gleanery.learn.sample import Sample
 from gleanery.learn.teaching import Shown, columns_showing
 from gleanery.schema import Field
+
+_UNSURE = 0.45
+_PLACE_OF = {name: at for at, name in enumerate(FEATURES)}
 
 
 class Scorer(Protocol):
@@ -29,6 +33,9 @@ class Candidate:
     features: np.ndarray[Any, Any]
     is_shown: bool = False
     """It agrees with the examples."""
+
+    def __getitem__(self, feature: str) -> float:
+        return float(self.features[_PLACE_OF[feature]])
 
 
 @dataclass(frozen=True)
@@ -47,9 +54,32 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
+    if field.type == "text" and max(confidences, default=1) < _UNSURE:
+        candidates = list(map(_by_plain_signs, candidates))
     if shown:
         candidates = _in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
+
+
+def _by_plain_signs(candidate: Candidate) -> Candidate:
+    """The ranker has seen few kinds of text. Where it is at a loss, the schema's own words and examples decide."""
+    has = candidate
+    if (
+        has["cards"]
+        + has["in_aside"]
+        + has["in_furniture_tag"]
+        + has["constant"]
+        + has["is_its_label"]
+        + has["label_rival"]
+        > 0
+    ):
+        return candidate
+    is_whole = has["share_of_whole"] == 1 or has["label_strength"] >= 0.7
+    sign = is_whole * max(
+        has["label"] * (has["label_strength"] >= 0.7), has["text_word"] * (has["digits"] > 0), has["example"]
+    )
+    floor = _UNSURE * (sign + 0.5 * has.confidence) * has["yield"] ** 0.5 * (sign >= 0.45)
+    return replace(candidate, confidence=max(candidate.confidence, floor))
 
 
 def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:

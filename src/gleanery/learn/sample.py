@@ -32,6 +32,12 @@ def find_value(type: Any, text: str, format: values.Format) -> values.Reading | 
     return values.find(type, text, format) if len(text) <= _LONGEST_TYPED else None
 
 
+def _common_texts(outlines: Sequence[Outline]) -> set[str]:
+    """What every page says, if the pages are not all the same."""
+    first, *others = ({box.text for box in outline.boxes if len(box.text) < _LONGEST_TYPED} for outline in outlines)
+    return first.intersection(*others) if any(texts != first for texts in others) else set()
+
+
 class Sample:
     """`shown` holds the texts of any examples."""
 
@@ -49,7 +55,8 @@ class Sample:
         self.plain_format = values.Format(language)
         align(outlines)
         nodes = [Nodes(outline, self.vocabulary) for outline in outlines]
-        self._surroundings = [Surroundings(on_page, self.vocabulary) for on_page in nodes]
+        common = _common_texts(outlines)
+        self._surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
         self.fits: dict[object, dict[Column, float]] = {}
         self._formats: dict[tuple[str, Column], values.Format] = {}

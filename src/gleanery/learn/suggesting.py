@@ -89,7 +89,7 @@ def _is_list(column: Column) -> bool:
     if box and len(box.kids) > 1 and all(kid.tag == "li" for kid in box.kids):
         return True
     return 2 * sum(
-        any(2 < len(parts := split(text, mark)) and len(text) < 20 * len(parts) for mark in "、,") for text in texts
+        any(len(parts := split(text, mark)) > 2 and len(text) < 20 * len(parts) for mark in "、,") for text in texts
     ) > len(texts)
 
 

@@ -33,6 +33,8 @@ class Mark(IntFlag):
     MAIN = auto()
     BOLD = auto()
     HEAD = auto()
+    KIND = auto()
+    """A block that is named for the kind of record, such as `recipe-card`."""
 
 
 _BY_TAG = {
@@ -85,7 +87,8 @@ class Place:
 
 
 class Surroundings:
-    def __init__(self, nodes: Nodes, vocabulary: Vocabulary) -> None:
+    def __init__(self, nodes: Nodes, vocabulary: Vocabulary, common: set[str]) -> None:
+        """`common` has the texts that every page of the sample has. None of them names this page."""
         self._nodes, self._vocabulary = nodes, vocabulary
         outline = self.outline = nodes.outline
         page, leaves = outline.page, [box for box in outline.boxes if box.text and not box.kids]
@@ -94,7 +97,7 @@ class Surroundings:
             for box in outline.boxes
             if box.tag == "meta"
         }  # fmt: skip
-        self.title = "" if outline.is_record else plain(page.title)
+        self.title = "" if outline.is_record or page.title in common else plain(page.title)
         self.shared_title = metas.get("og:title") or metas.get("twitter:title") or ""
         self.summary = "".join(metas.get(name, "") for name in ("description", "og:description", "keywords"))
         self.address = "" if outline.is_record else "".join(words_of(unquote(page.url or "")))
@@ -102,7 +105,7 @@ class Surroundings:
         self.repeats = Counter(box.text for box in leaves)
         self.twins = Counter(box.shape for box in outline.boxes)
         self.label_counts = Counter(pairing.label.text for pairing in nodes.pairings)
-        self.headline = self._find_headline()
+        self.headline = self._find_headline(common)
         self.headline_text = "" if outline.is_record else plain(self.headline.text)
         self._above_headline = set(_upwards(self.headline))
         headings = [box for box in leaves if len(box.text) <= _LONGEST_HEADING and vocabulary.knows(box.text)]
@@ -146,14 +149,14 @@ class Surroundings:
         names, marks = names_of(box), _BY_TAG.get(box.tag, 0)
         # What a block around most of the page is called says nothing of any value in it.
         if names and (2 * box.leaves < self.size or self.size < 30) and box.tag != "body":
-            marks |= marks_in(names)
+            marks |= marks_in(names) | Mark.KIND.value * vocabulary.names_kind(names)
             place.names = vocabulary.of_names(names)
         if style := _STYLES.search(box.attributes.get("style", "")):
             marks |= Mark.HIDDEN.value if style[1] else Mark.STRUCK.value
         if "hidden" in box.attributes:
             marks |= Mark.HIDDEN.value
         if box in self._above_headline:
-            marks &= Mark.MAIN.value | Mark.LINK.value | Mark.BOLD.value | Mark.HEAD.value
+            marks &= Mark.KIND.value | Mark.MAIN.value | Mark.LINK.value | Mark.BOLD.value | Mark.HEAD.value
         else:
             place.shared = outer.shared
         if (label := self._nodes.labels.get(box.core)) and label.strength >= 0.7:
@@ -176,7 +179,7 @@ class Surroundings:
                 place.cards = alike
         return place
 
-    def _find_headline(self) -> Box:
+    def _find_headline(self, common: set[str]) -> Box:
         def fitness(box: Box) -> float:
             text = plain(box.text)
             echo = max(
@@ -188,6 +191,7 @@ class Surroundings:
                 + max(_HEADINGS.get(outer.tag, 0) for outer in (box, box.parent or box)) * (0.9 if echo else 0.4)
                 - 0.3 * (box.core.tag == "a")
                 - (text[:1] in "([")
+                - 2 * (box.text in common)
             )
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]
@@ -206,7 +210,9 @@ def _build(box: Box) -> str:
 
 
 def _is_card(box: Box) -> bool:
-    """It leads to another page by a picture or a heading."""
+    """It leads to another page by a picture or a heading, and is no labelled row."""
+    if box.kids and (box.kids[0].tag in ("th", "dt") or box.kids[0].text.endswith((":", "："))):
+        return False
     return (box.tag == "a" and box.leaves > 2) or box.node.select_one("a img, a h2, a h3, h2 a, h3 a, h4 a") is not None
 
 

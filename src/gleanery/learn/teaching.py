@@ -67,7 +67,7 @@ def _cut_to_fit(sample: Sample, shown: Shown) -> Iterator[Column]:
 
 
 def _patterns(before: str, example: str, after: str) -> Iterator[str]:
-    """From those that lean on punctuation, which other pages will share, to those that lean on words or their number."""
+    """From those that lean on punctuation, which other pages share, to those that lean on words or their number."""
     mark_before, mark_after = re.search(r"[^\w\s]\s*$", before), re.match(r"\s*[^\w\s]", after)
     starts = [re.escape(mark_before[0].strip()) + r"\s*"] if mark_before else []
     starts += [re.escape(word) + r"\s*" for word in before.split()[-1:]] or ["^"]

@@ -10,8 +10,8 @@ import numpy as np
 
 from gleanery.learn.columns import Cell, Column, Source
 from gleanery.learn.matching import plain
-from gleanery.learn.outline import RUN, Box
-from gleanery.learn.surroundings import Mark, Surroundings, marks_in, names_of
+from gleanery.learn.outline import RUN, Box, names_of
+from gleanery.learn.surroundings import Mark, Surroundings, marks_in
 from gleanery.learn.vocabulary import Likeness, Vocabulary, words_of
 from gleanery.page.text import INLINE_TAGS
 
@@ -34,14 +34,15 @@ COLUMN_TRAITS = (
 )
 LIST_TRAITS = ("twins_left", "odd_items", "heading_items")
 TEXT_TRAITS = (
-    "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened", "bracketed", "cut_short",
+    "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened",
+    "bracketed", "cut_short", "named_for_kind",
     "is_address", "share_of_whole", "source", "label_strength", "label_follows", "label_repeats", "label_former",
     "in_title", "in_shared_title", "in_headline", "in_summary", "in_url", "holds_headline", "repeats",
 )  # fmt: skip
 PLACE_TRAITS = (
     *(f"in_{str(mark.name).lower()}" for mark in Mark),
-    "heading", "cards", "siblings", "twins", "shared_block", "after_headline", "headline_distance", "position", "leaves",
-    "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent",
+    "heading", "cards", "siblings", "twins", "shared_block", "after_headline", "headline_distance", "position",
+    "leaves", "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent",
 )  # fmt: skip
 LIKENESSES = (
     "label",
@@ -65,14 +66,15 @@ class Traits(NamedTuple):
 
 def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabulary: Vocabulary) -> Traits:
     cells: dict[Cell, int] = {}
-    rows, likenesses, probes, lasts = [], [], [], []
+    rows: list[tuple[float, ...]] = []
+    likenesses, probes, lasts = [], [], []
     for column in columns:
         probed = probes_of(column, _PROBES)
         last = (probed[0][0], column.cells[probed[0][0]][-1])
         for at, cell in (*probed, last):
             if cell not in cells:
                 cells[cell] = len(rows)
-                rows.append(_text_traits(cell, sample[at]) + _place_traits(cell, sample[at]))
+                rows.append(_text_traits(cell, sample[at], vocabulary) + _place_traits(cell, sample[at]))
                 likenesses.append(_likenesses(cell, sample[at], vocabulary))
         probes.append([cells[probed[index % len(probed)][1]] for index in range(_PROBES)])
         lasts.append(cells[last[1]])
@@ -82,8 +84,9 @@ def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabul
             {name: np.zeros(0) for name in names},
             {name: np.zeros((0, *vocabulary.nothing.shape)) for name in LIKENESSES},
         )
+    own = [_column_traits(column, len(sample)) + _list_traits(column, sample) for column in columns]
     table = np.hstack([
-        np.array([_column_traits(column, len(sample)) + _list_traits(column, sample) for column in columns], dtype=np.float32),
+        np.array(own, dtype=np.float32),
         np.array(rows, dtype=np.float32)[probes].mean(axis=1),
     ])  # fmt: skip
     by_cell = np.array(likenesses, dtype=np.float32)
@@ -139,7 +142,7 @@ def _list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float,
     return left, odd, headings
 
 
-def _text_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
+def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tuple[float, ...]:
     text = cell.text
     start = text[:200]
     bare, words = plain(start), start.split()
@@ -164,6 +167,9 @@ def _text_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         text.endswith(("...", "…")),
         text[0] in "([（" and text[-1] in ")]）",
         cell.box is not None and cell.source == Source.NODE and _runs_on(cell.box),
+        vocabulary.names_kind(
+            f"{cell.names} {names_of(cell.box)} {names_of(cell.box.wrapper)}" if cell.box else cell.outer_names
+        ),
         text.startswith(("http", "/", "www.")),
         len(text) / len(cell.whole) if cell.whole else 1,
         cell.source,
@@ -203,11 +209,13 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, 0, 0, 0, 0)
     place, outer = around.place(box), box.wrapper
     distance = box.order - around.headline.order
+    # Cards would each repeat the label.
+    is_alone = cell.label.strength >= 0.9 and around.label_counts[cell.label.text] == 1
     tags = (box.tag, outer.tag)
     return (
         *[place.marks & mark > 0 for mark in _MARKS],
         place.heading,
-        math.log2(1 + place.cards),
+        0 if is_alone else math.log2(1 + place.cards),
         math.log2(place.siblings),
         math.log2(1 + around.twins[box.shape]),
         math.log(1 + place.shared) / math.log(1 + around.size),

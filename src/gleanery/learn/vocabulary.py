@@ -69,7 +69,7 @@ def terms_of(field: Field, record_name: str = "") -> dict[str, float]:
     weighted: list[tuple[Iterable[str], float]] = [
         ([word for word in words_of(field.description) if len(word) > 2 and word not in filler], _DESCRIBED),
         (_synonyms(parts), _DESCRIBED if field.labels else _WORD_SYNONYM),
-        (language_words("types").get(field.type, []), _WORD_SYNONYM),
+        (language_words("types").get(field.type, []), _DESCRIBED if field.labels else _WORD_SYNONYM),
         (parts, _DESCRIBED if field.labels else _NAME_WORD),
         ([*wholes, *_synonyms(wholes)], _SYNONYM),
         ([field.name, whole, "".join(name), *field.labels], _OWN),
@@ -83,6 +83,7 @@ def _synonyms(terms: Iterable[str]) -> list[str]:
 
 class Vocabulary:
     def __init__(self, fields: Sequence[Field], record_name: str = "") -> None:
+        self._kind = frozenset(words_of(record_name))
         self.nothing: Likeness = np.zeros((2, len(fields)), dtype=np.float32)
         self._terms: dict[str, Likeness] = defaultdict(self.nothing.copy)
         written: dict[str, None] = {}
@@ -100,7 +101,8 @@ class Vocabulary:
             if likeness[0].max() >= _SYNONYM:
                 likeness[0, likeness[0] < _SYNONYM] = 0
         inner = [key for key in self._terms if _UNSPACED.search(key) or len(key) >= _SHORTEST_IN_COMPOUND]
-        self._within_words = _any_of(inner)
+        # A part of a compound is longer than a prefix: "relocation" is no location.
+        self._within_words = re.compile(rf"(?<!\b[a-z])(?<!\b[a-z][a-z])(?:{_any_of(inner).pattern})")
         self._in_text = _any_of(written, as_words=True)
         self._of_label: dict[str, Likeness] = {}
         self._of_names: dict[str, Likeness] = {}
@@ -122,6 +124,9 @@ class Vocabulary:
             if likeness is not self.nothing:
                 best = likeness if best is self.nothing else np.maximum(best, likeness)
         return best
+
+    def names_kind(self, names: str) -> bool:
+        return not self._kind.isdisjoint(words_of(names))
 
     def knows(self, label: str) -> bool:
         likeness = self.of_label(label)

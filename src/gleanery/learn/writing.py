@@ -13,6 +13,7 @@ from gleanery.recipe.selecting import texts_at
 from gleanery.schema import Field
 
 _MOST_TRIED = 8
+_LEAST_FOUND_AGAIN = 0.7
 _LAST_INDEX = re.compile(r"(?<!sibling::\*)\[1\]$")
 
 
@@ -23,13 +24,24 @@ def write_rule(sample: Sample, field: Field, chosen: Sequence[Candidate]) -> Rul
     return first.model_copy(update={"alternatives": tuple(others)})
 
 
-def _rule_for(sample: Sample, field: Field, candidate: Candidate) -> Rule:
-    column, best, most = candidate.column, Rule(), -1
+def has_rule(sample: Sample, field: Field, candidate: Candidate) -> bool:
+    """Some columns can be seen but not selected, as when each way to them meets something else first."""
+    return _best_wording(sample, field, candidate.column)[1] >= _LEAST_FOUND_AGAIN * len(sample.outlines)
+
+
+def _best_wording(sample: Sample, field: Field, column: Column) -> tuple[Rule, int]:
+    best, most = Rule(), -1
     for rule in _wordings(field, column):
         if (right := _pages_right(sample, field, column, rule)) > most:
             best, most = rule, right
         if right == len(sample.outlines):
             break
+    return best, most
+
+
+def _rule_for(sample: Sample, field: Field, candidate: Candidate) -> Rule:
+    column = candidate.column
+    best, most = _best_wording(sample, field, column)
     format = sample.format_of(field, column)
     currency = format.currency
     if (

@@ -11,8 +11,8 @@ from gleanery.learn.training.cases import TrainingSite
 from gleanery.learn.training.functions import load_functions
 from gleanery.learn.training.trainer import RankerReport, train_ranker
 from gleanery.pipeline.learning import with_examples
-from gleanery.pipeline.project import open_project
 from gleanery.pipeline.location import PROJECT_FILE
+from gleanery.pipeline.project import open_project
 from gleanery.pipeline.saved import PathName, as_schema, saved_pages
 from gleanery.pipeline.site import sites_of
 from gleanery.schema import Schema

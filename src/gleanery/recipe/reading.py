@@ -30,6 +30,8 @@ def format_of(rule: Rule, language: str) -> values.Format:
 
 def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
     """The value, or None if the text holds none of the field's type, pattern or choices."""
+    if field.many and text.endswith((":", "：")):  # a heading within the list
+        return None
     if len(text) < _PROSE:
         text = text.replace("\n", " ")
     if field.pattern:

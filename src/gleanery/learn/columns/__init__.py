@@ -20,7 +20,7 @@ __all__ = ["Cell", "Column", "Hold", "Locator", "Nodes", "Source", "find_columns
 def find_columns(
     sample: Sequence[Nodes], fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str] = ()
 ) -> list[Column]:
-    """Attributes and scripts hold too much to take whole: only what is named like a field, or is `shown` in an example."""
+    """Of attributes and scripts, only what is named like a field or is `shown` in an example becomes a column."""
 
     def wanted(name: str, text: str) -> bool:
         return text in shown or (len(name) <= 40 and vocabulary.knows(name))

@@ -35,7 +35,9 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                 mine.add((label, side, value))
                 cell = Cell(value, Source.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
                 xpath = box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"
-                found.append((Locator(Hold.SCOPED_LABEL, xpath, label, side), cell))
+                found.append(
+                    (Locator(Hold.SCOPED_LABEL if strength > 0.2 else Hold.NEIGHBOUR, xpath, label, side), cell)
+                )
     for locator, cell in reversed(found):
         gathering.add(locator, at, cell)
 

@@ -36,7 +36,7 @@ def blocks_of(sample: Sample, rule: Rule, promise: float = 0) -> Blocks:
 
 
 def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndarray | None) -> Iterator[Blocks]:
-    """`stand_in` is the record as a plain list among the sample's fields. `showing` marks columns that hold examples."""
+    """`stand_in` is the record as a plain list among the sample's fields. `showing` marks columns with examples."""
     e = Evidence(sample, stand_in)
     naming = np.maximum.reduce(
         [e["label"], e["own_name"], e["outer_name"], e["outer_label"], 0.8 * e["near_label"], 0.7 * e["link_word"]]
@@ -70,6 +70,15 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
             if key not in seen and (blocks := blocks_of(sample, variant, float(promise[index]))).nodes:
                 seen.add(key)
                 yield blocks
+        if (
+            column.is_list
+            and e["items"][index] < 2.5
+            and e["leaves"][index] > 1
+            and (key := (f"{rule.xpath}/..", 1)) not in seen
+        ):
+            # A few labelled lines may be the fields of the page's only record.
+            seen.add(key)
+            yield blocks_of(sample, rule.model_copy(update={"xpath": key[0]}), float(promise[index]) - 2)
 
 
 def outlines_of(

@@ -38,7 +38,7 @@ def records_in(fields: Mapping[str, Field], prefix: str = "") -> Iterator[tuple[
 
 
 def flatten_shown(shown: Mapping[str, list[Any]], fields: Mapping[str, Field]) -> dict[str, list[Any]]:
-    flat = {}
+    flat: dict[str, list[Any]] = {}
     for name, given in shown.items():
         if fields[name].fields and not fields[name].many:
             for record in given[:1]:
@@ -51,7 +51,7 @@ def flatten_shown(shown: Mapping[str, list[Any]], fields: Mapping[str, Field]) -
 
 
 def flatten_rules(rules: Mapping[str, Rule], fields: Mapping[str, Field]) -> dict[str, Rule]:
-    flat = {}
+    flat: dict[str, Rule] = {}
     for name, rule in rules.items():
         if name in fields and fields[name].fields and not fields[name].many and not rule.xpath:
             flat |= {

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from gleanery.learn.assignment import LEAST_CONFIDENCE
 from gleanery.learn.columns import Source
-from gleanery.learn.features import FEATURES
 from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.learn.vocabulary import meanings_of
 from gleanery.schema import Field
@@ -32,7 +31,7 @@ def link_by_name(link: Ranking, name: Ranking) -> Ranking:
         ]
         gaps = [abs(mine.order - theirs.order) + 0.5 * (not mine.text) for mine, theirs in pairs if mine and theirs]
         nearness = sum(1 / (1 + gap) for gap in gaps) / len(named.found)
-        varies = min(1, 0.1 + _feature(candidate, "value_variety") / max(0.05, _feature(named, "value_variety")))
+        varies = min(1, 0.1 + candidate["value_variety"] / max(0.05, named["value_variety"]))
         return replace(
             candidate, confidence=min(named.confidence, 0.75 * nearness * varies + 0.25 * candidate.confidence)
         )
@@ -50,8 +49,8 @@ def with_leftovers(
     open_fields = [
         ranking
         for ranking in rankings
-        if not chosen[ranking.field.name] and ranking.field.type == "text" and not (ranking.field.pattern or ranking.field.choices)
-        and (ranking.field.on_link or not followed)
+        if not chosen[ranking.field.name] and ranking.field.type == "text"
+        and not (ranking.field.pattern or ranking.field.choices) and (ranking.field.on_link or not followed)
     ]  # fmt: skip
     if not open_fields:
         return chosen
@@ -61,24 +60,20 @@ def with_leftovers(
     left: list[Candidate] = []
     for candidate in sorted(open_fields[0].candidates, key=lambda c: (-len(c.found), -c.confidence)):
         is_value = candidate.column.first.source == Source.NODE and (
-            _feature(candidate, "value_variety") > 0.1 or len(candidate.found) < 4
+            candidate["value_variety"] > 0.1 or len(candidate.found) < 4
         )
-        is_own = _feature(candidate, "label_rival") < LEAST_CONFIDENCE and _feature(candidate, "other_type") < 0.5
+        is_own = candidate["label_rival"] < LEAST_CONFIDENCE and candidate["other_type"] < 0.5
         if (
             is_value
             and is_own
-            and _feature(candidate, "yield") >= 0.3
+            and candidate["yield"] >= 0.3
             and not any(_overlap(candidate, c) for c in (*taken, *left))
         ):
             left.append(candidate)
     if len(left) != len(open_fields):
         return chosen
-    left.sort(key=lambda candidate: _feature(candidate, "position"))
+    left.sort(key=lambda candidate: candidate["position"])
     return chosen | {r.field.name: [replace(c, confidence=_LEFT_OVER)] for r, c in zip(open_fields, left, strict=True)}
-
-
-def _feature(candidate: Candidate, name: str) -> float:
-    return float(candidate.features[FEATURES.index(name)])
 
 
 def _overlap(one: Candidate, other: Candidate) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gleanery.errors import InputError
+from gleanery.learn.columns import Source
 from gleanery.schema import Field
 
 
@@ -30,6 +31,9 @@ LabellingFunction = Callable[[Offer], bool | None]
 
 def embedded_data(offer: Offer) -> bool | None:
     """The JSON-LD has a key named like the field: a column is right if it says the same."""
+    if offer.features["length"] > 6 and not offer.field.many and offer.features["names_the_record"] < 1:
+        # Of a long text, the JSON-LD often has only a summary.
+        return True if offer.features["declared"] >= 0.7 and offer.features["agreeing_seen"] else None
     if offer.features["declared"] >= 0.7:
         return True
     return False if offer.features["contradicted"] >= 0.7 else None
@@ -39,10 +43,10 @@ def own_label(offer: Offer) -> bool | None:
     """Its label is one of the field's, and it holds the value and little else."""
     has = offer.features
     is_plain = has["value_share"] > 0.4 and not has["cards"] and not has["in_aside"] and not has["in_furniture_tag"]
-    is_whole = has["share_of_whole"] == 1 or has["source"] != 2
-    is_single = has["lines"] < 1 or not offer.field.many
+    is_whole = has["share_of_whole"] == 1 or has["source"] != Source.PART or offer.field.many
+    is_complete = has["items"] > 0 if offer.field.many else has["longest_share"] > 0.5
     return (
-        True if has["label"] >= 0.8 and has["label_strength"] >= 0.7 and is_plain and is_whole and is_single else None
+        True if has["label"] >= 0.8 and has["label_strength"] >= 0.7 and is_plain and is_whole and is_complete else None
     )
 
 

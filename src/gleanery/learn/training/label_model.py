@@ -25,12 +25,15 @@ class FunctionReport:
 def weigh(votes: np.ndarray, known: np.ndarray) -> np.ndarray:
     """The probability that each offer is right. `votes` has a column for each function; `known` is NaN where unknown.
 
-    This is Dawid and Skene's model, fitted by expectation maximisation. Silence counts as a third answer.
+    This is Dawid and Skene's model, fitted by expectation maximisation. Silence is no evidence: it tells more of which
+    field an offer is for than of whether it is right.
     """
     is_known = ~np.isnan(known)
     answers = np.stack([votes == answer for answer in (YES, NO, SILENT)], axis=2).astype(float)
     lean = votes.sum(axis=1)
-    right = np.where(is_known, known, np.where(lean > 0, _TRUST, np.where(lean < 0, 0.01, 0.1)))
+    right = np.where(
+        is_known, known, np.where((votes == YES).any(axis=1) & (lean >= 0), _TRUST, np.where(lean < 0, 0.01, 0.1))
+    )
     prior = np.array([_TRUST, 1 - _TRUST, 1]) * _PRIOR_VOTES * answers.mean(axis=0) + 1e-3
     for _ in range(_ROUNDS):
         if_right = np.tensordot(right, answers, 1) + prior
@@ -38,6 +41,7 @@ def weigh(votes: np.ndarray, known: np.ndarray) -> np.ndarray:
         evidence = np.log(
             if_right / if_right.sum(axis=1, keepdims=True) * if_wrong.sum(axis=1, keepdims=True) / if_wrong
         )
+        evidence[:, -1] = 0
         base = np.clip(right.mean(), 0.01, 0.5)
         odds = np.log(base / (1 - base)) + (answers * evidence).sum(axis=(1, 2))
         right = np.where(is_known, known, 1 / (1 + np.exp(-odds)))

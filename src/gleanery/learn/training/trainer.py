@@ -35,7 +35,7 @@ class RankerReport:
     """Each site judged by a ranker that did not train on it. Empty if there was but one."""
 
     def lines(self) -> Iterator[str]:
-        width = max(len(report.name) for report in (*self.functions, *self.fields))
+        width = max([len(function.name) for function in self.functions] + [len(field.name) for field in self.fields])
         yield f"Labelling functions, on {self.sites} site{'s' * (self.sites != 1)}:"
         yield f"  {'':{width}}  coverage  conflicts  accuracy"
         for function in self.functions:

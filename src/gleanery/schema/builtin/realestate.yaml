@@ -55,7 +55,7 @@ fields:
   rooms:
     type: number
     labels: [number of rooms, total rooms, 部屋数, số phòng, Zimmer, Zi, Räume, Zimmeranzahl]
-    unlike: [living room, dining room, reception room]
+    unlike: [living room, dining room, reception room, shower room, utility room]
     examples: ['2', '3.5']
   bedrooms:
     type: integer
