@@ -4,7 +4,7 @@
 
 The pages are generated: about 300 words each from a Zipf vocabulary that begins with English stop words, and ten links.
 They go straight into the index, with no crawl. A query's words are drawn from the pages, so a word is asked for
-as often as it is written. Each time covers all that `search` does: opening the database, ranking, ten snippets.
+as often as it is written. Each time covers all that `search_pages` does: opening the database, ranking, ten snippets.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from sqlalchemy import func, select
 
 from gleanery.page.links import Link
 from gleanery.pipeline.location import PROJECT_FILE, location_of
-from gleanery.pipeline.searching import search
+from gleanery.pipeline.searching import search_pages
 from gleanery.search.documents import Document, save_documents
 from gleanery.search.graph import update_graph
 from gleanery.search.segments import index_pending, tidy
@@ -98,10 +98,10 @@ def build(database, corpus):
 
 def measure(project, db, corpus, count):
     times = defaultdict(list)
-    search("the", project=project, db=db)
+    search_pages("the", project=project, db=db)
     for kind, query in corpus.queries(count):
         started = time.perf_counter()
-        total = search(query, project=project, db=db).total
+        total = search_pages(query, project=project, db=db).total
         times[kind].append((1000 * (time.perf_counter() - started), total))
     times["all"] = [row for rows in times.values() for row in rows]
     print(f"{corpus.pages:,} pages{'queries':>16}{'p50 ms':>9}{'p95 ms':>9}{'median hits':>13}")

@@ -1,1 +1,57 @@
-"""Gleanery: from a root URL and a list of fields to a typed database."""
+"""Gleanery: from a root URL and a list of fields to a typed database.
+
+These names are the public API. Each is imported when it is first used, so that the command line starts quickly.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gleanery.crawl import Limits as Limits
+    from gleanery.errors import GleaneryError as GleaneryError
+    from gleanery.errors import InputError as InputError
+    from gleanery.pipeline.export import export as export
+    from gleanery.pipeline.harvesting import harvest as harvest
+    from gleanery.pipeline.progress import Progress as Progress
+    from gleanery.pipeline.reextract import reextract as reextract
+    from gleanery.pipeline.saved import extract_records as extract_records
+    from gleanery.pipeline.saved import learn_recipe as learn_recipe
+    from gleanery.pipeline.searching import search_pages as search_pages
+    from gleanery.pipeline.selection import read_records as read_records
+    from gleanery.pipeline.selection import read_rows as read_rows
+    from gleanery.pipeline.settings import Settings as Settings
+    from gleanery.pipeline.standing import status as status
+    from gleanery.pipeline.summary import Summary as Summary
+    from gleanery.recipe import Recipe as Recipe
+    from gleanery.recipe import Record as Record
+    from gleanery.recipe.file import load_recipe as load_recipe
+    from gleanery.recipe.file import save_recipe as save_recipe
+    from gleanery.schema import Schema as Schema
+    from gleanery.schema import load_schema as load_schema
+
+_NAMES_BY_MODULE = {
+    "crawl": ("Limits",),
+    "errors": ("GleaneryError", "InputError"),
+    "pipeline.export": ("export",),
+    "pipeline.harvesting": ("harvest",),
+    "pipeline.progress": ("Progress",),
+    "pipeline.reextract": ("reextract",),
+    "pipeline.saved": ("extract_records", "learn_recipe"),
+    "pipeline.searching": ("search_pages",),
+    "pipeline.selection": ("read_records", "read_rows"),
+    "pipeline.settings": ("Settings",),
+    "pipeline.standing": ("status",),
+    "pipeline.summary": ("Summary",),
+    "recipe": ("Recipe", "Record"),
+    "recipe.file": ("load_recipe", "save_recipe"),
+    "schema": ("Schema", "load_schema"),
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'gleanery' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"gleanery.{_MODULE_OF[name]}"), name)

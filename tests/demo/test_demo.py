@@ -2,19 +2,16 @@ import json
 
 import pytest
 
-from gleanery.demo import SITES, films, listings
+from gleanery.demo import SITES, films
 from gleanery.demo.trial import Trial, trials
 from gleanery.recipe.record import Record
-
-# The learner invents a fee and transport for this site, and misreads the bathrooms, whose row is not always there.
-STILL_MISREAD = {listings: {"fee", "transport", "bathrooms"}}
 
 
 @pytest.mark.parametrize("build", SITES)
 def test_the_harvest_finds_what_the_site_was_built_from(build):
     [trial] = trials((build,), None, lambda progress: None)
     assert sorted(record.url for record in trial.records) == sorted(trial.site.records)
-    assert {field for _, field, is_right in trial.verdicts() if not is_right} <= STILL_MISREAD.get(build, set())
+    assert {field for _, field, is_right in trial.verdicts() if not is_right} == set()
 
 
 def test_a_wrong_a_missing_and_an_invented_value_are_all_mistakes():

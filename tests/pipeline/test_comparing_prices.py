@@ -53,3 +53,4 @@ def test_the_same_item_on_two_sites_is_one_row_with_each_sites_offers(tmp_path, 
     assert rows_of(project, EXAMPLE["sql"]) == expected
     items = {record.data["gtin"]: record for record in read_records(project)}
     assert (len(items), len(items[gtin(0)].also_at), len(items[gtin(19)].data["offers"])) == (20, 1, 3)
+    assert len(items[gtin(0)].data["offers"]) == 3

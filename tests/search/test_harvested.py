@@ -12,7 +12,7 @@ from sqlalchemy import Engine, event
 from gleanery.pipeline import indexing
 from gleanery.pipeline.harvesting import harvest
 from gleanery.pipeline.indexing import rebuild_index
-from gleanery.pipeline.searching import search
+from gleanery.pipeline.searching import search_pages
 from gleanery.pipeline.settings import Settings
 from tests.crawl.server import Reply, Server, redirect
 from tests.pipeline.shop import SCHEMA, Shop, layout
@@ -26,12 +26,13 @@ def article(title, text):
 
 
 def paths(query, project):
-    return sorted("/" + hit.url.split("/", 3)[3] for hit in search(query, project=project, limit=100))
+    return sorted("/" + hit.url.split("/", 3)[3] for hit in search_pages(query, project=project, limit=100))
 
 
 def all_hits(project):
     return [
-        sorted((h.url, h.snippet, round(h.score, 6)) for h in search(q, project=project, limit=99)) for q in QUERIES
+        sorted((h.url, h.snippet, round(h.score, 6)) for h in search_pages(q, project=project, limit=99))
+        for q in QUERIES
     ]
 
 
@@ -91,7 +92,7 @@ def test_a_search_works_after_every_statement_of_a_revisit(tmp_path):
     def look(*_):
         if not is_searching:
             is_searching.append(True)
-            seen.update(hit.snippet.split()[0] for hit in search("100 OR 101 -all", project=tmp_path))
+            seen.update(hit.snippet.split()[0] for hit in search_pages("100 OR 101 -all", project=tmp_path))
             is_searching.clear()
 
     with Shop(2) as shop:

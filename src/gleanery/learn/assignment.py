@@ -22,16 +22,12 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = LEAST_CONFIDEN
     taken: list[tuple[Field, Candidate]] = []
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
-        free = [
-            candidate
-            for candidate in ranking.candidates
-            if candidate.confidence
-            >= (least_confidence if _has_a_sign(candidate) else max(least_confidence, _LEAST_WITHOUT_A_SIGN))
-            and (candidate.is_shown or not _is_taken(field, candidate, taken))
+        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
+        likely = [
+            c for c in free if c.confidence >= max(least_confidence, _LEAST_WITHOUT_A_SIGN * (not _has_a_sign(c)))
         ]
-        chosen[field.name] = (
-            [_completed(field, layout, ranking.candidates) for layout in _layouts(free)] if free else []
-        )
+        layouts = _layouts(likely, [c for c in free if c in likely or _is_labelled(c)]) if likely else []
+        chosen[field.name] = [_completed(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
 
@@ -44,7 +40,8 @@ def _claim(ranking: Ranking) -> float:
 def _has_a_sign(candidate: Candidate) -> bool:
     """Something ties it to the field: a name, a label nearby, an example, or a type that its text proves."""
     signs = ("agreeing_naming", "near_label", "outer_label", "example", "names_the_record")
-    return candidate["proven"] > 0.5 or any(candidate[name] > 0.25 for name in signs)
+    is_tied = candidate["proven"] > 0.5 or any(candidate[name] > 0.25 for name in signs)
+    return is_tied and not candidate["in_furniture_tag"]
 
 
 def _is_labelled(candidate: Candidate) -> bool:
@@ -97,7 +94,7 @@ def _completed(field: Field, chosen: Candidate, candidates: list[Candidate]) -> 
     return replace(whole, confidence=chosen.confidence) if whole else chosen
 
 
-def _layouts(candidates: list[Candidate]) -> list[Candidate]:
+def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
     """The column that is expected to be right on the most pages, then others for the pages that it leaves empty."""
     given = {c: {at: tuple(map(comparable, values)) for at, values in c.found.items()} for c in candidates}
     belief: dict[int, dict[object, float]] = defaultdict(dict)
@@ -114,7 +111,7 @@ def _layouts(candidates: list[Candidate]) -> list[Candidate]:
         )
 
     covered: set[int] = set()
-    leading = [candidate for candidate in candidates if candidate.is_shown] or candidates
+    leading = [candidate for candidate in likely if candidate.is_shown] or likely
     chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, 0)), leading)]
     while len(chosen) < _MOST_LAYOUTS:
         covered |= chosen[-1].found.keys()

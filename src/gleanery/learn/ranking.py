@@ -55,31 +55,31 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
     if field.type == "text" and max(confidences, default=1) < _UNSURE:
-        candidates = list(map(_by_plain_signs, candidates))
+        candidates = [_by_plain_signs(candidate, field) for candidate in candidates]
     if shown:
         candidates = _in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
 
 
-def _by_plain_signs(candidate: Candidate) -> Candidate:
+def _by_plain_signs(has: Candidate, field: Field) -> Candidate:
     """The ranker has seen few kinds of text. Where it is at a loss, the schema's own words and examples decide."""
-    has = candidate
-    if (
-        has["cards"]
-        + has["in_aside"]
-        + has["in_furniture_tag"]
-        + has["constant"]
-        + has["is_its_label"]
-        + has["label_rival"]
-        > 0
+    if has["cards"] or has["in_aside"] or has["in_furniture_tag"]:
+        return has
+    if field.choices:  # on a site of rentals, every page says "rent", and in several places
+        sign = (0.5 + 0.5 * has["vote"]) * (has["agreeing"] > 0 and has["length"] < 6)
+    elif (
+        has["constant"]
+        or has["is_its_label"]
+        or has["label_rival"]
+        or (has["share_of_whole"] < 1 and has["label_strength"] < 0.7)
     ):
-        return candidate
-    is_whole = has["share_of_whole"] == 1 or has["label_strength"] >= 0.7
-    sign = is_whole * max(
-        has["label"] * (has["label_strength"] >= 0.7), has["text_word"] * (has["digits"] > 0), has["example"]
-    )
+        return has
+    else:
+        sign = max(
+            has["label"] * (has["label_strength"] >= 0.7), has["text_word"] * (has["digits"] > 0), has["example"]
+        )
     floor = _UNSURE * (sign + 0.5 * has.confidence) * has["yield"] ** 0.5 * (sign >= 0.45)
-    return replace(candidate, confidence=max(candidate.confidence, floor))
+    return replace(has, confidence=max(has.confidence, floor))
 
 
 def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:

@@ -236,7 +236,10 @@ def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tup
     nothing, box = vocabulary.nothing, cell.box
     label = vocabulary.of_label(cell.label.text)
     line = cell.whole if cell.source == Source.RUNNING_TEXT else cell.text
-    own = vocabulary.of_names(cell.names) * 0.6 if cell.source == Source.URL else vocabulary.of_names(cell.names)
+    own = vocabulary.of_names(cell.names)
+    # An address has search terms, and a meta description is a summary for search engines.
+    if cell.source == Source.URL or (cell.source == Source.META and cell.names.endswith("description")):
+        own = own * 0.5
     text = vocabulary.of_label(line) if len(line) <= 60 else nothing
     if box is None:
         parent, _, others = cell.outer_names.partition(" ")

@@ -104,6 +104,7 @@ class Vocabulary:
         # A part of a compound is longer than a prefix: "relocation" is no location.
         self._within_words = re.compile(rf"(?<!\b[a-z])(?<!\b[a-z][a-z])(?:{_any_of(inner).pattern})")
         self._in_text = _any_of(written, as_words=True)
+        self._acronyms = {label for field in fields for label in field.labels if label.isupper()}
         self._of_label: dict[str, Likeness] = {}
         self._of_names: dict[str, Likeness] = {}
 
@@ -137,7 +138,9 @@ class Vocabulary:
         lowered = text.lower()
         if len(lowered) != len(text):
             return []
-        return [text[found.start() : found.end()] for found in self._in_text.finditer(lowered)]
+        found = (text[match.start() : match.end()] for match in self._in_text.finditer(lowered))
+        # "HOA" may be written "hoa", but "Hoa" is a name.
+        return [label for label in found if not (label.istitle() and label.upper() in self._acronyms)]
 
     def _compare(self, words: tuple[str, ...]) -> Likeness:
         """A term counts fully if it is the whole text, and for less the more else there is. Two terms add up."""
@@ -149,8 +152,9 @@ class Vocabulary:
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:
                     shares[term] = 1.0
+        base = 0.4 if len(words) <= 5 else 0.25  # a sentence is no label
         found = [
-            self._terms[term] * (1.0 if len(term) >= len(whole) else share * (0.4 + 0.5 * len(term) / len(whole)))
+            self._terms[term] * (1.0 if len(term) >= len(whole) else share * (base + 0.5 * len(term) / len(whole)))
             for term, share in shares.items()
             if not any(
                 term != longer and term in longer and self._terms[longer][0].max() >= _SYNONYM for longer in shares

@@ -12,12 +12,13 @@ from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.project import Project, writing_to
 from gleanery.pipeline.recipe_copy import reconcile
+from gleanery.pipeline.schemas import schemas_of
 from gleanery.pipeline.settings import Settings
 from gleanery.pipeline.site import Site, begin_sites
 from gleanery.pipeline.stages import Orders, harvest_site
 from gleanery.pipeline.summary import SiteSummary, Summary, summary_of
 from gleanery.pipeline.tasks import all_of, run_to_end
-from gleanery.schema import Schema, load_schema
+from gleanery.schema import load_schema
 from gleanery.store.records import RecordTables, prepare_tables
 from gleanery.store.sites import remove_site
 
@@ -75,15 +76,10 @@ def _prepare(sites: list[Site], *, learn_only: bool) -> None:
             raise InputError(f"{site.settings.model} holds no model. Name a folder that `gleanery train` wrote.")
         run_to_end(_check_access(site))
         reconcile(site)
-    schemas: dict[str, Schema] = {}
-    for site in sites:
-        if site.schema and schemas.setdefault(site.schema.name, site.schema) != site.schema:
-            raise InputError(
-                f'Two different schemas are named "{site.schema.name}", and would share a table. Rename one.'
-            )
+    schemas = schemas_of(sites)
     if sites:
         with sites[0].database.transaction() as connection:
-            for schema in schemas.values():
+            for schema in schemas:
                 prepare_tables(connection, schema)
 
 
@@ -113,7 +109,7 @@ async def _harvest_all(sites: list[Site], orders: Orders) -> None:
 
 def _group_duplicates(project: Project, sites: list[Site]) -> None:
     with project.database.transaction() as connection:
-        for schema in {site.schema.name: site.schema for site in sites if site.schema}.values():
+        for schema in schemas_of(sites):
             RecordTables(schema).group_duplicates(connection)
 
 

@@ -7,7 +7,7 @@ from gleanery.search.finding import find
 from gleanery.search.model import Results
 
 
-def search(
+def search_pages(
     query: str, *, project: str | Path = ".", db: str | None = None, limit: int = 10, offset: int = 0
 ) -> Results:
     """The pages that match, best first. It works while a harvest runs, and makes no request."""

@@ -70,6 +70,8 @@ async def _stages(source: Source, orders: Orders) -> bool:
     is_surveyed = True
     if schema and (site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema)):
         verdict, is_surveyed = await survey(source, schema, report)
+        for warning in verdict.warnings:
+            site.tell(warning)
         if not verdict.targets:
             hint = "" if is_surveyed else f" The survey stopped at --max-pages {orders.max_pages}; allow it more."
             raise GleaneryError(verdict.reason + hint)

@@ -7,7 +7,7 @@ from gleanery.recipe.rule import Rule
 
 def rules_by_path(rules: Mapping[str, Rule], prefix: str = "") -> dict[str, Rule]:
     """With the rules of nested records, by dotted path."""
-    flat = {}
+    flat: dict[str, Rule] = {}
     for name, rule in rules.items():
         flat |= {prefix + name: rule} | rules_by_path(rule.fields, f"{prefix}{name}.")
     return flat

@@ -36,7 +36,7 @@ def search(
     if rebuild:
         hits.rebuild(project, db)
     if query or not rebuild:
-        results = searching.search(text, project=project, db=db, limit=limit, offset=offset)
+        results = searching.search_pages(text, project=project, db=db, limit=limit, offset=offset)
         if as_json:
             hits.print_json(results)
         else:

@@ -54,7 +54,7 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
         if 2 <= len(kids) <= 3 and len(kids[0].text) <= _LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
             strength = _strength(after, value, len(kids))
-            if strength and after.leaves == 1 and after.text[-1] not in ":：" and vocabulary.knows(after.text):
+            if strength > 0.2 and after.leaves == 1 and after.text[-1] not in ":：" and vocabulary.knows(after.text):
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
                 )

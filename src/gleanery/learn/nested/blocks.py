@@ -1,6 +1,7 @@
 """Finds the repeated blocks that may each hold one record."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -60,25 +61,25 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
     is_list = np.array([column.is_list for column in sample.columns], dtype=bool) & (e["source"] == Source.NODE)
     is_list |= (e["source"] == Source.NODE) & (naming >= 0.8) & (e["in_list_item"] + e["in_link"] > 0)
     seen: set[tuple[object, ...]] = set()
-    for index in np.argsort(-np.where(is_list, promise + roomy, -np.inf), kind="stable")[
-        : min(_MOST_KINDS, is_list.sum())
-    ]:
-        column = sample.columns[index]
-        rule = _without_odd_rows(_outermost(sample, column), sample)
-        for variant in (rule, *_without_wrappers(rule, sample)):
-            key = (variant.xpath, variant.span)
-            if key not in seen and (blocks := blocks_of(sample, variant, float(promise[index]))).nodes:
-                seen.add(key)
-                yield blocks
-        if (
-            column.is_list
-            and e["items"][index] < 2.5
-            and e["leaves"][index] > 1
-            and (key := (f"{rule.xpath}/..", 1)) not in seen
-        ):
+    order = np.argsort(-np.where(is_list, promise + roomy, -np.inf), kind="stable")
+    for index in order[: min(_MOST_KINDS, is_list.sum())]:
+        rule = _without_odd_rows(_outermost(sample, sample.columns[index]), sample)
+        variants = [(variant, 0) for variant in (rule, *_without_wrappers(rule, sample))]
+        if 0 < e["items"][index] < 2.5 and e["leaves"][index] > 1:
             # A few labelled lines may be the fields of the page's only record.
-            seen.add(key)
-            yield blocks_of(sample, rule.model_copy(update={"xpath": key[0]}), float(promise[index]) - 2)
+            variants.append((rule.model_copy(update={"xpath": f"{rule.xpath}/.."}), 2))
+        for variant, doubt in variants:
+            if (key := (variant.xpath, variant.span)) not in seen:
+                seen.add(key)
+                blocks = blocks_of(sample, variant, float(promise[index]) - doubt)
+                if blocks.nodes and not any(map(_overlap, blocks.nodes.values())):
+                    yield blocks
+
+
+def _overlap(nodes: list[Element]) -> bool:
+    """Most of these blocks lie within others of them, so each value would be in two records."""
+    blocks = set(nodes)
+    return 2 * sum(not blocks.isdisjoint(node.ancestors) for node in nodes) >= len(nodes)
 
 
 def outlines_of(
@@ -108,7 +109,9 @@ def _outermost(sample: Sample, column: Column) -> Rule:
 
     rules = [locator.as_rule() for locator in column.locators[:12]]
     if not column.is_list:
-        rules = [rule.model_copy(update={"xpath": (rule.xpath or "").removesuffix("[1]")}) for rule in rules]
+        rules = [
+            rule.model_copy(update={"xpath": re.sub(r"(?<!::\*)\[\d+\]$", "", rule.xpath or "")}) for rule in rules
+        ]
     return min(rules, key=depth)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 YES, NO, SILENT = 1, -1, 0
 
 _ROUNDS = 25
-_TRUST = 0.8  # at first, a function's votes are taken to be right this often
+# How often an offer is taken to be right, before the votes have said otherwise.
+_RIGHT_AFTER_YES, _RIGHT_AFTER_NO, _RIGHT_AT_ALL = 0.85, 0.05, 0.1
 _PRIOR_VOTES = 20
 
 
@@ -25,27 +26,23 @@ class FunctionReport:
 def weigh(votes: np.ndarray, known: np.ndarray) -> np.ndarray:
     """The probability that each offer is right. `votes` has a column for each function; `known` is NaN where unknown.
 
-    This is Dawid and Skene's model, fitted by expectation maximisation. Silence is no evidence: it tells more of which
-    field an offer is for than of whether it is right.
+    This is naive Bayes, fitted by expectation maximisation. A function's yes and its no are weighed apart. Silence is
+    no evidence: it tells more of which field an offer is for than of whether it is right.
     """
     is_known = ~np.isnan(known)
-    answers = np.stack([votes == answer for answer in (YES, NO, SILENT)], axis=2).astype(float)
-    lean = votes.sum(axis=1)
-    right = np.where(
-        is_known, known, np.where((votes == YES).any(axis=1) & (lean >= 0), _TRUST, np.where(lean < 0, 0.01, 0.1))
-    )
-    prior = np.array([_TRUST, 1 - _TRUST, 1]) * _PRIOR_VOTES * answers.mean(axis=0) + 1e-3
+    cast = np.hstack([votes == YES, votes == NO]).astype(float)
+    at_first = np.repeat([_RIGHT_AFTER_YES, _RIGHT_AFTER_NO], votes.shape[1])
+    right_after, base = at_first, _RIGHT_AT_ALL
     for _ in range(_ROUNDS):
-        if_right = np.tensordot(right, answers, 1) + prior
-        if_wrong = np.tensordot(1 - right, answers, 1) + prior[:, [1, 0, 2]] + prior
-        evidence = np.log(
-            if_right / if_right.sum(axis=1, keepdims=True) * if_wrong.sum(axis=1, keepdims=True) / if_wrong
-        )
-        evidence[:, -1] = 0
-        base = np.clip(right.mean(), 0.01, 0.5)
-        odds = np.log(base / (1 - base)) + (answers * evidence).sum(axis=(1, 2))
+        odds = _logit(base) + cast @ (_logit(right_after) - _logit(base))
         right = np.where(is_known, known, 1 / (1 + np.exp(-odds)))
+        right_after = (right @ cast + _PRIOR_VOTES * at_first) / (cast.sum(axis=0) + _PRIOR_VOTES)
+        base = float(np.clip(right.mean(), _RIGHT_AT_ALL, 0.5))
     return right
+
+
+def _logit(share: np.ndarray | float) -> np.ndarray:
+    return np.asarray(np.log(share / (1 - share)))
 
 
 def report_on(names: list[str], votes: np.ndarray, right: np.ndarray) -> list[FunctionReport]:
