@@ -10,8 +10,9 @@ from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.schema import Field
 
 LEAST_CONFIDENCE = 0.15
-_LEAST_FOR_ALTERNATIVE = 0.3
+_LEAST_FOR_ALTERNATIVE = 0.4
 _LEAST_WITHOUT_A_SIGN = 0.4
+_LEAST_IF_UNSEEN = 0.7
 _MOST_LAYOUTS = 5
 _MOST_ADDED_TO_ADDRESS = 45
 
@@ -23,9 +24,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = LEAST_CONFIDEN
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
         free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
-        likely = [
-            c for c in free if c.confidence >= max(least_confidence, _LEAST_WITHOUT_A_SIGN * (not _has_a_sign(c)))
-        ]
+        likely = [c for c in free if c.is_shown or c.confidence >= max(least_confidence, _least_for(c))]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_labelled(c)]) if likely else []
         chosen[field.name] = [_completed(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
@@ -37,11 +36,15 @@ def _claim(ranking: Ranking) -> float:
     return best.confidence + 0.2 * max(best["agreeing_naming"], best["names_the_record"]) if best else 0
 
 
-def _has_a_sign(candidate: Candidate) -> bool:
-    """Something ties it to the field: a name, a label nearby, an example, or a type that its text proves."""
+def _least_for(candidate: Candidate) -> float:
+    """What a page doesn't state must stay null, so the likelier a guess, the surer it has to be."""
+    has = candidate
+    if has["source"] >= Source.SCRIPT and not has["agreeing_seen"] and has["agreeing_naming"] < 0.8:
+        return _LEAST_IF_UNSEEN
     signs = ("agreeing_naming", "near_label", "outer_label", "example", "names_the_record")
-    is_tied = candidate["proven"] > 0.5 or any(candidate[name] > 0.25 for name in signs)
-    return is_tied and not candidate["in_furniture_tag"]
+    is_tied = has["proven"] > 0.5 or any(has[name] > 0.25 for name in signs)
+    is_often_absent = has["is_count"] or has["earlier_of_type"]
+    return 0 if is_tied and not is_often_absent and not has["in_furniture_tag"] else _LEAST_WITHOUT_A_SIGN
 
 
 def _is_labelled(candidate: Candidate) -> bool:

@@ -54,7 +54,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-    if field.type == "text" and max(confidences, default=1) < _UNSURE:
+    if field.type == "text":
         candidates = [_by_plain_signs(candidate, field) for candidate in candidates]
     if shown:
         candidates = _in_light_of(shown, candidates, sample, field)
@@ -97,6 +97,6 @@ def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, fiel
         if mean is None:  # it may serve another layout
             judged.append(Candidate(candidate.column, candidate.found, 0.8 * candidate.confidence, candidate.features))
         elif mean >= max(0.5, min(best, AGREES + 0.1)):
-            confidence = 0.8 + 0.19 * candidate.confidence**0.3 * mean
+            confidence = 0.6 + 0.39 * candidate.confidence**0.5 * mean
             judged.append(Candidate(candidate.column, candidate.found, confidence, candidate.features, is_shown=True))
     return judged

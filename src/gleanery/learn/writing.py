@@ -14,7 +14,6 @@ from gleanery.schema import Field
 
 _MOST_TRIED = 8
 _LEAST_FOUND_AGAIN = 0.7
-_LAST_INDEX = re.compile(r"(?<!sibling::\*)\[1\]$")
 
 
 def write_rule(sample: Sample, field: Field, chosen: Sequence[Candidate]) -> Rule:
@@ -22,6 +21,11 @@ def write_rule(sample: Sample, field: Field, chosen: Sequence[Candidate]) -> Rul
         return Rule()
     first, *others = (_rule_for(sample, field, candidate) for candidate in chosen)
     return first.model_copy(update={"alternatives": tuple(others)})
+
+
+def without_last_index(xpath: str) -> str:
+    """The node and its like. The step from a label to the next element stays as it is."""
+    return re.sub(r"(?<!::\*)\[\d+\]$", "", xpath)
 
 
 def has_rule(sample: Sample, field: Field, candidate: Candidate) -> bool:
@@ -58,7 +62,7 @@ def _rule_for(sample: Sample, field: Field, candidate: Candidate) -> Rule:
 def _wordings(field: Field, column: Column) -> Iterator[Rule]:
     for locator in column.locators[:_MOST_TRIED]:
         if locator.xpath and field.many and not column.is_list:  # other pages may have more than one
-            yield locator._replace(xpath=_LAST_INDEX.sub("", locator.xpath)).as_rule()
+            yield locator._replace(xpath=without_last_index(locator.xpath)).as_rule()
         yield locator.as_rule()
         if locator.xpath and field.many:
             yield locator._replace(xpath=f"({locator.xpath})[1]").as_rule()

@@ -1,7 +1,6 @@
 """Finds the repeated blocks that may each hold one record."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from gleanery.learn.columns import Column, Source
 from gleanery.learn.evidence import Evidence
 from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.sample import Sample
+from gleanery.learn.writing import without_last_index
 from gleanery.page.tables import cells_of, grid_of
 from gleanery.page.text import text_of
 from gleanery.page.tree import Element
@@ -109,9 +109,7 @@ def _outermost(sample: Sample, column: Column) -> Rule:
 
     rules = [locator.as_rule() for locator in column.locators[:12]]
     if not column.is_list:
-        rules = [
-            rule.model_copy(update={"xpath": re.sub(r"(?<!::\*)\[\d+\]$", "", rule.xpath or "")}) for rule in rules
-        ]
+        rules = [rule.model_copy(update={"xpath": without_last_index(rule.xpath or "")}) for rule in rules]
     return min(rules, key=depth)
 
 

@@ -16,7 +16,7 @@ from gleanery.learn.features import FEATURES
 from gleanery.learn.ranker import Ranker
 from gleanery.learn.training.supervision import Labelled
 
-_MEMBERS = 4  # networks from different starts, averaged
+_MEMBERS = 6  # networks from different starts, averaged
 _UNITS = 48
 _PASSES = 18
 _FEWEST_STEPS = 300
