@@ -83,6 +83,20 @@ def test_similar_listings_and_struck_out_prices_are_not_taken():
     assert [amount(data(recipe, on_page)["price"]) for on_page in site] == [10, 11, 12, 13, 14, 15, None]
 
 
+def test_where_most_pages_have_no_price_a_similar_listing_lends_none():
+    def body(n):
+        cards = "".join(
+            f'<li><a href="/p/{k}"><img src="/{k}.jpg">{THINGS[k % 8]}</a><b class="amount">${k + 200}</b></li>'
+            for k in range(n, n + 3)
+        )
+        own = f'<p class="price"><b class="amount">${n + 10}</b></p>' * (n % 3 == 0)
+        return f"{own}<h2>Related products</h2><ul>{cards}</ul>"
+
+    site = pages(map(body, range(8)))
+    recipe = learned(site, {"title": "text", "price": "money"})
+    assert [amount(data(recipe, on_page)["price"]) for on_page in site] == [10, None, None, 13, None, None, 16, None]
+
+
 def test_a_site_may_have_two_layouts():
     bodies = [f"<dl><dt>Manufacturer</dt><dd>{maker}</dd></dl>" for maker in MAKERS[:3]]
     bodies += [f'<div class="brand">{maker}</div>' for maker in MAKERS[2:]]

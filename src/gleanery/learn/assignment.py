@@ -115,7 +115,7 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
 
     covered: set[int] = set()
     leading = [candidate for candidate in likely if candidate.is_shown] or likely
-    chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, 0)), leading)]
+    chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, leading[0].confidence / 2)), leading)]
     while len(chosen) < _MOST_LAYOUTS:
         covered |= chosen[-1].found.keys()
         fitting = [c for c in candidates if all(_agreement(c, other, 1) >= 0.5 for other in chosen)]

@@ -54,6 +54,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
+    candidates = [candidate for candidate in candidates if not sample.strays(candidate.column)]
     if field.type == "text":
         candidates = [_by_plain_signs(candidate, field) for candidate in candidates]
     if shown:

@@ -11,7 +11,7 @@ from typing import Any
 from gleanery import values
 from gleanery.learn.columns import Column, Nodes, Source, find_columns
 from gleanery.learn.outline import Outline, align
-from gleanery.learn.surroundings import Surroundings
+from gleanery.learn.surroundings import Mark, Surroundings
 from gleanery.learn.traits import Traits, traits_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
@@ -74,6 +74,14 @@ class Sample:
         if columns:
             self.columns += columns
             self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+
+    def strays(self, column: Column) -> bool:
+        """Its first match is the page's own on some pages, and in a similar listing where the page has none."""
+        boxes = [(at, box) for at, cells in column.cells.items() if (box := cells[0].box)]
+        if column.is_list or len({box.shape for _, box in boxes}) < 2:
+            return False
+        places = [self._surroundings[at].place(box) for at, box in boxes]
+        return len({bool(place.cards or place.marks & Mark.ASIDE) for place in places}) == 2
 
     def format_of(self, field: Field, column: Column) -> values.Format:
         """Separators, day-month order and units, decided from the whole column."""

@@ -10,7 +10,7 @@ from gleanery.errors import GleaneryError, InputError
 from gleanery.learn.features import FEATURES
 from gleanery.learn.matching import plain
 from gleanery.learn.training.cases import AS_IS, Case
-from gleanery.learn.training.functions import LabellingFunction, Offer
+from gleanery.learn.training.functions import LabellingFunction, Offer, unnamed
 from gleanery.learn.training.label_model import NO, SILENT, YES, FunctionReport, report_on, weigh
 
 _WEAK_WEIGHT = 0.25
@@ -65,6 +65,9 @@ def _votes(
                 where = f'{name} failed on the field "{case.field.name}" of {case.site}'
                 raise InputError(f"{where}: {type(error).__name__}: {error}") from error
             votes[at, column] = SILENT if vote is None else YES if vote else NO
+    for column, function in enumerate(functions.values()):
+        if function is unnamed:  # it speaks from a lack of evidence, which any yes ends
+            votes[(votes == YES).any(axis=1), column] = SILENT
     return votes
 
 
