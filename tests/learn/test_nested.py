@@ -1,7 +1,8 @@
 import pytest
 
 from gleanery.learn.examples import Example
-from tests.learn.sites import THINGS, amount, data, learned, page, pages, rows
+from gleanery.recipe import Recipe, Rule
+from tests.learn.sites import THINGS, amount, data, learned, page, pages, rows, schema_of
 
 ACTORS = ["Ada Stone", "Ben Hale", "Cleo Marsh", "Dan Frost", "Eva Lind", "Finn Roth", "Gia Wren", "Hal Moss"]
 ROLES = ["The Pilot", "Mother", "A Stranger", "Captain Reed", "The Clerk", "Young Tom", "Narrator", "The Judge"]
@@ -137,3 +138,11 @@ def test_traits_are_pairs_of_name_and_value():
 
     site = pages(map(body, range(3)))
     assert data(learned(site, "nft"), site[1])["traits"][1] == {"name": "Eyes", "value": "Laser"}
+
+
+def test_a_pinned_rule_within_a_block_keeps_its_block():
+    site = pages(film("table", start) for start in range(4))
+    block = Rule(xpath="//tr[td]", confidence=0.5, fields={"role": Rule(xpath="./td[1]", pinned=True)})
+    relearned = learned(site, CAST, previous=Recipe(schema_of(CAST), {"cast": block}))
+    assert relearned.fields["cast"].xpath == "//tr[td]"
+    assert data(relearned, site[0])["cast"][0] == {"name": ACTORS[0], "url": "https://shop.test/a/0", "role": ACTORS[0]}

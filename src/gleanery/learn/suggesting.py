@@ -20,6 +20,8 @@ _MOST_PAGES_AGREE = 0.7
 _PROVEN_TYPES: tuple[FieldType, ...] = ("money", "area", "date", "duration", "email", "phone", "address")
 _LIKELY_UNLABELLED = {"price": "money", "description": "text", "author": "text", "location": "text", "company": "text"}
 _NOT_THE_RECORD = {"WebSite", "WebPage", "Organization", "BreadcrumbList", "ImageObject", "Thing"}
+# What may follow a bare number, as in 60% or 6戸. With a Latin letter, as in 1K or 4B, it is a code.
+_COUNTER = re.compile(r"[^A-Za-zＡ-Ｚａ-ｚ\d]{0,2}")
 _TITLE = Field(name="title")
 
 
@@ -102,7 +104,7 @@ def _type_of(column: Column, sample: Sample) -> FieldType:
             fitting = sum(bool(r and r.marked and 3 * (r.end - r.start) >= len(text)) for r, text in readings)
         else:  # a long run of digits is a code, and its leading zeros count
             fitting = sum(
-                bool(r and r.start == 0 and len(text) - r.end <= 2 and not re.match(r"0\d|\d{7}", text))
+                bool(r and r.start == 0 and _COUNTER.fullmatch(text, r.end) and not re.match(r"0\d|\d{7}", text))
                 for r, text in readings
             )
         return fitting >= _MOST_PAGES_AGREE * sum(
