@@ -37,9 +37,9 @@ class Example:
 
 
 def load_examples(path: Path) -> list[Example]:
-    return [
-        _example(line, f"{path}:{number}") for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()
-    ]
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path}: this file is empty. Each line is one example: {_FORM}")
+    return [_example(line, f"{path}:{number}") for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
 def check_names(fields: dict[str, list[Any]], known: dict[str, Field], where: str) -> None:

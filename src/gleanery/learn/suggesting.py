@@ -20,8 +20,8 @@ _MOST_PAGES_AGREE = 0.7
 _PROVEN_TYPES: tuple[FieldType, ...] = ("money", "area", "date", "duration", "email", "phone", "address")
 _LIKELY_UNLABELLED = {"price": "money", "description": "text", "author": "text", "location": "text", "company": "text"}
 _NOT_THE_RECORD = {"WebSite", "WebPage", "Organization", "BreadcrumbList", "ImageObject", "Thing"}
-# What may follow a bare number, as in 60% or 6戸. With a Latin letter, as in 1K or 4B, it is a code.
-_COUNTER = re.compile(r"[^A-Za-zＡ-Ｚａ-ｚ\d]{0,2}")
+# Such as 60% or 6戸. With a Latin letter, a leading zero or seven digits in a row, it is a code.
+_BARE_NUMBER = re.compile(r"(?!0\d|\d{7})\d[\d.,]*[^A-Za-zＡ-Ｚａ-ｚ\d]{0,2}")
 _TITLE = Field(name="title")
 
 
@@ -102,11 +102,8 @@ def _type_of(column: Column, sample: Sample) -> FieldType:
         readings = [(find_value(type, text, sample.plain_format), text) for text in texts]
         if proven:
             fitting = sum(bool(r and r.marked and 3 * (r.end - r.start) >= len(text)) for r, text in readings)
-        else:  # a long run of digits is a code, and its leading zeros count
-            fitting = sum(
-                bool(r and r.start == 0 and _COUNTER.fullmatch(text, r.end) and not re.match(r"0\d|\d{7}", text))
-                for r, text in readings
-            )
+        else:
+            fitting = sum(bool(r and _BARE_NUMBER.fullmatch(text)) for r, text in readings)
         return fitting >= _MOST_PAGES_AGREE * sum(
             any(map(str.isdigit, text)) or "@" in text for text in texts
         ) and 3 * fitting > len(texts)
