@@ -35,6 +35,7 @@ def outcome_lines(site: SiteStatus) -> Iterator[str]:
     for title, reasons in (("Skipped", site.skipped), ("Failed", site.failed)):
         if reasons:
             yield f"  {title}: {', '.join(f'{count:,} {reason}' for reason, count in reasons.items())}"
+    yield from (f"  Needs attention: {printable(line)}" for line in site.attention)
 
 
 def changes(site: SiteStatus) -> str:
@@ -47,7 +48,12 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
         yield f"{site.name}: {totals(site)}" + (f", in the table {site.schema}." if site.schema else ".")
         if site.run > 1:
             yield f"  Revisit: {changes(site)}"
+            if site.changes:
+                kinds = ", ".join(f"{count:,} {kind}" for kind, count in site.changes.items())
+                yield f"  Records: {kinds}. To list them: gleanery changes{option}"
         yield from outcome_lines(site)
+        if site.attention:
+            yield f"  Mend the rule in {site.recipe}, or take the pages as they are: gleanery accept{option}"
         if site.failed:
             yield f"  To list the failed URLs: gleanery status{option} --failed"
         if site.list_only:

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.indexing import Indexing
+from gleanery.pipeline.setting_aside import set_aside
 from gleanery.pipeline.source import Arrival, Source
 from gleanery.store import queue
 from gleanery.store.pages import Content, PageFacts, content_of, save_contents, save_facts, save_visits
@@ -17,6 +18,8 @@ _MOST_PAGES, _MOST_LINKS, _MOST_SECONDS = 200, 20_000, 2.0
 
 class Batch:
     def __init__(self, source: Source, extraction: Extraction | None = None, indexing: Indexing | None = None) -> None:
+        self.unchecked: set[int] = set()
+        """Target pages whose records wait for the check for drift."""
         self.found: dict[int, Entry] = {}
         self.settled: dict[int, Entry] = {}
         self.facts: dict[int, PageFacts] = {}
@@ -52,13 +55,15 @@ class Batch:
         except BaseException as error:
             self._failure = error
             raise
-        for written in (self.found, self.settled, self.facts, self._contents, self._source.counts):
+        for written in (self.found, self.settled, self.facts, self.unchecked, self._contents, self._source.counts):
             written.clear()
 
     def _write(self, connection: Connection) -> None:
         source, site, now = self._source, self._source.site, time.monotonic()
         queue.save_entries(connection, self.settled.values())
         queue.offer(connection, self.found.values(), depth_matters=site.settings.depth is not None)
+        if self._extraction and self.unchecked:
+            set_aside(connection, site, self._extraction.extractor, self.unchecked, self._contents.keys())
         # What an untouched page's record is a copy of may have changed since its facts were read.
         touched = self._contents.keys() | (self._extraction.pages if self._extraction else ())
         save_facts(connection, [facts for key, facts in self.facts.items() if key in touched])

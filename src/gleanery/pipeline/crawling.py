@@ -12,6 +12,7 @@ from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.frontier import Frontier
 from gleanery.pipeline.indexing import Indexing
 from gleanery.pipeline.judging import guide_for, patterns_digest
+from gleanery.pipeline.noting import is_settled
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.recipe_copy import publish
 from gleanery.pipeline.source import BY_SITEMAP, Arrival, Source
@@ -42,6 +43,7 @@ class Crawl:
         self._frontier = Frontier(source, self._guide, self._batch)
         self._revision, self._patterns = self._guide.revision, recipe.pages if recipe else None
         self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
+        self._is_revisit = source.run.number > 1 and is_settled(site)
         self._pages = 0
         self._reported_at = 0.0
         source.count_values = self._count_values
@@ -108,11 +110,15 @@ class Crawl:
                 entry.state, entry.reason, entry.detail = "failed", visit.empty, "it answers, but holds nothing"
             if had_content:
                 return  # the stored page and its records stay
-        if self._extraction:
+        # A redesign can make a record's page look like any other, so on a revisit it stays a target.
+        is_target = visit.is_target or (self._is_revisit and facts.kind == "target" and not visit.empty)
+        if self._extraction and self._is_revisit and is_target and facts.extracted_with != self._extraction.rules:
+            self._batch.unchecked.add(facts.key)
+        elif self._extraction:
             has_changed = arrival.change == "changed"
-            followed = self._extraction.add(facts, arrival.page, is_target=visit.is_target, has_changed=has_changed)
+            followed = self._extraction.add(facts, arrival.page, is_target=is_target, has_changed=has_changed)
             self._frontier.demand(followed, depth + 1, facts.key)
-        facts.kind = "empty" if visit.empty else "target" if visit.is_target else "other"
+        facts.kind = "empty" if visit.empty else "target" if is_target else "other"
         self._batch.keep(arrival)
         if facts.key != entry.key:
             self._frontier.forget(facts.key)

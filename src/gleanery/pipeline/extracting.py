@@ -55,7 +55,7 @@ class Extraction:
             return []
         records = self.extractor.records(page) if is_target else []
         if is_target and facts.extracted_with is None:
-            self.main_texts[facts.key] = main_content_of(page, self._recipe.pages, self._site.settings.model).text
+            self.read_main_text(facts, page)
         facts.extracted_with = self.rules if is_target else None
         if has_changed and not records:
             # More likely a redesign than a record that is gone, so what the page said before stays.
@@ -64,6 +64,13 @@ class Extraction:
                     "Some pages that held records give none now, as after a redesign. Their rows were kept."
                 )
             return []
+        return self.put(facts, records)
+
+    def read_main_text(self, facts: PageFacts, page: Page) -> None:
+        self.main_texts[facts.key] = main_content_of(page, self._recipe.pages, self._site.settings.model).text
+
+    def put(self, facts: PageFacts, records: list[Record]) -> list[str]:
+        """These are what the page says now. Gives the links that they follow."""
         fingerprint = record_fingerprint(records[0]) if records and self._recipe.schema.per_page == "one" else None
         if facts.fingerprint and facts.fingerprint != fingerprint:
             self._former_fingerprints.add(facts.fingerprint)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
+from gleanery.pipeline.checking import Check
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import extract_stored
 from gleanery.pipeline.following import extract_followed, learn_followed
@@ -30,8 +31,13 @@ async def in_turn(learn: Callable[[], T]) -> T:
             turn.exception()  # it writes to the project, so even on Ctrl-C it must end before the lock is given up
 
 
-async def refresh(site: Site, journal: CrashJournal, report: Callable[[Progress], None]) -> None:
-    """Does nothing for a site that has not been surveyed for its schema."""
+async def refresh(
+    site: Site, journal: CrashJournal, report: Callable[[Progress], None], *, has_read_lists: bool = False
+) -> None:
+    """Does nothing for a site that has not been surveyed for its schema.
+
+    `has_read_lists`: a run has just read every list to its end, so a record that is in none of them is gone.
+    """
     schema = site.schema
     if not schema or not site.recipe or not site.memory.sample or site.recipe.schema.name != schema.name:
         return
@@ -42,6 +48,10 @@ async def refresh(site: Site, journal: CrashJournal, report: Callable[[Progress]
         await in_turn(partial(learn_again, site, schema))
     recipe = site.recipe
     await work_through(judge_stored(site, recipe, journal), site, report)
+    check = Check(site, journal, has_read_lists)
+    while checked := await in_turn(check.next_pages):
+        report(Progress(site.name, "extracting", checked))
+    recipe = site.recipe
     await work_through(extract_stored(site, recipe, journal), site, report)
     for path in schema.followed():
         recipe = await in_turn(partial(learn_followed, site, recipe, path))

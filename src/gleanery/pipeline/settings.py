@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import NonNegativeInt
+
 from gleanery.crawl import CrawlSettings
 from gleanery.crawl.settings import SECRET_REFERENCE
 from gleanery.explore import Steering
@@ -14,6 +16,8 @@ class Settings(CrawlSettings, Steering):
     model: Path | None = None
     """A folder that `train` wrote."""
     sitemaps: bool = True
+    keep_versions: NonNegativeInt = 2
+    """How many former contents of each target page are kept."""
 
     @property
     def has_credentials(self) -> bool:

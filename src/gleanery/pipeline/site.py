@@ -34,6 +34,9 @@ class SiteMemory(BaseModel):
     surveyed_with: str | None = None
     learned_with: str | None = None
     judged_with: str | None = None
+    noted_with: str | None = None
+    vanished_in: int | None = None
+    """The run in which most targets vanished at once. The next one has to confirm it."""
     linked_with: dict[str, str] = {}
     sample: list[int] = []
     guide: dict[str, Any] = {}
@@ -113,10 +116,10 @@ class Site:
     def save_memory(self, connection: Connection) -> None:
         update_site(connection, self.id, self.url, self.memory.model_dump(mode="json"))
 
-    def save_recipe(self, connection: Connection, recipe: Recipe) -> None:
+    def save_recipe(self, connection: Connection, recipe: Recipe, origin: Origin = "learned") -> None:
         """As a new version, with the comments of the last."""
         latest = recipe_version(connection, self.id)
-        self.save_recipe_text(connection, recipe_to_text(recipe, latest.text if latest else None), "learned")
+        self.save_recipe_text(connection, recipe_to_text(recipe, latest.text if latest else None), origin)
 
     def save_recipe_text(self, connection: Connection, text: str, origin: Origin) -> None:
         self.recipe = recipe_from_text(text, str(self.project.recipe_path(self.name)))

@@ -10,13 +10,16 @@ from gleanery.errors import GleaneryError
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.crawling import STOPS, Crawl
 from gleanery.pipeline.indexing import update_index
+from gleanery.pipeline.judging import patterns_digest
 from gleanery.pipeline.learning import learn_from_survey, survey_inputs
+from gleanery.pipeline.noting import SURVEYED_AGAIN, is_settled, note_changes, note_silently
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.refreshing import in_turn, refresh, work_through
 from gleanery.pipeline.seeding import seed
 from gleanery.pipeline.site import Site
 from gleanery.pipeline.source import WRONG_DATES, Source
 from gleanery.pipeline.surveying import survey
+from gleanery.pipeline.vanishing import has_read_lists, withdraw_vanished
 from gleanery.store import queue
 from gleanery.store.runs import Run, add_counts, counts_of, last_run, next_run, save_run
 from gleanery.store.trouble import StoreError
@@ -35,7 +38,10 @@ class Orders:
 
 async def harvest_site(site: Site, orders: Orders) -> None:
     """A failure of this site is written into its run. The database's trouble is every site's, and is raised."""
+    was_rejudged = bool(site.recipe and site.memory.judged_with != patterns_digest(site.recipe))
     await refresh(site, orders.journal, orders.report)
+    if site.memory.noted_with and (was_rejudged or not is_settled(site)):
+        note_silently(site)
     run = _begin_run(site, orders)
     try:
         async with Fetcher(site.start_urls, site.settings) as fetcher:
@@ -53,6 +59,7 @@ async def harvest_site(site: Site, orders: Orders) -> None:
         # A site that stopped answering is taken up where it was; after any other failure a harvest starts afresh.
         run.error, is_finished = queue.storable(str(error)), not isinstance(error, SiteStopped)
         await refresh(site, orders.journal, orders.report)
+    note_changes(site, is_finished=is_finished and not run.error)
     await work_through(update_index(site, orders.journal), site, orders.report, "indexing")
     run.finished_at = datetime.now(UTC) if is_finished else None
     with site.database.transaction() as connection:
@@ -78,15 +85,21 @@ async def _stages(source: Source, orders: Orders) -> bool:
         report(Progress(site.name, "learning", len(verdict.targets)))
         await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed))
         await refresh(site, orders.journal, report)
+        if site.memory.noted_with:
+            site.memory.noted_with = SURVEYED_AGAIN
     if orders.learn_only:
         return False
     crawl = Crawl(source, report)
     while True:
         is_drained = await crawl.run()
-        await refresh(site, orders.journal, report)
+        is_whole = is_drained and has_read_lists(site, source.run)
+        await refresh(site, orders.journal, report, has_read_lists=is_whole)
         # A followed page may hold further links to follow.
         if not is_drained or not crawl.demand_followed():
-            return is_drained and is_surveyed
+            break
+    if is_drained and withdraw_vanished(site, source.run, has_read_lists=is_whole):
+        await refresh(site, orders.journal, report)  # a copy of a vanished page takes its place
+    return is_drained and is_surveyed
 
 
 def _begin_run(site: Site, orders: Orders) -> Run:

@@ -15,6 +15,7 @@ from gleanery.store.pages import count_pages
 from gleanery.store.queue import FailedUrl
 from gleanery.store.records import RecordTables, stored_schemas
 from gleanery.store.runs import counts_of, last_run, next_run
+from gleanery.store.unchecked import held_back
 
 _COUNTERS = ("requests", "new", "changed", "unchanged")
 
@@ -40,6 +41,8 @@ class SiteStatus:
     skipped: dict[str, int]
     """How many addresses were left out, for each reason."""
     failed: dict[str, int]
+    attention: list[str]
+    """What is held back until a person has looked at it."""
 
 
 def status(project: str | Path = ".", db: str | None = None) -> list[SiteStatus]:
@@ -77,7 +80,16 @@ def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> S
         counts=counts,
         skipped=queue.count_outcomes(connection, run, "dropped", "refused"),
         failed=queue.count_outcomes(connection, run, "failed"),
+        attention=list(_attention(connection, site)),
     )
+
+
+def _attention(connection: Connection, site: Site) -> Iterator[str]:
+    for held in held_back(connection, site.id):
+        pages = held.url if held.pages == 1 else f"{held.pages:,} pages, such as {held.url}"
+        yield f"Held back {', '.join(held.fields)} on {pages}: {held.reason}."
+    if site.memory.vanished_in:
+        yield "Most of the records' pages have vanished at once. They count as gone if the next run finds the same."
 
 
 def tables_of(connection: Connection, site: Site) -> RecordTables | None:

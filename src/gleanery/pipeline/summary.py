@@ -12,6 +12,8 @@ from gleanery.pipeline.standing import SiteStatus, status_of, tables_of
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.record import Record
 from gleanery.schema import Field
+from gleanery.store.history import count_changes
+from gleanery.store.runs import last_run
 
 _SAMPLES = 3
 
@@ -35,6 +37,8 @@ class SiteSummary(SiteStatus):
     page_groups: list[str]
     """With `learn_only`: what the survey made of the site's pages, as lines of text."""
     notices: list[str]
+    changes: dict[str, int]
+    """How many records the latest run found `new`, `changed`, `moved` and `gone`."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Summary:
         return sum(site.records for site in self.sites)
 
     @property
+    def needs_attention(self) -> bool:
+        return any(site.attention for site in self.sites)
+
+    @property
     def errors(self) -> list[str]:
         return [site.error for site in self.sites if site.error]
 
@@ -55,6 +63,7 @@ def summary_of(site: Site, *, learn_only: bool = False) -> SiteSummary:
     recipe = site.recipe
     with site.database.snapshot() as connection:
         status, tables = status_of(connection, site), tables_of(connection, site)
+        changes = count_changes(connection, site.id, run.started_at) if (run := last_run(connection, site.id)) else {}
         fill_rates = tables.fill_rates(connection, site.name) if tables else {}
         samples = list(islice(tables.records(connection, site.name), _SAMPLES)) if tables else []
     fields = [
@@ -75,6 +84,7 @@ def summary_of(site: Site, *, learn_only: bool = False) -> SiteSummary:
         list_only=read_memory(site.memory.guide).list_only or bool(site.settings.list_only),
         page_groups=list(describe_site(site.memory.guide, recipe.pages).lines()) if recipe and learn_only else [],
         notices=site.notices,
+        changes=changes,
     )
 
 

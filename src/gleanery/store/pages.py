@@ -10,7 +10,7 @@ import zstandard
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from gleanery.page import Page
-from gleanery.store.tables import contents, pages
+from gleanery.store.tables import contents, pages, unchecked
 from gleanery.store.upsert import upsert
 
 Kind = Literal["target", "other", "empty"]
@@ -102,12 +102,16 @@ def pages_at(connection: Connection, site_id: int, keys: Collection[int]) -> dic
 def pages_after(
     connection: Connection, site_id: int, key: int | None, limit: int, kind: Kind | None, not_with: str | None = None
 ) -> list[StoredPage]:
-    """In the order of their keys, which is as good as random. `not_with` leaves out those extracted with it."""
+    """In the order of their keys, which is as good as random.
+
+    `not_with` leaves out those that were extracted with it, and those that wait for the check for drift.
+    """
     conditions = [pages.c.key >= _SMALLEST_KEY if key is None else pages.c.key > key]
     if kind:
         conditions.append(pages.c.kind == kind)
     if not_with:
         conditions.append(pages.c.extracted_with.is_distinct_from(not_with))
+        conditions.append(pages.c.key.not_in(select(unchecked.c.key).where(unchecked.c.site_id == site_id)))
     return _pages(connection, site_id, conditions, limit)
 
 
@@ -118,6 +122,12 @@ def count_pages(connection: Connection, site_id: int) -> dict[Kind, int]:
 
 def mark_unextracted(connection: Connection, site_id: int) -> None:
     connection.execute(update(pages).where(pages.c.site_id == site_id).values(extracted_with=None))
+
+
+def mark_extracted(connection: Connection, site_id: int, former_rules: str, rules: str) -> None:
+    """The pages that the former rules read need not be read again."""
+    read = (pages.c.site_id == site_id, pages.c.extracted_with == former_rules)
+    connection.execute(update(pages).where(*read).values(extracted_with=rules))
 
 
 def mark_copies_unextracted(connection: Connection, site_id: int, fingerprints: Collection[str]) -> None:

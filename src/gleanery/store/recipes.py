@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert, select
 
 from gleanery.store.tables import recipes
 
-Origin = Literal["learned", "edited"]
+Origin = Literal["learned", "edited", "repaired", "restored"]
 
 
 @dataclass(frozen=True)

@@ -160,3 +160,58 @@ follows = Table(
     Column("url_key", BigInteger, nullable=False),
     Column("extracted_with", Text),  # the digest of the rules, followed by the page's content hash
 )
+
+# A target page that is new or changed, and whose records have not passed the check for drift yet.
+unchecked = Table(
+    "gleanery_unchecked",
+    metadata,
+    _site(),
+    _key(),
+    Column("records", Text),  # JSON: what the page said before
+    Column("body", LargeBinary),  # the content that it said it in
+    Column("doubts", Text),  # JSON: the fields that are held back, and why
+    Column("held_with", Text),  # the digest of the rules that could not be repaired
+)
+
+versions = Table(
+    "gleanery_versions",
+    metadata,
+    _site(),
+    _key(),
+    Column("fetched_at", Moment, primary_key=True),
+    Column("content_type", Text),
+    Column("body", LargeBinary, nullable=False),
+)
+
+# Each record as the history last knew it.
+noted = Table(
+    "gleanery_noted",
+    metadata,
+    Column("schema_name", Text, primary_key=True),
+    Column("record_id", BigInteger, primary_key=True),
+    Column("site_id", Integer, ForeignKey("gleanery_sites.id", ondelete="CASCADE"), nullable=False),
+    Column("url", Text, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+changes = Table(
+    "gleanery_changes",
+    metadata,
+    _site(),
+    Column("number", BigInteger, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("record_id", BigInteger, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("fields", Text, nullable=False),  # JSON: each field that changed, from what and to what
+    Column("data", Text, nullable=False),
+)
+
+# What a site's webhook has not taken yet.
+messages = Table(
+    "gleanery_messages",
+    metadata,
+    _site(),
+    Column("number", BigInteger, primary_key=True),
+    Column("body", Text, nullable=False),
+)

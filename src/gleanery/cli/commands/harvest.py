@@ -23,6 +23,7 @@ def harvest(
         bool, Option("--learn-only", help="Stop after the survey, to look before the crawl.")
     ] = False,
     retry_failed: Annotated[bool, Option("--retry-failed", help="Try the latest run's failed URLs again.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit with 3 if something needs attention.")] = False,
     examples: Annotated[Path | None, Option(metavar="FILE", help="JSON Lines of values as pages show them.")] = None,
     model: Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")] = None,
     like: Annotated[Many, Option(metavar="URL", help="A page of the wanted kind.")] = None,
@@ -73,3 +74,5 @@ def harvest(
     print_summary(summary)
     if summary.errors:
         raise typer.Exit(1)
+    if strict and summary.needs_attention:
+        raise typer.Exit(3)

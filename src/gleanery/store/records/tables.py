@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from gleanery.schema import Schema
 from gleanery.schema.layout import layout_of
@@ -44,6 +45,11 @@ class RecordTables:
             if table.outlives_its_pages:
                 gone = connection.scalars(select(table.sql.c["_id"]).where(table.sql.c["_gone_at"] >= since))
                 delete_rows(connection, table.sql, [(row_id,) for row_id in gone])
+
+    def gone_ids(self, site: str) -> Select[Any]:
+        """A query for the records that the site showed last, and that no page shows now."""
+        main = self.tables[self.root.table.name].sql.c
+        return select(main["_id"]).where(main["_gone_at"].is_not(None), main["_site"] == site)
 
     def count(self, connection: Connection, site: str | None = None) -> int:
         return self.reader(connection, site).count()

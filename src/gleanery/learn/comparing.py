@@ -1,0 +1,131 @@
+"""A page beside what it said before: the material for noticing drift and for repairing it."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gleanery.learn.matching import comparable, plain
+from gleanery.page import Page
+from gleanery.page.decoding import decode
+from gleanery.page.text import STRUCK_TAGS, UNSEEN_TAGS, lines_of
+from gleanery.recipe import Record
+
+_TAG_OR_CLASS = re.compile(rb"""<([a-z][a-z0-9]*)|\sclass=["']?([\w -]+)""")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\(/)")
+_TELLING = 80  # characters that are enough to know a long text by
+_SHORT = 4  # a shorter text is found anywhere, unless it is a line or a quoted string by itself
+_LONGEST_LABEL = 40
+
+
+class Said(NamedTuple):
+    value: Any
+    """In a form that can be compared."""
+    text: str
+
+
+Statement = Mapping[str, list[Said]]
+"""By dotted path, the values of a plain field in all of a page's records."""
+
+
+class Wording:
+    """Where texts stand on a page, whatever its markup."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line for line in map(plain, lines_of(self.page.document, UNSEEN_TAGS | STRUCK_TAGS)) if line]
+
+    @cached_property
+    def marks(self) -> set[bytes]:
+        """Its tags and classes."""
+        return {mark for tag, classes in _TAG_OR_CLASS.findall(self.page.body) for mark in (tag or classes).split()}
+
+    def count(self, text: str) -> int:
+        """How often a reader sees it."""
+        sought = plain(text)[:_TELLING]
+        return self.lines.count(sought) if len(sought) < _SHORT else _occurrences(sought, self._seen)
+
+    def has(self, text: str) -> bool:
+        """Also in an attribute or a script."""
+        sought = plain(text)[:_TELLING]
+        if len(sought) < _SHORT:
+            return sought in self.lines or f'"{sought}"' in self._source
+        return bool(self.count(text) or _occurrences(sought, self._source))
+
+    def labels_of(self, text: str, reach: int = 1) -> set[str]:
+        """What stands before it, on its line or on the lines within reach."""
+        sought, labels = plain(text)[:_TELLING], set()
+        for at, line in enumerate(self.lines):
+            if line == sought or (len(sought) >= _SHORT and sought in line):
+                before = [*self.lines[max(0, at - reach) : at], plain(line.partition(sought)[0])]
+                labels.update([label for label in before if label][-reach:])
+        return {label for label in labels if len(label) <= _LONGEST_LABEL}
+
+    @cached_property
+    def _seen(self) -> str:
+        # Only between two numbers does a line's end matter: a value may span lines.
+        return re.sub(r"(?<!\d)\n|\n(?!\d)", "", "\n".join(self.lines))
+
+    @cached_property
+    def _source(self) -> str:
+        source = html.unescape(decode(self.page.body, self.page.content_type))
+        # Not through the cache of `plain`, which would keep whole pages.
+        return plain.__wrapped__(_ESCAPE.sub(lambda found: found[2] or chr(int(found[1], 16)), source))
+
+
+@dataclass(eq=False)
+class Visit:
+    """A page, with the records that were stored for it and the page that those came from, if it is not new."""
+
+    now: Wording
+    records_before: Sequence[Record] = ()
+    former: Wording | None = None
+
+    @cached_property
+    def before(self) -> Statement:
+        return statement_of(self.records_before)
+
+    def still_shows(self, path: str) -> bool:
+        """Most of the field's former values are somewhere on the page."""
+        said = self.before.get(path, [])
+        return 2 * sum(self.now.has(each.text) for each in said) > len(said)
+
+
+def statement_of(records: Sequence[Record]) -> Statement:
+    statement = defaultdict(list)
+    for record in records:
+        for path, said in _leaves(record.data, record.text, ""):
+            statement[path].append(said)
+    return dict(statement)
+
+
+def values_in(statement: Statement, path: str) -> set[Any]:
+    return {said.value for said in statement.get(path, ())}
+
+
+def _leaves(data: Any, text: Any, path: str) -> Iterator[tuple[str, Said]]:
+    if isinstance(text, dict):
+        for name, shown in text.items():
+            yield from _leaves(data[name], shown, f"{path}.{name}" if path else name)
+    elif isinstance(text, list):
+        for value, shown in zip(data, text, strict=True):
+            yield from _leaves(value, shown, path)
+    elif data is not None:
+        yield path, Said(comparable(data), text)
+
+
+def _occurrences(sought: str, text: str) -> int:
+    """Not as a part of a longer number."""
+    count, at = 0, text.find(sought)
+    while sought and at >= 0:
+        end = at + len(sought)
+        runs_on = sought[-1].isdigit() and text[end : end + 1].isdigit() and len(sought) < _TELLING
+        count += not (runs_on or (sought[0].isdigit() and text[at - 1 : at].isdigit()))
+        at = text.find(sought, end)
+    return count

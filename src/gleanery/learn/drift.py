@@ -1,0 +1,179 @@
+"""Notices that a rule has stopped reading its field, also where it now reads something else.
+
+A value that has changed is no sign by itself. The signs are that the old value is still on the page, that the new one
+stands beside another label, or that a layout's values as a whole are unlike those that the recipe used to read.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from statistics import fmean, median
+
+from gleanery.learn.comparing import Said, Statement, Visit, Wording, values_in
+
+_NEW_MARKS = 0.2  # a page with this share of unknown tags and classes has a new layout
+_MANY = 5  # pages; fewer say nothing about a familiar layout as a whole
+_WIDESPREAD = 0.25  # with a sign on this share of a layout's pages, the others are in doubt too
+_USUAL = 0.8
+_TIMES_AS_LARGE = 5
+
+Known = Sequence[tuple[Wording, Statement]]
+"""Pages that the recipe read well, with what it read."""
+
+
+@dataclass(frozen=True)
+class Drift:
+    path: str
+    reason: str
+    visits: list[Visit]
+    """Those on which the field's value is in doubt."""
+
+
+class Habit:
+    """What a field has been like so far."""
+
+    def __init__(self, path: str, known: Known) -> None:
+        self._filled = [(page, said[path][0]) for page, said in known if path in said]
+        self.values = [said for _, said in self._filled]
+        self.fill_rate = len(self.values) / len(known)
+
+    @cached_property
+    def label(self) -> str | None:
+        labels = Counter(label for page, said in self._filled for label in sorted(page.labels_of(said.text)))
+        label, count = labels.most_common(1)[0] if labels else (None, 0)
+        return label if count >= max(2, _USUAL * len(self._filled)) else None
+
+
+class Baseline:
+    def __init__(self, known: Known) -> None:
+        self.habits = {path: Habit(path, known) for path in sorted({path for _, said in known for path in said})}
+        self._known = known
+        self._marks = {mark for page, _ in known for mark in page.marks}
+
+    @cached_property
+    def fixed_lines(self) -> set[str]:
+        counts = Counter(line for page, _ in self._known for line in set(page.lines))
+        return {line for line, count in counts.items() if count >= max(2, len(self._known) / 2)}
+
+    def is_new_layout(self, visit: Visit) -> bool:
+        marks = visit.now.marks
+        unknown = marks - self._marks - (visit.former.marks if visit.former else set())
+        return len(unknown) > _NEW_MARKS * len(marks)
+
+    def is_another_page(self, visit: Visit, now: Statement) -> bool:
+        """It gives few of its fields and shows none of its own values: a block or an error that passed for a page."""
+        varied = [path for path in visit.before if path not in self.habits or _variety(self.habits[path].values) > 0.5]
+        return bool(varied) and 2 * len(now) <= len(visit.before) and not any(map(visit.still_shows, varied))
+
+
+def find_drift(read: Mapping[Visit, Statement], baseline: Baseline) -> list[Drift]:
+    """`read` is what the recipe makes of each page now."""
+    layouts: dict[bool, dict[Visit, Statement]] = {False: {}, True: {}}
+    for visit, now in read.items():
+        layouts[baseline.is_new_layout(visit)][visit] = now
+    return [
+        drift
+        for is_new, layout in layouts.items()
+        for path in baseline.habits
+        if layout and (drift := _Field(path, layout, baseline, is_new).drift())
+    ]
+
+
+class _Field:
+    """One field on the pages of one layout."""
+
+    def __init__(self, path: str, read: Mapping[Visit, Statement], baseline: Baseline, is_new_layout: bool) -> None:
+        self._path, self._read, self._baseline, self._is_new_layout = path, read, baseline, is_new_layout
+        self._habit = baseline.habits[path]
+        self._enough = 1 if is_new_layout else _MANY
+        self._differing = [
+            visit
+            for visit, now in read.items()
+            if not visit.before or values_in(now, path) != values_in(visit.before, path)
+        ]
+
+    def drift(self) -> Drift | None:
+        if not self._differing:
+            return None
+        signs = {visit: sign for visit in self._differing if (sign := self._sign_on(visit))}
+        reason = Counter(signs.values()).most_common(1)[0][0] if signs else None
+        if reason and len(signs) >= _WIDESPREAD * len(self._read):
+            return Drift(self._path, reason, self._differing)
+        if overall := next(self._signs_overall(), None):
+            return Drift(self._path, overall, self._differing)
+        return Drift(self._path, reason, list(signs)) if reason else None
+
+    def _sign_on(self, visit: Visit) -> str | None:
+        now, before = self._read[visit].get(self._path, []), visit.before.get(self._path, [])
+        lost, gained = _without(before, now), _without(now, before)
+        has_stayed = 2 * len(lost) >= len(before) and _as_often(lost, visit)
+        if not now:
+            return "the rule finds nothing, though the value is still on the page" if has_stayed else None
+        if (label := self._habit.label) and label in visit.now.labels_of(now[0].text, reach=2):
+            return None
+        if has_stayed and not gained:
+            return "the rule finds only some of the values"
+        if has_stayed and _as_often(gained, visit):
+            return "the value has changed places with another"
+        if has_stayed and self._is_new_layout:
+            return "the rule reads something else, though the value is still on the page"
+        if label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
+            return "the value stands beside another label"
+        return None
+
+    def _signs_overall(self) -> Iterator[str]:
+        path, read, habit = self._path, self._read, self._habit
+        had = [visit for visit in read if path in visit.before]
+        lacked = [visit for visit in read if visit.before and path not in visit.before]
+        if len(had) >= self._enough and 2 * sum(path not in read[visit] for visit in had) > len(had):
+            yield "the rule finds no value of the field's type any more"
+        new = [path in now for visit, now in read.items() if not visit.before]
+        is_expected = habit.fill_rate >= (0.5 if self._is_new_layout else 0.9)
+        if is_expected and len(new) >= self._enough and fmean(new) < habit.fill_rate / 4:
+            yield "the rule finds no value of the field's type on new pages"
+        if self._is_new_layout and 2 * sum(path in read[visit] for visit in lacked) > max(2, len(lacked)):
+            yield "the rule finds a value on pages that had none"
+        values = [read[visit][path][0] for visit in self._differing if path in read[visit]]
+        if min(len(values), len(habit.values)) >= _MANY:
+            yield from _unlike(habit.values, values, is_one_kind=not had)
+
+
+def _unlike(usual: list[Said], values: list[Said], is_one_kind: bool) -> Iterator[str]:
+    """`is_one_kind`: the pages are all new, and may well be of one dear or cheap range."""
+    if _variety(usual) >= _USUAL and _variety(values) <= 1 / _MANY and isinstance(values[0].value, str):
+        yield "every page now gives the same value"
+    if isinstance(values[0].value, str) and abs(_share_of_numbers(usual) - _share_of_numbers(values)) >= _USUAL:
+        yield "words and numbers have changed places"
+    sizes = [[abs(v) for v, _ in each if isinstance(v, int | Decimal) and v] for each in (usual, values)]
+    if not is_one_kind and min(map(len, sizes)) >= _MANY:
+        (_, smaller), (_, larger) = ranges = sorted(((each, median(each)) for each in sizes), key=lambda pair: pair[1])
+        if float(larger) > _TIMES_AS_LARGE * float(smaller) and max(ranges[0][0]) < larger:
+            yield "the values are of another size altogether"
+
+
+def _variety(values: list[Said]) -> float:
+    return len({said.value for said in values}) / len(values)
+
+
+def _share_of_numbers(values: list[Said]) -> float:
+    return fmean(2 * sum(map(str.isdigit, said.text)) >= len(said.text) for said in values)
+
+
+def _without(values: list[Said], others: list[Said]) -> list[Said]:
+    known = {said.value for said in others}
+    return [said for said in values if said.value not in known]
+
+
+def _as_often(values: list[Said], visit: Visit) -> bool:
+    """Most of these stand on the page as they did before: the page has not changed them, at most moved them."""
+    if (former := visit.former) is None:
+        return False
+
+    def has_stayed(text: str) -> bool:
+        if times := former.count(text):
+            return visit.now.count(text) == times or (times == 1 and not visit.now.count(text) and visit.now.has(text))
+        return former.has(text) and visit.now.has(text)
+
+    return 2 * sum(has_stayed(said.text) for said in values) > len(values)

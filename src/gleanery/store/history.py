@@ -1,0 +1,93 @@
+"""The history of records: each as it was last noted, and every change."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Connection, Select, delete, func, insert, select
+
+from gleanery.store.tables import changes, noted, sites
+from gleanery.store.upsert import upsert
+from gleanery.values import json
+
+Kind = Literal["new", "changed", "moved", "gone"]
+
+
+class Noted(NamedTuple):
+    record_id: int
+    url: str
+    data: str
+
+
+class Difference(NamedTuple):
+    field: str
+    before: Any
+    after: Any
+
+
+@dataclass(frozen=True)
+class Change:
+    """`number` counts a site's changes. `data` is the record after the change, or before it if it is gone."""
+
+    site: str
+    number: int
+    at: datetime
+    kind: Kind
+    record_id: int
+    url: str
+    fields: list[Difference]
+    data: dict[str, Any]
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"at": self.at.isoformat("T", "seconds"), "fields": [f._asdict() for f in self.fields]}
+
+
+def noted_among(connection: Connection, schema: str, ids: Collection[int] | Select[Any]) -> dict[int, Noted]:
+    query = select(noted.c.record_id, noted.c.url, noted.c.data).where(noted.c.schema_name == schema)
+    return {row.record_id: Noted(*row) for row in connection.execute(query.where(noted.c.record_id.in_(ids)))}
+
+
+def save_noted(connection: Connection, site_id: int, schema: str, records: Sequence[Noted]) -> None:
+    upsert(connection, noted, [{"schema_name": schema, "site_id": site_id, **record._asdict()} for record in records])
+
+
+def forget_noted(connection: Connection, schema: str, ids: Select[Any]) -> None:
+    connection.execute(delete(noted).where(noted.c.schema_name == schema, noted.c.record_id.in_(ids)))
+
+
+def forget_site(connection: Connection, site_id: int) -> None:
+    connection.execute(delete(noted).where(noted.c.site_id == site_id))
+
+
+def add_changes(
+    connection: Connection, site_id: int, at: datetime, found: Sequence[tuple[Kind, Noted, list[Difference]]]
+) -> None:
+    rows = [
+        {"site_id": site_id, "number": number, "at": at, "kind": kind, "fields": json.dumps(fields), **record._asdict()}
+        for number, (kind, record, fields) in enumerate(found, last_change(connection, site_id) + 1)
+    ]
+    if rows:
+        connection.execute(insert(changes), rows)
+
+
+def last_change(connection: Connection, site_id: int) -> int:
+    return connection.scalar(select(func.max(changes.c.number)).where(changes.c.site_id == site_id)) or 0
+
+
+def count_changes(connection: Connection, site_id: int, since: datetime) -> dict[str, int]:
+    query = select(changes.c.kind, func.count()).where(changes.c.site_id == site_id, changes.c.at >= since)
+    return dict(connection.execute(query.group_by(changes.c.kind).order_by(changes.c.kind.desc())).all())
+
+
+def read_changes(
+    connection: Connection, site: str | None = None, since: datetime | None = None, after: int = 0
+) -> Iterator[Change]:
+    """The oldest first. `after` is the number of a change."""
+    query = select(sites.c.name, *changes.c[1:]).join(sites).where(changes.c.number > after)
+    query = query.where(sites.c.name == site) if site else query
+    query = query.where(changes.c.at >= since) if since else query
+    rows = connection.execute(query.order_by(changes.c.at, changes.c.site_id, changes.c.number))
+    for name, number, at, kind, record_id, url, fields, data in rows:
+        differences = [Difference(*each) for each in json.loads(fields)]
+        yield Change(name, number, at, kind, record_id, url, differences, json.loads(data))
