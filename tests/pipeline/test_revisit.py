@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from gleanery.errors import InputError
+from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.project import writing_to
 from gleanery.pipeline.rebuilding import rebuild
 from gleanery.pipeline.recipe_copy import RecipeConflict
 from gleanery.pipeline.site import sites_of
-from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import load_recipe, save_recipe
 from gleanery.store.recipes import add_recipe_version
 from tests.crawl.server import Reply
@@ -35,8 +35,8 @@ def test_only_a_changed_page_is_stored_and_extracted_again(schema, project, monk
         harvested(project, shop.url(), schema)
         shop.pages["/lamp/7"] = lamp_page(lamp(7) | {"price": 999})
         shop.forget()
-        extracted, records = [], Extractor.records
-        monkeypatch.setattr(Extractor, "records", lambda self, page: extracted.append(page.url) or records(self, page))
+        extracted, put = [], Extraction.put
+        monkeypatch.setattr(Extraction, "put", lambda *given: extracted.append(given[1].url) or put(*given))
         site = harvested(project)
     assert site.counts == {"requests": 29, "new": 0, "changed": 1, "unchanged": 28}
     assert len(shop.sent) == (1 if etags else 29)

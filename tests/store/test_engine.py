@@ -133,7 +133,9 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 def test_a_path_may_hold_what_a_url_would_read_otherwise(tmp_path):
     (folder := tmp_path / "50% off? #1 物件").mkdir()
     open_database(folder / "gleanery.db").close()
-    assert sqlite3.connect(folder / "gleanery.db").execute(f"SELECT * FROM {FORMAT_TABLE}").fetchall() == [("2",)]
+    assert sqlite3.connect(folder / "gleanery.db").execute(f"SELECT * FROM {FORMAT_TABLE}").fetchall() == [
+        (str(FORMAT),)
+    ]
 
 
 @pytest.mark.parametrize("url", ["postgresql://ann:hunter2@db.test/x", "postgres://ann@db.test/x?password=hunter2"])

@@ -17,7 +17,7 @@ from gleanery.recipe import Record
 _TAG_OR_CLASS = re.compile(rb"""<([a-z][a-z0-9]*)|\sclass=["']?([\w -]+)""")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\(/)")
 _TELLING = 80  # characters that are enough to know a long text by
-_SHORT = 4  # a shorter text is found anywhere, unless it is a line or a quoted string by itself
+_SHORT = 4  # a shorter text is found anywhere, unless it is a line or a script's value by itself
 _LONGEST_LABEL = 40
 
 
@@ -55,7 +55,7 @@ class Wording:
         """Also in an attribute or a script."""
         sought = plain(text)[:_TELLING]
         if len(sought) < _SHORT:
-            return sought in self.lines or f'"{sought}"' in self._source
+            return sought in self.lines or bool(re.search(rf'[":]{re.escape(sought)}["}},]', self._source))
         return bool(self.count(text) or _occurrences(sought, self._source))
 
     def labels_of(self, text: str, reach: int = 1) -> set[str]:

@@ -68,15 +68,15 @@ class Baseline:
         return bool(varied) and 2 * len(now) <= len(visit.before) and not any(map(visit.still_shows, varied))
 
 
-def find_drift(read: Mapping[Visit, Statement], baseline: Baseline) -> list[Drift]:
-    """`read` is what the recipe makes of each page now."""
+def find_drift(read: Mapping[Visit, Statement], baseline: Baseline, paths: Sequence[str] = ()) -> list[Drift]:
+    """`read` is what the recipe makes of each page now. By default every field is looked at."""
     layouts: dict[bool, dict[Visit, Statement]] = {False: {}, True: {}}
     for visit, now in read.items():
         layouts[baseline.is_new_layout(visit)][visit] = now
     return [
         drift
         for is_new, layout in layouts.items()
-        for path in baseline.habits
+        for path in paths or baseline.habits
         if layout and (drift := _Field(path, layout, baseline, is_new).drift())
     ]
 
@@ -99,10 +99,14 @@ class _Field:
             return None
         signs = {visit: sign for visit in self._differing if (sign := self._sign_on(visit))}
         reason = Counter(signs.values()).most_common(1)[0][0] if signs else None
-        if reason and len(signs) >= _WIDESPREAD * len(self._read):
+        unread = [visit for visit in self._differing if self._path not in self._read[visit]]
+        if reason and len(signs.keys() - unread) >= _WIDESPREAD * len(self._read):
             return Drift(self._path, reason, self._differing)
-        if overall := next(self._signs_overall(), None):
-            return Drift(self._path, overall, self._differing)
+        if misreading := next(self._signs_of_misreading(), None):
+            return Drift(self._path, reason or misreading, self._differing)
+        if self._is_mostly_unread() or len(signs) >= _WIDESPREAD * len(self._read):
+            reason = reason or "the rule finds no value of the field's type"
+            return Drift(self._path, reason, list(dict.fromkeys([*signs, *unread])))
         return Drift(self._path, reason, list(signs)) if reason else None
 
     def _sign_on(self, visit: Visit) -> str | None:
@@ -110,8 +114,9 @@ class _Field:
         lost, gained = _without(before, now), _without(now, before)
         has_stayed = 2 * len(lost) >= len(before) and _as_often(lost, visit)
         if not now:
+            has_stayed = has_stayed if visit.former else visit.still_shows(self._path)
             return "the rule finds nothing, though the value is still on the page" if has_stayed else None
-        if (label := self._habit.label) and label in visit.now.labels_of(now[0].text, reach=2):
+        if self._has_its_label(visit):
             return None
         if has_stayed and not gained:
             return "the rule finds only some of the values"
@@ -119,25 +124,32 @@ class _Field:
             return "the value has changed places with another"
         if has_stayed and self._is_new_layout:
             return "the rule reads something else, though the value is still on the page"
-        if label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
+        if self._habit.label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
             return "the value stands beside another label"
         return None
 
-    def _signs_overall(self) -> Iterator[str]:
+    def _has_its_label(self, visit: Visit) -> bool:
+        """Within two lines, since a former price or a badge may stand between."""
+        return self._habit.label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
+
+    def _is_mostly_unread(self) -> bool:
+        old = [self._path in now for visit, now in self._read.items() if self._path in visit.before]
+        new = [self._path in now for visit, now in self._read.items() if not visit.before]
+        is_expected = self._habit.fill_rate >= (0.5 if self._is_new_layout else 0.9)
+        return (len(old) >= self._enough and fmean(old) < 0.5) or (
+            is_expected and len(new) >= self._enough and fmean(new) < self._habit.fill_rate / 4
+        )
+
+    def _signs_of_misreading(self) -> Iterator[str]:
         path, read, habit = self._path, self._read, self._habit
-        had = [visit for visit in read if path in visit.before]
         lacked = [visit for visit in read if visit.before and path not in visit.before]
-        if len(had) >= self._enough and 2 * sum(path not in read[visit] for visit in had) > len(had):
-            yield "the rule finds no value of the field's type any more"
-        new = [path in now for visit, now in read.items() if not visit.before]
-        is_expected = habit.fill_rate >= (0.5 if self._is_new_layout else 0.9)
-        if is_expected and len(new) >= self._enough and fmean(new) < habit.fill_rate / 4:
-            yield "the rule finds no value of the field's type on new pages"
         if self._is_new_layout and 2 * sum(path in read[visit] for visit in lacked) > max(2, len(lacked)):
             yield "the rule finds a value on pages that had none"
-        values = [read[visit][path][0] for visit in self._differing if path in read[visit]]
+        values = [
+            read[visit][path][0] for visit in self._differing if path in read[visit] and not self._has_its_label(visit)
+        ]
         if min(len(values), len(habit.values)) >= _MANY:
-            yield from _unlike(habit.values, values, is_one_kind=not had)
+            yield from _unlike(habit.values, values, is_one_kind=not any(visit.before for visit in read))
 
 
 def _unlike(usual: list[Said], values: list[Said], is_one_kind: bool) -> Iterator[str]:
@@ -146,10 +158,10 @@ def _unlike(usual: list[Said], values: list[Said], is_one_kind: bool) -> Iterato
         yield "every page now gives the same value"
     if isinstance(values[0].value, str) and abs(_share_of_numbers(usual) - _share_of_numbers(values)) >= _USUAL:
         yield "words and numbers have changed places"
-    sizes = [[abs(v) for v, _ in each if isinstance(v, int | Decimal) and v] for each in (usual, values)]
+    sizes = [[abs(float(v)) for v, _ in each if isinstance(v, int | Decimal) and v] for each in (usual, values)]
     if not is_one_kind and min(map(len, sizes)) >= _MANY:
-        (_, smaller), (_, larger) = ranges = sorted(((each, median(each)) for each in sizes), key=lambda pair: pair[1])
-        if float(larger) > _TIMES_AS_LARGE * float(smaller) and max(ranges[0][0]) < larger:
+        smaller, larger = sorted(sizes, key=median)
+        if median(larger) > max(_TIMES_AS_LARGE * median(smaller), *smaller):
             yield "the values are of another size altogether"
 
 

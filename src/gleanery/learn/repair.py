@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gleanery.learn.comparing import Statement, Visit, statement_of, values_in
 from gleanery.learn.drift import Baseline, Drift, Known, find_drift
 from gleanery.learn.examples import Example
 from gleanery.learn.learner import learn_recipe
+from gleanery.learn.tracing import traced_rules
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
 
@@ -32,7 +34,7 @@ class Review:
 
 
 def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known, model: Path | None = None) -> Review:
-    """`steady` pages have not changed, and a repair must read them as before. `known` pages are the measure of drift."""
+    """`steady` pages have not changed, and a repair must read them as before. Drift is measured against `known`."""
     if not known:
         return Review(recipe, {}, {})
     baseline, read = Baseline(known), _read(recipe, visits)
@@ -40,6 +42,7 @@ def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known,
     visits = [visit for visit in visits if visit not in strangers]
     drifts = find_drift({visit: read[visit] for visit in visits}, baseline)
     repaired: dict[str, str] = {}
+    first_drifts = drifts
     for _ in range(_ROUNDS):
         mended = _Repair(recipe, visits, drifts, steady, baseline).attempt(model) if drifts else None
         if mended is None:
@@ -48,10 +51,24 @@ def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known,
         repaired = {drift.path: drift.reason for drift in changed} | repaired
         recipe, drifts = mended, find_drift(_read(mended, visits), baseline)
     doubts = {visit: dict.fromkeys(visit.before, _NO_RECORD) for visit in strangers}
-    for drift in drifts:
+    for drift in (*_misread(recipe, [drift for drift in first_drifts if drift.path in repaired]), *drifts):
         for visit in drift.visits:
             doubts.setdefault(visit, {})[drift.path] = drift.reason
     return Review(recipe, repaired, doubts)
+
+
+def _misread(recipe: Recipe, repaired: list[Drift]) -> Iterator[Drift]:
+    """A repair that convinces as a whole must still make no change that the site has not made."""
+    read = _read(recipe, list({visit for drift in repaired for visit in drift.visits}))
+    for drift in repaired:
+        visits = [visit for visit in drift.visits if min(_recalled(visit, read[visit], drift.path), default=1) < 1]
+        yield Drift(drift.path, "the repaired rule reads something else than was stored", visits)
+
+
+class _Trial(NamedTuple):
+    faults: float
+    """The pages that stay in doubt or are misread, and less than one more for misreading the former layout."""
+    rule: Rule
 
 
 class _Repair:
@@ -79,30 +96,44 @@ class _Repair:
         units = {_unit(recipe, drift.path) for drift in self._drifts}
         for unit in (unit for unit in ("", *recipe.schema.fields) if unit in units):
             old, new = _rule(recipe, unit), _rule(learned, unit)
-            if not (new.is_blank or new == old or old.pinned) and (rule := self._best(recipe, unit, old, new)):
-                recipe = _with_rule(recipe, unit, rule)
+            if old.pinned:
+                continue
+            trials = [] if new.is_blank else self._trials(recipe, unit, new)
+            if unit and not recipe.schema.fields[unit].fields and all(trial.faults for trial in trials):
+                traced = traced_rules(self._taught, unit, old)
+                if best := max(traced, key=partial(self._recall, recipe, unit), default=None):
+                    trials += self._trials(recipe, unit, best)
+            if trials:
+                recipe = _with_rule(recipe, unit, min(trials, key=lambda trial: trial.faults).rule)
         return None if recipe == self._recipe else recipe
 
-    def _best(self, recipe: Recipe, unit: str, old: Rule, new: Rule) -> Rule | None:
-        """The old rule stays beside the new one wherever that does no harm: both layouts may be live."""
-        paths = [path for path in self._baseline.habits if _unit(self._recipe, path) == unit]
+    def _recall(self, recipe: Recipe, unit: str, rule: Rule) -> float:
+        read = _read(_only(recipe, unit, rule), self._taught)
+        return sum(share for visit in read for share in _recalled(visit, read[visit], unit))
+
+    def _trials(self, recipe: Recipe, unit: str, new: Rule) -> list[_Trial]:
+        """The convincing ways to use it. The old rule stays where that does no harm: both layouts may be live."""
+        paths, old = [path for path in self._baseline.habits if _unit(recipe, path) == unit], _rule(recipe, unit)
         doubted = {visit for drift in self._drifts if drift.path in paths for visit in drift.visits}
         sound = [visit for visit in self._visits if visit not in doubted][:_MOST_TRIED]
         steady = [*self._steady, *((visit.now, said) for visit, said in _read(self._recipe, sound).items())]
         formers = [(visit.former, visit.before) for visit in self._aside[:_MOST_LEARNED] if visit.former]
-        ranked = []
+        trials = []
         for rule in (_in_turn(new, old), _in_turn(old, new), new):
             trial = _only(recipe, unit, rule)
             read = _read(trial, self._visits)
-            drifts = find_drift(read, self._baseline)
-            left = {visit for drift in drifts if drift.path in paths for visit in drift.visits}
-            aside = [visit for visit in self._aside if visit in doubted]
+            left = {v for drift in find_drift(read, self._baseline, paths) for v in drift.visits}
+            # Where it finds nothing, it has misread nothing: that page stays in doubt.
+            aside = [visit for visit in self._aside if visit in doubted and (read[visit] or visit not in left)]
             recalled = [share for visit in aside for path in paths for share in _recalled(visit, read[visit], path)]
             is_sure = (new.confidence or 0) >= _SURE_WITHOUT_EXAMPLES and any(read[visit] for visit in aside)
             is_convincing = sum(recalled) >= _CONVINCING * len(recalled) if recalled else is_sure
             if is_convincing and len(left) < len(doubted) and _agreement(trial, steady, paths) >= _UNHARMED:
-                ranked.append(((-len(left), sum(recalled), _agreement(trial, formers, paths)), rule))
-        return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+                misread = sum(1 - share for v in doubted for path in paths for share in _recalled(v, read[v], path))
+                trials.append(_Trial(len(left) + misread + (1 - _agreement(trial, formers, paths)) / 2, rule))
+                if not trials[-1].faults:
+                    break
+        return trials
 
 
 def _covering(visits: list[Visit], drifts: list[Drift]) -> list[Visit]:

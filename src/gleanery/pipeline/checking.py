@@ -9,14 +9,13 @@ from gleanery.learn.comparing import Statement, Visit, Wording, statement_of
 from gleanery.learn.repair import Review, review
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import PAGES_AT_ONCE, Extraction, rules_digest
-from gleanery.pipeline.noting import is_settled, reading_digest
-from gleanery.pipeline.recipe_copy import publish
+from gleanery.pipeline.repairing import adopt
 from gleanery.pipeline.setting_aside import records_before, with_past
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
-from gleanery.store.pages import PageFacts, StoredPage, mark_extracted, pages_at, save_facts
+from gleanery.store.pages import PageFacts, StoredPage, pages_at, save_facts
 from gleanery.store.unchecked import Unchecked, keys_to_check, remove_unchecked, save_unchecked, unchecked_at
 from gleanery.store.vanished import predecessors, steady_keys
 
@@ -50,7 +49,7 @@ class Check:
         known = [*self._steady, *self._known]
         found = review(self._recipe, list(pages), self._steady, known, self._site.settings.model)
         if found.repaired:
-            self._adopt(found)
+            self._recipe = adopt(self._site, found.recipe, found.repaired)
         self._write(keys, pages, found)
         self._done += len(keys)
         return self._done
@@ -81,21 +80,6 @@ class Check:
                     before = records_before(row, facts.url, self._recipe.schema)
                     pages[Visit(Wording(page), before, former)] = facts, row
         return pages
-
-    def _adopt(self, found: Review) -> None:
-        site, was_settled = self._site, is_settled(self._site)
-        with site.database.transaction() as connection:
-            site.save_recipe(connection, found.recipe, "repaired")
-            assert site.recipe
-            mark_extracted(connection, site.id, rules_digest(self._recipe), rules_digest(site.recipe))
-            if was_settled:
-                site.memory.noted_with = reading_digest(site.recipe)
-                site.save_memory(connection)
-        self._recipe = site.recipe
-        publish(site)
-        for reason in dict.fromkeys(found.repaired.values()):
-            fields = ", ".join(path for path, its in found.repaired.items() if its == reason)
-            site.tell(f"Repaired {fields}: {reason}. `gleanery recipes --diff` shows how.")
 
     def _write(self, keys: list[int], pages: dict[Visit, tuple[PageFacts, Unchecked]], found: Review) -> None:
         site, schema, extraction = self._site, self._recipe.schema, Extraction(self._site, self._recipe)

@@ -44,6 +44,7 @@ class Crawl:
         self._revision, self._patterns = self._guide.revision, recipe.pages if recipe else None
         self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
         self._is_revisit = source.run.number > 1 and is_settled(site)
+        self._is_misled = False
         self._pages = 0
         self._reported_at = 0.0
         source.count_values = self._count_values
@@ -112,6 +113,7 @@ class Crawl:
                 return  # the stored page and its records stay
         # A redesign can make a record's page look like any other, so on a revisit it stays a target.
         is_target = visit.is_target or (self._is_revisit and facts.kind == "target" and not visit.empty)
+        self._is_misled |= is_target and not visit.is_target and facts.extracted_with is None
         if self._extraction and self._is_revisit and is_target and facts.extracted_with != self._extraction.rules:
             self._batch.unchecked.add(facts.key)
         elif self._extraction:
@@ -179,6 +181,8 @@ class Crawl:
         publish(site)  # an edit made during the crawl goes in first, so that the two don't conflict
         if site.recipe is None or site.recipe.pages != self._patterns:
             return  # the user's patterns stand
+        if self._is_misled:
+            return  # the guide has learned from a block page or a redesign that targets are none
         recipe = replace(site.recipe, pages=self._guide.patterns)
         site.memory.guide, site.memory.judged_with = self._guide.memory(), patterns_digest(recipe)
         with site.database.transaction() as connection:

@@ -21,13 +21,13 @@ from gleanery.store.records import PageRecords, RecordTables
 _FAIR_SAMPLE = 20  # rules from fewer pages are learned again when there are more
 
 
-def learn_followed(site: Site, recipe: Recipe, path: str) -> Recipe:
-    """The recipe with rules for that path, if any of its pages are stored."""
+def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
+    """Give the recipe rules for that path, if any of its pages are stored."""
     with site.database.reading() as connection:
         keys = dict.fromkeys(link.page_key for link in followed_pages(connection, site.id, path, SAMPLE_SIZE))
         inputs = f"{site.memory.learned_with} {min(len(keys), _FAIR_SAMPLE)}"
         if not keys or (path in recipe.linked and site.memory.linked_with.get(path) == inputs):
-            return recipe
+            return
         pages = [stored.page() for stored in pages_at(connection, site.id, keys).values()]
     previous = Extractor.for_link(recipe, path).recipe
     learned = learn_recipe(pages, previous.schema, previous=previous, model=site.settings.model, report=site.tell)
@@ -37,11 +37,13 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> Recipe:
         site.save_recipe(connection, recipe)
         site.save_memory(connection)
     publish(site)
-    return site.recipe or recipe
 
 
-def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJournal) -> Iterator[int]:
-    """Extract the path's pages that are new or changed, or whose rules are. Yields the size of each batch."""
+def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJournal, held: set[str]) -> Iterator[int]:
+    """Extract the path's pages that are new or changed, or whose rules are, but for the links that are `held` back.
+
+    Yields the size of each batch.
+    """
     extractor, tables = Extractor.for_link(recipe, path), RecordTables(recipe.schema)
     rules, within = rules_digest(extractor.recipe), path[: path.rfind(".") + 1]
     further = [other for other in recipe.schema.followed() if other != path]
@@ -52,8 +54,8 @@ def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJourna
             stored = pages_at(connection, site.id, [link.page_key for link in links])
         if not links:
             return
-        said = []
-        for url, key in links:
+        said, taken = [], {link.url: link.page_key for link in links if link.url not in held}
+        for url, key in taken.items():
             facts = stored[key].facts
             with journal.reading(facts.url, site.tell) as is_safe:
                 if is_safe:
@@ -63,6 +65,8 @@ def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJourna
             add_follows(
                 connection, site.id, {link for page in said for link in follows_in(page.records, further, within)}
             )
-            mark_followed(connection, site.id, path, rules, {url: stored[key].facts.content_hash for url, key in links})
+            mark_followed(
+                connection, site.id, path, rules, {url: stored[key].facts.content_hash for url, key in taken.items()}
+            )
         yield len(links)
         after = links[-1].url

@@ -73,7 +73,7 @@ def note_changes(site: Site, *, is_finished: bool) -> None:
 
 
 def _mark_noted(connection: Connection, site: Site) -> None:
-    site.memory.noted_with = site.recipe and reading_digest(site.recipe)
+    site.memory.noted_with = reading_digest(site.recipe) if site.recipe else None
     site.save_memory(connection)
 
 

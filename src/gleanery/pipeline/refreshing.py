@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from gleanery.pipeline.checking import Check
+from gleanery.pipeline.checking_links import check_links
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import extract_stored
 from gleanery.pipeline.following import extract_followed, learn_followed
@@ -54,8 +55,10 @@ async def refresh(
     recipe = site.recipe
     await work_through(extract_stored(site, recipe, journal), site, report)
     for path in schema.followed():
-        recipe = await in_turn(partial(learn_followed, site, recipe, path))
-        await work_through(extract_followed(site, recipe, path, journal), site, report)
+        await in_turn(partial(learn_followed, site, recipe, path))
+        held = await in_turn(partial(check_links, site, path, journal))
+        recipe = site.recipe
+        await work_through(extract_followed(site, recipe, path, journal, held), site, report)
 
 
 async def work_through(

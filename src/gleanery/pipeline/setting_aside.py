@@ -40,7 +40,8 @@ def records_before(row: Unchecked, url: str, schema: Schema) -> list[Record]:
     """Without the fields that the schema has dropped or changed since."""
     types, said = json.loads(row.records or "[{}, []]")
     kept = {name for name, kind in _types_of(schema).items() if types.get(name) == kind}
-    return [Record(url, *({name: part[name] for name in part if name in kept} for part in parts)) for parts in said]
+    pairs = ([{name: part[name] for name in part if name in kept} for part in parts] for parts in said)
+    return [Record(url, data, text) for data, text in pairs]
 
 
 def _types_of(schema: Schema) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """All that a user can set for a site, in gleanery.yaml, on the command line or through the API."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, field_validator
 
 from gleanery.crawl import CrawlSettings
 from gleanery.crawl.settings import SECRET_REFERENCE
 from gleanery.explore import Steering
+from gleanery.pipeline.schedule import next_time
 
 
 class Settings(CrawlSettings, Steering):
@@ -18,6 +20,17 @@ class Settings(CrawlSettings, Steering):
     sitemaps: bool = True
     keep_versions: NonNegativeInt = 2
     """How many former contents of each target page are kept."""
+    schedule: str | None = None
+    webhook: str | None = None
+    webhook_search: str | None = None
+    """Only the changes to records that this search finds are posted."""
+
+    @field_validator("schedule")
+    @classmethod
+    def _schedule_has_a_next_time(cls, schedule: str | None) -> str | None:
+        if schedule is not None:
+            next_time(schedule, datetime.now(UTC))
+        return schedule
 
     @property
     def has_credentials(self) -> bool:

@@ -37,6 +37,13 @@ class SiteMemory(BaseModel):
     noted_with: str | None = None
     vanished_in: int | None = None
     """The run in which most targets vanished at once. The next one has to confirm it."""
+    held_links: dict[str, str] = {}
+    """For each followed path, what is held back behind it."""
+    posted: tuple[int, int] | None = None
+    """The last change and the last version of the recipe that the webhook has a message for."""
+    posted_hits: list[int] = []
+    """The pages that the webhook's search found then."""
+    posted_trouble: list[str] = []
     linked_with: dict[str, str] = {}
     sample: list[int] = []
     guide: dict[str, Any] = {}
@@ -58,6 +65,7 @@ class Site:
             self.memory.landed_at = None
         self.notices: list[str] = []
         self.keyless = 0
+        self.accepts_doubts = False
         self._schema_source = entry.schema
 
     @cached_property

@@ -12,6 +12,7 @@ from gleanery.pipeline.crawling import STOPS, Crawl
 from gleanery.pipeline.indexing import update_index
 from gleanery.pipeline.judging import patterns_digest
 from gleanery.pipeline.learning import learn_from_survey, survey_inputs
+from gleanery.pipeline.moving import follow_move
 from gleanery.pipeline.noting import SURVEYED_AGAIN, is_settled, note_changes, note_silently
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.refreshing import in_turn, refresh, work_through
@@ -89,9 +90,12 @@ async def _stages(source: Source, orders: Orders) -> bool:
             site.memory.noted_with = SURVEYED_AGAIN
     if orders.learn_only:
         return False
-    crawl = Crawl(source, report)
+    crawl, may_have_moved = Crawl(source, report), True
     while True:
         is_drained = await crawl.run()
+        if is_drained and may_have_moved and follow_move(site, source.run, orders.journal):
+            crawl, may_have_moved = Crawl(source, report), False
+            continue
         is_whole = is_drained and has_read_lists(site, source.run)
         await refresh(site, orders.journal, report, has_read_lists=is_whole)
         # A followed page may hold further links to follow.

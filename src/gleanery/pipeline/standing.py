@@ -88,6 +88,7 @@ def _attention(connection: Connection, site: Site) -> Iterator[str]:
     for held in held_back(connection, site.id):
         pages = held.url if held.pages == 1 else f"{held.pages:,} pages, such as {held.url}"
         yield f"Held back {', '.join(held.fields)} on {pages}: {held.reason}."
+    yield from site.memory.held_links.values()
     if site.memory.vanished_in:
         yield "Most of the records' pages have vanished at once. They count as gone if the next run finds the same."
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from gleanery.store.keys import key_of, number_of
 from gleanery.store.tables import follows, pages, urls
@@ -20,6 +20,11 @@ class Follow(NamedTuple):
 class FollowedPage(NamedTuple):
     url: str
     page_key: int
+    extracted_with: str | None
+
+    def was_read_by(self, rules: str) -> bool | None:
+        """None if it has not been read."""
+        return self.extracted_with.startswith(rules) if self.extracted_with else None
 
 
 def add_follows(connection: Connection, site_id: int, links: Collection[Follow]) -> None:
@@ -46,7 +51,7 @@ def followed_pages(
 ) -> list[FollowedPage]:
     """The links whose pages are stored, but for those already extracted, as they are now, with the rules `not_with`."""
     query = (
-        select(follows.c.url, pages.c.key)
+        select(follows.c.url, pages.c.key, follows.c.extracted_with)
         .join(urls, (urls.c.site_id == follows.c.site_id) & (urls.c.key == follows.c.url_key))
         .join(pages, (pages.c.site_id == urls.c.site_id) & (pages.c.key == urls.c.page_key))
         .where(follows.c.site_id == site_id, follows.c.path == path, pages.c.kind != "empty")
@@ -63,7 +68,15 @@ def mark_followed(connection: Connection, site_id: int, path: str, rules: str, h
     statement = update(follows).where(
         follows.c.site_id == site_id, follows.c.path == path, follows.c.spelling == bindparam("link")
     )
-    connection.execute(statement, [{"link": number_of(u), "extracted_with": rules + h} for u, h in hashes.items()])
+    if hashes:
+        connection.execute(statement, [{"link": number_of(u), "extracted_with": rules + h} for u, h in hashes.items()])
+
+
+def carry_follows_over(connection: Connection, site_id: int, path: str, former_rules: str, rules: str) -> None:
+    """What the former rules have read counts as read by these."""
+    if rules != former_rules:
+        statement = update(follows).where(follows.c.site_id == site_id, follows.c.path == path)
+        connection.execute(statement.values(extracted_with=func.replace(follows.c.extracted_with, former_rules, rules)))
 
 
 def mark_unfollowed(connection: Connection, site_id: int) -> None:

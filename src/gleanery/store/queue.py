@@ -123,6 +123,13 @@ def unmet_pages(connection: Connection, run: Run, kind: str, after: int | None, 
     return _after(connection, run, after, limit, urls.c.run < run.number, ~is_gone, is_stored.exists())
 
 
+def done_with_kind(connection: Connection, run: Run, kind: str) -> list[Entry]:
+    """The addresses at which this run has found new content of that kind."""
+    query = select(urls).join(pages, (pages.c.site_id == urls.c.site_id) & (pages.c.key == urls.c.key))
+    is_fresh = (pages.c.kind == kind, pages.c.fetched_at >= run.started_at)
+    return [Entry(*row) for row in connection.execute(query.where(_in_run(run), urls.c.state == "done", *is_fresh))]
+
+
 def from_sitemaps(connection: Connection, run: Run, limit: int) -> list[str]:
     """A fair sample, and the same one each time."""
     listed = _after(connection, run, None, limit, urls.c.run == run.number, urls.c.sitemap_date.is_not(None))

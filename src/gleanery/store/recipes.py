@@ -27,6 +27,11 @@ def recipe_version(connection: Connection, site_id: int, version: int | None = N
     return RecipeVersion(*row) if row else None
 
 
+def versions_after(connection: Connection, site_id: int, version: int) -> list[RecipeVersion]:
+    query = select(recipes).where(recipes.c.site_id == site_id, recipes.c.version > version)
+    return [RecipeVersion(*row) for row in connection.execute(query.order_by(recipes.c.version))]
+
+
 def add_recipe_version(connection: Connection, site_id: int, text: str, origin: Origin) -> RecipeVersion:
     """The text of the latest version makes no new one."""
     latest = recipe_version(connection, site_id)

@@ -6,14 +6,18 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select
 
+from gleanery.recipe import Record
 from gleanery.schema import Schema
 from gleanery.schema.layout import layout_of
+from gleanery.store.records import ledger
 from gleanery.store.records.bulk import delete_rows
 from gleanery.store.records.definitions import define_tables
 from gleanery.store.records.duplicates import group_duplicates
+from gleanery.store.records.identity import address_key
 from gleanery.store.records.model import MissingKey, PageRecords, StoredRecord
 from gleanery.store.records.reading import Reader
 from gleanery.store.records.writing import Writer
+from gleanery.values import json
 
 
 class RecordTables:
@@ -45,6 +49,13 @@ class RecordTables:
             if table.outlives_its_pages:
                 gone = connection.scalars(select(table.sql.c["_id"]).where(table.sql.c["_gone_at"] >= since))
                 delete_rows(connection, table.sql, [(row_id,) for row_id in gone])
+
+    def said_behind(self, connection: Connection, path: str, links: Iterable[str]) -> dict[str, list[Record]]:
+        """What the pages behind these links of a followed field said last."""
+        by_address, sources = {address_key(link): link for link in links}, ledger.sources.c
+        query = select(sources.address, sources.record).filter_by(schema_name=self.schema.name, path=path)
+        rows = connection.execute(query.where(sources.address.in_(by_address), sources.record.is_not(None)))
+        return {by_address[address]: [Record(by_address[address], **json.loads(said))] for address, said in rows}
 
     def gone_ids(self, site: str) -> Select[Any]:
         """A query for the records that the site showed last, and that no page shows now."""

@@ -1,0 +1,25 @@
+"""The `changes` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, echo
+
+
+def changes(
+    project: Annotated[Path, Option(metavar="DIR", help="The project's folder.")] = Path(),
+    db: Annotated[str | None, Option(metavar="URL", help="The database, with its password if needed.")] = None,
+    since: Annotated[str | None, Option(metavar="SPAN|DATE", help="Such as 7d, 12h or 2025-03-01.")] = None,
+    site: Annotated[str | None, Option(metavar="NAME", help="Only this site's.")] = None,
+    as_json: Annotated[bool, Option("--json", help="A JSON line for each change, with its record.")] = False,
+) -> None:
+    """List the records that were new, changed, moved or gone, the oldest first."""
+    from gleanery.cli.change_lines import lines_of
+    from gleanery.pipeline import history
+    from gleanery.values.json import dumps
+
+    change = None
+    for change in history.changes(project, db=db, since=since, site=site):
+        print(dumps(change.as_dict()) if as_json else "\n".join(lines_of(change)))
+    if change is None:
+        echo("No changes.", err=True)

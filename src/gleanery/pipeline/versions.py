@@ -1,0 +1,117 @@
+"""A recipe's versions: what they are, how two differ, and the way back. Also the way to overrule a doubt."""
+
+from collections.abc import Callable
+from difflib import unified_diff
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from gleanery.errors import InputError
+from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.noting import note_changes
+from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.project import Project, open_project, writing_to
+from gleanery.pipeline.recipe_copy import reconcile
+from gleanery.pipeline.refreshing import refresh
+from gleanery.pipeline.site import Site, sites_of
+from gleanery.pipeline.summary import Summary, summary_of
+from gleanery.pipeline.tasks import run_to_end
+from gleanery.recipe.file import recipe_from_text
+from gleanery.store.recipes import RecipeVersion, recipe_version, versions_after
+from gleanery.store.unchecked import remove_unchecked
+
+_BOOKKEEPING = ("checksum:", "confidence:")
+
+
+def recipe_versions(
+    project: str | Path = ".", site: str | None = None, *, db: str | None = None
+) -> list[RecipeVersion]:
+    """The oldest first. `site` may be left out if the project has only one."""
+    with open_project(project, db) as opened:
+        chosen = _site(opened, site)
+        with opened.database.reading() as connection:
+            return versions_after(connection, chosen.id, 0)
+
+
+def recipe_difference(
+    project: str | Path = ".", site: str | None = None, version: int | None = None, *, db: str | None = None
+) -> str:
+    """What that version changed, by default the latest, as a unified diff."""
+    with open_project(project, db) as opened:
+        chosen = _site(opened, site)
+        with opened.database.reading() as connection:
+            return difference_of(connection, _version(connection, chosen, version))
+
+
+def difference_of(connection: Connection, version: RecipeVersion) -> str:
+    def lines(text: str) -> list[str]:
+        return [line for line in text.splitlines() if not line.lstrip().startswith(_BOOKKEEPING)]
+
+    former = recipe_version(connection, version.site_id, version.version - 1)
+    names = f"version {version.version - 1}", f"version {version.version} ({version.origin})"
+    return "\n".join(unified_diff(lines(former.text if former else ""), lines(version.text), *names, lineterm=""))
+
+
+def restore_recipe(
+    project: str | Path,
+    site: str | None,
+    version: int,
+    *,
+    db: str | None = None,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Summary:
+    """Make that version the latest, and read the stored pages with it. It makes no request."""
+    with writing_to(project, db) as opened:
+        chosen = _site(opened, site)
+        reconcile(chosen)
+        schema = chosen.schema
+        with opened.database.transaction() as connection:
+            text = _version(connection, chosen, version).text
+            if recipe_from_text(text).schema != schema:
+                raise InputError(f"{chosen.name}: version {version} is for another schema. Put that schema back first.")
+            chosen.save_recipe_text(connection, text, "restored")
+        reconcile(chosen)
+        return _refreshed(opened, [chosen], progress)
+
+
+def accept(
+    project: str | Path = ".",
+    site: str | None = None,
+    *,
+    db: str | None = None,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Summary:
+    """Store what the recipe reads on the pages that were held back, by default for every site."""
+    with writing_to(project, db) as opened:
+        sites = [_site(opened, site)] if site else sites_of(opened)
+        for each in sites:
+            reconcile(each)
+            with opened.database.transaction() as connection:
+                if not remove_unchecked(connection, each.id) and not each.memory.held_links:
+                    each.tell("No values were held back.")
+            each.accepts_doubts = True
+        return _refreshed(opened, sites, progress)
+
+
+def _refreshed(project: Project, sites: list[Site], progress: Callable[[Progress], None]) -> Summary:
+    with CrashJournal(project.folder) as journal:
+        for site in sites:
+            run_to_end(refresh(site, journal, progress))
+            note_changes(site, is_finished=False)
+    return Summary(project.folder, [summary_of(site) for site in sites])
+
+
+def _site(project: Project, name: str | None) -> Site:
+    sites = sites_of(project)
+    if len(named := [site for site in sites if name in (None, site.name)]) != 1:
+        raise InputError(f"Name one of the project's sites: {', '.join(site.name for site in sites) or 'it has none'}.")
+    return named[0]
+
+
+def _version(connection: Connection, site: Site, number: int | None) -> RecipeVersion:
+    if (latest := recipe_version(connection, site.id)) is None:
+        raise InputError(f"{site.name} has no recipe yet. Run harvest, with --schema.")
+    number = latest.version if number is None else number
+    if not 1 <= number <= latest.version or not (version := recipe_version(connection, site.id, number)):
+        raise InputError(f"{site.name} has no recipe of version {number}. Its latest is {latest.version}.")
+    return version
