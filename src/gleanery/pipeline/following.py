@@ -10,6 +10,7 @@ from gleanery.learn import learn_recipe
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import PAGES_AT_ONCE, follows_in, rules_digest, write_records
 from gleanery.pipeline.learning import SAMPLE_SIZE
+from gleanery.pipeline.noting import is_settled, reading_digest
 from gleanery.pipeline.recipe_copy import publish
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe
@@ -33,8 +34,11 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
     learned = learn_recipe(pages, previous.schema, previous=previous, model=site.settings.model, report=site.tell)
     recipe = replace(recipe, linked=recipe.linked | {path: learned.fields})
     site.memory.linked_with[path] = inputs
+    was_settled = is_settled(site)
     with site.database.transaction() as connection:
         site.save_recipe(connection, recipe)
+        if was_settled and site.recipe:
+            site.memory.noted_with = reading_digest(site.recipe)  # or the history would miss this run's changes
         site.save_memory(connection)
     publish(site)
 
