@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gleanery.errors import InputError as InputError
     from gleanery.pipeline.export import export as export
     from gleanery.pipeline.harvesting import harvest as harvest
+    from gleanery.pipeline.history import changes as changes
     from gleanery.pipeline.progress import Progress as Progress
     from gleanery.pipeline.reextract import reextract as reextract
     from gleanery.pipeline.saved import extract_records as extract_records
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from gleanery.pipeline.settings import Settings as Settings
     from gleanery.pipeline.standing import status as status
     from gleanery.pipeline.summary import Summary as Summary
+    from gleanery.pipeline.watching import watch as watch
     from gleanery.recipe import Recipe as Recipe
     from gleanery.recipe import Record as Record
     from gleanery.recipe.file import load_recipe as load_recipe
@@ -34,6 +36,7 @@ _NAMES_BY_MODULE = {
     "errors": ("GleaneryError", "InputError"),
     "pipeline.export": ("export",),
     "pipeline.harvesting": ("harvest",),
+    "pipeline.history": ("changes",),
     "pipeline.progress": ("Progress",),
     "pipeline.reextract": ("reextract",),
     "pipeline.saved": ("extract_records", "learn_recipe"),
@@ -42,6 +45,7 @@ _NAMES_BY_MODULE = {
     "pipeline.settings": ("Settings",),
     "pipeline.standing": ("status",),
     "pipeline.summary": ("Summary",),
+    "pipeline.watching": ("watch",),
     "recipe": ("Recipe", "Record"),
     "recipe.file": ("load_recipe", "save_recipe"),
     "schema": ("Schema", "load_schema"),
