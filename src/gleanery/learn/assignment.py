@@ -36,9 +36,8 @@ def _claim(ranking: Ranking) -> float:
     return best.confidence + 0.2 * max(best["agreeing_naming"], best["names_the_record"]) if best else 0
 
 
-def _least_for(candidate: Candidate) -> float:
+def _least_for(has: Candidate) -> float:
     """What a page doesn't state must stay null, so the likelier a guess, the surer it has to be."""
-    has = candidate
     if has["source"] >= Source.SCRIPT and not has["agreeing_seen"] and has["agreeing_naming"] < 0.8:
         return _LEAST_IF_UNSEEN
     signs = ("agreeing_naming", "near_label", "outer_label", "example", "names_the_record")

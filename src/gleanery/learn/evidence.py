@@ -7,14 +7,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gleanery.learn.columns import Cell, Column, Hold, Source
-from gleanery.learn.sample import Sample, find_value
+from gleanery.learn.sample import LONGEST_TYPED, Sample, find_value
 from gleanery.learn.traits import LIKENESSES, probes_of
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.schema import Field
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
-_LONGEST_TYPED = 300
 _LEAST_NAMING = 0.38
 _LONGEST_WITH_CHOICE = 150
 
@@ -131,7 +130,7 @@ class Evidence:
 
     def cell_fit(self, cell: Cell, at: int) -> float:
         field, text, format = self.field, cell.text, self.sample.plain_format
-        if len(text) > (_LONGEST_WITH_CHOICE if field.choices else _LONGEST_TYPED) and field.type not in (
+        if len(text) > (_LONGEST_WITH_CHOICE if field.choices else LONGEST_TYPED) and field.type not in (
             "url",
             "image",
         ):

@@ -1,7 +1,6 @@
 """Ranks a sample's columns for one field."""
 
 from dataclasses import dataclass, replace
-from dataclasses import field as default
 from typing import Any, Protocol
 
 import numpy as np
@@ -43,7 +42,7 @@ class Ranking:
     field: Field
     candidates: list[Candidate]
     """Best first."""
-    left_after: dict[str, int] = default(default_factory=dict)
+    left_after: dict[str, int]
     """How many columns each layer left."""
 
 
@@ -96,8 +95,8 @@ def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, fiel
     judged = []
     for candidate, mean in zip(candidates, means, strict=True):
         if mean is None:  # it may serve another layout
-            judged.append(Candidate(candidate.column, candidate.found, 0.8 * candidate.confidence, candidate.features))
+            judged.append(replace(candidate, confidence=0.8 * candidate.confidence))
         elif mean >= max(0.5, min(best, AGREES + 0.1)):
             confidence = 0.6 + 0.39 * candidate.confidence**0.5 * mean
-            judged.append(Candidate(candidate.column, candidate.found, confidence, candidate.features, is_shown=True))
+            judged.append(replace(candidate, confidence=confidence, is_shown=True))
     return judged

@@ -20,7 +20,7 @@ from gleanery.schema import Field
 
 UNTYPED = ("text", "url", "image")
 _WRITTEN_FOR_MACHINES = (Source.ATTRIBUTE, Source.META, Source.JSON_LD, Source.SCRIPT)
-_LONGEST_TYPED = 300
+LONGEST_TYPED = 300
 
 
 def language_of(pages: Sequence[Page]) -> str:
@@ -29,12 +29,12 @@ def language_of(pages: Sequence[Page]) -> str:
 
 @lru_cache(maxsize=200_000)
 def find_value(type: Any, text: str, format: values.Format) -> values.Reading | None:
-    return values.find(type, text, format) if len(text) <= _LONGEST_TYPED else None
+    return values.find(type, text, format) if len(text) <= LONGEST_TYPED else None
 
 
 def _common_texts(outlines: Sequence[Outline]) -> set[str]:
     """What every page says, if the pages are not all the same."""
-    first, *others = ({box.text for box in outline.boxes if len(box.text) < _LONGEST_TYPED} for outline in outlines)
+    first, *others = ({box.text for box in outline.boxes if len(box.text) < LONGEST_TYPED} for outline in outlines)
     return first.intersection(*others) if any(texts != first for texts in others) else set()
 
 
