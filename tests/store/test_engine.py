@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -8,7 +9,7 @@ from sqlalchemy import inspect
 
 from gleanery.errors import InputError
 from gleanery.search import tables as search_tables
-from gleanery.store import engine, tables
+from gleanery.store import engine, migrations, tables
 from gleanery.store.engine import database_url as parsed
 from gleanery.store.engine import open_database, without_password
 from gleanery.store.migrations import FORMAT, FORMAT_TABLE, format_of
@@ -32,6 +33,35 @@ def test_the_migrations_give_the_tables_that_the_code_uses(database_url):
         context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
         assert compare_metadata(context, [tables.metadata, ledger.metadata, search_tables.metadata]) == []
         assert format_of(connection) == FORMAT
+
+
+def release_next_format(monkeypatch, folder, ending):
+    scripts = shutil.copytree(migrations.SCRIPTS, folder / "scripts")
+    (scripts / "versions" / "next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '{FORMAT + 1}', '{FORMAT}'\n"
+        f"def upgrade():\n    op.execute('CREATE TABLE later (id integer)')\n    {ending}\n"
+    )
+    monkeypatch.setattr(migrations, "SCRIPTS", scripts)
+    for module in (migrations, engine):
+        monkeypatch.setattr(module, "FORMAT", FORMAT + 1)
+
+
+def test_an_older_database_is_migrated_and_keeps_its_rows(database_url, tmp_path, monkeypatch):
+    with open_database(database_url) as database, database.transaction() as connection:
+        add_site(connection, "a", "https://a.test/")
+    release_next_format(monkeypatch, tmp_path, "pass")
+    with open_database(database_url, create=False) as database, database.reading() as connection:
+        assert (format_of(connection), inspect(connection).has_table("later")) == (FORMAT + 1, True)
+        assert names(database) == ["a"]
+
+
+def test_a_migration_that_fails_leaves_the_database_as_it_was(database_url, tmp_path, monkeypatch):
+    with open_database(database_url) as database:
+        release_next_format(monkeypatch, tmp_path, "1 / 0")
+        with pytest.raises(ZeroDivisionError):
+            open_database(database_url)
+        with database.reading() as connection:
+            assert (format_of(connection), inspect(connection).has_table("later")) == (FORMAT, False)
 
 
 def test_a_newer_database_is_refused_and_left_alone(database_url):

@@ -150,6 +150,18 @@ contents = Table(
     Column("body", LargeBinary, nullable=False),
 )
 
+# The stylesheets and images that stored pages are shown with.
+assets = Table(
+    "gleanery_assets",
+    metadata,
+    _site(),
+    _key(),
+    Column("url", Text, nullable=False),  # after redirects
+    Column("content_type", Text),
+    Column("body", LargeBinary),  # null if it could not be had
+    Column("fetched_at", Moment, nullable=False),
+)
+
 follows = Table(
     "gleanery_follows",
     metadata,

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-FORMAT = 3
+FORMAT = 1
 FORMAT_TABLE = "gleanery_format"
+SCRIPTS = Path(__file__).parent
 
 
 def format_of(connection: Connection) -> int | None:
@@ -21,5 +22,5 @@ def migrate(connection: Connection) -> None:
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     command.upgrade(config, str(FORMAT))

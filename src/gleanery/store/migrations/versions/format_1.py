@@ -1,4 +1,4 @@
-"""Sites, runs, the queue, pages, recipes, and the ledger of the records' tables."""
+"""The tables of the first release. They are spelled out here, since a migration must not change with the code."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,49 +8,63 @@ down_revision = None
 
 
 def upgrade() -> None:
+    _sites_and_pages()
+    _upkeep()
+    _ledger()
+    _search_index()
+
+
+def _site(primary_key: bool = True) -> sa.Column[int]:
+    reference = sa.ForeignKey("gleanery_sites.id", ondelete="CASCADE")
+    return sa.Column("site_id", sa.Integer(), reference, primary_key=primary_key, nullable=False)
+
+
+def _sites_and_pages() -> None:
     op.create_table(
         "gleanery_sites",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), primary_key=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("memory", sa.JSON(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
     op.create_table(
         "gleanery_contents",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("key", sa.BigInteger(), nullable=False),
+        _site(),
+        sa.Column("key", sa.BigInteger(), primary_key=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("main_text", sa.Text()),
         sa.Column("body", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "key"),
+    )
+    op.create_table(
+        "gleanery_assets",
+        _site(),
+        sa.Column("key", sa.BigInteger(), primary_key=True),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("content_type", sa.Text()),
+        sa.Column("body", sa.LargeBinary()),
+        sa.Column("fetched_at", sa.DateTime(timezone=True), nullable=False),
     )
     op.create_table(
         "gleanery_counters",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("run", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        _site(),
+        sa.Column("run", sa.Integer(), primary_key=True),
+        sa.Column("name", sa.Text(), primary_key=True),
         sa.Column("count", sa.BigInteger(), nullable=False),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "run", "name"),
     )
     op.create_table(
         "gleanery_follows",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("path", sa.Text(), nullable=False),
-        sa.Column("spelling", sa.BigInteger(), nullable=False),
+        _site(),
+        sa.Column("path", sa.Text(), primary_key=True),
+        sa.Column("spelling", sa.BigInteger(), primary_key=True),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("url_key", sa.BigInteger(), nullable=False),
         sa.Column("extracted_with", sa.Text()),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "path", "spelling"),
     )
     op.create_table(
         "gleanery_pages",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("key", sa.BigInteger(), nullable=False),
+        _site(),
+        sa.Column("key", sa.BigInteger(), primary_key=True),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("content_hash", sa.Text(), nullable=False),
@@ -65,38 +79,32 @@ def upgrade() -> None:
         sa.Column("extracted_with", sa.Text()),
         sa.Column("fingerprint", sa.Text()),
         sa.Column("same_as", sa.BigInteger()),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "key"),
         sqlite_with_rowid=False,
     )
     op.create_index("gleanery_pages_fingerprint", "gleanery_pages", ["site_id", "fingerprint"])
     op.create_table(
         "gleanery_recipes",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("version", sa.Integer(), nullable=False),
+        _site(),
+        sa.Column("version", sa.Integer(), primary_key=True),
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "version"),
     )
     op.create_table(
         "gleanery_runs",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
+        _site(),
+        sa.Column("number", sa.Integer(), primary_key=True),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("active_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("finished_at", sa.DateTime(timezone=True)),
         sa.Column("seeded", sa.Boolean(), nullable=False),
         sa.Column("seconds", sa.Integer(), nullable=False),
         sa.Column("error", sa.Text()),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "number"),
     )
     op.create_table(
         "gleanery_urls",
-        sa.Column("site_id", sa.Integer(), nullable=False),
-        sa.Column("key", sa.BigInteger(), nullable=False),
+        _site(),
+        sa.Column("key", sa.BigInteger(), primary_key=True),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("run", sa.Integer(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -109,8 +117,6 @@ def upgrade() -> None:
         sa.Column("sitemap_date", sa.Text()),
         sa.Column("fetched_run", sa.Integer()),
         sa.Column("page_key", sa.BigInteger()),
-        sa.ForeignKeyConstraint(["site_id"], ["gleanery_sites.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("site_id", "key"),
         sqlite_with_rowid=False,
     )
     op.create_index(
@@ -120,44 +126,145 @@ def upgrade() -> None:
         sqlite_where=sa.text("state = 'waiting'"),
         postgresql_where=sa.text("state = 'waiting'"),
     )
+
+
+def _upkeep() -> None:
+    op.create_table(
+        "gleanery_unchecked",
+        _site(),
+        sa.Column("key", sa.BigInteger(), primary_key=True),
+        sa.Column("records", sa.Text()),
+        sa.Column("body", sa.LargeBinary()),
+        sa.Column("doubts", sa.Text()),
+        sa.Column("held_with", sa.Text()),
+    )
+    op.create_table(
+        "gleanery_versions",
+        _site(),
+        sa.Column("key", sa.BigInteger(), primary_key=True),
+        sa.Column("fetched_at", sa.DateTime(timezone=True), primary_key=True),
+        sa.Column("content_type", sa.Text()),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_noted",
+        sa.Column("schema_name", sa.Text(), primary_key=True),
+        sa.Column("record_id", sa.BigInteger(), primary_key=True),
+        _site(primary_key=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_changes",
+        _site(),
+        sa.Column("number", sa.BigInteger(), primary_key=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("record_id", sa.BigInteger(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("fields", sa.Text(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_messages",
+        _site(),
+        sa.Column("number", sa.BigInteger(), primary_key=True),
+        sa.Column("body", sa.Text(), nullable=False),
+    )
+
+
+def _ledger() -> None:
     op.create_table(
         "gleanery_schemas",
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), primary_key=True),
         sa.Column("definition", sa.Text(), nullable=False),
         sa.Column("last_source", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
         "gleanery_sightings",
-        sa.Column("table_id", sa.Integer(), nullable=False),
-        sa.Column("source_id", sa.BigInteger(), nullable=False),
-        sa.Column("row_id", sa.BigInteger(), nullable=False),
+        sa.Column("table_id", sa.Integer(), primary_key=True),
+        sa.Column("source_id", sa.BigInteger(), primary_key=True),
+        sa.Column("row_id", sa.BigInteger(), primary_key=True),
         sa.Column("rank", sa.Integer(), nullable=False),
         sa.Column("decides", sa.Boolean(), nullable=False),
         sa.Column("says", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("table_id", "source_id", "row_id"),
         sqlite_with_rowid=False,
     )
     op.create_index("gleanery_sightings_row", "gleanery_sightings", ["table_id", "row_id", "decides"])
     op.create_table(
         "gleanery_sources",
-        sa.Column("schema_name", sa.Text(), nullable=False),
-        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("schema_name", sa.Text(), primary_key=True),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, primary_key=True),
         sa.Column("address", sa.Text(), nullable=False),
         sa.Column("path", sa.Text(), nullable=False),
         sa.Column("site", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("record", sa.Text()),
-        sa.PrimaryKeyConstraint("schema_name", "id"),
         sqlite_with_rowid=False,
     )
     op.create_index("gleanery_sources_address", "gleanery_sources", ["schema_name", "address", "path"], unique=True)
     op.create_table(
         "gleanery_tables",
-        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, primary_key=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("schema_name", sa.Text(), nullable=False),
         sa.Column("last_id", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
+
+
+def _search_index() -> None:
+    op.create_table(
+        "gleanery_documents",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        _site(primary_key=False),
+        sa.Column("key", sa.BigInteger(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("content_hash", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("dropped_at", sa.DateTime(timezone=True)),
+        sa.Column("pending", sa.Integer(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("link_text", sa.Text(), nullable=False),
+        sa.Column("passages", sa.LargeBinary()),
+        sa.Column("text", sa.LargeBinary(), nullable=False),
+    )
+    op.create_index("gleanery_documents_page", "gleanery_documents", ["site_id", "key"], unique=True)
+    op.create_index("gleanery_documents_url", "gleanery_documents", ["url"], postgresql_using="hash")
+    is_pending = sa.text("pending > 0")
+    op.create_index(
+        "gleanery_documents_pending", "gleanery_documents", ["id"], sqlite_where=is_pending, postgresql_where=is_pending
+    )
+    op.create_table(
+        "gleanery_links",
+        sa.Column("document_id", sa.Integer(), primary_key=True),
+        sa.Column("target_key", sa.BigInteger(), primary_key=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "gleanery_ranks",
+        _site(),
+        sa.Column("is_current", sa.Boolean(), nullable=False),
+        sa.Column("stamp", sa.BigInteger()),
+        sa.Column("ranks", sa.LargeBinary()),
+    )
+    op.create_table(
+        "gleanery_segments",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("stamp", sa.BigInteger(), nullable=False),
+        sa.Column("origins", sa.JSON(), nullable=False),
+        sa.Column("bounds", sa.Text(), nullable=False),
+        sa.Column("entries", sa.LargeBinary(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_blocks",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True, autoincrement=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("postings", sa.LargeBinary(), nullable=False),
+    )
+    if op.get_bind().dialect.name == "postgresql":
+        # It would try to compress these arrays, which gains little and slows every search.
+        op.execute("ALTER TABLE gleanery_blocks ALTER COLUMN postings SET STORAGE EXTERNAL")
+        op.execute("ALTER TABLE gleanery_segments ALTER COLUMN entries SET STORAGE EXTERNAL")
