@@ -1,0 +1,211 @@
+"""Spreads work over the machine's cores, in processes: the parser holds the interpreter's lock, so threads cannot.
+
+The pools of `multiprocessing` run the user's script again where there is no fork. They and loky's lose all the work
+in hand when one process dies, and outlive a parent that is killed. Ours are fresh interpreters at the end of a pipe.
+"""
+
+import math
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from itertools import chain, islice
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any, Generic, NoReturn, TypeVar, cast
+
+from gleanery.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES_VARIABLE = "GLEANERY_CORES"
+_ONE_CORE = dict.fromkeys((CORES_VARIABLE, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_PIPE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
+
+
+def usable_cores() -> int:
+    """As many as GLEANERY_CORES says, or else all that the system lets this process use."""
+    if stated := os.environ.get(CORES_VARIABLE, "").strip():
+        if not stated.isdecimal() or not int(stated):
+            raise InputError(f"{CORES_VARIABLE} is {stated!r}. It must be a number of cores, 1 or more.")
+        return int(stated)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, _CONTAINER_QUOTA.read_text(encoding="ascii").split())
+        return min(cores, math.ceil(quota / period))
+    return cores
+
+
+def map_on_cores(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    crashed: Callable[[Item], Result],
+    least: int = 500,
+    batch: int = 16,
+) -> Generator[Result, None, None]:
+    """Like `map`: lazy, in order, and with the same errors. `items` is read in the caller's thread, a little ahead.
+
+    `work`, the items and the results must pickle. `work` is sent once to each process, and must have no effect but
+    its result. An item that crashes its process twice gets the result of `crashed`. Fewer than `least` items are not
+    worth the start of a process and are done in this one: the defaults suit items of a millisecond or two.
+    """
+    cores = usable_cores()
+    errors: list[Exception] = []
+    items = _until_error(items, errors)
+    first = list(islice(items, least if cores > 1 else 0))
+    if len(first) < least:
+        yield from map(work, chain(first, items))
+    else:
+        items = chain(iter(first), items)
+        del first
+        with closing(_Pool(work, crashed, cores)) as pool:
+            pending: deque[tuple[list[Item], Future[list[Result]]]] = deque()
+            sent = 0
+            while (part := list(islice(items, batch))) or pending:
+                if part:
+                    pending.append((part, pool.submit(part)))
+                    sent += len(part)
+                # The longer the job turns out to be, the more processes it is worth.
+                if not part or len(pending) > min(3 * cores, 4 + 2 * sent // least):
+                    part, future = pending.popleft()
+                    yield from (results := future.result())
+                    # What failed there is done again here, where it raises its own error with its own traceback.
+                    yield from map(work, part[len(results) :])
+    if errors:
+        raise errors[0]
+
+
+def _until_error(items: Iterable[Item], errors: list[Exception]) -> Iterator[Item]:
+    """An error must wait for the results of the items before it."""
+    try:
+        yield from items
+    except Exception as error:
+        errors.append(error)
+
+
+class _Pool(Generic[Item, Result]):
+    """A thread for each process waits on its pipes, as Windows cannot wait on several."""
+
+    def __init__(self, work: Callable[[Item], Result], crashed: Callable[[Item], Result], size: int) -> None:
+        self._work, self._crashed = pickle.dumps(work), crashed
+        self._threads = ThreadPoolExecutor(size, "gleanery-core")
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._starting = threading.Lock()
+        self._may_start = bool(sys.executable) and not hasattr(sys, "frozen")
+
+    def submit(self, items: list[Item]) -> Future[list[Result]]:
+        """The results, as far as the first item that raises an error. There are none if no process can be started."""
+        return self._threads.submit(self._results_of, items)
+
+    def close(self) -> None:
+        with self._starting:
+            self._may_start = False
+            for process in self._processes.values():
+                process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes.values():
+            _end(process)
+
+    def _results_of(self, items: list[Item]) -> list[Result]:
+        if (results := self._ask(items)) is not None:
+            return results
+        results = []
+        for item in items:
+            if (alone := self._ask([item])) == []:
+                break
+            results += alone or [self._crashed(item)]
+        return results
+
+    def _ask(self, items: list[Item]) -> list[Result] | None:
+        """None if the process died of them."""
+        if not (process := self._own_process()):
+            return []
+        try:
+            return cast(list[Result], _exchange(process, items))
+        except _PIPE_FAULTS:
+            _end(process)
+            return None
+
+    def _own_process(self) -> subprocess.Popen[bytes] | None:
+        process = self._processes.get(threading.get_ident())
+        if process and process.returncode is None:
+            return process
+        try:
+            with self._starting:
+                if not self._may_start:
+                    return None
+                process = self._processes[threading.get_ident()] = _start()
+            _exchange(process, self._work)
+        except _PIPE_FAULTS:  # as where Python is part of another program
+            self._may_start = False
+            if process:
+                _end(process)
+            return None
+        return process
+
+
+def _start() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | _ONE_CORE | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        # Out of the reach of Ctrl-C, which is for the parent to handle.
+        process_group=0,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
+    with suppress(OSError), process:  # closes the pipes, with whatever is still unsent
+        pass
+
+
+def _exchange(process: subprocess.Popen[bytes], message: object) -> Any:
+    assert process.stdin and process.stdout
+    _send(message, process.stdin)
+    return pickle.load(process.stdout)
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def _serve() -> NoReturn:
+    """The life of a process: first the work, then lists of items."""
+    try:
+        answers = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # a stray print must not get into the answers
+        work = pickle.loads(pickle.load(sys.stdin.buffer))
+        asked: SimpleQueue[list[Any]] = SimpleQueue()
+        threading.Thread(target=_listen, args=(asked,), daemon=True).start()
+        _send("ready", answers)
+        while True:
+            results = list(_until_error(map(work, asked.get()), []))
+            try:
+                _send(results, answers)
+            except (pickle.PicklingError, TypeError, AttributeError, RecursionError):
+                _send([], answers)
+    finally:
+        os._exit(1)
+
+
+def _listen(asked: SimpleQueue[list[Any]]) -> NoReturn:
+    """The pipe closes when the parent ends, however it ends, and then so do we, even in the middle of an item."""
+    try:
+        while True:
+            asked.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
