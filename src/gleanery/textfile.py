@@ -16,11 +16,18 @@ _JAPANESE = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e㎡]+")
 
 
 def read_text(path: str | Path) -> str:
-    """The text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
+    return text_of(read_bytes(path), path)
+
+
+def read_bytes(path: str | Path) -> bytes:
     try:
-        content = Path(path).read_bytes()
+        return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+
+
+def text_of(content: bytes, path: str | Path) -> str:
+    """The text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
     try:
         text = content.decode()
     except UnicodeDecodeError:
