@@ -1,0 +1,5 @@
+"""The annotator's routes."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["annotator"])

@@ -1,0 +1,42 @@
+"""Puts the app together: the API's routers, the front end's files, and the guards around them."""
+
+import mimetypes
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from gleanery.web import annotator
+from gleanery.web.guards import API, Guard
+from gleanery.web.problems import RESPONSES, explain_errors
+from gleanery.web.workspace import Workspace
+
+_STATIC = Path(__file__).parent / "static"
+_ROUTERS = (annotator.router,)
+
+
+def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
+    app = FastAPI(
+        title="Gleanery",
+        version=version("gleanery"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.workspace, app.state.token = workspace, token
+    explain_errors(app)
+    app.add_middleware(Guard, token=token)
+    for router in _ROUTERS:
+        app.include_router(router, prefix=API, responses=RESPONSES)
+
+    @app.get("/", include_in_schema=False)
+    def front_end() -> FileResponse:
+        return FileResponse(_STATIC / "index.html")
+
+    # On Windows the registry may call scripts plain text, and a browser then refuses them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    return app
