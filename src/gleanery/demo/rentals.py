@@ -32,18 +32,17 @@ _GUIDES = {
 }
 
 
-class _Flat(NamedTuple):
+class Flat(NamedTuple):
     path: str
     district: str
     data: dict[str, Any]
     months: tuple[int, int]
 
 
-def rentals(origin: str) -> DemoSite:
+def rentals(origin: str, *, later: bool = False) -> DemoSite:
     shown = ("title", "price", "fee", "deposit", "layout", "area", "built")
     site = DemoSite("Japanese rentals", f"{origin}/", "realestate", shown, "shift_jis")
-    random = Random(1)
-    flats = [_flat(random, number, origin) for number in range(48)]
+    random, flats = Random(4), flats_to_let(origin, later=later)
     for flat in flats:
         site.pages[flat.path] = _flat_page(flat, random.sample([other for other in flats if other != flat], 3))
         site.records[origin + flat.path] = flat.data
@@ -58,11 +57,18 @@ def rentals(origin: str) -> DemoSite:
     return site
 
 
-def _flat(random: Random, number: int, origin: str) -> _Flat:
+def flats_to_let(origin: str, *, later: bool) -> list[Flat]:
+    """A week `later`, two rents have come down, one flat is let and another has come on the market."""
+    random = Random(1)
+    flats = [_flat(random, number, origin, 3000 * (later and number in (4, 9))) for number in range(48 + later)]
+    return flats[:7] + flats[8:] if later else flats
+
+
+def _flat(random: Random, number: int, origin: str, reduction: int) -> Flat:
     slug = list(_DISTRICTS)[number % len(_DISTRICTS)]
     district, layout, floor = _DISTRICTS[slug], random.choice(list(_AREA_BY_LAYOUT)), random.randint(1, 9)
     area = _AREA_BY_LAYOUT[layout] + Decimal(random.randint(-250, 450)) / 100
-    rent = (int(area * random.randint(19, 27)) // 10 + 15) * 1000
+    rent = (int(area * random.randint(19, 27)) // 10 + 15) * 1000 - reduction
     months = random.choice((0, 1, 1, 2)), random.choice((0, 0, 1, 2))
     stations = [district, *random.sample(["みのり野", "みのり野中央", "北みのり野"], random.randint(0, 2))]
     data = {
@@ -82,26 +88,26 @@ def _flat(random: Random, number: int, origin: str) -> _Flat:
         "description": "".join(random.sample(_REMARKS, 3)) if random.random() < 0.9 else None,
         "images": [f"{origin}/photos/{number}-{photo}.jpg" for photo in range(random.randint(2, 4))],
     }
-    return _Flat(f"/rent/{20417 + 37 * number}/", slug, data, months)
+    return Flat(f"/rent/{20417 + 37 * number}/", slug, data, months)
 
 
 def _yen(amount: int) -> dict[str, Any]:
     return {"amount": amount, "currency": "JPY"}
 
 
-def _rent(flat: _Flat) -> str:
+def rent_of(flat: Flat) -> str:
     return f"{flat.data['price']['amount'] / 10_000:g}万円"
 
 
-def _card(flat: _Flat) -> str:
+def _card(flat: Flat) -> str:
     data = flat.data
     return (
-        f'<div class="cassette"><h3><a href="{flat.path}">{data["title"]}</a></h3><p class="rent">{_rent(flat)}</p>'
+        f'<div class="cassette"><h3><a href="{flat.path}">{data["title"]}</a></h3><p class="rent">{rent_of(flat)}</p>'
         f"<p>{data['layout']} / {data['area']['amount']}m&sup2;</p><p>{data['transport'][0]}</p></div>"
     )
 
 
-def _flat_page(flat: _Flat, similar: list[_Flat]) -> str:
+def _flat_page(flat: Flat, similar: list[Flat]) -> str:
     data = flat.data
     fee = f"{data['fee']['amount']:,}円" if data["fee"] else "-"
     deposits = " / ".join(f"{count}ヶ月" if count else "なし" for count in flat.months)
@@ -109,7 +115,7 @@ def _flat_page(flat: _Flat, similar: list[_Flat]) -> str:
     remarks = f'<h2>担当者のコメント</h2><p class="remarks">{data["description"]}</p>' if data["description"] else ""
     content = f"""<ul class="photos">{photos}</ul>
 <table class="outline">
-<tr><th>賃料</th><td><strong>{_rent(flat)}</strong></td><th>管理費</th><td>{fee}</td></tr>
+<tr><th>賃料</th><td><strong>{rent_of(flat)}</strong></td><th>管理費</th><td>{fee}</td></tr>
 <tr><th>敷金/礼金</th><td>{deposits}</td><th>間取り</th><td>{data["layout"]}</td></tr>
 <tr><th>専有面積</th><td>{data["area"]["amount"]}m<sup>2</sup></td><th>所在階</th><td>{data["floor"]}階</td></tr>
 <tr><th>築年月</th><td>{data["built"]}年{data["floor"] + 2}月</td><th>契約期間</th><td>2年</td></tr>
@@ -119,7 +125,7 @@ def _flat_page(flat: _Flat, similar: list[_Flat]) -> str:
 </table>
 {remarks}<p><a class="button" href="/inquiry{flat.path}">この物件に問い合わせる</a></p>
 <section class="similar"><h2>この物件に似た物件</h2>{"".join(map(_card, similar))}</section>"""
-    return _page(data["title"], content, f"{data['address']}の賃貸マンション。{data['layout']}、賃料{_rent(flat)}。")
+    return _page(data["title"], content, f"{data['address']}の賃貸マンション。{data['layout']}、賃料{rent_of(flat)}。")
 
 
 def _page(title: str, content: str, description: str = "") -> str:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from gleanery.errors import GleaneryError
+
 
 @dataclass
 class DemoSite:
@@ -24,8 +26,8 @@ class DemoSite:
 
 
 @contextlib.contextmanager
-def served(build: Callable[[str], DemoSite]) -> Iterator[DemoSite]:
-    """Run the site on a free loopback port. A change to its `pages` shows at once."""
+def served(build: Callable[[str], DemoSite], port: int = 0) -> Iterator[DemoSite]:
+    """Run the site on a loopback port, by default a free one. A change to its `pages` shows at once."""
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
@@ -52,7 +54,11 @@ def served(build: Callable[[str], DemoSite]) -> Iterator[DemoSite]:
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    try:
+        server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
+    except OSError as error:
+        raise GleaneryError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from None
+    with server:
         site = build(f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
