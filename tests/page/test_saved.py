@@ -63,3 +63,48 @@ def test_a_missing_path_is_an_error_before_any_page_is_read(tmp_path):
     save(tmp_path, {"a.html": "<p>"})
     with pytest.raises(InputError, match="absent: no such file"):
         read_pages([tmp_path / "a.html", tmp_path / "absent"])
+
+
+MHTML = """From: <Saved by Blink>
+MIME-Version: 1.0
+Content-Type: multipart/related;
+\ttype="text/html";
+\tboundary="--part"
+
+----part
+Content-Type: text/html
+Content-Transfer-Encoding: quoted-printable
+Content-Location: https://homes.test/rent/1
+
+<meta charset=3DShift_JIS><title>=93=8C=
+=8B=9E</title>
+----part
+Content-Type: text/html
+Content-Location: https://ads.test/
+
+<title>Frame</title>
+----part--
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_mhtml_gives_its_page_and_address(tmp_path, line_end):
+    save(tmp_path, {"a.mhtml": MHTML.replace("\n", line_end)})
+    assert [(page.title, page.url) for page in read_pages([tmp_path])] == [("東京", "https://homes.test/rent/1")]
+
+
+@pytest.mark.parametrize("parts", ["Lamp_files", "Lamp-Dateien"])
+def test_a_browsers_save_gives_its_address_and_no_false_links(tmp_path, parts):
+    html = f'<!DOCTYPE html>\n<!-- saved from url=(0021)https://shop.test/p/1 -->\n<img src="./{parts}/a.jpg">'
+    save(tmp_path, {"Lamp.htm": html, f"{parts}/frame.html": "<title>Frame</title>"})
+    for paths in ([tmp_path], sorted(tmp_path.iterdir())):
+        [page] = read_pages(paths, pytest.fail)
+        assert page.url == "https://shop.test/p/1"
+        assert page.absolute(page.document.select_one("img").attr("src")) == (tmp_path / parts / "a.jpg").as_uri()
+
+
+def test_what_else_a_wildcard_brings_is_reported(tmp_path):
+    save(tmp_path, {"html_files/a.html": "<title>A</title>", "examples.jsonl": '{"a": "<b>"}', "photos/a.jpg": ""})
+    problems = []
+    assert [page.title for page in read_pages(sorted(tmp_path.iterdir()), problems.append)] == ["A"]
+    assert ["examples.jsonl: it is not HTML" in problems[0], "photos: no pages" in problems[1]] == [True, True]

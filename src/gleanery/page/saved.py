@@ -2,20 +2,33 @@
 
 import gzip
 import json
+import os
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from gleanery.errors import InputError
-from gleanery.page.decoding import decode, is_binary
+from gleanery.page.browser_saves import is_parts_folder, page_in
 from gleanery.page.page import Page
 from gleanery.page.urls import typed_url, web_url
+from gleanery.textfile import read_text
 
-_PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
-_WARC_ENDINGS = (".warc", ".warc.gz")
+PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz", ".mhtml", ".mht")
+WARC_ENDINGS = (".warc", ".warc.gz")
+
 _ADDRESS_FILE = "urls.json"
 _LARGEST_PAGE = 64 * 2**20
+
+T = TypeVar("T")
+
+
+class SavedFile(NamedTuple):
+    """`url` is the address that the folder's urls.json gives it."""
+
+    path: Path
+    url: str | None = None
 
 
 def _print_problem(message: str) -> None:
@@ -24,32 +37,59 @@ def _print_problem(message: str) -> None:
 
 def read_pages(paths: Iterable[Path | str], report: Callable[[str], None] = _print_problem) -> Iterator[Page]:
     """The pages, read one at a time. A bad file is reported and passed over, unless no page can be read at all."""
-    files = [found for path in paths for found in _files_at(Path(path))]
-    return _pages_of(files, report)
+    files = saved_files(paths)
+    return without_problems((found for file in files for found in pages_in(file)), report)
 
 
-def _files_at(path: Path) -> list[tuple[Path, str | None]]:
-    """Each file with the address that it came from."""
+def saved_files(paths: Iterable[Path | str]) -> list[SavedFile]:
+    return [file for path in paths for file in _files_at(Path(path))]
+
+
+def pages_in(file: SavedFile) -> Iterator[Page | str]:
+    """The file's pages, and for each thing that is wrong with it a message."""
+    for found in _contents(file):
+        yield f"{file.path}: {found}." if isinstance(found, str) else found
+
+
+def without_problems(results: Iterable[T | str], report: Callable[[str], None]) -> Iterator[T]:
+    """What came of the pages. The messages among it are reported; if there is nothing else, they are the error."""
+    problems: list[str] = []
+    any_page = False
+    for found in results:
+        if isinstance(found, str):
+            problems.append(found)
+        else:
+            any_page = True
+        while any_page and problems:
+            report(f"Skipped {problems.pop(0)}")
+        if not isinstance(found, str):
+            yield found
+    if not any_page:
+        raise InputError("\n".join(problems) or "No HTML pages in what was given.")
+
+
+def _files_at(path: Path) -> list[SavedFile]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
-    if path.name == _ADDRESS_FILE:
-        return []  # it comes along with `pages/*`
+    if path.name == _ADDRESS_FILE or is_parts_folder(path):
+        return []  # they come along with `pages/*`
     if not path.is_dir():
-        return [(path, _addresses_in(path.parent).get(path.name))]
-    files = sorted(file for file in path.rglob("*") if _is_saved_page(file.relative_to(path)) and not file.is_dir())
-    if not files:
-        raise InputError(f"{path}: no pages in this folder. Pages are .html, .htm, .html.gz and WARC files.")
+        return [SavedFile(path, _addresses_in(path.parent).get(path.name))]
+    files = sorted(_pages_under(path))
     addresses = {folder: _addresses_in(folder) for folder in {path, *(file.parent for file in files)}}
     return [
-        (file, addresses[file.parent].get(file.name) or addresses[path].get(file.relative_to(path).as_posix()))
+        SavedFile(file, addresses[file.parent].get(file.name) or addresses[path].get(file.relative_to(path).as_posix()))
         for file in files
-    ]
+    ] or [SavedFile(path)]
 
 
-def _is_saved_page(file: Path) -> bool:
-    # Browsers put a saved page's frames in NAME_files, and macOS leaves a hidden twin of each file in archives.
-    aside = any(part.startswith(".") or part.endswith("_files") for part in file.parts[:-1])
-    return not aside and not file.name.startswith(".") and file.name.lower().endswith(_PAGE_ENDINGS + _WARC_ENDINGS)
+def _pages_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        # macOS leaves a hidden twin of each file in archives.
+        folders[:] = [name for name in folders if not name.startswith(".") and not is_parts_folder(Path(parent, name))]
+        for name in names:
+            if not name.startswith(".") and name.lower().endswith(PAGE_ENDINGS + WARC_ENDINGS):
+                yield Path(parent, name)
 
 
 def _addresses_in(folder: Path) -> dict[str, str | None]:
@@ -57,14 +97,12 @@ def _addresses_in(folder: Path) -> dict[str, str | None]:
     if not file.is_file():
         return {}
     try:
-        addresses = json.loads(decode(file.read_bytes()))
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}.") from error
+        addresses = json.loads(read_text(file))
     except json.JSONDecodeError as error:
         raise InputError(f"{file}:{error.lineno}: not JSON: {error.msg}.") from error
     if not isinstance(addresses, dict) or not all(isinstance(url, str | None) for url in addresses.values()):
         raise InputError(f'{file}: it must map file names to addresses, as in {{"1.html": "https://shop.test/p/1"}}.')
-    return {name.replace("\\", "/").removeprefix("./"): _absolute(url or "") for name, url in addresses.items()}
+    return {name.strip().replace("\\", "/").removeprefix("./"): _absolute(url or "") for name, url in addresses.items()}
 
 
 def _absolute(address: str) -> str | None:
@@ -73,33 +111,18 @@ def _absolute(address: str) -> str | None:
     return address if web_url(address) else typed_url(address)
 
 
-def _pages_of(files: list[tuple[Path, str | None]], report: Callable[[str], None]) -> Iterator[Page]:
-    problems: list[str] = []
-    any_page = False
-    for file, url in files:
-        for found in _contents(file, url):
-            if isinstance(found, str):
-                problems.append(f"{file}: {found}.")
-            else:
-                any_page = True
-            while any_page and problems:
-                report(f"Skipped {problems.pop(0)}")
-            if isinstance(found, Page):
-                yield found
-    if not any_page:
-        raise InputError("\n".join(problems) or "No HTML pages in what was given.")
-
-
-def _contents(file: Path, url: str | None) -> Iterator[Page | str]:
-    """The file's pages, or what is wrong with it."""
-    name = file.name.lower()
+def _contents(file: SavedFile) -> Iterator[Page | str]:
+    if file.path.is_dir():
+        yield "no pages in this folder. Pages are .html, .htm, .html.gz, MHTML and WARC files"
+        return
+    name = file.path.name.lower()
     try:
-        if name.endswith(_WARC_ENDINGS):
+        if name.endswith(WARC_ENDINGS):
             from gleanery.page.warc import pages_in_warc  # warcio is slow to import
 
-            yield from pages_in_warc(file, _LARGEST_PAGE)
+            yield from pages_in_warc(file.path, _LARGEST_PAGE)
             return
-        with file.open("rb") as stream:
+        with file.path.open("rb") as stream:
             zipped = stream.peek(2).startswith(b"\x1f\x8b")
             body = (gzip.GzipFile(fileobj=stream) if zipped else stream).read(_LARGEST_PAGE + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -111,7 +134,5 @@ def _contents(file: Path, url: str | None) -> Iterator[Page | str]:
             yield f"it is larger than {_LARGEST_PAGE:,} bytes"
         elif not body.strip():
             yield "it is empty"
-        elif is_binary(body):
-            yield "it is not HTML"
         else:
-            yield Page(body, url, source=str(file))
+            yield page_in(body, file.path, file.url, is_named_as_page=name.endswith(PAGE_ENDINGS)) or "it is not HTML"

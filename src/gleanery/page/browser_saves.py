@@ -1,0 +1,62 @@
+"""What a browser's "save page" leaves: MHTML, or HTML with a note of its address and a folder of its parts."""
+
+import os
+import re
+from pathlib import Path
+
+from gleanery.page.decoding import decode, is_binary
+from gleanery.page.page import Page
+from gleanery.page.urls import web_url
+
+# The folder's ending is in the browser's language.
+_PARTS_ENDINGS = (
+    "_files", ".files", "-Dateien", "-filer", "_fichiers", "_archivos", "_arquivos", "_bestanden", "_file", "_pliki",
+)  # fmt: skip
+# Chromium's note, and the SingleFile extension's.
+_SAVED_FROM = re.compile(rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+_MIME_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=[\w-]+:)")
+_HEAD = 8192
+
+
+def is_parts_folder(path: Path) -> bool:
+    stems = [path.name.removesuffix(ending) for ending in _PARTS_ENDINGS if path.name.endswith(ending)]
+    return any(path.with_name(stem + ending).is_file() for stem in stems for ending in (".html", ".htm", ".xhtml"))
+
+
+def page_in(body: bytes, file: Path, url: str | None, *, is_named_as_page: bool) -> Page | None:
+    """The page in a file's bytes, if they hold one. Without a `url` it has the address that the browser noted."""
+    head = body[:_HEAD]
+    if is_binary(head):
+        return None
+    if (start := _MIME_START.match(head)) and b"multipart/related" in head.lower():
+        return _in_mhtml(body[start.end() :], file, url)
+    if not is_named_as_page and not decode(head).lstrip().startswith("<"):
+        return None
+    if not url and (noted := _SAVED_FROM.search(head)):
+        url = web_url(noted[1].decode(errors="replace"))
+    return Page(_with_local_parts(body, file), url, source=str(file))
+
+
+def _in_mhtml(body: bytes, file: Path, url: str | None) -> Page | None:
+    """The first HTML part is the page, and any others are its frames."""
+    import email  # slow to import
+
+    for part in email.message_from_bytes(body).walk():
+        html = part.get_payload(decode=True)
+        if part.get_content_subtype() in ("html", "xhtml+xml") and isinstance(html, bytes):
+            noted = web_url("".join(str(part.get("Content-Location", "")).split()))
+            return Page(html, url or noted, source=str(file), content_type=str(part["Content-Type"]))
+    return None
+
+
+def _with_local_parts(body: bytes, file: Path) -> bytes:
+    """The browser has pointed the images at its own copies. Joined to the page's address, they would be false."""
+    if not (ending := _parts_ending(file)):
+        return body
+    link = rb'(\s(?:src|srcset|href|poster)=")(?:\./)?(?=[^"/:]+%b/)' % re.escape(ending.encode())
+    return re.sub(link, rb"\1%b/" % file.resolve().parent.as_uri().encode(), body)
+
+
+def _parts_ending(file: Path) -> str | None:
+    stem = str(file).removesuffix(file.suffix)
+    return next((ending for ending in _PARTS_ENDINGS if os.access(stem + ending, os.F_OK)), None)
