@@ -66,7 +66,7 @@ def map_on_cores(
     else:
         items = chain(iter(first), items)
         del first
-        with closing(_Pool(work, crashed, cores)) as pool:
+        with closing(Pool(work, crashed, cores)) as pool:
             pending: deque[tuple[list[Item], Future[list[Result]]]] = deque()
             sent = 0
             while (part := list(islice(items, batch))) or pending:
@@ -91,7 +91,7 @@ def _until_error(items: Iterable[Item], errors: list[Exception]) -> Iterator[Ite
         errors.append(error)
 
 
-class _Pool(Generic[Item, Result]):
+class Pool(Generic[Item, Result]):
     """A thread for each process waits on its pipes, as Windows cannot wait on several."""
 
     def __init__(self, work: Callable[[Item], Result], crashed: Callable[[Item], Result], size: int) -> None:

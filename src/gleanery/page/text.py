@@ -25,9 +25,12 @@ def text_of(node: Node) -> str:
 
 def lines_of(node: Node, without: frozenset[str] = UNSEEN_TAGS) -> list[str]:
     """The visible text, with a line for each block and each `<br>`."""
+    children = node.children
+    if len(children) == 1 and type(only := children[0]) is Text:
+        return [line] if (line := " ".join(only.data.split())) else []
     pieces: list[str] = []
     # A stack of our own, because pages nest deeper than Python recurses.
-    pending: list[Node | None] = list(reversed(node.children))
+    pending: list[Node | None] = list(reversed(children))
     while pending:
         child = pending.pop()
         if type(child) is Text:

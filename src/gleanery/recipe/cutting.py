@@ -1,7 +1,7 @@
 """Cuts a value's text out of a node's text, by a rule's label, delimiter, position and pattern."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
 
 from gleanery.recipe.rule import Rule
 
@@ -9,6 +9,7 @@ _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 _NEXT_FACT = re.compile(r"\s[|·•]\s|｜|[〉】]")
 _LAST_QUANTITY = re.compile(r"(?:[$€£¥] ?)?\d[\d.,]*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$")
 _LONGEST_QUANTITY = 40
+_TWO_LETTERS = re.compile("[A-Za-zÀ-ỹ]{2}")
 
 
 def cut(rule: Rule, text: str) -> list[str]:
@@ -25,11 +26,11 @@ def cut(rule: Rule, text: str) -> list[str]:
 
 def beside(text: str, label: str, side: str) -> str:
     """What follows the label to the end of its line, or the quantity just before it."""
-    for found in _label_pattern(label).finditer(text):
+    for start in _places_of(label, text):
         if side == "after":
-            value = _NEXT_FACT.split(text[found.end() :].lstrip(" :：\n").partition("\n")[0], maxsplit=1)[0]
+            value = _NEXT_FACT.split(text[start + len(label) :].lstrip(" :：\n").partition("\n")[0], maxsplit=1)[0]
         else:
-            before = text[max(0, found.start() - _LONGEST_QUANTITY) : found.start()].rstrip().rpartition("\n")[2]
+            before = text[max(0, start - _LONGEST_QUANTITY) : start].rstrip().rpartition("\n")[2]
             quantity = _LAST_QUANTITY.search(before)
             value = quantity[0].rstrip("- ") if quantity else ""
         if value := value.strip():
@@ -50,10 +51,13 @@ def matched(pattern: str, text: str) -> str:
     return (found[1 if found.re.groups else 0] or "") if found else ""
 
 
-@lru_cache(maxsize=4096)
-def _label_pattern(label: str) -> re.Pattern[str]:
+def _places_of(label: str, text: str) -> Iterator[int]:
     """A label in a script with spaces is no part of a longer word."""
-    letter = r"[A-Za-zÀ-ỹ]"
-    opening = f"(?<!{letter})" if re.match(letter, label) else ""
-    closing = f"(?!{letter})" if re.match(letter, label[-1]) else ""
-    return re.compile(opening + re.escape(label) + closing)
+    at = 0
+    while (start := text.find(label, at)) >= 0:
+        end = start + len(label)
+        if (start and _TWO_LETTERS.match(text, start - 1)) or _TWO_LETTERS.match(text, end - 1):
+            at = start + 1
+        else:
+            at = end
+            yield start

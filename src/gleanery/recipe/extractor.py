@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from gleanery.page import Page
@@ -81,14 +80,15 @@ def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) ->
     """Each value with the text that it was read from, by the first of the rule's layouts that gives any."""
     for layout in (rule, *rule.alternatives):
         format = format_of(layout, language)
-        texts = ((text, parts) for text in texts_at(layout, page, node) if (parts := cut(layout, text)))
-        # A single value comes from the first node alone: a later one may be a neighbour's.
-        found = [
-            (value, (part if len(parts) > 1 or len(text) > _LONGEST_SOURCE_TEXT else text).replace("\n", " "))
-            for text, parts in islice(texts, None if field.many else 1)
-            for part in parts
-            if (value := read(field, part, format, page)) is not None
-        ]
+        found = []
+        for text in texts_at(layout, page, node):
+            parts = cut(layout, text)
+            for part in parts:
+                if (value := read(field, part, format, page)) is not None:
+                    is_most_of_it = len(parts) == 1 and len(text) <= _LONGEST_SOURCE_TEXT
+                    found.append((value, (text if is_most_of_it else part).replace("\n", " ")))
+            if parts and not field.many:
+                break  # a later node may be a neighbour's
         if found:
             return list({value: (value, text) for value, text in found}.values()) if field.type == "image" else found
     return []

@@ -24,8 +24,11 @@ class Months:
     count: Decimal
 
 
+_shared_format = lru_cache(maxsize=1024)(values.Format)
+
+
 def format_of(rule: Rule, language: str) -> values.Format:
-    return values.Format(language, rule.decimal, rule.date_order, rule.currency, rule.unit)
+    return _shared_format(language, rule.decimal, rule.date_order, rule.currency, rule.unit)
 
 
 def read(field: Field, text: str, format: values.Format, page: Page) -> Any:

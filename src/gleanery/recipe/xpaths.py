@@ -1,16 +1,72 @@
-"""The XPath of recipes: XPath 1.0 with `$label` and `has-class()`."""
+"""The XPath of recipes: XPath 1.0 with `$label` and `has-class()`.
+
+An XPath's `//div` walks the whole page, and `normalize-space()` joins the text of every `div` on the way. So the usual
+first steps are given a short list of candidates from the parser's index of tags, and the XPath only tests those.
+"""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
-from gleanery.page.tree import XPath
+from gleanery.page.tree import Document, Element, Node, XPath
+
+LABEL_TEST = "[normalize-space()=$label]"
+
+Selected = list[Node | str] | str | float | bool
 
 _HAS_CLASS = re.compile(r"""has-class\(\s*(['"])(.+?)(\*?)\1\s*\)""")
+_NAME, _VALUE = "[a-z][a-z0-9-]*", r"[\w:/.-]+"
+# A further predicate might count positions, which it would do among the candidates and not among siblings.
+_END_OF_STEP = r"(?=/|$)"
+_TO_LABEL = re.compile(
+    rf"(?P<scope>(?://{_NAME}(?:\[[^\[\]]*\])*)?)//(?P<step>(?P<tag>{_NAME}){re.escape(LABEL_TEST)}){_END_OF_STEP}"
+)
+_TO_NAME = re.compile(
+    rf"//(?P<step>(?P<tag>{_NAME})(?:\[(?:has-class\('(?P<class>{_VALUE})\*?'\)|@(?P<key>{_NAME})='(?P<value>{_VALUE})')\])?)"
+    + _END_OF_STEP
+)
 
 
-@lru_cache(maxsize=4096)
-def compile_xpath(expression: str) -> XPath:
+class CompiledXPath:
     """`has-class('price')` tests for a class, and `has-class('Price_*')` for one that starts so. Raises ValueError."""
+
+    def __init__(self, expression: str) -> None:
+        self._whole = _standard(expression)
+        self._candidates: Callable[[Document, str], list[Element]] | None = None
+        if start := _TO_LABEL.match(expression):
+            scope = compile_xpath(start["scope"] or ".")
+            self._candidates = partial(_starting_like_label, scope, start["tag"])
+        elif start := _TO_NAME.match(expression):
+            selector = start["tag"]
+            if start["class"]:
+                selector += f'[class*="{start["class"]}"]'
+            elif start["key"]:
+                selector += f'[{start["key"]}="{start["value"]}"]'
+            self._candidates = lambda document, label: document.select(selector)
+        if start:
+            self._from_candidates = _standard(f"$candidates/self::{expression[start.start('step') :]}")
+
+    def __call__(self, node: Node, label: str = "") -> Selected:
+        if self._candidates and type(node) is Document:
+            return self._from_candidates(node, candidates=self._candidates(node, label), label=label)
+        return self._whole(node, label=label)
+
+
+compile_xpath = lru_cache(maxsize=4096)(CompiledXPath)
+
+
+def _starting_like_label(scope: CompiledXPath, tag: str, document: Document, label: str) -> list[Element]:
+    scopes, initial = scope(document, label), label.lstrip(" \f")[:1]
+    return [
+        element
+        for node in (scopes if isinstance(scopes, list) else ())
+        if not isinstance(node, str)
+        for element in node.select(tag)
+        if next(element.stripped_strings, "")[:1] == initial
+    ]
+
+
+def _standard(expression: str) -> XPath:
     return XPath(_HAS_CLASS.sub(_class_test, expression))
 
 

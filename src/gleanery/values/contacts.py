@@ -114,7 +114,7 @@ def find_url(text: str, format: Format) -> Reading | None:
 
 def find_image(text: str, format: Format) -> Reading | None:
     """Of a `srcset`, the largest image."""
-    sizes = list(_SIZED_IMAGE.finditer(text))
+    sizes = list(_SIZED_IMAGE.finditer(text)) if " " in text else []
     if sizes:
         largest = max(sizes, key=lambda size: float(size[2]))
         found = find_url(largest[1], format)

@@ -1,27 +1,35 @@
 """JSON in which a Decimal is an exact number."""
 
 import json
+import os
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+# The encoder cannot be given a number's digits. So they pass as a string between marks that no page can know.
+_MARK = f"<{os.urandom(12).hex()}>"
+_OPENING, _CLOSING = f'"{_MARK}', f'{_MARK}"'
+
+
+def _encodable(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if not isinstance(value, Decimal):
+        raise TypeError(f"JSON has no {type(value).__name__}")
+    if not value.is_finite():
+        raise ValueError(f"JSON has no number {value}")
+    return f"{_MARK}{value:f}{_MARK}"
+
+
+_ENCODERS = {
+    sort_keys: json.JSONEncoder(ensure_ascii=False, allow_nan=False, sort_keys=sort_keys, default=_encodable)
+    for sort_keys in (False, True)
+}
 
 
 def dumps(value: Any, *, sort_keys: bool = False) -> str:
     """One line, with text left as it is."""
-    if isinstance(value, str) or value is None:
-        return _encode(value)
-    if isinstance(value, Decimal):
-        if not value.is_finite():
-            raise ValueError(f"JSON has no number {value}")
-        return format(value, "f")
-    if isinstance(value, Mapping):
-        keys = sorted(value) if sort_keys else value
-        return "{" + ", ".join(f"{_encode(str(key))}: {dumps(value[key], sort_keys=sort_keys)}" for key in keys) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(dumps(item, sort_keys=sort_keys) for item in value) + "]"
-    return _encode(value)
+    return _ENCODERS[sort_keys].encode(value).replace(_OPENING, "").replace(_CLOSING, "")
 
 
 def loads(text: str | bytes) -> Any:

@@ -23,6 +23,10 @@ def is_letter(text: str, at: int) -> bool:
     return (char.isalpha() and (char < "\u0e00" or "\u1000" <= char < "\u2000")) or char in "²³"
 
 
+def is_within_word(text: str, at: int) -> bool:
+    return is_letter(text, at) and is_letter(text, at - 1)
+
+
 def skip_spaces(text: str, at: int) -> int:
     limit = at + _MOST_SPACES
     while at < limit and text[at : at + 1] == " ":
@@ -36,30 +40,30 @@ class Lexicon(Generic[T]):
     def __init__(self, meanings: Mapping[str, T]) -> None:
         self.meanings = meanings
         self._heads = {_HEAD.findall(word)[0] for word in meanings}
-        self._by_first: dict[str, list[str]] = {}
-        self._by_last: dict[str, list[str]] = {}
+        self._lengths_by_first: dict[str, dict[int, None]] = {}
+        self._lengths_by_last: dict[str, dict[int, None]] = {}
         for word in sorted(meanings, key=len, reverse=True):
-            self._by_first.setdefault(word[0], []).append(word)
-            self._by_last.setdefault(word[-1], []).append(word)
+            self._lengths_by_first.setdefault(word[0], {})[len(word)] = None
+            self._lengths_by_last.setdefault(word[-1], {})[len(word)] = None
 
     def after(self, text: str, at: int) -> Word[T] | None:
         """The word that begins at the position, or after a space."""
-        at = skip_spaces(text, at)
-        for word in self._by_first.get(text[at : at + 1], ()):
-            if text.startswith(word, at):
-                end = at + len(word)
-                if not (is_letter(text, end) and is_letter(text, end - 1)):
-                    return Word(self.meanings[word], at, end)
+        if (first := text[at : at + 1]) == " ":
+            at = skip_spaces(text, at)
+            first = text[at : at + 1]
+        for length in self._lengths_by_first.get(first, ()):
+            end = at + length
+            if end <= len(text) and text[at:end] in self.meanings and not is_within_word(text, end):
+                return Word(self.meanings[text[at:end]], at, end)
         return None
 
     def before(self, text: str, at: int, gap: str = " ") -> Word[T] | None:
         """The word that ends at the position, or before a few of the characters in `gap`."""
         for end in range(at, max(at - _MOST_SPACES - 1, 0), -1):
-            for word in self._by_last.get(text[end - 1], ()):
-                if text.endswith(word, 0, end):
-                    start = end - len(word)
-                    if not (is_letter(text, start - 1) and is_letter(text, start)):
-                        return Word(self.meanings[word], start, end)
+            for length in self._lengths_by_last.get(text[end - 1], ()):
+                start = end - length
+                if start >= 0 and text[start:end] in self.meanings and not is_within_word(text, start):
+                    return Word(self.meanings[text[start:end]], start, end)
             if text[end - 1] not in gap:
                 break
         return None
@@ -70,7 +74,7 @@ class Lexicon(Generic[T]):
             return
         done = 0
         for at, char in enumerate(text):
-            inside_word = at < done or char not in self._by_first or (is_letter(text, at - 1) and is_letter(text, at))
-            if not inside_word and (word := self.after(text, at)):
+            may_start = at >= done and char in self._lengths_by_first and not is_within_word(text, at)
+            if may_start and (word := self.after(text, at)):
                 done = word.end
                 yield word

@@ -9,7 +9,7 @@ from typing import Any
 from gleanery.values import locales
 from gleanery.values.absence import is_none
 from gleanery.values.currencies import Codes, currency_among, currency_lexicon, decimals_of, unstated_currency
-from gleanery.values.lexicon import Lexicon, Word, is_letter
+from gleanery.values.lexicon import Lexicon, Word, is_letter, is_within_word
 from gleanery.values.model import DecimalMark, Format, Reading
 from gleanery.values.numerals import DIGIT, EXACT, is_open, tidy
 from gleanery.values.quantities import Measure, Quantity, Term, measures, quantity_at
@@ -163,7 +163,7 @@ def _per_after(text: str, at: int, words: Vocabulary) -> Word[str] | None:
 def _per_of(measure: Measure[Codes], text: str, words: Vocabulary) -> str | None:
     last = measure.high or measure.low
     for at in (*range(last.end, measure.end), *range(measure.low.end, last.start)):
-        if not (is_letter(text, at - 1) and is_letter(text, at)) and (per := _per_after(text, at, words)):
+        if not is_within_word(text, at) and (per := _per_after(text, at, words)):
             return per.meaning
     leading = words.lexicon("per.phrases").before(text, measure.start, gap=" :/)")
     return str(leading.meaning) if leading else None

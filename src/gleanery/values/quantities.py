@@ -36,7 +36,7 @@ class Quantity:
 
     @property
     def scale(self) -> int:
-        return max(term.scale for term in self.terms)
+        return self.terms[0].scale if len(self.terms) == 1 else max(term.scale for term in self.terms)
 
     @property
     def numeral(self) -> str:

@@ -10,8 +10,7 @@ from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import grid_of
 from gleanery.page.tree import Element
-
-LABEL_TEST = "[normalize-space()=$label]"
+from gleanery.recipe.xpaths import LABEL_TEST
 
 _LONGEST_LABEL = 45
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from gleanery.learn.columns.labels import LABEL_TEST
 from gleanery.learn.columns.model import Gathering, Hold, Locator
 from gleanery.learn.columns.nodes import Nodes, is_named, way_to_label
 from gleanery.learn.outline import RUN, Box
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tree import Element
-from gleanery.recipe.xpaths import compile_xpath
+from gleanery.recipe.xpaths import LABEL_TEST, compile_xpath
 
 _ITEM_TAGS = frozenset({"li", "p", "a", "tr", "img"})
 _LEVELS_UP = 4

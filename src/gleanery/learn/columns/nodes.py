@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gleanery.learn.columns.labels import LABEL_TEST, Pairing, pairings_in
+from gleanery.learn.columns.labels import Pairing, pairings_in
 from gleanery.learn.columns.model import NO_LABEL, Cell, Gathering, Hold, Label, Locator, Source
 from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.vocabulary import Vocabulary
+from gleanery.recipe.xpaths import LABEL_TEST
 
 _DEEPEST_UNDER_LABEL = 5
 _LONGEST_SPELLING = 80
