@@ -1,10 +1,14 @@
 import errno
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gleanery.errors import GleaneryError, InputError
+from gleanery.recipe import Recipe, Rule
+from gleanery.recipe.file import load_recipe, recipe_to_text
+from gleanery.schema import load_schema, schema_from_data
 from gleanery.textfile import read_text, replacing, write_text
 from gleanery.yamlfile import Inline, parse_yaml, to_yaml
 from gleanery.yamlfile.comments import comments_in
@@ -41,3 +45,54 @@ def test_a_binary_file_is_refused(tmp_path):
     (path := tmp_path / "a.xlsx").write_bytes(b"PK\x03\x04\0\0\xff")
     with pytest.raises(InputError, match="not a text file"):
         read_text(path)
+
+
+SCHEMA = """\
+name: wohnung
+extends: realestate
+key: [site, title]
+duplicates: {match: {address: similar}}
+fields:
+  price: {labels: [LABEL]}
+  first_seen_on: date
+  owners: {many: true, key: [url], fields: {url: {type: url, follow: true}, name: text}}
+"""
+UNTIDY_SCHEMA = """
+ Name :   wohnung
+
+ EXTENDS: RealEstate\x20\x20
+ Key: [Site , Title]
+ Duplicates: {Match: {Address: Similar}}
+ Fields:
+
+   Price: { Labels: [ LABEL ] }
+   first_seen_on: " Date "
+   owners: {MANY: True, Key: URL, Fields: {url: {Type: URL, Follow: Yes}, name: Text}}
+"""
+SAVED_AS = [("utf-8-sig", "家賃"), ("utf-16", "家賃"), ("cp932", "家賃"), ("cp1252", "Miete für März in €")]
+
+
+@pytest.mark.parametrize(("encoding", "label"), SAVED_AS)
+def test_a_schema_as_people_save_it(tmp_path, encoding, label):
+    (tmp_path / "clean.yaml").write_text(SCHEMA.replace("LABEL", label), "utf-8")
+    (tmp_path / "untidy.yaml").write_text(UNTIDY_SCHEMA.replace("LABEL", label), encoding, newline="\r\n")
+    schema = load_schema(tmp_path / "untidy.yaml")
+    assert schema == load_schema(tmp_path / "clean.yaml")
+    assert schema.fields["price"].labels[0] == label
+
+
+@pytest.mark.parametrize(("encoding", "label"), SAVED_AS)
+def test_a_recipe_as_people_save_it_pins_nothing(tmp_path, encoding, label):
+    rule = Rule(xpath="//p", label=label, side="after")
+    recipe = Recipe(schema_from_data({"name": "flat", "fields": {"price": "money"}}), {"price": rule})
+    text = re.sub(r"\b(format|fields|xpath|side|after|money)\b", lambda key: key[0].upper(), recipe_to_text(recipe))
+    (tmp_path / "r.yaml").write_text(
+        text.replace("\n", "  \n\n").replace("price", "Price", 1), encoding, newline="\r\n"
+    )
+    assert load_recipe(tmp_path / "r.yaml") == recipe
+
+
+def test_a_key_in_two_spellings_is_refused(tmp_path):
+    (tmp_path / "s.yaml").write_text("name: a\nName: b\nfields: [title]")
+    with pytest.raises(InputError, match=r's\.yaml:2: "name" is already on line 1'):
+        load_schema(tmp_path / "s.yaml")

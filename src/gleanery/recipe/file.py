@@ -14,7 +14,7 @@ from gleanery.recipe.rule_data import read_rule, read_rules, rule_to_data, rules
 from gleanery.schema import Schema, builtin_names, load_schema, schema_to_data
 from gleanery.schema.file import schema_from_entry
 from gleanery.textfile import read_text, write_text
-from gleanery.yamlfile import Entry, Inline, likely_fix, parse_yaml, to_yaml
+from gleanery.yamlfile import Entry, Inline, as_known, likely_fix, parse_yaml, to_yaml
 from gleanery.yamlfile.comments import Comment, comments_in, with_comments
 
 FORMAT = 1
@@ -49,7 +49,7 @@ def recipe_to_text(recipe: Recipe, previous_text: str | None = None) -> str:
 def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
     """From YAML or JSON. `where` names the text in messages."""
     entry = parse_yaml(text, where)
-    _check_format(entry)
+    entry.check_format("recipe", FORMAT)
     keys = entry.keys("the recipe", _KEYS)
     if "schema" not in keys:
         raise entry.error('the recipe has no "schema". Add the schema, or the name of a built-in one.')
@@ -59,7 +59,7 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
         raise keys["records"].error('"records" is for a schema with "per_page: many". Add that, or remove this.')
     followed = schema.followed()
     linked = {}
-    for path, rules in keys.get("linked", nothing).mapping('"linked"').items():
+    for path, rules in keys.get("linked", nothing).respelled('"linked"', followed).items():
         if path not in followed:
             raise rules.error(f'"{path}" is not a followed field of the schema. {likely_fix(path, followed)}')
         linked[path] = read_rules(rules, followed[path].fields)
@@ -117,23 +117,12 @@ def _is_remark(text: str) -> bool:
     return text.startswith("#") and text not in (_HEADING, _TO_FILL_IN)
 
 
-def _check_format(entry: Entry) -> None:
-    stated = entry.value.get("format") if isinstance(entry.value, dict) else None
-    if stated is None:
-        raise entry.error(f'this is not a recipe: it has no "format: {FORMAT}". `gleanery learn` writes recipes.')
-    number = str(stated.plain())
-    if number.isdecimal() and int(number) > FORMAT:
-        raise stated.error(f"the recipe has format {number}, and this Gleanery reads {FORMAT}. Upgrade Gleanery.")
-    if number != str(FORMAT):
-        raise stated.error(f'"{number}" is not a recipe format. Write "format: {FORMAT}".')
-
-
 def _schema(entry: Entry) -> Schema:
     if not isinstance(entry.value, str):
         return schema_from_entry(entry)
-    if entry.value not in builtin_names():
+    if (name := as_known(entry.value, builtin_names())) not in builtin_names():
         raise entry.error(f'there is no built-in schema "{entry.value}". {likely_fix(entry.value, builtin_names())}')
-    return load_schema(entry.value)
+    return load_schema(name)
 
 
 def _pages(entry: Entry) -> PagePatterns:

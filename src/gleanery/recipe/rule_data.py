@@ -37,7 +37,7 @@ def rule_to_data(rule: Rule, fields: dict[str, Field]) -> dict[str, Any]:
 
 def read_rules(entry: Entry, fields: dict[str, Field], is_alternative: bool = False) -> dict[str, Rule]:
     rules = {}
-    for name, rule in entry.mapping('"fields"').items():
+    for name, rule in entry.respelled('"fields"', fields).items():
         if name not in fields:
             raise rule.error(
                 f'there is a rule for "{name}", but the schema has no such field. {likely_fix(name, fields)}'

@@ -13,7 +13,7 @@ from gleanery.schema.checks import check_schema
 from gleanery.schema.mistake import SchemaMistake
 from gleanery.schema.model import Duplicates, Field, FieldType, Schema
 from gleanery.textfile import read_text
-from gleanery.yamlfile import Entry, Inline, likely_fix, parse_yaml
+from gleanery.yamlfile import Entry, Inline, as_known, likely_fix, parse_yaml
 
 _BUILTIN = Path(__file__).with_name("builtin")
 _SCHEMA_KEYS = (*Schema.model_fields, "extends")
@@ -52,7 +52,9 @@ def schema_from_entry(entry: Entry, path: Path | None = None) -> Schema:
     if path and "name" not in keys:
         ready["name"] = path.stem
     if duplicates := keys.get("duplicates"):
-        ready["duplicates"] = duplicates.build(Duplicates, '"duplicates"') if duplicates.value != "false" else None
+        ready["duplicates"] = _duplicates(duplicates, ready["fields"])
+    if "key" in keys:
+        ready["key"] = _key(keys["key"], ready["fields"])
     schema = entry.build(Schema, "the schema", keys, **ready)
     try:
         check_schema(schema)
@@ -80,9 +82,9 @@ def _field_to_data(field: Field) -> str | dict[str, Any]:
 
 
 def _file_of(name: str, folder: Path) -> Path:
-    if name in builtin_names():
-        return _BUILTIN / f"{name}.yaml"
     path = folder / name
+    if name in builtin_names() or (not path.is_file() and as_known(name, builtin_names()) in builtin_names()):
+        return _BUILTIN / f"{as_known(name, builtin_names())}.yaml"
     if not path.suffix and len(Path(name).parts) <= 1 and not path.is_file():
         raise InputError(f'There is no file or built-in schema "{name}". {likely_fix(name, builtin_names())}')
     return path
@@ -91,7 +93,7 @@ def _file_of(name: str, folder: Path) -> Path:
 def _extended(entry: Entry, path: Path | None, seen: tuple[Path, ...]) -> Entry:
     """The schema with what it extends worked in. Each part still knows its own file and line."""
     entry.keys("the schema", _SCHEMA_KEYS)
-    keys = entry.mapping("the schema")
+    keys = entry.respelled("the schema", _SCHEMA_KEYS)
     extends = keys.pop("extends", None)
     if extends is None or extends.value is None:
         return replace(entry, value=keys)
@@ -112,7 +114,8 @@ def _merged(base: Entry, own: Entry) -> Entry:
     for key, entry in own.mapping("the schema").items():
         if key == "fields" and key in keys:
             fields = _field_entries(keys[key])
-            for name, field in _field_entries(entry).items():
+            for written, field in _field_entries(entry).items():
+                name = as_known(written, fields)
                 fields[name] = _merged(fields[name], field) if name in fields else field
             keys[key] = replace(entry, value=fields)
         elif key in _LISTS_THAT_GROW and key in keys:
@@ -138,6 +141,8 @@ def _field_entries(entry: Entry) -> dict[str, Entry]:
             raise field.error(f'field "{name}" is a list. For several values write {{type: text, many: true}}.')
         if not isinstance(field.value, dict):
             named[name] = replace(field, value={"type": field} if field.value else {})
+        else:
+            named[name] = replace(field, value=field.respelled(f'field "{name}"', _FIELD_KEYS))
     return named
 
 
@@ -147,18 +152,36 @@ def _fields(entry: Entry) -> dict[str, Field]:
     return {name: _field(name, field) for name, field in fields.items()}
 
 
+def _key(entry: Entry, fields: dict[str, Field]) -> list[Any]:
+    known = dict.fromkeys((*fields, "site", "url"))
+    return [as_known(item.value, known) if isinstance(item.value, str) else item.plain() for item in entry.items()]
+
+
+def _duplicates(entry: Entry, fields: dict[str, Field]) -> Duplicates | None:
+    if str(entry.value).casefold() == "false":
+        return None
+    found = entry.build(Duplicates, '"duplicates"')
+    match, if_stated = (
+        {as_known(name, fields): test.strip().casefold() for name, test in tests.items()}
+        for tests in (found.match, found.if_stated)
+    )
+    return Duplicates(match=match, if_stated=if_stated)
+
+
 def _field(name: str, entry: Entry) -> Field:
     what = f'field "{name}"'
     keys = entry.keys(what, _FIELD_KEYS)
     if "fields" in entry.mapping(what) and "fields" not in keys:
         raise entry.at(["fields"]).error(f'{what} has nothing under "fields". Indent its fields below that line.')
-    if (type := keys.get("type")) and "fields" not in keys and type.value not in _TYPES:
+    if (type := keys.get("type")) and "fields" not in keys and as_known(str(type.plain()), _TYPES) not in _TYPES:
         given = str(type.plain())
         fix = likely_fix(_TYPES_ELSEWHERE.get(given.casefold(), given), _TYPES)
         raise type.error(f'{what} has the type "{given}". {fix}')
     ready: dict[str, Any] = {"name": name}
     if "fields" in keys:
         ready |= {"fields": _fields(keys["fields"]), "type": "text"}
+        if "key" in keys:
+            ready["key"] = _key(keys["key"], ready["fields"])
     if choices := keys.get("choices"):
         if isinstance(choices.value, dict):
             wordings = {choice: replace(words, value=words.items()) for choice, words in choices.value.items()}

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -47,8 +49,8 @@ class Entry:
         """The entry at the path, or the last one on the way that exists."""
         entry = self
         for step in path:
-            if isinstance(entry.value, dict) and step in entry.value:
-                entry = entry.value[str(step)]
+            if isinstance(entry.value, dict) and (key := as_known(str(step), entry.value)) in entry.value:
+                entry = entry.value[key]
             elif isinstance(entry.value, list) and isinstance(step, int) and step < len(entry.value):
                 entry = entry.value[step]
             else:
@@ -69,9 +71,18 @@ class Entry:
             raise self.error(f"{what} must be {_EXPECTED['dict']}, with a space after each colon.")
         return dict(self.value or {})
 
+    def respelled(self, what: str, known: Collection[str]) -> dict[str, Entry]:
+        """The mapping, with each key that differs from a known one only in case or spacing spelled as that one."""
+        entries: dict[str, Entry] = {}
+        for written, entry in self.mapping(what).items():
+            if (key := as_known(written, known)) in entries:
+                raise entry.error(f'"{key}" is already on line {entries[key].line}. Keep one of the two.')
+            entries[key] = entry
+        return entries
+
     def keys(self, what: str, known: Collection[str]) -> dict[str, Entry]:
         """The keys that have a value. A key that is not known is a mistake."""
-        entries = self.mapping(what)
+        entries = self.respelled(what, known)
         for key, entry in entries.items():
             if key not in known:
                 spaced = f'Put a space after the colon: "{key.replace(":", ": ", 1)}".' if ":" in key else ""
@@ -82,11 +93,7 @@ class Entry:
         """The model from these entries (by default all of this one's) and from values that are already made."""
         entries = self.keys(what, model.model_fields) if entries is None else entries
         data = {
-            key: [item.plain() for item in entry.items()]
-            if get_origin(model.model_fields[key].annotation) is tuple
-            else entry.plain()
-            for key, entry in entries.items()
-            if key not in ready
+            key: entry._as(model.model_fields[key].annotation) for key, entry in entries.items() if key not in ready
         }
         try:
             return model.model_validate(data | ready)
@@ -94,6 +101,36 @@ class Entry:
             first = error.errors()[0]
             key = str(first["loc"][0]) if first["loc"] else ""
             raise entries.get(key, self).at(first["loc"][1:]).error(_complaint(what, key, first)) from None
+
+    def _as(self, annotation: Any) -> Any:
+        if get_origin(annotation) is tuple:
+            return [item.plain() for item in self.items()]
+        kinds = (annotation, *get_args(annotation))
+        words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
+        return as_known(self.value, words) if isinstance(self.value, str) else self.plain()
+
+    def check_format(self, what: str, current: int) -> None:
+        """Before the other keys are read, since a later format may have keys that this one lacks."""
+        stated = self.respelled(f"a {what}", ["format"]).get("format")
+        if stated is None:
+            raise self.error(f'this is not a {what}: it has no line "format: {current}".')
+        number = str(stated.plain()).strip()
+        if number.isdecimal() and int(number) > current:
+            raise stated.error(f"the {what} has format {number}, and this Gleanery reads {current}. Upgrade Gleanery.")
+        if number != str(current):
+            raise stated.error(f'"{number}" is not a {what} format. Write "format: {current}".')
+
+
+def as_known(word: str, known: Collection[str]) -> str:
+    """The one known word that it differs from only in case, width or spacing; or else the word itself."""
+    if word in known:
+        return word
+    same = [name for name in known if _folded(name) == _folded(word)]
+    return same[0] if len(same) == 1 else word
+
+
+def _folded(word: str) -> str:
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", word).casefold())
 
 
 def likely_fix(word: str, known: Collection[str]) -> str:
