@@ -1,7 +1,7 @@
 import pytest
 
 from gleanery.errors import InputError
-from gleanery.learn.examples import Example, load_examples
+from gleanery.learn.examples import Example
 from tests.learn.sites import amount, data, learned, pages
 
 ROWS = [
@@ -70,23 +70,3 @@ def test_a_misspelt_field_gets_the_likely_fix(site):
         InputError, match=r'examples\.jsonl:1: the schema has no field "prise"\. Did you mean "price"\?'
     ):
         learn(site, {"price": "money"}, {"prise": ["$12"]})
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
-def test_a_file_as_people_save_it(tmp_path, encoding):
-    file = tmp_path / "examples.jsonl"
-    file.write_bytes(
-        '\r\n{"page": "1.html", "fields": {"price": "賃料は7.5万円です", "fee": null}}\r\n\r\n'.encode(encoding)
-    )
-    (example,) = load_examples(file)
-    assert (example.page, example.fields) == ("1.html", {"price": ["賃料は7.5万円です"], "fee": []})
-
-
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [("{page: 1}", "is not JSON"), ('{"page": "a"}', 'needs "fields"'), ('{"fields": {}}', 'a "page" or a "url"')],
-)
-def test_a_bad_line_is_named(tmp_path, line, cause):
-    (tmp_path / "e.jsonl").write_text(f"\n{line}\n")
-    with pytest.raises(InputError, match=rf"e\.jsonl:2: .*{cause}"):
-        load_examples(tmp_path / "e.jsonl")

@@ -31,8 +31,8 @@ class Example:
 
     def is_of(self, page: Page) -> bool:
         if self.page and page.source:
-            named = PurePath(self.page.replace("\\", "/")).parts
-            return PurePath(page.source).parts[-len(named) :] == named or named[-1:] == (page.source,)
+            named, source = (PurePath(name.replace("\\", "/").casefold()).parts for name in (self.page, page.source))
+            return source[-len(named) :] == named or named[-1:] == source
         return bool(self.url and page.url and url_key(self.url) == url_key(page.url))
 
 
@@ -47,13 +47,13 @@ def check_names(fields: dict[str, list[Any]], known: dict[str, Field], where: st
         if name not in known:
             raise InputError(f'{where}: the schema has no field "{name}". {likely_fix(name, known)}')
         for value in shown:
-            if isinstance(value, dict) != bool(known[name].fields):
-                form = (
-                    f"objects with {', '.join(known[name].fields)}"
-                    if known[name].fields
-                    else "text, as the page shows it"
+            if (inner := known[name].fields) and not isinstance(value, dict):
+                raise InputError(
+                    f'{where}: give "{name}" as objects with {", ".join(inner)}; '
+                    f"in a table, under headings such as {name}.{next(iter(inner))}."
                 )
-                raise InputError(f'{where}: give "{name}" as {form}.')
+            if isinstance(value, dict) and not inner:
+                raise InputError(f'{where}: give "{name}" as text, as the page shows it.')
             if isinstance(value, dict):
                 check_names(value, known[name].fields, where)
 

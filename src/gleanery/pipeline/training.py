@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gleanery.errors import InputError
 from gleanery.learn.choosing import spread
-from gleanery.learn.examples import load_examples
+from gleanery.learn.example_files import load_examples
 from gleanery.learn.training.cases import TrainingSite
 from gleanery.learn.training.functions import load_functions
 from gleanery.learn.training.trainer import RankerReport, train_ranker
@@ -18,8 +18,7 @@ from gleanery.pipeline.site import sites_of
 from gleanery.schema import Schema
 from gleanery.store.keys import key_of
 
-EXAMPLES_FILE = "examples.jsonl"
-
+_EXAMPLE_FILES = ("examples.jsonl", "examples.csv", "examples.xlsx")
 _MOST_PAGES = 30  # of each site; all sites are in memory at once
 
 
@@ -34,7 +33,7 @@ def train_on_sites(
     from_scratch: bool = False,
     processes: int = 1,
 ) -> RankerReport:
-    """Each source is a project, or one site's pages with any examples of them in `examples.jsonl`."""
+    """Each source is a project, or one site's pages with any examples of them in examples.jsonl, .csv or .xlsx."""
     if Path(output).exists() and not Path(output).is_dir():
         raise InputError(f"{output}: a model is a folder, and this is a file. Name a folder.")
     wanted = as_schema(schema) if schema else None
@@ -55,7 +54,8 @@ def _of_pages(source: Path, schema: Schema | None) -> TrainingSite:
     pages = list(saved_pages(source))
     if schema is None:
         raise InputError(f"{source}: these are pages, not a project, so say what they hold with --schema.")
-    examples = load_examples(source / EXAMPLES_FILE) if (source / EXAMPLES_FILE).is_file() else []
+    files = [file for name in _EXAMPLE_FILES if (file := source / name).is_file()]
+    examples = [example for file in files for example in load_examples(file, schema)]
     shown = [page for page in pages if any(example.is_of(page) for example in examples)]
     return TrainingSite(str(source), schema, list(dict.fromkeys([*shown, *spread(pages, _MOST_PAGES)])), examples)
 
