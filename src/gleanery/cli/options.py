@@ -12,3 +12,4 @@ Examples = Annotated[
     Path | None, Option(metavar="FILE", help="Values as some pages show them: JSON Lines, CSV, XLSX or marked HTML.")
 ]
 Model = Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")]
+Site = Annotated[str | None, Option(metavar="NAME", help="Only this site, by its name in gleanery.yaml.")]

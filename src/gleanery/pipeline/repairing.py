@@ -28,5 +28,5 @@ def adopt(site: Site, recipe: Recipe, repaired: dict[str, str]) -> Recipe:
     publish(site)
     for reason in dict.fromkeys(repaired.values()):
         site.tell(f"Repaired {', '.join(path for path in repaired if repaired[path] == reason)}: {reason}.")
-    site.tell(f"To see how: gleanery recipes {site.name} --diff {version.version}")
+    site.tell(f"To see how: gleanery recipes --site {site.name} --diff {version.version}")
     return stored

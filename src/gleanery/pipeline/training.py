@@ -31,7 +31,6 @@ def train_on_sites(
     db: str | None = None,
     folds: int = 5,
     from_scratch: bool = False,
-    processes: int = 1,
 ) -> RankerReport:
     """Each source is a project, or one site's pages with any examples of them in examples.jsonl, .csv or .xlsx."""
     if Path(output).exists() and not Path(output).is_dir():
@@ -47,7 +46,7 @@ def train_on_sites(
     ]
     if not sites:
         raise InputError("There is no site to train on: no site in these projects has target pages of that schema.")
-    return train_ranker(sites, Path(output), functions=own, folds=folds, from_scratch=from_scratch, processes=processes)
+    return train_ranker(sites, Path(output), functions=own, folds=folds, from_scratch=from_scratch)
 
 
 def _of_pages(source: Path, schema: Schema | None) -> TrainingSite:

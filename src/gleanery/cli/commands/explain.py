@@ -3,20 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
+from gleanery.cli.options import Db, Examples, Model, Project, Site
 from gleanery.errors import InputError
 
 
 def explain(
-    pages: Annotated[list[Path] | None, typer.Argument(help="Saved pages to explain, in place of a project.")] = None,
-    field: Annotated[str | None, typer.Option(help="Show this field's best candidates, not a line for each.")] = None,
-    project: Annotated[Path, typer.Option(metavar="DIR", help="The project's folder.")] = Path(),
-    site: Annotated[str | None, typer.Option(help="Only this site of the project.")] = None,
-    db: Annotated[str | None, typer.Option(metavar="URL", help="The database, with its password if needed.")] = None,
-    schema: Annotated[str | None, typer.Option(help="For saved pages: a built-in's name, or a YAML file.")] = None,
-    examples: Annotated[Path | None, typer.Option(help="For saved pages: JSON Lines of their values.")] = None,
-    model: Annotated[Path | None, typer.Option(help="For saved pages: a folder that `train` wrote.")] = None,
+    pages: Annotated[list[Path] | None, Argument(metavar="[PAGES]", help="Saved pages, in place of a project.")] = None,
+    project: Project = Path(),
+    db: Db = None,
+    site: Site = None,
+    field: Annotated[str | None, Option(metavar="NAME", help="Show this field's best candidates.")] = None,
+    schema: Annotated[str | None, Option(metavar="NAME|FILE", help="What the saved pages hold.")] = None,
+    examples: Examples = None,
+    model: Model = None,
 ) -> None:
     """Show how a site's pages were grouped, and why each field got its rule."""
     from gleanery.cli.explanation import explanation_lines

@@ -4,23 +4,24 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option, echo
 
+from gleanery.cli.options import Examples, Model, Pages
 from gleanery.errors import GleaneryError
 
 
 def learn(
-    pages: Annotated[list[Path], typer.Argument(help="One site's saved target pages: files, folders or WARC files.")],
-    schema: Annotated[str, typer.Option(help="A built-in schema's name, or a YAML file.")],
-    output: Annotated[Path, typer.Option(help="The recipe file to write or update: YAML, or JSON if named .json.")],
-    examples: Annotated[Path | None, typer.Option(help="JSON Lines of values as some pages show them.")] = None,
-    model: Annotated[Path | None, typer.Option(help="A folder that `train` wrote.")] = None,
+    pages: Pages,
+    schema: Annotated[str, Option(metavar="NAME|FILE", help="A built-in schema, or a YAML file.")],
+    output: Annotated[Path, Option(metavar="FILE", help="The recipe to write or update: YAML, or JSON if so named.")],
+    examples: Examples = None,
+    model: Model = None,
 ) -> None:
-    """Learn a recipe from saved pages."""
+    """Learn a recipe from one site's saved target pages."""
     from gleanery.pipeline.saved import learn_recipe
     from gleanery.recipe.wording import rules_by_path, where
 
-    tell = partial(typer.echo, err=True)
+    tell = partial(echo, err=True)
     recipe = learn_recipe(pages, schema, output=output, examples=examples, model=model, report=tell)
     rules = rules_by_path(recipe.fields)
     found = {path: rule for path, rule in rules.items() if not rule.is_blank}

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 
 def suggest(
-    source: Annotated[list[str], typer.Argument(metavar="URL|PAGES", help="A site's address, or its saved pages.")],
-    delay: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="Between requests.")] = 1.0,
-    max_pages: Annotated[int, typer.Option(min=1, help="How many pages of the site to look at.")] = 40,
+    source: Annotated[list[str], Argument(metavar="URL|PAGES", help="A site's address, or its saved pages.")],
+    delay: Annotated[float, Option(min=0, metavar="SECONDS", help="Between requests.")] = 1.0,
+    max_pages: Annotated[int, Option(metavar="N", min=1, help="How many pages of the site to look at.")] = 40,
 ) -> None:
     """Print a draft schema, made from a site's own labels and values."""
     from gleanery.cli.progress import showing_progress
