@@ -19,15 +19,15 @@ from pathlib import Path
 from benchmarks.invented_sites import invented_site
 from benchmarks.labelled_sites import SCORE, SUITES, family_of, folder_of, site_of, unlabelled_sites
 from benchmarks.learner_study import print_study
+from gleanery.cores import usable_cores
 from gleanery.learn.ranker import FILE_NAME, SHIPPED
-from gleanery.learn.training.fitting import fit, folds_of
+from gleanery.learn.training.fitting import fit_each, folds_of
 from gleanery.learn.training.functions import BUILT_IN
 from gleanery.learn.training.supervision import label
 from gleanery.learn.training.trainer import cases_of_all, train_ranker
 
 FOLDS = 5
 INVENTED_SITES = 100
-CORES = os.cpu_count() or 1
 
 
 def score(suite: str, cases: list[str], model: Path) -> tuple[float, int]:
@@ -57,10 +57,10 @@ def main() -> int:
         *map(invented_site, range(INVENTED_SITES)),
     ]
     if options.ship:
-        print(*train_ranker(sites, SHIPPED.parent, from_scratch=True, processes=CORES).lines(), sep="\n")
+        print(*train_ranker(sites, SHIPPED.parent, from_scratch=True).lines(), sep="\n")
         return 0
 
-    labelled, _ = label(cases_of_all(sites, CORES), BUILT_IN)
+    labelled, _ = label(cases_of_all(sites), BUILT_IN)
     if options.by_kind:
         kinds = sorted({site.schema.name for site in labelled_sites})
         folds = [{site.name for site in labelled_sites if site.schema.name == kind} for kind in kinds]
@@ -69,13 +69,13 @@ def main() -> int:
         by_family = folds_of([site.family for site in labelled_sites], FOLDS)
         folds = [{site.name for site in labelled_sites if site.family in families} for families in by_family]
 
-    def ranker_without(names: set[str], kind: str):
-        families = set(map(family_of, names))
-        return fit([item for item in labelled if item.case.family not in families and item.case.kind != kind])
-
+    left_outs = [
+        {*map(family_of, names), *(item.case.family for item in labelled if item.case.kind == kind)}
+        for names, kind in zip(folds, kinds, strict=True)
+    ]
+    rankers = fit_each(labelled, left_outs)
     figures = defaultdict(list)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(CORES) as pool:
-        rankers = list(pool.map(ranker_without, folds, kinds))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(usable_cores()) as pool:
         if options.study:
             print_study(
                 [

@@ -6,7 +6,8 @@ from gleanery.recipe.xpaths import compile_xpath
 PAGE = Page(
     """<div id="a"><div class="row big"><div> Net <b>weight</b>\n</div><div>2 kg</div></div>
     <div class="rows"><div><div></div><i>N</i>et weight</div><p>3 kg</p><p>4 kg</p></div></div>
-    <div class="Row"><div>\xa0Net weight</div><p>5 kg</p></div><div class="row_x1"><div>Net weight</div><p>6 kg</p></div>
+    <div class="Row"><div>\xa0Net weight</div><p>5 kg</p></div>
+    <div class="row_x1"><div>Net weight</div><p>6 kg</p></div>
     <svg><linearGradient id="A"/></svg>""".encode()
 )
 

@@ -7,7 +7,9 @@ from gleanery.page import Page
 
 MOST_ALIGNED = 16
 _MOST_COMPARED = 400
-_CLASS_OR_HEADER = re.compile(rb"""class=["']?[A-Za-z_ -]{3,40}|<(?:th|dt)[^>]*>[^<\d]{2,30}""")
+# Apart, because a pattern that starts with fixed text is sought several times faster.
+_CLASS = re.compile(rb"""class=["']?[A-Za-z_ -]{3,40}""")
+_HEADER = re.compile(rb"<(?:th|dt)[^>]*>[^<\d]{2,30}")
 
 
 def spread(pages: Sequence[Page], count: int) -> list[Page]:
@@ -19,7 +21,10 @@ def choose_pages(pages: Sequence[Page], needed: Sequence[Page] = (), count: int 
     if len(pages) <= count:
         return list(pages)
     chosen = list(dict.fromkeys([*spread(needed, count), *spread(pages, count * 3 // 4)]))
-    marks = {page: set(_CLASS_OR_HEADER.findall(page.body)) for page in (*chosen, *spread(pages, _MOST_COMPARED))}
+    marks = {
+        page: {*_CLASS.findall(page.body), *_HEADER.findall(page.body)}
+        for page in dict.fromkeys((*chosen, *spread(pages, _MOST_COMPARED)))
+    }
     pages_with: dict[bytes, int] = {}
     for on_page in marks.values():
         for mark in on_page:

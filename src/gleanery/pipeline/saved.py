@@ -1,11 +1,15 @@
 """Learning and extracting on saved pages, with no project and no network."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import Any, TypeVar
 
+from gleanery.cores import map_on_cores
 from gleanery.page import Page
-from gleanery.page.saved import read_pages
+from gleanery.page.saved import WARC_ENDINGS, SavedFile, pages_in, read_pages, saved_files, without_problems
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import load_recipe, save_recipe
@@ -13,6 +17,12 @@ from gleanery.schema import Schema, load_schema
 
 PathName = str | PathLike[str]
 Report = Callable[[str], None]
+Result = TypeVar("Result")
+_Input = SavedFile | Page | str
+"""A file for a process to read by itself, or else a page of an archive or what is wrong with that."""
+
+# How many pages it takes to earn back the start of a process.
+_LEAST_TO_EXTRACT_APART = 500
 
 
 def _unheard(message: str) -> None:
@@ -35,15 +45,15 @@ def learn_recipe(
     """
     # Extracting needs none of the learner, and numpy is slow to import.
     from gleanery import learn
-    from gleanery.learn.examples import load_examples
+    from gleanery.learn.example_files import load_examples
 
+    schema = as_schema(schema)
+    is_relearning = output and Path(output).is_file() and Path(output).stat().st_size
     recipe = learn.learn_recipe(
         saved_pages(pages, report),
-        as_schema(schema),
-        examples=load_examples(Path(examples)) if examples else (),
-        previous=load_recipe(Path(output))
-        if output and Path(output).is_file() and Path(output).stat().st_size
-        else None,
+        schema,
+        examples=load_examples(Path(examples), schema) if examples else (),
+        previous=load_recipe(Path(output)) if output and is_relearning else None,
         model=Path(model) if model else None,
         report=report,
     )
@@ -55,18 +65,45 @@ def learn_recipe(
 def extract_records(
     pages: PathName | Iterable[PathName], recipe: Recipe | PathName, *, report: Report = _unheard
 ) -> Iterator[Record]:
-    """The records of saved pages, read one page at a time. `report` is told of each file that gave none."""
+    """The records of saved pages, in their order, as they are read. `report` is told of each file that gave none."""
     extractor = Extractor(recipe if isinstance(recipe, Recipe) else load_recipe(Path(recipe)))
-    for page in saved_pages(pages, report):
-        records = extractor.records(page)
+    for name, records in _for_each_page(extractor.records, pages, report, _LEAST_TO_EXTRACT_APART):
         if not records:
-            report(f"{page.source or page.url}: no record.")
+            report(f"{name}: no record.")
         yield from records
 
 
 def saved_pages(pages: PathName | Iterable[PathName], report: Report = _unheard) -> Iterator[Page]:
-    return read_pages([Path(pages)] if isinstance(pages, (str, PathLike)) else map(Path, pages), report)
+    return read_pages(_paths(pages), report)
 
 
 def as_schema(schema: Schema | PathName) -> Schema:
     return schema if isinstance(schema, Schema) else load_schema(schema if isinstance(schema, str) else Path(schema))
+
+
+def _paths(pages: PathName | Iterable[PathName]) -> list[Path]:
+    return [Path(pages)] if isinstance(pages, (str, PathLike)) else list(map(Path, pages))
+
+
+def _for_each_page(
+    work: Callable[[Page], Result], pages: PathName | Iterable[PathName], report: Report, least: int
+) -> Iterator[tuple[str, Result]]:
+    """Each page's name and result. From `least` pages on, all cores are used."""
+    inputs = chain.from_iterable(map(_inputs_of, saved_files(_paths(pages))))
+    results = map_on_cores(partial(_results_of, work), inputs, crashed=_crash_report, least=least)
+    return without_problems(chain.from_iterable(results), report)
+
+
+def _inputs_of(file: SavedFile) -> Iterable[_Input]:
+    return pages_in(file) if file.path.name.lower().endswith(WARC_ENDINGS) else [file]
+
+
+def _results_of(work: Callable[[Page], Result], given: _Input) -> list[tuple[str, Result] | str]:
+    found = pages_in(given) if isinstance(given, SavedFile) else [given]
+    return [page if isinstance(page, str) else (str(page.source), work(page)) for page in found]
+
+
+def _crash_report(given: _Input) -> list[Any]:
+    if isinstance(given, str):
+        return [given]
+    return [f"{given.path if isinstance(given, SavedFile) else given.url}: it crashes the parser."]

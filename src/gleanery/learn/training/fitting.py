@@ -8,10 +8,12 @@ generalises from a few hundred sites better than boosted trees do.
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from gleanery.cores import map_on_cores
 from gleanery.learn.features import FEATURES
 from gleanery.learn.ranker import Ranker
 from gleanery.learn.training.supervision import Labelled
@@ -49,6 +51,19 @@ def fit(labelled: Sequence[Labelled], base: Ranker | None = None) -> Ranker:
         outward=np.concatenate([base.outward, *(part / _MEMBERS for part in outward)]),
         direct=base.direct + np.mean(direct, axis=0),
     )
+
+
+def fit_each(
+    labelled: Sequence[Labelled], left_outs: Sequence[Collection[str]], base: Ranker | None = None
+) -> list[Ranker]:
+    """For each group of families, a ranker that did not train on them."""
+    work = partial(_fit_without, labelled, base)
+    # What ends a process here is a lack of memory, so the ranker is fitted again in this one.
+    return list(map_on_cores(work, left_outs, crashed=work, least=2, batch=1))
+
+
+def _fit_without(labelled: Sequence[Labelled], base: Ranker | None, families: Collection[str]) -> Ranker:
+    return fit([item for item in labelled if item.case.family not in families], base)
 
 
 def folds_of(families: Collection[str], count: int) -> list[list[str]]:

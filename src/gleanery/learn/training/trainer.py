@@ -1,20 +1,22 @@
 """One round of label, train and evaluate."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
+from gleanery.cores import map_on_cores
 from gleanery.errors import GleaneryError
 from gleanery.learn.assignment import LEAST_CONFIDENCE
 from gleanery.learn.ranker import FILE_NAME, Ranker, shipped_ranker
 from gleanery.learn.training.cases import AS_IS, Case, TrainingSite, cases_of
-from gleanery.learn.training.fitting import fit, folds_of
+from gleanery.learn.training.fitting import fit_each, folds_of
 from gleanery.learn.training.functions import BUILT_IN, LabellingFunction
 from gleanery.learn.training.label_model import FunctionReport
 from gleanery.learn.training.supervision import Labelled, label
+
+_LEAST_SITES_APART = 4
 
 
 @dataclass(frozen=True)
@@ -60,17 +62,18 @@ def train_ranker(
     processes: int = 1,
 ) -> RankerReport:
     """Unless `from_scratch`, the new ranker is the shipped one with units added that correct it."""
-    labelled, reports = label(cases_of_all(sites, processes), BUILT_IN | dict(functions or {}))
+    labelled, reports = label(cases_of_all(sites), BUILT_IN | dict(functions or {}))
     base = None if from_scratch else shipped_ranker()
     results: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
-    for left_out in folds_of({item.case.family for item in labelled}, folds):
-        if others := [item for item in labelled if item.case.family not in left_out]:
-            ranker = fit(others, base)
-            for item in labelled:
-                if item.case.family in left_out and item.case.view == AS_IS:
-                    results[item.case.field.name].append((is_right(shipped_ranker(), item), is_right(ranker, item)))
+    families = {item.case.family for item in labelled}
+    left_outs = folds_of(families, folds) if len(families) > 1 else []
+    of_all, *of_folds = fit_each(labelled, [[], *left_outs], base)
+    for left_out, ranker in zip(left_outs, of_folds, strict=True):
+        for item in labelled:
+            if item.case.family in left_out and item.case.view == AS_IS:
+                results[item.case.field.name].append((_is_right(shipped_ranker(), item), _is_right(ranker, item)))
     folder.mkdir(parents=True, exist_ok=True)
-    fit(labelled, base).save(folder / FILE_NAME)
+    of_all.save(folder / FILE_NAME)
     fields = [
         FieldReport(name, len(pairs), sum(old for old, _ in pairs), sum(new for _, new in pairs))
         for name, pairs in results.items()
@@ -78,12 +81,9 @@ def train_ranker(
     return RankerReport(len(sites), reports, fields)
 
 
-def cases_of_all(sites: Sequence[TrainingSite], processes: int) -> list[Case]:
-    if processes > 1:
-        with ProcessPoolExecutor(min(processes, os.cpu_count() or 1)) as pool:
-            cases = [case for of_site in pool.map(cases_of, sites) for case in of_site]
-    else:
-        cases = [case for site in sites for case in cases_of(site)]
+def cases_of_all(sites: Sequence[TrainingSite]) -> list[Case]:
+    by_site = map_on_cores(cases_of, sites, crashed=_refuse, least=_LEAST_SITES_APART, batch=1)
+    cases = [case for of_site in by_site for case in of_site]
     if not cases:
         raise GleaneryError(
             "No page holds anything of the types that the schema's fields have. Is it the right schema?"
@@ -91,7 +91,11 @@ def cases_of_all(sites: Sequence[TrainingSite], processes: int) -> list[Case]:
     return cases
 
 
-def is_right(ranker: Ranker, item: Labelled) -> bool:
+def _refuse(site: TrainingSite) -> NoReturn:
+    raise GleaneryError(f"{site.name}: one of its pages crashes the parser. Train without this site.")
+
+
+def _is_right(ranker: Ranker, item: Labelled) -> bool:
     """Its best column is labelled right; or none is, and it abstains."""
     confidences = ranker.confidences(item.case.rows)
     if confidences.max() < LEAST_CONFIDENCE:
