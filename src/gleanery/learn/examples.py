@@ -8,7 +8,7 @@ from typing import Any
 
 from gleanery.errors import InputError
 from gleanery.page import Page
-from gleanery.page.urls import url_key
+from gleanery.page.urls import address_on_site, url_key
 from gleanery.schema import Field
 from gleanery.textfile import read_text
 from gleanery.values.json import loads
@@ -33,7 +33,9 @@ class Example:
         if self.page and page.source:
             named, source = (PurePath(name.replace("\\", "/").casefold()).parts for name in (self.page, page.source))
             return source[-len(named) :] == named or named[-1:] == source
-        return bool(self.url and page.url and url_key(self.url) == url_key(page.url))
+        if not self.url or not page.url:
+            return False
+        return url_key(address_on_site(self.url, page.url) or "") == url_key(page.url)
 
 
 def load_examples(path: Path) -> list[Example]:

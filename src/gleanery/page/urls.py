@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 
 from ada_url import join_url, normalize_url
 
@@ -15,6 +16,7 @@ _ALREADY_A_KEY = re.compile(
     re.ASCII,
 )
 _TYPED_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\])(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
+_ORIGIN_AS_TYPED = re.compile(r"^(?:\w+[:：][/／]{2})?[^/／?#]*[/／]?")
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # Only names that never choose content: `sid` and `ref` often do.
 _NOISE = re.compile(
@@ -40,12 +42,26 @@ def web_url(reference: str, base: str | None = None) -> str | None:
 
 def typed_url(text: str) -> str | None:
     """The address that a person means by `shop.test/sale`. Without a scheme it is HTTPS, except on this machine."""
-    text = text.strip()
+    text = _ORIGIN_AS_TYPED.sub(_in_plain_width, text.strip(), count=1)
     if "://" in text:
         return web_url(text)
     if not _TYPED_HOST.match(text):
         return None
-    return web_url(f"{'http' if text.startswith(('localhost', '127.', '[::1]')) else 'https'}://{text}")
+    is_local = text.lower().startswith(("localhost", "127.", "[::1]"))
+    return web_url(f"{'http' if is_local else 'https'}://{text}")
+
+
+def _in_plain_width(origin: re.Match[str]) -> str:
+    """A Japanese keyboard gives ｈｔｔｐｓ：／／ and 。. In a path, such characters are meant."""
+    return unicodedata.normalize("NFKC", origin[0]).replace("。", ".")
+
+
+def address_on_site(text: str, site_url: str) -> str | None:
+    """A page that a person names: in full, by its host and path with no scheme, or relative to an address there."""
+    typed = typed_url(text)
+    if typed and "://" not in text and host_of(typed).removeprefix("www.") == host_of(site_url).removeprefix("www."):
+        return site_url.partition(":")[0] + typed[typed.index(":") :]
+    return web_url(text.strip(), site_url)
 
 
 def host_of(url: str) -> str:

@@ -12,12 +12,10 @@ def parse(
     label: Annotated[str, Option(metavar="TEXT", help="The column's label, if it names the unit.")] = "",
 ) -> None:
     """Print a JSON value, or null, for each line of standard input."""
-    from gleanery.textfile import text_of
     from gleanery.values.columns import check_request, parse_column
     from gleanery.values.json import dumps
 
     check_request(type, language)
-    text = text_of(sys.stdin.buffer.read(), "Standard input")
-    lines = text.removesuffix("\n").split("\n") if text else []
+    lines = [line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer.read().splitlines()]
     for value in parse_column(type, lines, language, label):
         print(dumps(value))

@@ -14,9 +14,7 @@ def train(
     sources: Annotated[list[Path] | None, Argument(help="Projects, or a folder of pages for each site.")] = None,
     schema: Annotated[str | None, Option(metavar="NAME|FILE", help="What the folders' pages hold.")] = None,
     functions: Annotated[Path | None, Option(metavar="FILE", help="Your labelling functions, in Python.")] = None,
-    rules: Annotated[
-        Path | None, Option(metavar="FILE", help="Labelling rules for page kinds and main content.")
-    ] = None,
+    rules: Annotated[Path | None, Option(metavar="FILE", help="Labels for page kinds and main content.")] = None,
     db: Db = None,
     folds: Annotated[int, Option(metavar="N", min=2, help="Into how many groups the sites are split for testing.")] = 5,
     from_scratch: Annotated[bool, Option("--from-scratch", help="Do not build on the shipped ranker.")] = False,
