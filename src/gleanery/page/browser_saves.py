@@ -1,6 +1,5 @@
 """What a browser's "save page" leaves: MHTML, or HTML with a note of its address and a folder of its parts."""
 
-import os
 import re
 from pathlib import Path
 
@@ -18,9 +17,11 @@ _MIME_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=[\w-]+:)")
 _HEAD = 8192
 
 
-def is_parts_folder(path: Path) -> bool:
-    stems = [path.name.removesuffix(ending) for ending in _PARTS_ENDINGS if path.name.endswith(ending)]
-    return any(path.with_name(stem + ending).is_file() for stem in stems for ending in (".html", ".htm", ".xhtml"))
+def page_of_parts(folder: Path) -> Path | None:
+    """The saved page whose images, styles and frames this folder holds."""
+    stems = [folder.name.removesuffix(ending) for ending in _PARTS_ENDINGS if folder.name.endswith(ending)]
+    pages = (folder.with_name(stem + ending) for stem in stems for ending in (".html", ".htm", ".xhtml"))
+    return next(filter(Path.is_file, pages), None)
 
 
 def page_in(body: bytes, file: Path, url: str | None, *, is_named_as_page: bool) -> Page | None:
@@ -34,7 +35,7 @@ def page_in(body: bytes, file: Path, url: str | None, *, is_named_as_page: bool)
         return None
     if not url and (noted := _SAVED_FROM.search(head)):
         url = web_url(noted[1].decode(errors="replace"))
-    return Page(_with_local_parts(body, file), url, source=str(file))
+    return Page(body, url, source=str(file))
 
 
 def _in_mhtml(body: bytes, file: Path, url: str | None) -> Page | None:
@@ -49,14 +50,8 @@ def _in_mhtml(body: bytes, file: Path, url: str | None) -> Page | None:
     return None
 
 
-def _with_local_parts(body: bytes, file: Path) -> bytes:
+def with_local_parts(body: bytes, folder: Path) -> bytes:
     """The browser has pointed the images at its own copies. Joined to the page's address, they would be false."""
-    if not (ending := _parts_ending(file)):
-        return body
-    link = rb'(\s(?:src|srcset|href|poster)=")(?:\./)?(?=[^"/:]+%b/)' % re.escape(ending.encode())
-    return re.sub(link, rb"\1%b/" % file.resolve().parent.as_uri().encode(), body)
-
-
-def _parts_ending(file: Path) -> str | None:
-    stem = str(file).removesuffix(file.suffix)
-    return next((ending for ending in _PARTS_ENDINGS if os.access(stem + ending, os.F_OK)), None)
+    endings = "|".join(map(re.escape, _PARTS_ENDINGS))
+    link = rf'(\s(?:src|srcset|href|poster)=")(?:\./)?(?=[^"/:]+(?:{endings})/)'
+    return re.sub(link.encode(), rb"\1%b/" % folder.resolve().as_uri().encode(), body)

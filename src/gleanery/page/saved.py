@@ -6,11 +6,12 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from gleanery.errors import InputError
-from gleanery.page.browser_saves import is_parts_folder, page_in
+from gleanery.page.browser_saves import page_in, page_of_parts, with_local_parts
 from gleanery.page.page import Page
 from gleanery.page.urls import typed_url, web_url
 from gleanery.textfile import read_text
@@ -29,6 +30,12 @@ class SavedFile(NamedTuple):
 
     path: Path
     url: str | None = None
+    has_parts: bool = False
+
+
+class _Beside(NamedTuple):
+    addresses: dict[str, str | None]
+    pages_with_parts: set[Path | None]
 
 
 def _print_problem(message: str) -> None:
@@ -42,7 +49,8 @@ def read_pages(paths: Iterable[Path | str], report: Callable[[str], None] = _pri
 
 
 def saved_files(paths: Iterable[Path | str]) -> list[SavedFile]:
-    return [file for path in paths for file in _files_at(Path(path))]
+    beside = cache(_beside_pages)
+    return [file for path in paths for file in _files_at(Path(path), beside)]
 
 
 def pages_in(file: SavedFile) -> Iterator[Page | str]:
@@ -68,28 +76,33 @@ def without_problems(results: Iterable[T | str], report: Callable[[str], None]) 
         raise InputError("\n".join(problems) or "No HTML pages in what was given.")
 
 
-def _files_at(path: Path) -> list[SavedFile]:
+def _files_at(path: Path, beside: Callable[[Path], _Beside]) -> list[SavedFile]:
+    def saved(file: Path, url_from_above: str | None = None) -> SavedFile:
+        addresses, pages_with_parts = beside(file.parent)
+        return SavedFile(file, addresses.get(file.name) or url_from_above, file in pages_with_parts)
+
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
-    if path.name == _ADDRESS_FILE or is_parts_folder(path):
+    if path.name == _ADDRESS_FILE or page_of_parts(path):
         return []  # they come along with `pages/*`
     if not path.is_dir():
-        return [SavedFile(path, _addresses_in(path.parent).get(path.name))]
-    files = sorted(_pages_under(path))
-    addresses = {folder: _addresses_in(folder) for folder in {path, *(file.parent for file in files)}}
-    return [
-        SavedFile(file, addresses[file.parent].get(file.name) or addresses[path].get(file.relative_to(path).as_posix()))
-        for file in files
-    ] or [SavedFile(path)]
+        return [saved(path)]
+    addresses, files = beside(path).addresses, sorted(_pages_under(path))
+    return [saved(file, addresses.get(file.relative_to(path).as_posix())) for file in files] or [SavedFile(path)]
 
 
 def _pages_under(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         # macOS leaves a hidden twin of each file in archives.
-        folders[:] = [name for name in folders if not name.startswith(".") and not is_parts_folder(Path(parent, name))]
+        folders[:] = [name for name in folders if not name.startswith(".") and not page_of_parts(Path(parent, name))]
         for name in names:
             if not name.startswith(".") and name.lower().endswith(PAGE_ENDINGS + WARC_ENDINGS):
                 yield Path(parent, name)
+
+
+def _beside_pages(folder: Path) -> _Beside:
+    _, folders, _ = next(os.walk(folder), ("", [], []))
+    return _Beside(_addresses_in(folder), {page_of_parts(folder / name) for name in folders})
 
 
 def _addresses_in(folder: Path) -> dict[str, str | None]:
@@ -124,7 +137,9 @@ def _contents(file: SavedFile) -> Iterator[Page | str]:
             return
         with file.path.open("rb") as stream:
             zipped = stream.peek(2).startswith(b"\x1f\x8b")
-            body = (gzip.GzipFile(fileobj=stream) if zipped else stream).read(_LARGEST_PAGE + 1)
+            # Asking for more than there is would allocate it all. A pipe states no size.
+            size = _LARGEST_PAGE if zipped else os.fstat(stream.fileno()).st_size or _LARGEST_PAGE
+            body = (gzip.GzipFile(fileobj=stream) if zipped else stream).read(min(size, _LARGEST_PAGE) + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         yield "the gzip data is damaged"
     except OSError as error:
@@ -135,4 +150,5 @@ def _contents(file: SavedFile) -> Iterator[Page | str]:
         elif not body.strip():
             yield "it is empty"
         else:
+            body = with_local_parts(body, file.path.parent) if file.has_parts else body
             yield page_in(body, file.path, file.url, is_named_as_page=name.endswith(PAGE_ENDINGS)) or "it is not HTML"
