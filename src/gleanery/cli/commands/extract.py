@@ -1,0 +1,21 @@
+"""The `extract` command."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gleanery.cli.options import Pages
+
+
+def extract(
+    pages: Pages,
+    recipe: Annotated[Path, typer.Option(metavar="FILE", help="The recipe file that `learn` wrote.")],
+) -> None:
+    """Print the records of saved pages as JSON Lines."""
+    from gleanery.pipeline.saved import extract_records
+    from gleanery.values.json import dumps
+
+    for record in extract_records(pages, recipe, report=partial(typer.echo, err=True)):
+        print(dumps(record.as_dict()))

@@ -59,7 +59,6 @@ def train_ranker(
     functions: Mapping[str, LabellingFunction] | None = None,
     folds: int = 5,
     from_scratch: bool = False,
-    processes: int = 1,
 ) -> RankerReport:
     """Unless `from_scratch`, the new ranker is the shipped one with units added that correct it."""
     labelled, reports = label(cases_of_all(sites), BUILT_IN | dict(functions or {}))
