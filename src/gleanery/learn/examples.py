@@ -1,20 +1,15 @@
-"""Examples: values that a user read off a page, and their file."""
+"""Examples: values that a user read off a page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 
 from gleanery.errors import InputError
 from gleanery.page import Page
 from gleanery.page.urls import address_on_site, url_key
 from gleanery.schema import Field
-from gleanery.textfile import read_text
-from gleanery.values.json import loads
 from gleanery.yamlfile import likely_fix
-
-_FORM = '{"page": "0001.html", "fields": {"price": ["7.5万円"]}}'
 
 
 @dataclass(frozen=True)
@@ -36,12 +31,6 @@ class Example:
         if not self.url or not page.url:
             return False
         return url_key(address_on_site(self.url, page.url) or "") == url_key(page.url)
-
-
-def load_examples(path: Path) -> list[Example]:
-    if not (text := read_text(path)).strip():
-        raise InputError(f"{path}: this file is empty. Each line is one example: {_FORM}")
-    return [_example(line, f"{path}:{number}") for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
 def check_names(fields: dict[str, list[Any]], known: dict[str, Field], where: str) -> None:
@@ -67,28 +56,3 @@ def shown_on(page: Page, examples: Iterable[Example]) -> dict[str, list[Any]]:
         for name, given in example.fields.items() if example.is_of(page) else ():
             shown.setdefault(name, []).extend(given)
     return shown
-
-
-def _example(line: str, where: str) -> Example:
-    try:
-        row = loads(line)
-    except ValueError as error:
-        raise InputError(f"{where}: this line is not JSON ({error}). Each line is one example: {_FORM}") from None
-    if not isinstance(row, dict) or not isinstance(row.get("fields"), dict):
-        raise InputError(f'{where}: an example needs "fields", as in {_FORM}')
-    page, url = (str(row[key]).strip() if row.get(key) else None for key in ("page", "url"))
-    if not page and not url:
-        raise InputError(f'{where}: an example needs a "page" or a "url", as in {_FORM}')
-    return Example(_listed(row["fields"]), page, url, where)
-
-
-def _listed(fields: dict[str, Any]) -> dict[str, list[Any]]:
-    def single(value: Any) -> Any:
-        if isinstance(value, dict):
-            return _listed(value)
-        return Decimal(value) if type(value) in (int, Decimal) else str(value)
-
-    def several(given: Any) -> Sequence[Any]:
-        return given if isinstance(given, list) else [given]
-
-    return {name: [single(v) for v in several(given) if v not in (None, "")] for name, given in fields.items()}
