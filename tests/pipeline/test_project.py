@@ -60,8 +60,8 @@ def test_sites_on_one_host_get_names_of_their_own(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format: 2\nclusters: 3\n", ":1: this project has format 2"),
-        ("sites: {}\n", 'needs the line "format: 1"'),
+        ("format: 2\nclusters: 3\n", ":1: the project has format 2"),
+        ("sites: {}\n", 'has no line "format: 1"'),
         ("format: 1\nsettings:\n  dealy: 2\n", ':3: .*Did you mean "delay"'),
         ("format: 1\nsettings:\n  delay: soon\n", ":3: .*must be a number"),
         ("format: 1\nsettings:\n  limits:\n    link: 2\n", ':4: .*Did you mean "links"'),
@@ -110,7 +110,7 @@ def test_a_second_writer_is_told_and_a_reader_is_not(gleanery, shop, project):
             harvested(project)
         done = gleanery("harvest", "--project", project)
         assert (done.returncode, "Another Gleanery process" in done.stderr) == (1, True)
-        assert status(project)[0].state == "running"
+        assert status(project)[0].pages == 2
     assert status(project)[0].state == "unfinished"
 
 
@@ -141,3 +141,17 @@ def test_credentials_are_sent_and_never_stored(shop, project, monkeypatch):
 def test_a_model_folder_must_hold_a_model(shop, project, tmp_path):
     with pytest.raises(InputError, match="holds no model"):
         harvested(project, shop.url(), "product", settings={"model": tmp_path / "absent"})
+
+
+def test_only_the_site_that_a_harvest_has_in_hand_is_running(shop, project):
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    def look(progress):
+        states[progress.stage] = [site.state for site in status(project)]
+
+    states = {}
+    with pytest.raises(KeyboardInterrupt):
+        harvested(project, shop.url(), progress=interrupt)
+    harvested(project, shop.url("/about"), max_pages=2, progress=look)
+    assert (states["seeding"], states["finished"]) == (["unfinished", "running"], ["unfinished", "unfinished"])

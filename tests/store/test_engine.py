@@ -8,8 +8,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from gleanery.errors import InputError
+from gleanery.pipeline.project import ProjectBusy, fellow_writer, sole_writer
 from gleanery.search import tables as search_tables
-from gleanery.store import engine, migrations, tables
+from gleanery.store import cluster_tables, engine, migrations, tables
 from gleanery.store.engine import database_url as parsed
 from gleanery.store.engine import open_database, without_password
 from gleanery.store.migrations import FORMAT, FORMAT_TABLE, format_of
@@ -31,7 +32,8 @@ def names(database):
 def test_the_migrations_give_the_tables_that_the_code_uses(database_url):
     with open_database(database_url) as database, database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
-        assert compare_metadata(context, [tables.metadata, ledger.metadata, search_tables.metadata]) == []
+        used = [module.metadata for module in (tables, ledger, search_tables, cluster_tables)]
+        assert compare_metadata(context, used) == []
         assert format_of(connection) == FORMAT
 
 
@@ -141,9 +143,10 @@ def test_a_lost_connection_is_explained(postgres_server):
 
 def test_postgresql_has_one_writer_at_a_time(postgres_server):
     url = new_postgres_database(postgres_server)
-    with open_database(url) as first, open_database(url) as second, first.sole_writer():
-        with pytest.raises(StoreError, match="Another Gleanery process"), second.sole_writer():
-            pass
+    with open_database(url) as first, open_database(url) as second, sole_writer(first):
+        for writer in (sole_writer, fellow_writer):
+            with pytest.raises(ProjectBusy, match="Another Gleanery process"), writer(second):
+                pass
         assert names(second) == []
 
 

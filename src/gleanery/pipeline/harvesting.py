@@ -5,21 +5,20 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gleanery.crawl import Fetcher, start_url
 from gleanery.crawl.scope import site_of
-from gleanery.errors import InputError
 from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.enrolling import check_access, checked_roots, enrol, take_in_files
+from gleanery.pipeline.location import PROJECT_FILE
 from gleanery.pipeline.progress import Progress
-from gleanery.pipeline.project import Project, writing_to
-from gleanery.pipeline.recipe_copy import reconcile
+from gleanery.pipeline.project import Project, harvesting_in
+from gleanery.pipeline.project_file import ProjectFile
 from gleanery.pipeline.schemas import schemas_of
 from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.site import Site, begin_sites
+from gleanery.pipeline.site import Site
 from gleanery.pipeline.stages import Orders, harvest_site
-from gleanery.pipeline.summary import SiteSummary, Summary, summary_of
+from gleanery.pipeline.summary import Summary, summary_of
 from gleanery.pipeline.tasks import all_of, run_to_end
-from gleanery.schema import load_schema
-from gleanery.store.records import RecordTables, prepare_tables
+from gleanery.store.records import RecordTables
 from gleanery.store.sites import remove_site
 
 _HOSTS_AT_ONCE = 50
@@ -42,55 +41,21 @@ def harvest(
     With no `urls` it takes the project's sites. The schema, and the settings that are given, are remembered for each
     site. A site that fails doesn't stop the others: its summary has an `error`.
     """
-    roots = list(dict.fromkeys(start_url(url) for url in ([urls] if isinstance(urls, str) else urls)))
-    if max_pages is not None and max_pages < 1:
-        raise InputError("The most pages to fetch must be 1 or more.")
-    if schema is not None:
-        load_schema(schema)
-    with writing_to(project, db, create=bool(roots)) as opened:
+    roots = checked_roots(urls, schema, max_pages)
+    with harvesting_in(project, db, create=bool(roots)) as opened:
         known = {entry.name for entry in opened.file.sites()}
-        entries = opened.file.enrol(roots, schema, settings or Settings())
-        if settings and settings.has_credentials and len({site_of(entry.url) for entry in entries}) > 1:
-            raise InputError(
-                "These credentials would go to several hosts. Give them with the URL of their own site alone."
-            )
-        sites = begin_sites(opened, entries)
-        _prepare(sites, learn_only=learn_only)
-        opened.file.save()
+        sites = enrol(opened, roots, schema, settings, learn_only=learn_only)
+        run_to_end(check_access(sites))
+        take_in_files(opened, sites)
         with CrashJournal(opened.folder, forgive=retry_failed) as journal:
             run_to_end(_harvest_all(sites, Orders(max_pages, learn_only, retry_failed, progress, journal)))
-        _group_duplicates(opened, sites)
+        with opened.database.transaction() as connection:
+            for each in schemas_of(sites):
+                RecordTables(each).group_duplicates(connection)
         summaries = [summary_of(site, learn_only=learn_only) for site in sites]
-        for site, summary in zip(sites, summaries, strict=True):
-            if site.name not in known:
-                _forget_if_never_reached(site, summary)
+        never_reached = {summary.name for summary in summaries if summary.error and not summary.pages} - known
+        _forget(opened, [site for site in sites if site.name in never_reached])
         return Summary(opened.folder, summaries)
-
-
-def _prepare(sites: list[Site], *, learn_only: bool) -> None:
-    """Every mistake in the user's files is found before the first request, and before a setting is remembered."""
-    for site in sites:
-        if site.schema is None and (learn_only or site.settings.examples or site.settings.like):
-            raise InputError(f"{site.name}: --learn-only, --like and --examples need a schema. Give one with --schema.")
-        if site.settings.model and not any(site.settings.model.glob("*.npz")):
-            raise InputError(f"{site.settings.model} holds no model. Name a folder that `gleanery train` wrote.")
-        run_to_end(_check_access(site))
-        reconcile(site)
-    schemas = schemas_of(sites)
-    if sites:
-        with sites[0].database.transaction() as connection:
-            for schema in schemas:
-                prepare_tables(connection, schema)
-
-
-async def _check_access(site: Site) -> None:
-    """Opening a fetcher reads the credentials and the certificates, and asks the site nothing."""
-    async with Fetcher(site.start_urls, site.settings) as fetcher:
-        for url in site.steering.like:
-            if fetcher.refusal(url) and not f".{site_of(url)}".endswith(f".{site_of(site.url)}"):
-                raise InputError(
-                    f"{url} is no page of {site_of(site.url)}. If it belongs to the site, add --allow-host."
-                )
 
 
 async def _harvest_all(sites: list[Site], orders: Orders) -> None:
@@ -101,22 +66,20 @@ async def _harvest_all(sites: list[Site], orders: Orders) -> None:
 
     async def in_turn(same_host: list[Site]) -> None:
         async with room:
-            for site in same_host:
+            for turn, site in enumerate(same_host):
+                await asyncio.sleep(site.settings.delay if turn else 0)
                 await harvest_site(site, orders)
 
     await all_of(map(in_turn, by_host.values()))
 
 
-def _group_duplicates(project: Project, sites: list[Site]) -> None:
-    with project.database.transaction() as connection:
-        for schema in schemas_of(sites):
-            RecordTables(schema).group_duplicates(connection)
-
-
-def _forget_if_never_reached(site: Site, summary: SiteSummary) -> None:
+def _forget(project: Project, sites: list[Site]) -> None:
     """A mistyped address would otherwise fail every later harvest of the project."""
-    if summary.error and not summary.pages:
-        site.project.file.remove(site.name)
-        site.project.file.save()
-        with site.database.transaction() as connection:
+    if not sites:
+        return
+    file = ProjectFile(project.folder / PROJECT_FILE)  # it may have been edited during the harvest
+    with project.database.transaction() as connection:
+        for site in sites:
+            file.remove(site.name)
             remove_site(connection, site.id)
+        file.save()

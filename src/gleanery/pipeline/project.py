@@ -1,16 +1,20 @@
 """A project is a folder: gleanery.yaml, recipes/, and the database unless that is elsewhere."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
+from sqlalchemy import Connection
 
 from gleanery.errors import GleaneryError, InputError
 from gleanery.pipeline.location import PROJECT_FILE, check_is_project, database_of, location_of
 from gleanery.pipeline.project_file import ProjectFile
 from gleanery.store.engine import Database, database_url, open_database, without_password
+from gleanery.store.locks import become_fellow_writer, become_sole_writer
+from gleanery.store.runs import mark_inactive
+from gleanery.store.submissions import UNDER_WAY, count_submissions
 
 _RECIPES, _LOCK = "recipes", ".gleanery.lock"
 
@@ -43,7 +47,28 @@ def open_project(folder: Path | str = ".", db: str | None = None) -> Project:
 
 @contextmanager
 def writing_to(folder: Path | str = ".", db: str | None = None, *, create: bool = False) -> Iterator[Project]:
-    """The project, with no other process writing to it."""
+    """The project, with no other process writing to it. A cluster's workers step aside meanwhile."""
+    with holding_folder(folder, db, create=create) as project, sole_writer(project.database):
+        yield project
+
+
+@contextmanager
+def harvesting_in(folder: Path | str = ".", db: str | None = None, *, create: bool = False) -> Iterator[Project]:
+    """For a local harvest, which would hold up a cluster for too long, and do its work again."""
+    with holding_folder(folder, db, create=create) as project:
+        with project.database.reading() as connection:
+            if count_submissions(connection, (*UNDER_WAY, "scheduled")):
+                raise ProjectBusy(
+                    f"A cluster has sites of {project.database.name} in hand. "
+                    "Add --cluster, or take them back with: gleanery stop"
+                )
+        with sole_writer(project.database):
+            yield project
+
+
+@contextmanager
+def holding_folder(folder: Path | str = ".", db: str | None = None, *, create: bool = False) -> Iterator[Project]:
+    """The project, with no other process writing to its folder. Other folders may name the same database."""
     folder = Path(folder)
     if not create:
         check_is_project(folder)
@@ -52,17 +77,41 @@ def writing_to(folder: Path | str = ".", db: str | None = None, *, create: bool 
         with Project(folder, file, open_database(location_of(folder, db))) as project:
             if db:
                 file.database = without_password(database_url(db))
-            with project.database.sole_writer():
-                yield project
+            yield project
+
+
+@contextmanager
+def sole_writer(database: Database) -> Iterator[None]:
+    with _writer(database, become_sole_writer):
+        with database.transaction() as connection:
+            mark_inactive(connection)
+        yield
+
+
+def fellow_writer(database: Database) -> AbstractContextManager[None]:
+    """Beside a cluster's workers."""
+    return _writer(database, become_fellow_writer)
 
 
 def is_busy(folder: Path) -> bool:
-    """Whether a process is writing to the project now."""
+    """Whether a process is writing to the project's folder now."""
     try:
         with FileLock(folder / _LOCK, blocking=False):
             return False
     except OSError as error:
         return isinstance(error, Timeout)
+
+
+@contextmanager
+def _writer(database: Database, become: Callable[[Connection], bool]) -> Iterator[None]:
+    with nullcontext() if database.is_sqlite else database.session() as session:
+        if session and not become(session):
+            raise _busy(database.name)
+        yield
+
+
+def _busy(place: str | Path) -> ProjectBusy:
+    return ProjectBusy(f"Another Gleanery process is writing to {place}. Wait for it to end, or stop it.")
 
 
 @contextmanager
@@ -73,7 +122,7 @@ def _locked(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0.5)  # `is_busy` holds it for an instant
     except Timeout:
-        raise ProjectBusy(f"Another Gleanery process is writing to {folder}. Wait for it to end, or stop it.") from None
+        raise _busy(folder) from None
     except OSError as error:
         cause = "it is a file" if folder.is_file() else error.strerror
         raise InputError(f"{folder} can't be a project's folder: {cause}.") from None

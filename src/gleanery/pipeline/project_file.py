@@ -15,7 +15,7 @@ from gleanery.page.urls import origin_of, url_key
 from gleanery.pipeline.settings import Settings
 from gleanery.schema import builtin_names
 from gleanery.textfile import read_text, write_text
-from gleanery.yamlfile import Entry, parse_yaml, to_yaml
+from gleanery.yamlfile import Entry, as_known, parse_yaml, to_yaml
 from gleanery.yamlfile.comments import comments_in, with_comments
 
 FORMAT = 1
@@ -45,7 +45,7 @@ class ProjectFile:
         self._path, self._folder = path, path.parent.resolve()
         self._text = read_text(path) if path.exists() else _NEW
         root = parse_yaml(self._text, str(path))
-        _check_format(root)
+        root.check_format("project", FORMAT)
         keys, nothing = root.keys("the project", ("format", "database", "settings", "sites")), Entry(None, str(path))
         self.database: str | None = _text_at(keys, "database")
         general = keys.get("settings", nothing)
@@ -63,18 +63,24 @@ class ProjectFile:
         if not urls and not self._sites:
             raise InputError(f"{self._path} names no site. Give one: gleanery harvest URL")
         given = given.model_copy(update={name: self._stored(path) for name, path in given.paths().items()})
+        if isinstance(schema, str):
+            schema = as_known(schema, builtin_names())
         if schema is not None and schema not in builtin_names():
             stored = self._stored(Path(schema)).as_posix()
-            schema = f"./{stored}" if stored in builtin_names() else stored
+            schema = f"./{stored}" if as_known(stored, builtin_names()) in builtin_names() else stored
         schema = None if schema is None else str(schema)
-        names = list(dict.fromkeys(map(self._name_for, urls))) or list(self._sites)
+        known = {url_key(entry.url): entry.name for entry in reversed(self._sites.values())}
+        for url in urls:
+            if url_key(url) not in known:
+                known[url_key(url)] = self._add(url)
+        names = list(dict.fromkeys(known[url_key(url)] for url in urls)) or list(self._sites)
         for name in names:
             entry = self._sites[name]
             self._sites[name] = replace(entry, schema=schema or entry.schema, settings=given.over(entry.settings))
         return [self._in_full(self._sites[name]) for name in names]
 
     def remove(self, name: str) -> None:
-        del self._sites[name]
+        self._sites.pop(name, None)
 
     def save(self) -> None:
         """Only if something has changed, and with the comments that it had."""
@@ -91,10 +97,7 @@ class ProjectFile:
         data = {"format": FORMAT, "database": self.database, "settings": _plain(self._general), "sites": sites}
         return {key: value for key, value in data.items() if value}
 
-    def _name_for(self, url: str) -> str:
-        for entry in self._sites.values():
-            if url_key(entry.url) == url_key(url):
-                return entry.name
+    def _add(self, url: str) -> str:
         name = stem = _slug(site_of(url))
         if name in self._sites:
             name = stem = f"{stem}-{_slug(unquote(url.removeprefix(origin_of(url))))[:30]}".rstrip("-_")
@@ -111,7 +114,7 @@ class ProjectFile:
     def _in_full(self, entry: SiteEntry) -> SiteEntry:
         settings = entry.settings.over(self._general)
         paths = {name: self._folder / path.expanduser() for name, path in settings.paths().items()}
-        schema = entry.schema
+        schema = entry.schema and as_known(entry.schema, builtin_names())
         if schema and schema not in builtin_names():
             schema = str(self._folder / Path(schema).expanduser())
         return replace(entry, schema=schema, settings=settings.model_copy(update=paths))
@@ -123,17 +126,6 @@ def _slug(text: str) -> str:
 
 def _plain(settings: Settings) -> dict[str, Any]:
     return settings.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-
-
-def _check_format(root: Entry) -> None:
-    stated = root.mapping("the project").get("format")
-    number = str(stated.plain()) if stated else ""
-    if number.isdecimal() and int(number) > FORMAT:
-        raise root.at(["format"]).error(
-            f"this project has format {number}, and this Gleanery reads {FORMAT}. Upgrade it."
-        )
-    if number != str(FORMAT):
-        raise root.at(["format"]).error(f'a project file needs the line "format: {FORMAT}".')
 
 
 def _site(name: str, entry: Entry) -> SiteEntry:

@@ -20,6 +20,8 @@ class Settings(CrawlSettings, Steering):
     sitemaps: bool = True
     keep_versions: NonNegativeInt = 2
     """How many former contents of each target page are kept."""
+    fetch_on_view: bool = True
+    """Whether the web app fetches what a shown page lacks: stylesheets, images, and pages behind marked links."""
     schedule: str | None = None
     webhook: str | None = None
     webhook_search: str | None = None

@@ -1,8 +1,8 @@
 """A site of a project: its settings, its schema, its recipe and its stored pages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,18 +11,20 @@ from sqlalchemy import Connection
 from gleanery.crawl.scope import site_of
 from gleanery.errors import InputError
 from gleanery.explore import Steering
-from gleanery.learn.examples import Example, check_names, load_examples
+from gleanery.learn.example_files import load_examples
+from gleanery.learn.examples import Example
 from gleanery.page import Page
-from gleanery.page.urls import web_url
+from gleanery.page.urls import address_on_site
 from gleanery.pipeline.project import Project
 from gleanery.pipeline.project_file import SiteEntry
 from gleanery.pipeline.settings import Settings
 from gleanery.recipe import Recipe
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
 from gleanery.schema import Schema, load_schema
+from gleanery.store.locks import take_turn
 from gleanery.store.pages import Kind, StoredPage, pages_after
 from gleanery.store.recipes import Origin, add_recipe_version, recipe_version
-from gleanery.store.sites import SiteRow, add_site, all_sites, update_site
+from gleanery.store.sites import SiteRow, add_site, all_sites, set_schema_name, update_site
 
 _PAGES_AT_ONCE = 100
 
@@ -35,6 +37,7 @@ class SiteMemory(BaseModel):
     learned_with: str | None = None
     judged_with: str | None = None
     noted_with: str | None = None
+    main_text_with: str | None = None
     vanished_in: int | None = None
     """The run in which most targets vanished at once. The next one has to confirm it."""
     held_links: dict[str, str] = {}
@@ -53,7 +56,7 @@ class SiteMemory(BaseModel):
 class Site:
     """`notices` gathers what the stages have to tell the user, and `keyless` counts records that lacked a key."""
 
-    def __init__(self, project: Project, entry: SiteEntry, row: SiteRow) -> None:
+    def __init__(self, project: Project, entry: SiteEntry, row: SiteRow, schema_at: Callable[[str], Schema]) -> None:
         self.project = project
         self.database = project.database
         self.id = row.id
@@ -66,12 +69,14 @@ class Site:
         self.notices: list[str] = []
         self.keyless = 0
         self.accepts_doubts = False
-        self._schema_source = entry.schema
+        self.schema_name = row.schema_name
+        """That of the recipe's schema, known without the cost of reading the recipe."""
+        self._schema_source, self._schema_at = entry.schema, schema_at
 
     @cached_property
     def schema(self) -> Schema | None:
         """As its file has it now. The recipe holds the schema that it was learned for."""
-        return load_schema(self._schema_source) if self._schema_source else None
+        return self._schema_at(self._schema_source) if self._schema_source else None
 
     @cached_property
     def recipe(self) -> Recipe | None:
@@ -86,9 +91,8 @@ class Site:
         if not self.settings.examples or not self.schema:
             return []
         ours = []
-        for example in load_examples(self.settings.examples):
-            check_names(example.fields, self.schema.fields, example.where)
-            if not example.url or not (url := web_url(example.url, self.url)):
+        for example in load_examples(self.settings.examples, self.schema):
+            if not example.url or not (url := address_on_site(example.url, self.url)):
                 raise InputError(f'{example.where}: in a harvest, an example needs the "url" of its page.')
             if f".{site_of(url)}".endswith(
                 tuple(f".{host}" for host in (site_of(self.url), *self.settings.allow_hosts))
@@ -100,7 +104,7 @@ class Site:
     def steering(self) -> Steering:
         """A page with an example is a page of the wanted kind."""
         named = (*self.settings.like, *(example.url for example in self.examples if example.url))
-        like = tuple(dict.fromkeys(web_url(url, self.url) or url for url in named))
+        like = tuple(dict.fromkeys(address_on_site(url, self.url) or url for url in named))
         return Steering(like=like, **self.settings.model_dump(include=Steering.model_fields.keys() - {"like"}))
 
     @property
@@ -131,7 +135,9 @@ class Site:
 
     def save_recipe_text(self, connection: Connection, text: str, origin: Origin) -> None:
         self.recipe = recipe_from_text(text, str(self.project.recipe_path(self.name)))
+        self.schema_name = self.recipe.schema.name
         add_recipe_version(connection, self.id, text, origin)
+        set_schema_name(connection, self.id, self.schema_name)
 
     def tell(self, notice: str) -> None:
         if notice not in self.notices:
@@ -144,11 +150,13 @@ def sites_of(project: Project) -> list[Site]:
         rows = all_sites(connection)
     named = {entry.name: entry for entry in project.file.sites()}
     begun = [row for row in rows.values() if row.memory or row.name in named]
-    return [Site(project, named.get(r.name) or SiteEntry(r.name, r.url, None, Settings()), r) for r in begun]
+    load = cache(load_schema)
+    return [Site(project, named.get(r.name) or SiteEntry(r.name, r.url, None, Settings()), r, load) for r in begun]
 
 
 def begin_sites(project: Project, entries: list[SiteEntry]) -> list[Site]:
     """Those that the database doesn't know yet are added to it."""
     with project.database.transaction() as connection:
-        rows = all_sites(connection)
-        return [Site(project, e, rows.get(e.name) or add_site(connection, e.name, e.url)) for e in entries]
+        take_turn(connection, "sites")
+        rows, load = all_sites(connection), cache(load_schema)
+        return [Site(project, e, rows.get(e.name) or add_site(connection, e.name, e.url), load) for e in entries]

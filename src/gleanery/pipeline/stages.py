@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 
+from sqlalchemy import Connection
+
 from gleanery.crawl import Fetcher, SiteStopped
+from gleanery.crawl.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.crawling import STOPS, Crawl
@@ -19,6 +22,7 @@ from gleanery.pipeline.refreshing import in_turn, refresh, work_through
 from gleanery.pipeline.seeding import seed
 from gleanery.pipeline.site import Site
 from gleanery.pipeline.source import WRONG_DATES, Source
+from gleanery.pipeline.standing import tables_of
 from gleanery.pipeline.surveying import survey
 from gleanery.pipeline.vanishing import has_read_lists, withdraw_vanished
 from gleanery.store import queue
@@ -35,6 +39,7 @@ class Orders:
     retry_failed: bool
     report: Callable[[Progress], None]
     journal: CrashJournal
+    network: Network | None = None
 
 
 async def harvest_site(site: Site, orders: Orders) -> None:
@@ -43,9 +48,10 @@ async def harvest_site(site: Site, orders: Orders) -> None:
     await refresh(site, orders.journal, orders.report)
     if site.memory.noted_with and (was_rejudged or not is_settled(site)):
         note_silently(site)
-    run = _begin_run(site, orders)
+    with site.database.transaction() as connection:
+        run = begin_run(connection, site.id, retry_failed=orders.retry_failed)
     try:
-        async with Fetcher(site.start_urls, site.settings) as fetcher:
+        async with Fetcher(site.start_urls, site.settings, orders.network) as fetcher:
             source = Source(site, run, fetcher, orders.journal, orders.max_pages)
             with site.database.reading() as connection:
                 source.trusts_dates = WRONG_DATES not in counts_of(connection, run)
@@ -62,8 +68,10 @@ async def harvest_site(site: Site, orders: Orders) -> None:
         await refresh(site, orders.journal, orders.report)
     note_changes(site, is_finished=is_finished and not run.error)
     await work_through(update_index(site, orders.journal), site, orders.report, "indexing")
-    run.finished_at = datetime.now(UTC) if is_finished else None
+    run.finished_at, run.is_active = datetime.now(UTC) if is_finished else None, False
     with site.database.transaction() as connection:
+        if tables := tables_of(connection, site):
+            run.records, run.fill_rates = tables.count(connection, site.name), tables.fill_rates(connection, site.name)
         if is_finished:
             queue.drop_waiting(connection, site.id)
         save_run(connection, run)
@@ -106,16 +114,16 @@ async def _stages(source: Source, orders: Orders) -> bool:
     return is_drained and is_surveyed
 
 
-def _begin_run(site: Site, orders: Orders) -> Run:
+def begin_run(connection: Connection, site_id: int, *, retry_failed: bool = False) -> Run:
     """The unfinished run, or else a new one that revisits the site."""
-    with site.database.transaction() as connection:
-        run = last_run(connection, site.id)
-        if run and orders.retry_failed and not (run.finished_at and run.error):
-            queue.reopen(connection, run, "failed")
-        elif run is None or run.finished_at:
-            run = next_run(site.id, run)
-        elif run.error:
-            add_counts(connection, run, {STOPS: 1})
-        run.finished_at = run.error = None
-        save_run(connection, run)
+    run = last_run(connection, site_id)
+    if run and retry_failed and not (run.finished_at and run.error):
+        queue.reopen(connection, run, "failed")
+    elif run is None or run.finished_at:
+        run = next_run(site_id, run)
+    elif run.error:
+        add_counts(connection, run, {STOPS: 1})
+    run.finished_at = run.error = None
+    run.is_active = True
+    save_run(connection, run)
     return run

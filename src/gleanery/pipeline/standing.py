@@ -11,11 +11,16 @@ from sqlalchemy import Connection
 from gleanery.pipeline.project import is_busy, open_project
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.store import queue
+from gleanery.store.locks import has_sole_writer
 from gleanery.store.pages import count_pages
 from gleanery.store.queue import FailedUrl
 from gleanery.store.records import RecordTables, stored_schemas
-from gleanery.store.runs import counts_of, last_run, next_run
+from gleanery.store.runs import Run, counts_of, last_run, next_run
+from gleanery.store.submissions import Submission, submission_of
 from gleanery.store.unchecked import held_back
+
+SiteState = Literal["queued", "running", "unfinished", "finished", "failed", "set_aside"]
+"""Only a cluster queues a site, or sets one aside."""
 
 _COUNTERS = ("requests", "new", "changed", "unchanged")
 
@@ -27,7 +32,7 @@ class SiteStatus:
     name: str
     url: str
     schema: str | None
-    state: Literal["running", "unfinished", "finished", "failed"]
+    state: SiteState
     error: str | None
     pages: int
     targets: int
@@ -43,16 +48,23 @@ class SiteStatus:
     failed: dict[str, int]
     attention: list[str]
     """What is held back until a person has looked at it."""
+    worker: str | None
+    """In a cluster, the worker that has the site now."""
+    due_at: datetime | None
+    """When a cluster will go on: with the next run of the schedule, after a failure, or after the host's pause."""
+    failures: int
+    """How often in a row the site has failed in a cluster."""
 
 
-def status(project: str | Path = ".", db: str | None = None) -> list[SiteStatus]:
+def status(project: str | Path = ".", *, db: str | None = None) -> list[SiteStatus]:
     with open_project(project, db) as opened:
-        sites, busy = sites_of(opened), is_busy(opened.folder)
+        sites = sites_of(opened)
         with opened.database.snapshot() as connection:
+            busy = is_busy(opened.folder) if opened.database.is_sqlite else has_sole_writer(connection)
             return [status_of(connection, site, is_busy=busy) for site in sites]
 
 
-def failed_urls(project: str | Path = ".", db: str | None = None) -> Iterator[FailedUrl]:
+def failed_urls(project: str | Path = ".", *, db: str | None = None) -> Iterator[FailedUrl]:
     """The addresses that failed in each site's latest run."""
     with open_project(project, db) as opened, opened.database.reading() as connection:
         for site in sites_of(opened):
@@ -64,11 +76,12 @@ def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> S
     run = last_run(connection, site.id) or next_run(site.id, None)
     pages, tables = count_pages(connection, site.id), tables_of(connection, site)
     counts = dict.fromkeys(_COUNTERS, 0) | counts_of(connection, run)
+    submission = submission_of(connection, site.id)
     return SiteStatus(
         name=site.name,
         url=site.url,
         schema=tables.schema.name if tables else None,
-        state="failed" if run.error else "finished" if run.finished_at else "running" if is_busy else "unfinished",
+        state=_state(run, submission, is_busy),
         error=run.error,
         pages=sum(pages.values()),
         targets=pages.get("target", 0),
@@ -81,7 +94,18 @@ def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> S
         skipped=queue.count_outcomes(connection, run, "dropped", "refused"),
         failed=queue.count_outcomes(connection, run, "failed"),
         attention=list(_attention(connection, site)),
+        worker=submission.worker if submission else None,
+        due_at=submission.due_at if submission else None,
+        failures=submission.failures if submission else 0,
     )
+
+
+def _state(run: Run, submission: Submission | None, is_busy: bool) -> SiteState:
+    if submission and (submission.state == "queued" or submission.state == "running"):
+        return submission.state
+    if run.error:
+        return "set_aside" if submission and submission.state == "set_aside" else "failed"
+    return "finished" if run.finished_at else "running" if is_busy and run.is_active else "unfinished"
 
 
 def _attention(connection: Connection, site: Site) -> Iterator[str]:
@@ -95,5 +119,5 @@ def _attention(connection: Connection, site: Site) -> Iterator[str]:
 
 def tables_of(connection: Connection, site: Site) -> RecordTables | None:
     """As they are in the database, whatever the schema's file says by now."""
-    schema = stored_schemas(connection).get(site.recipe.schema.name) if site.recipe else None
+    schema = stored_schemas(connection).get(site.schema_name) if site.schema_name else None
     return RecordTables(schema) if schema else None

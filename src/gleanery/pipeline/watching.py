@@ -5,12 +5,15 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from time import sleep
 
+from sqlalchemy import Connection
+
 from gleanery.errors import GleaneryError, InputError
 from gleanery.pipeline.harvesting import harvest
 from gleanery.pipeline.location import PROJECT_FILE
 from gleanery.pipeline.posting import address_of, deliver, write_messages
 from gleanery.pipeline.progress import Progress
-from gleanery.pipeline.project import ProjectBusy, writing_to
+from gleanery.pipeline.project import Project, ProjectBusy, harvesting_in
+from gleanery.pipeline.project_file import SiteEntry
 from gleanery.pipeline.schedule import next_time
 from gleanery.pipeline.site import Site, begin_sites
 from gleanery.pipeline.summary import Summary
@@ -52,23 +55,27 @@ def watch(
         sleep(max(0, (wake_at - datetime.now(UTC)).total_seconds()))
 
 
+def scheduled_entries(project: Project) -> list[SiteEntry]:
+    if not (entries := [entry for entry in project.file.sites() if entry.settings.schedule]):
+        raise InputError(f'{project.folder / PROJECT_FILE} gives no site a schedule. Add one, as in "schedule: 6h".')
+    return entries
+
+
 def _post_and_plan(project: str | Path, db: str | None, tell: Callable[[str], None]) -> dict[str, datetime]:
     """When each site is due, by its address."""
-    with writing_to(project, db) as opened:
-        if not (entries := [entry for entry in opened.file.sites() if entry.settings.schedule]):
-            raise InputError(f'{opened.folder / PROJECT_FILE} gives no site a schedule. Add one, as in "schedule: 6h".')
-        sites = begin_sites(opened, entries)
+    with harvesting_in(project, db) as opened:
+        sites = begin_sites(opened, scheduled_entries(opened))
         for site in (site for site in sites if site.settings.webhook):
             address_of(site)
             write_messages(site)
             run_to_end(deliver(site, tell))
-        return {site.url: _due_at(site) for site in sites}
+        with opened.database.reading() as connection:
+            return {site.url: due_at(connection, site) for site in sites}
 
 
-def _due_at(site: Site) -> datetime:
+def due_at(connection: Connection, site: Site) -> datetime:
     """Times that were missed, while Gleanery was stopped or a run went on, make one run at most."""
-    with site.database.reading() as connection:
-        run = last_run(connection, site.id)
+    run = last_run(connection, site.id)
     if run is None or not (run.finished_at or run.error):
         return datetime.now(UTC)
     return next_time(site.settings.schedule or "", run.active_at)

@@ -1,7 +1,7 @@
 """A database, SQLite or PostgreSQL, and its transactions."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -10,24 +10,28 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from gleanery.errors import InputError, MissingExtraError
+from gleanery.store.locks import take_turn
 from gleanery.store.migrations import FORMAT, format_of, migrate
 from gleanery.store.trouble import StoreError, explained
 
 LOCK_WAIT_SECONDS = 15.0
 
 _CONNECT_SECONDS = 15
-_WRITERS_LOCK = int.from_bytes(b"gleanery")
 _SECRET_PARAMETERS = ("password", "sslpassword")
 
 
 class Database:
-    """`name` says where it is, with no password. `trouble` is the last that it had, which spares others the wait."""
+    """`name` says where it is, with no password. `trouble` is the last that it had, which spares others the wait.
 
-    def __init__(self, url: URL) -> None:
+    `before_commit` may refuse a transaction, by raising.
+    """
+
+    def __init__(self, url: URL, lock_wait: float | None = None) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self.is_sqlite else without_password(url)
         self.trouble: StoreError | None = None
-        self._engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
+        self.before_commit: Callable[[], None] = lambda: None
+        self._engine = (_sqlite_engine if self.is_sqlite else _postgresql_engine)(url, lock_wait or LOCK_WAIT_SECONDS)
 
     def __enter__(self) -> Self:
         return self
@@ -46,6 +50,7 @@ class Database:
                 # A transaction that only later asks for the write lock is refused at once, instead of waiting for it.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+            self.before_commit()
             connection.commit()
 
     @contextmanager
@@ -56,19 +61,13 @@ class Database:
             yield connection
 
     @contextmanager
-    def sole_writer(self) -> Iterator[None]:
-        """A folder's lock covers an SQLite file, but folders on several machines may name one PostgreSQL database."""
-        if self.is_sqlite:
-            yield
-            return
+    def session(self) -> Iterator[Connection]:
+        """A connection to PostgreSQL with no transaction, for locks that last until its end."""
         with self.reading() as connection:
-            if not connection.exec_driver_sql(f"SELECT pg_try_advisory_lock({_WRITERS_LOCK})").scalar():
-                raise StoreError(f"Another Gleanery process is writing to {self.name}. Wait for it to end, or stop it.")
-            connection.commit()
             try:
-                yield
+                yield connection.execution_options(isolation_level="AUTOCOMMIT")
             finally:
-                connection.invalidate()  # closing the session frees the lock, and can't fail if it is already lost
+                connection.invalidate()  # closing it frees the locks, and can't fail if it is already lost
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -102,6 +101,7 @@ def open_database(location: str | Path, *, create: bool = True) -> Database:
             )
         if found != FORMAT:
             with database.transaction() as connection:
+                take_turn(connection, "format")  # workers that start together all find an empty database
                 migrate(connection)
     except BaseException:
         database.close()
@@ -128,9 +128,9 @@ def without_password(url: URL) -> str:
     return public.difference_update_query(_SECRET_PARAMETERS).render_as_string()
 
 
-def _sqlite_engine(url: URL) -> Engine:
+def _sqlite_engine(url: URL, lock_wait: float) -> Engine:
     # The driver's own BEGIN would come too late for a change of tables, so `transaction` sends it.
-    engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None})
+    engine = create_engine(url, connect_args={"timeout": lock_wait, "isolation_level": None})
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
@@ -140,7 +140,7 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgresql_engine(url: URL) -> Engine:
+def _postgresql_engine(url: URL, lock_wait: float) -> Engine:
     defaults = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
     try:
         engine = create_engine(
@@ -153,7 +153,7 @@ def _postgresql_engine(url: URL) -> Engine:
     @event.listens_for(engine, "engine_connect")
     def prepare(connection: Connection) -> None:
         if not connection.info.get("prepared"):
-            connection.exec_driver_sql(f"SET lock_timeout = {round(LOCK_WAIT_SECONDS * 1000)}")
+            connection.exec_driver_sql(f"SET lock_timeout = {round(lock_wait * 1000)}")
             connection.commit()
             connection.info["prepared"] = True
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from gleanery.store.tables import counters, runs
 from gleanery.store.upsert import insert_into, upsert
@@ -12,7 +12,10 @@ from gleanery.store.upsert import insert_into, upsert
 
 @dataclass
 class Run:
-    """`seconds` is the time spent on it, without the pauses between harvests."""
+    """`seconds` is the time spent on it, without the pauses between harvests.
+
+    `records` and `fill_rates` are the site's, from when the run last ended or paused.
+    """
 
     site_id: int
     number: int
@@ -22,6 +25,9 @@ class Run:
     seeded: bool = False
     seconds: int = 0
     error: str | None = None
+    is_active: bool = False
+    records: int | None = None
+    fill_rates: dict[str, float] | None = None
 
 
 def last_run(connection: Connection, site_id: int) -> Run | None:
@@ -38,6 +44,11 @@ def next_run(site_id: int, last: Run | None) -> Run:
 def save_run(connection: Connection, run: Run) -> None:
     run.active_at = datetime.now(UTC)
     upsert(connection, runs, [asdict(run)])
+
+
+def mark_inactive(connection: Connection) -> None:
+    """For a writer that knows itself to be the only one."""
+    connection.execute(update(runs).where(runs.c.is_active).values(is_active=False))
 
 
 def add_counts(connection: Connection, run: Run, counts: Mapping[str, int]) -> None:

@@ -14,6 +14,11 @@ class SiteRow:
     name: str
     url: str
     memory: dict[str, Any]
+    schema_name: str | None = None
+
+
+def site_row(connection: Connection, site_id: int) -> SiteRow:
+    return SiteRow(*connection.execute(select(sites).where(sites.c.id == site_id)).one())
 
 
 def all_sites(connection: Connection) -> dict[str, SiteRow]:
@@ -27,6 +32,10 @@ def add_site(connection: Connection, name: str, url: str) -> SiteRow:
 
 def update_site(connection: Connection, site_id: int, url: str, memory: dict[str, Any]) -> None:
     connection.execute(update(sites).where(sites.c.id == site_id).values(url=url, memory=memory))
+
+
+def set_schema_name(connection: Connection, site_id: int, name: str) -> None:
+    connection.execute(update(sites).where(sites.c.id == site_id).values(schema_name=name))
 
 
 def remove_site(connection: Connection, site_id: int) -> None:

@@ -52,6 +52,7 @@ sites = Table(
     Column("name", Text, nullable=False, unique=True),
     Column("url", Text, nullable=False),
     Column("memory", JSON, nullable=False),
+    Column("schema_name", Text),  # that of its latest recipe
 )
 
 runs = Table(
@@ -65,6 +66,9 @@ runs = Table(
     Column("seeded", Boolean, nullable=False),  # the sitemaps have been read into the queue
     Column("seconds", Integer, nullable=False),
     Column("error", Text),
+    Column("is_active", Boolean, nullable=False),  # a harvest has it in hand, or had when it was killed
+    Column("records", BigInteger),  # as the site had them when the run last ended or paused
+    Column("fill_rates", JSON(none_as_null=True)),
 )
 
 counters = Table(

@@ -21,10 +21,10 @@ def status(
     from gleanery.pipeline import standing
 
     if failed:
-        for url in standing.failed_urls(project, db):
+        for url in standing.failed_urls(project, db=db):
             print(json.dumps(url._asdict()) if as_json else "\t".join(printable(part or "") for part in url))
         return
-    if not (sites := standing.status(project, db)):
+    if not (sites := standing.status(project, db=db)):
         typer.echo("This project has no site yet. Add one with: gleanery harvest URL", err=True)
     for site in sites:
         if as_json:

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _upkeep()
     _ledger()
     _search_index()
+    _cluster()
 
 
 def _site(primary_key: bool = True) -> sa.Column[int]:
@@ -26,6 +27,7 @@ def _sites_and_pages() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("memory", sa.JSON(), nullable=False),
+        sa.Column("schema_name", sa.Text()),
         sa.UniqueConstraint("name"),
     )
     op.create_table(
@@ -100,6 +102,9 @@ def _sites_and_pages() -> None:
         sa.Column("seeded", sa.Boolean(), nullable=False),
         sa.Column("seconds", sa.Integer(), nullable=False),
         sa.Column("error", sa.Text()),
+        sa.Column("is_active", sa.Boolean(), nullable=False),
+        sa.Column("records", sa.BigInteger()),
+        sa.Column("fill_rates", sa.JSON()),
     )
     op.create_table(
         "gleanery_urls",
@@ -224,6 +229,7 @@ def _search_index() -> None:
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("dropped_at", sa.DateTime(timezone=True)),
         sa.Column("pending", sa.Integer(), nullable=False),
+        sa.Column("menu", sa.BigInteger()),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("link_text", sa.Text(), nullable=False),
@@ -235,6 +241,14 @@ def _search_index() -> None:
     is_pending = sa.text("pending > 0")
     op.create_index(
         "gleanery_documents_pending", "gleanery_documents", ["id"], sqlite_where=is_pending, postgresql_where=is_pending
+    )
+    op.create_table(
+        "gleanery_menus",
+        _site(),
+        sa.Column("menu", sa.BigInteger(), primary_key=True),
+        sa.Column("target_key", sa.BigInteger(), primary_key=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "gleanery_links",
@@ -268,3 +282,45 @@ def _search_index() -> None:
         # It would try to compress these arrays, which gains little and slows every search.
         op.execute("ALTER TABLE gleanery_blocks ALTER COLUMN postings SET STORAGE EXTERNAL")
         op.execute("ALTER TABLE gleanery_segments ALTER COLUMN entries SET STORAGE EXTERNAL")
+
+
+def _cluster() -> None:
+    op.create_table(
+        "gleanery_submissions",
+        _site(),
+        sa.Column("definition", sa.JSON(), nullable=False),
+        sa.Column("orders", sa.JSON(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("job_id", sa.BigInteger()),
+        sa.Column("due_at", sa.DateTime(timezone=True)),
+        sa.Column("is_begun", sa.Boolean(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("pages_at_failure", sa.BigInteger(), nullable=False),
+        sa.Column("worker", sa.Text()),
+        sa.Column("progress", sa.JSON(), nullable=False),
+        sa.Column("notices", sa.JSON(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_files",
+        sa.Column("digest", sa.Text(), primary_key=True),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_hosts",
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("delay", sa.Double(), nullable=False),
+        sa.Column("paused_until", sa.DateTime(timezone=True)),
+    )
+    op.create_table(
+        "gleanery_strikes",
+        sa.Column("key", sa.BigInteger(), primary_key=True, autoincrement=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+    )
+    op.create_table(
+        "gleanery_workers",
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("registration", sa.BigInteger(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+    )
