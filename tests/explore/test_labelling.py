@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gleanery.errors import InputError
-from gleanery.explore import inspect_pages
+from gleanery.explore import Inspector
 from gleanery.explore.labelling import train_from_rules
 from gleanery.page import Page
 from gleanery.schema import load_schema
@@ -48,8 +48,8 @@ def test_a_retrained_model_knows_a_new_kind_on_a_new_site(rules, tmp_path):
     assert report.content.f1 > 0.9
     site, schema = site_of(9), load_schema(tmp_path / "bird.yaml")
     pages = [Page(site(path).encode()) for path in (site.kinds[0].path(1), site.kinds[1].path(1), "/s9/")]
-    assert [found.target for found in inspect_pages(pages, schema, tmp_path / "model")] == [True, False, False]
-    assert not any(found.target for found in inspect_pages(pages, schema))
+    assert [found.target for found in map(Inspector(schema, tmp_path / "model").inspect, pages)] == [True, False, False]
+    assert not any(found.target for found in map(Inspector(schema).inspect, pages))
 
 
 @pytest.mark.parametrize(
@@ -69,4 +69,4 @@ def test_a_mistake_in_the_rules_is_named(rules, tmp_path, mistake, message):
 def test_a_damaged_model_is_named(tmp_path):
     (tmp_path / "pages.npz").write_text("no arrays")
     with pytest.raises(InputError, match="not a model"):
-        list(inspect_pages([], load_schema("product"), tmp_path))
+        Inspector(load_schema("product"), tmp_path)

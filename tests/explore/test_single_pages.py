@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gleanery.explore import inspect_pages, record_fingerprint, same_record
+from gleanery.explore import Inspector, record_fingerprint, same_record
 from gleanery.page import Page
 from gleanery.recipe.record import Record
 from gleanery.schema import load_schema
@@ -34,7 +34,7 @@ FACTS = "<p>Price: $9</p><p>Brand: Vomira</p><p>SKU: 12</p>"
     ],
 )
 def test_pages_that_hold_nothing(html, empty):
-    [inspection] = inspect_pages([Page((html + NAVIGATION).encode())], load_schema("product"))
+    inspection = Inspector(load_schema("product")).inspect(Page((html + NAVIGATION).encode()))
     assert inspection.empty == empty
     assert not (empty and inspection.target)
 

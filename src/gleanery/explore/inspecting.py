@@ -1,6 +1,5 @@
 """What can be said of single pages, with nothing known of their sites."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -35,15 +34,21 @@ class Inspection:
         }
 
 
-def inspect_pages(
-    pages: Iterable[Page], schema: Schema | None = None, model: Path | None = None
-) -> Iterator[Inspection]:
-    judge = Judge(schema, model) if schema else None
-    for page in pages:
-        content = main_content(page, model)
+class Inspector:
+    """With a schema it also says whether a page is a target."""
+
+    def __init__(self, schema: Schema | None = None, model: Path | None = None) -> None:
+        self._schema, self._model = schema, model
+        self._judge = Judge(schema, model) if schema else None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process loads the models for itself."""
+        return Inspector, (self._schema, self._model)
+
+    def inspect(self, page: Page) -> Inspection:
+        content = main_content(page, self._model)
         facts = (page.source, page.url, page.title, content.text, content.html, next_page(page))
-        if judge:
-            opinion = judge.opinion(page)
-            yield Inspection(*facts, opinion.empty, opinion.probability >= 0.5, round(opinion.probability, 3))
-        else:
-            yield Inspection(*facts, emptiness_of(page, sketch_of(page)))
+        if not self._judge:
+            return Inspection(*facts, emptiness_of(page, sketch_of(page)))
+        opinion = self._judge.opinion(page)
+        return Inspection(*facts, opinion.empty, opinion.probability >= 0.5, round(opinion.probability, 3))

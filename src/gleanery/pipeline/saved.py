@@ -1,11 +1,11 @@
-"""Learning and extracting on saved pages, with no project and no network."""
+"""Learning, extracting and inspecting on saved pages, with no project and no network."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gleanery.cores import map_on_cores
 from gleanery.page import Page
@@ -15,6 +15,9 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import load_recipe, save_recipe
 from gleanery.schema import Schema, load_schema
 
+if TYPE_CHECKING:
+    from gleanery.explore import Inspection
+
 PathName = str | PathLike[str]
 Report = Callable[[str], None]
 Result = TypeVar("Result")
@@ -23,6 +26,7 @@ _Input = SavedFile | Page | str
 
 # How many pages it takes to earn back the start of a process.
 _LEAST_TO_EXTRACT_APART = 500
+_LEAST_TO_INSPECT_APART = 150
 
 
 def _unheard(message: str) -> None:
@@ -71,6 +75,20 @@ def extract_records(
         if not records:
             report(f"{name}: no record.")
         yield from records
+
+
+def inspect_pages(
+    pages: PathName | Iterable[PathName],
+    schema: Schema | PathName | None = None,
+    *,
+    model: PathName | None = None,
+    report: Report = _unheard,
+) -> Iterator["Inspection"]:
+    """What can be said of each saved page by itself. `report` is told of each file that could not be read."""
+    from gleanery.explore import Inspector
+
+    inspector = Inspector(None if schema is None else as_schema(schema), Path(model) if model else None)
+    return (found for _, found in _for_each_page(inspector.inspect, pages, report, _LEAST_TO_INSPECT_APART))
 
 
 def saved_pages(pages: PathName | Iterable[PathName], report: Report = _unheard) -> Iterator[Page]:

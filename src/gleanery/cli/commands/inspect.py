@@ -1,22 +1,23 @@
 """The `inspect` command."""
 
 import json
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from gleanery.cli.options import Model, Pages
+
 
 def inspect(
-    pages: Annotated[list[Path], typer.Argument(help="Saved pages: files, folders of .html, or WARC files.")],
-    schema: Annotated[str | None, typer.Option(help="Also say whether each page is a target of this schema.")] = None,
-    model: Annotated[Path | None, typer.Option(help="A folder that `gleanery train` wrote.")] = None,
+    pages: Pages,
+    schema: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="Also say whether each page is a target of this schema.")
+    ] = None,
+    model: Model = None,
 ) -> None:
     """Print a JSON line for each page: its title, main content and next page, and whether it is a target."""
-    from gleanery.explore import inspect_pages
-    from gleanery.page.saved import read_pages
-    from gleanery.schema import load_schema
+    from gleanery.pipeline.saved import inspect_pages
 
-    wanted = None if schema is None else load_schema(schema)
-    for inspection in inspect_pages(read_pages(pages), wanted, model):
+    for inspection in inspect_pages(pages, schema, model=model, report=partial(typer.echo, err=True)):
         print(json.dumps(inspection.as_dict(), ensure_ascii=False))
