@@ -14,6 +14,7 @@ from gleanery.learn.vocabulary import meanings_of
 from gleanery.page import Page
 from gleanery.recipe.cutting import split
 from gleanery.schema import Field, FieldType, Schema
+from gleanery.values import Format
 
 _MOST_FIELDS = 30
 _MOST_PAGES_AGREE = 0.7
@@ -50,7 +51,7 @@ def draft_schema(pages: Sequence[Page]) -> Draft | None:
     def add(name: str, column: Column, labels: tuple[str, ...] = ()) -> None:
         text = " ".join(column.first.text.split())
         if name and name not in fields and text not in samples.values() and len(fields) < _MOST_FIELDS:
-            type, many = _type_of(column, sample), _is_list(column)
+            type, many = type_of(column.texts, sample.plain_format), _is_list(column)
             fields[name] = Field(name=name, type="text" if many or name == "title" else type, many=many, labels=labels)
             samples[name] = text
 
@@ -70,7 +71,7 @@ def draft_schema(pages: Sequence[Page]) -> Draft | None:
         fitting = (
             i
             for i in np.argsort(-named)[:10]
-            if named[i] > 0.4 and _type_of(sample.columns[i], sample) in (type, "address")
+            if named[i] > 0.4 and type_of(sample.columns[i].texts, sample.plain_format) in (type, "address")
         )
         if (best := next(fitting, None)) is not None and not any(name in meanings_of(other) for other in fields):
             add(name, sample.columns[best])
@@ -86,8 +87,7 @@ def _name_for(label: str) -> str:
 
 
 def _is_list(column: Column) -> bool:
-    texts = [cells[0].text for cells in column.cells.values()]
-    box = column.first.box
+    texts, box = column.texts, column.first.box
     if box and len(box.kids) > 1 and all(kid.tag == "li" for kid in box.kids):
         return True
     return 2 * sum(
@@ -95,11 +95,11 @@ def _is_list(column: Column) -> bool:
     ) > len(texts)
 
 
-def _type_of(column: Column, sample: Sample) -> FieldType:
-    texts = [cells[0].text for cells in column.cells.values()]
+def type_of(texts: Sequence[str], format: Format) -> FieldType:
+    """The type that most of a column's texts have."""
 
     def holds(type: FieldType, *, proven: bool) -> bool:
-        readings = [(find_value(type, text, sample.plain_format), text) for text in texts]
+        readings = [(find_value(type, text, format), text) for text in texts]
         if proven:
             fitting = sum(bool(r and r.marked and 3 * (r.end - r.start) >= len(text)) for r, text in readings)
         else:

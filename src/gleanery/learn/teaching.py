@@ -55,7 +55,7 @@ def _cut_to_fit(sample: Sample, shown: Shown) -> Iterator[Column]:
     holding.sort(key=lambda column: (column.first.source > Source.PART, len(column.cells[at][0].text)))
     for column in holding[:_MOST_CUT]:
         before, _, after = column.cells[at][0].text.partition(example)
-        for pattern in _patterns(before, example, after):
+        for pattern in patterns_around(before, example, after):
             cells = {
                 page: [replace(cell, text=part, whole=cell.text)]
                 for page, (cell,) in column.cells.items()
@@ -66,7 +66,7 @@ def _cut_to_fit(sample: Sample, shown: Shown) -> Iterator[Column]:
                 break
 
 
-def _patterns(before: str, example: str, after: str) -> Iterator[str]:
+def patterns_around(before: str, example: str, after: str) -> Iterator[str]:
     """From those that lean on punctuation, which other pages share, to those that lean on words or their number."""
     mark_before, mark_after = re.search(r"[^\w\s]\s*$", before), re.match(r"\s*[^\w\s]", after)
     starts = [re.escape(mark_before[0].strip()) + r"\s*"] if mark_before else []

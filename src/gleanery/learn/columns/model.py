@@ -92,6 +92,11 @@ class Column:
     def first(self) -> Cell:
         return next(iter(self.cells.values()))[0]
 
+    @property
+    def texts(self) -> list[str]:
+        """The first on each page."""
+        return [cells[0].text for cells in self.cells.values()]
+
 
 class Gathering:
     """Collects cells under their locators, and makes one column of the locators that reach the same cells."""

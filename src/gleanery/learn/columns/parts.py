@@ -26,8 +26,7 @@ def parts_of(columns: Iterable[Column], *, lists: bool) -> Iterator[Column]:
 
 
 def _positions(column: Column) -> Iterator[Column]:
-    first = column.first
-    texts = [cells[0].text for cells in column.cells.values()]
+    first, texts = column.first, column.texts
     for mark in _IN_LABELS:
         labels = [label.strip() for label in first.label.text.split(mark)]
         if 1 < len(labels) <= 4:
@@ -62,7 +61,7 @@ def _part(column: Column, delimiter: str, position: int, label: Label) -> Iterat
 def _items(column: Column) -> Iterator[Column]:
     box = column.first.box
     for delimiter in _IN_LISTS:
-        with_it = [cells[0].text for cells in column.cells.values() if delimiter in cells[0].text]
+        with_it = [text for text in column.texts if delimiter in text]
         if not with_it or 8 * len(with_it) < len(column.cells):
             continue
         if delimiter == "\n" and box and (box.leaves > 150 or box.node.select_one("li")):
