@@ -1,7 +1,8 @@
 """Drafts a schema file for a user who has none, from a site or from its saved pages."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from os import PathLike, fspath
 from pathlib import Path
 
 from gleanery.errors import GleaneryError
@@ -10,9 +11,11 @@ from gleanery.explore.shapes import Shapes
 from gleanery.explore.templates import group_by_template, skeleton_of, weigh_features
 from gleanery.learn.suggesting import Draft, draft_schema
 from gleanery.page import Page
+from gleanery.page.saved import PAGE_ENDINGS, WARC_ENDINGS
+from gleanery.page.urls import typed_url
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.sampling import sample_site
-from gleanery.pipeline.saved import saved_pages
+from gleanery.pipeline.saved import PathName, saved_pages
 from gleanery.pipeline.settings import Settings
 from gleanery.schema import schema_to_data
 from gleanery.yamlfile import to_yaml
@@ -23,13 +26,19 @@ _LONGEST_SAMPLE = 50
 
 
 def suggest_schema(
-    sources: Sequence[str], *, delay: float, max_pages: int, progress: Callable[[Progress], None]
+    source: PathName | Iterable[PathName],
+    *,
+    delay: float = 1.0,
+    max_pages: int = 40,
+    progress: Callable[[Progress], None] = lambda progress: None,
+    report: Callable[[str], None] = lambda message: None,
 ) -> str:
-    """`sources` is one address, or else saved pages."""
+    """The text of a schema file, drafted from a site's address or from its saved pages."""
+    sources = list(map(fspath, [source] if isinstance(source, str | PathLike) else source))
     if len(sources) == 1 and _is_address(sources[0]):
         groups = _by_template(sample_site(sources[0], Settings(delay=delay), max_pages=max_pages, progress=progress))
     else:
-        groups = [list(saved_pages(sources))]
+        groups = [list(saved_pages(sources, report))]
     drafts = [(draft, pages) for pages in groups if (draft := draft_schema(pages))]
     if not drafts:
         raise GleaneryError(
@@ -43,12 +52,8 @@ def suggest_schema(
 def _is_address(source: str) -> bool:
     if "://" in source:
         return True
-    host = source.partition("/")[0]
-    return (
-        not Path(source).exists()
-        and "." in host.strip(".")
-        and not host.lower().endswith((".html", ".htm", ".gz", ".warc"))
-    )
+    is_file = Path(source).exists() or source.partition("/")[0].lower().endswith(PAGE_ENDINGS + WARC_ENDINGS)
+    return not is_file and typed_url(source) is not None
 
 
 def _by_template(pages: list[Page]) -> list[list[Page]]:

@@ -1,8 +1,9 @@
 """The `suggest` command."""
 
+from functools import partial
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, echo
 
 
 def suggest(
@@ -15,5 +16,7 @@ def suggest(
     from gleanery.pipeline.suggesting import suggest_schema
 
     with showing_progress() as progress:
-        draft = suggest_schema(source, delay=delay, max_pages=max_pages, progress=progress)
+        draft = suggest_schema(
+            source, delay=delay, max_pages=max_pages, progress=progress, report=partial(echo, err=True)
+        )
     print(draft, end="")
