@@ -50,14 +50,14 @@ def test_a_repair_is_a_version_with_a_difference_and_a_way_back(shop, schema, pr
     assert [version.origin for version in recipe_versions(project)] == ["learned", "repaired"]
     assert re.search(r"^\+ +label: Finish$", recipe_difference(project), re.MULTILINE)
     assert "Finish" in command("recipes", "--project", project, "--diff", 2).stdout
-    restore_recipe(project, None, 1)
+    restore_recipe(project, version=1)
     assert recipe.read_text() == learned
     assert set(colours_in(project).values()) == {None}
     assert command("recipes", "--project", project, "--restore", 2).exit_code == 0
     assert colours_in(project) == COLOURS
     assert {change.kind for change in changes(project)} == {"new"}
     with pytest.raises(InputError, match="Its latest is 4"):
-        restore_recipe(project, None, 9)
+        restore_recipe(project, version=9)
 
 
 def test_a_field_that_cannot_be_repaired_is_held_back_until_it_is_accepted(shop, schema, project, database_url):

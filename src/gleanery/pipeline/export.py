@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal, get_args
@@ -11,6 +11,7 @@ from gleanery.errors import GleaneryError, InputError
 from gleanery.pipeline.project import open_project
 from gleanery.pipeline.selection import Selection
 from gleanery.store.export.flat import FlatTable
+from gleanery.store.records import StoredRecord
 from gleanery.textfile import replacing
 from gleanery.values.json import dumps
 
@@ -43,16 +44,24 @@ def export(
     if format == "warc":
         return _export_pages(selection, path)
     if format == "jsonl":
-        with _opened(path) as stream:
-            stream.writelines(f"{dumps(record.as_dict())}\n".encode() for record in selection.records())
+        write_records(selection.records(), path)
         return []
     with selection.flat_tables() as tables:
-        if format == "xlsx":
-            from gleanery.store.export.xlsx_file import write_xlsx
+        return write_tables(tables, path, format)
 
-            with _opened(path) as stream:
-                return write_xlsx(tables, stream)
+
+def write_records(records: Iterable[StoredRecord], path: Path | None) -> None:
+    with _opened(path) as stream:
+        stream.writelines(f"{dumps(record.as_dict())}\n".encode() for record in records)
+
+
+def write_tables(tables: list[FlatTable], path: Path | None, format: str) -> list[str]:
+    if format != "xlsx":
         return _export_each(tables, path, format)
+    from gleanery.store.export.xlsx_file import write_xlsx
+
+    with _opened(path) as stream:
+        return write_xlsx(tables, stream)
 
 
 def _format_of(path: Path | None) -> Format:

@@ -1,13 +1,16 @@
 """A recipe's versions: what they are, how two differ, and the way back. Also the way to overrule a doubt."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from difflib import unified_diff
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 
 from gleanery.errors import InputError
 from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.lookup import NotFound
 from gleanery.pipeline.noting import note_changes
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.project import Project, open_project, writing_to
@@ -16,15 +19,17 @@ from gleanery.pipeline.refreshing import refresh
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.pipeline.summary import Summary, summary_of
 from gleanery.pipeline.tasks import run_to_end
+from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.file import recipe_from_text
 from gleanery.store.recipes import RecipeVersion, recipe_version, versions_after
 from gleanery.store.unchecked import remove_unchecked
 
 _BOOKKEEPING = ("checksum:", "confidence:")
+_NOT_OF_THE_RULE = {"confidence", "pinned", "fields"}
 
 
 def recipe_versions(
-    project: str | Path = ".", site: str | None = None, *, db: str | None = None
+    project: str | Path = ".", *, site: str | None = None, db: str | None = None
 ) -> list[RecipeVersion]:
     """The oldest first. `site` may be left out if the project has only one."""
     with open_project(project, db) as opened:
@@ -34,13 +39,13 @@ def recipe_versions(
 
 
 def recipe_difference(
-    project: str | Path = ".", site: str | None = None, version: int | None = None, *, db: str | None = None
+    project: str | Path = ".", *, site: str | None = None, version: int | None = None, db: str | None = None
 ) -> str:
     """What that version changed, by default the latest, as a unified diff."""
     with open_project(project, db) as opened:
         chosen = _site(opened, site)
         with opened.database.reading() as connection:
-            return difference_of(connection, _version(connection, chosen, version))
+            return difference_of(connection, version_of(connection, chosen, version))
 
 
 def difference_of(connection: Connection, version: RecipeVersion) -> str:
@@ -52,11 +57,33 @@ def difference_of(connection: Connection, version: RecipeVersion) -> str:
     return "\n".join(unified_diff(lines(former.text if former else ""), lines(version.text), *names, lineterm=""))
 
 
+def changed_fields(connection: Connection, version: RecipeVersion) -> list[str]:
+    """Those whose rules differ from the version before, on their own page or behind a link."""
+    if (former := recipe_version(connection, version.site_id, version.version - 1)) is None:
+        return []
+    before, after = (_rules_by_field(recipe_from_text(each.text)) for each in (former, version))
+    return [name for name in after | before if before.get(name) != after.get(name)]
+
+
+def _rules_by_field(recipe: Recipe) -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = defaultdict(list)
+
+    def gather(rules: dict[str, Rule], within: str) -> None:
+        for name, rule in rules.items():
+            found[within + name].append(rule.model_dump(exclude=_NOT_OF_THE_RULE))
+            gather(rule.fields, f"{within}{name}.")
+
+    gather(recipe.fields, "")
+    for link, rules in recipe.linked.items():
+        gather(rules, link[: link.rfind(".") + 1])
+    return found
+
+
 def restore_recipe(
-    project: str | Path,
-    site: str | None,
-    version: int,
+    project: str | Path = ".",
     *,
+    version: int,
+    site: str | None = None,
     db: str | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Summary:
@@ -66,7 +93,7 @@ def restore_recipe(
         reconcile(chosen)
         schema = chosen.schema
         with opened.database.transaction() as connection:
-            text = _version(connection, chosen, version).text
+            text = version_of(connection, chosen, version).text
             if recipe_from_text(text).schema != schema:
                 raise InputError(f"{chosen.name}: version {version} is for another schema. Put that schema back first.")
             chosen.save_recipe_text(connection, text, "restored")
@@ -76,8 +103,8 @@ def restore_recipe(
 
 def accept(
     project: str | Path = ".",
-    site: str | None = None,
     *,
+    site: str | None = None,
     db: str | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Summary:
@@ -108,10 +135,10 @@ def _site(project: Project, name: str | None) -> Site:
     return named[0]
 
 
-def _version(connection: Connection, site: Site, number: int | None) -> RecipeVersion:
+def version_of(connection: Connection, site: Site, number: int | None) -> RecipeVersion:
     if (latest := recipe_version(connection, site.id)) is None:
-        raise InputError(f"{site.name} has no recipe yet. Run harvest, with --schema.")
+        raise NotFound(f"{site.name} has no recipe yet. Run harvest, with --schema.")
     number = latest.version if number is None else number
     if not 1 <= number <= latest.version or not (version := recipe_version(connection, site.id, number)):
-        raise InputError(f"{site.name} has no recipe of version {number}. Its latest is {latest.version}.")
+        raise NotFound(f"{site.name} has no recipe of version {number}. Its latest is {latest.version}.")
     return version

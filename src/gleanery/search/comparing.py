@@ -20,7 +20,7 @@ Columns = Sequence[ColumnElement[Any]]
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, ":": operator.eq,
 }  # fmt: skip
-_TEXTS = ("text", "address", "email", "phone", "url", "image")
+TEXTS = ("text", "address", "email", "phone", "url", "image")
 _NO_CURRENCY = "XXX"  # ISO 4217's code for that; it keeps a language's own currency from being assumed
 _EXAMPLES = {"money": "80000 or $25", "date": "2024-03-07", "duration": "30min", "boolean": "yes or no"}
 
@@ -29,7 +29,7 @@ def condition_of(
     connection: Connection, field: Field, columns: Columns, wanted: Filter, languages: Sequence[str]
 ) -> ColumnElement[bool]:
     """Unknown, in SQL's sense, where the record doesn't state the field."""
-    if field.type in _TEXTS:
+    if field.type in TEXTS:
         if wanted.operator not in ":=":
             raise InputError(f'"{wanted.field}" is text, which has no less or more. Write {wanted.field}:VALUE.')
         return _among_values(connection, field, columns[0], _text_test(field, wanted))

@@ -120,7 +120,7 @@ class Records:
         table = tables.tables[(place.link if field.on_link and place.link else place.table).name]
         columns = [table.sql.c[column] for column in table.field_columns[name]]
         passes = condition_of(self._connection, field, columns, wanted, self._languages)
-        return _for_the_root(tables, place, passes, is_on_link=table.plan is place.link)
+        return for_the_root(tables, place, passes, is_on_link=table.plan is place.link)
 
     def _unknown(self, name: str) -> str:
         if not self._paths:
@@ -128,7 +128,7 @@ class Records:
         return f'There is no field "{name}". {likely_fix(name, self._paths)}'
 
 
-def _for_the_root(
+def for_the_root(
     tables: RecordTables, place: Place, passes: ColumnElement[bool], *, is_on_link: bool
 ) -> ColumnElement[bool]:
     """A record passes if any of its nested records does."""
@@ -144,7 +144,7 @@ def _for_the_root(
         passes = above.c["_id"].in_(_those(own, place.parent_column, passes))
     else:
         passes = above.c[place.column].in_(_those(own, "_id", passes))
-    return _for_the_root(tables, parent, passes, is_on_link=False)
+    return for_the_root(tables, parent, passes, is_on_link=False)
 
 
 def _those(table: Table, column: str, passes: ColumnElement[bool]) -> Select[Any]:

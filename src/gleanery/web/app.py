@@ -9,12 +9,13 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from gleanery.web import annotator
+from gleanery.web.api import health, jobs, project, recipes, schemas, search, sites, tables
 from gleanery.web.guards import API, Guard
 from gleanery.web.problems import RESPONSES, explain_errors
 from gleanery.web.workspace import Workspace
 
 _STATIC = Path(__file__).parent / "static"
-_ROUTERS = (annotator.router,)
+_PARTS = (project, sites, health, schemas, jobs, recipes, tables, search, annotator)
 
 
 def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
@@ -29,8 +30,8 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
     app.state.workspace, app.state.token = workspace, token
     explain_errors(app)
     app.add_middleware(Guard, token=token)
-    for router in _ROUTERS:
-        app.include_router(router, prefix=API, responses=RESPONSES)
+    for part in _PARTS:
+        app.include_router(part.router, prefix=API, responses=RESPONSES)
 
     @app.get("/", include_in_schema=False)
     def front_end() -> FileResponse:

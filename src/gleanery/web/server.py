@@ -2,6 +2,7 @@
 
 import re
 import socket
+from contextlib import closing
 from pathlib import Path
 
 import uvicorn
@@ -31,8 +32,10 @@ class WebServer:
             raise
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{self._socket.getsockname()[1]}"
+        self._workspace = Workspace(project.resolve(), db)
         config = uvicorn.Config(
-            create_app(Workspace(project.resolve(), db), token),
+            create_app(self._workspace, token),
+            lifespan="off",
             log_level="warning",
             server_header=False,
             ws="none",
@@ -41,8 +44,8 @@ class WebServer:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        """Until Ctrl-C or `stop`."""
-        with self._socket:
+        """Until Ctrl-C or `stop`. Its jobs end with it."""
+        with closing(self._workspace.jobs), self._socket:
             self._server.run([self._socket])
 
     def stop(self) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from gleanery.pipeline.jobs import Jobs
 from gleanery.pipeline.project import Project, open_project, writing_to
 
 
@@ -17,12 +18,19 @@ class Workspace:
     def __init__(self, folder: Path, db: str | None) -> None:
         self.folder = folder
         self.db = db
+        self.jobs = Jobs(folder)
         self.turn = Lock()
         """Held by a request that writes, so that the next waits for it instead of finding the project busy."""
 
     def reading(self) -> AbstractContextManager[Project]:
         """It works while a harvest runs."""
         return open_project(self.folder, self.db)
+
+    @contextmanager
+    def editing(self) -> Iterator[Project]:
+        """For changing only the files that a user may edit too, which works while a harvest runs."""
+        with self.turn, self.reading() as project:
+            yield project
 
     @contextmanager
     def writing(self) -> Iterator[Project]:

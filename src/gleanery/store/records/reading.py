@@ -39,14 +39,28 @@ class Reader:
         self._site, self._one_per_group = site, one_per_group and schema.duplicates is not None
         self._main = tables[root.table.name]
         self._seen = by_index(connection, ledger.sightings).c
+        self._chosen: dict[str, list[int]] = {}
 
     def count(self) -> int:
         return self._connection.scalar(self._only_records(select(func.count()).select_from(self._main.sql))) or 0
 
     def records(self) -> Iterator[StoredRecord]:
-        for rows in self._batches(self._main, self._only_records(select(self._main.sql))):
-            also_at = self._also_at(rows)
-            for row, (data, text) in zip(rows, self._nested(self._root, rows), strict=True):
+        return self._records_in(self._root, self._batches(self._main, self._only_records(select(self._main.sql))))
+
+    def ids(self, place: Place) -> Query:
+        """A query for the current records of the schema, or of one of its nested tables."""
+        table = self._tables[place.table.name]
+        query = select(table.sql.c["_id"])
+        return self._only_records(query) if place is self._root else self._current(table, query)
+
+    def records_at(self, place: Place, ids: Sequence[int]) -> Iterator[StoredRecord]:
+        """In the order given."""
+        return self._records_in(place, self._batches_at(self._tables[place.table.name], ids))
+
+    def _records_in(self, place: Place, batches: Iterator[list[Row]]) -> Iterator[StoredRecord]:
+        for rows in batches:
+            also_at = self._also_at(rows if place is self._root else [])
+            for row, (data, text) in zip(rows, self._nested(place, rows), strict=True):
                 yield StoredRecord(
                     row["_page"],
                     data,
@@ -59,13 +73,35 @@ class Reader:
                     group=row.get("_group"),
                 )
 
+    def narrow(self, place: Place, ids: Sequence[int]) -> list[RecordTable]:
+        """From now on `rows` gives only these records, in this order, and their nested rows. Gives their tables."""
+        self._chosen = self._ids_within(place, ids)
+        return [self._tables[name] for name in self._chosen]
+
     def rows(self, table: RecordTable) -> Iterator[Row]:
-        for rows in self._batches(table, self._current(table, select(table.sql))):
+        current, ids = self._current(table, select(table.sql)), self._chosen.get(table.name)
+        for rows in self._batches(table, current) if ids is None else self._batches_at(table, ids):
             if table is self._main:
                 also_at = self._also_at(rows)
                 yield from ({**row, "_also_at": also_at[row["_id"]]} for row in rows)
             else:
                 yield from rows
+
+    def _ids_within(self, place: Place, ids: Sequence[int]) -> dict[str, list[int]]:
+        """By table, these records' rows and then the rows of all that is nested in them."""
+        found = {place.table.name: list(ids)}
+        for child in place.children.values():
+            holder = self._tables[(child.link or child.table).name if child.many else place.table.name].sql
+            wanted = holder.c[child.column if child.link or not child.many else "_id"]
+            is_theirs = is_among(self._connection, holder.c[child.parent_column if child.many else "_id"], ids)
+            pairs = self._connection.execute(
+                select(holder.c["_id"], wanted).where(is_theirs, wanted.is_not(None))
+            ).all()
+            below = self._ids_within(child, sorted({child_id for _, child_id in pairs}))
+            if child.link:
+                below[child.link.name] = [*below.get(child.link.name, ()), *sorted(link_id for link_id, _ in pairs)]
+            found |= {name: list(dict.fromkeys((*found.get(name, ()), *more))) for name, more in below.items()}
+        return found
 
     def fill_rates(self) -> dict[str, float]:
         """For a field of a nested record, the share of that table's rows."""
@@ -141,6 +177,12 @@ class Reader:
         while rows := self._fetch(table, query.where(id > last).order_by(id).limit(_ROWS_AT_ONCE)):
             yield rows
             last = rows[-1]["_id"]
+
+    def _batches_at(self, table: RecordTable, ids: Sequence[int]) -> Iterator[list[Row]]:
+        for start in range(0, len(ids), _ROWS_AT_ONCE):
+            some = ids[start : start + _ROWS_AT_ONCE]
+            rows = {row["_id"]: row for row in self._where(table, "_id", set(some))}
+            yield [rows[id] for id in some]
 
     def _fetch(self, table: RecordTable, query: Query) -> list[Row]:
         names = table.sql.c.keys()

@@ -1,0 +1,51 @@
+"""Takes a site out of a project, with its pages, its recipe and the records that only it showed."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, delete, select
+
+from gleanery.pipeline.lookup import NotFound
+from gleanery.pipeline.project import Project
+from gleanery.search.documents import drop_gone
+from gleanery.search.segments import tidy
+from gleanery.store import sites
+from gleanery.store.records import PageRecords, RecordTables, ledger, stored_schemas
+from gleanery.store.records.bulk import delete_rows
+from gleanery.store.tables import pages
+
+_PAGES_AT_ONCE = 500
+
+
+def remove_site(project: Project, name: str) -> None:
+    """The caller must be the project's writer."""
+    is_listed = any(entry.name == name for entry in project.file.sites())
+    with project.database.transaction() as connection:
+        if row := sites.all_sites(connection).get(name):
+            for schema in stored_schemas(connection).values():
+                _withdraw(connection, RecordTables(schema), name)
+            connection.execute(delete(pages).where(pages.c.site_id == row.id))
+            if drop_gone(connection, row.id):
+                tidy(connection)
+            sites.remove_site(connection, row.id)
+        elif not is_listed:
+            raise NotFound(f'The project has no site "{name}".')
+    project.recipe_path(name).unlink(missing_ok=True)
+    if is_listed:
+        project.file.remove(name)
+        project.file.save()
+
+
+def _withdraw(connection: Connection, tables: RecordTables, site: str) -> None:
+    """Each page now says nothing, so a record that another site shows too keeps what that one says."""
+    now, sources = datetime.now(UTC), ledger.sources.c
+    are_its = (sources.schema_name == tables.schema.name, sources.site == site)
+    paths = ["", *tables.schema.followed()]
+    said = connection.execute(select(sources.url, sources.path).where(*are_its, sources.path.in_(paths))).all()
+    for start in range(0, len(said), _PAGES_AT_ONCE):
+        some = said[start : start + _PAGES_AT_ONCE]
+        tables.write(connection, [PageRecords(site, url, [], now, path) for url, path in some])
+    connection.execute(delete(ledger.sources).where(*are_its))
+    for table in (table.sql for table in tables.tables.values() if table.outlives_its_pages):
+        gone = select(table.c["_id"]).where(table.c["_gone_at"].is_not(None), table.c["_site"] == site)
+        delete_rows(connection, table, [(row_id,) for row_id in connection.scalars(gone)])
+    tables.group_duplicates(connection)

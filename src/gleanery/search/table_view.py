@@ -1,0 +1,127 @@
+"""Which records of one table a user is looking at, and in which order. It reads the table itself, not the index."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, false, func, or_, select
+
+from gleanery.errors import InputError
+from gleanery.schema import Field
+from gleanery.schema.layout import Place
+from gleanery.search.catalogue import catalogue_of
+from gleanery.search.comparing import TEXTS, condition_of, sort_key_of
+from gleanery.search.filters import for_the_root
+from gleanery.search.query import Filter
+from gleanery.search.substrings import contains
+from gleanery.store.records import RecordTables
+from gleanery.store.records.cells import storable
+from gleanery.yamlfile import likely_fix
+
+_FILTER = re.compile(r"(?P<minus>-?)(?P<field>[^<>=:]+?)\s*(?P<operator>[<>]=?|[=:])\s*(?P<value>\S.*)", re.DOTALL)
+_ADDED = ("_site", "_page", "_first_seen", "_last_seen")
+_SORTED_CHARACTERS = 100
+_MOST_WORDS = 12
+
+
+@dataclass(frozen=True)
+class View:
+    site: str | None = None
+    words: str = ""
+    """Each must stand somewhere in a record's values. Quotes keep several together."""
+    filters: Sequence[str] = ()
+    sort: str | None = None
+    one_per_group: bool = False
+
+
+class TableView:
+    """`place` is the schema's root, or a nested record with a key. Only the root's nested fields are searched."""
+
+    def __init__(self, connection: Connection, tables: RecordTables, place: Place, view: View) -> None:
+        self.tables, self.place = tables, place
+        self.reader = tables.reader(connection, view.site, view.one_per_group)
+        self._connection, self._table = connection, tables.tables[place.table.name]
+        self._fields = dict(self._plain_fields())
+        conditions = [*map(self._filter, view.filters), *map(self._word, _words_in(view.words))]
+        self._is_filtered = bool(conditions)
+        self._matching = self.reader.ids(place).where(*conditions)
+        self._sorted = self._matching.order_by(*self._order(view.sort))
+
+    def ids(self) -> Sequence[int]:
+        return self._connection.scalars(self._sorted).all()
+
+    def count(self) -> int:
+        return self._connection.scalar(select(func.count()).select_from(self._matching.subquery())) or 0
+
+    def window(self, offset: int, limit: int) -> tuple[int, Sequence[int]]:
+        """How many there are, and some ids. Only ids are sorted: whole rows would not fit the sorter's memory."""
+        if self._is_filtered:
+            ids = self.ids()  # a condition may cost much, so it is tried once for each row
+            return len(ids), ids[offset : offset + limit]
+        return self.count(), self._connection.scalars(self._sorted.offset(offset).limit(limit)).all()
+
+    def _plain_fields(self) -> Iterator[tuple[str, tuple[Place, Field]]]:
+        is_root = self.place is self.tables.root
+        for place in self.place.walk() if is_root else [self.place]:
+            for name, field in place.fields.items():
+                if not field.fields and (is_root or not field.on_link):
+                    yield place.path_of(name) if is_root else name, (place, field)
+
+    def _field(self, path: str) -> tuple[Place, Field]:
+        if path not in self._fields:
+            raise InputError(f'"{self._table.name}" has no field "{path}". {likely_fix(path, self._fields)}')
+        return self._fields[path]
+
+    def _columns(self, place: Place, field: Field) -> list[ColumnElement[Any]]:
+        table = self.tables.tables[(place.link if field.on_link and place.link else place.table).name]
+        return [table.sql.c[column] for column in table.field_columns[field.name]]
+
+    def _for_the_table(self, place: Place, field: Field, passes: ColumnElement[bool]) -> ColumnElement[bool]:
+        return passes if place is self.place else for_the_root(self.tables, place, passes, is_on_link=field.on_link)
+
+    def _word(self, word: str) -> ColumnElement[bool]:
+        found = (
+            self._for_the_table(place, field, contains(self._connection, self._columns(place, field)[0], word))
+            for place, field in self._fields.values()
+            if field.type not in ("boolean", "image")
+        )
+        return or_(false(), *found)
+
+    def _filter(self, text: str) -> ColumnElement[bool]:
+        if not (parts := _FILTER.fullmatch(storable(text).strip())):
+            raise InputError(f'"{text}" is not a filter. Write a field, one of : = < <= > >=, and a value.')
+        wanted = Filter(parts["field"], parts["operator"], parts["value"])
+        place, field = self._field(wanted.field)
+        columns = self._columns(place, field)
+        if (wanted.operator, wanted.value) == (":", "*"):
+            passes: ColumnElement[bool] = columns[0].is_not(None)
+        elif wanted.operator == ":" and field.type in TEXTS and not field.choices:
+            passes = contains(self._connection, columns[0], wanted.value)
+        else:
+            passes = condition_of(self._connection, field, columns, wanted, catalogue_of(self._connection).languages)
+        passes = self._for_the_table(place, field, passes)
+        return ~func.coalesce(passes, false()) if parts["minus"] else passes
+
+    def _order(self, sort: str | None) -> list[ColumnElement[Any]]:
+        id = self._table.sql.c["_id"]
+        if not sort:
+            return [id]
+        key = self._sort_key(sort.removeprefix("-"))
+        return [(key.desc() if sort.startswith("-") else key.asc()).nulls_last(), id]
+
+    def _sort_key(self, path: str) -> ColumnElement[Any]:
+        if path in _ADDED:
+            return self._table.sql.c[path]
+        place, field = self._field(path)
+        if place is not self.place or field.many:
+            raise InputError(f'"{path}" is a list or a part of a nested record. Sort by a plain field.')
+        key = sort_key_of(field, self._columns(place, field))
+        return func.lower(func.substr(key, 1, _SORTED_CHARACTERS)) if field.type in TEXTS else key
+
+
+def _words_in(text: str) -> list[str]:
+    words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', storable(text))]
+    if len(words) > _MOST_WORDS:
+        raise InputError(f"The search is too long. Give at most {_MOST_WORDS} words.")
+    return words

@@ -1,0 +1,51 @@
+"""The served project, and signing in to it."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, Request, Response
+
+from gleanery.pipeline.project import is_busy
+from gleanery.web.api.shapes import Answer
+from gleanery.web.guards import session_cookie
+from gleanery.web.workspace import Served
+
+router = APIRouter(tags=["project"])
+
+
+class Project(Answer):
+    name: str
+    folder: str
+    database: str
+    """A file, or an address without its password."""
+    busy: bool
+    """Whether a process is writing to the project's folder."""
+    has_token: bool
+    version: str
+    """Gleanery's."""
+
+
+@router.get("/project")
+def get_project(workspace: Served, request: Request) -> Project:
+    with workspace.reading() as project:
+        return Project(
+            name=project.folder.name,
+            folder=str(project.folder),
+            database=project.database.name,
+            busy=is_busy(project.folder),
+            has_token=request.app.state.token is not None,
+            version=version("gleanery"),
+        )
+
+
+@router.post("/session", status_code=204)
+def sign_in(request: Request, response: Response) -> None:
+    """Exchanges the token for a cookie, which a browser also sends for frames and images."""
+    if token := request.app.state.token:
+        is_secure = request.headers.get("origin", "").startswith("https:")
+        response.set_cookie(*session_cookie(token), httponly=True, samesite="strict", secure=is_secure)
+
+
+@router.delete("/session", status_code=204)
+def sign_out(request: Request, response: Response) -> None:
+    if token := request.app.state.token:
+        response.delete_cookie(session_cookie(token)[0], httponly=True, samesite="strict")
