@@ -26,6 +26,23 @@ def rates_after(site, urls, **settings):
     return with_fetcher(site.url(), work, **settings)
 
 
+def test_a_request_that_was_held_up_after_its_turn_is_not_followed_at_once(serve):
+    site = serve({"/robots.txt": Reply(headers={"Connection": "close"}), "*": PAGE})
+
+    async def work(fetcher):
+        await fetcher._client.robots(site.url())
+        await asyncio.sleep(0.3)
+        both = asyncio.gather(*map(fetcher.fetch, pages(site, 2)))
+        await asyncio.sleep(0)  # the first has had its turn, and is connecting
+        time.sleep(0.4)
+        busy_until = time.monotonic()
+        await both
+        return busy_until
+
+    busy_until = with_fetcher(site.url(), work, delay=0.3)
+    assert site.requests[-1].at >= busy_until + 0.3
+
+
 def test_robots_txt_is_read_once_and_holds_through_redirects(serve):
     site = serve({"/robots.txt": "User-agent: *\nDisallow: /private", "/in": redirect("/private/1"), "*": PAGE})
     results = fetch_all(site.url(), [site.url("/private/2"), site.url("/in"), *pages(site, 5)], together=True)
@@ -144,7 +161,7 @@ def test_strain_slows_the_crawl_and_health_speeds_it_up_again(serve, status):
 
 
 def test_the_rate_follows_the_hosts_latency():
-    pace, intervals = Pace(delay=0, concurrency=4, first_penalty=0.1), []
+    pace, intervals = Pace(CrawlSettings(delay=0, backoff=0.4)), []
     for latencies in ([0.1] * 20, [5], [2] * 7, [0.1] * 7):
         for latency in latencies:
             pace.answered(latency)

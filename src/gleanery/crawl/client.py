@@ -38,13 +38,14 @@ class Client:
     def __init__(self, scope: Scope, settings: CrawlSettings, network: Network) -> None:
         self.scope, self.settings = scope, settings
         self.transport = Transport(scope, settings, network)
+        self._pace_of = network.pace_of
         self._hosts: dict[str, Host] = {}
         self._robots: dict[str, tuple[float, Robots | FetchError]] = {}
         self._robots_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def host(self, url: str) -> Host:
         if (site := site_of(url)) not in self._hosts:
-            self._hosts[site] = Host(site, self.transport, self.settings)
+            self._hosts[site] = Host(site, self.transport, self.settings, self._pace_of(site, self.settings))
         return self._hosts[site]
 
     async def get(self, request: Request) -> Response:

@@ -8,7 +8,9 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.resolver import ThreadedResolver
 
+from gleanery.crawl.pace import Pace
 from gleanery.crawl.results import FetchError, Reason
+from gleanery.crawl.settings import CrawlSettings
 
 # IPv6 ranges whose last 32 bits are an IPv4 address: mapped, compatible and NAT64.
 _CARRYING_IPV4 = [ip_network(network) for network in ("::ffff:0:0/96", "::/96", "64:ff9b::/96")]
@@ -26,10 +28,11 @@ def is_private(address: str) -> bool:
 
 @dataclass(frozen=True)
 class Network:
-    """How names are resolved, and which addresses count as private."""
+    """How names are resolved, which addresses count as private, and what keeps the pace of a host."""
 
     resolver: AbstractResolver = field(default_factory=ThreadedResolver)
     is_private: Callable[[str], bool] = is_private
+    pace_of: Callable[[str, CrawlSettings], Pace] = lambda host, settings: Pace(settings)
 
 
 class Guard(AbstractResolver):

@@ -40,8 +40,8 @@ def error_for(status: int) -> FetchError:
 
 
 class Host:
-    def __init__(self, name: str, transport: Transport, settings: CrawlSettings) -> None:
-        self.pace = Pace(settings.delay, settings.concurrency, settings.backoff / 4)
+    def __init__(self, name: str, transport: Transport, settings: CrawlSettings, pace: Pace) -> None:
+        self.pace = pace
         self._name, self._transport, self._settings = name, transport, settings
         self.good_request: Request | None = None
         self._failures = self._refusals = self._notices = 0
@@ -84,7 +84,7 @@ class Host:
             await self.pace.turn()
             started, cpu = time.monotonic(), _cpu_time()
             try:
-                response = await self._transport.send(request)
+                response = await self._transport.send(request, self.pace)
                 if response.status in (429, 503):
                     self._obey_retry_after(response)
                 if response.status >= 400:
@@ -140,19 +140,19 @@ class Host:
         try:
             await self.pace.turn()  # but for no slot: the queue for those may be long
             with contextlib.suppress(FetchError):
-                if (await self._transport.send(self.good_request)).status < 400:
+                if (await self._transport.send(self.good_request, self.pace)).status < 400:
                     self._failures = 0
         finally:
             self._is_checking = False
 
     def _obey_retry_after(self, response: Response) -> None:
         seconds = seconds_to_wait(response.headers.get("Retry-After", ""), response.headers.get("Date", ""))
+        self.pace.pause(seconds)
         if seconds > self._settings.limits.wait_seconds:
             raise self.pace.stop(
                 f"{self._name} answered {response.status} and asks us to stay away for {seconds / 60:,.0f} minutes. "
                 "Run again after that; the harvest goes on from here."
             )
-        self.pace.pause(seconds)
 
 
 def _cpu_time() -> float:

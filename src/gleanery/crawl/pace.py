@@ -3,9 +3,12 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from statistics import median
 
 from gleanery.crawl.results import SiteStopped
+from gleanery.crawl.settings import CrawlSettings
 
 _LONGEST_PENALTY = 30.0
 _RECOVERY = 0.9  # what each good answer leaves of the penalty
@@ -19,15 +22,15 @@ _LONGEST_NAP = 0.5  # so that a request that is waiting learns soon that the hos
 class Pace:
     """Requests start `interval` apart: the user's delay or the site's, and more while the host shows strain."""
 
-    def __init__(self, delay: float, concurrency: int, first_penalty: float) -> None:
-        self.least_interval = delay
+    def __init__(self, settings: CrawlSettings) -> None:
+        self.least_interval = settings.delay
         self.slowings = 0  # since the last good answer
-        self.slots = asyncio.Semaphore(concurrency)
-        self._first_penalty = first_penalty
+        self.slots = asyncio.Semaphore(settings.concurrency)
+        self._first_penalty = settings.backoff / 4
         self._penalty = self._drag = 0.0
         self._latencies: deque[float] = deque(maxlen=_LATENCIES)
         self._best_latency = float("inf")
-        self._last_start = self._paused_until = self._slowed_at = float("-inf")
+        self._last_start = self._last_sent = self._paused_until = self._slowed_at = float("-inf")
         self._line = asyncio.Lock()
         self._why_stopped: str | None = None
 
@@ -45,6 +48,16 @@ class Pace:
             while (left := self._left(max(self._last_start + self.interval, self._paused_until))) > 0:
                 await asyncio.sleep(min(left, _LONGEST_NAP))
             self._last_start = time.monotonic()
+
+    @asynccontextmanager
+    async def sending(self) -> AsyncIterator[None]:
+        """A slow connection or a busy process holds a request up after its turn, and the next must not catch up."""
+        while (left := self._left(self._last_sent + self.least_interval)) > 0:
+            await asyncio.sleep(left)
+        try:
+            yield
+        finally:
+            self._last_start = self._last_sent = time.monotonic()
 
     def answered(self, latency: float) -> None:
         self._penalty = self._penalty * _RECOVERY if self._penalty > _NO_PENALTY else 0.0

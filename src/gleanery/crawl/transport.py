@@ -7,14 +7,17 @@ import ssl
 import urllib.request
 import zlib
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import aiohttp
+from aiohttp.connector import Connection
 from multidict import CIMultiDictProxy
 from yarl import URL
 
 from gleanery.crawl.credentials import load_cookies, own_headers, revealed
 from gleanery.crawl.guard import Guard, Network
+from gleanery.crawl.pace import Pace
 from gleanery.crawl.results import FetchError, Reason
 from gleanery.crawl.scope import Scope, hostname_of
 from gleanery.crawl.settings import CrawlSettings
@@ -26,6 +29,7 @@ _LONGEST_HEADER = 65_536  # aiohttp's 8 kB is less than some sites' Content-Secu
 _LONGEST_CONNECT = 20
 _ENOUGH_OF_AN_ERROR_PAGE = 2**18
 _GZIP_LAYERS = 3
+_pace: ContextVar[Pace | None] = ContextVar("pace")  # aiohttp has no way to hand a request's class an argument
 
 
 class Request(NamedTuple):
@@ -47,6 +51,15 @@ class Response(NamedTuple):
     body: bytes
 
 
+class _PacedRequest(aiohttp.ClientRequest):
+    async def send(self, conn: Connection) -> aiohttp.ClientResponse:
+        pace = _pace.get()
+        if pace is None or not pace.least_interval:
+            return await super().send(conn)
+        async with pace.sending():
+            return await super().send(conn)
+
+
 class Transport:
     def __init__(self, scope: Scope, settings: CrawlSettings, network: Network) -> None:
         self._scope, self._settings = scope, settings
@@ -62,6 +75,7 @@ class Transport:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=self.guard, ssl=_trust(settings), limit=0, ttl_dns_cache=300),
             cookie_jar=cookies,
+            request_class=_PacedRequest,
             headers={"User-Agent": settings.user_agent, "Accept": _ACCEPT},
             timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_LONGEST_CONNECT),
             max_line_size=_LONGEST_HEADER,
@@ -73,8 +87,9 @@ class Transport:
         await self._session.close()
         await self.guard.close()
 
-    async def send(self, request: Request) -> Response:
+    async def send(self, request: Request, pace: Pace | None = None) -> Response:
         url, headers = request.url, request.headers
+        _pace.set(pace)
         if (origin := origin_of(url)) not in self._proxy_by_origin:
             await self.guard.check(hostname_of(url))
             self._proxy_by_origin[origin] = self._proxy_for(url)

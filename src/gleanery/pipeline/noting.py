@@ -16,6 +16,7 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.store import history
 from gleanery.store.history import Difference, Kind, Noted
 from gleanery.store.keys import digest_of
+from gleanery.store.locks import take_turn
 from gleanery.store.records import RecordTables
 from gleanery.store.unchecked import prune_versions
 from gleanery.values import json
@@ -24,6 +25,7 @@ SURVEYED_AGAIN = "surveyed again"
 """In place of a digest: other pages may count as targets now."""
 
 _RECORDS_AT_ONCE = 500
+_TURN = "history"  # several sites may show one record
 
 
 def reading_digest(recipe: Recipe) -> str:
@@ -40,6 +42,7 @@ def is_settled(site: Site) -> bool:
 def note_silently(site: Site) -> None:
     """Take the records as they are for the start of the next comparison."""
     with site.database.transaction() as connection:
+        take_turn(connection, _TURN)
         if tables := tables_of(connection, site):
             history.forget_site(connection, site.id)
             for records in _current(connection, site, tables):
@@ -56,6 +59,7 @@ def note_changes(site: Site, *, is_finished: bool) -> None:
         prune_versions(connection, site.id, site.settings.keep_versions)
         if not (tables := tables_of(connection, site)):
             return
+        take_turn(connection, _TURN)
         name, now, gone_ids = tables.schema.name, datetime.now(UTC), tables.gone_ids(site.name)
         gone = defaultdict(list)
         for record in history.noted_among(connection, name, gone_ids).values() if is_finished else ():

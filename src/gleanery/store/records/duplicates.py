@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
@@ -63,8 +64,10 @@ class _Test:
         return round(abs(one - other), 9) <= round(allowed, 9)
 
 
-def group_duplicates(connection: Connection, table: RecordTable, duplicates: Duplicates) -> int:
-    """A group's id is that of its first row."""
+def group_duplicates(
+    connection: Connection, table: RecordTable, duplicates: Duplicates, lock: Callable[[], object]
+) -> int:
+    """A group's id is that of its first row. `lock` keeps other writers out, once the groups are known."""
     tests = [
         _Test(table.plan.fields[name], rule, is_required)
         for rules, is_required in ((duplicates.match, True), (duplicates.if_stated, False))
@@ -84,6 +87,7 @@ def group_duplicates(connection: Connection, table: RecordTable, duplicates: Dup
             ids[profile].append(row_id)
     groups = [sorted(row_id for profile in group for row_id in ids[profile]) for group in _groups(list(ids), tests)]
     wanted = {row_id: members[0] for members in groups if len(members) > 1 for row_id in members}
+    lock()
     present = {row[0]: row[1] for row in connection.execute(select(id, group).where(group.is_not(None)))}
     changed = [(wanted.get(row_id), row_id) for row_id in wanted | present if wanted.get(row_id) != present.get(row_id)]
     update_rows(connection, sql, ["_group"], changed)

@@ -41,7 +41,8 @@ class RecordTables:
         """Give likely duplicates a group id, and tell how many groups there are."""
         if self.schema.duplicates is None:
             return 0
-        return group_duplicates(connection, self.tables[self.root.table.name], self.schema.duplicates)
+        main = self.tables[self.root.table.name]
+        return group_duplicates(connection, main, self.schema.duplicates, lambda: self._writer(connection))
 
     def delete_gone(self, connection: Connection, since: datetime) -> None:
         """Delete the records that ceased to be shown at or after this time."""
