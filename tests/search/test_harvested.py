@@ -46,7 +46,7 @@ def test_the_index_follows_the_site(database_url, tmp_path, monkeypatch):
         assert (paths("samesign", tmp_path), paths("sold", tmp_path)) == (["/", "/same"], [])
 
         read, document = [], indexing._document
-        monkeypatch.setattr(indexing, "_document", lambda *args: read.append(args[1].url) or document(*args))
+        monkeypatch.setattr(indexing, "_document", lambda *args: read.append(args[0].url) or document(*args))
         site.routes["/"] = article("Home", links.replace("samesign", "newsign").replace("href=/unlinked", ""))
         site.routes |= {"/edited": article("edited", "A heron."), "/failing": Reply(status=500)}
         site.routes |= {"/moved": redirect("/new", 301), "/new": article("new", "An otter.")}

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from gleanery.search.graph import page_rank
+from gleanery.search.graph import Edges, page_rank
 from gleanery.search.ranking import Weights
 from tests.search.shelf import page
 
@@ -46,7 +46,11 @@ def test_page_rank_solves_its_equation():
     moves = np.zeros((5, 5))
     moves[targets, sources] = 1 / np.bincount(sources)[sources]
     moves[:, 4] = 1 / 5
-    assert page_rank(5, sources, targets) == pytest.approx(np.linalg.solve(np.eye(5) - 0.85 * moves, [0.15] * 5), 1e-3)
+    expected = pytest.approx(np.linalg.solve(np.eye(5) - 0.85 * moves, [0.15] * 5), 1e-3)
+    assert page_rank(np.zeros(5, int), [Edges(sources, targets)], Edges(sources[:0], targets[:0])) == expected
+    # The first two pages link to the third through a menu.
+    own = Edges(np.array([0, 2, 3]), np.array([1, 0, 4]))
+    assert page_rank(np.array([1, 1, 0, 0, 0]), [own], Edges(np.array([1]), np.array([2]))) == expected
 
 
 def test_a_snippet_is_the_place_with_the_most_of_the_query(sqlite_shelf):

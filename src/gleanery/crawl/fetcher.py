@@ -1,6 +1,6 @@
 """The pages of one site."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Self
 
 from gleanery.crawl.bounds import within_limits
@@ -8,6 +8,7 @@ from gleanery.crawl.browser import Browser
 from gleanery.crawl.client import Client, too_many_redirects
 from gleanery.crawl.guard import Network
 from gleanery.crawl.refresh import refresh_of
+from gleanery.crawl.relay import Relay
 from gleanery.crawl.results import Failure, Fetched, FetchError, Reason, Unchanged
 from gleanery.crawl.scope import Scope
 from gleanery.crawl.settings import CrawlSettings
@@ -67,12 +68,22 @@ class Fetcher:
         except FetchError as error:
             return error.at(fetched.url)
 
+    async def asset(self, url: str, largest: int, accept: str) -> Response | Failure:
+        """A file that a page needs to look right, asked for as when the page is rendered. Raises SiteStopped."""
+        try:
+            return await Relay(self._client).answer(Request(url, largest, {"accept": accept}), is_asset=True)
+        except FetchError as error:
+            return error.at(url)
+
     def links(self, source: Fetched | Page) -> tuple[list[Link], list[tuple[str, Reason]]]:
         """The links to follow, and the others with their reasons."""
         page, follow_none = (source.page, source.nofollow) if isinstance(source, Fetched) else (source, False)
-        followed, refused = [], []
-        for link in links_of(page):
-            reason = self._scope.refusal(link.url) or (Reason.NOFOLLOW if follow_none or link.nofollow else None)
+        return self.sort_links(links_of(page), follow_none=follow_none)
+
+    def sort_links(self, links: Iterable[Link], *, follow_none: bool) -> tuple[list[Link], list[tuple[str, Reason]]]:
+        followed, refused, refusal = [], [], self._scope.refusal
+        for link in links:
+            reason = refusal(link.url) or (Reason.NOFOLLOW if follow_none or link.nofollow else None)
             if reason is None:
                 followed.append(link)
             else:

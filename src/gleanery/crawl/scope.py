@@ -48,7 +48,7 @@ class Scope:
         self._sites = self._own | {site_of(url) for url in self.allowed_urls}
         self._secure = all(url.startswith("https:") for url in self.start_urls)
         # Menus repeat on every page, so most addresses have been judged before.
-        self.refusal = lru_cache(maxsize=20_000)(self._refusal)
+        self.refusal = lru_cache(maxsize=2048)(self._refusal)
 
     def __contains__(self, url: str) -> bool:
         return site_of(url) in self._sites

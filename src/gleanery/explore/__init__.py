@@ -2,9 +2,11 @@
 
 from gleanery.explore.content import main_content_of
 from gleanery.explore.describing import SiteDescription, describe_site
+from gleanery.explore.emptiness import may_be_empty
 from gleanery.explore.guide import Guide, Placement, Visit
-from gleanery.explore.inspecting import Inspection, inspect_pages
+from gleanery.explore.inspecting import Inspection, Inspector
 from gleanery.explore.memory import PageGroup
+from gleanery.explore.routine import Routine
 from gleanery.explore.sameness import record_fingerprint, same_record
 from gleanery.explore.steering import Steering
 from gleanery.explore.survey import Survey, Verdict
@@ -12,16 +14,18 @@ from gleanery.explore.survey import Survey, Verdict
 __all__ = [
     "Guide",
     "Inspection",
+    "Inspector",
     "PageGroup",
     "Placement",
+    "Routine",
     "SiteDescription",
     "Steering",
     "Survey",
     "Verdict",
     "Visit",
     "describe_site",
-    "inspect_pages",
     "main_content_of",
+    "may_be_empty",
     "record_fingerprint",
     "same_record",
 ]

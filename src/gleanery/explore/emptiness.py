@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, cast
 
 from gleanery.explore.sketch import Sketch
@@ -47,7 +47,12 @@ def emptiness_of(page: Page, sketch: Sketch) -> Emptiness | None:
 def may_be_empty(page: Page) -> bool:
     """A quick look at the title and the top headings."""
     headings = (node.text[:200] for node in page.document.select("h1, h2")[:4])
-    return bool(_phrases().search(_folded(" | ".join([page.title, *headings]))) or page.document.select_one(_REFRESH))
+    return any(map(_has_phrase, (page.title, *headings))) or page.document.select_one(_REFRESH) is not None
+
+
+@lru_cache(maxsize=256)
+def _has_phrase(heading: str) -> bool:
+    return _phrases().search(_folded(heading)) is not None
 
 
 def _announced_by(heading: str) -> Emptiness | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from gleanery.explore.addresses import Address, PatternSet, address_of
-from gleanery.explore.checking import PageCheck
+from gleanery.explore.checking import Expectation, PageCheck
 from gleanery.explore.emptiness import Emptiness, emptiness_of, may_be_empty
 from gleanery.explore.judging import Judge
 from gleanery.explore.lists import ItemFinder, further_pages, list_of
@@ -79,7 +79,7 @@ class Guide:
         self._skipped = PatternSet(self.patterns.skip)
         self._yields, self._novelty = Yields(), Novelty()
         self._items = ItemFinder()
-        self._look = lru_cache(maxsize=50_000)(self._look_at)
+        self._look = lru_cache(maxsize=2048)(self._look_at)
 
     @property
     def patterns(self) -> PagePatterns:
@@ -101,11 +101,15 @@ class Guide:
             priority = min(priority, _OTHER)
         return Placement(url, depth, role, priority, self._yields.exhaustion(address))
 
-    def see(self, page: Page, links: Sequence[Link], depth: int) -> Visit:
+    def expects_target(self, url: str) -> bool:
+        """Only targets have had addresses like this one."""
+        return self._check is not None and self._tutor.expectation(url) is Expectation.TARGET
+
+    def see(self, page: Page, links: Sequence[Link], depth: int, *, is_surely_target: bool = False) -> Visit:
         """Judge a fetched page, learn from it, and place its links."""
         url = page.url or ""
         address, urls = address_of(url), [link.url for link in links]
-        is_target, empty = self._judge(page, address)
+        is_target, empty = (True, None) if is_surely_target else self._judge(page, address)
         is_record = is_target and self._wants_details
         if self.list_only and empty != "moved":
             urls = [] if is_record else self._within_list(page, urls, depth)

@@ -63,7 +63,7 @@ def _is_later_page(address: Address) -> bool:
     return list_of(address) != address and not is_variant(address)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def _accounts_of(address: Address) -> tuple[_Account, ...]:
     """A page that brings nothing is put down to its likeliest cause alone, so that plain lists never suffer for it."""
     if orders := [pair for pair in address.parameters if meaning_of(pair[0]) == "sort"]:

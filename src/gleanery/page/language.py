@@ -6,19 +6,31 @@ from gleanery.page.tree import Document, detect_language
 
 _ENOUGH_TEXT = 200
 _SURE = 0.9
+_ENGLISH_WORDS = (" the ", " and ", " of ", " with ")
+_CHARACTERS_TO_A_WORD = 120  # English prose has one of those words in every 50
 
 
 def language_of(document: Document) -> str:
-    """The declared tag, unless the text is clearly in another language: themes ship with `lang="en"`."""
+    """The declared tag, unless that is English and the text clearly is not: themes ship with `lang="en"`."""
     declared = ((document.root.attr("lang") if document.root else None) or "").strip().replace("_", "-")
-    primary, _, region = declared.partition("-")
-    declared = primary.lower() + (f"-{region.upper()}" if len(region) == 2 else "") if primary.isalpha() else ""
-    text = " ".join(" ".join(node.text.split())[:300] for node in document.select("title, h1, h2, p, th, dt")[:60])
+    primary, _, region = declared.lower().partition("-")
+    declared = primary + (f"-{region.upper()}" if len(region) == 2 else "") if primary.isalpha() else ""
+    if declared and primary != "en":
+        return declared
+    texts = [node.text for node in document.select("title, h1, h2, p, th, dt")[:60]]
+    if _is_plainly_english(" ".join(texts)):
+        return declared or "en"
+    text = " ".join(" ".join(text.split())[:300] for text in texts)
     found = detect_language(text)
     code = str(get_global("language_aliases").get(found.language or "", found.language or "")).split("_")[0]
-    if not code or code == primary.lower():
+    if not code or code == primary:
         return declared or "en"
     if declared:
-        sure = found.confidence >= _SURE and (len(text) >= _ENOUGH_TEXT or found.script != "Latin")
-        return code if sure and primary.lower() == "en" else declared
+        is_sure = found.confidence >= _SURE and (len(text) >= _ENOUGH_TEXT or found.script != "Latin")
+        return code if is_sure else declared
     return code if found.confidence >= 0.5 else "en"
+
+
+def _is_plainly_english(text: str) -> bool:
+    """Detecting a language costs as much as parsing the page."""
+    return sum(map(text.count, _ENGLISH_WORDS)) > 2 + len(text.encode(errors="replace")) / _CHARACTERS_TO_A_WORD

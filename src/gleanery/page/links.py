@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from gleanery.page.decoding import encode, encoding_of
 from gleanery.page.page import Page
+from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
 from gleanery.page.urls import origin_of, web_url
 
@@ -14,10 +15,8 @@ _LINKING = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href
 _ROBOTS_META = "meta[name=robots i][content], meta[name=gleanery i][content]"
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)+/?", re.ASCII)  # what the URL parser would leave as it is
 _LONGEST_TEXT = 200
-
-# Menus repeat on every page of a site, so most links have been resolved before.
-_resolved = lru_cache(maxsize=20_000)(web_url)
 
 
 class Link(NamedTuple):
@@ -30,26 +29,41 @@ def links_of(page: Page) -> list[Link]:
     """Each HTTP(S) address that the page links to, once, in the page's order and without its fragment."""
     document, base = page.document, page.base_url
     origin = origin_of(base) if base and base.startswith("http") else base
-    follow_none = any(says_nofollow(meta.attr("content") or "") for meta in document.select(_ROBOTS_META))
     links: dict[str, Link] = {}
     encoding = ""
     for element in document.select(_LINKING):
         reference = element.attr("href") or element.attr("src")
-        if not reference or reference[0] == "#":
+        if not reference or (start := reference[0]) == "#":
             continue
         if not reference.isascii() and "?" in reference:
             encoding = encoding or encoding_of(page.body, page.content_type)
             reference = _with_query_in(encoding, reference)
-        needs_no_path = reference.startswith(("/", "http://", "https://"))
-        if (url := _resolved(reference, origin if needs_no_path else base)) is None:
+        needs_no_path = start == "/" or reference.startswith(("http://", "https://"))
+        if len(text := element.text) > _LONGEST_TEXT:
+            text = squeeze(text)[:_LONGEST_TEXT]
+        if (link := _link(reference, origin if needs_no_path else base, text, element.attr("rel"))) is None:
             continue
-        relation = element.attr("rel")
-        nofollow = follow_none or (relation is not None and "nofollow" in relation.lower())
-        if (earlier := links.get(url)) is None:
-            links[url] = Link(url, _text_of(element), nofollow)
-        elif not earlier.text or earlier.nofollow:
-            links[url] = Link(url, earlier.text or _text_of(element), earlier.nofollow and nofollow)
+        if not link.text:
+            link = Link(link.url, _label_of(element), link.nofollow)
+        earlier = links.setdefault(link.url, link)
+        if earlier is not link and (not earlier.text or earlier.nofollow):
+            links[link.url] = Link(link.url, earlier.text or link.text, earlier.nofollow and link.nofollow)
+    if any(says_nofollow(meta.attr("content") or "") for meta in document.select(_ROBOTS_META)):
+        return [link._replace(nofollow=True) for link in links.values()]
     return list(links.values())
+
+
+@lru_cache(maxsize=4096)
+def _link(reference: str, base: str | None, text: str, relation: str | None) -> Link | None:
+    """Menus repeat on every page of a site, so most links have been read before."""
+    is_plain = base and _PLAIN_PATH.fullmatch(reference) and (origin := _origin(base))
+    url = f"{origin}{reference}" if is_plain else web_url(reference, base)
+    return Link(url, squeeze(text), relation is not None and "nofollow" in relation.lower()) if url else None
+
+
+@lru_cache(maxsize=256)
+def _origin(base: str) -> str | None:
+    return (root := web_url("/", base)) and origin_of(root)
 
 
 def says_nofollow(directives: str) -> bool:
@@ -65,6 +79,5 @@ def _with_query_in(encoding: str, reference: str) -> str:
     return path + mark + _BEYOND_ASCII.sub(lambda text: quote(encode(text[0], encoding), safe=""), query)
 
 
-def _text_of(link: Element) -> str:
-    text = " ".join(link.text.split()) or link.attr("aria-label") or link.attr("title") or link.attr("alt") or ""
-    return text[:_LONGEST_TEXT]
+def _label_of(link: Element) -> str:
+    return (link.attr("aria-label") or link.attr("title") or link.attr("alt") or "")[:_LONGEST_TEXT]

@@ -26,6 +26,10 @@ class Page:
     def document(self) -> Document:
         return parse_html(decode(self.body, self.content_type))
 
+    @property
+    def is_parsed(self) -> bool:
+        return "document" in vars(self)
+
     @cached_property
     def title(self) -> str:
         title = self.document.select_one("title:not(svg *)")

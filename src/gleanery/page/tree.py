@@ -9,4 +9,4 @@ __all__ = ["Document", "Element", "Node", "Text", "XPath", "detect", "detect_lan
 def parse_html(markup: str) -> Document:
     """Build the tree that a browser with scripts on would build, without the inert `<template>` parts."""
     document = parse(markup, scripting=True, positions=False, allow_declarative_shadow_roots=False)
-    return document.remove("template")
+    return document.remove("template") if document.select_one("template") else document

@@ -9,11 +9,11 @@ from gleanery.pipeline.indexing import Indexing
 from gleanery.pipeline.setting_aside import set_aside
 from gleanery.pipeline.source import Arrival, Source
 from gleanery.store import queue
-from gleanery.store.pages import Content, PageFacts, content_of, save_contents, save_facts, save_visits
+from gleanery.store.pages import Content, PageFacts, save_contents, save_facts, save_visits
 from gleanery.store.queue import Entry
 from gleanery.store.runs import add_counts, save_run
 
-_MOST_PAGES, _MOST_LINKS, _MOST_SECONDS = 200, 20_000, 2.0
+_MOST_PAGES, _MOST_LINKS, _MOST_SECONDS = 500, 20_000, 2.0
 
 
 class Batch:
@@ -37,12 +37,12 @@ class Batch:
         return len(self.settled) >= _MOST_PAGES or len(self.found) >= _MOST_LINKS or (is_old and bool(self.settled))
 
     def keep(self, arrival: Arrival) -> None:
-        facts = self.facts[arrival.facts.key] = arrival.facts
+        facts, reading = arrival.facts, arrival.reading
+        self.facts[facts.key] = facts
         if arrival.change != "unchanged":
-            self._contents[facts.key] = content_of(facts, arrival.page)
+            self._contents[facts.key] = Content(facts.site_id, facts.key, reading.title, None, reading.compressed)
         if self._indexing:
-            main_text = self._extraction.main_texts.get(facts.key) if self._extraction else None
-            self._indexing.add(facts, arrival.page, arrival.links, main_text)
+            self._indexing.add(facts, reading, arrival.links)
 
     def commit(self) -> None:
         """A commit that fails has used up part of the batch, so none follows: the next harvest redoes its pages."""

@@ -9,6 +9,7 @@ from gleanery.learn.comparing import Statement, Visit, Wording, statement_of
 from gleanery.learn.repair import Review, review
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import PAGES_AT_ONCE, Extraction, rules_digest
+from gleanery.pipeline.reading import Reading
 from gleanery.pipeline.repairing import adopt
 from gleanery.pipeline.setting_aside import records_before, with_past
 from gleanery.pipeline.site import Site
@@ -85,9 +86,10 @@ class Check:
         site, schema, extraction = self._site, self._recipe.schema, Extraction(self._site, self._recipe)
         waiting = []
         for visit, (facts, row) in pages.items():
-            doubts, records = found.doubts.get(visit), extraction.extractor.records(visit.now.page)
+            reading = Reading(visit.now.page, extraction.reader)
+            doubts, records = found.doubts.get(visit), reading.records
             missing = [] if self._has_read_lists or doubts else _missing_from_list(schema, visit, records)
-            extraction.read_main_text(facts, visit.now.page)
+            extraction.main_texts[facts.key] = reading.target_text
             facts.extracted_with = None if doubts or missing else extraction.rules
             if doubts:
                 waiting.append(replace(row, doubts=json.dumps(doubts, sort_keys=True), held_with=extraction.rules))

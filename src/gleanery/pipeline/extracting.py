@@ -1,4 +1,4 @@
-"""Stored pages to tables. It needs no network, and runs again for each page whose content or rules have changed."""
+"""Pages to tables."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from gleanery.explore import main_content_of, record_fingerprint
-from gleanery.page import Page
+from gleanery.explore import record_fingerprint
 from gleanery.pipeline.copies import link_copies
-from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.reading import Reader, Reading
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
@@ -18,7 +17,7 @@ from gleanery.recipe.record import Record
 from gleanery.schema import schema_to_data
 from gleanery.store.follows import Follow, add_follows
 from gleanery.store.keys import digest_of
-from gleanery.store.pages import PageFacts, mark_copies_unextracted, pages_after, save_facts, save_main_texts
+from gleanery.store.pages import PageFacts, mark_copies_unextracted, save_main_texts
 from gleanery.store.records import PageRecords, RecordTables
 
 PAGES_AT_ONCE = 200
@@ -40,22 +39,23 @@ class Extraction:
         self.main_texts: dict[int, str] = {}
         self._site, self._recipe = site, recipe
         self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
+        self.reader = Reader(recipe, site.settings.model)
         self._followed = list(recipe.schema.followed())
         self.pages: dict[int, _Extracted] = {}
         self._unchanged: list[str] = []
         self._follows: list[Follow] = []
         self._former_fingerprints: set[str] = set()
 
-    def add(self, facts: PageFacts, page: Page, *, is_target: bool, has_changed: bool = False) -> list[str]:
+    def add(self, facts: PageFacts, reading: Reading, *, is_target: bool, has_changed: bool = False) -> list[str]:
         """The links that its records follow. `facts.kind` is what the page was before."""
         if is_target and facts.extracted_with == self.rules:
             self._unchanged.append(facts.url)
             return []
         if not is_target and facts.kind != "target":
             return []
-        records = self.extractor.records(page) if is_target else []
+        records = reading.records if is_target else []
         if is_target and facts.extracted_with is None:
-            self.read_main_text(facts, page)
+            self.main_texts[facts.key] = reading.target_text
         facts.extracted_with = self.rules if is_target else None
         if has_changed and not records:
             # More likely a redesign than a record that is gone, so what the page said before stays.
@@ -65,9 +65,6 @@ class Extraction:
                 )
             return []
         return self.put(facts, records)
-
-    def read_main_text(self, facts: PageFacts, page: Page) -> None:
-        self.main_texts[facts.key] = main_content_of(page, self._recipe.pages, self._site.settings.model).text
 
     def put(self, facts: PageFacts, records: list[Record]) -> list[str]:
         """These are what the page says now. Gives the links that they follow."""
@@ -96,27 +93,6 @@ class Extraction:
         add_follows(connection, site.id, set(self._follows))
         for written in (self.main_texts, self.pages, self._unchanged, self._follows, self._former_fingerprints):
             written.clear()
-
-
-def extract_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
-    """Extract the target pages whose records come from other rules. Yields the size of each batch, once committed."""
-    extraction, after = Extraction(site, recipe), None
-    while True:
-        with site.database.reading() as connection:
-            stored = pages_after(connection, site.id, after, PAGES_AT_ONCE, "target", not_with=extraction.rules)
-        if not stored and after is None:
-            return
-        for page in stored:
-            with journal.reading(page.facts.url, site.tell) as is_safe:
-                if is_safe:
-                    extraction.add(page.facts, page.page(), is_target=True)
-            page.facts.extracted_with = extraction.rules
-        with site.database.transaction() as connection:
-            save_facts(connection, [page.facts for page in stored])
-            extraction.write(connection)
-        yield len(stored)
-        # Then once more from the start: a page's new record may have left its copies without theirs.
-        after = stored[-1].facts.key if stored else None
 
 
 def write_records(connection: Connection, site: Site, tables: RecordTables, pages: list[PageRecords]) -> None:

@@ -1,9 +1,11 @@
 """The part of a site's queue that is in memory: the next few addresses, and those met lately."""
 
+import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
+from gleanery.crawl import Reason
 from gleanery.explore import Guide, Placement
 from gleanery.page.links import Link
 from gleanery.pipeline.batch import Batch
@@ -13,9 +15,10 @@ from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage, pages_at
 from gleanery.store.queue import DEMANDED, Entry
 
-_AT_ONCE = 128
+_LEAST_AT_ONCE, _MOST_AT_ONCE = 32, 512
+_SECONDS_AHEAD = 2.0
 _BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
-_REMEMBERED = 20_000
+_REMEMBERED = 10_000
 _ROWS_AT_ONCE = 5000
 _BY_ITS_PAGE = "list_repeats"  # the guide tells this from the linking page, and can't tell it again from the address
 
@@ -26,6 +29,8 @@ class Frontier:
         self._source, self._guide, self._batch = source, guide, batch
         self._database, self._run = source.site.database, source.run
         self._next: deque[tuple[Entry, StoredPage | None]] = deque()
+        self._at_once, self._refilled_at = _LEAST_AT_ONCE, time.monotonic()
+        self._later: dict[str, tuple[int, int]] = {}
         self._best_found = 0
         # Most links are in the menus of every page, and would each cost a write for nothing.
         self._met: dict[str, tuple[int, int]] = {}
@@ -44,14 +49,34 @@ class Frontier:
     def unmet(self, links: Iterable[Link], depth: int) -> list[Link]:
         return [link for link in links if (met := self._met.get(link.url)) is None or depth < met[1]]
 
+    def add_later(self, links: Iterable[Link], depth: int, found_on: int) -> None:
+        """For links that are probably known: one query at the next commit spares the guide most of them."""
+        way = (depth, found_on)
+        for url, _, _ in self.unmet(links, depth):
+            if self._later.setdefault(url, way)[0] > depth:
+                self._later[url] = way
+
+    def commit(self) -> None:
+        later, self._later = self._later, {}
+        if later and not self._database.trouble:
+            keys = list(map(key_of, later))
+            with self._database.reading() as connection:
+                known = queue.accounted_for(connection, self._run, keys)
+            depth_matters = self._source.site.settings.depth is not None
+            for key, (url, (depth, found_on)) in zip(keys, later.items(), strict=True):
+                if key not in known or (depth_matters and depth < known[key]):
+                    self.add([self._guide.place(url, depth)], found_on)
+        self._batch.commit()
+
     def demand(self, urls: Iterable[str], depth: int, found_on: int | None = None) -> None:
         self.add((Placement(url, depth, "other", DEMANDED) for url in urls), found_on)
 
-    def refuse(self, links: Iterable[tuple[str, str]], depth: int, found_on: int) -> None:
+    def refuse(self, links: Iterable[tuple[str, Reason]], depth: int, found_on: int) -> None:
+        longest = self._source.site.settings.limits.url_length
         for url, reason in links:
             if url not in self._met:
                 self._met[url] = (-1, 0)
-                self._offer(url[: self._source.site.settings.limits.url_length], "refused", reason, 0, depth, found_on)
+                self._offer(url[:longest], "refused", reason.value, 0, depth, found_on)
 
     def take(self) -> tuple[Entry, StoredPage | None] | None:
         """The best address that is waiting, with its page if an earlier visit stored it."""
@@ -72,7 +97,7 @@ class Frontier:
 
     def place_again(self) -> None:
         """Ask the guide anew about all that is waiting or was dropped."""
-        self._batch.commit()
+        self.commit()
         self._next.clear()
         self._met.clear()
         after = None
@@ -121,9 +146,15 @@ class Frontier:
 
     def _refill(self) -> None:
         if self._batch.settled or self._batch.found:
-            self._batch.commit()
+            self.commit()
+        # Each refill costs a commit, and each address held brings its stored page into memory.
+        if (now := time.monotonic()) - self._refilled_at > _SECONDS_AHEAD:
+            self._at_once = max(self._at_once // 2, _LEAST_AT_ONCE)
+        elif not self._next:
+            self._at_once = min(self._at_once * 2, _MOST_AT_ONCE)
+        self._refilled_at = now
         with self._database.reading() as connection:
-            waiting = queue.best_waiting(connection, self._run, _AT_ONCE + len(self.in_flight))
+            waiting = queue.best_waiting(connection, self._run, self._at_once + len(self.in_flight))
             entries = [entry for entry in waiting if entry.key not in self.in_flight]
             known = pages_at(connection, self._run.site_id, [entry.page_key for entry in entries if entry.page_key])
         self._next = deque((entry, known.get(entry.page_key or 0)) for entry in entries)

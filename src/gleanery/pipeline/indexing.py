@@ -7,13 +7,11 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from gleanery.crawl.scope import Scope
-from gleanery.explore import main_content_of
-from gleanery.page import Page
-from gleanery.page.content import content_at, main_content
-from gleanery.page.links import Link, links_of
+from gleanery.page.links import Link
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.project import writing_to
+from gleanery.pipeline.reading import Reader, Reading
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.search.documents import Document, clear_index, drop_gone, save_documents, unread_pages
 from gleanery.search.graph import update_graph
@@ -21,7 +19,6 @@ from gleanery.search.segments import index_pending, tidy
 from gleanery.store.pages import PageFacts, StoredPage, pages_at
 from gleanery.store.runs import Run
 
-_DECLARED_MAIN = "//main | //*[@role='main']"
 _PAGES_AT_ONCE = 200
 _SECONDS_UNSEARCHABLE = 10.0  # new pages wait for each other, since one large segment costs less than many small
 
@@ -34,9 +31,9 @@ class Indexing:
         self._documents: dict[int, Document] = {}
         self._indexed_at = time.monotonic()
 
-    def add(self, facts: PageFacts, page: Page, links: Collection[Link], main_text: str | None) -> None:
+    def add(self, facts: PageFacts, reading: Reading, links: Collection[Link]) -> None:
         if facts.kind != "empty" and facts.fetched_at >= self._run.started_at:
-            self._documents[facts.key] = _document(self._site, facts, page, links, main_text)
+            self._documents[facts.key] = _document(facts, reading, links)
 
     def write(self, connection: Connection) -> None:
         """In the transaction that stores those pages."""
@@ -53,11 +50,11 @@ def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:
         if drop_gone(connection, site.id):
             tidy(connection)
         unread = unread_pages(connection, site.id)
-    scope = Scope(site.start_urls, site.settings)
+    scope, reader = Scope(site.start_urls, site.settings), Reader(site.recipe, site.settings.model)
     for start in range(0, len(unread), _PAGES_AT_ONCE):
         with site.database.reading() as connection:
             stored = pages_at(connection, site.id, unread[start : start + _PAGES_AT_ONCE])
-        documents = [document for page in stored.values() if (document := _read(site, page, scope, journal))]
+        documents = [document for page in stored.values() if (document := _read(site, page, reader, scope, journal))]
         with site.database.transaction() as connection:
             if save_documents(connection, site.id, documents):
                 tidy(connection)
@@ -91,28 +88,21 @@ def rebuild_index(
     return total
 
 
-def _read(site: Site, stored: StoredPage, scope: Scope, journal: CrashJournal) -> Document | None:
+def _read(site: Site, stored: StoredPage, reader: Reader, scope: Scope, journal: CrashJournal) -> Document | None:
     facts = stored.facts
     if journal.is_guilty(facts.url):
         return None
     with journal.holding(facts.url):
         try:
-            page = stored.page()
-            links = [] if facts.nofollow else links_of(page)
+            reading = Reading(stored.page(), reader)
+            links = [] if facts.nofollow else reading.links
             followed = [link for link in links if not link.nofollow and not scope.refusal(link.url)]
-            return _document(site, facts, page, followed, None)
+            return _document(facts, reading, followed)
         except (ValueError, RecursionError):
             site.tell(f"{facts.url} could not be read, and is not in the search index.")
             return None
 
 
-def _document(site: Site, facts: PageFacts, page: Page, links: Collection[Link], main_text: str | None) -> Document:
-    text = _main_text(site, facts, page) if main_text is None else main_text
-    return Document(facts.key, facts.url, facts.content_hash, page.language.partition("-")[0], page.title, text, links)
-
-
-def _main_text(site: Site, facts: PageFacts, page: Page) -> str:
-    """A page's own word for where its content is saves the model, which costs more than all else in a harvest."""
-    if facts.kind == "target" and site.recipe:
-        return main_content_of(page, site.recipe.pages, site.settings.model).text
-    return (content_at(page, _DECLARED_MAIN) or main_content(page, site.settings.model)).text
+def _document(facts: PageFacts, reading: Reading, links: Collection[Link]) -> Document:
+    text = reading.target_text if facts.kind == "target" else reading.other_text
+    return Document(facts.key, facts.url, facts.content_hash, reading.language, reading.title, text, links)

@@ -27,11 +27,14 @@ def survey_inputs(site: Site, schema: Schema) -> str:
     return digest_of(repr((site.url, schema.name, schema.per_page, steering)).encode())
 
 
-def learning_inputs(site: Site, schema: Schema) -> str:
+def model_digests(site: Site) -> list[str]:
     model = site.settings.model
-    weights = [digest_of(file.read_bytes()) for file in sorted(model.glob("*.npz"))] if model else []
+    return [digest_of(file.read_bytes()) for file in sorted(model.glob("*.npz"))] if model else []
+
+
+def learning_inputs(site: Site, schema: Schema) -> str:
     shown = [(example.url, example.fields) for example in site.examples]
-    return digest_of(repr((schema_to_data(schema), shown, weights)).encode())
+    return digest_of(repr((schema_to_data(schema), shown, model_digests(site))).encode())
 
 
 def is_out_of_date(site: Site, schema: Schema) -> bool:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gleanery.errors import GleaneryError
+from gleanery.pipeline.extracting_stored import mark_for_extraction
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.project import writing_to
 from gleanery.pipeline.rebuilding import rebuild
@@ -12,8 +13,6 @@ from gleanery.pipeline.recipe_copy import reconcile
 from gleanery.pipeline.schemas import schemas_of
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.pipeline.summary import Summary, summary_of
-from gleanery.store.follows import mark_unfollowed
-from gleanery.store.pages import mark_unextracted
 from gleanery.store.records import losses_of, prepare_tables
 
 
@@ -43,8 +42,7 @@ def reextract(
             all_tables = [prepare_tables(connection, schema, allow_loss) for schema in schemas]
             # Together with the change of tables, so that if we are stopped now the next harvest fills them.
             for site in sites:
-                mark_unextracted(connection, site.id)
-                mark_unfollowed(connection, site.id)
+                mark_for_extraction(connection, site)
         for site in sites:
             rebuild(site, progress)
         with opened.database.transaction() as connection:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from gleanery.pipeline.checking import Check
 from gleanery.pipeline.checking_links import check_links
 from gleanery.pipeline.crashes import CrashJournal
-from gleanery.pipeline.extracting import extract_stored
+from gleanery.pipeline.extracting_stored import extract_stored
 from gleanery.pipeline.following import extract_followed, learn_followed
 from gleanery.pipeline.judging import judge_stored
 from gleanery.pipeline.learning import is_out_of_date, learn_again

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -13,6 +13,7 @@ from gleanery.errors import GleaneryError
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.pipeline.crashes import PAGE_FAULTS, CrashJournal, unreadable
+from gleanery.pipeline.reading import ParserCrash, Reader, Reading
 from gleanery.pipeline.site import Site
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, facts_at
@@ -33,15 +34,18 @@ _WITHOUT_REQUEST = (Reason.ROBOTS, Reason.OFF_SITE, Reason.PRIVATE_ADDRESS)
 class Arrival:
     """`facts` are to be stored; until they are judged anew, their kind and extraction are those from before."""
 
-    page: Page
+    reading: Reading
     facts: PageFacts
     change: Change
     links: list[Link]
-    refused_links: list[tuple[str, str]]
+    refused_links: list[tuple[str, Reason]]
 
 
 class Source:
-    """`counts` holds the named counters that are not committed yet. `count_values` measures what rendering adds."""
+    """`counts` holds the named counters that are not committed yet.
+
+    Once there is a recipe, a crawl sets `reader`, `read_ahead`, and `count_values`, which measures what rendering adds.
+    """
 
     def __init__(self, site: Site, run: Run, fetcher: Fetcher, journal: CrashJournal, max_pages: int | None) -> None:
         self.site = site
@@ -51,6 +55,8 @@ class Source:
         self.trusts_dates = True
         self.rendering = RenderChoice(site.memory.rendering)
         self.count_values: Callable[[Page], int] | None = None
+        self.reader = Reader(None, site.settings.model)
+        self.read_ahead: Callable[[Reading, PageFacts, Change], Awaitable[None]] | None = None
         self.journal = journal
         self._one_suspect = asyncio.Lock()
         self._max_pages = max_pages
@@ -79,11 +85,7 @@ class Source:
     async def get(self, entry: Entry, known: StoredPage | None, use: Callable[[Entry, Arrival], None]) -> None:
         """Hand the entry's page to `use`, or else write into the entry why there is none."""
         if self.journal.is_guilty(entry.url):
-            entry.state, entry.reason, entry.detail = (
-                "failed",
-                "parser_crash",
-                "it crashed the parser in an earlier run",
-            )
+            entry.fail("parser_crash", "it crashed the parser in an earlier run")
         else:
             async with self._one_suspect if self.journal.is_suspect(entry.url) else nullcontext():
                 with self.journal.holding(entry.url):
@@ -100,11 +102,13 @@ class Source:
                 entry.page_key = result.facts.key
                 use(entry, result)
         except PAGE_FAULTS as error:
-            entry.state, entry.reason, entry.detail = "failed", "unreadable", unreadable(error)
+            entry.fail("unreadable", unreadable(error))
+        except ParserCrash:
+            entry.fail("parser_crash", "it crashes the parser")
 
     async def _arrival(self, entry: Entry, known: StoredPage | None) -> Arrival | Failure:
         if known and entry.fetched_run == self.run.number:
-            return self._as_before(known, known.facts)
+            return await self._read(*_as_before(known, known.facts))
         has_same_date = known is not None and self.trusts_dates and _has_same_date(entry, known.facts)
         self._dated += has_same_date
         result: Fetched | Unchanged | Failure
@@ -119,9 +123,9 @@ class Source:
         if isinstance(result, Unchanged):
             assert known
             facts = replace(known.facts, seen_at=datetime.now(UTC), sitemap_date=entry.sitemap_date)
-            arrival = self._as_before(known, facts)
+            arrival = await self._read(*_as_before(known, facts))
         else:
-            arrival = self._fresh(entry, result, known)
+            arrival = await self._read(*self._fresh(entry, result, known))
         self.counts[arrival.change] += 1
         if has_same_date and arrival.change == "changed":
             self.trusts_dates = False
@@ -138,11 +142,7 @@ class Source:
             return await self.rendering.best(self.fetcher, result, self.count_values)
         return result
 
-    def _as_before(self, known: StoredPage, facts: PageFacts) -> Arrival:
-        fetched = Fetched(facts.url, known.body, facts.content_type, nofollow=facts.nofollow)
-        return self._with_links(fetched, facts, "unchanged")
-
-    def _fresh(self, entry: Entry, fetched: Fetched, known: StoredPage | None) -> Arrival:
+    def _fresh(self, entry: Entry, fetched: Fetched, known: StoredPage | None) -> tuple[Fetched, PageFacts, Change]:
         key, now, content_hash = key_of(fetched.url), datetime.now(UTC), digest_of(fetched.body)
         before = known.facts if known and known.facts.key == key else None
         if before is None and key != entry.key:
@@ -153,23 +153,25 @@ class Source:
             fetched.last_modified, entry.sitemap_date, fetched.nofollow, fetched.rendered, now, now,
         )  # fmt: skip
         if before is None:
-            return self._with_links(fetched, facts, "new")
+            return fetched, facts, "new"
         # A page keeps the spelling of its address that its records were stored under.
         fetched = fetched if fetched.url == before.url else replace(fetched, url=before.url)
-        facts.url, facts.kind, facts.fingerprint, facts.same_as = (
-            before.url,
-            before.kind,
-            before.fingerprint,
-            before.same_as,
-        )
+        facts = replace(facts, url=before.url, kind=before.kind, fingerprint=before.fingerprint, same_as=before.same_as)
         if content_hash != before.content_hash:
-            return self._with_links(fetched, facts, "changed")
+            return fetched, facts, "changed"
         facts.fetched_at, facts.extracted_with = before.fetched_at, before.extracted_with
-        return self._with_links(fetched, facts, "unchanged")
+        return fetched, facts, "unchanged"
 
-    def _with_links(self, fetched: Fetched, facts: PageFacts, change: Change) -> Arrival:
-        links, refused = self.fetcher.links(fetched)
-        return Arrival(fetched.page, facts, change, links, [(url, reason.value) for url, reason in refused])
+    async def _read(self, fetched: Fetched, facts: PageFacts, change: Change) -> Arrival:
+        reading = Reading(fetched.page, self.reader)
+        if self.read_ahead:
+            await self.read_ahead(reading, facts, change)
+        links, refused = self.fetcher.sort_links(reading.links, follow_none=fetched.nofollow)
+        return Arrival(reading, facts, change, links, refused)
+
+
+def _as_before(known: StoredPage, facts: PageFacts) -> tuple[Fetched, PageFacts, Change]:
+    return Fetched(facts.url, known.body, facts.content_type, nofollow=facts.nofollow), facts, "unchanged"
 
 
 def _has_same_date(entry: Entry, facts: PageFacts) -> bool:

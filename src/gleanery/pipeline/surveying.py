@@ -46,7 +46,7 @@ async def survey(source: Source, schema: Schema, report: Callable[[Progress], No
         for entry in allowed:
             arrival = arrivals.get(entry.key)
             with source.journal.reading(entry.url, site.tell):
-                explorer.add(entry.url, arrival.page if arrival else None, arrival.links if arrival else ())
+                explorer.add(entry.url, arrival.reading.page if arrival else None, arrival.links if arrival else ())
             onward = _Way(entry.depth + 1, entry.page_key)
             for key in (key_of(link.url) for link in (arrival.links if arrival else ())):
                 if key not in ways or onward.depth < ways[key].depth:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from gleanery.crawl import run
@@ -44,6 +45,33 @@ async def all_of(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
         return await asyncio.gather(*tasks)
     finally:
         await stop(tasks)
+
+
+class Tasks:
+    """Tasks that come and go. `asyncio.wait` would go through all of them each time that one ends."""
+
+    def __init__(self) -> None:
+        self._all: set[asyncio.Task[None]] = set()
+        self._ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._all.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._ended.put_nowait)
+
+    async def any_ended(self, timeout: float) -> None:
+        """Raises a task's error."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                self._ended.put_nowait(await self._ended.get())
+        while not self._ended.empty():
+            self._all.remove(task := self._ended.get_nowait())
+            task.result()
+
+    async def stop(self) -> None:
+        await stop(self._all)
 
 
 async def stop(tasks: Collection[asyncio.Task[T]]) -> None:

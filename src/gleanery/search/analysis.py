@@ -17,6 +17,7 @@ _OPTIONAL_MARKS = "\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f"
 _INDIC = "\u0900-\u0963\u0971-\u0df3"  # Python's \w leaves out their vowel signs
 _SIGNS = r"(?:\+\++(?!\w)|\#(?!\w))?"  # C++, C#
 _ASCII_WORD = re.compile(rf"_{{0,2}}+[a-z0-9]++_*+{_SIGNS}", re.ASCII)
+_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _INVISIBLE = re.compile("[\u00ad\u0640\u200c\u200d\u2060\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _STRIPPED = re.compile(f"(?<![\u0400-\u04ff])[{_OPTIONAL_MARKS}]+")  # й is no kind of и
 _LONGEST_WORD = 64
@@ -35,6 +36,8 @@ def normalised(text: str) -> str:
 def words_of(text: str) -> list[str]:
     """In a script without spaces, each character begins a word: itself, and the next one if there is one."""
     plain = normalised(text)
+    if plain.isascii() and not any(sign in plain for sign in ("_", "#", "++")):
+        return plain.encode().translate(_ONLY_WORDS).decode().split()  # the same, in a quarter of the time
     return (_ASCII_WORD if plain.isascii() else _any_word()).findall(plain)
 
 

@@ -4,20 +4,20 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-import zstandard
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, insert, or_, select, update
 
 from gleanery.page.links import Link
 from gleanery.search.analysis import VERSION
-from gleanery.search.tables import PARTS, blocks, documents, links, ranks, segments
-from gleanery.store.keys import key_of
+from gleanery.search.menus import Menu, save_menu, texts_by_key
+from gleanery.search.tables import PARTS, blocks, documents, links, menus, ranks, segments
+from gleanery.store.compression import compressed
+from gleanery.store.locks import take_turn
 from gleanery.store.records.bulk import insert_rows, is_among
 from gleanery.store.tables import pages, urls
 from gleanery.store.upsert import upsert
 
 _ALL_PARTS = sum(1 << part for part in PARTS)
 _GONE = ("not_found", "gone", "withdrawn")
-_COMPRESSOR = zstandard.ZstdCompressor(level=1)
 
 
 class Document(NamedTuple):
@@ -36,11 +36,15 @@ def save_documents(connection: Connection, site_id: int, given: Collection[Docum
         return False
     these = and_(documents.c.site_id == site_id, is_among(connection, documents.c.key, [page.key for page in given]))
     known = {row.key: row for row in connection.execute(select(documents).where(these))}
-    added, changed = [], []
+    if known:
+        take_turn(connection, "index")
+    menu = save_menu(connection, site_id, [page.links for page in given])
+    added, changed, own_links = [], [], {}
     for page in given:
-        text = _COMPRESSOR.compress(page.text.encode(errors="replace"))
+        its_menu, own_links[page.key] = _divided(page, menu)
+        text = compressed(page.text.encode(errors="replace"))
         indexed = {"language": page.language, "title": page.title, "text": text, "version": VERSION, "dropped_at": None}
-        row = indexed | {"url": page.url, "content_hash": page.content_hash, "pending": _ALL_PARTS}
+        row = indexed | {"url": page.url, "content_hash": page.content_hash, "menu": its_menu, "pending": _ALL_PARTS}
         if (before := known.get(page.key)) is None:
             added.append(row | {"site_id": site_id, "key": page.key, "link_text": ""})
         else:
@@ -53,7 +57,7 @@ def save_documents(connection: Connection, site_id: int, given: Collection[Docum
         connection.execute(update(documents).where(documents.c.id == bindparam("document")), changed)
     ids = dict(connection.execute(select(documents.c.key, documents.c.id).where(these)).all())
     _forget_links(connection, site_id, [row.id for row in known.values()])
-    rows = [(ids[page.key], *link) for page in given for link in _links_by_key(page)]
+    rows = [(ids[page.key], *link) for page in given for link in own_links[page.key]]
     insert_rows(connection, links, links.c.keys(), rows)
     return any(row["pending"] for row in changed)
 
@@ -75,7 +79,8 @@ def drop_gone(connection: Connection, site_id: int) -> bool:
     query = select(documents.c.id).outerjoin(pages, _is_its_page()).where(documents.c.site_id == site_id)
     gone = connection.scalars(query.where(documents.c.dropped_at.is_(None), pages.c.key.is_(None) | _is_gone())).all()
     if gone:
-        dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "text": b"", "link_text": ""}
+        take_turn(connection, "index")
+        dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "menu": None, "text": b"", "link_text": ""}
         connection.execute(update(documents).where(is_among(connection, documents.c.id, gone)).values(dropped))
         _forget_links(connection, site_id, gone)
     return bool(gone)
@@ -83,7 +88,7 @@ def drop_gone(connection: Connection, site_id: int) -> bool:
 
 def clear_index(connection: Connection) -> None:
     """Every page is then unread. Only the knowledge of which pages are gone is kept."""
-    for table in (blocks, segments, links, ranks):
+    for table in (blocks, segments, links, menus, ranks):
         connection.execute(delete(table))
     connection.execute(delete(documents).where(documents.c.dropped_at.is_(None)))
 
@@ -99,10 +104,16 @@ def _is_gone() -> ColumnElement[bool]:
     return or_(pages.c.kind == "empty", its_address.where(is_gone).exists())
 
 
-def _links_by_key(page: Document) -> list[tuple[int, str]]:
-    texts = {key_of(link.url): link.text for link in page.links}
+def _divided(page: Document, menu: Menu | None) -> tuple[int | None, list[tuple[int, str]]]:
+    """Its menu and its own links. A link to itself doesn't count, so a page that the menu leads to can't use that."""
+    own, its_menu = page.links, None
+    if menu and page.key not in menu.texts:
+        beyond = [link for link in page.links if link not in menu.links]
+        if len(page.links) - len(beyond) == len(menu.links):
+            own, its_menu = beyond, menu.id
+    texts = texts_by_key(own)
     texts.pop(page.key, None)
-    return sorted(texts.items())
+    return its_menu, sorted(texts.items())
 
 
 def _forget_links(connection: Connection, site_id: int, ids: Collection[int]) -> None:

@@ -5,7 +5,6 @@ from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
-import zstandard
 from sqlalchemy import Connection, select
 
 from gleanery.errors import InputError
@@ -18,6 +17,7 @@ from gleanery.search.query import Condition, Filter, OnSite, Words, parse_query
 from gleanery.search.ranking import SHARES, Ranking, Weights
 from gleanery.search.snippets import Places, marked, snippet_of
 from gleanery.search.tables import TEXT, TITLE, documents
+from gleanery.store.compression import decompressed
 from gleanery.store.tables import sites
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ class Search:
                 for part in (TITLE, TEXT)
             )
             title = marked(row.title, in_title)
-            snippet = snippet_of(zstandard.decompress(row.text).decode(), unpacked(row.passages), in_text)
+            snippet = snippet_of(decompressed(row.text).decode(), unpacked(row.passages), in_text)
             yield Hit(
                 row.url, title.text, snippet.text, sum(its_shares), row.name, title.marks, snippet.marks,
                 dict(zip(SHARES, its_shares, strict=True)), records.get(id, []),

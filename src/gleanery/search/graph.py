@@ -1,79 +1,143 @@
 """What a site's links say about its pages: the words that point to each, and its PageRank."""
 
-from collections import Counter, defaultdict
-from itertools import repeat
+from collections.abc import Iterator
+from itertools import groupby, islice, repeat
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, Select, bindparam, func, select, union_all, update
 
-from gleanery.search.packing import Numbers, Scores, joined, packed
-from gleanery.search.tables import LINK_TEXT, documents, links, new_stamp, ranks
+from gleanery.search.menus import forget_unused_menus
+from gleanery.search.packing import Numbers, Scores, packed
+from gleanery.search.tables import LINK_TEXT, documents, links, menus, new_stamp, ranks
+from gleanery.store.locks import take_turn
 from gleanery.store.records.bulk import is_among
 from gleanery.store.tables import urls
 
 _DAMPING, _MOST_ROUNDS, _SETTLED = 0.85, 100, 1e-5
 _MOST_TEXTS = 50
-_PAGES_AT_ONCE = 500
+_ROWS_AT_ONCE = 1000
+
+
+class Edges(NamedTuple):
+    """Links, by the numbers of the pages or menus that they stand in, and of the pages that they lead to."""
+
+    sources: Numbers
+    targets: Numbers
+
+
+class _Pages:
+    """A site's documents, numbered in the order of their ids. Menus are numbered from 1."""
+
+    def __init__(self, connection: Connection, site_id: int) -> None:
+        self.number_of: dict[int, int] = {}
+        self.menu_numbers: dict[int | None, int] = {None: 0}
+        query = select(documents.c.id, documents.c.key, documents.c.menu, documents.c.link_text)
+        query = query.filter_by(site_id=site_id, dropped_at=None).order_by(documents.c.id)
+
+        def rows() -> Iterator[tuple[int, int, int]]:
+            found = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
+            for number, (id, key, menu, link_text) in enumerate(found):
+                self.number_of[key] = number
+                yield id, self.menu_numbers.setdefault(menu, len(self.menu_numbers)), hash(link_text)
+
+        self.ids, self.menus, self.link_text_hashes = np.fromiter(rows(), np.dtype((np.int64, 3))).T
+        redirects = select(urls.c.key, urls.c.page_key).where(urls.c.site_id == site_id, urls.c.page_key != urls.c.key)
+        number_of = self.number_of
+        number_of |= {key: number_of[page] for key, page in connection.execute(redirects) if page in number_of}
+
+    def edges(self, sources: Numbers, target_keys: tuple[int, ...]) -> Edges:
+        """Those that lead to one of these pages."""
+        targets = np.fromiter(map(self.number_of.get, target_keys, repeat(-1)), np.int32)
+        return Edges(sources[targets >= 0].astype(np.int32), targets[targets >= 0])
 
 
 def update_graph(connection: Connection, site_id: int) -> None:
     """Does nothing unless a page has come, changed or gone. A document whose link text changes becomes pending."""
     if connection.scalar(select(ranks.c.is_current).filter_by(site_id=site_id)) is not False:
         return
-    query = select(documents.c.id, documents.c.key, documents.c.link_text).filter_by(site_id=site_id, dropped_at=None)
-    pages = connection.execute(query.order_by(documents.c.id)).all()
-    ids = np.array([page.id for page in pages], np.int64)
-    number_of = {page.key: number for number, page in enumerate(pages)}
-    redirects = select(urls.c.key, urls.c.page_key).where(urls.c.site_id == site_id, urls.c.page_key != urls.c.key)
-    number_of |= {key: number_of[page] for key, page in connection.execute(redirects) if page in number_of}
-    sources, targets, texts = _read_links(connection, ids, number_of)
-    changes = [
-        {"document": page.id, "link_text": text}
-        for number, page in enumerate(pages)
-        if (text := _link_text(texts[number])) != page.link_text
-    ]
-    if changes:
-        statement = update(documents).where(documents.c.id == bindparam("document"))
-        connection.execute(statement.values(pending=documents.c.pending.op("|")(1 << LINK_TEXT)), changes)
-    hundredths = np.rint(100 * page_rank(len(ids), sources, targets)).astype(np.int64)
+    forget_unused_menus(connection, site_id)
+    pages = _Pages(connection, site_id)
+    rank = page_rank(pages.menus, list(_own_edges(connection, pages)), _menu_edges(connection, site_id, pages))
+    changes = _changed_link_texts(connection, site_id, pages)
+    statement = update(documents).where(documents.c.id == bindparam("document"))
+    while some := [{"document": int(pages.ids[at]), "link_text": text} for at, text in islice(changes, _ROWS_AT_ONCE)]:
+        take_turn(connection, "index")
+        connection.execute(statement.values(pending=documents.c.pending.op("|")(1 << LINK_TEXT)), some)
+    hundredths = np.rint(100 * rank).astype(np.int64)
     connection.execute(
         update(ranks)
         .filter_by(site_id=site_id)
-        .values(is_current=True, stamp=new_stamp(), ranks=packed((ids, hundredths)))
+        .values(is_current=True, stamp=new_stamp(), ranks=packed((pages.ids, hundredths)))
     )
 
 
-def page_rank(pages: int, sources: Numbers, targets: Numbers) -> Scores:
+def page_rank(menu_of: Numbers, own: list[Edges], in_menus: Edges) -> Scores:
     """Scaled to a mean of 1, so that sites of any size compare. A page with no links shares its rank among all."""
-    ways_out = np.maximum(np.bincount(sources, minlength=pages), 1)
+    pages, all_menus = len(menu_of), int(menu_of.max(initial=0)) + 1
+    ways_out = np.bincount(in_menus.sources, minlength=all_menus)[menu_of]
+    for edges in own:
+        np.add.at(ways_out, edges.sources, 1)
     rank: Scores = np.ones(pages)
     for _ in range(_MOST_ROUNDS if pages else 0):
-        passed_on = _DAMPING * np.bincount(targets, (rank / ways_out)[sources], pages)
-        before, rank = rank, passed_on + (1 - passed_on.mean())
+        share, received = rank / np.maximum(ways_out, 1), np.zeros(pages)
+        np.add.at(received, in_menus.targets, np.bincount(menu_of, share, all_menus)[in_menus.sources])
+        for edges in own:
+            np.add.at(received, edges.targets, share[edges.sources])
+        before, rank = rank, _DAMPING * received + (1 - _DAMPING * received.mean())
         if np.abs(rank - before).mean() < _SETTLED:
             break
     return rank
 
 
-def _read_links(
-    connection: Connection, ids: Numbers, number_of: dict[int, int]
-) -> tuple[Numbers, Numbers, dict[int, list[tuple[int, str]]]]:
-    """The links between the pages, by the pages' numbers, and for each page how often each text points to it."""
-    sources, targets, said = [], [], Counter[tuple[int, str]]()
-    for start in range(0, len(ids), _PAGES_AT_ONCE):
-        some = is_among(connection, links.c.document_id, ids[start : start + _PAGES_AT_ONCE].tolist())
-        if rows := connection.execute(select(links).where(some)).all():
-            from_ids, keys, texts = zip(*rows, strict=True)
-            numbers = list(map(number_of.get, keys, repeat(-1)))
-            said.update(zip(numbers, texts, strict=True))
-            is_stored = np.array(numbers) >= 0
-            sources.append(np.searchsorted(ids, from_ids)[is_stored])
-            targets.append(np.array(numbers)[is_stored])
-    by_page = defaultdict(list)
-    for (number, text), times in said.items():
-        if text:
-            by_page[number].append((times, text))
-    return joined(sources), joined(targets), by_page
+def _own_edges(connection: Connection, pages: _Pages) -> Iterator[Edges]:
+    for start in range(0, len(pages.ids), _ROWS_AT_ONCE):
+        some = is_among(connection, links.c.document_id, pages.ids[start : start + _ROWS_AT_ONCE].tolist())
+        if rows := connection.execute(select(links.c.document_id, links.c.target_key).where(some)).all():
+            ids, keys = zip(*rows, strict=True)
+            yield pages.edges(np.searchsorted(pages.ids, ids), keys)
+
+
+def _menu_edges(connection: Connection, site_id: int, pages: _Pages) -> Edges:
+    rows = connection.execute(select(menus.c.menu, menus.c.target_key).filter_by(site_id=site_id)).all()
+    numbers = np.array([pages.menu_numbers[menu] for menu, _ in rows], np.int32)
+    return pages.edges(numbers, tuple(key for _, key in rows))
+
+
+def _changed_link_texts(connection: Connection, site_id: int, pages: _Pages) -> Iterator[tuple[int, str]]:
+    """Each with the number of its page."""
+    is_unsaid = pages.link_text_hashes != hash("")
+    said = connection.execute(_said_of_pages(site_id).execution_options(yield_per=_ROWS_AT_ONCE))
+    for key, rows in groupby(said, itemgetter(0)):
+        if (number := pages.number_of.get(key)) is not None:
+            is_unsaid[number] = False
+            text = _link_text([(int(times), text) for _, text, times in rows])
+            if hash(text) != pages.link_text_hashes[number]:
+                yield number, text
+    yield from zip(np.flatnonzero(is_unsaid).tolist(), repeat(""))
+
+
+def _said_of_pages(site_id: int) -> Select[int, str, int]:
+    """A page's key, a text, and how many links to the page have it. The database sorts these on disk if it has to."""
+    ours = documents.c.site_id == site_id
+    users = select(documents.c.menu, func.count().label("pages")).where(ours).group_by(documents.c.menu).subquery()
+    said = union_all(
+        select(links.c.target_key, links.c.text, func.count().label("times"))
+        .where(links.c.document_id.in_(select(documents.c.id).where(ours)))
+        .group_by(links.c.target_key, links.c.text),
+        select(menus.c.target_key, menus.c.text, users.c.pages)
+        .join(users, users.c.menu == menus.c.menu)
+        .where(menus.c.site_id == site_id),
+    ).subquery()
+    page = func.coalesce(urls.c.page_key, said.c.target_key)
+    return (
+        select(page, said.c.text, func.sum(said.c.times))
+        .select_from(said.outerjoin(urls, (urls.c.site_id == site_id) & (urls.c.key == said.c.target_key)))
+        .where(said.c.text != "")
+        .group_by(page, said.c.text)
+        .order_by(page, said.c.text)
+    )
 
 
 def _link_text(texts: list[tuple[int, str]]) -> str:

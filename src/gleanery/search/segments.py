@@ -6,7 +6,6 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-import zstandard
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from gleanery.page.urls import host_of
@@ -24,6 +23,8 @@ from gleanery.search.tables import (
     new_stamp,
     segments,
 )
+from gleanery.store.compression import decompressed
+from gleanery.store.locks import take_turn
 from gleanery.store.records.bulk import is_among
 
 MOST_WORDS = 2_000_000
@@ -36,6 +37,7 @@ _DOCUMENTS_AT_ONCE = 200
 
 def index_pending(connection: Connection) -> int:
     """Write one segment, and tell how many documents went into it. Call it until that is none."""
+    take_turn(connection, "index")
     inverter, pending, passages = Inverter(), dict[int, int](), []
     for document in _pending(connection):
         pending[document.id] = document.pending
@@ -43,7 +45,7 @@ def index_pending(connection: Connection) -> int:
         if document.dropped_at is None and document.pending & 1 << TITLE:
             inverter.add(document.id, TITLE, origin, [document.title])
         if document.dropped_at is None and document.pending & 1 << TEXT:
-            texts = passages_of(zstandard.decompress(document.text).decode())
+            texts = passages_of(decompressed(document.text).decode())
             words = inverter.add(document.id, TEXT, origin, texts)
             starts = packed((np.array([0, *accumulate(map(len, texts))]), np.array(words)))
             passages.append({"document": document.id, "passages": starts})
@@ -57,8 +59,9 @@ def index_pending(connection: Connection) -> int:
     if inverter.size:
         _save(connection, inverter)
     if passages:
-        connection.execute(update(documents).where(documents.c.id == bindparam("document")), passages)
-    connection.execute(update(documents).where(is_among(connection, documents.c.id, pending)).values(pending=0))
+        connection.execute(update(documents).where(documents.c.id == bindparam("document")).values(pending=0), passages)
+    still_pending = update(documents).where(is_among(connection, documents.c.id, pending), documents.c.pending > 0)
+    connection.execute(still_pending.values(pending=0))
     return len(pending)
 
 

@@ -43,6 +43,7 @@ documents = Table(
     Column("version", Integer, nullable=False),  # of the analyser; 0 asks for the page to be read again
     Column("dropped_at", Moment),  # the page stays out until it is seen after this
     Column("pending", Integer, nullable=False),  # a bit for each part that is not in a segment as it now stands
+    Column("menu", BigInteger),
     Column("language", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("link_text", Text, nullable=False),  # a line for each link to the page
@@ -53,6 +54,17 @@ documents = Table(
 )
 IS_PENDING = text("pending > 0")
 Index("gleanery_documents_pending", documents.c.id, sqlite_where=IS_PENDING, postgresql_where=IS_PENDING)
+
+# Most links are the same on every page, and are stored once, as a menu. A page has those of its menu and its own.
+menus = Table(
+    "gleanery_menus",
+    metadata,
+    Column("site_id", Integer, ForeignKey(sites.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("menu", BigInteger, primary_key=True),  # a hash of its links
+    Column("target_key", BigInteger, primary_key=True),
+    Column("text", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
 
 links = Table(
     "gleanery_links",

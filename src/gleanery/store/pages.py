@@ -6,18 +6,19 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-import zstandard
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from gleanery.page import Page
+from gleanery.store.compression import decompressed
+from gleanery.store.records.bulk import update_rows
 from gleanery.store.tables import contents, pages, unchecked
 from gleanery.store.upsert import upsert
 
 Kind = Literal["target", "other", "empty"]
 
-_COMPRESSOR = zstandard.ZstdCompressor(level=3)
 _SMALLEST_KEY = -(2**63)
-_OF_A_VISIT = [column.name for column in pages.c if column.name not in ("extracted_with", "fingerprint", "same_as")]
+_OF_RECORDS = ("extracted_with", "fingerprint", "same_as")
+_OF_A_VISIT = [column.name for column in pages.c if column.name not in _OF_RECORDS]
 
 
 @dataclass
@@ -54,17 +55,14 @@ class Content(NamedTuple):
 class StoredPage:
     facts: PageFacts
     compressed: bytes
+    has_main_text: bool = False
 
     @cached_property
     def body(self) -> bytes:
-        return zstandard.decompress(self.compressed)
+        return decompressed(self.compressed)
 
     def page(self) -> Page:
         return Page(self.body, self.facts.url, content_type=self.facts.content_type)
-
-
-def content_of(facts: PageFacts, page: Page) -> Content:
-    return Content(facts.site_id, facts.key, page.title, None, _COMPRESSOR.compress(page.body))
 
 
 def save_facts(connection: Connection, facts: Collection[PageFacts]) -> None:
@@ -84,6 +82,16 @@ def save_main_texts(connection: Connection, site_id: int, texts: dict[int, str])
     if texts:
         statement = update(contents).where(contents.c.site_id == site_id, contents.c.key == bindparam("page"))
         connection.execute(statement, [{"page": key, "main_text": text} for key, text in texts.items()])
+
+
+def forget_main_texts(connection: Connection, site_id: int) -> None:
+    connection.execute(update(contents).where(contents.c.site_id == site_id).values(main_text=None))
+
+
+def save_extractions(connection: Connection, facts: Collection[PageFacts]) -> None:
+    """Only the facts about the pages' records."""
+    rows = [(row.extracted_with, row.fingerprint, row.same_as, row.site_id, row.key) for row in facts]
+    update_rows(connection, pages, _OF_RECORDS, rows)
 
 
 def facts_at(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, PageFacts]:
@@ -113,6 +121,11 @@ def pages_after(
         conditions.append(pages.c.extracted_with.is_distinct_from(not_with))
         conditions.append(pages.c.key.not_in(select(unchecked.c.key).where(unchecked.c.site_id == site_id)))
     return _pages(connection, site_id, conditions, limit)
+
+
+def count_unextracted(connection: Connection, site_id: int, rules: str) -> int:
+    query = select(func.count()).where(pages.c.site_id == site_id, pages.c.kind == "target")
+    return connection.execute(query.where(pages.c.extracted_with.is_distinct_from(rules))).scalar_one()
 
 
 def count_pages(connection: Connection, site_id: int) -> dict[Kind, int]:
@@ -145,10 +158,10 @@ def _pages(
     connection: Connection, site_id: int, conditions: Sequence[ColumnElement[bool]], limit: int | None = None
 ) -> list[StoredPage]:
     query = (
-        select(pages, contents.c.body)
+        select(pages, contents.c.body, contents.c.main_text.is_not(None))
         .join(contents, (contents.c.site_id == pages.c.site_id) & (contents.c.key == pages.c.key))
         .where(pages.c.site_id == site_id, *conditions)
         .order_by(pages.c.key)
         .limit(limit)
     )
-    return [StoredPage(PageFacts(*row[:-1]), row[-1]) for row in connection.execute(query)]
+    return [StoredPage(PageFacts(*row[:-2]), *row[-2:]) for row in connection.execute(query)]

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, case, false, func, literal, or_, select, update
 
 from gleanery.store.keys import key_of
+from gleanery.store.records.bulk import is_among
 from gleanery.store.runs import Run
 from gleanery.store.tables import IS_WAITING, pages, urls
 from gleanery.store.upsert import insert_into, upsert
@@ -36,6 +37,9 @@ class Entry:
     sitemap_date: str | None = None
     fetched_run: int | None = None
     page_key: int | None = None
+
+    def fail(self, reason: str, detail: str) -> None:
+        self.state, self.reason, self.detail = "failed", reason, detail
 
 
 class FailedUrl(NamedTuple):
@@ -101,6 +105,12 @@ def best_waiting(connection: Connection, run: Run, limit: int) -> list[Entry]:
 def entries_at(connection: Connection, run: Run, keys: Collection[int]) -> dict[int, Entry]:
     query = select(urls).where(urls.c.site_id == run.site_id, urls.c.key.in_(keys))
     return {row.key: Entry(*row) for row in connection.execute(query)}
+
+
+def accounted_for(connection: Connection, run: Run, keys: Collection[int]) -> dict[int, int]:
+    """Of these addresses, those that this run has queued or asked for, each with its depth."""
+    query = select(urls.c.key, urls.c.depth).where(_in_run(run), is_among(connection, urls.c.key, keys))
+    return dict(connection.execute(query.where(urls.c.state.not_in(("dropped", "refused")))).all())
 
 
 def page_keys(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, int]:

@@ -1,0 +1,91 @@
+"""All that a harvest takes from one page. It needs no network and no database, so another process can do it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gleanery.explore import main_content_of, may_be_empty
+from gleanery.page import Page
+from gleanery.page.content import content_at, main_content
+from gleanery.page.links import Link, links_of
+from gleanery.pipeline.crashes import PAGE_FAULTS
+from gleanery.recipe import Recipe, Record
+from gleanery.recipe.extractor import Extractor
+from gleanery.store.compression import compressed, decompressed
+
+Parts = dict[str, Any]
+"""Properties of a `Reading` by their names, as worked out elsewhere."""
+
+_DECLARED_MAIN = "//main | //*[@role='main']"
+
+
+class ParserCrash(Exception):
+    """The page has crashed the process that was reading it."""
+
+
+class Order(NamedTuple):
+    body: bytes
+    url: str | None
+    content_type: str | None
+    parts: tuple[str, ...]
+    is_compressed: bool = False
+
+
+class Reader:
+    def __init__(self, recipe: Recipe | None, model: Path | None) -> None:
+        self.recipe, self.model = recipe, model
+        self.extractor = Extractor(recipe) if recipe else None
+
+    def parts_of(self, order: Order) -> Parts:
+        """None of them for a page that can't be read: its error is raised again where the part is asked for."""
+        body = decompressed(order.body) if order.is_compressed else order.body
+        reading = Reading(Page(body, order.url, content_type=order.content_type), self)
+        try:
+            return {name: getattr(reading, name) for name in order.parts}
+        except PAGE_FAULTS:
+            return {}
+
+
+class Reading:
+    """Each property is worked out when it is first asked for, unless `take` has supplied it."""
+
+    def __init__(self, page: Page, reader: Reader) -> None:
+        self.page, self._reader = page, reader
+
+    def take(self, parts: Parts) -> None:
+        vars(self).update(parts)
+
+    @cached_property
+    def title(self) -> str:
+        return self.page.title
+
+    @cached_property
+    def language(self) -> str:
+        return self.page.language.partition("-")[0]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return links_of(self.page)
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return compressed(self.page.body)
+
+    @cached_property
+    def may_be_empty(self) -> bool:
+        return may_be_empty(self.page)
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return self._reader.extractor.records(self.page) if self._reader.extractor else []
+
+    @cached_property
+    def target_text(self) -> str:
+        """The main text, if this is a target."""
+        recipe = self._reader.recipe
+        return main_content_of(self.page, recipe.pages, self._reader.model).text if recipe else self.other_text
+
+    @cached_property
+    def other_text(self) -> str:
+        """A page's own word for where its content is saves the model, which costs more than all else in a harvest."""
+        return (content_at(self.page, _DECLARED_MAIN) or main_content(self.page, self._reader.model)).text
