@@ -5,12 +5,13 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, delete, select
 
 from gleanery.pipeline.lookup import NotFound
-from gleanery.pipeline.project import Project
+from gleanery.pipeline.project import Project, ProjectBusy
 from gleanery.search.documents import drop_gone
 from gleanery.search.segments import tidy
 from gleanery.store import sites
 from gleanery.store.records import PageRecords, RecordTables, ledger, stored_schemas
 from gleanery.store.records.bulk import delete_rows
+from gleanery.store.submissions import submission_of
 from gleanery.store.tables import pages
 
 _PAGES_AT_ONCE = 500
@@ -21,6 +22,8 @@ def remove_site(project: Project, name: str) -> None:
     is_listed = any(entry.name == name for entry in project.file.sites())
     with project.database.transaction() as connection:
         if row := sites.all_sites(connection).get(name):
+            if (submission := submission_of(connection, row.id)) and submission.state not in ("idle", "set_aside"):
+                raise ProjectBusy(f"A cluster has {name} in hand. Stop it there first.")
             for schema in stored_schemas(connection).values():
                 _withdraw(connection, RecordTables(schema), name)
             connection.execute(delete(pages).where(pages.c.site_id == row.id))

@@ -9,13 +9,13 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from gleanery.web import annotator
-from gleanery.web.api import health, jobs, project, recipes, schemas, search, sites, tables
+from gleanery.web.api import cluster, health, jobs, project, recipes, schemas, search, sites, tables
 from gleanery.web.guards import API, Guard
 from gleanery.web.problems import RESPONSES, explain_errors
 from gleanery.web.workspace import Workspace
 
 _STATIC = Path(__file__).parent / "static"
-_PARTS = (project, sites, health, schemas, jobs, recipes, tables, search, annotator)
+_PARTS = (project, sites, health, schemas, jobs, recipes, tables, search, cluster, annotator)
 
 
 def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:

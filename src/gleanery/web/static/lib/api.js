@@ -1,6 +1,7 @@
 // Calls to the JSON API.
 
 const ROOT = "/api/v1";
+const SURE_DIGITS = 15;
 
 export class ApiError extends Error {
   constructor(code, message) {
@@ -46,7 +47,13 @@ export async function request(method, address, { query, body, signal, headers = 
 
 async function json(method, address, options) {
   const response = await request(method, address, options);
-  return response.status === 204 ? null : response.json();
+  return response.status === 204 ? null : JSON.parse(await response.text(), exactly);
+}
+
+/** A number with more digits than a double holds stays text, which Intl.NumberFormat takes as it is. */
+function exactly(key, value, { source } = {}) {
+  const isTooFine = typeof value === "number" && source?.length > SURE_DIGITS && String(value) !== source;
+  return isTooFine ? source : value;
 }
 
 export const api = {

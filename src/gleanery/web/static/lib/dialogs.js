@@ -16,7 +16,12 @@ export function dialog(title, content, { kind } = {}) {
       resolve(result);
     }
     element.append(
-      h("header", {}, heading, iconButton("close", "Close", () => close())),
+      h(
+        "header",
+        {},
+        heading,
+        iconButton("close", "Close", () => close()),
+      ),
       h("div.body", {}, content(close)),
     );
     element.addEventListener("close", () => close());

@@ -99,5 +99,11 @@ function decoded(text) {
 
 function nowhere() {
   const action = h("a.button", { href: href("/") }, "Go to the sites");
-  return empty({ icon: "search", title: "There is no such screen", text: "The link may be mistyped.", action, level: 1 });
+  return empty({
+    icon: "search",
+    title: "There is no such screen",
+    text: "The link may be mistyped.",
+    action,
+    level: 1,
+  });
 }

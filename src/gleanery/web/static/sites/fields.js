@@ -1,0 +1,81 @@
+// A site's schema: editing its fields, or choosing another.
+
+import { api, path } from "../lib/api.js";
+import { button, form } from "../lib/controls.js";
+import { confirm } from "../lib/dialogs.js";
+import { fill, h } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { activeJobOf, startJob } from "../lib/jobs.js";
+import { beforeLeaving, go, reload } from "../lib/router.js";
+import { notice, toast } from "../lib/states.js";
+import { schemaEditor } from "../schemas/editor.js";
+import { schemaPicker } from "../schemas/picker.js";
+import { notListed } from "./settings.js";
+
+export default async function fields({ site, signal }) {
+  if (!site.settings) return notListed();
+  const { schemas } = await api.get("/schemas", {}, { signal });
+  const schema = schemas.find((each) => each.id === site.schema_id);
+  const card = h("section.card.padded");
+  const choose = () => fill(card, choosing(site, schemas, signal));
+  if (!schema) return { element: choose() };
+  const outdated =
+    site.table && !activeJobOf(site.name) && (await api.get(path`/sites/${site.name}/fields`, {}, { signal })).outdated;
+  const others = schema.sites.length - 1;
+  fill(card, editing(site, schema, choose));
+  const apply = button("Update the records", () => applied(site, schema), { kind: "small" });
+  const element = h(
+    "div.stack",
+    {},
+    schema.error && notice("bad", schema.error),
+    outdated === true && notice("warn", "The fields have changed since the records were read.", apply),
+    others > 0 &&
+      notice(
+        "info",
+        `${counted(others, "other site")} ${others > 1 ? "share" : "shares"} these fields. A change holds for all.`,
+      ),
+    card,
+  );
+  return { element };
+}
+
+function editing(site, schema, onOther) {
+  const editor = schemaEditor(schema);
+  const discard = { label: "Discard them", kind: "danger" };
+  beforeLeaving(
+    () => !editor.isAltered() || confirm("Discard your changes?", "The fields have not been saved.", discard),
+  );
+  async function submit() {
+    const saved = await api.put(path`/schemas/${schema.id}`, editor.source());
+    beforeLeaving(null);
+    toast("The fields are saved.");
+    if (saved.definition.name !== site.table || !(await applied(site, saved))) await reload();
+  }
+  const beside = h("div.grow", {}, button("Use other fields…", onOther, { kind: "quiet" }));
+  return form({ submit, label: "Save the fields", beside }, editor.element);
+}
+
+/** Whether the stored pages are being read again. */
+async function applied(site, { losses }) {
+  const start = () => startJob("/reextractions", { allow_loss: losses.length > 0 });
+  const warning = `Stored values would be lost: ${losses.join("; ")}. The pages stay, so the values can be read again if you put the fields back.`;
+  const isStarted = losses.length
+    ? await confirm("Update the records?", warning, { label: "Update them", kind: "danger", action: start })
+    : await start();
+  if (isStarted) go(path`/sites/${site.name}`);
+  return Boolean(isStarted);
+}
+
+function choosing(site, schemas, signal) {
+  beforeLeaving(null);
+  const picker = schemaPicker(schemas, { draftOrders: () => ({ url: site.url, delay: site.settings.delay }), signal });
+  async function submit() {
+    await api.patch(path`/sites/${site.name}`, { schema_id: await picker.chosen() });
+    toast("The next harvest collects these fields.");
+    await reload();
+  }
+  return form(
+    { submit, label: "Use these fields", beside: site.schema_id && button("Cancel", reload) },
+    picker.element,
+  );
+}
