@@ -146,3 +146,22 @@ def test_a_pinned_rule_within_a_block_keeps_its_block():
     relearned = learned(site, CAST, previous=Recipe(schema_of(CAST), {"cast": block}))
     assert relearned.fields["cast"].xpath == "//tr[td]"
     assert data(relearned, site[0])["cast"][0] == {"name": ACTORS[0], "url": "https://shop.test/a/0", "role": ACTORS[0]}
+
+
+def test_terms_and_their_definitions_under_their_own_heading():
+    def terms(words):
+        meaning = "<p>This sets the <code>{0}</code> of the thing.</p><p>It has no default.</p>"
+        return "<dl>" + "".join(f"<dt><b>{word}</b></dt><dd>{meaning.format(word)}</dd>" for word in words) + "</dl>"
+
+    def body(n):
+        options = f"<div><h2>Options</h2>{terms(['name', *ROLES[n : n + 2]])}</div>" * (n != 2)
+        return f"{options}<div><h2>Errors</h2>{terms(ACTORS[n : n + 3])}</div>"
+
+    site = pages(map(body, range(5)))
+    options = {"many": True, "fields": {"name": "text", "description": "text"}}
+    recipe = learned(site[:4], {"title": "text", "options": options})
+    assert data(recipe, site[4])["options"] == [
+        {"name": word, "description": f"This sets the {word} of the thing. It has no default."}
+        for word in ("name", *ROLES[4:6])
+    ]
+    assert data(recipe, site[2])["options"] == []

@@ -166,3 +166,32 @@ def test_a_gallery_gives_its_pictures_and_no_icons():
 def test_odd_pages_do_not_stop_learning(body):
     site = [*pages(f"<p>Price: ${n + 1}</p>" for n in range(3)), page(body, number=9)]
     assert amount(data(learned(site, "product"), site[1])["price"]) == 2
+
+
+def sentence(n, k):
+    return f"The {THINGS[n].lower()} is made by hand, and this is sentence number {k} about it."
+
+
+@pytest.mark.parametrize("section", ["<div>{}</div>", "{}"])
+def test_all_paragraphs_under_a_heading_are_one_value(section):
+    def body(n):
+        paragraphs = "".join(f"<p>{sentence(n, k)}</p>" for k in range(1 + n % 3))
+        parts = (f"<h2>Care</h2>{paragraphs}", f"<h2>Delivery</h2><p>{sentence(n, 9)}</p>")
+        return "".join(map(section.format, parts))
+
+    site = pages(map(body, range(6)))
+    care = data(learned(site[:5], {"title": "text", "care": "text"}), site[5])["care"]
+    assert care == " ".join(sentence(5, k) for k in range(3))
+
+
+def test_a_synonym_yields_to_the_field_that_is_named_so():
+    site = pages(
+        f"<h2>Synopsis</h2><p>{sentence(n, 1)}</p><h2>Description</h2><p>{sentence(n, 2)}</p>" for n in range(4)
+    )
+    found = data(learned(site, {"description": "text", "synopsis": "text"}), site[0])
+    assert found == {"description": sentence(0, 2), "synopsis": sentence(0, 1)}
+
+
+def test_a_word_that_could_stand_for_a_price_is_still_a_name():
+    site = pages(["<p>A statement of the <acronym>SQL</acronym> standard.</p>"] * 3, ["ABORT", "CALL", "ASK"])
+    assert data(learned(site, {"name": "text"}), site[1]) == {"name": "CALL"}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import Hold, Source
-from gleanery.learn.matching import comparable
+from gleanery.learn.matching import comparable, plain
 from gleanery.learn.ranking import Candidate, Ranking
 from gleanery.schema import Field
 
@@ -41,7 +41,8 @@ def _least_for(has: Candidate) -> float:
     if has["source"] >= Source.SCRIPT and not has["agreeing_seen"] and has["agreeing_naming"] < 0.8:
         return _LEAST_IF_UNSEEN
     signs = ("agreeing_naming", "near_label", "outer_label", "example", "names_the_record")
-    is_tied = has["proven"] > 0.5 or any(has[name] > 0.25 for name in signs)
+    is_lead_paragraph = has["describes_the_record"] and has["is_paragraph"] and has["length"] > 6
+    is_tied = has["proven"] > 0.5 or is_lead_paragraph or any(has[name] > 0.25 for name in signs)
     is_often_absent = has["is_count"] or has["earlier_of_type"]
     return 0 if is_tied and not is_often_absent and not has["in_furniture_tag"] else _LEAST_WITHOUT_A_SIGN
 
@@ -70,7 +71,7 @@ def _same_text(one: Candidate, other: Candidate) -> bool:
 
 
 def _completed(field: Field, chosen: Candidate, candidates: list[Candidate]) -> Candidate:
-    """The whole of which the chosen column is only the start: a list under one label, or an address with its town."""
+    """The whole of which the chosen column is only the start: a list, a section, or an address with its town."""
 
     def extends(whole: Candidate) -> bool:
         if not whole.found.keys() >= chosen.found.keys():
@@ -82,6 +83,8 @@ def _completed(field: Field, chosen: Candidate, candidates: list[Candidate]) -> 
                 whole.column.is_list and not chosen.column.is_list and is_same_label and whole["odd_items"] == 0
             )
             return is_list_of_it and all(part == longer[:1] for part, longer in pairs) and whole["item_length"] < 6
+        if whole.column.locators[0].joined:
+            return all(plain(longer).startswith(plain(part)) for (part,), (longer,) in pairs)
         return (
             field.type == "address"
             and whole.confidence >= 0.2 * chosen.confidence
@@ -117,12 +120,26 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
     chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, leading[0].confidence / 2)), leading)]
     while len(chosen) < _MOST_LAYOUTS:
         covered |= chosen[-1].found.keys()
-        fitting = [c for c in candidates if all(_agreement(c, other, 1) >= 0.5 for other in chosen)]
+        fitting = [
+            c
+            for c in candidates
+            if all(_agreement(c, other, 1) >= 0.5 for other in chosen) and not _leaves_its_label(c, chosen[0])
+        ]
         best = max(fitting, key=lambda candidate: gain(candidate, _bar_for(candidate)), default=None)
         if best is None or gain(best, _bar_for(best)) <= 0:
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
+
+
+def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
+    """Where the first's label is, it reads the same; where that is absent, it reads what another label names."""
+    if alternative.column.locators[0].hold < Hold.INDEX or not _is_labelled(first):
+        return False
+    labels = {at: cells[0].label for at, cells in alternative.column.cells.items() if at in alternative.found}
+    own = {label.text for at, label in labels.items() if at in first.found}
+    others = [label for at, label in labels.items() if at not in first.found]
+    return bool(own) and not any(label.text in own for label in others)
 
 
 def _bar_for(alternative: Candidate) -> float:

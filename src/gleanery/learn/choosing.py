@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from gleanery.page import Page
+
+T = TypeVar("T")
 
 MOST_ALIGNED = 16
 _MOST_COMPARED = 400
@@ -12,8 +15,9 @@ _CLASS = re.compile(rb"""class=["']?[A-Za-z_ -]{3,40}""")
 _HEADER = re.compile(rb"<(?:th|dt)[^>]*>[^<\d]{2,30}")
 
 
-def spread(pages: Sequence[Page], count: int) -> list[Page]:
-    return list(pages) if len(pages) <= count else [pages[at * len(pages) // count] for at in range(count)]
+def spread(items: Sequence[T], count: int) -> list[T]:
+    """At even steps."""
+    return list(items) if len(items) <= count else [items[at * len(items) // count] for at in range(count)]
 
 
 def choose_pages(pages: Sequence[Page], needed: Sequence[Page] = (), count: int = MOST_ALIGNED) -> list[Page]:

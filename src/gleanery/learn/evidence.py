@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gleanery.learn.columns import Cell, Column, Hold, Source
+from gleanery.learn.columns import Cell, Column, Hold, Source, takes_prose
 from gleanery.learn.sample import LONGEST_TYPED, Sample, find_value
 from gleanery.learn.traits import LIKENESSES, probes_of
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
@@ -58,13 +58,19 @@ class Evidence:
     def names_the_record(self) -> float:
         """How likely the field is to be what a page has for its headline."""
         field, sample = self.field, self.sample
-        if field.type != "text" or field.many or field.choices:
+        if field.type != "text" or field.many or field.choices or self.describes_the_record:
             return 0
         name = [word for word in words_of(field.name) if word not in words_of(sample.record_name)]
         if not name or "title" in meanings_of(" ".join(name)):
             return 1
         others = (meanings_of(other.name) for other in sample.fields)
         return 0.7 if field is sample.fields[0] and not any("title" in meanings for meanings in others) else 0
+
+    @cached_property
+    def describes_the_record(self) -> bool:
+        """The field is a few sentences, which pages often leave without a label."""
+        meanings = {meaning for word in words_of(self.field.name)[-1:] for meaning in meanings_of(word)}
+        return takes_prose(self.field) and not meanings.isdisjoint(("description", "body"))
 
     @cached_property
     def is_second_of_type(self) -> bool:
@@ -113,7 +119,7 @@ class Evidence:
 
     def _fit(self, column: Column) -> float:
         """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
-        if column.is_list and not self.field.many:
+        if (column.is_list and not self.field.many) or (column.locators[0].joined and not takes_prose(self.field)):
             return 0
         if self.field.type == "text" and not self.field.pattern and not self.field.choices:
             return 0 if column.first.names in ("href", "src") else 0.5

@@ -11,9 +11,10 @@ import numpy as np
 from gleanery.learn.columns import Column, Source
 from gleanery.learn.evidence import Evidence, shape_of
 from gleanery.learn.layers import LAYERS, Narrowing
+from gleanery.learn.list_traits import LIST_TRAITS
 from gleanery.learn.matching import comparable, plain
 from gleanery.learn.sample import UNTYPED, find_value
-from gleanery.learn.traits import COLUMN_TRAITS, LIKENESSES, LIST_TRAITS, PLACE_TRAITS, TEXT_TRAITS, probes_of
+from gleanery.learn.traits import COLUMN_TRAITS, LIKENESSES, PLACE_TRAITS, TEXT_TRAITS, probes_of
 from gleanery.learn.vocabulary import words_of
 
 Found = dict[int, list[Any]]
@@ -37,6 +38,7 @@ _OF_RIVALRY = (
 )  # fmt: skip
 _OF_FIELD = (
     "names_the_record",
+    "describes_the_record",
     "is_many",
     "is_text",
     "is_count",
@@ -72,6 +74,7 @@ def measure(evidence: Evidence, narrowing: Narrowing) -> Measured:
     table |= _of_rivalry(table, columns, found, len(sample.outlines))
     of_field = (
         evidence.names_the_record,
+        evidence.describes_the_record,
         field.many,
         field.type == "text",
         field.type in ("integer", "number", "year"),

@@ -23,6 +23,7 @@ def _has_type(e: Evidence) -> np.ndarray:
         0.6 * np.minimum(e["items"], 2) - e["has_items"] - 1.5 * np.minimum(e["lines"], 1) * (e["items"] == 0)
     )
     lists -= 2 * e["item_gap"] + 2 * e["odd_items"] + 3 * e["heading_items"]
+    lists -= e.field.many * (2 * e["rest_of_items"] + 2 * e["hidden_items"])
     wordy = np.maximum(e["length"] - (9 if e.field.type == "text" else 5), 0) * 0.3
     return np.where(
         e["fit"] > 0,

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from gleanery.errors import InputError
 from gleanery.learn.choosing import choose_pages
-from gleanery.learn.examples import Example, check_names, shown_on
+from gleanery.learn.examples import Example, check_names, shown_on, with_marked_pages
 from gleanery.learn.fields import Finding, learn_fields
 from gleanery.learn.layouts import by_layout, combine
 from gleanery.learn.misses import unused_examples
@@ -31,7 +31,7 @@ def learn_recipe(
     report: Callable[[str], None] = lambda message: None,
 ) -> Recipe:
     """Of `previous`, the pinned rules, the page patterns and the rules for linked pages carry over."""
-    pages = list(pages)
+    pages = with_marked_pages(pages, examples)
     findings = study(pages, schema, examples=examples, previous=previous, model=model)
     language = findings[0].sample.language
     rules = {

@@ -9,17 +9,13 @@ from typing import Any
 @lru_cache(maxsize=100_000)
 def plain(text: str) -> str:
     """Without the differences of width, case, spacing and edge punctuation."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(":|,;-–·•")
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(":|,;-–·•¶")
 
 
 def comparable(value: Any) -> Any:
     """A typed value as something to hash and compare: an amount without its unit, a text in its plain form."""
     if isinstance(value, dict):
         value = value.get("amount")
-    return (
-        plain(value)
-        if isinstance(value, str)
-        else round(value, 8)
-        if isinstance(value, Decimal) and abs(value) < 1e15
-        else value
-    )
+    if isinstance(value, str):
+        return plain(value)
+    return round(value, 8) if isinstance(value, Decimal) and abs(value) < 1e15 else value

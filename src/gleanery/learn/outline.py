@@ -10,6 +10,7 @@ from gleanery.learn.anchors import NAMING_ATTRIBUTES, Anchors, steps_for
 from gleanery.page import Page
 from gleanery.page.text import INLINE_TAGS, STRUCK_TAGS, UNSEEN_TAGS, mark_before_cents, split_lines
 from gleanery.page.tree import Element, Node, Text
+from gleanery.recipe.xpaths import compile_xpath
 
 RUN = "text()[normalize-space()]"
 """The tag of a box of loose text between elements, which is also its XPath step."""
@@ -56,6 +57,13 @@ class Box:
             outer = outer.parent
         return outer
 
+    def upwards(self) -> Iterator[Box]:
+        """Itself, and each box around it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
 
 class Outline:
     """`boxes` are in reading order. With a `root`, the outline covers that element and its XPaths are relative."""
@@ -76,6 +84,12 @@ class Outline:
         for box in self.boxes:
             box.order = order
             order += bool(box.text and not box.kids)
+
+    def boxes_at(self, xpath: str, label: str) -> list[Box]:
+        """The elements that it selects, as far as they have text."""
+        found = compile_xpath(xpath)(self.node, label)
+        elements = [node for node in found if isinstance(node, Element)] if isinstance(found, list) else []
+        return [box for box in map(self.by_node.get, elements) if box and box.text]
 
     def count_steps(self) -> Counter[str]:
         counts = Counter(step for box in self.boxes[1:] for group in box.steps for step in group)

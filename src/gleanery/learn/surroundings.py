@@ -19,6 +19,7 @@ _ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}
 _FARTHEST_LABEL = 60
 _LONGEST_HEADING = 50
+_SHORTEST_IN_COMPOUND = 6
 
 
 class Mark(IntFlag):
@@ -64,10 +65,17 @@ def marks_in(names: str) -> int:
 def _mark_patterns() -> list[tuple[int, re.Pattern[str]]]:
     def pattern(words: list[str]) -> re.Pattern[str]:
         folded = (" ".join(words_of(word)) for word in words)
-        return re.compile("|".join(f" {word} " if word.isascii() else word for word in folded))
+        return re.compile("|".join(map(_as_word, folded)))
 
     marks = (Mark.FURNITURE, Mark.ASIDE, Mark.FORMER, Mark.HIDDEN)
     return [(int(mark), pattern(language_words("words")[str(mark.name).lower()])) for mark in marks]
+
+
+def _as_word(word: str) -> str:
+    """A long word may end a compound, as in `sitefooter`, but `research` is none."""
+    if not word.isascii():
+        return word
+    return rf"{word} (?:(?<= {word} )|(?<=[a-z]{{3}}{word} ))" if len(word) >= _SHORTEST_IN_COMPOUND else f" {word} "
 
 
 class Place:
@@ -107,7 +115,7 @@ class Surroundings:
         self.label_counts = Counter(pairing.label.text for pairing in nodes.pairings)
         self.headline = self._find_headline(common)
         self.headline_text = "" if outline.is_record else plain(self.headline.text)
-        self._above_headline = set(_upwards(self.headline))
+        self._above_headline = set(self.headline.upwards())
         headings = [box for box in leaves if len(box.text) <= _LONGEST_HEADING and vocabulary.knows(box.text)]
         self._label_orders = [box.order for box in headings]
         self._labels = [vocabulary.of_label(box.text) for box in headings]
@@ -123,7 +131,7 @@ class Surroundings:
         """By the names of the box, of the wrappers that hold nothing else, and of an icon just before it."""
         names = []
         outer = box
-        for outer in _upwards(box):
+        for outer in box.upwards():
             names.append(names_of(outer))
             if not outer.parent or outer.parent.core is not box.core or not box.text:
                 break
@@ -196,13 +204,6 @@ class Surroundings:
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]
         return max(boxes, key=fitness, default=self.outline.boxes[0])
-
-
-def _upwards(box: Box) -> list[Box]:
-    boxes = [box]
-    while (parent := boxes[-1].parent) is not None:
-        boxes.append(parent)
-    return boxes
 
 
 def _build(box: Box) -> str:

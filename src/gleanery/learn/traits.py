@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gleanery.learn.columns import Cell, Column, Source
+from gleanery.learn.columns.labels import leads_into
+from gleanery.learn.list_traits import LIST_TRAITS, list_traits
 from gleanery.learn.matching import plain
 from gleanery.learn.outline import RUN, Box, names_of
 from gleanery.learn.surroundings import Mark, Surroundings, marks_in
@@ -18,7 +20,7 @@ from gleanery.page.text import INLINE_TAGS
 _PROBES = 3
 _DIGIT = re.compile(r"\d")
 _OWN_LABEL = re.compile(r"[^\d:：]{1,30}[:：](?!//)")
-_STRESSED = frozenset({"h2", "h3", "h4", "h5", "b", "strong", "th"})
+_PARAGRAPHS = frozenset({"p", "dd", "blockquote"})
 _MARKS = [int(mark) for mark in Mark]
 
 COLUMN_TRAITS = (
@@ -32,7 +34,6 @@ COLUMN_TRAITS = (
     "same_label",
     "cut",
 )
-LIST_TRAITS = ("twins_left", "odd_items", "heading_items")
 TEXT_TRAITS = (
     "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened",
     "bracketed", "cut_short", "named_for_kind",
@@ -42,7 +43,7 @@ TEXT_TRAITS = (
 PLACE_TRAITS = (
     *(f"in_{str(mark.name).lower()}" for mark in Mark),
     "heading", "cards", "siblings", "twins", "shared_block", "after_headline", "headline_distance", "position",
-    "leaves", "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent",
+    "leaves", "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent", "is_term", "is_paragraph",
 )  # fmt: skip
 LIKENESSES = (
     "label",
@@ -84,7 +85,7 @@ def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabul
             {name: np.zeros(0) for name in names},
             {name: np.zeros((0, *vocabulary.nothing.shape)) for name in LIKENESSES},
         )
-    own = [_column_traits(column, len(sample)) + _list_traits(column, sample) for column in columns]
+    own = [_column_traits(column, len(sample)) + list_traits(column, sample) for column in columns]
     table = np.hstack([
         np.array(own, dtype=np.float32),
         np.array(rows, dtype=np.float32)[probes].mean(axis=1),
@@ -123,23 +124,6 @@ def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
         labels.count(labels[0]) / len(labels),
         0 if not best.delimiter else 1 if best.delimiter == "\n" else 2,
     )
-
-
-def _list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, ...]:
-    """On its worst page: how many boxes of its items' kind it leaves out, and how many items are of another kind."""
-    if not column.is_list or column.first.source not in (Source.NODE, Source.ATTRIBUTE):
-        return 0, 0, 0
-    left = odd = headings = 0.0
-    for at, cells in column.cells.items():
-        boxes = [cell.box.wrapper for cell in cells if cell.box]
-        kinds = [box.shape for box in boxes]
-        usual = max(dict.fromkeys(kinds), key=kinds.count)
-        left = max(left, 1 - kinds.count(usual) / max(1, sample[at].twins[usual]))
-        odd = max(odd, 1 - kinds.count(usual) / len(kinds))
-        headings = max(
-            headings, sum(box.core.tag in _STRESSED or box.text.endswith((":", "：")) for box in boxes) / len(boxes)
-        )
-    return left, odd, headings
 
 
 def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tuple[float, ...]:
@@ -188,8 +172,12 @@ def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tu
 
 
 def _runs_on(box: Box) -> bool:
-    """Its word or number goes on in the next box, as in 16 m<sup>2</sup> or <b>790</b>万円."""
+    """It is cut from a sentence, or its word or number goes on in the next box: 16 m<sup>2</sup>, <b>790</b>万円."""
     outer = box.wrapper
+    if outer.tag == RUN and outer.parent and outer in (kids := outer.parent.kids):
+        at = kids.index(outer)
+        if (at and box.text[0] in "—–,;") or (at + 1 < len(kids) and leads_into(outer, kids[at + 1])):
+            return True
     if outer.space_follows or outer.raw[-1:].isspace() or not outer.parent or len(outer.parent.kids) > 4:
         return False
     return any(
@@ -206,7 +194,7 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
     if (box := cell.box) is None:
         marks = marks_in(cell.outer_names)
         depth = cell.outer_names.count(" ")
-        return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, 0, 0, 0, 0)
+        return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, 0, 0, 0, 0, 0, 0)
     place, outer = around.place(box), box.wrapper
     distance = box.order - around.headline.order
     # Cards would each repeat the label.
@@ -228,6 +216,8 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         "li" in tags,
         "td" in tags or "dd" in tags,
         math.log2(1 + max(0, len(outer.parent.text) - len(box.text))) if outer.parent else 0,
+        cell.source == Source.NODE and "dt" in tags,
+        cell.source == Source.NODE and not _PARAGRAPHS.isdisjoint(tags),
     )
 
 

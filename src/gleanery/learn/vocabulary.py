@@ -98,8 +98,10 @@ class Vocabulary:
         self._terms = dict(self._terms)
         for likeness in self._terms.values():
             # "Area" is a weak sign of a land area only as long as no field is the area itself.
-            if likeness[0].max() >= _SYNONYM:
-                likeness[0, likeness[0] < _SYNONYM] = 0
+            # Nor is "Synopsis" the description where another field is the synopsis.
+            for weight in (_SYNONYM, _OWN):
+                if likeness[0].max() >= weight:
+                    likeness[0, likeness[0] < weight] = 0
         inner = [key for key in self._terms if _UNSPACED.search(key) or len(key) >= _SHORTEST_IN_COMPOUND]
         # A part of a compound is longer than a prefix: "relocation" is no location.
         self._within_words = re.compile(rf"(?<!\b[a-z])(?<!\b[a-z][a-z])(?:{_any_of(inner).pattern})")

@@ -14,7 +14,7 @@ from gleanery.recipe.rule import Rule
 from gleanery.schema import Field
 
 _PROSE = 300  # longer text keeps its paragraphs
-_ORNAMENTS = " \u200b\ufeff:：|｜,;、•·▢□☐■●○◆◇▪►▶›»✓✔"
+_ORNAMENTS = " \u200b\ufeff:：|｜,;、•·▢□☐■●○◆◇▪►▶›»✓✔¶"
 
 
 @dataclass(frozen=True, slots=True)

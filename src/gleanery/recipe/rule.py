@@ -19,6 +19,8 @@ class Rule(BaseModel):
     url: str | None = None
     """A regular expression over the page's address; its first group is the value."""
     label: str | None = None
+    joined: bool = False
+    """All the nodes together are one value, as the paragraphs under a heading are."""
     side: Literal["after", "before"] | None = None
     """The label is part of the node's own text, and the value stands on this side of it."""
     delimiter: str | None = None

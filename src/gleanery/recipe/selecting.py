@@ -1,7 +1,7 @@
 """Finds what a rule points at: the texts of a value's nodes, or the nodes of records."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from urllib.parse import unquote
 
@@ -20,14 +20,12 @@ _NO_PART_OF_A_VALUE = UNSEEN_TAGS | STRUCK_TAGS
 def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
     """The text of each node that has any, with a line for each block."""
     if rule.xpath:
-        for found in _selected(rule, node):
-            text = squeeze(found) if isinstance(found, str) else "\n".join(lines_of(found, _NO_PART_OF_A_VALUE))
-            if text:
-                yield text
+        texts: Iterable[str] = map(_text_of, _selected(rule, node))
     elif rule.data:
-        yield from page.embedded.select(rule.data)
-    elif rule.url and (text := matched(rule.url, unquote(page.url or ""))):
-        yield text
+        texts = page.embedded.select(rule.data)
+    else:
+        texts = [matched(rule.url, unquote(page.url or ""))] if rule.url else []
+    return filter(None, ["\n".join(filter(None, texts))] if rule.joined else texts)
 
 
 def record_nodes(rule: Rule, node: Node) -> list[Element]:
@@ -37,6 +35,10 @@ def record_nodes(rule: Rule, node: Node) -> list[Element]:
         return [filled_row(start) if start.tag == "tr" else start for start in starts]
     others = set(starts)
     return [_wrapped(start, rule.span, others) for start in starts]
+
+
+def _text_of(found: Node | str) -> str:
+    return squeeze(found) if isinstance(found, str) else "\n".join(lines_of(found, _NO_PART_OF_A_VALUE))
 
 
 def _wrapped(start: Element, span: int, starts: set[Element]) -> Element:

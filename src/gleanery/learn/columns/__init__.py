@@ -9,12 +9,13 @@ from gleanery.learn.columns.model import Cell, Column, Gathering, Hold, Locator,
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.columns.running_text import gather_running_text
+from gleanery.learn.columns.sections import sections_of, takes_prose
 from gleanery.learn.outline import names_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in
 from gleanery.schema import Field
 
-__all__ = ["Cell", "Column", "Hold", "Locator", "Nodes", "Source", "find_columns"]
+__all__ = ["Cell", "Column", "Hold", "Locator", "Nodes", "Source", "find_columns", "takes_prose"]
 
 
 def find_columns(
@@ -42,7 +43,8 @@ def find_columns(
         for column in gathering.columns()
         if not _is_noise(column, len(sample)) or _may_matter(column.first, fields, vocabulary, shown)
     ]
-    return [*columns, *parts_of(columns, lists=lists)]
+    prose = [place for place, field in enumerate(fields) if takes_prose(field)]
+    return [*columns, *parts_of(columns, lists=lists), *sections_of(sample, vocabulary, prose)]
 
 
 def _is_noise(column: Column, pages: int) -> bool:

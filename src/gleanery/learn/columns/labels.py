@@ -9,6 +9,7 @@ from gleanery.learn.columns.model import Label
 from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import grid_of
+from gleanery.page.text import INLINE_TAGS
 from gleanery.page.tree import Element
 from gleanery.recipe.xpaths import LABEL_TEST
 
@@ -18,6 +19,7 @@ _STRESSING_TAGS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "em"})
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDY = re.compile(r"\w")
 _HOLDS_A_VALUE = re.compile(r"[:：]\s*\w|(?<![A-Za-z-])\d")
+_OPEN_SENTENCE = re.compile(r"[^\W\d] [a-z]+ [a-z]+$")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 
 
@@ -42,9 +44,12 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
         if parent.tag == "table" or (parent.tag == "tbody" and parent.parent and len(parent.parent.kids) == 1):
             yield from _under_headers(parent, outline)
         kids = [kid for kid in parent.kids if len(kid.text) > 3 or _WORDY.search(kid.text) or kid.tag in ("td", "dd")]
+        if not parent.parent and kids and kids[0].tag == "dt" and all(kid.tag == "dd" for kid in kids[1:]):
+            continue  # the record is a term and its definition, and the term is a value
+        in_sentence = {box for before, box in pairwise(kids) if leads_into(before, box)}
         was_value = False
         for before, box in pairwise(kids):
-            strength = _strength(before, box, len(kids))
+            strength = 0 if before in in_sentence else _strength(before, box, len(kids))
             if was_value and strength < 0.7:
                 strength = 0.1 if strength else 0
             if strength and not (box.tag in ("th", "dt") and before.tag != "caption"):
@@ -52,11 +57,17 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
             was_value = strength >= 0.7
         if 2 <= len(kids) <= 3 and len(kids[0].text) <= _LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
-            strength = _strength(after, value, len(kids))
+            strength = 0 if after in in_sentence else _strength(after, value, len(kids))
             if strength > 0.2 and after.leaves == 1 and after.text[-1] not in ":：" and vocabulary.knows(after.text):
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
                 )
+
+
+def leads_into(box: Box, following: Box) -> bool:
+    """Its words are the start of a sentence that goes on in the next box."""
+    is_open = box.tag == RUN and _OPEN_SENTENCE.search(box.text[-40:]) is not None
+    return is_open and following.tag in INLINE_TAGS and following.text[-1] not in ":："
 
 
 def _label(box: Box, strength: float, *, follows: bool = False) -> Label:

@@ -1,21 +1,27 @@
 """Columns that hold several nodes on a page."""
 
+import re
 from collections.abc import Iterator
 
 from gleanery.learn.columns.model import Gathering, Hold, Locator
 from gleanery.learn.columns.nodes import Nodes, is_named, way_to_label
 from gleanery.learn.outline import RUN, Box
 from gleanery.learn.vocabulary import Vocabulary
-from gleanery.page.tree import Element
-from gleanery.recipe.xpaths import LABEL_TEST, compile_xpath
+from gleanery.recipe.xpaths import LABEL_TEST
 
 _ITEM_TAGS = frozenset({"li", "p", "a", "tr", "img"})
 _LEVELS_UP = 4
 _LARGEST_LIST = 400
+# The number in "Reviews (12)" or "Parts for 4 people" differs from page to page.
+_BEFORE_COUNT = re.compile(r"(\D{3,}?) ?[(（]?\d")
+_START_TEST = "[starts-with(normalize-space(),$label)]"
 _UNDER_LABEL = {
     "/following-sibling::*[1]//a": Hold.SCOPED_LABEL,
     "/following-sibling::a": Hold.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li": Hold.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li[not(.//li)]": Hold.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//dt[not(ancestor::dd)]": Hold.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//tr": Hold.SCOPED_LABEL,
     "/following-sibling::p[preceding-sibling::{tag}[1]{test}]": Hold.SCOPED_LABEL,
     "/following-sibling::*[1]/*": Hold.STEADY_TEXT,
     # These stop at the first list, where another page may have several; or do not stop at all.
@@ -42,12 +48,13 @@ def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, many: list[int],
         and len(pairing.spelling) < 80
     }
     for start, tag, spelling in sorted(labels):
+        test = LABEL_TEST
+        if tag != "div" and (counted := _BEFORE_COUNT.match(spelling)):
+            test, spelling = _START_TEST, counted[1]
         for way, hold in _UNDER_LABEL.items():
-            xpath = start + way.format(tag="*" if tag == RUN else tag, test=LABEL_TEST)
-            found = compile_xpath(xpath)(outline.node, label=spelling)
-            for node in found if isinstance(found, list) else ():
-                if isinstance(node, Element) and (item := outline.by_node.get(node)) and item.text:
-                    gathering.add_item(Locator(hold, xpath, spelling), at, nodes.cells[item])
+            xpath = start.replace(LABEL_TEST, test) + way.format(tag="*" if tag == RUN else tag, test=test)
+            for item in outline.boxes_at(xpath, spelling):
+                gathering.add_item(Locator(hold, xpath, spelling), at, nodes.cells[item])
 
 
 def item_locators(box: Box) -> Iterator[Locator]:

@@ -46,6 +46,7 @@ class Locator(NamedTuple):
     pattern: str | None = None
     data: str | None = None
     url: str | None = None
+    joined: bool = False
 
     def as_rule(self) -> Rule:
         return Rule(**{key: value for key, value in self._asdict().items() if key != "hold"})

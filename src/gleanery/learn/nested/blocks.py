@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.learn.columns import Column, Source
+from gleanery.learn.columns import Column, Hold, Source
 from gleanery.learn.evidence import Evidence
 from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.sample import Sample
@@ -44,11 +44,14 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
     )
     rival = np.maximum(e["outer_name_rival"], e["outer_label_rival"])
     is_nested = sample.outlines[0].is_record
+    # A list that is held by its own label rightly leaves out the lists under other labels.
+    is_headed = (e["hold"] <= Hold.SCOPED_LABEL) * (e["label"] + e["near_label"] >= 0.8) * (e["items"] > 0)
     promise = (
         3 * naming
+        + 1.5 * is_headed
         - 1.5 * rival
         + 0.5 * np.minimum(e["items"], 4)
-        - 2 * e["twins_left"]
+        - 2 * e["twins_left"] * ~is_headed
         + 3 * e["coverage"]
         + e["distinct_items"]
         - (0 if is_nested else 1) * np.minimum(e["constant"], 2.5)
@@ -64,7 +67,7 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
     order = np.argsort(-np.where(is_list, promise + roomy, -np.inf), kind="stable")
     for index in order[: min(_MOST_KINDS, is_list.sum())]:
         rule = _without_odd_rows(_outermost(sample, sample.columns[index]), sample)
-        variants = [(variant, 0) for variant in (rule, *_without_wrappers(rule, sample))]
+        variants = [(variant, 0) for variant in _ways_to_group(rule, sample, record)]
         if 0 < e["items"][index] < 2.5 and e["leaves"][index] > 1:
             # A few labelled lines may be the fields of the page's only record.
             variants.append((rule.model_copy(update={"xpath": f"{rule.xpath}/.."}), 2))
@@ -123,6 +126,14 @@ def _without_odd_rows(rule: Rule, sample: Sample) -> Rule:
         0 < 3 * sum(bool(row.select_one(":scope > [colspan]")) for row in rows) < len(rows)
     )
     return rule.model_copy(update={"xpath": f"{rule.xpath}{tests}"})
+
+
+def _ways_to_group(rule: Rule, sample: Sample, record: Field) -> list[Rule]:
+    """In a `dl` the markup says it: a term opens its record, and its definition belongs to it."""
+    tags = {node.tag for nodes in blocks_of(sample, rule).nodes.values() for node in nodes}
+    runs = [] if tags == {"dd"} else list(_without_wrappers(rule, sample))
+    has_definition = sum(field.type not in ("url", "image") for field in record.fields.values()) > 1
+    return runs if runs and tags == {"dt"} and has_definition else [rule, *runs]
 
 
 def _without_wrappers(rule: Rule, sample: Sample) -> Iterator[Rule]:
