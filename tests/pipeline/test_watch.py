@@ -82,7 +82,7 @@ def test_a_site_is_harvested_when_it_is_due_and_its_news_are_posted(shop, schema
 def test_a_message_is_kept_until_the_webhook_takes_it(shop, schema, project, hook):
     watched(shop, schema, project, hook)
     shop.pages["/lamp/7"], hook.routes["/hook"], told = lamp_page(lamp(7) | {"price": 999}), Reply(status=500), []
-    much_later(project, tell=told.append)
+    much_later(project, report=told.append)
     assert len(hook.requests) == 4
     assert "answered 500" in told[0]
     hook.routes["/hook"] = "thanks"
@@ -113,6 +113,6 @@ def test_watch_waits_while_another_process_writes(shop, schema, project, monkeyp
 
     monkeypatch.setattr(watching, "sleep", stop)
     with writing_to(project), pytest.raises(KeyboardInterrupt):
-        watch(project, tell=told.append)
+        watch(project, report=told.append)
     assert "Another Gleanery process" in told[0]
     assert shop.requests == []

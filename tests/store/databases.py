@@ -22,37 +22,67 @@ def postgres_programs():
     return found and Path(found).resolve().parent
 
 
+class Postgres:
+    """A throwaway server on loopback. `url` has no database name."""
+
+    def __init__(self, settings=_QUICK):
+        self._settings = settings
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="gleanery-postgres-"))
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        create = [postgres_programs() / "initdb", "-D", "data", "-U", "gleanery", "-A", "trust", "-E", "UTF8"]
+        subprocess.run(
+            [*create, "--no-locale", "-N"], user=self._user, cwd=self._folder, check=True, capture_output=True
+        )
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self._port = free.getsockname()[1]
+        self.url = f"postgresql://gleanery@127.0.0.1:{self._port}"
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    @property
+    def log(self):
+        return (self._folder / "log").read_text()
+
+    def start(self):
+        import psycopg
+
+        start = [postgres_programs() / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self._port)]
+        start += [f"--{setting}" for setting in self._settings]
+        with (self._folder / "log").open("a") as output:
+            self.process = subprocess.Popen(start, user=self._user, cwd=self._folder, stderr=output)
+        while True:
+            try:
+                return psycopg.connect(f"{self.url}/postgres").close()
+            except psycopg.OperationalError:
+                if self.process.poll() is not None:
+                    raise RuntimeError(self.log) from None
+                time.sleep(0.05)
+
+    def stop(self):
+        """With no checkpoint, as in a crash."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+
 @contextmanager
 def running_postgres(settings=_QUICK):
-    """A throwaway server on loopback. Gives its address, with no database name."""
-    import psycopg
+    with Postgres(settings) as server:
+        yield server.url
 
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="gleanery-postgres-") as folder:
-        if user:
-            shutil.chown(folder, user)
-        programs, data = postgres_programs(), Path(folder, "data")
-        create = [programs / "initdb", "-D", data, "-U", "gleanery", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
-        subprocess.run(create, user=user, cwd=folder, check=True, capture_output=True)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        start = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", str(port)]
-        start += [f"--{setting}" for setting in settings]
-        url, log = f"postgresql://gleanery@127.0.0.1:{port}", Path(folder, "log")
-        with log.open("w") as output, subprocess.Popen(start, user=user, cwd=folder, stderr=output) as server:
-            try:
-                while True:
-                    try:
-                        psycopg.connect(f"{url}/postgres").close()
-                        break
-                    except psycopg.OperationalError:
-                        if server.poll() is not None:
-                            raise RuntimeError(log.read_text()) from None
-                        time.sleep(0.05)
-                yield url
-            finally:
-                server.send_signal(signal.SIGQUIT)
+
+def skip_without_postgres():
+    pytest.importorskip("psycopg", reason="the postgres extra is not installed")
+    if not postgres_programs():
+        pytest.skip("PostgreSQL is not installed")
 
 
 def new_postgres_database(server):
@@ -70,9 +100,7 @@ def _administer(server, statement):
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    pytest.importorskip("psycopg", reason="the postgres extra is not installed")
-    if not postgres_programs():
-        pytest.skip("PostgreSQL is not installed")
+    skip_without_postgres()
     with running_postgres() as url:
         yield url
 

@@ -1,13 +1,21 @@
-"""From the options of `harvest` to settings."""
+"""From the options of `harvest` to addresses and settings."""
+
+from pathlib import Path
 
 from pydantic import ValidationError
 
+from gleanery.cli.log import tell
 from gleanery.crawl import Limits
 from gleanery.errors import InputError
 from gleanery.pipeline.settings import Settings
+from gleanery.pipeline.site_list import read_site_list
 from gleanery.yamlfile import likely_fix
 
 _REPEATED = {"headers": "header", "limits": "limit", "allow_hosts": "allow_host"}
+
+
+def roots_from(urls: list[str] | None, site_list: Path | None) -> list[str]:
+    return [*(urls or ()), *(read_site_list(site_list, tell) if site_list else ())]
 
 
 def settings_from(**options: object) -> Settings:

@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
+from gleanery.cli.terminal import counted
 from gleanery.pipeline.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
+_MOST_LINES = 12
 
 
 @contextmanager
@@ -21,11 +23,18 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
     columns = bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False), bars.TimeElapsedColumn()
     with bars.Progress(*columns, console=console, transient=True) as display:
         tasks: dict[str, bars.TaskID] = {}
+        tally, finished = display.add_task("", total=None, visible=False), set[str]()
 
         def show(progress: Progress) -> None:
-            if progress.site not in tasks:
-                tasks[progress.site] = display.add_task("", total=None)
-            display.update(tasks[progress.site], description=_line(progress), visible=progress.stage != "finished")
+            if progress.stage == "finished":
+                finished.add(progress.site)
+                if progress.site in tasks:
+                    display.remove_task(tasks.pop(progress.site))
+                display.update(tally, description=f"{counted(len(finished), 'site')} finished", visible=bool(tasks))
+            elif progress.site in tasks:
+                display.update(tasks[progress.site], description=_line(progress))
+            elif len(tasks) < _MOST_LINES:
+                tasks[progress.site] = display.add_task(_line(progress), total=None)
 
         yield show
 

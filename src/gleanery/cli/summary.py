@@ -12,6 +12,8 @@ from gleanery.cli.terminal import counted, printable
 from gleanery.pipeline.standing import SiteStatus
 from gleanery.pipeline.summary import FieldSummary, SiteSummary, Summary
 
+MOST_SITES_LISTED = 20
+
 _LINE_WIDTH = 110
 _DOUBTFUL = 0.6
 _MOST_SITES_IN_FULL = 5
@@ -19,8 +21,11 @@ _MOST_SITES_IN_FULL = 5
 
 def print_summary(summary: Summary) -> None:
     option = "" if summary.project == Path() else f" --project {shlex.quote(str(summary.project))}"
-    in_full = len(summary.sites) <= _MOST_SITES_IN_FULL
-    blocks = ["\n".join(_site_lines(site, option, in_full=in_full)).rstrip() for site in summary.sites]
+    sites, in_full = summary.sites, len(summary.sites) <= _MOST_SITES_IN_FULL
+    if len(sites) > MOST_SITES_LISTED:
+        blocks = ["\n".join(_lines_for_many(summary, option))]
+    else:
+        blocks = ["\n".join(_site_lines(site, option, in_full=in_full)).rstrip() for site in sites]
     if summary.records:
         blocks.append(f"To get the records: gleanery export{option} --format csv")
     print("\n" + "\n\n".join(blocks), file=sys.stderr)
@@ -41,6 +46,43 @@ def outcome_lines(site: SiteStatus) -> Iterator[str]:
 def changes(site: SiteStatus) -> str:
     pages = ", ".join(f"{site.counts[change]:,} {change}" for change in ("new", "changed", "unchanged"))
     return f"{counted(site.counts['requests'], 'request')}; pages: {pages}"
+
+
+def next_step(site: SiteStatus, option: str = "") -> str | None:
+    """What a cluster will do about the site."""
+    if site.state == "set_aside":
+        again = f"gleanery harvest --cluster{option} {shlex.quote(site.url)}"
+        return f"It was set aside after {site.failures} failures in a row. To take it up again: {again}"
+    if site.due_at:
+        doing = "tries again" if site.error else "goes on" if site.state == "queued" else "begins the next run"
+        return f"The cluster {doing} at {site.due_at.astimezone():%Y-%m-%d %H:%M}."
+    return None
+
+
+def _lines_for_many(summary: Summary, option: str) -> Iterator[str]:
+    """The totals, and the first few sites with each kind of trouble."""
+    sites = summary.sites
+    pages = counted(sum(site.pages for site in sites), "page")
+    yield f"{counted(len(sites), 'site')}: {counted(summary.records, 'record')} from {pages}."
+    troubles = {
+        "Failed": [site.error for site in sites if site.error],
+        "Need attention": [f"{site.name}: {site.attention[0]}" for site in sites if site.attention],
+        "Have fields that were not found": [
+            f"{site.name}: {', '.join(missing)}" for site in sites if not site.error and (missing := _missing(site))
+        ],
+        "Have failed URLs": [f"{site.name}: {sum(site.failed.values()):,}" for site in sites if site.failed],
+        "Have notices": [f"{site.name}: {site.notices[0]}" for site in sites if site.notices],
+        "Paused before their end": [site.name for site in sites if site.state == "unfinished"],
+    }
+    for title, lines in troubles.items():
+        if lines:
+            yield f"  {title}: {counted(len(lines), 'site')}"
+            yield from (f"    {printable(line)}" for line in lines[:_MOST_SITES_IN_FULL])
+    yield f"For each site: gleanery status{option}"
+
+
+def _missing(site: SiteSummary) -> list[str]:
+    return [field.name for field in site.fields if not field.has_rule]
 
 
 def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[str]:
@@ -68,6 +110,8 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
         yield printable(site.error)
     elif site.state == "unfinished":
         yield f"  Paused before the end of the site. To go on: gleanery harvest{option}"
+    if step := next_step(site, option):
+        yield f"  {step}"
 
 
 def _field_table(site: SiteSummary) -> Iterator[str]:
@@ -106,7 +150,7 @@ def shown(value: Any, path: list[str]) -> str:
 
 def _advice(site: SiteSummary) -> Iterator[str]:
     found = [field for field in site.fields if field.has_rule]
-    if missing := [field.name for field in site.fields if not field.has_rule]:
+    if missing := _missing(site):
         yield f"Not found: {', '.join(missing)}. For a field that the pages do show, do one of these:"
         yield "  - add the site's own word for the field to its `labels` in the schema;"
         yield '  - pass --examples FILE, with a line {"url": "PAGE", "fields": {"' + missing[0] + '": ["AS SHOWN"]}};'

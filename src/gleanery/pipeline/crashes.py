@@ -17,6 +17,7 @@ from gleanery.errors import GleaneryError
 PAGE_FAULTS = (ValueError, LookupError, ArithmeticError, RecursionError)
 """What an odd page can raise in the code that reads it."""
 
+_JOURNAL = ".gleanery.journal"
 _STRIKES = 2
 _CRASH_REPORTS = ("Fatal Python error", "Windows fatal exception")
 _LONGEST = 20_000  # lines
@@ -24,8 +25,8 @@ _LONGEST = 20_000  # lines
 
 class CrashJournal:
     def __init__(self, folder: Path, *, forgive: bool = False) -> None:
-        self._path = folder / ".gleanery.journal"
-        self._strikes = Counter[str]() if forgive else _strikes_in(self._path)
+        self._path = folder / _JOURNAL
+        self._strikes = Counter[str]() if forgive else _signed(_lines_in(folder), "!") + blamed_in(folder)
         self._in_hand: list[str] = []
         self._lines = 0
 
@@ -46,6 +47,10 @@ class CrashJournal:
         self._file.close()
         if not self._strikes:
             self._path.unlink(missing_ok=True)
+
+    def recall(self, strikes: Counter[str]) -> None:
+        """For a worker, whose strikes are kept in the database."""
+        self._strikes = strikes
 
     def is_suspect(self, url: str) -> bool:
         """It was one of several in hand at a crash. Handle it by itself."""
@@ -91,10 +96,19 @@ def unreadable(error: Exception) -> str:
     return f"it could not be read ({error!a:.200})"
 
 
-def _strikes_in(path: Path) -> Counter[str]:
-    lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
-    taken, put_down, strikes = (Counter(line[1:] for line in lines if line.startswith(sign)) for sign in "+-!")
-    if any(line.startswith(_CRASH_REPORTS) for line in lines):
-        in_hand = taken - put_down
-        strikes.update(dict.fromkeys(in_hand, _STRIKES if len(in_hand) == 1 else 1))
-    return strikes
+def blamed_in(folder: Path) -> Counter[str]:
+    """The new strikes, if the last process that kept its journal there has crashed."""
+    lines = _lines_in(folder)
+    if not any(line.startswith(_CRASH_REPORTS) for line in lines):
+        return Counter()
+    in_hand = _signed(lines, "+") - _signed(lines, "-")
+    return Counter(dict.fromkeys(in_hand, _STRIKES if len(in_hand) == 1 else 1))
+
+
+def _lines_in(folder: Path) -> list[str]:
+    path = folder / _JOURNAL
+    return path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
+
+
+def _signed(lines: list[str], sign: str) -> Counter[str]:
+    return Counter(line[1:] for line in lines if line.startswith(sign))

@@ -42,12 +42,16 @@ def write_messages(site: Site) -> None:
             events += [{"event": "failure", "error": status.error}] if status.error else []
             events += [{"event": "attention", "attention": status.attention}] if status.attention else []
         for event in events:
-            add_message(connection, site.id, json.dumps({"id": str(uuid4()), "site": site.name} | event))
+            add_event(connection, site.id, site.name, event)
         site.memory.posted_trouble = trouble
         _mark_posted(connection, site)
 
 
-async def deliver(site: Site, tell: Callable[[str], None]) -> bool:
+def add_event(connection: Connection, site_id: int, site_name: str, event: dict[str, Any]) -> None:
+    add_message(connection, site_id, json.dumps({"id": str(uuid4()), "site": site_name} | event))
+
+
+async def deliver(site: Site, report: Callable[[str], None]) -> bool:
     """Whether none is left."""
     headers = {"Content-Type": "application/json", "User-Agent": PRODUCT}
     async with aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(_SECONDS_TO_ANSWER)) as session:
@@ -57,7 +61,7 @@ async def deliver(site: Site, tell: Callable[[str], None]) -> bool:
             if message is None:
                 return True
             if failure := await _post(session, site, message[1]):
-                tell(f"{site.name}: the webhook {failure}. Its messages are kept, and will be sent again.")
+                report(f"{site.name}: the webhook {failure}. Its messages are kept, and will be sent again.")
                 return False
             with site.database.transaction() as connection:
                 remove_message(connection, site.id, message[0])

@@ -24,7 +24,10 @@ class ProjectBusy(GleaneryError):
 
 
 class Project:
-    def __init__(self, folder: Path, file: ProjectFile, database: Database) -> None:
+    """A worker's folder is temporary, and `keeps_copies` of no recipes."""
+
+    def __init__(self, folder: Path, file: ProjectFile, database: Database, *, keeps_copies: bool = True) -> None:
+        self.keeps_copies = keeps_copies
         self.folder = folder
         self.file = file
         self.database = database

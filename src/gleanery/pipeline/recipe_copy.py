@@ -1,15 +1,19 @@
 """`recipes/` is the editable copy of the recipes in the database."""
 
 import json
+from threading import Lock
+
+from sqlalchemy import Connection
 
 from gleanery.errors import InputError
 from gleanery.pipeline.site import Site
 from gleanery.recipe.file import recipe_from_text
-from gleanery.store.recipes import recipe_version
+from gleanery.store.recipes import RecipeVersion, recipe_version
 from gleanery.textfile import read_text, write_text
 
 # Which version each file started from. It is kept in the folder, since several folders may share one database.
 _BASES = ".versions.json"
+_WRITING_BASES = Lock()  # learning has a thread of its own
 
 
 class RecipeConflict(InputError):
@@ -18,12 +22,10 @@ class RecipeConflict(InputError):
 
 def reconcile(site: Site) -> None:
     """Take an edited file in as a new version, or bring an untouched one up to date."""
-    path = site.project.recipe_path(site.name)
-    text = read_text(path) if path.exists() else None
+    path, text = site.project.recipe_path(site.name), _text_of(site)
     with site.database.transaction() as connection:
-        latest = recipe_version(connection, site.id)
-        base = recipe_version(connection, site.id, _bases(site).get(site.name, 0))
-        if text is not None and all(text != known.text for known in (latest, base) if known):
+        latest, base = _versions(connection, site)
+        if text is not None and _is_neither(text, latest, base):
             recipe_from_text(text, str(path))
             if latest != base:
                 raise RecipeConflict(
@@ -38,15 +40,35 @@ def reconcile(site: Site) -> None:
     if text != latest.text:
         write_text(path, latest.text)
     if latest != base:
-        write_text(path.with_name(_BASES), json.dumps(_bases(site) | {site.name: latest.version}, indent=1))
+        with _WRITING_BASES:
+            write_text(path.with_name(_BASES), json.dumps(_bases(site) | {site.name: latest.version}, indent=1))
 
 
 def publish(site: Site) -> None:
     """After a new version in the middle of a harvest, which a conflict shouldn't stop."""
     try:
-        reconcile(site)
+        if site.project.keeps_copies:
+            reconcile(site)
     except InputError as error:
         site.tell(str(error))
+
+
+def is_edited(connection: Connection, site: Site) -> bool:
+    return (text := _text_of(site)) is not None and _is_neither(text, *_versions(connection, site))
+
+
+def _text_of(site: Site) -> str | None:
+    path = site.project.recipe_path(site.name)
+    return read_text(path) if path.exists() else None
+
+
+def _versions(connection: Connection, site: Site) -> tuple[RecipeVersion | None, RecipeVersion | None]:
+    """The latest, and the one that the file started from."""
+    return recipe_version(connection, site.id), recipe_version(connection, site.id, _bases(site).get(site.name, 0))
+
+
+def _is_neither(text: str, *versions: RecipeVersion | None) -> bool:
+    return all(text != version.text for version in versions if version)
 
 
 def _bases(site: Site) -> dict[str, int]:

@@ -64,7 +64,8 @@ class Site:
         self.url = entry.url
         self.settings = entry.settings
         self.memory = SiteMemory.model_validate(row.memory)
-        if row.url != entry.url:
+        self.has_new_url = row.url != entry.url
+        if self.has_new_url:
             self.memory.landed_at = None
         self.notices: list[str] = []
         self.keyless = 0

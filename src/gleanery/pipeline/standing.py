@@ -8,6 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
+from gleanery.pipeline.lookup import site_named
 from gleanery.pipeline.project import is_busy, open_project
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.store import queue
@@ -56,19 +57,19 @@ class SiteStatus:
     """How often in a row the site has failed in a cluster."""
 
 
-def status(project: str | Path = ".", *, db: str | None = None) -> list[SiteStatus]:
+def status(project: str | Path = ".", *, site: str | None = None, db: str | None = None) -> list[SiteStatus]:
     with open_project(project, db) as opened:
-        sites = sites_of(opened)
+        sites = [site_named(opened, site)] if site else sites_of(opened)
         with opened.database.snapshot() as connection:
             busy = is_busy(opened.folder) if opened.database.is_sqlite else has_sole_writer(connection)
-            return [status_of(connection, site, is_busy=busy) for site in sites]
+            return [status_of(connection, each, is_busy=busy) for each in sites]
 
 
-def failed_urls(project: str | Path = ".", *, db: str | None = None) -> Iterator[FailedUrl]:
+def failed_urls(project: str | Path = ".", *, site: str | None = None, db: str | None = None) -> Iterator[FailedUrl]:
     """The addresses that failed in each site's latest run."""
     with open_project(project, db) as opened, opened.database.reading() as connection:
-        for site in sites_of(opened):
-            if run := last_run(connection, site.id):
+        for each in [site_named(opened, site)] if site else sites_of(opened):
+            if run := last_run(connection, each.id):
                 yield from queue.failed_urls(connection, run)
 
 

@@ -30,7 +30,7 @@ def watch(
     once: bool = False,
     progress: Callable[[Progress], None] = lambda progress: None,
     harvested: Callable[[Summary], None] = lambda summary: None,
-    tell: Callable[[str], None] = lambda message: None,
+    report: Callable[[str], None] = lambda message: None,
 ) -> None:
     """Runs until it is stopped, or with `once` until the sites that are due have been harvested.
 
@@ -40,15 +40,15 @@ def watch(
     while True:
         wake_at = datetime.now(UTC) + _LONGEST_SLEEP
         try:
-            times = _post_and_plan(project, db, tell)
+            times = _post_and_plan(project, db, report)
             if due := [url for url, at in times.items() if at <= datetime.now(UTC)]:
                 harvested(harvest(due, project=project, db=db, progress=progress))
-                times = _post_and_plan(project, db, tell)
+                times = _post_and_plan(project, db, report)
             wake_at = min(wake_at, *times.values())
         except GleaneryError as error:
             if once or (is_first and not isinstance(error, ProjectBusy)):
                 raise
-            tell(str(error))
+            report(str(error))
         if once:
             return
         is_first = False
@@ -61,14 +61,14 @@ def scheduled_entries(project: Project) -> list[SiteEntry]:
     return entries
 
 
-def _post_and_plan(project: str | Path, db: str | None, tell: Callable[[str], None]) -> dict[str, datetime]:
+def _post_and_plan(project: str | Path, db: str | None, report: Callable[[str], None]) -> dict[str, datetime]:
     """When each site is due, by its address."""
     with harvesting_in(project, db) as opened:
         sites = begin_sites(opened, scheduled_entries(opened))
         for site in (site for site in sites if site.settings.webhook):
             address_of(site)
             write_messages(site)
-            run_to_end(deliver(site, tell))
+            run_to_end(deliver(site, report))
         with opened.database.reading() as connection:
             return {site.url: due_at(connection, site) for site in sites}
 

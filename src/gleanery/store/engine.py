@@ -72,9 +72,14 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """It neither waits for a writer nor holds one up."""
+        with self.explaining(), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turns the database's trouble into a `StoreError`."""
         try:
-            with self._engine.connect() as connection:
-                yield connection
+            yield
         except DBAPIError as error:
             if (trouble := explained(error, self.name)) is None:
                 raise

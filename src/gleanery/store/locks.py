@@ -4,9 +4,9 @@ A database has either one sole writer, such as a local harvest, or any number of
 and those who submit sites to them. These locks last as long as their session.
 """
 
-from sqlalchemy import Connection, func, select
+import zlib
 
-from gleanery.store.keys import number_of
+from sqlalchemy import Connection, func, select
 
 _WRITERS = int.from_bytes(b"gleanery")
 _SECONDS_TO_STEP_ASIDE = 60
@@ -15,7 +15,7 @@ _SECONDS_TO_STEP_ASIDE = 60
 def take_turn(connection: Connection, name: str) -> None:
     """Wait for the transaction that has this turn to end, and keep it until this one ends."""
     if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(number_of(name))))
+        connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
 
 
 def become_sole_writer(session: Connection) -> bool:

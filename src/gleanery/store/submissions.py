@@ -1,28 +1,31 @@
 """The sites that a cluster has been given, and where each stands."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from gleanery.store.cluster_tables import submissions
 from gleanery.store.tables import sites
+from gleanery.store.upsert import insert_into
 
 State = Literal["queued", "running", "scheduled", "set_aside", "idle"]
 """A `scheduled` site waits for its next run or its next try. The cluster does nothing for an `idle` one."""
 
 UNDER_WAY: tuple[State, ...] = ("queued", "running")
+AFRESH = {"is_begun": False, "failures": 0, "pages_at_failure": 0, "progress": {}, "notices": []}
 
 
 @dataclass(frozen=True)
 class Submission:
-    """A row of the table `submissions`, with the site's name and address in place of its definition."""
+    """A row of the table `submissions`, with the site's name and address."""
 
     name: str
     url: str
     site_id: int
+    definition: dict[str, Any]
     orders: dict[str, Any]
     state: State
     job_id: int | None
@@ -34,15 +37,44 @@ class Submission:
     progress: dict[str, Any]
     notices: list[str]
 
+    @property
+    def schema(self) -> str | None:
+        name: str | None = self.definition["schema"]
+        return name
+
+    @property
+    def has_webhook(self) -> bool:
+        return bool(self.definition["settings"].get("webhook"))
+
 
 def find_submissions(connection: Connection, **equal: object) -> list[Submission]:
-    columns = [column for column in submissions.c if column.name != "definition"]
-    query = select(sites.c.name, sites.c.url, *columns).join_from(submissions, sites).order_by(sites.c.id)
+    query = select(sites.c.name, sites.c.url, submissions).join_from(submissions, sites).order_by(sites.c.id)
     return [Submission(*row) for row in connection.execute(query.where(*(submissions.c[k] == equal[k] for k in equal)))]
 
 
 def submission_of(connection: Connection, site_id: int) -> Submission | None:
     return next(iter(find_submissions(connection, site_id=site_id)), None)
+
+
+def save_definition(connection: Connection, site_id: int, definition: dict[str, Any]) -> None:
+    """A site that is new to the cluster is idle."""
+    blank = {"orders": {}, "state": "idle", **AFRESH}
+    insert = insert_into(connection, submissions).values(site_id=site_id, definition=definition, **blank)
+    connection.execute(insert.on_conflict_do_update(index_elements=["site_id"], set_={"definition": definition}))
+
+
+def save_progress(connection: Connection, by_job: Mapping[int, dict[str, Any]]) -> None:
+    """It waits for no row, so it can't deadlock with a transaction that changes many."""
+    free = (
+        select(submissions.c.site_id).where(submissions.c.job_id == bindparam("job")).with_for_update(skip_locked=True)
+    )
+    if by_job:
+        rows = [{"job": job_id, "progress": progress} for job_id, progress in by_job.items()]
+        connection.execute(update(submissions).where(submissions.c.site_id.in_(free)), rows)
+
+
+def current_jobs(connection: Connection, among: Collection[int]) -> set[int | None]:
+    return set(connection.scalars(select(submissions.c.job_id).where(submissions.c.job_id.in_(among))))
 
 
 def change_submission(connection: Connection, site_id: int, **values: object) -> None:

@@ -1,21 +1,26 @@
 """The `harvest` command."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
+
+from gleanery.cli.options import Examples, Model
 
 Many = list[str] | None
 
 
 def harvest(
     urls: Annotated[Many, Argument(metavar="URL", help="Where each site starts. Default: the project's.")] = None,
+    sites: Annotated[Path | None, Option(metavar="FILE", help="Further URLs: a text, CSV or XLSX list.")] = None,
     schema: Annotated[
         str | None, Option(metavar="NAME|FILE", help="Built in, or YAML. Default: store pages only.")
     ] = None,
     project: Annotated[Path, Option(metavar="DIR", help="The project's folder; made if it is missing.")] = Path(),
     db: Annotated[str | None, Option(metavar="URL", help="postgresql://user@host/name, in place of SQLite.")] = None,
+    cluster: Annotated[bool, Option("--cluster", help="Have the database's workers do it, and follow them.")] = False,
+    detach: Annotated[bool, Option("--detach", help="With --cluster: submit the sites, and don't follow.")] = False,
     delay: Annotated[float | None, Option(metavar="SECONDS", help="Between requests to a host. Default: 1.")] = None,
     concurrency: Annotated[int | None, Option(metavar="N", help="Requests at once to a host. Default: 4.")] = None,
     max_pages: Annotated[int | None, Option(metavar="N", min=1, help="Pause each site after this many pages.")] = None,
@@ -24,8 +29,8 @@ def harvest(
     ] = False,
     retry_failed: Annotated[bool, Option("--retry-failed", help="Try the latest run's failed URLs again.")] = False,
     strict: Annotated[bool, Option("--strict", help="Exit with 3 if something needs attention.")] = False,
-    examples: Annotated[Path | None, Option(metavar="FILE", help="JSON Lines of values as pages show them.")] = None,
-    model: Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")] = None,
+    examples: Examples = None,
+    model: Model = None,
     like: Annotated[Many, Option(metavar="URL", help="A page of the wanted kind.")] = None,
     include: Annotated[Many, Option(metavar="PATTERN", help="Fetch only URLs that hold this; * is anything.")] = None,
     exclude: Annotated[Many, Option(metavar="PATTERN", help="Never fetch URLs that hold this.")] = None,
@@ -51,25 +56,44 @@ def harvest(
     Run again, it resumes an unfinished run, or else revisits. The schema and the settings are remembered for each site
     in the project's gleanery.yaml. Options that name a URL, pattern, host, header or limit may be repeated.
     """
-    from gleanery.cli.harvest_options import named_values, settings_from
+    from gleanery.cli.harvest_options import named_values, roots_from, settings_from
+    from gleanery.cli.log import tell
     from gleanery.cli.progress import showing_progress
     from gleanery.cli.summary import print_summary
+    from gleanery.cli.terminal import counted
+    from gleanery.errors import InputError
     from gleanery.pipeline import harvesting
 
+    if detach and not cluster:
+        raise InputError("--detach needs --cluster.")
     settings = settings_from(
         delay=delay, concurrency=concurrency, examples=examples, model=model, like=like, include=include,
         exclude=exclude, depth=depth, allow_hosts=allow_host, list_only=list_only, sitemaps=sitemaps, render=render,
         user_agent=user_agent, headers=named_values(header, ":", "--header"), cookies=cookies, basic_auth=basic_auth,
         proxy=proxy, ca_file=ca_file, limits=named_values(limit, "=", "--limit"),
     )  # fmt: skip
+    roots = roots_from(urls, sites)
+    asked: dict[str, Any] = {
+        "project": project, "db": db, "settings": settings, "max_pages": max_pages, "learn_only": learn_only,
+        "retry_failed": retry_failed,
+    }  # fmt: skip
+    stopped = "Stopped. What was fetched is stored; run it again to go on."
     try:
-        with showing_progress() as progress:
-            summary = harvesting.harvest(
-                urls or (), schema, project=project, db=db, settings=settings, max_pages=max_pages,
-                learn_only=learn_only, retry_failed=retry_failed, progress=progress,
-            )  # fmt: skip
+        if cluster:
+            from gleanery.cluster import follow, submit
+
+            names = submit(roots, schema, **asked)
+            tell(f"Submitted {counted(len(names), 'site')} to the cluster.")
+            if detach:
+                return
+            stopped = "The cluster goes on. To look: gleanery status. To stop it: gleanery stop"
+            with showing_progress() as progress:
+                summary = follow(project, sites=names, db=db, learn_only=learn_only, progress=progress, report=tell)
+        else:
+            with showing_progress() as progress:
+                summary = harvesting.harvest(roots, schema, progress=progress, **asked)
     except KeyboardInterrupt:
-        typer.echo("Stopped. What was fetched is stored; run it again to go on.", err=True)
+        tell(stopped)
         raise typer.Exit(130) from None
     print_summary(summary)
     if summary.errors:

@@ -3,38 +3,41 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
+
+from gleanery.cli.options import Db, Project
 
 
 def status(
-    project: Annotated[Path, typer.Option(metavar="DIR", help="The project's folder.")] = Path(),
-    db: Annotated[str | None, typer.Option(metavar="URL", help="The database, with its password if needed.")] = None,
-    failed: Annotated[bool, typer.Option("--failed", help="List the URLs that failed, in place of the sites.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="A JSON line for each site, or each failed URL.")] = False,
+    project: Project = Path(),
+    db: Db = None,
+    site: Annotated[str | None, Option(metavar="NAME", help="Only this site, in full.")] = None,
+    failed: Annotated[bool, Option("--failed", help="List the URLs that failed, in place of the sites.")] = False,
+    workers: Annotated[bool, Option("--workers", help="List the cluster's workers, in place of the sites.")] = False,
+    as_json: Annotated[bool, Option("--json", help="A JSON line for each site, failed URL or worker.")] = False,
 ) -> None:
     """Show each site's queue, rate and records, and why URLs were skipped or failed."""
-    import json
     from dataclasses import asdict
 
-    from gleanery.cli.summary import changes, outcome_lines, totals
-    from gleanery.cli.terminal import printable
+    from gleanery.cli.log import tell
+    from gleanery.cli.status_lines import failed_line, json_line, status_lines, worker_line
+    from gleanery.cluster import roster
+    from gleanery.errors import InputError
     from gleanery.pipeline import standing
 
+    if workers and (failed or site):
+        raise InputError("--workers goes with neither --failed nor --site.")
     if failed:
-        for url in standing.failed_urls(project, db=db):
-            print(json.dumps(url._asdict()) if as_json else "\t".join(printable(part or "") for part in url))
-        return
-    if not (sites := standing.status(project, db=db)):
-        typer.echo("This project has no site yet. Add one with: gleanery harvest URL", err=True)
-    for site in sites:
-        if as_json:
-            print(
-                json.dumps(asdict(site) | {"active_at": site.active_at.isoformat("T", "seconds")}, ensure_ascii=False)
-            )
-            continue
-        print(f"{site.name}: {totals(site)}")
-        print(f"  Run {site.run}: {site.state}, last active {site.active_at.astimezone():%Y-%m-%d %H:%M}")
-        print(f"  Queue: {site.waiting:,} waiting; {site.requests_per_second:g} requests a second")
-        print(f"  So far: {changes(site)}" if site.waiting else f"  In all: {changes(site)}")
-        for line in (*outcome_lines(site), *([f"  {printable(site.error)}"] if site.error else [])):
-            print(line)
+        for url in standing.failed_urls(project, site=site, db=db):
+            print(json_line(url._asdict()) if as_json else failed_line(url))
+    elif workers:
+        if not (found := roster.workers(project, db=db)):
+            tell("No worker is running.")
+        for worker in found:
+            print(json_line(asdict(worker)) if as_json else worker_line(worker))
+    elif not (sites := standing.status(project, site=site, db=db)):
+        tell("This project has no site yet. Add one with: gleanery harvest URL")
+    elif as_json:
+        print(*(json_line(asdict(each)) for each in sites), sep="\n")
+    else:
+        print(*status_lines(sites, roster.workers(project, db=db)), sep="\n")

@@ -6,24 +6,35 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from gleanery.cli.options import Db, Project
+
 
 def watch(
-    project: Annotated[Path, Option(metavar="DIR", help="The project's folder.")] = Path(),
-    db: Annotated[str | None, Option(metavar="URL", help="The database, with its password if needed.")] = None,
+    project: Project = Path(),
+    db: Db = None,
     once: Annotated[bool, Option("--once", help="Harvest the sites that are due, post, and end.")] = False,
+    cluster: Annotated[
+        bool, Option("--cluster", help="Hand the schedules to the database's workers, and end.")
+    ] = False,
 ) -> None:
     """Harvest each site on its schedule, and post changes, repairs and failures to its webhook.
 
     Both are settings in gleanery.yaml.
     """
+    from gleanery.cli.log import tell
     from gleanery.cli.summary import print_summary
-    from gleanery.cli.terminal import printable
+    from gleanery.cli.terminal import counted
+    from gleanery.cluster import submit_schedules
+    from gleanery.errors import InputError
     from gleanery.pipeline import watching
 
+    if cluster and once:
+        raise InputError("--once and --cluster don't go together: the workers keep a schedule until `gleanery stop`.")
+    if cluster:
+        tell(f"The cluster now watches {counted(len(submit_schedules(project, db=db)), 'site')}.")
+        return
     try:
-        watching.watch(
-            project, db=db, once=once, harvested=print_summary, tell=lambda text: typer.echo(printable(text), err=True)
-        )
+        watching.watch(project, db=db, once=once, harvested=print_summary, report=tell)
     except KeyboardInterrupt:
-        typer.echo("Stopped. Run it again to go on.", err=True)
+        tell("Stopped. Run it again to go on.")
         raise typer.Exit(130) from None

@@ -1,0 +1,46 @@
+"""The jobs other than `harvest`."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from gleanery.cluster import planning
+from gleanery.cluster.definitions import defined_site
+from gleanery.cluster.jobs import dispatching
+from gleanery.cluster.site_job import Workplace
+from gleanery.errors import InputError
+from gleanery.pipeline.posting import deliver
+from gleanery.pipeline.refreshing import in_turn
+from gleanery.store.engine import Database
+from gleanery.store.records import RecordTables, stored_schemas
+from gleanery.store.submissions import submission_of
+
+
+async def wake(place: Workplace, job_id: int, site_id: int) -> None:
+    with dispatching(place.project.database) as connection:
+        if (submission := submission_of(connection, site_id)) and submission.job_id == job_id:
+            planning.queue(connection, submission)
+
+
+async def post(place: Workplace, site_id: int) -> None:
+    database = place.project.database
+    with database.snapshot() as connection:
+        if not (submission := submission_of(connection, site_id)) or not submission.has_webhook:
+            return
+        site = defined_site(connection, place.project, site_id)
+    try:
+        is_delivered = await deliver(site, place.report)
+    except InputError as error:  # its address may be a secret that only other workers have
+        place.report(str(error))
+        is_delivered = False
+    if not is_delivered:
+        with dispatching(database) as connection:
+            planning.post(connection, site_id, datetime.now(UTC) + place.timing.first_retry)
+
+
+async def group(place: Workplace, schema: str) -> None:
+    await in_turn(partial(_group, place.project.database, schema))
+
+
+def _group(database: Database, schema: str) -> None:
+    with database.transaction() as connection:
+        RecordTables(stored_schemas(connection)[schema]).group_duplicates(connection)

@@ -1,0 +1,111 @@
+"""Gives a project's sites to the cluster, and takes them back."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from gleanery.cluster import planning
+from gleanery.cluster.definitions import Definitions
+from gleanery.cluster.following import chosen_submissions
+from gleanery.cluster.jobs import check_extra, check_is_shared, dispatching, drop_queued, install
+from gleanery.cluster.strikes import forgive
+from gleanery.pipeline.enrolling import checked_roots, enrol, take_in_files
+from gleanery.pipeline.location import location_of
+from gleanery.pipeline.project import Project, fellow_writer, holding_folder, open_project, sole_writer
+from gleanery.pipeline.recipe_copy import is_edited
+from gleanery.pipeline.schemas import schemas_of
+from gleanery.pipeline.settings import Settings
+from gleanery.pipeline.site import Site
+from gleanery.pipeline.watching import due_at, scheduled_entries
+from gleanery.store.engine import database_url
+from gleanery.store.records import stored_schemas
+from gleanery.store.submissions import AFRESH, Submission, find_submissions, save_definition
+
+
+def submit(
+    urls: str | Sequence[str] = (),
+    schema: str | Path | None = None,
+    *,
+    project: str | Path = ".",
+    db: str | None = None,
+    settings: Settings | None = None,
+    max_pages: int | None = None,
+    learn_only: bool = False,
+    retry_failed: bool = False,
+) -> list[str]:
+    """Like `harvest`, but the cluster's workers do it. It returns at once, with the names of the sites.
+
+    A site that is under way goes on with its new settings, and one that was set aside is taken up again.
+    """
+    roots = checked_roots(urls, schema, max_pages)
+    orders = {"max_pages": max_pages, "learn_only": learn_only, "retry_failed": retry_failed}
+    with _holding(project, db, create=bool(roots)) as opened:
+        sites = enrol(opened, roots, schema, settings, learn_only=learn_only)
+        with _defined(opened, sites) as (connection, submissions):
+            if retry_failed:
+                forgive(connection)
+            for site in sites:
+                planning.queue(connection, submissions[site.id], orders=orders, **AFRESH)
+        return [site.name for site in sites]
+
+
+def submit_schedules(project: str | Path = ".", *, db: str | None = None) -> list[str]:
+    """Like `watch`, but the cluster's workers do it. It starts no site that is not due, nor one that is set aside."""
+    with _holding(project, db, create=False) as opened:
+        sites = enrol(opened, [entry.url for entry in scheduled_entries(opened)], None, None, learn_only=False)
+        with _defined(opened, sites) as (connection, submissions):
+            for site in sites:
+                submission = submissions[site.id]
+                if submission.state == "idle" or (submission.state == "scheduled" and not submission.failures):
+                    planning.wake_at(connection, submission, "scheduled", due_at(connection, site), orders={}, **AFRESH)
+        return [site.name for site in sites]
+
+
+def stop(project: str | Path = ".", *, sites: Sequence[str] = (), db: str | None = None) -> list[str]:
+    """Take these sites, or else all, back from the cluster: their runs pause, and their schedules end.
+
+    Gives the names of those that it had.
+    """
+    with open_project(project, db) as opened:
+        check_is_shared(opened.database.is_sqlite)
+        with dispatching(opened.database) as connection:
+            chosen = [each for each in chosen_submissions(connection, sites) if each.state != "idle"]
+            for submission in chosen:
+                planning.rest(connection, submission, "idle", **AFRESH)
+                drop_queued(connection, lock=planning.webhook_lock(submission.site_id))
+    return [submission.name for submission in chosen]
+
+
+@contextmanager
+def _holding(folder: str | Path, db: str | None, *, create: bool) -> Iterator[Project]:
+    check_extra()
+    location = location_of(Path(folder), db)
+    check_is_shared(isinstance(location, Path) or database_url(location).get_backend_name() == "sqlite")
+    with holding_folder(folder, db, create=create) as project:
+        install(project.database)
+        yield project
+
+
+@contextmanager
+def _defined(project: Project, sites: list[Site]) -> Iterator[tuple[Connection, dict[int, Submission]]]:
+    """A `dispatching` transaction in which the sites have their present definitions."""
+    definitions = Definitions(sites)
+    with (sole_writer if _changes_what_jobs_hold(project, sites) else fellow_writer)(project.database):
+        take_in_files(project, sites)
+        with dispatching(project.database) as connection:
+            for site in sites:
+                if site.has_new_url:
+                    site.save_memory(connection)
+                save_definition(connection, site.id, definitions.by_site[site.id])
+            definitions.save_files(connection)
+            yield connection, {submission.site_id: submission for submission in find_submissions(connection)}
+
+
+def _changes_what_jobs_hold(project: Project, sites: list[Site]) -> bool:
+    """A running job keeps its site's schema, recipe and address in memory, and would write them back."""
+    with project.database.reading() as connection:
+        stored = stored_schemas(connection)
+        has_new_schema = any(repr(stored.get(schema.name, schema)) != repr(schema) for schema in schemas_of(sites))
+        return has_new_schema or any(site.has_new_url or is_edited(connection, site) for site in sites)

@@ -1,0 +1,25 @@
+"""How long a worker gives things."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from gleanery.cluster.roster import SILENCE
+
+
+@dataclass(frozen=True)
+class Timing:
+    """`silence` must be the same for all the workers of a cluster."""
+
+    job_seconds: float = 300
+    silence: timedelta = SILENCE
+    first_retry: timedelta = timedelta(minutes=1)
+
+    @property
+    def lease(self) -> timedelta:
+        """A worker has stopped by itself well before it is taken for dead."""
+        return self.silence * 0.75
+
+    @property
+    def tick_seconds(self) -> float:
+        """Between heartbeats, and between looks at the database."""
+        return self.silence.total_seconds() / 20

@@ -1,0 +1,83 @@
+"""A worker: it runs one shift after another, each in a process of its own, and clears up after each."""
+
+import multiprocessing
+import os
+import secrets
+import signal
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import URL
+
+from gleanery.cluster.jobs import check_extra, check_is_shared, install
+from gleanery.cluster.lease import LOST_DATABASE
+from gleanery.cluster.takeover import take_over
+from gleanery.cluster.timing import Timing
+from gleanery.cores import CORES_VARIABLE
+from gleanery.pipeline.crashes import blamed_in
+from gleanery.store.engine import database_url, open_database
+from gleanery.store.trouble import StoreError
+
+
+def work(db: str, slots: int, timing: Timing, report: Callable[[str], None]) -> None:
+    """Until SIGINT or SIGTERM. `slots` is how many jobs it runs at once. `report` must pickle."""
+    check_extra()
+    check_is_shared(database_url(db).get_backend_name() == "sqlite")
+    with open_database(db) as database:
+        install(database)
+    os.environ.setdefault(CORES_VARIABLE, "1")  # a machine runs a worker for each core
+    _Worker(db, slots, timing, report).run()
+
+
+def _shift(url: URL, name: str, folder: Path, slots: int, timing: Timing, report: Callable[[str], None]) -> None:
+    from gleanery.cluster.shift import run_shift  # only the shift's own process needs the stages
+
+    run_shift(url, name, folder, slots, timing, report)
+
+
+class _Worker:
+    def __init__(self, db: str, slots: int, timing: Timing, report: Callable[[str], None]) -> None:
+        self._db, self._slots, self._timing, self._report = db, slots, timing, report
+        self._is_stopping = False
+
+    def run(self) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, self._stop)
+        while not self._is_stopping:
+            name = f"{socket.gethostname()[:36]}:{os.getpid()}:{secrets.token_hex(3)}"
+            with TemporaryDirectory(prefix="gleanery-worker-") as folder:
+                code = self._run_shift(name, Path(folder))
+                while not self._clear_up(name, Path(folder), code) and not self._is_stopping:
+                    time.sleep(self._timing.tick_seconds)
+            if code and not self._is_stopping:
+                time.sleep(self._timing.tick_seconds)
+        self._report("Stopped. Other workers go on with its sites.")
+
+    def _stop(self, *_: object) -> None:
+        self._is_stopping = True
+
+    def _run_shift(self, name: str, folder: Path) -> int:
+        arguments = (database_url(self._db), name, folder, self._slots, self._timing, self._report)
+        shift = multiprocessing.get_context("spawn").Process(target=_shift, args=arguments)
+        shift.start()
+        while shift.exitcode is None and not self._is_stopping:
+            shift.join(self._timing.tick_seconds / 5)
+        shift.terminate()
+        shift.join(self._timing.silence.total_seconds())
+        shift.kill()
+        shift.join()
+        if (code := shift.exitcode or 0) < 0 and not self._is_stopping:
+            self._report(f"The worker's process was ended by signal {-code}. Starting another.")
+        return code
+
+    def _clear_up(self, name: str, folder: Path, code: int) -> bool:
+        """False while the database does not answer."""
+        has_died = code not in (0, LOST_DATABASE) and not self._is_stopping
+        with suppress(StoreError), open_database(self._db) as database:
+            take_over(database, name, self._timing, has_died=has_died, strikes=blamed_in(folder))
+            return True
+        return False
