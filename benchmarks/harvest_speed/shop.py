@@ -3,18 +3,17 @@
 Its product pages are as heavy as the median page of SWDE: about 60 kB, 900 elements and 130 links.
 """
 
-import asyncio
 import json
-import multiprocessing
 import random
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from aiohttp import web
+
+from benchmarks.serving import served_on_ports
 
 _ON_A_LIST = 48
 _PLAIN = "the and of a with for to in is it this that you your from on are can has very our more all also when"
@@ -143,28 +142,13 @@ def _answer(request: web.BaseRequest, products: int) -> str | None:
     return None if section else _page("Welcome", welcome)
 
 
-def _serve(listener: socket.socket, products: int) -> None:
-    async def handle(request: web.BaseRequest) -> web.Response:
-        page = _answer(request, products)
-        return web.Response(text=page or "", content_type="text/html", status=200 if page else 404)
-
-    async def serve() -> None:
-        runner = web.ServerRunner(web.Server(handle, access_log=None))
-        await runner.setup()
-        await web.SockSite(runner, listener).start()
-        await asyncio.Event().wait()
-
-    asyncio.run(serve())
+async def _handle(products: int, request: web.BaseRequest) -> web.Response:
+    page = _answer(request, products)
+    return web.Response(text=page or "", content_type="text/html", status=200 if page else 404)
 
 
 @contextmanager
 def shop_of(products: int) -> Iterator[str]:
-    """Its root URL. Another process serves it, so that its CPU time is nobody's."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = multiprocessing.Process(target=_serve, args=(listener, products), daemon=True)
-        server.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        finally:
-            server.kill()
-            server.join()
+    """Its root URL."""
+    with served_on_ports(partial(_handle, products)) as (root,):
+        yield root

@@ -181,4 +181,4 @@ def test_a_search_for_words_loads_nothing_that_it_does_not_need(lamps):
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     loaded = {line.rpartition("|")[2].strip() for line in lines}
     assert "sqlalchemy" in loaded
-    assert not loaded & {"aiohttp", "alembic", "babel", "rich", "turbohtml"}
+    assert not loaded & {"aiohttp", "alembic", "babel", "pydantic", "rich", "turbohtml", "typer"}

@@ -1,6 +1,9 @@
 """Whether a fetched page brought anything new."""
 
+from __future__ import annotations
+
 import re
+from array import array
 from collections.abc import Hashable, Iterable
 
 from gleanery.explore.addresses import Address
@@ -34,7 +37,7 @@ class _Recent:
 class Novelty:
     def __init__(self) -> None:
         self._seen = _Recent()
-        self._last_pages: dict[Address, set[int]] = {}
+        self._last_pages: dict[Address, array[int]] = {}
 
     def count_new(self, finds: Iterable[Hashable]) -> int:
         return self._seen.add(finds)
@@ -49,10 +52,10 @@ class Novelty:
         """Whether a page of a list shows what the one before did, as pages past the end often do."""
         hashes, key = set(map(hash, contents)), list_of(address)
         last = self._last_pages.pop(key, None)
-        self._last_pages[key] = hashes
+        self._last_pages[key] = array("q", hashes)
         if len(self._last_pages) > _MOST_LISTS:
             del self._last_pages[next(iter(self._last_pages))]
-        return last is not None and len(hashes - last) <= leeway
+        return last is not None and len(hashes.difference(last)) <= leeway
 
 
 def texts_of(page: Page) -> set[str]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 from zlib import crc32
 
 from gleanery.page import Page
@@ -58,6 +58,13 @@ class Sketch:
             if piece.zone == zone:
                 by_line[piece.line].append(piece.text)
         return [" ".join(texts) for texts in by_line.values()]
+
+    def slim(self, shared: dict[Any, Any]) -> None:
+        """For keeping it: drop the names, and hold only once what the other sketches have too, such as menus."""
+        self.names, one = [], shared.setdefault
+        for piece in self.pieces:
+            piece.text, piece.tag = one(piece.text, piece.text), one(piece.tag, piece.tag)
+            piece.place, piece.href = one(piece.place, piece.place), one(piece.href, piece.href)
 
     @property
     def heading(self) -> str:

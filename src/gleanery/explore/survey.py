@@ -65,6 +65,7 @@ class Survey:
         self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._judge.probe.kind_likeness)
         self._sample: dict[str, Sampled] = {}
         self._wanted = _SAMPLE_OF_LISTS if self._judge.wants_lists else _SAMPLE_SIZE
+        self._shared: dict[Any, Any] = {}
         self._dead = 0
         self._warnings: list[str] = []
         self._decision: Decision | None = None
@@ -106,6 +107,7 @@ class Survey:
         if landed in self._sample and asked not in self._liked:
             return
         opinion = self._judge.opinion(page)
+        opinion.sketch.slim(self._shared)
         content = hash(tuple(piece.text for piece in opinion.sketch.pieces if piece.zone != "chrome"))
         keys = tuple(url_key(link.url) for link in links)
         self._sample[landed] = Sampled(

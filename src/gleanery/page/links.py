@@ -9,13 +9,12 @@ from gleanery.page.decoding import encode, encoding_of
 from gleanery.page.page import Page
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
-from gleanery.page.urls import origin_of, web_url
+from gleanery.page.urls import origin_of, plainly_joined, web_url
 
 _LINKING = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href], frame[src], iframe[src]"
 _ROBOTS_META = "meta[name=robots i][content], meta[name=gleanery i][content]"
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
-_PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)+/?", re.ASCII)  # what the URL parser would leave as it is
 _LONGEST_TEXT = 200
 
 
@@ -56,14 +55,8 @@ def links_of(page: Page) -> list[Link]:
 @lru_cache(maxsize=4096)
 def _link(reference: str, base: str | None, text: str, relation: str | None) -> Link | None:
     """Menus repeat on every page of a site, so most links have been read before."""
-    is_plain = base and _PLAIN_PATH.fullmatch(reference) and (origin := _origin(base))
-    url = f"{origin}{reference}" if is_plain else web_url(reference, base)
+    url = (base and plainly_joined(base, reference)) or web_url(reference, base)
     return Link(url, squeeze(text), relation is not None and "nofollow" in relation.lower()) if url else None
-
-
-@lru_cache(maxsize=256)
-def _origin(base: str) -> str | None:
-    return (root := web_url("/", base)) and origin_of(root)
 
 
 def says_nofollow(directives: str) -> bool:

@@ -9,6 +9,7 @@ from gleanery.page.embedded import Embedded
 from gleanery.page.language import language_of
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, parse_html
+from gleanery.page.urls import plainly_joined
 
 
 class Page:
@@ -56,6 +57,8 @@ class Page:
 
 
 def _joined(base: str | None, reference: str) -> str | None:
+    if base and (url := plainly_joined(base, reference)):
+        return url
     try:
         return join_url(base or reference, reference)
     except ValueError:

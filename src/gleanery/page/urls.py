@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from functools import lru_cache
 
 from ada_url import join_url, normalize_url
 
@@ -15,6 +16,7 @@ _ALREADY_A_KEY = re.compile(
     r"(?:/[\w~-][\w.~-]*)*/?",
     re.ASCII,
 )
+_PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)+/?", re.ASCII)
 _TYPED_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\])(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _ORIGIN_AS_TYPED = re.compile(r"^(?:\w+[:：][/／]{2})?[^/／?#]*[/／]?")
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
@@ -62,6 +64,17 @@ def address_on_site(text: str, site_url: str) -> str | None:
     if typed and "://" not in text and host_of(typed).removeprefix("www.") == host_of(site_url).removeprefix("www."):
         return site_url.partition(":")[0] + typed[typed.index(":") :]
     return web_url(text.strip(), site_url)
+
+
+def plainly_joined(base: str, reference: str) -> str | None:
+    """For the commonest form of link, a path from the root, what the URL parser would give in ten times as long."""
+    origin = _plain_origin(origin_of(base)) if _PLAIN_PATH.fullmatch(reference) else None
+    return origin and origin + reference
+
+
+@lru_cache(maxsize=256)
+def _plain_origin(origin: str) -> str | None:
+    return origin if web_url(origin) == f"{origin}/" else None
 
 
 def host_of(url: str) -> str:

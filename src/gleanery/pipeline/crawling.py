@@ -13,6 +13,7 @@ from gleanery.pipeline.source import BY_SITEMAP, Source
 from gleanery.pipeline.tasks import Tasks
 from gleanery.store import queue
 from gleanery.store.follows import unfetched_follows
+from gleanery.store.keys import digest_of
 from gleanery.store.pages import StoredPage
 from gleanery.store.queue import Entry
 from gleanery.store.runs import add_counts, counts_of
@@ -36,7 +37,10 @@ class Crawl:
         self._batch, self._frontier, self._ahead = intake.batch, intake.frontier, intake.ahead
         self._pages = 0
         self._reported_at = 0.0
-        self._frontier.place_again()
+        self._has_placed = False
+        # A run that is taken up finds its queue in order, however long that is.
+        if source.site.memory.placed_with != self._placing_inputs():
+            self._place_again()
 
     async def run(self) -> bool:
         """False if it stopped at the most pages allowed, and True if nothing is left."""
@@ -46,7 +50,9 @@ class Crawl:
                 return False
             self._frontier.add_unlinked_pages()
             while await self._drain():
-                if not (self._reopen_dated() or self.demand_followed() or self._reopen_after_stop()):
+                if not self._has_placed:
+                    self._place_again()  # what was dropped before the pause may deserve another try
+                elif not (self._reopen_dated() or self.demand_followed() or self._reopen_after_stop()):
                     return True
             return False
         finally:
@@ -80,7 +86,7 @@ class Crawl:
         if self._guide.revision != self._revision:
             self._revision = self._guide.revision
             self._save_guide()
-            self._frontier.place_again()
+            self._place_again()
         elif self._batch.is_due:
             self._frontier.commit()
         if time.monotonic() - self._reported_at > _SECONDS_BETWEEN_REPORTS:
@@ -91,6 +97,23 @@ class Crawl:
             self._ahead.note_progress(self._pages, waiting)
             # Counting a long queue takes a while, and is then done less often.
             self._reported_at = time.monotonic() + 50 * (time.monotonic() - started)
+
+    def _place_again(self) -> None:
+        self._frontier.place_again()
+        self._has_placed, self._site.memory.placed_with = True, self._placing_inputs()
+        with self._site.database.transaction() as connection:
+            self._site.save_memory(connection)
+
+    def _placing_inputs(self) -> str:
+        site = self._site
+        inputs = (
+            self._source.run.number,
+            site.start_urls,
+            site.steering,
+            site.memory.surveyed_with,
+            self._guide.patterns,
+        )
+        return digest_of(repr(inputs).encode())
 
     def _reopen_dated(self) -> bool:
         """Once a sitemap's date has proved wrong, ask for the pages that were passed over on its word."""

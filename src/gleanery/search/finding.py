@@ -11,7 +11,7 @@ from gleanery.errors import InputError
 from gleanery.search.index import Index
 from gleanery.search.language import stop_words
 from gleanery.search.matching import Matches, matches_of
-from gleanery.search.model import Hit, Results
+from gleanery.search.model import Hit, SearchResults
 from gleanery.search.packing import Mask, Numbers, unpacked
 from gleanery.search.query import Condition, Filter, OnSite, Words, parse_query
 from gleanery.search.ranking import SHARES, Ranking, Weights
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _HITS_AT_ONCE = 500
 
 
-def find(connection: Connection, text: str, limit: int = 10, offset: int = 0) -> Results:
+def find(connection: Connection, text: str, limit: int = 10, offset: int = 0) -> SearchResults:
     """The connection must see one state of the database throughout."""
     if limit < 1 or offset < 0:
         raise InputError("The limit must be 1 or more, and the offset 0 or more.")
@@ -56,7 +56,7 @@ class Search:
     def ranking(self, weights: Weights) -> Ranking:
         return Ranking(self._catalogue, self._found, list(self._sought.values()), weights)
 
-    def results(self, limit: int, offset: int) -> Results:
+    def results(self, limit: int, offset: int) -> SearchResults:
         ranking, found = self.ranking(Weights()), self._found
         columns: Numbers
         if self._query.sort is None:
@@ -69,7 +69,7 @@ class Search:
         for start in range(0, len(columns), _HITS_AT_ONCE):
             some = columns[start : start + _HITS_AT_ONCE]
             hits += self._hits(found[some], ranking.shares[:, some].T.tolist())
-        return Results(hits, len(found), self._query.fields)
+        return SearchResults(hits, len(found), self._query.fields)
 
     @cached_property
     def _passing_records(self) -> "Passing":

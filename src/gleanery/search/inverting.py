@@ -74,14 +74,20 @@ class Inverter:
     def _inverted(self) -> tuple[list[str], Postings]:
         terms, ordinals = self._terms()
         # A term and a position in one number, which sorts several times faster than an indirect sort.
-        pairs = ordinals[np.frombuffer(self._stream, np.intc)] << 32 | np.arange(self.size)
-        pairs = np.sort(pairs[pairs >= 0])
-        of_term, positions = pairs >> 32, pairs & 0xFFFFFFFF
+        halves = np.empty((self.size, 2), "<i4")
+        halves[:, 0], halves[:, 1] = (
+            np.arange(self.size, dtype=np.int32),
+            ordinals[np.frombuffer(self._stream, np.intc)],
+        )
+        halves.view("<i8").sort(axis=0)
+        positions, of_term = halves[np.searchsorted(halves.view("<i8")[:, 0], 0) :].T  # the gaps have come first
         lengths = self.entries().lengths
         of_entry = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[positions]
-        firsts = np.flatnonzero(np.diff(of_term, prepend=-1) | np.diff(of_entry, prepend=-1))
-        position_starts = np.searchsorted(of_term, np.arange(len(terms) + 1))
-        entry_starts, counts = np.searchsorted(firsts, position_starts), np.diff(firsts, append=len(pairs))
+        is_first = np.ones(len(positions), np.bool_)
+        is_first[1:] = (of_term[1:] != of_term[:-1]) | (of_entry[1:] != of_entry[:-1])
+        firsts = np.flatnonzero(is_first)
+        position_starts = np.searchsorted(of_term, np.arange(len(terms) + 1, dtype=np.int32))
+        entry_starts, counts = np.searchsorted(firsts, position_starts), np.diff(firsts, append=len(positions))
         return terms, Postings(entry_starts, position_starts, of_entry[firsts], counts, positions)
 
     def _terms(self) -> tuple[list[str], Numbers]:
@@ -93,6 +99,6 @@ class Inverter:
         }
         terms = sorted(set(by_number.values()))
         place_of = dict(zip(terms, count()))
-        ordinals = np.full(len(by_number) + 1, -1, np.int64)
+        ordinals = np.full(len(by_number) + 1, -1, np.int32)
         ordinals[list(by_number)] = list(map(place_of.__getitem__, by_number.values()))
         return terms, ordinals

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
 
 from gleanery.page.urls import host_of
 from gleanery.search.inverting import Inverter, passages_of
@@ -70,9 +70,9 @@ def tidy(connection: Connection) -> None:
     while True:
         while index_pending(connection):
             pass
-        if not (untidy := _untidy(_entries_by_segment(connection))):
+        if not (untidy := _untidy(connection)):
             return
-        for segment, entries in untidy.items():
+        for segment, entries in _entries_of(connection, segments.c.id.in_(untidy)).items():
             for part in PARTS:
                 its = is_among(connection, documents.c.id, entries.documents[entries.parts == part].tolist())
                 connection.execute(update(documents).where(its).values(pending=documents.c.pending.op("|")(1 << part)))
@@ -81,15 +81,15 @@ def tidy(connection: Connection) -> None:
             connection.execute(delete(segments).where(segments.c.id == segment))
 
 
-def _untidy(by_segment: Mapping[int, Entries]) -> dict[int, Entries]:
-    by_size = defaultdict[int, dict[int, Entries]](dict)
-    for segment, entries in by_segment.items():
-        in_use = int(entries.lengths[entries.documents > 0].sum())
-        if 2 * in_use < entries.lengths.sum():
-            return {segment: entries}
+def _untidy(connection: Connection) -> list[int]:
+    by_size = defaultdict[int, list[int]](list)
+    sizes = connection.execute(select(segments.c.id, segments.c.words, segments.c.words_in_use)).all()
+    for segment, words, in_use in sizes:
+        if 2 * in_use < words:
+            return [segment]
         if size := next((size for size in _SMALL_SIZES if in_use < size), None):
-            by_size[size][segment] = entries
-    return next((alike for alike in by_size.values() if len(alike) > _MOST_OF_A_SIZE), {})
+            by_size[size].append(segment)
+    return next((alike for alike in by_size.values() if len(alike) > _MOST_OF_A_SIZE), [])
 
 
 def _pending(connection: Connection) -> Iterator[Row[Any]]:
@@ -100,28 +100,38 @@ def _pending(connection: Connection) -> Iterator[Row[Any]]:
         rows = connection.execute(query.where(documents.c.id > rows[-1].id)).all()
 
 
-def _entries_by_segment(connection: Connection) -> dict[int, Entries]:
-    rows = connection.execute(select(segments.c.id, segments.c.entries))
+def _entries_of(connection: Connection, chosen: ColumnElement[bool]) -> dict[int, Entries]:
+    rows = connection.execute(select(segments.c.id, segments.c.entries).where(chosen))
     return {segment: Entries(*unpacked(entries)) for segment, entries in rows}
 
 
 def _strike_out(connection: Connection, pending: Mapping[int, int]) -> None:
     bits = np.zeros(max(pending) + 2, np.uint8)
     bits[list(pending)] = list(pending.values())
-    for segment, entries in _entries_by_segment(connection).items():
+    may_hold_them = (segments.c.first_document <= max(pending)) & (segments.c.last_document >= min(pending))
+    for segment, entries in _entries_of(connection, may_hold_them).items():
         is_replaced = bits.take(entries.documents, mode="clip") >> entries.parts & 1
         if is_replaced.any():
             kept = entries._replace(documents=np.where(is_replaced, 0, entries.documents))
-            connection.execute(
-                update(segments).where(segments.c.id == segment).values(stamp=new_stamp(), entries=packed(kept))
-            )
+            connection.execute(update(segments).where(segments.c.id == segment).values(_with_entries(kept)))
+
+
+def _with_entries(entries: Entries) -> dict[str, Any]:
+    in_use = int(entries.lengths[entries.documents > 0].sum())
+    return {"stamp": new_stamp(), "entries": packed(entries), "words_in_use": in_use}
 
 
 def _save(connection: Connection, inverter: Inverter) -> None:
     made = list(inverter.blocks())
     bounds = "\n".join(term for block in made for term in (block.terms[0], block.terms[-1]))
+    entries = inverter.entries()
     statement = insert(segments).values(
-        stamp=new_stamp(), origins=list(inverter.origins), bounds=bounds, entries=packed(inverter.entries())
+        first_document=int(entries.documents[0]),
+        last_document=int(entries.documents[-1]),
+        words=inverter.size,
+        origins=list(inverter.origins),
+        bounds=bounds,
+        **_with_entries(entries),
     )
     first = connection.execute(statement.returning(segments.c.id)).scalar_one() * BLOCKS_IN_A_SEGMENT
     rows = [

@@ -90,6 +90,10 @@ segments = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("stamp", BigInteger, nullable=False),
+    Column("first_document", Integer, nullable=False),
+    Column("last_document", Integer, nullable=False),
+    Column("words", Integer, nullable=False),
+    Column("words_in_use", Integer, nullable=False),  # in entries that are not struck out
     Column("origins", JSON, nullable=False),  # each is a site's id, a host and a language
     Column("bounds", Text, nullable=False),  # the first and the last term of each block, a line each
     Column("entries", LargeBinary, nullable=False),  # see `Entries`

@@ -18,7 +18,8 @@ _codecs = _Codecs()
 
 
 def compressed(data: bytes) -> bytes:
-    return _codecs.compressor.compress(data)
+    # A copy, because the library's result keeps as much memory as the data took.
+    return bytes(memoryview(_codecs.compressor.compress(data)))
 
 
 def decompressed(frame: bytes) -> bytes:
