@@ -96,3 +96,23 @@ def test_a_key_in_two_spellings_is_refused(tmp_path):
     (tmp_path / "s.yaml").write_text("name: a\nName: b\nfields: [title]")
     with pytest.raises(InputError, match=r's\.yaml:2: "name" is already on line 1'):
         load_schema(tmp_path / "s.yaml")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        *(("cp932", word) for word in ("階", "ｴｱｺﾝ", "①", "著者", "㎡", "1LDK駅", "敷金、礼金")),
+        *(("cp1252", word) for word in ("£", "€", "m²", "½", "æøå", "café", "Étage", "owner’s", "Größe")),
+        ("cp1251", "цена квартиры"),
+    ],
+)
+def test_one_word_is_enough_to_tell_a_code_page(tmp_path, encoding, word):
+    (tmp_path / "s.yaml").write_text(text := f"labels: [{word}]\n", encoding)
+    assert read_text(tmp_path / "s.yaml") == text
+
+
+@pytest.mark.parametrize("content", ["a:\nb: 値段".encode("cp932"), "a: Größe 家賃\n".encode() + b"b: Fl\xe4che"])
+def test_an_unclear_encoding_is_named(tmp_path, content):
+    (tmp_path / "s.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=r"s\.yaml:2: the encoding of this line is unclear"):
+        read_text(tmp_path / "s.yaml")

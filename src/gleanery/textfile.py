@@ -1,5 +1,6 @@
 """Reads the text files that users write, and replaces files whole or not at all."""
 
+import codecs
 import os
 import re
 import secrets
@@ -12,7 +13,13 @@ from turbohtml.detect import detect
 
 from gleanery.errors import GleaneryError, InputError
 
-_JAPANESE = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e㎡]+")
+# A few bytes are too little for the detector. These patterns then tell the two commonest code pages by their look.
+_ENOUGH_TO_DETECT = 40
+_LOOKS_JAPANESE = re.compile(
+    rb"(?:[\x00-\x7f]|(?<![a-z])(?:[\x81-\x83\x87-\x98][\x40-\x7e\x80-\xfc]|[\xa6-\xdf]{2,}+)++"
+    rb"(?:[\x99-\x9f\xe0-\xea][\x40-\x7e\x80-\xfc])*+(?![a-z]))*+"
+)
+_NOT_WESTERN = re.compile(rb"[\x81-\x83\x86-\x90\x98-\x9b\x9d-\x9f]|[\x80-\xff]{4}|[a-z][\xa1-\xb3\xb8-\xbf][a-z]")
 
 
 def read_text(path: str | Path) -> str:
@@ -30,22 +37,30 @@ def text_of(content: bytes, path: str | Path) -> str:
     """The text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
     try:
         text = content.decode()
-    except UnicodeDecodeError:
-        text = _legacy_text(content)
+    except UnicodeDecodeError as error:
+        if not (codec := _codec_of(content)):
+            line = content.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{path}:{line}: the encoding of this line is unclear. Save the file as UTF-8.") from None
+        text = content.decode(codec, "replace")
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _legacy_text(content: bytes) -> str:
-    """A few Japanese words among much ASCII are too little for the detector, which then assumes a Latin encoding."""
-    found = detect(content)
-    if found.language is None and not found.bom:
-        as_japanese = content.decode("cp932", "replace")
-        runs = re.findall(r"[^\x00-\x7f]+", as_japanese)
-        if all(map(_JAPANESE.fullmatch, runs)) and 2 * sum(len(run) > 1 for run in runs) > len(runs):
-            return as_japanese
-    return content.decode(found.codec or "utf-8", "replace")
+def _codec_of(content: bytes) -> str | None:
+    """None if it could as well be one as another, or if it is UTF-8 with a line in something else pasted in."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    beyond_ascii = [character for character in content.decode(errors="replace") if not character.isascii()]
+    is_japanese, is_western = _LOOKS_JAPANESE.fullmatch(content), not _NOT_WESTERN.search(content)
+    if not is_japanese and 2 * beyond_ascii.count("\ufffd") < len(beyond_ascii):
+        return None
+    if len(beyond_ascii) < _ENOUGH_TO_DETECT:
+        if is_japanese and is_western:
+            return None
+        if is_japanese or is_western:
+            return "cp932" if is_japanese else "cp1252"
+    return detect(content).codec or "utf-8"  # what is no text at all is refused by its zero bytes
 
 
 def write_text(path: str | Path, text: str) -> None:
