@@ -21,15 +21,35 @@ if TYPE_CHECKING:
     from gleanery.pipeline.selection import read_records as read_records
     from gleanery.pipeline.selection import read_rows as read_rows
     from gleanery.pipeline.settings import Settings as Settings
+    from gleanery.pipeline.standing import SiteStatus as SiteStatus
+    from gleanery.pipeline.standing import failed_urls as failed_urls
     from gleanery.pipeline.standing import status as status
+    from gleanery.pipeline.suggesting import suggest_schema as suggest_schema
+    from gleanery.pipeline.summary import FieldSummary as FieldSummary
+    from gleanery.pipeline.summary import SiteSummary as SiteSummary
     from gleanery.pipeline.summary import Summary as Summary
+    from gleanery.pipeline.versions import accept as accept
+    from gleanery.pipeline.versions import recipe_difference as recipe_difference
+    from gleanery.pipeline.versions import recipe_versions as recipe_versions
+    from gleanery.pipeline.versions import restore_recipe as restore_recipe
     from gleanery.pipeline.watching import watch as watch
     from gleanery.recipe import Recipe as Recipe
     from gleanery.recipe import Record as Record
+    from gleanery.recipe import Rule as Rule
     from gleanery.recipe.file import load_recipe as load_recipe
     from gleanery.recipe.file import save_recipe as save_recipe
+    from gleanery.recipe.pages import PagePatterns as PagePatterns
+    from gleanery.schema import Field as Field
     from gleanery.schema import Schema as Schema
     from gleanery.schema import load_schema as load_schema
+    from gleanery.schema.model import Duplicates as Duplicates
+    from gleanery.search.model import Hit as Hit
+    from gleanery.search.model import SearchResults as SearchResults
+    from gleanery.store.history import Change as Change
+    from gleanery.store.history import Difference as Difference
+    from gleanery.store.queue import FailedUrl as FailedUrl
+    from gleanery.store.recipes import RecipeVersion as RecipeVersion
+    from gleanery.store.records.model import StoredRecord as StoredRecord
 
 _NAMES_BY_MODULE = {
     "crawl": ("Limits",),
@@ -43,12 +63,21 @@ _NAMES_BY_MODULE = {
     "pipeline.searching": ("search_pages",),
     "pipeline.selection": ("read_records", "read_rows"),
     "pipeline.settings": ("Settings",),
-    "pipeline.standing": ("status",),
-    "pipeline.summary": ("Summary",),
+    "pipeline.standing": ("SiteStatus", "failed_urls", "status"),
+    "pipeline.suggesting": ("suggest_schema",),
+    "pipeline.summary": ("FieldSummary", "SiteSummary", "Summary"),
+    "pipeline.versions": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
     "pipeline.watching": ("watch",),
-    "recipe": ("Recipe", "Record"),
+    "recipe": ("Recipe", "Record", "Rule"),
     "recipe.file": ("load_recipe", "save_recipe"),
-    "schema": ("Schema", "load_schema"),
+    "recipe.pages": ("PagePatterns",),
+    "schema": ("Field", "Schema", "load_schema"),
+    "schema.model": ("Duplicates",),
+    "search.model": ("Hit", "SearchResults"),
+    "store.history": ("Change", "Difference"),
+    "store.queue": ("FailedUrl",),
+    "store.recipes": ("RecipeVersion",),
+    "store.records.model": ("StoredRecord",),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
@@ -59,3 +88,6 @@ if not TYPE_CHECKING:
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'gleanery' has no attribute {name!r}")
         return getattr(importlib.import_module(f"gleanery.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

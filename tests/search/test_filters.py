@@ -1,4 +1,3 @@
-import json
 from decimal import Decimal
 
 import pytest
@@ -116,7 +115,7 @@ def test_sorting_puts_missing_values_last(flats):
     assert flats.ranked("sort:-area") == ["c", "a", "b", "d"]
     assert flats.ranked("sort:-walk pets:yes OR pets:no") == ["b", "a"]
     assert flats.ranked("sort:area", limit=2, offset=1) == ["a", "c"]
-    assert json.loads(flats.search("area=25.5").hits[0].as_json())["records"][0]["area"]["amount"] == 25.5
+    assert flats.search("area=25.5").hits[0].as_dict()["records"][0]["area"]["amount"] == 25.5
 
 
 def test_a_wrong_filter_is_explained(flats):

@@ -1,5 +1,5 @@
 """The command line: a thin layer over the Python API."""
 
-from gleanery.cli.app import main
+from gleanery.cli.entry import main
 
 __all__ = ["main"]

@@ -1,5 +1,6 @@
 """What the `search` command reads from its arguments, and what it prints."""
 
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from typing import Any
 
 from gleanery.cli.terminal import counted, printable
 from gleanery.errors import InputError
-from gleanery.search.model import Hit, Results
+from gleanery.search.model import Hit, SearchResults
 from gleanery.search.snippets import Marked
 
 _BOLD, _PLAIN = ("\x1b[1;33m", "\x1b[0m"), ("«", "»")
@@ -31,12 +32,17 @@ def rebuild(project: Path, db: str | None) -> None:
     print(f"Indexed {counted(pages, 'page')}.", file=sys.stderr)
 
 
-def print_json(results: Results) -> None:
+def print_json(results: SearchResults) -> None:
     for hit in results:
-        print(hit.as_json())
+        if hit.records:
+            from gleanery.values.json import dumps  # keeps amounts exact, but is slow to import
+
+            print(dumps(hit.as_dict()))
+        else:
+            print(json.dumps(hit.as_dict(), ensure_ascii=False))
 
 
-def print_hits(results: Results, offset: int, *, explain: bool) -> None:
+def print_hits(results: SearchResults, offset: int, *, explain: bool) -> None:
     has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for number, hit in enumerate(results, offset + 1):
         title, *lines = _lines(hit, _BOLD if has_colour else _PLAIN, results.fields, explain)

@@ -1,6 +1,5 @@
 """What a search gives."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -29,17 +28,12 @@ class Hit:
         """Escaped, with each match in a `<mark>`."""
         return Marked(self.snippet, self.snippet_marks).html()
 
-    def as_json(self) -> str:
-        data = vars(self) | {"snippet_html": self.snippet_html}
-        if not self.records:
-            return json.dumps(data, ensure_ascii=False)
-        from gleanery.values.json import dumps  # keeps amounts exact, but is slow to import
-
-        return dumps(data)
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"snippet_html": self.snippet_html}
 
 
 @dataclass(frozen=True)
-class Results:
+class SearchResults:
     """`total` counts all the pages that match, also those beyond the limit."""
 
     hits: list[Hit]

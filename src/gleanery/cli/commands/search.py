@@ -1,11 +1,12 @@
 """The `search` command."""
 
-import gc
-import os
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
+
+from gleanery.cli.options import Db, Project
+from gleanery.cli.searching import LIMIT, run_search
 
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}  # a query may begin with a minus
 
@@ -13,31 +14,15 @@ CONTEXT_SETTINGS = {"ignore_unknown_options": True}  # a query may begin with a 
 def search(
     query: Annotated[
         list[str] | None,
-        typer.Argument(help='Words, "a phrase", this OR that, -word, prefix*, site:HOST, price<80000, sort:-area.'),
+        Argument(help='Words, "a phrase", this OR that, -word, prefix*, site:HOST, price<80000, sort:-area.'),
     ] = None,
-    project: Annotated[Path, typer.Option(metavar="DIR", help="The project's folder.")] = Path(),
-    db: Annotated[str | None, typer.Option(metavar="URL", help="The database, with its password if needed.")] = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most hits to show.")] = 10,
-    offset: Annotated[int, typer.Option(metavar="N", min=0, help="Leave out the first N hits.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="A JSON line for each hit.")] = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Show what each part adds to a hit's score.")] = False,
-    rebuild: Annotated[bool, typer.Option("--rebuild", help="First build the index anew from stored pages.")] = False,
+    project: Project = Path(),
+    db: Db = None,
+    limit: Annotated[int, Option(metavar="N", min=1, help="The most hits to show.")] = LIMIT,
+    offset: Annotated[int, Option(metavar="N", min=0, help="Leave out the first N hits.")] = 0,
+    as_json: Annotated[bool, Option("--json", help="A JSON line for each hit.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Show what each part adds to a hit's score.")] = False,
+    rebuild: Annotated[bool, Option("--rebuild", help="First build the index anew from stored pages.")] = False,
 ) -> None:
     """Search the harvested pages, and filter and sort them by their records' fields."""
-    # Idle threads for linear algebra, and collecting garbage among the imports, would be a third of a search's time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
-    from gleanery.cli import hits
-    from gleanery.pipeline import searching
-
-    gc.freeze()
-    gc.enable()
-    text = hits.query_from(query or [])
-    if rebuild:
-        hits.rebuild(project, db)
-    if query or not rebuild:
-        results = searching.search_pages(text, project=project, db=db, limit=limit, offset=offset)
-        if as_json:
-            hits.print_json(results)
-        else:
-            hits.print_hits(results, offset, explain=explain)
+    run_search(query or [], project, db, limit=limit, offset=offset, as_json=as_json, explain=explain, rebuild=rebuild)
