@@ -4,6 +4,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
+from gleanery import extract_records, learn_recipe
 from gleanery.errors import InputError
 from gleanery.learn.example_files import load_examples
 from gleanery.learn.examples import shown_on
@@ -68,3 +69,14 @@ def test_a_mistake_is_named_with_its_line(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text, "utf-8")
     with pytest.raises(InputError, match=name + cause):
         load_examples(tmp_path / name, SCHEMA)
+
+
+@pytest.mark.parametrize("note", ["", "<!-- saved from url=(0021)https://shop.test/p/0 -->"])
+def test_a_marked_page_teaches_rules_that_need_no_marks(tmp_path, note):
+    (tmp_path / "pages").mkdir()
+    for number, (maker, colour) in enumerate([("Velk", "Red"), ("Ostrum", "Green"), ("Halden", "Black")], 1):
+        (tmp_path / f"pages/{number}.html").write_text(f"<h1>Lamp {number}</h1><p>{maker}</p><p>{colour}</p>")
+    (tmp_path / "marked.html").write_text(f'{note}<h1>Lamp 0</h1><p webdb="x">Norda</p><p webdb="y">Blue</p>')
+    schema = schema_from_data({"name": "lamp", "fields": ["x", "y"]})
+    recipe = learn_recipe(tmp_path / "pages", schema, examples=tmp_path / "marked.html", report=pytest.fail)
+    assert next(extract_records(tmp_path / "pages", recipe)).data == {"x": "Velk", "y": "Red"}

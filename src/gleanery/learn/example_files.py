@@ -9,6 +9,8 @@ from typing import Any
 
 from gleanery.errors import InputError
 from gleanery.learn.examples import Example, check_names
+from gleanery.learn.marking.webdb import annotated_records
+from gleanery.page.saved import PAGE_ENDINGS, read_pages
 from gleanery.schema import Field, Schema
 from gleanery.sheetfile import SHEET_ENDINGS, Row, read_sheets
 from gleanery.textfile import read_text
@@ -21,11 +23,18 @@ _BETWEEN_ITEMS = re.compile(r"\n| \| ")
 
 
 def load_examples(path: Path, schema: Schema) -> list[Example]:
-    read = _in_table if path.suffix.lower() in SHEET_ENDINGS else _in_json
+    name = path.name.lower()
+    read = _in_table if name.endswith(SHEET_ENDINGS) else _in_marked_page if name.endswith(PAGE_ENDINGS) else _in_json
     examples = list(read(path, schema))
     for example in examples:
         check_names(example.fields, schema.fields, example.where)
     return examples
+
+
+def _in_marked_page(path: Path, schema: Schema) -> Iterator[Example]:
+    [page] = read_pages([path])
+    for record in annotated_records(page, schema):
+        yield Example(record, None if page.url else str(path), page.url, str(path), marked=page)
 
 
 def _in_json(path: Path, schema: Schema) -> Iterator[Example]:

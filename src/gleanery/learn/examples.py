@@ -23,6 +23,8 @@ class Example:
     page: str | None = None
     url: str | None = None
     where: str = "example"
+    marked: Page | None = None
+    """The page, if the example came as marks on a copy of it."""
 
     def is_of(self, page: Page) -> bool:
         if self.page and page.source:
@@ -47,6 +49,15 @@ def check_names(fields: dict[str, list[Any]], known: dict[str, Field], where: st
                 raise InputError(f'{where}: give "{name}" as text, as the page shows it.')
             if isinstance(value, dict):
                 check_names(value, known[name].fields, where)
+
+
+def with_marked_pages(pages: Iterable[Page], examples: Iterable[Example]) -> list[Page]:
+    """A marked copy stands in for its page where that is not among the others."""
+    pages = list(pages)
+    for example in examples:
+        if example.marked and not any(map(example.is_of, pages)):
+            pages.append(example.marked)
+    return pages
 
 
 def shown_on(page: Page, examples: Iterable[Example]) -> dict[str, list[Any]]:

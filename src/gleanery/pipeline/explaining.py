@@ -8,6 +8,7 @@ from pathlib import Path
 from gleanery.errors import InputError
 from gleanery.explore import SiteDescription, describe_site
 from gleanery.learn.example_files import load_examples
+from gleanery.learn.examples import with_marked_pages
 from gleanery.learn.explaining import FieldExplanation, explain_findings
 from gleanery.learn.learner import study
 from gleanery.pipeline.learning import SAMPLE_SIZE, with_examples
@@ -48,8 +49,10 @@ def explain_pages(
     examples: PathName | None = None,
     model: PathName | None = None,
 ) -> Explanation:
-    shown = load_examples(Path(examples), as_schema(schema)) if examples else ()
-    findings = study(list(saved_pages(pages)), as_schema(schema), examples=shown, model=Path(model) if model else None)
+    schema = as_schema(schema)
+    shown = load_examples(Path(examples), schema) if examples else ()
+    sample = with_marked_pages(saved_pages(pages), shown)
+    findings = study(sample, schema, examples=shown, model=Path(model) if model else None)
     return Explanation("", None, explain_findings(findings, field), [])
 
 
