@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from gleanery.values import json, parse
-from gleanery.values.vocabulary import tables
+from gleanery.values.glossary import tables
 
 MANUAL = (Path(__file__).parents[2] / "docs/values.md").read_text(encoding="utf-8")
 

@@ -1,14 +1,14 @@
 """Texts that stand where a value would."""
 
 from gleanery.values.folding import phrase_of
-from gleanery.values.vocabulary import vocabulary_of
+from gleanery.values.glossary import glossary_of
 
 _LONGEST = 30
 
 
 def is_none(text: str) -> bool:
     """Whether the text says that there is nothing to pay or count: なし, keine, free."""
-    return len(text) <= _LONGEST and phrase_of(text) in vocabulary_of(None).lexicon("none").meanings
+    return len(text) <= _LONGEST and phrase_of(text) in glossary_of(None).lexicon("none").meanings
 
 
 def is_placeholder(text: str) -> bool:
@@ -16,4 +16,4 @@ def is_placeholder(text: str) -> bool:
     if len(text) > _LONGEST:
         return False
     phrase = phrase_of(text)
-    return not phrase.strip("-_?/.*・… ") or phrase in vocabulary_of(None).lexicon("placeholders").meanings
+    return not phrase.strip("-_?/.*・… ") or phrase in glossary_of(None).lexicon("placeholders").meanings

@@ -6,10 +6,10 @@ from functools import partial
 
 from gleanery.values import locales
 from gleanery.values.currencies import has_currency
+from gleanery.values.glossary import Glossary, glossary_of
 from gleanery.values.model import DecimalMark, Format, Reading
 from gleanery.values.numerals import DIGIT, EXACT, tidy, to_decimal
 from gleanery.values.quantities import Measure, Quantity, Term, measures, quantity_at
-from gleanery.values.vocabulary import Vocabulary, vocabulary_of
 
 SQUARE_METRES = {
     "m2": Decimal(1),
@@ -34,7 +34,7 @@ def find_area(text: str, format: Format) -> Reading | None:
     """The first number with a unit of area, else width by depth, else the first number that is nothing else."""
     if not DIGIT.search(text):
         return None
-    cased, text, words = text, text.lower(), vocabulary_of(format.language)
+    cased, text, words = text, text.lower(), glossary_of(format.language)
     sides = _SIDES.search(text)
     bare = None
     for measure in measures(text, words, partial(_measure_at, text, words)):
@@ -53,7 +53,7 @@ def find_area(text: str, format: Format) -> Reading | None:
     return _reading(bare, words, format) if bare else None
 
 
-def _measure_at(text: str, words: Vocabulary, numeral: re.Match[str]) -> Measure[str]:
+def _measure_at(text: str, words: Glossary, numeral: re.Match[str]) -> Measure[str]:
     quantity = quantity_at(text, numeral, words, letters=text.startswith("k", numeral.end()))
     if fraction := _FRACTION.match(text, numeral.start()):
         amount = int(fraction[1] or 0) + Decimal(fraction[2]) / int(fraction[3])
@@ -71,7 +71,7 @@ def _measure_at(text: str, words: Vocabulary, numeral: re.Match[str]) -> Measure
     return Measure(quantity, unit.meaning if unit else None, quantity.start, unit.end if unit else quantity.end)
 
 
-def _reading(measure: Measure[str], words: Vocabulary, format: Format) -> Reading:
+def _reading(measure: Measure[str], words: Glossary, format: Format) -> Reading:
     size = SQUARE_METRES.get(measure.unit or format.unit or "m2", Decimal(1))
     # Nobody measures a floor to three decimals, but land in hectares they do.
     mark: DecimalMark | None = format.decimal

@@ -5,8 +5,8 @@ from functools import cache
 from urllib.parse import unquote
 
 from gleanery.values.dates import NUMERIC, numeric_date
+from gleanery.values.glossary import glossary_of, tables
 from gleanery.values.model import Format, Reading
-from gleanery.values.vocabulary import tables, vocabulary_of
 
 _AT = r"(?:@|%40| ?[\[({] ?at ?[\])}] ?)"
 _DOT = r" ?[\[({] ?(?:dot|punkt) ?[\])}] ?"
@@ -64,7 +64,7 @@ def find_phone(text: str, format: Format) -> Reading | None:
         if digits > 15 or (date and any(numeric_date(date, order) for order in ("dmy", "mdy", "ymd"))):
             continue
         lead = text[max(start - 20, 0) : start].lower()
-        cued = vocabulary_of(None).lexicon("phone_cues").before(lead, len(lead), gap=" .:")
+        cued = glossary_of(None).lexicon("phone_cues").before(lead, len(lead), gap=" .:")
         if cued or (digits >= 8 and _PHONE_SHAPE.fullmatch(number) and not _NOT_A_PHONE.fullmatch(number)):
             return Reading(number.replace("ー", "-"), start, end, True)
         if not unmarked and not _NOT_A_PHONE.fullmatch(number):

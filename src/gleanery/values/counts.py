@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from gleanery.values import locales
 from gleanery.values.absence import is_none
+from gleanery.values.glossary import Glossary, glossary_of
 from gleanery.values.lexicon import Word, is_letter
 from gleanery.values.model import Format, Reading
 from gleanery.values.numerals import EXACT, NUMERAL, fraction_after, is_number, is_open
 from gleanery.values.quantities import quantity_at
-from gleanery.values.vocabulary import Vocabulary, vocabulary_of
 
 # Number words are looked for only in texts that could be a value, not in prose.
 _LONGEST_WITH_WORDS = 60
@@ -29,7 +29,7 @@ def find_integer(text: str, format: Format) -> Reading | None:
 
 
 def _find(text: str, format: Format, *, whole: bool) -> Reading | None:
-    lower, words = text.lower(), vocabulary_of(format.language)
+    lower, words = text.lower(), glossary_of(format.language)
     found = _in_digits(text, lower, words, format, whole)
     if len(text) > _LONGEST_WITH_WORDS or (found and found.start == 0):
         return found
@@ -41,13 +41,13 @@ def _find(text: str, format: Format, *, whole: bool) -> Reading | None:
     return found or (Reading(Decimal(0), 0, len(text), False) if is_none(text) else None)
 
 
-def _counter_end(text: str, at: int, words: Vocabulary) -> int | None:
+def _counter_end(text: str, at: int, words: Glossary) -> int | None:
     gap = _BEFORE_COUNTER.match(text, at)
     counter = words.lexicon("counters").after(text, gap.end() if gap else at)
     return counter.end if counter else None
 
 
-def _in_digits(text: str, lower: str, words: Vocabulary, format: Format, whole: bool) -> Reading | None:
+def _in_digits(text: str, lower: str, words: Glossary, format: Format, whole: bool) -> Reading | None:
     in_code = None
     for numeral in NUMERAL.finditer(lower):
         if not is_number(numeral[0]):
@@ -74,7 +74,7 @@ def _in_digits(text: str, lower: str, words: Vocabulary, format: Format, whole: 
     return in_code
 
 
-def _in_words(text: str, words: Vocabulary, limit: int) -> Reading | None:
+def _in_words(text: str, words: Glossary, limit: int) -> Reading | None:
     """A number word counts before a counter, or as the end of a very short text: `Serves four`."""
     for floor in words.lexicon("floors").within(text[:limit]):
         return Reading(Decimal(floor.meaning), floor.start, floor.end, True)

@@ -7,9 +7,9 @@ from typing import Any
 
 from gleanery.values import locales
 from gleanery.values.folding import fold
+from gleanery.values.glossary import glossary_of
 from gleanery.values.lexicon import Lexicon
 from gleanery.values.model import Format
-from gleanery.values.vocabulary import vocabulary_of
 
 Codes = tuple[str, ...]
 
@@ -24,7 +24,7 @@ def currency_lexicon(language: str) -> Lexicon[Codes]:
     """Case matters: `Ft` is the forint and `ft` a foot, `TRY` the lira and `try` a verb."""
     table = _table()
     codes = {*locales.current_currencies(), *table["crypto"], *table["former"]} - {*table["ignored"]}
-    names = vocabulary_of(language).meanings("currencies") | {code.lower(): code for code in table["any_case"]}
+    names = glossary_of(language).meanings("currencies") | {code.lower(): code for code in table["any_case"]}
     local = locales.currency_signs("en") | locales.currency_signs(language)
     signs: dict[str, Codes] = {fold(sign): (code,) for sign, code in (local | names).items()}
     signs |= {sign: tuple(candidates) for sign, candidates in table["signs"].items()}
@@ -52,7 +52,7 @@ def currency_among(codes: Codes, format: Format) -> str:
 
 def unstated_currency(format: Format) -> str | None:
     """Only a language that one currency goes with implies it."""
-    implied: str | None = vocabulary_of(format.language).table.get("currency")
+    implied: str | None = glossary_of(format.language).table.get("currency")
     if implied and locales.split_tag(format.language)[1]:
         implied = locales.local_currency(format.language)
     return format.currency or implied

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from gleanery.values import locales
 from gleanery.values.currencies import has_currency
+from gleanery.values.glossary import Glossary, glossary_of
 from gleanery.values.lexicon import is_letter
 from gleanery.values.model import DateOrder, Format, Reading
 from gleanery.values.numerals import DIGIT
-from gleanery.values.vocabulary import Vocabulary, vocabulary_of
 
 NUMERIC = re.compile(r"(?<![0-9])(?<![0-9][./-])([0-9]{1,4})([./-]) ?([0-9]{1,2})\2 ?([0-9]{1,4})(?![0-9]|\2[0-9])")
 _YEARS = range(1000, 2200)
@@ -47,7 +47,7 @@ _CENTURY_ENDS = 2050
 
 def find_date(text: str, format: Format) -> Reading | None:
     """The first date that has a month, or else a year."""
-    lower, words = text.lower(), vocabulary_of(format.language)
+    lower, words = text.lower(), glossary_of(format.language)
     if not DIGIT.search(text):
         return next(_with_era(lower, words), None)
     candidates = (
@@ -72,7 +72,7 @@ def find_date(text: str, format: Format) -> Reading | None:
 
 
 def find_year(text: str, format: Format) -> Reading | None:
-    lower, words = text.lower(), vocabulary_of(format.language)
+    lower, words = text.lower(), glossary_of(format.language)
     era = next(_with_era(lower, words), None)
     if not DIGIT.search(text):
         plain = None
@@ -88,7 +88,7 @@ def _compact(text: str) -> Reading | None:
     return Reading(date, match.start(1), len(text.rstrip()), False) if match and date else None
 
 
-def _plain_year(text: str, lower: str, words: Vocabulary) -> Reading | None:
+def _plain_year(text: str, lower: str, words: Glossary) -> Reading | None:
     first = None
     for match in _YEAR.finditer(lower):
         start, end = match.span()
@@ -134,7 +134,7 @@ def _numeric(text: str, format: Format) -> Iterator[Reading]:
             yield Reading(date, *match.span(), not like_version)
 
 
-def _with_month_name(text: str, words: Vocabulary) -> Iterator[Reading]:
+def _with_month_name(text: str, words: Glossary) -> Iterator[Reading]:
     for name in _WORD.finditer(text):
         if not (month := words.months.get(name[0])):
             continue
@@ -153,14 +153,14 @@ def _with_month_name(text: str, words: Vocabulary) -> Iterator[Reading]:
             yield Reading(date, start, after.end(), True)
 
 
-def _from_tables(text: str, words: Vocabulary) -> Iterator[Reading]:
+def _from_tables(text: str, words: Glossary) -> Iterator[Reading]:
     for pattern in words.dates:
         for match in pattern.finditer(text):
             if date := _iso(match["year"], match["month"], match["day"]):
                 yield Reading(date, *match.span(), True)
 
 
-def _with_era(text: str, words: Vocabulary) -> Iterator[Reading]:
+def _with_era(text: str, words: Glossary) -> Iterator[Reading]:
     if text.isascii() and "eras" not in words.table:
         return
     for number in _ERA_YEAR.finditer(text):

@@ -7,10 +7,10 @@ from decimal import Decimal
 
 from gleanery.values.currencies import currency_lexicon
 from gleanery.values.folding import fold
+from gleanery.values.glossary import Glossary, glossary_of
 from gleanery.values.lexicon import Word, is_letter, skip_spaces
 from gleanery.values.model import Format, Reading
 from gleanery.values.numerals import DIGIT, NUMERAL, fraction_after, is_number, tidy, to_decimal
-from gleanery.values.vocabulary import Vocabulary, vocabulary_of
 
 _SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 UNITS = ("year", "month", *_SECONDS)
@@ -29,7 +29,7 @@ Parts = dict[str, Decimal]
 
 def find_duration(text: str, format: Format) -> Reading | None:
     """Of a range such as 20-25 min, the upper end."""
-    text, words = text.lower(), vocabulary_of(format.language)
+    text, words = text.lower(), glossary_of(format.language)
     if not _START.search(text) and len(text) > _LONGEST_WITH_WORDS:
         return None
     if (iso := _ISO.search(text)) and any(iso.groups()):
@@ -65,7 +65,7 @@ def _number_at(text: str, match: re.Match[str]) -> Word[Decimal] | None:
     return Word(to_decimal(match[0], None) + fraction[0], match.start(), fraction[1])
 
 
-def _numbers(text: str, words: Vocabulary) -> Iterator[Word[Decimal]]:
+def _numbers(text: str, words: Glossary) -> Iterator[Word[Decimal]]:
     for match in _START.finditer(text):
         if not is_letter(text, match.start() - 1) and (number := _number_at(text, match)):
             yield number
@@ -74,7 +74,7 @@ def _numbers(text: str, words: Vocabulary) -> Iterator[Word[Decimal]]:
             yield Word(Decimal(word.meaning), word.start, word.end)
 
 
-def _parts_from(text: str, number: Word[Decimal], words: Vocabulary) -> tuple[Parts, int]:
+def _parts_from(text: str, number: Word[Decimal], words: Glossary) -> tuple[Parts, int]:
     """The run of ever smaller units that begins with the number: 1 hr 20 mins."""
     parts: Parts = {}
     end, last = number.end, -1
@@ -96,7 +96,7 @@ def _parts_from(text: str, number: Word[Decimal], words: Vocabulary) -> tuple[Pa
     return parts, end
 
 
-def _is_no_time(text: str, number: Word[Decimal], unit: Word[str], words: Vocabulary) -> bool:
+def _is_no_time(text: str, number: Word[Decimal], unit: Word[str], words: Glossary) -> bool:
     """The year 2020年, the day of 3月5日, the 1990s, 500m, 3d and $5m."""
     if unit.meaning == "year":
         return number.meaning >= 1000 or words.lexicon("eras").before(text, number.start) is not None
@@ -112,7 +112,7 @@ def _is_no_time(text: str, number: Word[Decimal], unit: Word[str], words: Vocabu
     return not alone or unit.meaning == "day" or number.meaning >= 100
 
 
-def _ranged(text: str, parts: Parts, start: int, end: int, words: Vocabulary) -> Reading:
+def _ranged(text: str, parts: Parts, start: int, end: int, words: Glossary) -> Reading:
     dash = words.lexicon("range").after(text, end)
     match = _START.match(text, skip_spaces(text, dash.end)) if dash else None
     if match and (number := _number_at(text, match)):
@@ -150,7 +150,7 @@ def months(text: str) -> Decimal | None:
     None if the text states the amount itself.
     """
     text = fold(unicodedata.normalize("NFC", text))
-    lower, words, signs = text.lower(), vocabulary_of(None), currency_lexicon("en")
+    lower, words, signs = text.lower(), glossary_of(None), currency_lexicon("en")
     found = None
     for number in _numbers(lower, words):
         scaled = words.multipliers.after(lower, number.end)

@@ -10,10 +10,10 @@ from gleanery.values import locales
 from gleanery.values.currencies import currency_among, currency_lexicon
 from gleanery.values.dates import NUMERIC, numeric_date
 from gleanery.values.folding import fold
+from gleanery.values.glossary import glossary_of
 from gleanery.values.model import DateOrder, DecimalMark, Format
 from gleanery.values.numerals import DIGIT, NUMERAL, is_number, is_open, proven_mark, to_decimal
 from gleanery.values.reading import find
-from gleanery.values.vocabulary import vocabulary_of
 
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _CLEAR_MAJORITY = 0.9
@@ -46,7 +46,7 @@ def _date_order(column: list[str], language: str) -> DateOrder | None:
 
 
 def _decimal_mark(values: list[str], language: str) -> DecimalMark | None:
-    multipliers = vocabulary_of(language).multipliers
+    multipliers = glossary_of(language).multipliers
     numerals = [
         match[0]
         for text in map(str.lower, values)
@@ -65,7 +65,7 @@ def _decimal_mark(values: list[str], language: str) -> DecimalMark | None:
 
 
 def _unit(type: str, label: str, values: list[str], language: str) -> str | None:
-    words, label = vocabulary_of(language), label.lower()
+    words, label = glossary_of(language), label.lower()
     if type in ("money", "number"):
         named = (label[word.start : word.end] for word in words.multipliers.within(label))
         return next((word for word in named if type == "money" and (len(word) > 1 or not word.isascii())), None)

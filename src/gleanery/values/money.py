@@ -9,11 +9,11 @@ from typing import Any
 from gleanery.values import locales
 from gleanery.values.absence import is_none
 from gleanery.values.currencies import Codes, currency_among, currency_lexicon, decimals_of, unstated_currency
+from gleanery.values.glossary import Glossary, Multiplier, glossary_of
 from gleanery.values.lexicon import Lexicon, Word, is_letter, is_within_word
 from gleanery.values.model import DecimalMark, Format, Reading
 from gleanery.values.numerals import DIGIT, EXACT, is_open, tidy
 from gleanery.values.quantities import Measure, Quantity, Term, measures, quantity_at
-from gleanery.values.vocabulary import Multiplier, Vocabulary, vocabulary_of
 
 _LONGEST_SIGN = 6
 _NO_CENTS = re.compile(r"[.,] ?-{1,2}(?! ?[0-9])|[.,](?= ?[€$£])")
@@ -31,7 +31,7 @@ def find_money(text: str, format: Format) -> Reading | None:
     """The first amount that has a currency, or else the first number that is nothing else."""
     if not DIGIT.search(text):
         return Reading(_money(Decimal(0), unstated_currency(format)), 0, len(text), False) if is_none(text) else None
-    lower, words = text.lower(), vocabulary_of(format.language)
+    lower, words = text.lower(), glossary_of(format.language)
     measure_at = partial(_measure_at, text, lower, words, currency_lexicon(format.language))
     bare = scaled = None
     for measure in measures(lower, words, measure_at, _LONGEST_SIGN):
@@ -58,26 +58,26 @@ def _in_date(text: str, measure: Measure[Codes]) -> bool:
     return digit_before or _PART_OF_DATE.match(text, measure.end) is not None
 
 
-def _in_rents(text: str, measure: Measure[Codes], words: Vocabulary) -> bool:
+def _in_rents(text: str, measure: Measure[Codes], words: Glossary) -> bool:
     """3 Kaltmieten is a multiple of the rent, and 800 Kaltmiete the rent itself."""
     is_small = _SMALL.fullmatch(measure.low.numeral) is not None
     return is_small and words.lexicon("rent_words").after(text, measure.end) is not None
 
 
-def _multiplier_of(measure: Measure[Codes], text: str, words: Vocabulary) -> Multiplier | None:
+def _multiplier_of(measure: Measure[Codes], text: str, words: Glossary) -> Multiplier | None:
     last = measure.high or measure.low
     word = words.multipliers.after(text, last.start + len(last.numeral)) if last.scale > 1 else None
     return word.meaning if word else None
 
 
-def _implies_money(measure: Measure[Codes], text: str, words: Vocabulary) -> bool:
+def _implies_money(measure: Measure[Codes], text: str, words: Glossary) -> bool:
     """Where prices run to millions, people leave the currency out: 3 tỷ, 8.5万."""
     multiplier = _multiplier_of(measure, text, words)
     return bool(multiplier and multiplier.remainder and (measure.high or measure.low).scale >= 1000)
 
 
 def _measure_at(
-    text: str, lower: str, words: Vocabulary, signs: Lexicon[Codes], numeral: re.Match[str]
+    text: str, lower: str, words: Glossary, signs: Lexicon[Codes], numeral: re.Match[str]
 ) -> Measure[Codes]:
     before = _sign_before(text, numeral, signs)
     quantity = quantity_at(lower, numeral, words, letters=True)
@@ -151,7 +151,7 @@ def _with_cents(quantity: Quantity, cents: str) -> Quantity:
     return replace(quantity, terms=(Term(re.sub("[., ]", "", quantity.numeral) + "." + cents, 1),))
 
 
-def _per_after(text: str, at: int, words: Vocabulary) -> Word[str] | None:
+def _per_after(text: str, at: int, words: Glossary) -> Word[str] | None:
     inside = _past_opening(text, at)
     if joint := words.lexicon("per.words").after(text, inside):
         one = _ONE.match(text, joint.end)
@@ -160,7 +160,7 @@ def _per_after(text: str, at: int, words: Vocabulary) -> Word[str] | None:
     return words.lexicon("per.phrases").after(text, inside)
 
 
-def _per_of(measure: Measure[Codes], text: str, words: Vocabulary) -> str | None:
+def _per_of(measure: Measure[Codes], text: str, words: Glossary) -> str | None:
     last = measure.high or measure.low
     for at in (*range(last.end, measure.end), *range(measure.low.end, last.start)):
         if not is_within_word(text, at) and (per := _per_after(text, at, words)):
@@ -177,7 +177,7 @@ def _mark(currency: str | None, format: Format) -> DecimalMark | None:
     return format.decimal if decimals else None
 
 
-def _reading(measure: Measure[Codes], text: str, words: Vocabulary, format: Format, *, marked: bool) -> Reading:
+def _reading(measure: Measure[Codes], text: str, words: Glossary, format: Format, *, marked: bool) -> Reading:
     currency = currency_among(measure.unit, format) if measure.unit else unstated_currency(format)
     if not currency and (multiplier := _multiplier_of(measure, text, words)):
         currency = multiplier.currency

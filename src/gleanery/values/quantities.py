@@ -7,10 +7,10 @@ from decimal import Decimal, localcontext
 from typing import Generic, NamedTuple, TypeVar
 
 from gleanery.values import locales
+from gleanery.values.glossary import Glossary, Multiplier
 from gleanery.values.lexicon import Word, is_letter, skip_spaces
 from gleanery.values.model import DecimalMark, Format
 from gleanery.values.numerals import EXACT, NUMERAL, is_number, is_open, tidy, to_decimal
-from gleanery.values.vocabulary import Multiplier, Vocabulary
 
 T = TypeVar("T")
 _BILLION = 10**9
@@ -66,7 +66,7 @@ def _mark_before(numeral: str, scale: int, format: Format) -> DecimalMark | None
     return format.decimal or locales.decimal_mark(format.language)
 
 
-def _multiplier_after(text: str, at: int, words: Vocabulary, letters: bool) -> Word[Multiplier] | None:
+def _multiplier_after(text: str, at: int, words: Glossary, letters: bool) -> Word[Multiplier] | None:
     word = words.multipliers.after(text, at)
     if not word:
         return None
@@ -78,7 +78,7 @@ def _multiplier_after(text: str, at: int, words: Vocabulary, letters: bool) -> W
     return word
 
 
-def quantity_at(text: str, numeral: re.Match[str], words: Vocabulary, letters: bool) -> Quantity:
+def quantity_at(text: str, numeral: re.Match[str], words: Glossary, letters: bool) -> Quantity:
     """`text` is in lower case. `letters` says whether k, m and b are multipliers here."""
     word = _multiplier_after(text, numeral.end(), words, letters)
     if not word:
@@ -106,7 +106,7 @@ def quantity_at(text: str, numeral: re.Match[str], words: Vocabulary, letters: b
     return Quantity(tuple(terms), numeral.start(), end)
 
 
-def _remainder(text: str, rest: re.Match[str], last: Multiplier, words: Vocabulary) -> Term | None:
+def _remainder(text: str, rest: re.Match[str], last: Multiplier, words: Glossary) -> Term | None:
     """The 5000 of 3万5000円 or the 5 of 3tr5, but not the 2 of `3 tỷ 2 phòng`."""
     apart = text[rest.start() - 1] == " "
     if apart and (words.other_units.after(text, rest.end()) or _NOT_A_REMAINDER.match(text, rest.end())):
@@ -143,7 +143,7 @@ class Measure(Generic[T]):
 
 
 def measures(
-    text: str, words: Vocabulary, measure_at: Callable[[re.Match[str]], Measure[T]], longest_prefix: int = 0
+    text: str, words: Glossary, measure_at: Callable[[re.Match[str]], Measure[T]], longest_prefix: int = 0
 ) -> Iterator[Measure[T]]:
     """Each measure in the text, with ranges joined. `measure_at` reads the one at a numeral."""
     at = 0
@@ -168,7 +168,7 @@ def measures(
         yield first
 
 
-def _continues(text: str, first: Measure[T], at: int, second: Measure[T], words: Vocabulary) -> bool:
+def _continues(text: str, first: Measure[T], at: int, second: Measure[T], words: Glossary) -> bool:
     if text[at : second.start].strip():
         return False
     if second.unit is None:

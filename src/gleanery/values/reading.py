@@ -12,10 +12,10 @@ from gleanery.values.counts import find_integer, find_number
 from gleanery.values.dates import find_date, find_year
 from gleanery.values.durations import find_duration
 from gleanery.values.folding import fold, phrase_of
+from gleanery.values.glossary import glossary_of
 from gleanery.values.model import Format, Reading, Value
 from gleanery.values.money import find_money
 from gleanery.values.respelling import respell
-from gleanery.values.vocabulary import vocabulary_of
 
 _LONGEST_ANSWER = 60
 
@@ -38,7 +38,7 @@ def _find_boolean(text: str, format: Format) -> Reading | None:
     """The whole text, its first word (`Yes, in the garden`, `Not available`) or its last (`ペット不可`)."""
     if len(text) > _LONGEST_ANSWER or is_placeholder(text) or not (phrase := phrase_of(text)):
         return None
-    words = vocabulary_of(format.language)
+    words = glossary_of(format.language)
     answers = ((False, words.lexicon("no")), (True, words.lexicon("yes")))
     for answer, lexicon in answers:
         if phrase in lexicon.meanings:

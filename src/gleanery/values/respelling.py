@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from gleanery.values.folding import fold
+from gleanery.values.glossary import Table, tables
 from gleanery.values.locales import split_tag
-from gleanery.values.vocabulary import Table, tables
 
 _ACCENTED = re.compile(r"[^\u0300-\u036f\u3099\u309a][\u0300-\u036f\u3099\u309a]++|[\u1100-\u11ff]++")
 _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]

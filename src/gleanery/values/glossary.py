@@ -37,9 +37,9 @@ def tables() -> dict[str, Table]:
 
 
 @lru_cache(maxsize=256)
-def vocabulary_of(language: str | None) -> Vocabulary:
+def glossary_of(language: str | None) -> Glossary:
     """With no language, the words of every table."""
-    return Vocabulary(language)
+    return Glossary(language)
 
 
 def _entries(table: Table, key: str) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def _entries(table: Table, key: str) -> dict[str, Any]:
     return dict(entry)
 
 
-class Vocabulary:
+class Glossary:
     """A language's own words, the English ones, and those of other tables that are not ASCII.
 
     Pages mix languages and declare the wrong one, and 万円 or triệu can mean nothing else.
@@ -78,7 +78,7 @@ class Vocabulary:
     def _from_babel(self, source: Callable[[str], dict[str, T]]) -> dict[str, T]:
         return {} if self.table else source(self.language)
 
-    @cache  # noqa: B019  # A vocabulary lives as long as the process.
+    @cache  # noqa: B019  # A glossary lives as long as the process.
     def lexicon(self, key: str) -> Lexicon[Any]:
         return Lexicon(self.meanings(key))
 
