@@ -46,6 +46,15 @@ def unfetched_follows(connection: Connection, site_id: int, paths: Collection[st
     return list(connection.scalars(query.order_by(follows.c.path, follows.c.spelling).limit(limit)))
 
 
+def count_unfetched(connection: Connection, site_id: int, paths: Collection[str]) -> int:
+    """How many addresses of those paths have never given a page."""
+    has_page = select(urls.c.key).where(
+        urls.c.site_id == site_id, urls.c.key == follows.c.url_key, urls.c.page_key.is_not(None)
+    )
+    query = select(func.count(follows.c.url_key.distinct())).where(follows.c.site_id == site_id)
+    return connection.scalar(query.where(follows.c.path.in_(paths), ~has_page.exists())) or 0
+
+
 def followed_pages(
     connection: Connection, site_id: int, path: str, limit: int, not_with: str | None = None, after: str | None = None
 ) -> list[FollowedPage]:

@@ -1,7 +1,7 @@
 """Creates a schema's tables, and changes them when the schema changes."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -36,11 +36,11 @@ def stored_schemas(connection: Connection) -> dict[str, Schema]:
 
 def losses_of(connection: Connection, schema: Schema) -> list[str]:
     """What would be lost in giving the tables this schema."""
-    old = _stored(connection, schema.name)
+    old = stored_tables(connection, schema.name)
     has_rows = connection.execute(select(ledger.sources.c.id).filter_by(schema_name=schema.name).limit(1)).first()
     if old is None or not has_rows:
         return []
-    new = _tables_of(_definition(schema))
+    new = _tables_of(definition_of(schema))
     if reason := _reason_to_rebuild(old, new):
         return [f"{reason}, so all its tables are emptied and built anew"]
     losses = [f'the table "{name}" is dropped' for name in old.tables if name not in new.tables]
@@ -54,8 +54,8 @@ def losses_of(connection: Connection, schema: Schema) -> list[str]:
 
 def prepare_tables(connection: Connection, schema: Schema, allow_loss: bool = False) -> RecordTables:
     """After a loss, every stored page must be written again."""
-    definition = _definition(schema)
-    old, new = _stored(connection, schema.name), _tables_of(definition)
+    definition = definition_of(schema)
+    old, new = stored_tables(connection, schema.name), _tables_of(definition)
     if old is None:
         connection.execute(insert(ledger.schemas).values(name=schema.name, definition=definition, last_source=0))
         _create(connection, schema.name, new.tables.values())
@@ -68,7 +68,7 @@ def prepare_tables(connection: Connection, schema: Schema, allow_loss: bool = Fa
     return new
 
 
-def _definition(schema: Schema) -> str:
+def definition_of(schema: Schema) -> str:
     return compact_json(schema_to_data(schema))
 
 
@@ -77,7 +77,7 @@ def _tables_of(definition: str) -> RecordTables:
     return RecordTables(schema_from_data(json.loads(definition), "the stored schema"))
 
 
-def _stored(connection: Connection, name: str) -> RecordTables | None:
+def stored_tables(connection: Connection, name: str) -> RecordTables | None:
     definition = connection.scalar(select(ledger.schemas.c.definition).filter_by(name=name))
     return _tables_of(definition) if definition else None
 
@@ -126,7 +126,7 @@ def _change(connection: Connection, old: RecordTables, new: RecordTables) -> Non
             connection, before.sql, new.tables[table].sql, [c for f in fields for c in before.field_columns[f.name]]
         )
         if fields:
-            _unsay(connection, before, [field.name for field in fields])
+            rekey_said(connection, before, dict.fromkeys(field.name for field in fields))
     sources = ledger.sources.c
     if is_rebuilt:
         connection.execute(delete(ledger.sources).filter_by(schema_name=name))
@@ -161,21 +161,23 @@ def _drop(connection: Connection, tables: list[RecordTable]) -> None:
     ddl.drop_tables(connection, [table.sql for table in tables])
 
 
-def _unsay(connection: Connection, table: RecordTable, names: list[str]) -> None:
-    """Take these fields out of all that pages have said about the table's rows."""
+def rekey_said(connection: Connection, table: RecordTable, names: Mapping[str, str | None]) -> None:
+    """Rename these fields in all that pages have said about the table's rows. One with no new name is taken out."""
     seen = ledger.sightings.c
     table_id = connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
     last = connection.scalar(select(func.max(seen.source_id)).filter_by(table_id=table_id)) or 0
     for start in range(0, last + 1, _SOURCES_AT_ONCE):
         some = seen.source_id.between(start, start + _SOURCES_AT_ONCE - 1)
         rows = connection.execute(select(ledger.sightings).filter_by(table_id=table_id).where(some))
-        changed = [(_without(row.says, names), table_id, row.source_id, row.row_id) for row in rows]
+        changed = [(_rekeyed(row.says, names), table_id, row.source_id, row.row_id) for row in rows]
         update_rows(connection, ledger.sightings, ["says"], changed)
     id, text, exact = (table.sql.c[name] for name in ("_id", "_text", "_exact"))
     for column in (text, exact):
         for some_rows in connection.execute(select(column, id).where(column.is_not(None))).partitions(_SOURCES_AT_ONCE):
-            update_rows(connection, table.sql, [column.name], [(_without(row[0], names), row[1]) for row in some_rows])
+            update_rows(connection, table.sql, [column.name], [(_rekeyed(row[0], names), row[1]) for row in some_rows])
 
 
-def _without(json_object: str, names: list[str]) -> str:
-    return compact_json({name: value for name, value in json.loads(json_object).items() if name not in names})
+def _rekeyed(json_object: str, names: Mapping[str, str | None]) -> str:
+    return compact_json(
+        {new: value for name, value in json.loads(json_object).items() if (new := names.get(name, name))}
+    )

@@ -1,0 +1,64 @@
+"""The verdict on a site's pages when a person has picked one: the pages like it are the targets."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from gleanery.explore.addresses import address_of
+from gleanery.explore.memory import Memory, PageGroup
+from gleanery.explore.shapes import Shapes
+from gleanery.explore.survey import Verdict
+from gleanery.explore.templates import group_by_template, likenesses, skeleton_of, template_of, weigh_features
+from gleanery.explore.url_classifier import Role, describe_addresses, learn_patterns
+from gleanery.page import Page
+from gleanery.page.links import links_of
+from gleanery.page.urls import url_key
+
+_AS_ALIKE = 0.9
+
+
+def shapes_of(urls: Sequence[str]) -> list[str]:
+    shapes, addresses = Shapes(), list(map(address_of, urls))
+    for address in addresses:
+        shapes.add(address)
+    return list(map(shapes.of, addresses))
+
+
+def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:
+    """It needs no schema. The picked page is the first of its targets."""
+    pages = [picked, *(page for page in others if page.url != picked.url)]
+    urls = [page.url or "" for page in pages]
+    skeletons, shapes = list(map(skeleton_of, pages)), shapes_of(urls)
+    weights = weigh_features(skeletons, shapes)
+    own, *rest = sorted(group_by_template(skeletons, shapes, weights))
+    # One bare template may serve several kinds of page. Then their addresses differ, and their labels a little.
+    template = template_of([skeletons[at] for at in own if shapes[at] == shapes[0]], weights)
+    by_shape: dict[str, list[float]] = defaultdict(list)
+    for at in own:
+        by_shape[shapes[at]] += likenesses(skeletons[at], [template], weights)
+    targets = [at for at in own if fmean(by_shape[shapes[at]]) >= _AS_ALIKE * fmean(by_shape[shapes[0]])]
+    rest += [[at for at in own if at not in targets]] if len(targets) < len(own) else []
+    wanted = {url_key(urls[at]) for at in targets}
+    judged: list[tuple[Role, list[int]]] = [("target", targets)]
+    for members in rest:
+        leads = any(url_key(link.url) in wanted for at in members for link in links_of(pages[at]))
+        judged.append(("lead" if leads else "other", members))
+    roles = {urls[at]: role for role, members in judged for at in members}
+    patterns = learn_patterns(roles)
+    groups = [
+        PageGroup(
+            verdict=role,
+            pages=len(members),
+            patterns=tuple(describe_addresses([urls[at] for at in members], patterns)),
+            examples=tuple(urls[at] for at in members[:3]),
+            probability=role == "target",
+            fit=role == "target",
+            note="has the page that was annotated" if role == "target" else "",
+        )
+        for role, members in judged
+    ]
+    templates = [template_of([skeletons[at] for at in members], weights).features for _, members in judged]
+    memory = Memory(
+        groups=groups, templates=templates, weights=weights, admits_layouts=False, roles=roles, learned=patterns
+    )
+    return Verdict([urls[at] for at in targets], patterns, groups, False, memory.model_dump(mode="json"))

@@ -1,0 +1,183 @@
+"""From a few clicks to a rule for the whole site."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from gleanery.learn.choosing import spread
+from gleanery.learn.columns import Hold
+from gleanery.learn.columns.model import NO_LABEL
+from gleanery.learn.marking.model import Mark, Spot
+from gleanery.learn.marking.narrowing import narrowed
+from gleanery.learn.marking.paths import path_of
+from gleanery.learn.marking.scopes import Hit, Scope, text_at
+from gleanery.learn.marking.trials import Hits, Trial, Wish, hits_in, merits
+from gleanery.learn.marking.ways import aligned
+from gleanery.page.tree import Element, Node
+from gleanery.recipe import Rule
+
+_MOST_SCOPES = 48
+_MOST_SEEDS = 8
+_PICTURE_ADDRESSES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src")
+
+
+def generalise(mark: Mark, scopes: Sequence[Scope], saved: Rule) -> Rule:
+    """A rule that finds what was clicked and not what was excluded, with alternatives if no one rule does.
+
+    The mark's spots are those of these scopes' kind of page. The rule has no `fields` but in saved alternatives.
+    """
+    spotted = [scope for scope in scopes if any(_is_in(spot, scope) for spot in mark.spots)]
+    sample = tuple(dict.fromkeys([*spread(scopes, _MOST_SCOPES), *spotted]))
+    if not spotted:
+        return saved
+    return _generalised(mark.but(name="", id=0), sample, saved.model_dump_json())
+
+
+def carrier_of(node: Node, mark: Mark) -> tuple[Node, str | None]:
+    """The node that has the value, and its attribute: for an address, the link or the picture at the clicked node."""
+    element = node if isinstance(node, Element) else node.parent
+    if mark.kind == "node" or not isinstance(element, Element):
+        return node, None
+    if mark.type == "url" and (link := element.closest("a[href]") or element.select_one("a[href]")):
+        return link, "href"
+    if mark.type == "image" and (picture := element if element.tag == "img" else element.select_one("img")):
+        addresses = (name for name in _PICTURE_ADDRESSES if not (picture.attr(name) or "data:").startswith("data:"))
+        return picture, next(addresses, "src")
+    if element is node and not node.text.strip():
+        return node, next((name for name in ("content", "alt", "title", "aria-label") if element.attr(name)), None)
+    return node, None
+
+
+@lru_cache(maxsize=256)
+def _generalised(mark: Mark, scopes: tuple[Scope, ...], saved_json: str) -> Rule:
+    """Remembered, since each preview asks again for the rules of all marks."""
+    saved = Rule.model_validate_json(saved_json)
+    layouts = [layout.model_copy(update={"alternatives": ()}) for layout in (saved, *saved.alternatives)]
+    layouts = [layout for layout in layouts if layout.xpath or layout.data or layout.url]
+    clicked, excluded = _hits_at(mark.clicked, mark, scopes), _hits_at(mark.excluded, mark, scopes)
+    wish = Wish(aligned(scopes), clicked, excluded, mark.many, mark.kind == "node", {})
+    kept = [Trial(layout, wish.hits_of(layout), Hold.NAME, NO_LABEL) for layout in layouts]
+    wish = replace(wish, former={scope: hits for trial in reversed(kept) for scope, hits in trial.hits.items()})
+    kept = [narrow for trial in kept if (narrow := _without_excluded(trial, wish))]
+    for scope, hits in clicked.items() if mark.many else ():  # a click adds to the list that was there
+        hits += (hit for hit in wish.former.get(scope, ()) if not wish.has(excluded.get(scope, ()), hit))
+    chosen = _cover(wish, mark, kept) if clicked else []
+    # The saved rule goes on serving the layouts that the clicks say nothing about, unless it was plainly wrong.
+    served = {scope for trial in chosen for scope in trial.hits}
+    for trial in kept:
+        is_wrong = any(scope in trial.hits and not wish.is_met(trial, scope) for scope in clicked)
+        if trial not in chosen and (2 * len(served) <= len(scopes) or (trial.rule.xpath and not is_wrong)):
+            chosen.append(trial)
+    first, *others = [trial.rule for trial in chosen] or [Rule()]
+    return first.model_copy(update={"alternatives": tuple(others)})
+
+
+def _cover(wish: Wish, mark: Mark, kept: list[Trial]) -> list[Trial]:
+    """The fewest layouts that meet all clicks, in the order in which they are to be tried."""
+    chosen: list[Trial] = []
+    left = list(wish.clicked)
+    while left:
+        seeds = {scope: wish.clicked[scope] for scope in left[:_MOST_SEEDS]}
+        trials = [*kept, *_trials(wish, mark, seeds)]
+        trials += _unions(wish, trials, left[0])
+        useful = [trial for trial in trials if any(wish.is_met(trial, scope) for scope in left)]
+        if not useful:
+            break
+        merit = merits(useful, wish, seeds)
+
+        def rank(trial: Trial, left: list[Scope] = left, merit: dict[Trial, float] = merit) -> tuple[int, int, float]:
+            wrong = sum(scope in trial.hits and not wish.is_met(trial, scope) for scope in wish.clicked)
+            return -wrong, sum(wish.is_met(trial, scope) for scope in left), merit[trial]
+
+        best = max(useful, key=rank)
+        met = [scope for scope in left if wish.is_met(best, scope)]
+        is_overtaken = any(scope in trial.hits for trial in chosen for scope in met)
+        chosen.insert(0 if is_overtaken else len(chosen), best)
+        left = [scope for scope in left if scope not in met]
+    return chosen
+
+
+def _trials(wish: Wish, mark: Mark, seeds: Hits) -> Iterator[Trial]:
+    seen = set()
+    for scope, hit in [(scope, hit) for scope, hits in seeds.items() for hit in hits][:_MOST_SEEDS]:
+        node = scope.page.node_at(hit.path)
+        attribute = carrier_of(node, mark)[1] if node else None
+        for locator, label in wish.alignment.ways_to(scope, hit.path, many=mark.many):
+            if attribute or wish.is_record:
+                locator = locator._replace(side=None, xpath=f"{locator.xpath}{f'/@{attribute}' if attribute else ''}")
+            if locator in seen:
+                continue
+            seen.add(locator)
+            rule = _without_headers(locator.as_rule(), scope, wish)
+            if wish.has(hits_in(rule, scope, wish.many, wish.is_record), hit) and (
+                trial := _without_excluded(Trial(rule, wish.hits_of(rule), locator.hold, label), wish)
+            ):
+                yield trial
+
+
+def _unions(wish: Wish, trials: list[Trial], scope: Scope) -> list[Trial]:
+    """Where clicks on one page lie in lists that no one XPath selects."""
+    if not wish.many or any(wish.is_met(trial, scope) for trial in trials):
+        return []
+    parts: list[Trial] = []
+    for click in wish.clicked[scope]:
+        if not any(wish.has(part.hits[scope], click) for part in parts):
+            label = next((part.rule.label for part in parts if part.rule.label), None)
+            able = [trial for trial in trials if wish.has(trial.hits.get(scope, ()), click) and not trial.rule.side]
+            able = [trial for trial in able if not label or trial.rule.label in (None, label)]
+            merit = merits(able, wish, {scope: [click]})
+            parts += sorted(able, key=merit.__getitem__)[-1:]
+    label = next((part.rule.label for part in parts if part.rule.label), None)
+    rule = Rule(xpath=" | ".join(part.rule.xpath or "" for part in parts), label=label)
+    return [Trial(rule, wish.hits_of(rule), Hold.INDEX, NO_LABEL)] if parts else []
+
+
+def _without_excluded(trial: Trial, wish: Wish) -> Trial | None:
+    for scope, unwanted in wish.excluded.items():
+        for hit in unwanted:
+            found = next((other for other in trial.hits.get(scope, ()) if wish.has([other], hit)), None)
+            if found is not None:
+                if (rule := _leaving_out(found, scope, trial, wish)) is None:
+                    return None
+                trial = replace(trial, rule=rule, hits=wish.hits_of(rule), tests=trial.tests + 1)
+    return trial
+
+
+def _leaving_out(unwanted: Hit, scope: Scope, trial: Trial, wish: Wish) -> Rule | None:
+    """With no click to keep, most of the other nodes that it finds must stay."""
+    clicked = [(at, hit) for at, hits in wish.clicked.items() for hit in hits if wish.has(trial.hits.get(at, ()), hit)]
+    others = [(at, hit) for at, hits in trial.hits.items() for hit in hits if (at, hit) != (scope, unwanted)]
+    kept = clicked or spread(others, _MOST_SEEDS)
+    nodes = [node for at, hit in kept if (node := at.page.node_at(hit.path))]
+    among = [node for hit in trial.hits[scope] if (node := scope.page.node_at(hit.path))]
+    excluded = scope.page.node_at(unwanted.path)
+    for xpath in narrowed(trial.rule.xpath or "", excluded, nodes, among) if excluded else ():
+        rule = trial.rule.model_copy(update={"xpath": xpath})
+        if not wish.has(hits_in(rule, scope, wish.many, wish.is_record), unwanted):
+            found = {at: hits_in(rule, at, wish.many, wish.is_record) for at in dict(kept)}
+            if sum(wish.has(found[at], hit) for at, hit in kept) >= len(kept) * (1 if clicked else 0.5):
+                return rule
+    return None
+
+
+def _without_headers(rule: Rule, scope: Scope, wish: Wish) -> Rule:
+    """A table's header is no record."""
+    rows = [scope.page.node_at(hit.path) for hit in hits_in(rule, scope, True, True)] if wish.is_record else []
+    has_cells = {bool(row.select_one("td")) for row in rows if isinstance(row, Element) and row.tag == "tr"}
+    return rule.model_copy(update={"xpath": f"{rule.xpath}[td]"}) if wish.many and len(has_cells) == 2 else rule
+
+
+def _hits_at(spots: Sequence[Spot], mark: Mark, scopes: Sequence[Scope]) -> Hits:
+    hits: Hits = {}
+    for spot in spots:
+        for scope in scopes:
+            if _is_in(spot, scope) and (node := scope.page.node_at(spot.path)):
+                node, attribute = carrier_of(node, mark)
+                stated = node.attr(attribute) if attribute and isinstance(node, Element) else None
+                text = "" if mark.kind == "node" else stated or text_at(node, scope.page)
+                hits.setdefault(scope, []).append(Hit(path_of(node), text))
+    return hits
+
+
+def _is_in(spot: Spot, scope: Scope) -> bool:
+    return spot.page == scope.page.url and scope.holds(spot.path)

@@ -1,0 +1,62 @@
+// Draws the marks and the cursor over the page. Nothing is put into the page itself, whose CSS could hide it.
+
+import { h } from "../lib/dom.js";
+import { isVisible, nameOf } from "./nodes.js";
+import { hueOf } from "./tree.js";
+
+const TAG_HEIGHT = 16;
+const MARGIN = 2;
+
+/** What to outline: `{ elements, kind, hue, text }` for each. */
+export function outlinesOf(session, frame, cursor, cursorHue) {
+  const outlines = [];
+  for (const finding of session.preview.findings) {
+    const mark = session.mark(finding.mark);
+    const state = mark.id === session.active ? "active" : session.active === null ? "" : "faint";
+    // A followed link is nearly always the very node of a name, which it would cover.
+    if (mark.follow && state !== "active") continue;
+    finding.nodes.forEach((node, at) => {
+      const elements = node.paths.map((path) => frame.byPath.get(path)).filter(Boolean);
+      const text = at === 0 && mark.name;
+      outlines.push({ elements, kind: `${mark.kind} ${state}`, hue: hueOf(mark), text });
+    });
+  }
+  for (const spot of session.mark(session.active)?.excluded ?? []) {
+    const element = spot.page === session.page && frame.byPath.get(spot.path);
+    if (element) outlines.push({ elements: [element], kind: "excluded", text: "excluded" });
+  }
+  if (cursor) outlines.push({ elements: [cursor], kind: "cursor", hue: cursorHue, text: nameOf(cursor) });
+  return outlines;
+}
+
+/** Pages scroll and load images without telling, so it looks each frame, and redraws only what has moved. */
+export function painter(layer, frame) {
+  let drawn = "";
+  return (outlines) => {
+    const height = layer.clientHeight;
+    const boxes = outlines
+      .map((outline) => ({ ...outline, elements: null, box: boxAround(outline.elements, frame.zoom, height) }))
+      .filter(({ box }) => box);
+    const state = JSON.stringify(boxes);
+    if (state !== drawn) layer.replaceChildren(...boxes.map(outline));
+    drawn = state;
+  };
+}
+
+function outline({ box: [left, top, width, height], kind, hue, text }) {
+  const style = { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`, "--hue": hue };
+  return h(
+    "div.outline",
+    { "data-kind": kind, style },
+    text && h("span", { class: top < TAG_HEIGHT && "inside" }, text),
+  );
+}
+
+function boxAround(elements, zoom, limit) {
+  const rects = elements.map((element) => element.getBoundingClientRect()).filter((rect) => rect.width && rect.height);
+  const edge = (pick, side) => Math.round(pick(...rects.map((rect) => rect[side])) * zoom);
+  const [left, top] = [edge(Math.min, "left"), edge(Math.min, "top")];
+  const [right, bottom] = [edge(Math.max, "right"), edge(Math.max, "bottom")];
+  const isInView = rects.length && bottom > 0 && top < limit && elements.some(isVisible);
+  return isInView ? [left - MARGIN, top, right - left + 2 * MARGIN, bottom - top] : null;
+}

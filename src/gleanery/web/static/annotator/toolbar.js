@@ -1,0 +1,101 @@
+// Undo, redo, annotated files, and saving.
+
+import { path, request, saveAs } from "../lib/api.js";
+import { button, iconButton } from "../lib/controls.js";
+import { confirm } from "../lib/dialogs.js";
+import { fill, h } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { go, href } from "../lib/router.js";
+import { harvest } from "../sites/standing.js";
+
+export function siteHeading(site) {
+  const back = h(
+    "a.button.quiet.square",
+    { href: href(path`/sites/${site}`), "aria-label": `Back to ${site}` },
+    icon("chevron-left"),
+  );
+  return [back, h("h1.clipped", {}, "Annotate ", h("span.muted", {}, site))];
+}
+
+export function toolbar(session) {
+  const chooser = h("input", {
+    type: "file",
+    accept: ".html,.htm,.mhtml",
+    hidden: true,
+    onchange: () => importFile(session, chooser),
+  });
+  const undo = iconButton("undo", "Undo", () => session.undo());
+  const redo = iconButton("redo", "Redo", () => session.redo());
+  const saveButton = button("Save", () => save(session), { kind: "primary" });
+  const state = h("span.hint", { role: "status" });
+  session.onChange(() => {
+    undo.ariaDisabled = String(!session.canUndo);
+    redo.ariaDisabled = String(!session.canRedo);
+    saveButton.ariaDisabled = String(!session.isDirty);
+    fill(state, session.isDirty && "Unsaved changes");
+  });
+  return h(
+    "header.annotator-bar",
+    {},
+    siteHeading(session.site),
+    h("span.grow"),
+    state,
+    undo,
+    redo,
+    chooser,
+    button("Import", () => chooser.click(), { icon: "upload", title: "Take marks from HTML with webdb attributes" }),
+    button("Export", () => exportFile(session), { icon: "download", title: "This page as HTML with webdb attributes" }),
+    saveButton,
+  );
+}
+
+export async function save(session) {
+  if (!session.isDirty) return;
+  let answer = await session.save(false);
+  if (answer?.losses.length) {
+    const text = [
+      "The records are read again from the stored pages. But this stored data goes, also for records that no page shows any more:",
+      answer.losses.map((loss) => h("span.loss", {}, loss)),
+    ];
+    if (!(await confirm("Save and drop stored data?", text, { label: "Save and drop", kind: "danger" }))) return;
+    answer = await session.save(true);
+  }
+  if (!answer?.is_saved) return;
+  const { records, table, links_to_fetch: links, notices } = answer;
+  const saved = `Saved. “${table}” has ${counted(records, "record")} of this site.`;
+  const more = links > 0 && `The next harvest fetches ${counted(links, "linked page")}.`;
+  const action = links
+    ? ["Harvest now", () => harvestNow(session.site)]
+    : ["See the data", () => go(path`/data/${table}`)];
+  session.tell({ tone: "good", text: [[saved, more].filter(Boolean).join(" "), ...notices].join("\n"), action });
+}
+
+async function harvestNow(site) {
+  await harvest({ sites: [site] });
+  go(path`/sites/${site}`);
+}
+
+async function exportFile(session) {
+  const response = await request("POST", `${session.address}/marks/export`, { body: session.shown() });
+  await saveAs(response, `${session.site}-${session.record.name}.html`);
+}
+
+async function importFile(session, chooser) {
+  const [file] = chooser.files;
+  if (!file) return;
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsDataURL(file);
+  });
+  chooser.value = "";
+  await session.import({
+    name: file.name,
+    content:
+      reader.result
+        ?.split(",")
+        .at(-1)
+        .replace(/^data:.*/, "") ?? "",
+  });
+}
