@@ -35,10 +35,8 @@ def fill_queues(folder: str, waiting: int) -> None:
             with project.database.transaction() as connection:
                 run = last_run(connection, site.id)
                 urls = (f"{site.url}note/{number}" for number in range(FETCHED + 1, waiting))
-                entries = [
-                    queue.Entry(site.id, key_of(url), url, run.number, position=at) for at, url in enumerate(urls)
-                ]
-                queue.offer(connection, entries)
+                entries = (Entry(site.id, key_of(url), url, run.number, position=at) for at, url in enumerate(urls))
+                offer(connection, list(entries))
 
 
 def cost_of_a_page(hosts: int, waiting: int) -> float:

@@ -105,14 +105,8 @@ class Crawl:
             self._site.save_memory(connection)
 
     def _placing_inputs(self) -> str:
-        site = self._site
-        inputs = (
-            self._source.run.number,
-            site.start_urls,
-            site.steering,
-            site.memory.surveyed_with,
-            self._guide.patterns,
-        )
+        site, run = self._site, self._source.run
+        inputs = (run.number, site.start_urls, site.steering, site.memory.surveyed_with, self._guide.patterns)
         return digest_of(repr(inputs).encode())
 
     def _reopen_dated(self) -> bool:

@@ -75,10 +75,8 @@ class Inverter:
         terms, ordinals = self._terms()
         # A term and a position in one number, which sorts several times faster than an indirect sort.
         halves = np.empty((self.size, 2), "<i4")
-        halves[:, 0], halves[:, 1] = (
-            np.arange(self.size, dtype=np.int32),
-            ordinals[np.frombuffer(self._stream, np.intc)],
-        )
+        halves[:, 0] = np.arange(self.size, dtype=np.int32)
+        halves[:, 1] = ordinals[np.frombuffer(self._stream, np.intc)]
         halves.view("<i8").sort(axis=0)
         positions, of_term = halves[np.searchsorted(halves.view("<i8")[:, 0], 0) :].T  # the gaps have come first
         lengths = self.entries().lengths
