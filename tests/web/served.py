@@ -8,6 +8,7 @@ from http.client import HTTPConnection, HTTPMessage
 from urllib.parse import urlencode
 
 from gleanery.web.server import WebServer
+from tests.cluster.fleet import until
 
 
 @dataclass
@@ -56,6 +57,35 @@ class Client:
 
     def get(self, path, **query):
         return self.ok("GET", path, **query)
+
+    def ended(self, job):
+        return until(lambda: (now := self.get(f"/jobs/{job['id']}"))["ended_at"] and now)
+
+    def run(self, path, **body):
+        """Start a job, and give it once it has ended."""
+        return self.ended(self.ok("POST", path, body))
+
+    def add_site(self, url, schema_id=None):
+        """Gives the site's path in the API."""
+        site = self.ok("POST", "/sites", {"url": url, "schema_id": schema_id, "settings": {"delay": 0}})
+        return f"/sites/{site['name']}"
+
+
+class Gate:
+    """Holds a shop's answers for these paths until it is opened, so that a harvest stays under way."""
+
+    def __init__(self, shop, *paths):
+        self.reached, self._opened, self._shop = threading.Event(), threading.Event(), shop
+        shop.routes |= dict.fromkeys(paths, self._answer)
+
+    def open(self):
+        self._opened.set()
+
+    def _answer(self, asked):
+        self.reached.set()
+        while not self._opened.wait(0.05) and not self._shop.closing.is_set():
+            pass
+        return self._shop.pages[asked.path]
 
 
 @contextmanager

@@ -1,11 +1,14 @@
 """Which records of one table a user is looking at, and in which order. It reads the table itself, not the index."""
 
+import operator
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, cast, false, func, or_, select
 
 from gleanery.errors import InputError
 from gleanery.schema import Field
@@ -21,6 +24,7 @@ from gleanery.yamlfile import likely_fix
 
 _FILTER = re.compile(r"(?P<minus>-?)(?P<field>[^<>=:]+?)\s*(?P<operator>[<>]=?|[=:])\s*(?P<value>\S.*)", re.DOTALL)
 _ADDED = ("_site", "_page", "_first_seen", "_last_seen")
+_OF_A_JSON_LIST = ('["', '", "', '"]')
 _SORTED_CHARACTERS = 100
 _MOST_WORDS = 12
 
@@ -44,22 +48,25 @@ class TableView:
         self._connection, self._table = connection, tables.tables[place.table.name]
         self._fields = dict(self._plain_fields())
         conditions = [*map(self._filter, view.filters), *map(self._word, _words_in(view.words))]
-        self._is_filtered = bool(conditions)
-        self._matching = self.reader.ids(place).where(*conditions)
-        self._sorted = self._matching.order_by(*self._order(view.sort))
+        keys = [self._sort_key(view.sort.removeprefix("-")).label("key")] if view.sort else []
+        # Only ids and keys are sorted, and the count comes from the same pass over the table.
+        self._matching = self.reader.ids(place).add_columns(*keys).where(*conditions).cte("gleanery_matching")
+        id, *key = self._matching.c
+        order = [(each.desc() if (view.sort or "").startswith("-") else each).nulls_last() for each in key]
+        self._sorted = select(id).order_by(*order, id)
 
     def ids(self) -> Sequence[int]:
         return self._connection.scalars(self._sorted).all()
 
-    def count(self) -> int:
-        return self._connection.scalar(select(func.count()).select_from(self._matching.subquery())) or 0
-
-    def window(self, offset: int, limit: int) -> tuple[int, Sequence[int]]:
-        """How many there are, and some ids. Only ids are sorted: whole rows would not fit the sorter's memory."""
-        if self._is_filtered:
-            ids = self.ids()  # a condition may cost much, so it is tried once for each row
-            return len(ids), ids[offset : offset + limit]
-        return self.count(), self._connection.scalars(self._sorted.offset(offset).limit(limit)).all()
+    def window(self, offset: int, limit: int) -> tuple[int, list[int]]:
+        """How many there are, and some of their ids."""
+        count = select(func.count()).select_from(self._matching).correlate(None)
+        rows = self._connection.execute(
+            self._sorted.add_columns(count.scalar_subquery()).offset(offset).limit(limit)
+        ).all()
+        if not rows:
+            return self._connection.execute(count).scalar_one() if offset else 0, []
+        return rows[0][1], [id for id, _ in rows]
 
     def _plain_fields(self) -> Iterator[tuple[str, tuple[Place, Field]]]:
         is_root = self.place is self.tables.root
@@ -80,12 +87,23 @@ class TableView:
     def _for_the_table(self, place: Place, field: Field, passes: ColumnElement[bool]) -> ColumnElement[bool]:
         return passes if place is self.place else for_the_root(self.tables, place, passes, is_on_link=field.on_link)
 
+    def _text(self, place: Place, field: Field) -> ColumnElement[str]:
+        text: ColumnElement[str] = cast(self._columns(place, field)[0], Text)
+        for punctuation in _OF_A_JSON_LIST if field.many else ():
+            text = func.replace(text, punctuation, "\n")
+        return text
+
     def _word(self, word: str) -> ColumnElement[bool]:
-        found = (
-            self._for_the_table(place, field, contains(self._connection, self._columns(place, field)[0], word))
-            for place, field in self._fields.values()
-            if field.type not in ("boolean", "image")
-        )
+        """The texts of each row are joined, since SQLite calls Python for every match."""
+        by_table = defaultdict(list)
+        for place, field in self._fields.values():
+            if field.type not in ("boolean", "image"):
+                by_table[place.path, field.on_link].append((place, field))
+        found = []
+        for fields in by_table.values():
+            texts = [func.coalesce(self._text(*each), "", type_=Text).concat("\n") for each in fields]
+            joined = reduce(operator.add, texts)
+            found.append(self._for_the_table(*fields[0], contains(joined, word)))
         return or_(false(), *found)
 
     def _filter(self, text: str) -> ColumnElement[bool]:
@@ -97,18 +115,11 @@ class TableView:
         if (wanted.operator, wanted.value) == (":", "*"):
             passes: ColumnElement[bool] = columns[0].is_not(None)
         elif wanted.operator == ":" and field.type in TEXTS and not field.choices:
-            passes = contains(self._connection, columns[0], wanted.value)
+            passes = contains(self._text(place, field), wanted.value)
         else:
             passes = condition_of(self._connection, field, columns, wanted, catalogue_of(self._connection).languages)
         passes = self._for_the_table(place, field, passes)
         return ~func.coalesce(passes, false()) if parts["minus"] else passes
-
-    def _order(self, sort: str | None) -> list[ColumnElement[Any]]:
-        id = self._table.sql.c["_id"]
-        if not sort:
-            return [id]
-        key = self._sort_key(sort.removeprefix("-"))
-        return [(key.desc() if sort.startswith("-") else key.asc()).nulls_last(), id]
 
     def _sort_key(self, path: str) -> ColumnElement[Any]:
         if path in _ADDED:

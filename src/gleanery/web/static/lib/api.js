@@ -10,6 +10,10 @@ export class ApiError extends Error {
   }
 }
 
+export function offline() {
+  return new ApiError("offline", "Gleanery doesn't answer. Check that “gleanery serve” is still running.");
+}
+
 /** path`/sites/${name}` escapes what it is given. */
 export function path(parts, ...values) {
   return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
@@ -38,7 +42,7 @@ export async function request(method, address, { query, body, signal, headers = 
     });
   } catch (error) {
     if (signal?.aborted) throw error;
-    throw new ApiError("offline", "Gleanery doesn't answer. Check that “gleanery serve” is still running.");
+    throw offline();
   }
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));

@@ -3,7 +3,7 @@
 // A screen is a module whose default export takes { params, query, signal } and gives nodes. `signal` aborts when the
 // user leaves. Its h1 names the browser's tab.
 
-import { withQuery } from "./api.js";
+import { offline, withQuery } from "./api.js";
 import { fill, h } from "./dom.js";
 import { signIn } from "./sign-in.js";
 import { empty, failure, loading } from "./states.js";
@@ -51,16 +51,21 @@ export async function reload() {
   fill(screen, loading());
   let content;
   try {
-    content = route ? await (await route.load()).default({ params, query, signal }) : nowhere();
+    content = route ? await (await route.load().catch(unloaded)).default({ params, query, signal }) : nowhere();
   } catch (error) {
     if (!error.code && !signal.aborted) reportError(error);
-    content = error.code === "unauthorized" ? signIn() : failure(error, { retry: reload, level: 1 });
+    content = error.code === "unauthorized" ? signIn() : failure(error, { retry: error.retry ?? reload, level: 1 });
   }
   if (signal.aborted) return;
   fill(screen, content);
   document.title = [screen.querySelector("h1")?.textContent, "Gleanery"].filter(Boolean).join(" · ");
   const first = screen.querySelector("[autofocus]");
   if (first || !isFirst) (first ?? screen).focus({ preventScroll: true });
+}
+
+/** A browser remembers that a module failed to arrive, until the whole app is loaded anew. */
+function unloaded(error) {
+  throw error instanceof TypeError ? Object.assign(offline(), { retry: () => location.reload() }) : error;
 }
 
 async function onHashChange() {
