@@ -1,11 +1,11 @@
 """The `learn` command."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, echo
+from typer import Option
 
+from gleanery.cli.log import tell
 from gleanery.cli.options import Examples, Model, Pages
 from gleanery.errors import GleaneryError
 
@@ -21,7 +21,6 @@ def learn(
     from gleanery.pipeline.saved import learn_recipe
     from gleanery.recipe.wording import rules_by_path, where
 
-    tell = partial(echo, err=True)
     recipe = learn_recipe(pages, schema, output=output, examples=examples, model=model, report=tell)
     rules = rules_by_path(recipe.fields)
     found = {path: rule for path, rule in rules.items() if not rule.is_blank}

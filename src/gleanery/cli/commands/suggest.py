@@ -1,9 +1,10 @@
 """The `suggest` command."""
 
-from functools import partial
 from typing import Annotated
 
-from typer import Argument, Option, echo
+from typer import Argument, Option
+
+from gleanery.cli.log import tell
 
 
 def suggest(
@@ -16,7 +17,5 @@ def suggest(
     from gleanery.pipeline.suggesting import suggest_schema
 
     with showing_progress() as progress:
-        draft = suggest_schema(
-            source, delay=delay, max_pages=max_pages, progress=progress, report=partial(echo, err=True)
-        )
+        draft = suggest_schema(source, delay=delay, max_pages=max_pages, progress=progress, report=tell)
     print(draft, end="")
