@@ -1,0 +1,1 @@
+from tests.store.databases import postgres_server  # noqa: F401

@@ -1,0 +1,6 @@
+extends: movie
+fields:
+  cast:
+    fields:
+      url: {follow: true}
+      born: {type: date, labels: [Geboren]}

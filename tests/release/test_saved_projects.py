@@ -1,0 +1,78 @@
+"""A project that any released version wrote opens whole, and can be harvested on from."""
+
+import gzip
+import json
+import shutil
+import subprocess
+from importlib.metadata import version
+
+import pytest
+
+import gleanery
+from tests.release.saving import SAVED, answers_of, reachable
+from tests.store.databases import new_postgres_database, postgres_programs
+
+FLAT = "http://127.0.0.1:8102/bukken/k503.html"
+
+
+@pytest.fixture(params=sorted(folder.name for folder in SAVED.iterdir()))
+def saved(request, tmp_path):
+    folder = shutil.copytree(SAVED / request.param, tmp_path / "saved")
+    for packed in list(folder.rglob("*.gz")):
+        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+    return folder
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def on(request, saved):
+    """The arguments that name the project."""
+    project, db = saved / request.param, None
+    if request.param == "postgresql":
+        db = new_postgres_database(request.getfixturevalue("postgres_server"))
+        restore = [postgres_programs() / "psql", "-qX", "-v", "ON_ERROR_STOP=1", "-f", project / "dump.sql", db]
+        subprocess.run(restore, check=True, capture_output=True)
+    return {"project": project, "db": db}
+
+
+def without_additions(now, then):
+    """A later version may add keys."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_additions(value, then[key]) for key, value in now.items() if key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_additions, now, then))
+    return now
+
+
+def test_this_version_has_saved_a_project():
+    assert (SAVED / version("gleanery")).is_dir(), "Run: python -m tests.release.saving"
+
+
+def test_it_opens_whole_and_is_harvested_on_from(on, saved):
+    then = json.loads((on["project"] / "answers.json").read_text("utf-8"))
+    assert all(then["searches"].values())
+    assert {change["kind"] for change in then["changes"]} == {"new", "changed", "gone"}
+    assert without_additions(answers_of(**on), then) == then
+    rules = gleanery.load_recipe(on["project"] / "recipes/films.yaml").fields
+    assert [name for name, rule in rules.items() if rule.pinned] == ["title"]
+
+    pages = json.loads((saved / "pages.json").read_text("utf-8"))
+    pages[FLAT] = pages[FLAT].replace("120,000円", "118,000円").replace("</h1>", "</h1><p>値下げしました</p>")
+    with reachable(pages):
+        summary = gleanery.harvest(**on)
+    assert not summary.errors and not summary.needs_attention
+    now = answers_of(**on)
+    [change] = now["changes"][len(then["changes"]) :]
+    assert (change["url"], change["data"]["price"]["amount"]) == (FLAT, 118_000)
+    assert now["recipes"] == then["recipes"]
+    assert [hit.url for hit in gleanery.search_pages("値下げ", **on)] == [FLAT]
+    assert "# the sites are our own" in (on["project"] / "gleanery.yaml").read_text("utf-8")
+
+    gleanery.reextract(**on)
+    assert answers_of(**on)["records"] == now["records"]
+
+
+def test_its_model_still_learns(saved):
+    pages = json.loads((saved / "pages.json").read_text("utf-8"))
+    (page := saved / "flat.html").write_text(pages[FLAT], "utf-8")
+    [record] = gleanery.extract_records(page, gleanery.learn_recipe(page, "realestate", model=saved / "model"))
+    assert record.data["price"]["amount"] == 120_000
