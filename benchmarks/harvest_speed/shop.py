@@ -142,7 +142,7 @@ def _answer(request: web.BaseRequest, products: int) -> str | None:
     return None if section else _page("Welcome", welcome)
 
 
-async def _handle(products: int, request: web.BaseRequest) -> web.Response:
+async def handle(products: int, request: web.BaseRequest) -> web.Response:
     page = _answer(request, products)
     return web.Response(text=page or "", content_type="text/html", status=200 if page else 404)
 
@@ -150,5 +150,5 @@ async def _handle(products: int, request: web.BaseRequest) -> web.Response:
 @contextmanager
 def shop_of(products: int) -> Iterator[str]:
     """Its root URL."""
-    with served_on_ports(partial(_handle, products)) as (root,):
+    with served_on_ports(partial(handle, products)) as (root,):
         yield root

@@ -16,6 +16,8 @@ from tests.pipeline.shop import Shop
 
 BY_WORKER = {"X-Worker": "${TEST_WORKER}"}
 """Headers that each worker fills in with its own number."""
+ALONE = "one process"
+"""The user agent whose requests are not timed."""
 
 _SO_TIMESTAMP = 29
 _QUICK_WORKER = """
@@ -29,7 +31,7 @@ work(sys.argv[1], int(sys.argv[2]), timing, log)
 """
 
 
-def until(condition, seconds=240):
+def until(condition, seconds=90):
     """What the condition gives, as soon as it is true. A database that is away makes it false."""
     end = time.monotonic() + seconds
     while time.monotonic() < end:
@@ -52,13 +54,13 @@ class _TimingHandler(_Handler):
         super().handle_one_request()
 
     def do_GET(self):
-        if self._at and (worker := self.headers["X-Worker"]):
-            self.server.arrivals.append((self._at, worker, self.path))
+        if self._at and self.headers["User-Agent"] != ALONE:
+            self.server.arrivals.append((self._at, self.headers["X-Worker"], self.path))
         super().do_GET()
 
 
 class TimedShop(Shop):
-    """`arrivals` has the time, the worker and the path of each request from a worker."""
+    """`arrivals` has the time, the worker and the path of each request."""
 
     def __init__(self, size=24):
         super().__init__(size)

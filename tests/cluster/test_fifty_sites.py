@@ -13,7 +13,7 @@ import pytest
 from gleanery import search_pages, status
 from gleanery.cluster import follow, submit
 from gleanery.pipeline.history import changes
-from tests.cluster.fleet import BY_WORKER, Fleet, TimedShop, until
+from tests.cluster.fleet import ALONE, BY_WORKER, Fleet, TimedShop, until
 from tests.crawl.server import Reply
 from tests.pipeline.shop import SCHEMA, records_in, rows_of
 from tests.store.databases import Postgres, new_postgres_database, skip_without_postgres
@@ -71,7 +71,7 @@ def outcome(project):
 
 def test_a_cluster_ends_as_one_process_does_and_asks_no_host_too_fast(shops, tmp_path):
     skip_without_postgres()
-    alone = write_project(tmp_path / "alone", shops, delay=0)
+    alone = write_project(tmp_path / "alone", shops, delay=0, user_agent=ALONE)
     together = write_project(tmp_path / "together", shops, delay=DELAY, headers=BY_WORKER)
     with Postgres() as server, Fleet(new_postgres_database(server.url), tmp_path) as fleet:
         submit(project=together, db=fleet.db)
@@ -82,7 +82,7 @@ def test_a_cluster_ends_as_one_process_does_and_asks_no_host_too_fast(shops, tmp
         until(lambda: sum(len(shop.arrivals) for shop in shops) > 150)
         former = until(lambda: fleet.status_of(victim)).name
         server.stop()
-        until(lambda: fleet.log.count("was lost") + fleet.log.count("can't be used") >= 3)
+        until(lambda: fleet.log.count("Waiting for it") == 3)
         server.start()
 
         until(lambda: (back := fleet.status_of(victim)) and back.name != former and len(back.sites) > 2)

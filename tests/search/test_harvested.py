@@ -78,7 +78,7 @@ def test_a_page_that_does_not_say_where_its_content_is_loses_its_menu_too(tmp_pa
 
 
 def test_pages_are_found_while_the_harvest_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr(indexing, "_SECONDS_UNSEARCHABLE", 0)
+    monkeypatch.setattr(indexing, "_COMMITS_UNSEARCHABLE", 0)
     seen = []
     with Shop(3) as shop:
         shop.routes["/lamp/2"] = lambda _: seen.append(paths("workshop", tmp_path)) or shop.pages["/lamp/2"]

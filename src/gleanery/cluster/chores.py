@@ -11,7 +11,7 @@ from gleanery.errors import InputError
 from gleanery.pipeline.posting import deliver
 from gleanery.pipeline.refreshing import in_turn
 from gleanery.store.engine import Database
-from gleanery.store.records import RecordTables, stored_schemas
+from gleanery.store.records.changes import stored_tables
 from gleanery.store.submissions import submission_of
 
 
@@ -37,10 +37,14 @@ async def post(place: Workplace, site_id: int) -> None:
             planning.post(connection, site_id, datetime.now(UTC) + place.timing.first_retry)
 
 
-async def group(place: Workplace, schema: str) -> None:
-    await in_turn(partial(_group, place.project.database, schema))
+async def group(place: Workplace, schema: str, attempts: int) -> None:
+    if attempts < planning.MOST_FAILURES:
+        await in_turn(partial(_group, place.project.database, schema))
+    else:
+        place.report(f'Gave up grouping the duplicates of "{schema}": {attempts} workers died at it.')
 
 
 def _group(database: Database, schema: str) -> None:
     with database.transaction() as connection:
-        RecordTables(stored_schemas(connection)[schema]).group_duplicates(connection)
+        if tables := stored_tables(connection, schema):
+            tables.group_duplicates(connection)

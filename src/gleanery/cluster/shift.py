@@ -17,19 +17,18 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Thread
-from typing import Any, LiteralString, NoReturn, TypeVar
+from typing import Any, LiteralString, NoReturn
 
 from procrastinate import App, JobContext, PsycopgConnector
 from procrastinate.exceptions import ConnectorException
 from procrastinate.worker import Worker
+from psycopg import OperationalError
 from sqlalchemy import URL, Connection
 
-from gleanery.cluster import chores
-from gleanery.cluster.jobs import dispatching
+from gleanery.cluster import chores, tending
 from gleanery.cluster.lease import LOST_DATABASE, Lease
-from gleanery.cluster.roster import enlist, quiet_for, session_name, silent_workers
+from gleanery.cluster.roster import enlist, quiet_for, session_name
 from gleanery.cluster.site_job import SiteJob, Workplace
-from gleanery.cluster.takeover import take_over
 from gleanery.cluster.timing import Timing
 from gleanery.crawl import run
 from gleanery.pipeline.crashes import CrashJournal
@@ -38,12 +37,10 @@ from gleanery.pipeline.project import Project
 from gleanery.pipeline.project_file import ProjectFile
 from gleanery.store.engine import Database, without_password
 from gleanery.store.locks import become_fellow_writer, has_sole_writer
-from gleanery.store.submissions import current_jobs, save_progress
 from gleanery.store.trouble import StoreError
 
-T = TypeVar("T")
-
 _LOCK_WAIT_SECONDS = 600  # workers take turns at the records' tables and at the index
+_SECONDS_BETWEEN_COMMITS = 15  # and those turns cost much the same for 2 pages as for 15
 
 
 def run_shift(url: URL, name: str, folder: Path, slots: int, timing: Timing, report: Callable[[str], None]) -> NoReturn:
@@ -52,6 +49,7 @@ def run_shift(url: URL, name: str, folder: Path, slots: int, timing: Timing, rep
     named = url.update_query_dict({"application_name": session_name(name)})
     database, lease = Database(named, _LOCK_WAIT_SECONDS), Lease(timing.lease, report)
     database.name, database.before_commit = without_password(url), lease.check
+    database.seconds_between_commits = min(_SECONDS_BETWEEN_COMMITS, timing.job_seconds)
     project = Project(folder, ProjectFile(folder / PROJECT_FILE), database, keeps_copies=False)
     with CrashJournal(folder) as journal:
         shift = _Shift(Workplace(name, project, journal, lease, timing, report), named, slots)
@@ -62,7 +60,8 @@ class _Connector(PsycopgConnector):
     """Procrastinate goes on if it fails to mark a job as done, and that job would hold its host for ever."""
 
     def __init__(self, url: URL, guard: Callable[[], Any]) -> None:
-        super().__init__(conninfo=url.render_as_string(hide_password=False), min_size=1, max_size=2)
+        parameters = url.translate_connect_args(username="user", database="dbname") | dict(url.query)
+        super().__init__(kwargs=parameters, min_size=1, max_size=2)
         self._guard = guard
 
     async def execute_query_async(self, query: LiteralString, **arguments: Any) -> None:
@@ -83,7 +82,7 @@ class _Shift:
             concurrency=slots,
             fetch_job_polling_interval=self._tick,
             update_heartbeat_interval=2 * self._tick,
-            stalled_worker_timeout=2 * place.timing.silence.total_seconds(),
+            stalled_worker_timeout=place.timing.stall_seconds,
             delete_jobs="always",
             install_signal_handlers=False,
         )
@@ -121,9 +120,9 @@ class _Shift:
         async def post(site_id: int) -> None:
             await self._on_stages_loop(chores.post(place, site_id))
 
-        @task(name="group")
-        async def group(schema: str) -> None:
-            await self._on_stages_loop(chores.group(place, schema))
+        @task(name="group", pass_context=True)
+        async def group(context: JobContext, schema: str) -> None:
+            await self._on_stages_loop(chores.group(place, schema, context.job.attempts))
 
     async def _on_stages_loop(self, job: Coroutine[Any, Any, None]) -> None:
         await self._is_enlisted.wait()
@@ -175,35 +174,11 @@ class _Shift:
                 time.sleep(self._tick)
 
     def _tend(self, queue_loop: asyncio.AbstractEventLoop) -> None:
-        def result_of(call: Coroutine[Any, Any, T]) -> T:
-            return asyncio.run_coroutine_threadsafe(call, queue_loop).result()
-
-        timing, manager = self._place.timing, self._app.job_manager
-        # A worker on the roster is dismissed long before this. One that died before it enlisted holds no site.
-        stalled_jobs = partial(manager.get_stalled_jobs, seconds_since_heartbeat=2 * timing.silence.total_seconds())
         while not self._is_ending:
-            self._tend_own_jobs()
-            with self._database.reading() as connection:
-                silent = silent_workers(connection, timing.silence)
-            for worker in set(silent) - {self._place.worker}:
-                if sites := take_over(self._database, worker, timing, has_died=True):
-                    self._place.report(f"{worker} has fallen silent. Queued its sites again: {', '.join(sites)}.")
-            if result_of(stalled_jobs()):
-                with dispatching(self._database):  # or a second worker might take a job from its new holder
-                    for job in result_of(stalled_jobs()):
-                        result_of(manager.retry_job(job))
+            tending.tend_own_jobs(self._place, list(self._jobs.values()))
+            tending.take_over_silent_workers(self._place)
+            tending.retry_stalled_jobs(self._place, self._app.job_manager, queue_loop)
             time.sleep(2 * self._tick)
-
-    def _tend_own_jobs(self) -> None:
-        """Tell how they are going, and end those whose site has been stopped or submitted anew."""
-        if not (jobs := list(self._jobs.values())):
-            return
-        with self._database.transaction() as connection:
-            save_progress(connection, {job.id: job.progress for job in jobs if job.progress})
-            wanted = current_jobs(connection, [job.id for job in jobs])
-        for job in jobs:
-            if job.id not in wanted:
-                job.interrupt()
 
     def _end_with_parent(self) -> None:
         if parent := multiprocessing.parent_process():
@@ -220,7 +195,7 @@ class _Shift:
             yield
         except StoreError as error:
             lease.give_up(str(error), LOST_DATABASE)
-        except ConnectorException:
+        except (ConnectorException, OperationalError):
             lease.give_up(f"{self._database.name}: the connection to the database was lost.", LOST_DATABASE)
         except Exception:
             lease.give_up(traceback.format_exc(), 1)

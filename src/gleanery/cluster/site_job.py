@@ -177,7 +177,7 @@ class SiteJob:
             planning.after_success(connection, submission)
         else:
             report(f"{submission.name}: run {run.number} is paused, as it was ordered.")
-            planning.rest(connection, submission, "idle")
+            planning.rest(connection, submission, "idle", failures=0)
         if submission.has_webhook:
             planning.post(connection, self.site_id)
         planning.group_duplicates(connection, submission.schema)

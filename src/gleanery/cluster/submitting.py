@@ -54,13 +54,16 @@ def submit(
 def submit_schedules(project: str | Path = ".", *, db: str | None = None) -> list[str]:
     """Like `watch`, but the cluster's workers do it. It starts no site that is not due, nor one that is set aside."""
     with _holding(project, db, create=False) as opened:
-        sites = enrol(opened, [entry.url for entry in scheduled_entries(opened)], None, None, learn_only=False)
+        watched = [entry.name for entry in scheduled_entries(opened)]
+        with opened.database.reading() as connection:  # one of these may have had its schedule taken away
+            names = {*watched, *(submission.name for submission in find_submissions(connection))}
+        sites = enrol(
+            opened, [each.url for each in opened.file.sites() if each.name in names], None, None, learn_only=False
+        )
         with _defined(opened, sites) as (connection, submissions):
             for site in sites:
-                submission = submissions[site.id]
-                if submission.state == "idle" or (submission.state == "scheduled" and not submission.failures):
-                    planning.wake_at(connection, submission, "scheduled", due_at(connection, site), orders={}, **AFRESH)
-        return [site.name for site in sites]
+                _schedule(connection, site, submissions[site.id])
+        return watched
 
 
 def stop(project: str | Path = ".", *, sites: Sequence[str] = (), db: str | None = None) -> list[str]:
@@ -76,6 +79,15 @@ def stop(project: str | Path = ".", *, sites: Sequence[str] = (), db: str | None
                 planning.rest(connection, submission, "idle", **AFRESH)
                 drop_queued(connection, lock=planning.webhook_lock(submission.site_id))
     return [submission.name for submission in chosen]
+
+
+def _schedule(connection: Connection, site: Site, submission: Submission) -> None:
+    if submission.state not in ("idle", "scheduled") or submission.failures:
+        return
+    if site.settings.schedule:
+        planning.wake_at(connection, submission, "scheduled", due_at(connection, site), orders={}, **AFRESH)
+    else:
+        planning.rest(connection, submission, "idle")
 
 
 @contextmanager

@@ -20,6 +20,11 @@ class Timing:
         return self.silence * 0.75
 
     @property
+    def stall_seconds(self) -> float:
+        """Procrastinate's own limit. It comes into play only for a worker that died before it was on the roster."""
+        return 2 * self.silence.total_seconds()
+
+    @property
     def tick_seconds(self) -> float:
         """Between heartbeats, and between looks at the database."""
         return self.silence.total_seconds() / 20

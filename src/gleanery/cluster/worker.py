@@ -7,7 +7,6 @@ import signal
 import socket
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,8 +50,7 @@ class _Worker:
             name = f"{socket.gethostname()[:36]}:{os.getpid()}:{secrets.token_hex(3)}"
             with TemporaryDirectory(prefix="gleanery-worker-") as folder:
                 code = self._run_shift(name, Path(folder))
-                while not self._clear_up(name, Path(folder), code) and not self._is_stopping:
-                    time.sleep(self._timing.tick_seconds)
+                self._clear_up(name, Path(folder), code)
             if code and not self._is_stopping:
                 time.sleep(self._timing.tick_seconds)
         self._report("Stopped. Other workers go on with its sites.")
@@ -74,10 +72,18 @@ class _Worker:
             self._report(f"The worker's process was ended by signal {-code}. Starting another.")
         return code
 
-    def _clear_up(self, name: str, folder: Path, code: int) -> bool:
-        """False while the database does not answer."""
-        has_died = code not in (0, LOST_DATABASE) and not self._is_stopping
-        with suppress(StoreError), open_database(self._db) as database:
-            take_over(database, name, self._timing, has_died=has_died, strikes=blamed_in(folder))
-            return True
-        return False
+    def _clear_up(self, name: str, folder: Path, code: int) -> None:
+        """As soon as the database answers."""
+        has_died, is_told = code not in (0, LOST_DATABASE) and not self._is_stopping, False
+        while True:
+            try:
+                with open_database(self._db) as database:
+                    take_over(database, name, self._timing, has_died=has_died, strikes=blamed_in(folder))
+                return
+            except StoreError as error:
+                if self._is_stopping:
+                    return
+                if not is_told:
+                    self._report(f"{error} Waiting for it.")
+                is_told = True
+                time.sleep(self._timing.tick_seconds)

@@ -13,7 +13,7 @@ from gleanery.store.pages import Content, PageFacts, save_contents, save_facts, 
 from gleanery.store.queue import Entry
 from gleanery.store.runs import add_counts, save_run
 
-_MOST_PAGES, _MOST_LINKS, _MOST_SECONDS = 500, 20_000, 2.0
+_MOST_PAGES, _MOST_LINKS = 500, 20_000
 
 
 class Batch:
@@ -33,7 +33,7 @@ class Batch:
 
     @property
     def is_due(self) -> bool:
-        is_old = time.monotonic() - self._committed_at > _MOST_SECONDS
+        is_old = time.monotonic() - self._committed_at > self._source.site.database.seconds_between_commits
         return len(self.settled) >= _MOST_PAGES or len(self.found) >= _MOST_LINKS or (is_old and bool(self.settled))
 
     def keep(self, arrival: Arrival) -> None:

@@ -4,11 +4,12 @@ The journal has a line for each page taken in hand (+), put down (-), or in hand
 handler writes to the same file, which tells a crash from a kill or a power cut: those are no page's fault.
 """
 
+import asyncio
 import faulthandler
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Self
 
@@ -28,6 +29,7 @@ class CrashJournal:
         self._path = folder / _JOURNAL
         self._strikes = Counter[str]() if forgive else _signed(_lines_in(folder), "!") + blamed_in(folder)
         self._in_hand: list[str] = []
+        self._one_suspect = asyncio.Lock()
         self._lines = 0
 
     def __enter__(self) -> Self:
@@ -52,9 +54,9 @@ class CrashJournal:
         """For a worker, whose strikes are kept in the database."""
         self._strikes = strikes
 
-    def is_suspect(self, url: str) -> bool:
-        """It was one of several in hand at a crash. Handle it by itself."""
-        return url in self._strikes
+    def turn_of(self, url: str) -> AbstractAsyncContextManager[None]:
+        """Suspects were among several in hand at a crash. They take turns, of whichever site, to show which it was."""
+        return self._one_suspect if url in self._strikes else nullcontext()
 
     def is_guilty(self, url: str) -> bool:
         return self._strikes[url] >= _STRIKES

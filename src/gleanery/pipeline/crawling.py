@@ -23,7 +23,7 @@ STOPS = "stops"
 
 _SECOND_TRIES = "second_tries"
 _PASSING = ("rate_limit", *(reason.value for reason in Reason if reason.is_transient))
-_SECONDS_BETWEEN_REPORTS = 0.5
+_REPORTS_IN_A_COMMIT = 4
 _FOLLOWS_AT_ONCE = 5000
 
 
@@ -89,7 +89,7 @@ class Crawl:
             self._place_again()
         elif self._batch.is_due:
             self._frontier.commit()
-        if time.monotonic() - self._reported_at > _SECONDS_BETWEEN_REPORTS:
+        if time.monotonic() - self._reported_at > self._site.database.seconds_between_commits / _REPORTS_IN_A_COMMIT:
             started = time.monotonic()
             with self._site.database.reading() as connection:
                 waiting = queue.count_waiting(connection, self._source.run)

@@ -20,7 +20,7 @@ from gleanery.store.pages import PageFacts, StoredPage, pages_at
 from gleanery.store.runs import Run
 
 _PAGES_AT_ONCE = 200
-_SECONDS_UNSEARCHABLE = 10.0  # new pages wait for each other, since one large segment costs less than many small
+_COMMITS_UNSEARCHABLE = 5  # new pages wait for each other, since one large segment costs less than many small
 
 
 class Indexing:
@@ -39,7 +39,8 @@ class Indexing:
         """In the transaction that stores those pages."""
         has_replaced = save_documents(connection, self._site.id, self._documents.values())
         self._documents.clear()
-        if has_replaced or time.monotonic() - self._indexed_at > _SECONDS_UNSEARCHABLE:
+        seconds = _COMMITS_UNSEARCHABLE * self._site.database.seconds_between_commits
+        if has_replaced or time.monotonic() - self._indexed_at > seconds:
             tidy(connection)
             self._indexed_at = time.monotonic()
 

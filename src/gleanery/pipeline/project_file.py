@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -44,15 +45,8 @@ class ProjectFile:
     def __init__(self, path: Path) -> None:
         self._path, self._folder = path, path.parent.resolve()
         self._text = read_text(path) if path.exists() else _NEW
-        root = parse_yaml(self._text, str(path))
-        root.check_format("project", FORMAT)
-        keys, nothing = root.keys("the project", ("format", "database", "settings", "sites")), Entry(None, str(path))
-        self.database: str | None = _text_at(keys, "database")
-        general = keys.get("settings", nothing)
-        self._general = _settings(general, general.keys('"settings"', Settings.model_fields), '"settings"')
-        self._sites = {
-            name: _site(name, entry) for name, entry in keys.get("sites", nothing).mapping('"sites"').items()
-        }
+        self.database, self._general, sites = _parsed(self._text, str(path))
+        self._sites = dict(sites)
         self._saved = self._data() if path.exists() else None
 
     def sites(self) -> list[SiteEntry]:
@@ -118,6 +112,20 @@ class ProjectFile:
         if schema and schema not in builtin_names():
             schema = str(self._folder / Path(schema).expanduser())
         return replace(entry, schema=schema, settings=settings.model_copy(update=paths))
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str, where: str) -> tuple[str | None, Settings, dict[str, SiteEntry]]:
+    """The database, the general settings and the sites. A thousand sites take a second, and the web app asks often."""
+    root = parse_yaml(text, where)
+    root.check_format("project", FORMAT)
+    keys, nothing = root.keys("the project", ("format", "database", "settings", "sites")), Entry(None, where)
+    general, sites = keys.get("settings", nothing), keys.get("sites", nothing).mapping('"sites"')
+    return (
+        _text_at(keys, "database"),
+        _settings(general, general.keys('"settings"', Settings.model_fields), '"settings"'),
+        {name: _site(name, entry) for name, entry in sites.items()},
+    )
 
 
 def _slug(text: str) -> str:

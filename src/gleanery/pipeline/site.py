@@ -38,6 +38,7 @@ class SiteMemory(BaseModel):
     judged_with: str | None = None
     noted_with: str | None = None
     main_text_with: str | None = None
+    placed_with: str | None = None
     vanished_in: int | None = None
     """The run in which most targets vanished at once. The next one has to confirm it."""
     held_links: dict[str, str] = {}

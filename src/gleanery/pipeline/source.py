@@ -1,9 +1,7 @@
 """Where a run gets a page from, as cheaply as it can: the store, the word of a sitemap, or the site."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
@@ -58,7 +56,6 @@ class Source:
         self.reader = Reader(None, site.settings.model)
         self.read_ahead: Callable[[Reading, PageFacts, Change], Awaitable[None]] | None = None
         self.journal = journal
-        self._one_suspect = asyncio.Lock()
         self._max_pages = max_pages
         self._admitted = 0
         self._dated = 0
@@ -87,7 +84,7 @@ class Source:
         if self.journal.is_guilty(entry.url):
             entry.fail("parser_crash", "it crashed the parser in an earlier run")
         else:
-            async with self._one_suspect if self.journal.is_suspect(entry.url) else nullcontext():
+            async with self.journal.turn_of(entry.url):
                 with self.journal.holding(entry.url):
                     await self._get(entry, known, use)
         entry.fetched_run = self.run.number

@@ -15,7 +15,8 @@ from gleanery.store import queue
 from gleanery.store.locks import has_sole_writer
 from gleanery.store.pages import count_pages
 from gleanery.store.queue import FailedUrl
-from gleanery.store.records import RecordTables, stored_schemas
+from gleanery.store.records import RecordTables
+from gleanery.store.records.changes import stored_tables
 from gleanery.store.runs import Run, counts_of, last_run, next_run
 from gleanery.store.submissions import Submission, submission_of
 from gleanery.store.unchecked import held_back
@@ -120,5 +121,4 @@ def _attention(connection: Connection, site: Site) -> Iterator[str]:
 
 def tables_of(connection: Connection, site: Site) -> RecordTables | None:
     """As they are in the database, whatever the schema's file says by now."""
-    schema = stored_schemas(connection).get(site.schema_name) if site.schema_name else None
-    return RecordTables(schema) if schema else None
+    return stored_tables(connection, site.schema_name) if site.schema_name else None

@@ -30,6 +30,7 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self.is_sqlite else without_password(url)
         self.trouble: StoreError | None = None
+        self.seconds_between_commits = 2.0  # of a crawl
         self.before_commit: Callable[[], None] = lambda: None
         self._engine = (_sqlite_engine if self.is_sqlite else _postgresql_engine)(url, lock_wait or LOCK_WAIT_SECONDS)
 

@@ -57,10 +57,10 @@ def is_among(connection: Connection, column: ColumnElement[Any], values: Collect
 
 
 def by_index(connection: Connection, table: Table) -> FromClause:
-    """A table of the ledger, searched by its one index. SQLite would rather scan all rows with the first key part."""
+    """A table of the ledger, searched by its first index by name. SQLite would rather scan by a part of the key."""
     if connection.dialect.name != "sqlite":
         return table
-    [index] = table.indexes
+    index = min(table.indexes, key=lambda index: str(index.name))
     query = text(f"SELECT {', '.join(table.c.keys())} FROM {table.name} INDEXED BY {index.name}")
     return query.columns(*(Column(each.name, each.type) for each in table.c)).subquery()
 

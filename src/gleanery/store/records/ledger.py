@@ -33,6 +33,7 @@ sources = Table(
     Column("url", Text, nullable=False),
     Column("record", Text),  # of a followed page, kept for the rows that link to it later
     Index("gleanery_sources_address", "schema_name", "address", "path", unique=True),
+    Index("gleanery_sources_site", "schema_name", "site"),
     sqlite_with_rowid=False,
 )
 

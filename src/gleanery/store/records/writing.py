@@ -137,7 +137,7 @@ class Writer:
         }
 
     def _refresh_statistics(self) -> None:
-        refresh_statistics(self._connection, ledger.sources, ["schema_name", "id"])
+        refresh_statistics(self._connection, ledger.sources, ["schema_name", "id", "site"])
         refresh_statistics(self._connection, ledger.sightings, ["table_id", "source_id", "row_id"])
         for table in self._tables.values():
             refresh_statistics(self._connection, table.sql, ["_id", *table.plan.owners, *table.follow_columns.values()])

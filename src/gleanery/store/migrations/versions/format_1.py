@@ -208,6 +208,7 @@ def _ledger() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("gleanery_sources_address", "gleanery_sources", ["schema_name", "address", "path"], unique=True)
+    op.create_index("gleanery_sources_site", "gleanery_sources", ["schema_name", "site"])
     op.create_table(
         "gleanery_tables",
         sa.Column("id", sa.Integer(), autoincrement=False, primary_key=True),
