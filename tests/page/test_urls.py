@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gleanery.page import Page
 from gleanery.page.links import Link, links_of
-from gleanery.page.urls import url_key, web_url
+from gleanery.page.urls import plainly_joined, url_key, web_url
 
 words = st.text(string.ascii_letters + string.digits + "-_~ /#?&=%+東é", min_size=1, max_size=6)
 addresses = st.tuples(st.lists(words, max_size=3), st.dictionaries(words.map("k{}".format), words, max_size=3))
@@ -115,3 +115,15 @@ def test_a_query_is_spelled_in_the_pages_encoding_as_browsers_do():
         "<meta charset=shift_jis><a href='/東?q=東京&amp;r=&#x1F600;#東'>".encode("cp932"), "https://shop.test/"
     )
     assert links_of(page) == [Link("https://shop.test/%E6%9D%B1?q=%93%8C%8B%9E&r=%26%23128512%3B")]
+
+
+@seed(4)
+@given(
+    st.sampled_from(
+        ["https://shop.test/a/b?c", "http://a.b:80/", "https://ann:pw@shop.test/", "file:///a", "http://ab"]
+    ),
+    st.text("/.a-_~%\\ ?#é", max_size=8),
+)
+def test_the_short_cut_for_plain_links_agrees_with_the_url_parser(base, reference):
+    assert plainly_joined(base, f"/{reference}") in (None, web_url(f"/{reference}", base))
+    assert plainly_joined("https://shop.test/a", "/b/c.html") == "https://shop.test/b/c.html"

@@ -15,7 +15,7 @@ _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def list_of(address: Address) -> Address:
     """The address without its page number."""
     segments = list(address.segments)

@@ -15,7 +15,7 @@ _SMALLEST_SHARE = 0.02  # of the addresses of one form; it bounds the number of 
 _MOST_SEGMENTS = 8
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def form_of(address: Address) -> Address:
     """The address with all its words and numbers blanked out."""
     segments = ["{n}" if segment.isdecimal() else "*" for segment in address.segments]
@@ -56,7 +56,7 @@ class Shapes:
         return form.host + spell(segments, form.parameters)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def _words_of(address: Address) -> tuple[tuple[int, tuple[str, ...]], ...]:
     """For each segment, the ways to keep some of it, the fullest first."""
     found: list[tuple[int, tuple[str, ...]]] = []

@@ -45,7 +45,7 @@ def is_variant(address: Address) -> bool:
     return is_reordered(address) or len(filters_of(address)) > 1
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def is_dated(address: Address) -> bool:
     """Whether it looks like a page of a calendar."""
     names = (*address.segments, *(name for name, _ in address.parameters))
@@ -56,7 +56,7 @@ def is_reordered(address: Address) -> bool:
     return any(meaning_of(name) == "sort" for name, _ in address.parameters)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def meaning_of(name: str) -> str | None:
     """`action`, `sort`, `page`, `calendar` or `language`, if a parameter or a segment with this name is one."""
     return _meanings().get(re.sub(r"\.\w+$|[\W_]", "", name.lower()))

@@ -1,0 +1,94 @@
+"""What makes a large harvest fast changes none of its results."""
+
+import ctypes
+import faulthandler
+
+import pytest
+
+from gleanery import reextract
+from gleanery.explore import Guide
+from gleanery.explore.checking import PageCheck
+from gleanery.pipeline import extracting_stored, reading_ahead
+from gleanery.pipeline.reading import Reader, Reading
+from tests.pipeline.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
+
+SIZE = 420
+
+
+class FragileReader(Reader):
+    def parts_of(self, order):
+        if order.url.endswith("/lamp/400"):
+            faulthandler.disable()
+            ctypes.string_at(0)
+        return super().parts_of(order)
+
+
+@pytest.fixture
+def large_shop():
+    with Shop(SIZE) as shop:
+        shop.link(*(f"/lamp/{number}" for number in range(SIZE)))
+        yield shop
+
+
+@pytest.fixture
+def on_two_cores(monkeypatch):
+    """However small the job is. Gives the addresses of the pages that another process has read."""
+    monkeypatch.setenv("GLEANERY_CORES", "2")
+    monkeypatch.setattr(reading_ahead, "_LEAST_RATE", -1)
+    monkeypatch.setattr(reading_ahead, "_LEAST_WAITING", 0)
+    monkeypatch.setattr(reading_ahead, "_PAGES_AT_ONCE", SIZE)
+    monkeypatch.setattr(extracting_stored, "_WORTH_MORE_CORES", 1)
+    read, take = [], Reading.take
+    monkeypatch.setattr(Reading, "take", lambda self, parts: (parts and read.append(self.page.url), take(self, parts)))
+    return read
+
+
+def stored(project):
+    queries = (
+        "SELECT key, title, main_text, body FROM gleanery_contents ORDER BY key",
+        "SELECT url, kind, fingerprint FROM gleanery_pages ORDER BY key",
+        "SELECT url, language, title, link_text, text FROM gleanery_documents ORDER BY key",
+    )
+    records = sorted((record.url, record.data, record.text) for record in records_in(project))
+    return [records, *(rows_of(project, query) for query in queries)]
+
+
+def test_two_cores_store_what_one_does(large_shop, schema, project, tmp_path, on_two_cores, monkeypatch):
+    harvested(project, large_shop.url(), schema)
+    assert len(on_two_cores) > SIZE / 2
+    harvest_on_two = stored(project)
+    reextract(project)
+    monkeypatch.setenv("GLEANERY_CORES", "1")
+    harvested(tmp_path / "one", large_shop.url(), schema)
+    assert stored(tmp_path / "one") == harvest_on_two == stored(project)
+    assert prices_in(project) == true_prices(SIZE)
+
+
+def test_a_page_that_crashes_another_process_fails_alone(large_shop, schema, project, on_two_cores, monkeypatch):
+    monkeypatch.setattr("gleanery.pipeline.extracting.Reader", FragileReader)
+    site = harvested(project, large_shop.url(), schema)
+    assert (site.records, site.failed) == (SIZE - 1, {"parser_crash": 1})
+
+
+def test_routine_pages_are_not_looked_at_but_odd_ones_are(large_shop, schema, project, monkeypatch):
+    looked_at, check = [], PageCheck.check
+    monkeypatch.setattr(PageCheck, "check", lambda *given: looked_at.append(given[1].url) or check(*given))
+    harvested(project, large_shop.url(), schema, learn_only=True)
+    unseen = [f"/lamp/{number}" for number in range(SIZE) if f"/lamp/{number}" not in large_shop.sent]
+    large_shop.pages[unseen[-1]] = layout("Not found", "<h1>Page not found</h1>")
+    large_shop.pages[unseen[-2]] = layout("One moment", "<h1>Before you continue</h1>")
+    site = harvested(project)
+    assert (site.records, sum(site.failed.values())) == (SIZE - 2, 2)
+    assert len([url for url in looked_at if "/lamp/" in url]) < SIZE / 2
+
+
+def test_a_paused_run_goes_on_without_ranking_its_queue_again(large_shop, project, monkeypatch):
+    harvested(project, large_shop.url(), max_pages=10)
+    placed, place = [], Guide.place
+    monkeypatch.setattr(Guide, "place", lambda *given: placed.append(given[1]) or place(*given))
+    harvested(project, max_pages=3)
+    assert len(set(placed)) < SIZE / 4
+    large_shop.forget()
+    harvested(project, settings={"exclude": ("/lamp/",)}, max_pages=3)
+    assert len(set(placed)) >= SIZE
+    assert not [path for path in large_shop.sent if path.startswith("/lamp/")]
