@@ -55,7 +55,7 @@ def test_load_more_and_infinite_scroll_go_to_the_end_or_the_limit(serve, chromiu
     site = serve({"/a": LOAD_MORE, "/b": SCROLLING, "/c": endless, "/api": api(3), "/endless": api(10**6)})
     urls = map(site.url, ["/a", "/b", "/c"])
     pages = fetch_all(site.url(), urls, together=True, render="always", limits={"load_more": 4})
-    assert [len(texts(page, "li")) for page in pages] == [6, 6, 10]
+    assert [(len(texts(page, "li")), page.has_more) for page in pages] == [(6, False), (6, False), (10, True)]
 
 
 def test_a_script_can_redirect_and_a_legacy_page_keeps_its_text(serve, chromium):

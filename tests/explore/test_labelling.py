@@ -57,7 +57,7 @@ def test_a_retrained_model_knows_a_new_kind_on_a_new_site(rules, tmp_path):
     [
         ({"kinds": {"bird": "/birds/*"}}, 'site0: no page matches the rules for "bird"'),
         ({"kinds": {"bird": "div["}}, "neither a URL pattern nor a CSS selector"),
-        ({"contents": "main"}, "rules.yaml: sites.site0.contents"),
+        ({"contents": "main"}, 'rules.yaml:.*site "site0".*"contents"'),
     ],
 )
 def test_a_mistake_in_the_rules_is_named(rules, tmp_path, mistake, message):

@@ -9,18 +9,18 @@ from gleanery import reextract
 from gleanery.explore import Guide
 from gleanery.explore.checking import PageCheck
 from gleanery.pipeline import extracting_stored, reading_ahead
-from gleanery.pipeline.reading import Reader, Reading
+from gleanery.pipeline.reading import PageReader, PageReading
 from tests.pipeline.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
 
 SIZE = 420
 
 
-class FragileReader(Reader):
-    def parts_of(self, order):
-        if order.url.endswith("/lamp/400"):
+class FragileReader(PageReader):
+    def parts_of(self, errand):
+        if errand.url.endswith("/lamp/400"):
             faulthandler.disable()
             ctypes.string_at(0)
-        return super().parts_of(order)
+        return super().parts_of(errand)
 
 
 @pytest.fixture
@@ -38,8 +38,10 @@ def on_two_cores(monkeypatch):
     monkeypatch.setattr(reading_ahead, "_LEAST_WAITING", 0)
     monkeypatch.setattr(reading_ahead, "_PAGES_AT_ONCE", SIZE)
     monkeypatch.setattr(extracting_stored, "_WORTH_MORE_CORES", 1)
-    read, take = [], Reading.take
-    monkeypatch.setattr(Reading, "take", lambda self, parts: (parts and read.append(self.page.url), take(self, parts)))
+    read, take = [], PageReading.take
+    monkeypatch.setattr(
+        PageReading, "take", lambda self, parts: (parts and read.append(self.page.url), take(self, parts))
+    )
     return read
 
 
@@ -65,7 +67,7 @@ def test_two_cores_store_what_one_does(large_shop, schema, project, tmp_path, on
 
 
 def test_a_page_that_crashes_another_process_fails_alone(large_shop, schema, project, on_two_cores, monkeypatch):
-    monkeypatch.setattr("gleanery.pipeline.extracting.Reader", FragileReader)
+    monkeypatch.setattr("gleanery.pipeline.extracting.PageReader", FragileReader)
     site = harvested(project, large_shop.url(), schema)
     assert (site.records, site.failed) == (SIZE - 1, {"parser_crash": 1})
 

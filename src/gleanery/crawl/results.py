@@ -73,6 +73,8 @@ class Fetched:
     last_modified: str | None = None
     nofollow: bool = False
     rendered: bool = False
+    has_more: bool = False
+    """It was still growing when rendering reached its limits."""
 
     @cached_property
     def page(self) -> Page:

@@ -7,16 +7,10 @@ from functools import lru_cache
 from gleanery.crawl.results import Reason
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.errors import InputError
-from gleanery.page.urls import host_of, typed_url
+from gleanery.page.urls import host_of, is_file_name, typed_url
 
 _PASSWORD_IN_URL = re.compile(r"\s*(?:\w+://)?[^/?#]*:[^/?#]*@")
 _LOGOUT = re.compile(r"[/?&=](?:log|sign)[-_]?o(?:ut|ff)(?![\w-])", re.IGNORECASE)
-_FILE_ENDINGS = frozenset({
-    "7z", "aac", "apk", "avi", "avif", "bmp", "bz2", "css", "csv", "deb", "dmg", "doc", "docx", "epub", "exe", "flac",
-    "gif", "gz", "heic", "ico", "ics", "iso", "jpeg", "jpg", "m4a", "m4v", "mkv", "mov", "mp3", "mp4", "mpeg", "mpg",
-    "msi", "odp", "ods", "odt", "ogg", "pdf", "png", "ppt", "pptx", "rar", "rpm", "rtf", "svg", "tar", "tgz", "tif",
-    "tiff", "ttf", "wav", "webm", "webp", "wmv", "woff", "woff2", "xls", "xlsx", "xz", "zip",
-})  # fmt: skip
 
 
 def start_url(text: str) -> str:
@@ -63,7 +57,7 @@ class Scope:
             return Reason.LOGOUT
         # A page about a file, such as /wiki/File:Map.png or /view?file=map.png, ends as the file does.
         name = url.rpartition("/")[2]
-        if name.rpartition(".")[2].lower() in _FILE_ENDINGS and "." in name and "?" not in url and ":" not in name:
+        if is_file_name(name) and "?" not in url and ":" not in name:
             return Reason.NOT_HTML
         return None
 

@@ -69,7 +69,7 @@ class Tab:
             size = await self._settled_size()
             if self._leaving_for and not stay:
                 return Fetched(self._leaving_for, b"")
-            await self._load_the_rest(size)
+            has_more = not await self._load_the_rest(size)
             markup = await self._page.content()
         finally:
             for request in self._requests:
@@ -78,11 +78,11 @@ class Tab:
             raise trouble
         # No ETag is kept: the HTML can stay the same while what its scripts load changes.
         body = markup.encode(errors="replace")
-        return Fetched(
-            self._fetched.url, body, "text/html; charset=utf-8", nofollow=self._fetched.nofollow, rendered=True
-        )
+        url, nofollow = self._fetched.url, self._fetched.nofollow
+        return Fetched(url, body, "text/html; charset=utf-8", nofollow=nofollow, rendered=True, has_more=has_more)
 
-    async def _load_the_rest(self, size: list[int]) -> None:
+    async def _load_the_rest(self, size: list[int]) -> bool:
+        """False if a limit ended it while it was still bringing more."""
         control = [load_more.CONTROLS, load_more.wording(), load_more.NAMES, load_more.LONGEST_LABEL]
         loads = fruitless = 0
         while loads < self._limits.load_more and time.monotonic() < self._deadline:
@@ -95,7 +95,8 @@ class Tab:
             elif clicked:
                 fruitless += 1
             else:
-                return
+                return True
+        return not loads or fruitless > 0
 
     async def _settled_size(self) -> list[int]:
         """The count of elements and of characters, once nothing is loading and they have stopped changing."""

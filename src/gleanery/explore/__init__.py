@@ -3,7 +3,7 @@
 from gleanery.explore.content import main_content_of
 from gleanery.explore.describing import SiteDescription, describe_site
 from gleanery.explore.emptiness import may_be_empty
-from gleanery.explore.guide import Guide, Placement, Visit
+from gleanery.explore.guide import Appraisal, Guide, Placement
 from gleanery.explore.inspecting import Inspection, Inspector
 from gleanery.explore.memory import PageGroup
 from gleanery.explore.routine import Routine
@@ -12,6 +12,7 @@ from gleanery.explore.steering import Steering
 from gleanery.explore.survey import Survey, Verdict
 
 __all__ = [
+    "Appraisal",
     "Guide",
     "Inspection",
     "Inspector",
@@ -22,7 +23,6 @@ __all__ = [
     "Steering",
     "Survey",
     "Verdict",
-    "Visit",
     "describe_site",
     "main_content_of",
     "may_be_empty",

@@ -41,7 +41,7 @@ class Placement(NamedTuple):
     """The reason not to fetch it at all."""
 
 
-class Visit(NamedTuple):
+class Appraisal(NamedTuple):
     is_target: bool
     empty: Emptiness | None
     links: list[Placement]
@@ -105,7 +105,7 @@ class Guide:
         """Only targets have had addresses like this one."""
         return self._check is not None and self._tutor.expectation(url) is Expectation.TARGET
 
-    def see(self, page: Page, links: Sequence[Link], depth: int, *, is_surely_target: bool = False) -> Visit:
+    def see(self, page: Page, links: Sequence[Link], depth: int, *, is_surely_target: bool = False) -> Appraisal:
         """Judge a fetched page, learn from it, and place its links."""
         url = page.url or ""
         address, urls = address_of(url), [link.url for link in links]
@@ -130,7 +130,7 @@ class Guide:
             self._look.cache_clear()
             self.revision += 1
         placements = [self.place(url, depth + 1) for url in urls]
-        return Visit(is_target, empty, placements if is_record else self._end_list(address, placements, texts))
+        return Appraisal(is_target, empty, placements if is_record else self._end_list(address, placements, texts))
 
     def _judge(self, page: Page, address: Address) -> tuple[bool, Emptiness | None]:
         if self._check is None:

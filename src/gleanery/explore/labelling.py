@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
+from pydantic import BaseModel, ConfigDict, Field
 
 from gleanery.errors import InputError
 from gleanery.explore.addresses import PatternSet, address_of
@@ -19,6 +17,7 @@ from gleanery.page.content.training import ContentReport, LabelledPage, train_co
 from gleanery.page.saved import read_pages
 from gleanery.schema import load_schema
 from gleanery.textfile import read_text
+from gleanery.yamlfile import parse_yaml
 
 _PAGES_OF_A_KIND = 40  # on one site; more of the same template teach nothing
 
@@ -86,13 +85,10 @@ def train_from_rules(rules_file: Path, folder: Path, folds: int = 5) -> Training
 
 
 def _load_rules(path: Path) -> _Rules:
-    try:
-        return _Rules.model_validate(YAML(typ="safe").load(read_text(path)))
-    except YAMLError as error:
-        raise InputError(f"{path}: not valid YAML. {error}") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc'])) or 'the top level'}: {first['msg']}.") from None
+    keys = (root := parse_yaml(read_text(path), str(path))).keys("the rules", _Rules.model_fields)
+    sites = keys["sites"].mapping('"sites"') if "sites" in keys else {}
+    built = {name: site.build(_SiteRules, f'site "{name}"') for name, site in sites.items()}
+    return root.build(_Rules, "the rules", keys, sites=built)
 
 
 def _labelled(name: str, site: _SiteRules, base: Path) -> Iterator[tuple[Page, str]]:

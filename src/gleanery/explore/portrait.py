@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from math import log1p
 from zlib import crc32
 
@@ -77,7 +76,6 @@ def _names(names: Iterable[str | None]) -> list[str]:
     return _WORD.findall(_CAMEL.sub(" ", " ".join(dict.fromkeys(filter(None, names)))[: 2 * _MOST_TEXT]).lower())
 
 
-@lru_cache(maxsize=100_000)
 def _bucket_of(source: str, word: str) -> int:
     return crc32(f"{source} {word}".encode(errors="replace")) % BUCKETS
 

@@ -6,12 +6,8 @@ from functools import cache, lru_cache
 
 from gleanery.explore.addresses import Address
 from gleanery.explore.words import word_table
+from gleanery.page.urls import is_file_name
 
-_FILE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|pdf|docx?|xlsx?|pptx?|zip|gz|tgz|bz2|xz|rar|7z|exe|dmg|apk|iso"
-    r"|mp[34]|m4a|mov|avi|webm|wav|ogg|css|woff2?|ttf|ics|epub)$",
-    re.IGNORECASE,
-)
 _DATE = re.compile(r"(?<!\d)(?:19|2\d)\d\d(?:[-/](?:0?[1-9]|1[0-2])(?:[-/][0-3]?\d)?(?:$|[?&.]))")
 _LONGEST_ADDRESS = 1500
 _MOST_SEGMENTS = 15
@@ -20,7 +16,7 @@ _MOST_SEGMENTS = 15
 def trap_in(address: Address, *, is_target: bool = False) -> str | None:
     """The name of the trap that the address is by its look alone. A target may be called "basket", or "a.gif"."""
     segments, parameters = address.segments, address.parameters
-    if segments and not is_target and _FILE.search(segments[-1]):
+    if segments and not is_target and is_file_name(segments[-1]):
         return "file"
     if len(segments) > _MOST_SEGMENTS or len(address.text) > _LONGEST_ADDRESS:
         return "endless_address"

@@ -19,6 +19,12 @@ _ALREADY_A_KEY = re.compile(
 _PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)+/?", re.ASCII)
 _TYPED_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\])(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _ORIGIN_AS_TYPED = re.compile(r"^(?:\w+[:：][/／]{2})?[^/／?#]*[/／]?")
+_FILE_ENDINGS = frozenset({
+    "7z", "aac", "apk", "avi", "avif", "bmp", "bz2", "css", "csv", "deb", "dmg", "doc", "docx", "epub", "exe", "flac",
+    "gif", "gz", "heic", "ico", "ics", "iso", "jpeg", "jpg", "m4a", "m4v", "mkv", "mov", "mp3", "mp4", "mpeg", "mpg",
+    "msi", "odp", "ods", "odt", "ogg", "pdf", "png", "ppt", "pptx", "rar", "rpm", "rtf", "svg", "tar", "tgz", "tif",
+    "tiff", "ttf", "wav", "webm", "webp", "wmv", "woff", "woff2", "xls", "xlsx", "xz", "zip",
+})  # fmt: skip
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # Only names that never choose content: `sid` and `ref` often do.
 _NOISE = re.compile(
@@ -75,6 +81,12 @@ def plainly_joined(base: str, reference: str) -> str | None:
 @lru_cache(maxsize=256)
 def _plain_origin(origin: str) -> str | None:
     return origin if web_url(origin) == f"{origin}/" else None
+
+
+def is_file_name(segment: str) -> bool:
+    """Whether the last part of a path names a picture, a download or the like, and no page."""
+    _, dot, ending = segment.rpartition(".")
+    return bool(dot) and ending.lower() in _FILE_ENDINGS
 
 
 def host_of(url: str) -> str:

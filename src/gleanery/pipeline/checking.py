@@ -9,7 +9,7 @@ from gleanery.learn.comparing import Statement, Visit, Wording, statement_of
 from gleanery.learn.repair import Review, review
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import PAGES_AT_ONCE, Extraction, rules_digest
-from gleanery.pipeline.reading import Reading
+from gleanery.pipeline.reading import PageReading
 from gleanery.pipeline.repairing import adopt
 from gleanery.pipeline.setting_aside import records_before, with_past
 from gleanery.pipeline.site import Site
@@ -86,7 +86,7 @@ class Check:
         site, schema, extraction = self._site, self._recipe.schema, Extraction(self._site, self._recipe)
         waiting = []
         for visit, (facts, row) in pages.items():
-            reading = Reading(visit.now.page, extraction.reader)
+            reading = PageReading(visit.now.page, extraction.reader)
             doubts, records = found.doubts.get(visit), reading.records
             missing = [] if self._has_read_lists or doubts else _missing_from_list(schema, visit, records)
             extraction.main_texts[facts.key] = reading.target_text

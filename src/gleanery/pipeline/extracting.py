@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from gleanery.explore import record_fingerprint
 from gleanery.pipeline.copies import link_copies
-from gleanery.pipeline.reading import Reader, Reading
+from gleanery.pipeline.reading import PageReader, PageReading
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
@@ -39,14 +39,14 @@ class Extraction:
         self.main_texts: dict[int, str] = {}
         self._site, self._recipe = site, recipe
         self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
-        self.reader = Reader(recipe, site.settings.model)
+        self.reader = PageReader(recipe, site.settings.model)
         self._followed = list(recipe.schema.followed())
         self.pages: dict[int, _Extracted] = {}
         self._unchanged: list[str] = []
         self._follows: list[Follow] = []
         self._former_fingerprints: set[str] = set()
 
-    def add(self, facts: PageFacts, reading: Reading, *, is_target: bool, has_changed: bool = False) -> list[str]:
+    def add(self, facts: PageFacts, reading: PageReading, *, is_target: bool, has_changed: bool = False) -> list[str]:
         """The links that its records follow. `facts.kind` is what the page was before."""
         if is_target and facts.extracted_with == self.rules:
             self._unchanged.append(facts.url)
@@ -115,15 +115,17 @@ def follows_in(records: Sequence[Record], paths: list[str], within: str = "") ->
         for path in paths
         if path.startswith(within)
         for record in records
-        for url in _values_at(record.data, path.removeprefix(within).split("."))
+        for url in _values_at(record.data, path.removeprefix(within))
     ]
 
 
-def _values_at(data: Any, names: list[str]) -> Iterator[str]:
+def _values_at(data: Any, path: str) -> Iterator[str]:
+    """A field's name may have a dot of its own."""
     if isinstance(data, list):
         for item in data:
-            yield from _values_at(item, names)
-    elif names and isinstance(data, dict):
-        yield from _values_at(data.get(names[0]), names[1:])
-    elif not names and isinstance(data, str):
+            yield from _values_at(item, path)
+    elif isinstance(data, dict):
+        for name in (name for name in data if f"{path}.".startswith(f"{name}.")):
+            yield from _values_at(data[name], path[len(name) + 1 :])
+    elif not path and isinstance(data, str):
         yield data

@@ -10,7 +10,7 @@ from gleanery.cores import map_on_cores, usable_cores
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import PAGES_AT_ONCE, Extraction
 from gleanery.pipeline.learning import model_digests
-from gleanery.pipeline.reading import Order, Parts, Reader, Reading
+from gleanery.pipeline.reading import Errand, PageReader, PageReading, Parts
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe
 from gleanery.store.follows import mark_unfollowed
@@ -75,7 +75,7 @@ def _extract(
     else:
         with journal.reading(facts.url, site.tell) as is_safe:
             if is_safe:
-                reading = Reading(stored.page(), extraction.reader)
+                reading = PageReading(stored.page(), extraction.reader)
                 extraction.put(facts, reading.records)
                 if not stored.has_main_text:
                     extraction.main_texts[facts.key] = reading.target_text
@@ -96,12 +96,12 @@ def _with_parts(site: Site, extraction: Extraction) -> Generator[tuple[StoredPag
         yield from zip(pages, parts, strict=True)
 
 
-def _read_elsewhere(reader: Reader, pages: Iterator[StoredPage]) -> Generator[Parts | None, None, None]:
-    def order(page: StoredPage) -> Order:
+def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generator[Parts | None, None, None]:
+    def errand(page: StoredPage) -> Errand:
         parts = ("records",) if page.has_main_text else ("records", "target_text")
-        return Order(page.compressed, page.facts.url, page.facts.content_type, parts, is_compressed=True)
+        return Errand(page.compressed, page.facts.url, page.facts.content_type, parts, is_compressed=True)
 
-    return map_on_cores(reader.parts_of, map(order, pages), crashed=lambda _: None, least=1, batch=100)
+    return map_on_cores(reader.parts_of, map(errand, pages), crashed=lambda _: None, least=1, batch=100)
 
 
 def _unextracted(site: Site, rules: str) -> Iterator[StoredPage]:

@@ -11,7 +11,7 @@ from gleanery.page.links import Link
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.project import writing_to
-from gleanery.pipeline.reading import Reader, Reading
+from gleanery.pipeline.reading import PageReader, PageReading
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.search.documents import Document, clear_index, drop_gone, save_documents, unread_pages
 from gleanery.search.graph import update_graph
@@ -31,7 +31,7 @@ class Indexing:
         self._documents: dict[int, Document] = {}
         self._indexed_at = time.monotonic()
 
-    def add(self, facts: PageFacts, reading: Reading, links: Collection[Link]) -> None:
+    def add(self, facts: PageFacts, reading: PageReading, links: Collection[Link]) -> None:
         if facts.kind != "empty" and facts.fetched_at >= self._run.started_at:
             self._documents[facts.key] = _document(facts, reading, links)
 
@@ -51,7 +51,7 @@ def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:
         if drop_gone(connection, site.id):
             tidy(connection)
         unread = unread_pages(connection, site.id)
-    scope, reader = Scope(site.start_urls, site.settings), Reader(site.recipe, site.settings.model)
+    scope, reader = Scope(site.start_urls, site.settings), PageReader(site.recipe, site.settings.model)
     for start in range(0, len(unread), _PAGES_AT_ONCE):
         with site.database.reading() as connection:
             stored = pages_at(connection, site.id, unread[start : start + _PAGES_AT_ONCE])
@@ -89,13 +89,13 @@ def rebuild_index(
     return total
 
 
-def _read(site: Site, stored: StoredPage, reader: Reader, scope: Scope, journal: CrashJournal) -> Document | None:
+def _read(site: Site, stored: StoredPage, reader: PageReader, scope: Scope, journal: CrashJournal) -> Document | None:
     facts = stored.facts
     if journal.is_guilty(facts.url):
         return None
     with journal.holding(facts.url):
         try:
-            reading = Reading(stored.page(), reader)
+            reading = PageReading(stored.page(), reader)
             links = [] if facts.nofollow else reading.links
             followed = [link for link in links if not link.nofollow and not scope.refusal(link.url)]
             return _document(facts, reading, followed)
@@ -104,6 +104,6 @@ def _read(site: Site, stored: StoredPage, reader: Reader, scope: Scope, journal:
             return None
 
 
-def _document(facts: PageFacts, reading: Reading, links: Collection[Link]) -> Document:
+def _document(facts: PageFacts, reading: PageReading, links: Collection[Link]) -> Document:
     text = reading.target_text if facts.kind == "target" else reading.other_text
     return Document(facts.key, facts.url, facts.content_hash, reading.language, reading.title, text, links)

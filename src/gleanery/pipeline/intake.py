@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from gleanery.explore import Guide, Routine, Visit
+from gleanery.explore import Appraisal, Guide, Routine
 from gleanery.page import Page
 from gleanery.pipeline.batch import Batch
 from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.frontier import Frontier
 from gleanery.pipeline.indexing import Indexing
 from gleanery.pipeline.noting import is_settled
-from gleanery.pipeline.reading import Reading
+from gleanery.pipeline.reading import PageReading
 from gleanery.pipeline.reading_ahead import ReadingAhead
 from gleanery.pipeline.source import Arrival, Change, Source
 from gleanery.store.pages import PageFacts
@@ -36,33 +36,33 @@ class Intake:
 
     def take_in(self, entry: Entry, arrival: Arrival) -> None:
         facts, depth = arrival.facts, entry.depth
-        visit = self._judge(entry, arrival)
+        appraisal = self._judge(entry, arrival)
         self.frontier.refuse(arrival.refused_links, depth + 1, facts.key)
         if entry.fetched_run != entry.run:
-            self._source.fetcher.note_page(facts.url, visit.empty == "rate_limit")
+            self._source.fetcher.note_page(facts.url, appraisal.empty == "rate_limit")
         entry.state = "done"
-        if visit.empty:
+        if appraisal.empty:
             had_content = arrival.change == "changed" and facts.kind != "empty"
             if had_content or self._is_placed_as_target(facts.url):
-                entry.fail(visit.empty, "it answers, but holds nothing")
+                entry.fail(appraisal.empty, "it answers, but holds nothing")
             if had_content:
                 return  # the stored page and its records stay
         # A redesign can make a record's page look like any other, so on a revisit it stays a target.
-        is_target = visit.is_target or (self._is_revisit and facts.kind == "target" and not visit.empty)
-        self.is_misled |= is_target and not visit.is_target and facts.extracted_with is None
+        is_target = appraisal.is_target or (self._is_revisit and facts.kind == "target" and not appraisal.empty)
+        self.is_misled |= is_target and not appraisal.is_target and facts.extracted_with is None
         if self._extraction and self._is_revisit and is_target and facts.extracted_with != self._extraction.rules:
             self.batch.unchecked.add(facts.key)
         elif self._extraction:
             has_changed = arrival.change == "changed"
             followed = self._extraction.add(facts, arrival.reading, is_target=is_target, has_changed=has_changed)
             self.frontier.demand(followed, depth + 1, facts.key)
-        facts.kind = "empty" if visit.empty else "target" if is_target else "other"
+        facts.kind = "empty" if appraisal.empty else "target" if is_target else "other"
         self.batch.keep(arrival)
         if facts.key != entry.key:
             self.frontier.forget(facts.key)
             self.batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
 
-    def _judge(self, entry: Entry, arrival: Arrival) -> Visit:
+    def _judge(self, entry: Entry, arrival: Arrival) -> Appraisal:
         """What the page is. Its links go to the frontier."""
         facts, reading, links, depth = arrival.facts, arrival.reading, arrival.links, entry.depth
         fields = None
@@ -76,14 +76,14 @@ class Intake:
         # The guide reads a list's links as a whole, but those of a record's page matter only if they are new.
         if self._is_one_a_page and self._is_placed_as_target(facts.url):
             links = self.frontier.unmet(links, depth + 1)
-        visit = self._guide.see(reading.page, links, depth)
+        appraisal = self._guide.see(reading.page, links, depth)
         if fields is not None:
-            self._routine.note(fields, is_target=visit.is_target)
+            self._routine.note(fields, is_target=appraisal.is_target)
         if not (self._guide.list_only and entry.priority == DEMANDED):
-            self.frontier.add(visit.links, facts.key)
-        return visit
+            self.frontier.add(appraisal.links, facts.key)
+        return appraisal
 
-    async def _read_ahead(self, reading: Reading, facts: PageFacts, change: Change) -> None:
+    async def _read_ahead(self, reading: PageReading, facts: PageFacts, change: Change) -> None:
         """Asks another core for what `take_in` will probably need, unless that includes the tree itself."""
         if not self.ahead.has_room or reading.page.is_parsed:
             return

@@ -6,7 +6,7 @@ from itertools import islice
 from gleanery.explore import Guide
 from gleanery.pipeline.crashes import CrashJournal
 from gleanery.pipeline.extracting import PAGES_AT_ONCE, Extraction
-from gleanery.pipeline.reading import Reading
+from gleanery.pipeline.reading import PageReading
 from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe
 from gleanery.store.keys import digest_of
@@ -35,7 +35,7 @@ def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[
             with journal.reading(facts.url, site.tell) as is_safe:
                 is_target = is_safe and facts.kind != "empty" and guide.see(page, [], 1).is_target
                 if is_target != (facts.kind == "target"):
-                    extraction.add(facts, Reading(page, extraction.reader), is_target=is_target)
+                    extraction.add(facts, PageReading(page, extraction.reader), is_target=is_target)
                     facts.kind = "target" if is_target else "other"
                     changed.append(facts)
         with site.database.transaction() as connection:

@@ -14,7 +14,7 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.store.compression import compressed, decompressed
 
 Parts = dict[str, Any]
-"""Properties of a `Reading` by their names, as worked out elsewhere."""
+"""Properties of a `PageReading` by their names, as worked out elsewhere."""
 
 _DECLARED_MAIN = "//main | //*[@role='main']"
 
@@ -23,7 +23,7 @@ class ParserCrash(Exception):
     """The page has crashed the process that was reading it."""
 
 
-class Order(NamedTuple):
+class Errand(NamedTuple):
     body: bytes
     url: str | None
     content_type: str | None
@@ -31,25 +31,25 @@ class Order(NamedTuple):
     is_compressed: bool = False
 
 
-class Reader:
+class PageReader:
     def __init__(self, recipe: Recipe | None, model: Path | None) -> None:
         self.recipe, self.model = recipe, model
         self.extractor = Extractor(recipe) if recipe else None
 
-    def parts_of(self, order: Order) -> Parts:
+    def parts_of(self, errand: Errand) -> Parts:
         """None of them for a page that can't be read: its error is raised again where the part is asked for."""
-        body = decompressed(order.body) if order.is_compressed else order.body
-        reading = Reading(Page(body, order.url, content_type=order.content_type), self)
+        body = decompressed(errand.body) if errand.is_compressed else errand.body
+        reading = PageReading(Page(body, errand.url, content_type=errand.content_type), self)
         try:
-            return {name: getattr(reading, name) for name in order.parts}
+            return {name: getattr(reading, name) for name in errand.parts}
         except PAGE_FAULTS:
             return {}
 
 
-class Reading:
+class PageReading:
     """Each property is worked out when it is first asked for, unless `take` has supplied it."""
 
-    def __init__(self, page: Page, reader: Reader) -> None:
+    def __init__(self, page: Page, reader: PageReader) -> None:
         self.page, self._reader = page, reader
 
     def take(self, parts: Parts) -> None:

@@ -5,23 +5,23 @@ import time
 from concurrent.futures import Future
 
 from gleanery.cores import Pool, usable_cores
-from gleanery.pipeline.reading import Order, ParserCrash, Parts, Reader, Reading
+from gleanery.pipeline.reading import Errand, PageReader, PageReading, ParserCrash, Parts
 
 _MOST_PROCESSES = 3  # fetching and storing can't keep more of them busy
 _LEAST_RATE, _LEAST_WAITING = 100, 1000  # pages a second, and pages that are still to come
 _PAGES_AT_ONCE = 32
 _LONGEST_WAIT = 0.1  # seconds
 
-_Waiting = list[tuple[Order, asyncio.Future[Parts | None]]]
+_Waiting = list[tuple[Errand, asyncio.Future[Parts | None]]]
 
 
 class ReadingAhead:
     """`room` is how many pages may be with other processes at a time. It is 0 until `note_progress` starts them."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: PageReader) -> None:
         self.room = 0
         self._reader = reader
-        self._pool: Pool[Order, Parts | None] | None = None
+        self._pool: Pool[Errand, Parts | None] | None = None
         self._waiting: _Waiting = []
         self._away = 0
         self._noted = (time.monotonic(), 0)
@@ -38,9 +38,9 @@ class ReadingAhead:
         """While the other processes have their hands full, this one reads too."""
         return self._away < self.room
 
-    async def supply(self, reading: Reading, parts: tuple[str, ...]) -> None:
+    async def supply(self, reading: PageReading, parts: tuple[str, ...]) -> None:
         page, loop = reading.page, asyncio.get_running_loop()
-        self._waiting.append((Order(page.body, page.url, page.content_type, parts), answer := loop.create_future()))
+        self._waiting.append((Errand(page.body, page.url, page.content_type, parts), answer := loop.create_future()))
         if len(self._waiting) == _PAGES_AT_ONCE:
             self._send(self._waiting)
         elif len(self._waiting) == 1:
@@ -61,7 +61,7 @@ class ReadingAhead:
     def _send(self, waiting: _Waiting) -> None:
         if self._pool and waiting is self._waiting:
             self._waiting, loop = [], asyncio.get_running_loop()
-            sent = self._pool.submit([order for order, _ in waiting])
+            sent = self._pool.submit([errand for errand, _ in waiting])
             sent.add_done_callback(lambda _: loop.call_soon_threadsafe(_hand_out, waiting, sent))
 
 

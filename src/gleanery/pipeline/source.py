@@ -11,7 +11,7 @@ from gleanery.errors import GleaneryError
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.pipeline.crashes import PAGE_FAULTS, CrashJournal, unreadable
-from gleanery.pipeline.reading import ParserCrash, Reader, Reading
+from gleanery.pipeline.reading import PageReader, PageReading, ParserCrash
 from gleanery.pipeline.site import Site
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, facts_at
@@ -32,7 +32,7 @@ _WITHOUT_REQUEST = (Reason.ROBOTS, Reason.OFF_SITE, Reason.PRIVATE_ADDRESS)
 class Arrival:
     """`facts` are to be stored; until they are judged anew, their kind and extraction are those from before."""
 
-    reading: Reading
+    reading: PageReading
     facts: PageFacts
     change: Change
     links: list[Link]
@@ -53,12 +53,13 @@ class Source:
         self.trusts_dates = True
         self.rendering = RenderChoice(site.memory.rendering)
         self.count_values: Callable[[Page], int] | None = None
-        self.reader = Reader(None, site.settings.model)
-        self.read_ahead: Callable[[Reading, PageFacts, Change], Awaitable[None]] | None = None
+        self.reader = PageReader(None, site.settings.model)
+        self.read_ahead: Callable[[PageReading, PageFacts, Change], Awaitable[None]] | None = None
         self.journal = journal
         self._max_pages = max_pages
         self._admitted = 0
         self._dated = 0
+        self._has_told_of_limit = False
         self._held: dict[int, Fetched | Unchanged] = {}
 
     def admit(self, entry: Entry) -> bool:
@@ -160,7 +161,10 @@ class Source:
         return fetched, facts, "unchanged"
 
     async def _read(self, fetched: Fetched, facts: PageFacts, change: Change) -> Arrival:
-        reading = Reading(fetched.page, self.reader)
+        if fetched.has_more and not self._has_told_of_limit:
+            self._has_told_of_limit = True
+            self.site.tell(f"{fetched.url} had more to load. To get it, raise limits.load_more or render_seconds.")
+        reading = PageReading(fetched.page, self.reader)
         if self.read_ahead:
             await self.read_ahead(reading, facts, change)
         links, refused = self.fetcher.sort_links(reading.links, follow_none=fetched.nofollow)

@@ -15,9 +15,9 @@ from gleanery.store.locks import take_turn
 from gleanery.store.records.bulk import insert_rows, is_among
 from gleanery.store.tables import pages, urls
 from gleanery.store.upsert import upsert
+from gleanery.store.vanished import GONE
 
 _ALL_PARTS = sum(1 << part for part in PARTS)
-_GONE = ("not_found", "gone", "withdrawn")
 
 
 class Document(NamedTuple):
@@ -100,7 +100,7 @@ def _is_its_page() -> ColumnElement[bool]:
 def _is_gone() -> ColumnElement[bool]:
     """It holds nothing, the site says that it is no more, or its address now leads to another page."""
     its_address = select(urls.c.key).where(urls.c.site_id == pages.c.site_id, urls.c.key == pages.c.key)
-    is_gone = or_(urls.c.reason.in_(_GONE), urls.c.page_key != urls.c.key)
+    is_gone = or_(urls.c.reason.in_(GONE), urls.c.page_key != urls.c.key)
     return or_(pages.c.kind == "empty", its_address.where(is_gone).exists())
 
 

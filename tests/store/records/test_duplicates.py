@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from gleanery.store.records.likeness import is_similar, neighbours, wording_of
+from gleanery.store.records.likeness import is_similar, neighbours, tokens_of
 from tests.store.records.shelf import Shelf, page
 
 FLAT = """
@@ -45,7 +45,7 @@ def groups_of(shelf):
     ],
 )
 def test_addresses_are_similar_if_they_do_not_disagree(one, other, expected):
-    one, other = wording_of(one), wording_of(other)
+    one, other = tokens_of(one), tokens_of(other)
     assert is_similar(one, other) == is_similar(other, one) == expected
     assert not expected or other.words in neighbours({one.words, other.words})[one.words]
 

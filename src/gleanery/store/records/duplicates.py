@@ -16,7 +16,7 @@ from gleanery.store.records.bulk import update_rows
 from gleanery.store.records.cells import from_cells
 from gleanery.store.records.definitions import RecordTable
 from gleanery.store.records.identity import row_key
-from gleanery.store.records.likeness import is_similar, neighbours, wording_of
+from gleanery.store.records.likeness import is_similar, neighbours, tokens_of
 
 Profile = tuple[Any, ...]
 """A record's values as they are compared, one for each test."""
@@ -41,7 +41,7 @@ class _Test:
         if value is None:
             return None
         if self.rule == "similar":
-            return wording_of(str(value))
+            return tokens_of(str(value))
         if self.has_tolerance and isinstance(value, dict):
             return _Measure(float(value["amount"]), " ".join(str(value.get(k)) for k in ("currency", "per", "unit")))
         if self.has_tolerance:

@@ -15,7 +15,7 @@ _LEAST_SHARE = 0.4  # of the longer text's letters; a city's name alone is not a
 _LONGEST_COUNTER = 2  # in scripts without spaces, a word such as 丁目 or 番地 after a number
 
 
-class Wording(NamedTuple):
+class Tokens(NamedTuple):
     words: Words
     numbers: Words
     codes: Words
@@ -23,7 +23,7 @@ class Wording(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def wording_of(text: str) -> Wording:
+def tokens_of(text: str) -> Tokens:
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("đ", "d")
     plain = unicodedata.normalize("NFC", plain).lower()
     found: dict[str | None, list[str]] = defaultdict(list)
@@ -32,10 +32,10 @@ def wording_of(text: str) -> Wording:
         is_wide = unicodedata.east_asian_width(token[0][0]) == "W"
         if not (follows_number and is_wide and len(token[0]) <= _LONGEST_COUNTER):
             found[token.lastgroup].append(token[0])
-    return Wording(tuple(found["word"]), tuple(found["number"]), tuple(sorted(found["code"])))
+    return Tokens(tuple(found["word"]), tuple(found["number"]), tuple(sorted(found["code"])))
 
 
-def is_similar(one: Wording, other: Wording) -> bool:
+def is_similar(one: Tokens, other: Tokens) -> bool:
     """One may leave out or shorten what the other says, but they may not disagree."""
     return (
         all(a == b for a, b in zip(one.numbers, other.numbers, strict=False))
