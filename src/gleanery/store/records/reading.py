@@ -1,5 +1,6 @@
 """Reads rows back as nested records, a few hundred at a time."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -134,7 +135,7 @@ class Reader:
         if table.outlives_its_pages:
             query = query.where(table.sql.c["_gone_at"].is_(None))
         if self._site is not None:
-            query = query.where(self._sighted(table).where(ledger.sources.c.site == self._site).exists())
+            query = query.where(table.sql.c["_id"].in_(self._shown_by_site(table)))
         if self._one_per_group and table is self._main:
             query = query.where(~self._has_earlier_twin(table.sql))
         elif self._one_per_group:
@@ -144,6 +145,15 @@ class Reader:
                     exists().where(parent.c["_id"] == table.sql.c[column], ~self._has_earlier_twin(parent))
                 )
         return query
+
+    def _shown_by_site(self, table: RecordTable) -> Query:
+        """From the site's pages to their rows: the other way would go through the rows of every site."""
+        seen = ledger.sightings.c
+        its_pages = select(ledger.sources.c.id).filter_by(schema_name=self._schema.name, site=self._site)
+        return select(seen.row_id).where(seen.table_id == self._id_of(table), seen.source_id.in_(its_pages))
+
+    def _id_of(self, table: RecordTable) -> int | None:
+        return self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
 
     def _has_earlier_twin(self, main: FromClause) -> ColumnElement[bool]:
         twin = self._main.sql.alias().c
@@ -156,9 +166,8 @@ class Reader:
 
     def _sightings(self, table: RecordTable) -> Query:
         seen, sources = self._seen, ledger.sources.c
-        table_id = self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
         return select(seen.row_id, sources.url).where(
-            seen.table_id == table_id, sources.schema_name == self._schema.name, sources.id == seen.source_id
+            seen.table_id == self._id_of(table), sources.schema_name == self._schema.name, sources.id == seen.source_id
         )
 
     def _also_at(self, rows: Sequence[Row]) -> dict[int, list[str]]:
@@ -174,6 +183,10 @@ class Reader:
 
     def _batches(self, table: RecordTable, query: Query) -> Iterator[list[Row]]:
         id, last = table.sql.c["_id"], 0
+        if self._site is not None:  # or each batch would find all the site's rows anew
+            ids = array("q", self._connection.scalars(query.with_only_columns(id).order_by(id)))
+            yield from self._batches_at(table, ids)
+            return
         while rows := self._fetch(table, query.where(id > last).order_by(id).limit(_ROWS_AT_ONCE)):
             yield rows
             last = rows[-1]["_id"]
@@ -182,7 +195,7 @@ class Reader:
         for start in range(0, len(ids), _ROWS_AT_ONCE):
             some = ids[start : start + _ROWS_AT_ONCE]
             rows = {row["_id"]: row for row in self._where(table, "_id", set(some))}
-            yield [rows[id] for id in some]
+            yield [rows[id] for id in some if id in rows]
 
     def _fetch(self, table: RecordTable, query: Query) -> list[Row]:
         names = table.sql.c.keys()
