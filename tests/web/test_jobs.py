@@ -23,7 +23,7 @@ def test_a_harvest_is_stopped_resumed_and_looked_into(shop, project, database_ur
         site = app.add_site(shop.url(), app.ok("POST", "/schemas", {"text": SCHEMA})["id"])
         job = app.ok("POST", "/harvests", {})
         assert gate.reached.wait(120)
-        assert until(lambda: app.get("/jobs")["jobs"][0]["progress"])[0]["site"] == job["sites"][0]
+        until(lambda: [each for each in app.get("/jobs")["jobs"][0]["progress"] if each["pages"] > 1])
         assert app.get(site)["state"] == "running" and app.get("/project")["busy"]
         assert app.call("DELETE", site).error[:2] == (409, "busy")
         app.ok("PATCH", site, {"settings": {"concurrency": 2}})

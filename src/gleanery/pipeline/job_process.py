@@ -72,7 +72,7 @@ def _do(work: Work, reports: Connection, lifeline: Connection) -> None:
     if hasattr(os, "setsid"):
         os.setsid()  # or a terminal's Ctrl-C would arrive twice, and the second would cut the last commit short
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    sent_at: dict[tuple[str, str], float] = {}
+    unsent: dict[str, Progress] = {}
     sending = threading.Lock()
 
     def send(report: Progress | Outcome) -> None:
@@ -80,12 +80,18 @@ def _do(work: Work, reports: Connection, lifeline: Connection) -> None:
             reports.send(report)
 
     def progress(report: Progress) -> None:
-        if time.monotonic() - sent_at.get((report.site, report.stage), 0) > _SECONDS_BETWEEN_REPORTS:
-            sent_at[report.site, report.stage] = time.monotonic()
-            send(report)
+        unsent[report.site] = report
+
+    def keep_in_touch() -> None:
+        """The lifeline is cut to stop the work, and also when the process that started it dies."""
+        with suppress(OSError):
+            while not lifeline.poll(_SECONDS_BETWEEN_REPORTS):
+                for site in list(unsent):
+                    send(unsent.pop(site))
+        os.kill(os.getpid(), signal.SIGINT)
 
     try:
-        threading.Thread(target=_interrupt_when_cut, args=(lifeline,), daemon=True).start()
+        threading.Thread(target=keep_in_touch, daemon=True).start()
         outcome = _outcome_of(work(progress=progress))
     except KeyboardInterrupt:
         outcome = Outcome("stopped")
@@ -96,13 +102,6 @@ def _do(work: Work, reports: Connection, lifeline: Connection) -> None:
         outcome = Outcome("failed", "Gleanery ran into a fault of its own. The server's output has the details.")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     send(outcome)
-
-
-def _interrupt_when_cut(lifeline: Connection) -> None:
-    """It is also cut when the process that started this one dies."""
-    with suppress(EOFError, OSError):
-        lifeline.recv()
-    os.kill(os.getpid(), signal.SIGINT)
 
 
 def _outcome_of(result: Summary | str) -> Outcome:

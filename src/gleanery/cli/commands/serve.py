@@ -4,7 +4,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 
@@ -18,11 +17,12 @@ def serve(
     ] = None,
 ) -> None:
     """Run the web app and its JSON API."""
+    from gleanery.cli.log import tell
     from gleanery.web.server import WebServer
 
     server = WebServer(project, db, host=host, port=port, token=token)
     if server.is_new_project:
-        typer.echo(f"Started a new project in {project.resolve()}.", err=True)
-    typer.echo(f"Gleanery is at {server.url} (Ctrl-C ends it)", err=True)
+        tell(f"Started a new project in {project.resolve()}.")
+    tell(f"Gleanery is at {server.url} (Ctrl-C ends it)")
     with suppress(KeyboardInterrupt):
         server.run()

@@ -15,6 +15,7 @@ export const KINDS = {
 
 const LONGEST_NAME = 80;
 const LONGEST_VALUE = 400;
+const LONGEST_IN_A_LINE = 44;
 const PLAIN = { type: "text", fields: [] };
 
 export function kindBadge({ kind }) {
@@ -35,7 +36,7 @@ export function differences(table, { fields }) {
     const [from, to] = [before, after].map((value) => cut(textOf(field, value), LONGEST_VALUE) || "nothing");
     const label = h("span.muted", {}, name === "_page" ? "address" : name);
     return h(
-      "div.difference",
+      from.length + to.length > LONGEST_IN_A_LINE ? "div.difference.long" : "div.difference",
       {},
       label,
       h("del", {}, from),

@@ -7,6 +7,12 @@ const SPANS = [
   ["hour", 3600],
   ["minute", 60],
 ];
+const OPTIONS = {
+  examples: "“Annotate”",
+  like: "the setting “Pages like the ones you want”",
+  render: "the setting “Run JavaScript”",
+  "whole-site": "the setting “How much to harvest”",
+};
 const DAYS_COUNTED = 14;
 
 export function number(value) {
@@ -43,6 +49,11 @@ export function readable(url) {
   } catch {
     return url;
   }
+}
+
+/** Messages are written for the command line. This names the app's own way to do what they advise. */
+export function inTheAppsWords(message) {
+  return message.replace(/(?<=with |try |add )--([a-z-]+)( URL| FILE| always)?/g, (option, name) => OPTIONS[name] ?? option);
 }
 
 /** A link out of the app. Anything but a web address stays text. */

@@ -1,6 +1,7 @@
 // The server's jobs. One watcher asks for them, and tells whoever listens.
 
 import { api } from "./api.js";
+import { inTheAppsWords } from "./format.js";
 import { poll } from "./live.js";
 import { toast } from "./states.js";
 
@@ -86,6 +87,6 @@ function take(latest) {
 }
 
 function announce(job) {
-  if (job.state === "failed") toast(job.error.split("\n")[0], "bad");
+  if (job.state === "failed") toast(inTheAppsWords(job.error.split("\n")[0]), "bad");
   else toast(job.state === "stopped" ? "Stopped. What was fetched is stored." : DONE[job.kind]);
 }

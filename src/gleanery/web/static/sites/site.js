@@ -4,7 +4,7 @@ import { api, path } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { confirm } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
-import { fromNow, number, outside } from "../lib/format.js";
+import { fromNow, inTheAppsWords, number, outside } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { lastJobOf, startJob } from "../lib/jobs.js";
 import { region } from "../lib/live.js";
@@ -117,9 +117,9 @@ function messagesOf({ name, error, attention, notices, due, isListed }) {
     button("Accept as it is", accept, { kind: "small" }),
   ];
   return [
-    error && notice("bad", error),
+    error && notice("bad", inTheAppsWords(error)),
     attention.length > 0 && notice("warn", attention.join("\n"), choices),
-    notices.length > 0 && notice("info", notices.join("\n")),
+    notices.length > 0 && notice("info", inTheAppsWords(notices.join("\n"))),
     due &&
       notice(
         "info",

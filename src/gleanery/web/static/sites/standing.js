@@ -26,6 +26,7 @@ const STAGES = {
   indexing: "Indexing for search",
   finished: "Finishing",
 };
+const NOT_BEGUN = { done: 0, left: 1 };
 const PAUSE_MS = 2500;
 
 /** Calls `look` as long as the screen is shown, at once when a job changes, and `show` at each word from a job. */
@@ -51,13 +52,12 @@ export function stateBadge([tone, label]) {
 /** What is going on, as { text, done, left }, or null. */
 export function activityOf(site) {
   const job = activeJobOf(site.name);
-  if (job?.state === "waiting") return { text: "Waiting for other work on the project to end" };
+  if (job?.state === "waiting") return { text: "Waiting for other work to end", ...NOT_BEGUN };
   if (job) return progressOf(job.progress.find((each) => each.site === site.name));
-  if (site.state === "queued")
-    return {
-      text:
-        site.due_at && new Date(site.due_at) > Date.now() ? `Goes on ${fromNow(site.due_at)}` : "Waiting for a worker",
-    };
+  if (site.state === "queued") {
+    const isDueLater = site.due_at && new Date(site.due_at) > Date.now();
+    return { text: isDueLater ? `Goes on ${fromNow(site.due_at)}` : "Waiting for a worker", ...NOT_BEGUN };
+  }
   if (site.state !== "running") return null;
   const doer = site.worker ? `On ${site.worker}` : "Started outside this app";
   return withCounts(doer, site.counts.requests, site.waiting);
