@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint ranker
+.PHONY: demo test lint bench ranker
 
 demo: $(VENV)/has-core
 	$(BIN)/gleanery demo
@@ -16,6 +16,12 @@ lint: $(VENV)/has-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# About half an hour on a machine that does nothing else. It needs Linux, PostgreSQL, Chromium and ../shared.
+SPEEDS := harvest_speed extraction_speed reextraction_speed cores queue_size search_speed store_speed web_speed \
+	cluster_throughput
+bench: $(VENV)/has-bench
+	set -e; for speed in $(SPEEDS); do echo "== $$speed"; $(BIN)/python -m benchmarks.$$speed; done
 
 # Needs the labelled data in ../shared.
 ranker: $(VENV)/has-dev
@@ -30,4 +36,8 @@ $(VENV)/has-core: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/has-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[dev]'
+	touch $@
+
+$(VENV)/has-bench: $(VENV)/has-dev
+	$(INSTALL) '.[bench]'
 	touch $@
