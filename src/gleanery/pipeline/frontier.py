@@ -18,7 +18,7 @@ from gleanery.store.queue import DEMANDED, Entry
 _LEAST_AT_ONCE, _MOST_AT_ONCE = 32, 512
 _SECONDS_AHEAD = 2.0
 _BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
-_REMEMBERED = 10_000
+_REMEMBERED = 30_000
 _ROWS_AT_ONCE = 5000
 _BY_ITS_PAGE = "list_repeats"  # the guide tells this from the linking page, and can't tell it again from the address
 
@@ -66,6 +66,10 @@ class Frontier:
             for key, (url, (depth, found_on)) in zip(keys, later.items(), strict=True):
                 if key not in known or (depth_matters and depth < known[key]):
                     self.add([self._guide.place(url, depth)], found_on)
+                else:
+                    self._met[url] = (0, known[key] if depth_matters else 0)
+        if len(self._met) > _REMEMBERED:
+            self._met.clear()
         self._batch.commit()
 
     def demand(self, urls: Iterable[str], depth: int, found_on: int | None = None) -> None:
@@ -133,8 +137,6 @@ class Frontier:
     def _offer(
         self, url: str, state: queue.State, reason: str | None, priority: int, depth: int, found_on: int | None
     ) -> None:
-        if len(self._met) > _REMEMBERED:
-            self._met.clear()
         self._position += 1
         run, key = self._run, key_of(url)
         entry = Entry(run.site_id, key, url, run.number, state, reason, None, priority, self._position, depth, found_on)
