@@ -1,47 +1,24 @@
 """Generated sites with known values, for the ranker to train on beside the real ones.
 
-The real labels cover few types: no phone, link, image, long text or delimited list. These cover the rest. They are
-never scored on.
+The real labels cover few types: no phone, link, image or long text, and one kind of list. These cover the rest.
+They are never scored on.
 """
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from random import Random
 
+from benchmarks.invented_lists import TOPICS, ListDesign
+from benchmarks.invented_words import address, code, day, name, phone, prose, word
 from gleanery.learn.examples import Example
 from gleanery.learn.training.cases import TrainingSite
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
 
 _WEIGHT = 0.4
-_MONTHS = ("January", "March", "April", "June", "August", "October")
-
-
-def word(r: Random) -> str:
-    return "".join(r.choice("bdfgklmnprstv") + r.choice("aeiou") for _ in range(r.randint(2, 3)))
-
-
-def name(r: Random, words: int = 2) -> str:
-    return " ".join(word(r).title() for _ in range(words))
-
-
-def prose(r: Random, sentences: int) -> str:
-    return " ".join(" ".join(word(r) for _ in range(r.randint(7, 16))).capitalize() + "." for _ in range(sentences))
-
-
-def phone(r: Random) -> str:
-    return f"({r.randint(201, 899)}) 555-01{r.randint(10, 99)}"
-
-
-def address(r: Random) -> str:
-    street = f"{r.randint(2, 990)} {name(r, 1)} {r.choice(['St', 'Avenue', 'Road'])}"
-    return f"{street}, {name(r, 1)}, OH 4{r.randint(1000, 9999)}"
-
-
-def day(r: Random) -> str:
-    return f"{r.choice(_MONTHS)} {r.randint(1, 28)}, {r.randint(2015, 2025)}"
 
 
 def one_of(*texts: str) -> Callable[[Random], str]:
@@ -82,6 +59,8 @@ FACTS = (
     fact("hull_material|Hull material|Hull|Material", one_of("Steel", "Oak", "Glass fibre")),
     fact("power|Power|Output", lambda r: f"{r.randint(40, 400)} kW peak", True, labels=("kW",)),
     fact("battery|Battery", lambda r: f"{r.randint(2, 9)}.{r.randint(0, 9)}Ah 18V pack", True, examples=("4.0Ah 12V",)),
+    fact("reference|Reference|Ref.|Reference no.", code, examples=("KL-20417", "550123")),
+    fact("permit_number|Permit number|Permit|Permit no.", lambda r: str(r.randint(10**6, 10**9))),
     fact("languages|Languages|Language", one_of("Thai", "Dutch", "Greek", "Swahili", "Polish", "Hindi"), many=True),
     fact("amenities|Amenities", lambda r: f"{name(r, 1)} {word(r)}", many=True),
     fact("tags|Tags|Keywords", word, many=True),
@@ -91,6 +70,8 @@ UNASKED = (
     fact("_|Last updated", day),
     fact("_|Shipping", lambda r: f"${r.randint(2, 20)}.50"),
     fact("_|Views", lambda r: str(r.randint(10, 9000))),
+    fact("_|Serial", code),
+    fact("_|Deposit", lambda r: f"${r.randint(20, 200)}.00"),
     fact("_|Status", one_of("Open", "Closed")),
     fact("_|Contact person", name),
 )
@@ -128,6 +109,15 @@ class Design:
             part: r.random() < 0.6 for part in ("description", "images", "similar", "reviews", "sidebar", "meta")
         }
         self.headed, self.has_banner = r.random() < 0.6, r.random() < 0.2
+        self.topics = r.sample(TOPICS, r.choice([0, 2, 2, 3]))
+        self.lists = ListDesign(r)
+        self.own_label = r.choice(["", "", f"{name(r, 1)} {word(r)}: "])
+        self.former = r.choice(
+            ["", "", "<del>{}</del> ", '<span class="price-old">{}</span> ', "<small>Was {}</small> "]
+        )
+        self.title_form = r.choice(["{} {}"] * 4 + ['<a href="#top">{}</a> — {}', "<b>{}</b> {}"])
+        self.is_lead = r.random() < 0.3
+        """The description follows the headline, in no block of its own."""
 
     def _place_of(self, fact: Fact) -> str:
         places = ["labelled"] * 4 + ["bare"] * 4 * fact.speaks_for_itself
@@ -158,6 +148,10 @@ class Design:
             field, place = fact.field, self.places[fact]
             texts = truth[field.name] = list({fact.value(r): 0 for _ in range(r.randint(1, 5) if field.many else 1)})
             value = self.markup(field, texts)
+            if field.name == "price" and self.former and r.random() < 0.7:
+                value = f"{self.former.format(f'${r.randint(901, 990)}.00')}<span>{value}</span>"
+            if place == "class" and not field.many:
+                value = self.own_label + value
             if place == "script":
                 state[field.name] = texts if field.many else texts[0]
             elif place == "labelled":
@@ -174,6 +168,8 @@ class Design:
     def page(self, number: int) -> tuple[Page, dict[str, list[str]]]:
         r, has = self.random, self.has
         title, text = name(r, r.randint(2, 4)), [prose(r, r.randint(1, 4)) for _ in range(r.randint(1, 3))]
+        headline = self.title_form.format(*title.split(" ", 1))
+        title, text = re.sub("<.*?>", "", headline), text[: 1 if self.is_lead else None]
         photos = [f"https://site.test/photos/{word(r)}.jpg" for _ in range(r.randint(2, 5))]
         truth = {
             "name": [title],
@@ -186,11 +182,13 @@ class Design:
             f"<div><b>{name(r)}</b> <i>{day(r)}</i><p>{prose(r, 1)}</p></div>" for _ in range(r.randint(2, 4))
         )
         body = (
-            f"<{self.heading}>{title}</{self.heading}>"
+            f"<{self.heading}>{headline}</{self.heading}>"
+            + paragraphs * (has["description"] and self.is_lead)
             + f"<ul{self.named('gallery')}>{gallery}</ul>" * has["images"]
             + self.facts(truth)
             + f"{'<h2>Description</h2>' * self.headed}<div{self.named('description')}>{paragraphs}</div>"
-            * has["description"]
+            * (has["description"] and not self.is_lead)
+            + self.lists.sections(self.topics, truth)
             + f"<h2>Reviews</h2><div{self.named('reviews')}>{reviews}</div>" * has["reviews"]
             + f"<h2>More like this</h2><ul{self.named('related')}>{self.card()}{self.card()}{self.card()}</ul>"
             * has["similar"]
@@ -206,7 +204,7 @@ class Design:
             f'<div><a href="/"><img src="/logo.png">{self.brand}</a><a href="/login">Sign in</a></div>'
             + f"<h1>{self.brand}</h1>" * self.has_banner
             + f"<div{self.named('sidebar')}><h3>Categories</h3><ul>{menu}</ul></div>" * has["sidebar"]
-            + f"<div>{body}</div>"
+            + f'<div data-id="{r.randint(1000, 9999)}">{body}</div>'
             + f'<div{self.named("footer")}>{self.contact}<a href="https://social.test/us">Follow us</a></div>'
         )
         return Page(html.encode(), f"https://site.test/item/{number}", source=f"{number}.html"), truth
@@ -214,7 +212,7 @@ class Design:
 
 def invented_site(seed: int) -> TrainingSite:
     design = Design(seed)
-    fields = [Field(name="name"), *(fact.field for fact in design.asked)]
+    fields = [Field(name="name"), *(fact.field for fact in design.asked), *(topic.field for topic in design.topics[1:])]
     fields += [Field(name="description"), Field(name="images", type="image", many=True)][: seed % 4]
     made = [design.page(number) for number in range(design.random.choice([1, 2, 4, 6]))]
     examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]

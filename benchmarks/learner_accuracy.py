@@ -27,7 +27,7 @@ from gleanery.learn.training.supervision import label
 from gleanery.learn.training.trainer import cases_of_all, train_ranker
 
 FOLDS = 5
-INVENTED_SITES = 100
+INVENTED_SITES = 160
 
 
 def score(suite: str, cases: list[str], model: Path) -> tuple[float, int]:

@@ -2,7 +2,7 @@ import pytest
 
 from gleanery.errors import InputError
 from gleanery.learn.examples import Example
-from tests.learn.sites import amount, data, learned, pages
+from tests.learn.sites import THINGS, amount, data, learned, pages
 
 ROWS = [
     ("Norda", "Ice Blue", "Press; 2nd edition (1998)", 12),
@@ -70,3 +70,13 @@ def test_a_misspelt_field_gets_the_likely_fix(site):
         InputError, match=r'examples\.jsonl:1: the schema has no field "prise"\. Did you mean "price"\?'
     ):
         learn(site, {"price": "money"}, {"prise": ["$12"]})
+
+
+def test_an_example_holds_on_to_its_label_where_rows_come_and_go():
+    def body(n):
+        director = f"<dt>Director</dt><dd>Ada {THINGS[n]}</dd>" * (n != 3)
+        return f"<dl>{director}<dt>Released</dt><dd>{1970 + n}</dd></dl>"
+
+    site = pages(map(body, range(6)))
+    recipe = learned(site, {"title": "text", "c": "text"}, examples=[Example({"c": [f"Ada {THINGS[0]}"]}, "0.html")])
+    assert [data(recipe, site[n])["c"] for n in (3, 4)] == [None, f"Ada {THINGS[4]}"]

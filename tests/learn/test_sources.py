@@ -5,7 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.learn.sites import THINGS, amount, data, learned, page, pages
+from gleanery.recipe import Recipe, Rule
+from tests.learn.sites import THINGS, amount, data, learned, page, pages, schema_of
 
 MAKERS = ["Norda", "Velk", "Ostrum", "Halden", "Brisk"]
 WEIGHTS = ["2 kg", "31 kg", "7 kg", "12 kg", "4 kg"]
@@ -176,7 +177,10 @@ def sentence(n, k):
 def test_all_paragraphs_under_a_heading_are_one_value(section):
     def body(n):
         paragraphs = "".join(f"<p>{sentence(n, k)}</p>" for k in range(1 + n % 3))
-        parts = (f"<h2>Care</h2>{paragraphs}", f"<h2>Delivery</h2><p>{sentence(n, 9)}</p>")
+        parts = (
+            f"<h2>Care</h2>{paragraphs}<p><a href=/ask>Ask us</a></p>",
+            f"<h2>Delivery</h2><p>{sentence(n, 9)}</p>",
+        )
         return "".join(map(section.format, parts))
 
     site = pages(map(body, range(6)))
@@ -195,3 +199,26 @@ def test_a_synonym_yields_to_the_field_that_is_named_so():
 def test_a_word_that_could_stand_for_a_price_is_still_a_name():
     site = pages(["<p>A statement of the <acronym>SQL</acronym> standard.</p>"] * 3, ["ABORT", "CALL", "ASK"])
     assert data(learned(site, {"name": "text"}), site[1]) == {"name": "CALL"}
+
+
+def test_a_pinned_blank_stays_blank_through_relearning():
+    site, fields = pages(f"<p>Colour: {colour}</p>" for colour in ("red", "blue")), {"colour": "text"}
+    recipe = Recipe(schema_of(fields), {"colour": Rule(pinned=True)})
+    for _ in range(2):
+        recipe = learned(site, fields, previous=recipe)
+    assert recipe.fields["colour"] == Rule(pinned=True)
+
+
+def test_a_list_under_a_heading_whose_number_changes_and_with_lists_within_it():
+    def body(n):
+        items = f"<li>{n + 2} oak legs</li><li>Fittings<ul><li>{n + 4} screws</li><li>1 hex key</li></ul></li>"
+        return f"<h2>Parts for {n + 2} people</h2><ul>{items}<li>{n + 1} tins of wax</li></ul>"
+
+    site = pages(map(body, range(6)))
+    recipe = learned(site[:4], {"title": "text", "parts": {"many": True}})
+    assert data(recipe, site[5])["parts"] == ["7 oak legs", "9 screws", "1 hex key", "6 tins of wax"]
+
+
+def test_a_label_that_we_do_not_know_is_still_no_part_of_the_value():
+    site = pages(f'<p class="sku">Cod articol: AB-{n}207</p>' for n in range(4))
+    assert data(learned(site[:3], {"title": "text", "sku": "text"}), site[3])["sku"] == "AB-3207"

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import Hold, Source
-from gleanery.learn.matching import comparable, plain
+from gleanery.learn.matching import comparable
 from gleanery.learn.ranking import Candidate, Ranking
+from gleanery.learn.refining import refined
 from gleanery.schema import Field
 
 LEAST_CONFIDENCE = 0.15
@@ -14,7 +15,6 @@ _LEAST_FOR_ALTERNATIVE = 0.4
 _LEAST_WITHOUT_A_SIGN = 0.4
 _LEAST_IF_UNSEEN = 0.7
 _MOST_LAYOUTS = 5
-_MOST_ADDED_TO_ADDRESS = 45
 
 
 def assign(rankings: Sequence[Ranking], least_confidence: float = LEAST_CONFIDENCE) -> dict[str, list[Candidate]]:
@@ -25,8 +25,8 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = LEAST_CONFIDEN
         field = ranking.field
         free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
         likely = [c for c in free if c.is_shown or c.confidence >= max(least_confidence, _least_for(c))]
-        layouts = _layouts(likely, [c for c in free if c in likely or _is_labelled(c)]) if likely else []
-        chosen[field.name] = [_completed(field, layout, free) for layout in layouts]
+        layouts = _layouts(likely, [c for c in free if c in likely or c.is_labelled]) if likely else []
+        chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
 
@@ -40,22 +40,19 @@ def _least_for(has: Candidate) -> float:
     """What a page doesn't state must stay null, so the likelier a guess, the surer it has to be."""
     if has["source"] >= Source.SCRIPT and not has["agreeing_seen"] and has["agreeing_naming"] < 0.8:
         return _LEAST_IF_UNSEEN
-    signs = ("agreeing_naming", "near_label", "outer_label", "example", "names_the_record")
+    if has["is_many"] and has["source"] == Source.RUNNING_TEXT and has["label_strength"] < 0.7:
+        return _LEAST_IF_UNSEEN  # what follows "Station" in an address is no list of stations
+    signs = ("agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record")
     is_lead_paragraph = has["describes_the_record"] and has["is_paragraph"] and has["length"] > 6
     is_tied = has["proven"] > 0.5 or is_lead_paragraph or any(has[name] > 0.25 for name in signs)
     is_often_absent = has["is_count"] or has["earlier_of_type"]
     return 0 if is_tied and not is_often_absent and not has["in_furniture_tag"] else _LEAST_WITHOUT_A_SIGN
 
 
-def _is_labelled(candidate: Candidate) -> bool:
-    is_apart = candidate["cards"] + candidate["in_aside"] + candidate["in_furniture_tag"] + candidate["label_rival"] > 0
-    return candidate["label"] >= 0.8 and candidate["label_strength"] >= 0.7 and not is_apart
-
-
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:
     """Fields of different types may read one text, as an address and a title do. So may two that each have a label."""
     numeric = {"integer", "number"}
-    is_anothers = not _is_labelled(candidate) and field.type not in numeric
+    is_anothers = not candidate.is_labelled and field.type not in numeric
     return any(
         (field.type == other.type or {field.type, other.type} == numeric)
         and _agreement(candidate, theirs) == 1
@@ -68,35 +65,6 @@ def _same_text(one: Candidate, other: Candidate) -> bool:
     """Two parts of one cell may be equal by chance."""
     mine, theirs = one.column.locators[0], other.column.locators[0]
     return mine.position == theirs.position and (not (mine.side and theirs.side) or mine.label == theirs.label)
-
-
-def _completed(field: Field, chosen: Candidate, candidates: list[Candidate]) -> Candidate:
-    """The whole of which the chosen column is only the start: a list, a section, or an address with its town."""
-
-    def extends(whole: Candidate) -> bool:
-        if not whole.found.keys() >= chosen.found.keys():
-            return False
-        pairs = [(values, whole.found[at]) for at, values in chosen.found.items()]
-        if field.many:
-            is_same_label = _is_labelled(chosen) and whole.column.first.label == chosen.column.first.label
-            is_list_of_it = (
-                whole.column.is_list and not chosen.column.is_list and is_same_label and whole["odd_items"] == 0
-            )
-            return is_list_of_it and all(part == longer[:1] for part, longer in pairs) and whole["item_length"] < 6
-        if whole.column.locators[0].joined:
-            return all(plain(longer).startswith(plain(part)) for (part,), (longer,) in pairs)
-        return (
-            field.type == "address"
-            and whole.confidence >= 0.2 * chosen.confidence
-            and whole["proven"] == 1
-            and all(
-                longer.startswith(f"{part},") and len(longer) <= len(part) + _MOST_ADDED_TO_ADDRESS
-                for (part,), (longer,) in pairs
-            )
-        )
-
-    whole = None if chosen.is_shown else next(filter(extends, candidates), None)
-    return replace(whole, confidence=chosen.confidence) if whole else chosen
 
 
 def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
@@ -134,7 +102,7 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
 
 def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
     """Where the first's label is, it reads the same; where that is absent, it reads what another label names."""
-    if alternative.column.locators[0].hold < Hold.INDEX or not _is_labelled(first):
+    if alternative.column.locators[0].hold < Hold.INDEX or not first.is_labelled:
         return False
     labels = {at: cells[0].label for at, cells in alternative.column.cells.items() if at in alternative.found}
     own = {label.text for at, label in labels.items() if at in first.found}
@@ -144,7 +112,7 @@ def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
 
 def _bar_for(alternative: Candidate) -> float:
     """A rare layout gives the ranker little to go on, but the field's own label is plain enough."""
-    return 0 if _is_labelled(alternative) else _LEAST_FOR_ALTERNATIVE
+    return 0 if alternative.is_labelled else _LEAST_FOR_ALTERNATIVE
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -32,24 +33,23 @@ class Evidence:
             own = self._arrays[name] = likeness[:, 0, at]
             self._arrays[f"{name}_unlike"] = np.where(likeness[:, 1, at] >= own, likeness[:, 1, at], 0)
             self._arrays[f"{name}_rival"] = np.maximum(likeness[:, 0, rivals].max(axis=1, initial=0) - own, 0)
-        self._arrays["fit"] = np.array([self._fit(column) for column in sample.columns], dtype=np.float32)
+        self._measure("fit", self._fit)
         # A text that was cut at another field's word is of no use to this one.
         is_anothers = (self["source"] == Source.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
         is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
         is_site_name = (self.names_the_record == 1) & (self["constant"] > 1.5) & (self["label"] == 0)
-        self._arrays["fit"] *= self._is_named_enough() & ~is_anothers & ~is_site_name
+        is_rest_of_heading = (
+            (self["source"] == Source.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
+        )
+        self._arrays["fit"] *= self._is_named_enough() & ~(is_anothers | is_site_name | field.many & is_rest_of_heading)
         for index in np.flatnonzero((self["fit"] > 0) & (self["hold"] > Hold.SCOPED_LABEL) & (self["position"] >= 0)):
             self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
-        self._arrays["example"] = np.array(
-            [self._example_likeness(column) for column in sample.columns], dtype=np.float32
-        )
-
-        self._arrays["has_items"] = np.array(
-            [field.many and column.has_items for column in sample.columns], dtype=np.float32
-        )
-        self._arrays["item_gap"] = np.array([self._item_gap(column) for column in sample.columns], dtype=np.float32)
+        self._measure("example", self._example_likeness)
+        self._measure("has_items", lambda column: field.many and column.has_items)
+        self._measure("item_gap", self._item_gap)
+        self._measure("list_label", lambda column: sample.vocabulary.of_label(_heading_of(column))[0, at])
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
@@ -80,6 +80,9 @@ class Evidence:
         alike = [other for other in self.sample.fields if other.type == self.field.type]
         plainest = [other for other in alike if other.name in language_words("types").get(other.type, ())]
         return self.field is not (plainest or alike)[0]
+
+    def _measure(self, name: str, of_column: Callable[[Column], float]) -> None:
+        self._arrays[name] = np.array([of_column(column) for column in self.sample.columns], dtype=np.float32)
 
     def _is_named_enough(self) -> np.ndarray:
         """A bare number could be anything, so something must name it."""
@@ -203,6 +206,12 @@ def shape_of(text: str) -> tuple[float, ...]:
         sum(map(str.isupper, start)) / len(start) * 0.7,
         (text[-1] in ".。!") * 0.3,
     )
+
+
+def _heading_of(column: Column) -> str:
+    """The label under which a list's rule finds all of it, and nothing further."""
+    best = column.locators[0]
+    return best.label or "" if column.is_list and best.hold <= Hold.SCOPED_LABEL and not best.side else ""
 
 
 def _label_of(cell: Cell) -> str:

@@ -22,7 +22,7 @@ Found = dict[int, list[Any]]
 _MIDDLING = 6  # a sum of the layers that is right about as often as not
 
 _PLAIN = (
-    *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items",
+    *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items", "list_label",
     *(name + side for name in LIKENESSES for side in ("", "_unlike", "_rival")),
 )  # fmt: skip
 _OF_VALUES = (
@@ -162,7 +162,7 @@ def _of_rivalry(
     against = np.maximum.reduce(
         [table["label_unlike"], table["own_name_unlike"], table["label_rival"], table["in_struck"], table["in_former"]]
     )
-    same = agreement(found, pages)
+    same = _agreement(found, pages)
     others = same * ~np.eye(len(columns), dtype=bool)
     source = table["source"]
 
@@ -217,7 +217,7 @@ def _of_rivalry(
     }
 
 
-def agreement(found: Sequence[Found], pages: int) -> np.ndarray:
+def _agreement(found: Sequence[Found], pages: int) -> np.ndarray:
     """[i, j]: on what share of column i's pages column j gives the same values."""
     codes: dict[Any, int] = {}
     grid = np.zeros((len(found), pages), dtype=np.int32)

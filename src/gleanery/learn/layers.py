@@ -47,7 +47,7 @@ def _is_not_repeated(e: Evidence) -> np.ndarray:
 
 
 def _is_near_label(e: Evidence) -> np.ndarray:
-    labelled = e["label"] * (2.5 + 1.5 * e["label_strength"])
+    labelled = np.maximum(e["label"] * (2.5 + 1.5 * e["label_strength"]), 3.5 * e["list_label"])
     signs = np.sort(
         [
             labelled,

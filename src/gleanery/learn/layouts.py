@@ -32,7 +32,7 @@ def by_layout(outlines: Sequence[Outline]) -> list[list[int]]:
 
 def combine(field: Field, layouts: Sequence[tuple[Rule, Sequence[Page]]], language: str) -> Rule:
     """One rule from each layout's own. Those that find nothing wrong on the other layouts' pages are tried first."""
-    found = [rule for rule, _ in layouts if not rule.is_blank]
+    found = [rule for rule, _ in layouts if rule.pinned or not rule.is_blank]
     if len(found) < 2 or found[0].pinned:
         return next(iter(found), Rule())
     if field.fields and not field.many and not found[0].xpath:

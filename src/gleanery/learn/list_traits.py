@@ -30,8 +30,13 @@ def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, 
 def _of_kinds(boxes: list[Box], around: Surroundings) -> tuple[float, float, float]:
     """The boxes of its items' kind that it leaves out, the items of another kind, and those that are headings."""
     usual, count = Counter(box.shape for box in boxes).most_common(1)[0]
-    headings = sum(box.core.tag in _STRESSED or box.text.endswith((":", "：")) for box in boxes)
+    headings = sum(map(_is_heading, boxes))
     return max(0, 1 - count / max(1, around.twins[usual])), 1 - count / len(boxes), headings / len(boxes)
+
+
+def _is_heading(box: Box) -> bool:
+    heads_a_list = bool(box.kids) and box.kids[-1].tag in ("ul", "ol")
+    return heads_a_list or box.core.tag in _STRESSED or box.text.endswith((":", "："))
 
 
 def _of_text(boxes: list[Box], around: Surroundings) -> tuple[float, float, float]:

@@ -14,6 +14,8 @@ from gleanery.recipe.xpaths import compile_xpath
 
 RUN = "text()[normalize-space()]"
 """The tag of a box of loose text between elements, which is also its XPath step."""
+HEADING_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
+"""Those that head a part of a page."""
 
 _IDENTIFYING = ("id", *NAMING_ATTRIBUTES)
 _NAMES = ("class", "id", "name", "aria-label", "data-label", "data-name", "property", *NAMING_ATTRIBUTES)

@@ -5,16 +5,18 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from gleanery.learn.columns import Column
+from gleanery.learn.columns import Column, Hold, Source
 from gleanery.learn.evidence import Evidence
 from gleanery.learn.features import FEATURES, Found, measure
 from gleanery.learn.grading import AGREES, grade
 from gleanery.learn.layers import narrow
 from gleanery.learn.sample import Sample
 from gleanery.learn.teaching import Shown, columns_showing
+from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
 
 _UNSURE = 0.45
+_OFFERED = 0.4
 _PLACE_OF = {name: at for at, name in enumerate(FEATURES)}
 
 
@@ -35,6 +37,16 @@ class Candidate:
 
     def __getitem__(self, feature: str) -> float:
         return float(self.features[_PLACE_OF[feature]])
+
+    @property
+    def is_apart(self) -> bool:
+        """It is in another record's card or in site furniture."""
+        return self["cards"] + self["in_aside"] + self["in_furniture_tag"] > 0
+
+    @property
+    def is_labelled(self) -> bool:
+        """It plainly has the field's own label."""
+        return self["label"] >= 0.8 and self["label_strength"] >= 0.7 and not (self.is_apart or self["label_rival"])
 
 
 @dataclass(frozen=True)
@@ -63,23 +75,29 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
 
 def _by_plain_signs(has: Candidate, field: Field) -> Candidate:
     """The ranker has seen few kinds of text. Where it is at a loss, the schema's own words and examples decide."""
-    if has["cards"] or has["in_aside"] or has["in_furniture_tag"]:
-        return has
-    if field.choices:  # on a site of rentals, every page says "rent", and in several places
-        sign = (0.5 + 0.5 * has["vote"]) * (has["agreeing"] > 0 and has["length"] < 6)
-    elif (
-        has["constant"]
-        or has["is_its_label"]
-        or has["label_rival"]
-        or (has["share_of_whole"] < 1 and has["label_strength"] < 0.7)
-    ):
-        return has
-    else:
-        sign = max(
-            has["label"] * (has["label_strength"] >= 0.7), has["text_word"] * (has["digits"] > 0), has["example"]
-        )
+    if field.choices and _only_offers_choice(has):
+        return replace(has, confidence=_OFFERED * has.confidence)
+    sign = 0 if has.is_apart else _sign_of_choice(has) if field.choices else _sign_of_text(has)
     floor = _UNSURE * (sign + 0.5 * has.confidence) * has["yield"] ** 0.5 * (sign >= 0.45)
     return replace(has, confidence=max(has.confidence, floor))
+
+
+def _only_offers_choice(has: Candidate) -> bool:
+    """A menu says "rent" on the pages of sales too, and so may a script's setting or an advertisement."""
+    is_offer = has["in_link"] or has["in_control"] or has["in_furniture"] or has["source"] > Source.PART
+    return bool(is_offer) and has["naming"] < 0.5 and has["in_headline"] < 0.9
+
+
+def _sign_of_choice(has: Candidate) -> float:
+    """On a site of rentals, every page says "rent", and in several places."""
+    return (0.5 + 0.5 * has["vote"]) * (has["agreeing"] > 0 and has["length"] < 6)
+
+
+def _sign_of_text(has: Candidate) -> float:
+    is_labelled = has["label_strength"] >= 0.7
+    if has["constant"] or has["is_its_label"] or has["label_rival"] or (has["share_of_whole"] < 1 and not is_labelled):
+        return 0
+    return max(has["label"] * is_labelled, has["text_word"] * (has["digits"] > 0), has["example"])
 
 
 def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
@@ -99,4 +117,14 @@ def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, fiel
         elif mean >= max(0.5, min(best, AGREES + 0.1)):
             confidence = 0.6 + 0.39 * candidate.confidence**0.5 * mean
             judged.append(replace(candidate, confidence=confidence, is_shown=True))
-    return judged
+    labelled = [c for c in judged if c.is_shown and c.column.locators[0].hold <= Hold.STEADY_TEXT]
+    return [candidate for candidate in judged if not any(_counts_rows(candidate, other) for other in labelled)]
+
+
+def _counts_rows(indexed: Candidate, labelled: Candidate) -> bool:
+    """Where a page lacks the label of the example's value, it reads the value of the next label."""
+    column, label = indexed.column, labelled.column.first.label
+    if column.locators[0].hold < Hold.NEIGHBOUR or not labelled.column.locators[0].label or label.strength < 0.9:
+        return False
+    others = [cells[0].label for at, cells in column.cells.items() if at not in labelled.column.cells]
+    return any(other.strength >= 0.9 and words_of(other.text) != words_of(label.text) for other in others)

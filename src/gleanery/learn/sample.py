@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,12 +16,14 @@ from gleanery.learn.surroundings import Mark, Surroundings
 from gleanery.learn.traits import Traits, traits_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
+from gleanery.recipe import Rule
 from gleanery.recipe.reading import read
 from gleanery.schema import Field
 
 UNTYPED = ("text", "url", "image")
-_WRITTEN_FOR_MACHINES = (Source.ATTRIBUTE, Source.META, Source.JSON_LD, Source.SCRIPT)
 LONGEST_TYPED = 300
+
+_WRITTEN_FOR_MACHINES = (Source.ATTRIBUTE, Source.META, Source.JSON_LD, Source.SCRIPT)
 
 
 def language_of(pages: Sequence[Page]) -> str:
@@ -59,6 +62,7 @@ class Sample:
         self._surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
         self.fits: dict[object, dict[Column, float]] = {}
+        self.best_rules: dict[tuple[Column, bool], tuple[Rule, int]] = {}
         self._formats: dict[tuple[str, Column], values.Format] = {}
         self.columns = find_columns(nodes, fields, self.vocabulary, shown)
         self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
@@ -95,7 +99,7 @@ class Sample:
             if column.first.source in _WRITTEN_FOR_MACHINES and all(
                 text.replace(".", "", 1).isdigit() for text in texts
             ):
-                format = values.Format(self.language, ".", format.date_order, format.currency, format.unit)
+                format = replace(format, decimal=".")
             self._formats[field.type, column] = format
         return self._formats[field.type, column]
 
@@ -109,6 +113,6 @@ class Sample:
 
     def read(self, field: Field, text: str, format: values.Format, at: int) -> Any:
         key = (field.name, text, format)
-        if key not in self._readings or field.type in UNTYPED[1:]:
+        if key not in self._readings or field.type in ("url", "image"):  # those depend on the page's address
             self._readings[key] = read(field, text, format, self.outlines[at].page)
         return self._readings[key]

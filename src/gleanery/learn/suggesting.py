@@ -43,7 +43,7 @@ def draft_schema(pages: Sequence[Page]) -> Draft | None:
         for name in ("in_furniture_tag", "in_furniture", "in_aside", "cards", "in_hidden", "in_control", "in_struck")
     )
     is_own = (apart == 0) & (has["coverage"] >= 0.4) & (has["constant"] < 1.5) & (has["source"] <= Source.PART)
-    is_own &= (has["ends_with_colon"] == 0) & (has["own_label"] == 0)
+    is_own &= (has["ends_with_colon"] == 0) & (has["own_label"] == 0) & (has["cut_short"] == 0)
     order = np.lexsort((has["share_of_whole"] < 1, -has["leaves"], has["position"].round(3)))
     fields: dict[str, Field] = {}
     samples: dict[str, str] = {}

@@ -55,7 +55,7 @@ def meanings_of(text: str) -> list[str]:
     return _groups_by_term().get(words_of(text), [])
 
 
-def terms_of(field: Field, record_name: str = "") -> dict[str, float]:
+def _terms_of(field: Field, record_name: str = "") -> dict[str, float]:
     """The words that may label a field, each with how far it is trusted."""
     # The field "book_title" of a book is its title.
     name = [word for word in words_of(field.name) if word not in words_of(record_name)] or words_of(field.name)
@@ -89,7 +89,7 @@ class Vocabulary:
         written: dict[str, None] = {}
         for at, field in enumerate(fields):
             unlike = dict.fromkeys(field.unlike, 1.0)
-            for row, terms in enumerate((terms_of(field, record_name), unlike)):
+            for row, terms in enumerate((_terms_of(field, record_name), unlike)):
                 for term, weight in terms.items():
                     if key := " ".join(words_of(term)):
                         self._terms[key][row, at] = max(self._terms[key][row, at], weight)

@@ -30,22 +30,25 @@ def without_last_index(xpath: str) -> str:
 
 def has_rule(sample: Sample, field: Field, candidate: Candidate) -> bool:
     """Some columns can be seen but not selected, as when each way to them meets something else first."""
-    return _best_wording(sample, field, candidate.column)[1] >= _LEAST_FOUND_AGAIN * len(sample.outlines)
+    return _best_rule(sample, field, candidate.column)[1] >= _LEAST_FOUND_AGAIN * len(sample.outlines)
 
 
-def _best_wording(sample: Sample, field: Field, column: Column) -> tuple[Rule, int]:
-    best, most = Rule(), -1
-    for rule in _wordings(field, column):
-        if (right := _pages_right(sample, field, column, rule)) > most:
-            best, most = rule, right
-        if right == len(sample.outlines):
-            break
-    return best, most
+def _best_rule(sample: Sample, field: Field, column: Column) -> tuple[Rule, int]:
+    """With the number of pages on which it gives just what the column has."""
+    if (key := (column, field.many)) not in sample.best_rules:
+        best, most = Rule(), -1
+        for rule in _rules_to_try(field, column):
+            if (right := _pages_right(sample, field, column, rule)) > most:
+                best, most = rule, right
+            if right == len(sample.outlines):
+                break
+        sample.best_rules[key] = best, most
+    return sample.best_rules[key]
 
 
 def _rule_for(sample: Sample, field: Field, candidate: Candidate) -> Rule:
     column = candidate.column
-    best, most = _best_wording(sample, field, column)
+    best, most = _best_rule(sample, field, column)
     format = sample.format_of(field, column)
     currency = format.currency
     if (
@@ -59,7 +62,7 @@ def _rule_for(sample: Sample, field: Field, candidate: Candidate) -> Rule:
     return best.model_copy(update={**stated, "confidence": confidence})
 
 
-def _wordings(field: Field, column: Column) -> Iterator[Rule]:
+def _rules_to_try(field: Field, column: Column) -> Iterator[Rule]:
     for locator in column.locators[:_MOST_TRIED]:
         if locator.xpath and field.many and not column.is_list:  # other pages may have more than one
             yield locator._replace(xpath=without_last_index(locator.xpath)).as_rule()

@@ -12,10 +12,12 @@ from gleanery.values.currencies import Codes, currency_among, currency_lexicon, 
 from gleanery.values.glossary import Glossary, Multiplier, glossary_of
 from gleanery.values.lexicon import Lexicon, Word, is_letter, is_within_word
 from gleanery.values.model import DecimalMark, Format, Reading
-from gleanery.values.numerals import DIGIT, EXACT, is_open, tidy
+from gleanery.values.numerals import DIGIT, EXACT, is_number, is_open, tidy, to_decimal
 from gleanery.values.quantities import Measure, Quantity, Term, measures, quantity_at
 
 _LONGEST_SIGN = 6
+# Most prices are a sign and a numeral alone, and are spared the search for multipliers, ranges and periods.
+_USUAL = re.compile(r"[$€£¥] ?(?P<after>[0-9]+(?:[.,][0-9]+)*)|(?P<before>[0-9]+(?:[.,][0-9]+)*) ?[€円]")
 _NO_CENTS = re.compile(r"[.,] ?-{1,2}(?! ?[0-9])|[.,](?= ?[€$£])")
 # Cents that a page sets in smaller type come apart from their amount: `$119. 95`, `35€ 99`.
 _CENTS_APART = re.compile(r"[.,] ([0-9]{2})(?![0-9]|[.,][0-9])")
@@ -31,6 +33,9 @@ def find_money(text: str, format: Format) -> Reading | None:
     """The first amount that has a currency, or else the first number that is nothing else."""
     if not DIGIT.search(text):
         return Reading(_money(Decimal(0), unstated_currency(format)), 0, len(text), False) if is_none(text) else None
+    if (usual := _USUAL.fullmatch(text)) and is_number(numeral := usual["after"] or usual["before"]):
+        currency = currency_among(currency_lexicon(format.language).meanings[text.replace(numeral, "").strip()], format)
+        return Reading(_money(tidy(to_decimal(numeral, _mark(currency, format))), currency), 0, len(text), True)
     lower, words = text.lower(), glossary_of(format.language)
     measure_at = partial(_measure_at, text, lower, words, currency_lexicon(format.language))
     bare = scaled = None

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gleanery.learn.columns.model import Label
-from gleanery.learn.outline import RUN, Box, Outline
+from gleanery.learn.outline import HEADING_TAGS, RUN, Box, Outline
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import grid_of
 from gleanery.page.text import INLINE_TAGS
@@ -15,7 +15,7 @@ from gleanery.recipe.xpaths import LABEL_TEST
 
 _LONGEST_LABEL = 45
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
-_STRESSING_TAGS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "em"})
+_STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDY = re.compile(r"\w")
 _HOLDS_A_VALUE = re.compile(r"[:：]\s*\w|(?<![A-Za-z-])\d")

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from gleanery.learn.columns.model import Gathering, Hold, Locator
 from gleanery.learn.columns.nodes import Nodes, is_named, way_to_label
-from gleanery.learn.outline import RUN, Box
+from gleanery.learn.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.xpaths import LABEL_TEST
 
 _ITEM_TAGS = frozenset({"li", "p", "a", "tr", "img"})
 _LEVELS_UP = 4
 _LARGEST_LIST = 400
+_LONGEST_HEADING = 80
 # The number in "Reviews (12)" or "Parts for 4 people" differs from page to page.
 _BEFORE_COUNT = re.compile(r"(\D{3,}?) ?[(（]?\d")
 _START_TEST = "[starts-with(normalize-space(),$label)]"
@@ -41,20 +42,26 @@ def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, many: list[int],
             for locator in item_locators(box):
                 gathering.add_item(locator, at, nodes.cells[box])
     labels = {
-        (way_to_label(pairing.label_box), pairing.label_box.tag, pairing.spelling)
-        for pairing in nodes.pairings
-        if not pairing.label.follows
-        and vocabulary.of_label(pairing.label.text)[0, many].max() >= 0.5
-        and len(pairing.spelling) < 80
+        (way_to_label(box).replace(LABEL_TEST, test), box.tag, test, spelling)
+        for box, test, spelling in _headings(nodes)
+        if len(spelling) < _LONGEST_HEADING and vocabulary.of_label(box.text.partition("\n")[0])[0, many].max() >= 0.5
     }
-    for start, tag, spelling in sorted(labels):
-        test = LABEL_TEST
-        if tag != "div" and (counted := _BEFORE_COUNT.match(spelling)):
-            test, spelling = _START_TEST, counted[1]
+    for start, tag, test, spelling in sorted(labels):
         for way, hold in _UNDER_LABEL.items():
-            xpath = start.replace(LABEL_TEST, test) + way.format(tag="*" if tag == RUN else tag, test=test)
+            xpath = start + way.format(tag="*" if tag == RUN else tag, test=test)
             for item in outline.boxes_at(xpath, spelling):
                 gathering.add_item(Locator(hold, xpath, spelling), at, nodes.cells[item])
+
+
+def _headings(nodes: Nodes) -> Iterator[tuple[Box, str, str]]:
+    """Each box that may head a list, with the XPath test and the label that find it."""
+    for pairing in nodes.pairings:
+        if not pairing.label.follows:
+            yield pairing.label_box, LABEL_TEST, pairing.spelling
+    for box in nodes.outline.boxes:
+        is_heading = box.tag in HEADING_TAGS or (box.tag == "p" and box.core.tag in ("b", "strong"))
+        if is_heading and (counted := _BEFORE_COUNT.match(box.text)):
+            yield box, _START_TEST, counted[1]
 
 
 def item_locators(box: Box) -> Iterator[Locator]:

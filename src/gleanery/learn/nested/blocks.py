@@ -1,13 +1,13 @@
 """Finds the repeated blocks that may each hold one record."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.learn.columns import Column, Hold, Source
+from gleanery.learn.columns import Column, Source
 from gleanery.learn.evidence import Evidence
 from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.sample import Sample
@@ -45,7 +45,7 @@ def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndar
     rival = np.maximum(e["outer_name_rival"], e["outer_label_rival"])
     is_nested = sample.outlines[0].is_record
     # A list that is held by its own label rightly leaves out the lists under other labels.
-    is_headed = (e["hold"] <= Hold.SCOPED_LABEL) * (e["label"] + e["near_label"] >= 0.8) * (e["items"] > 0)
+    is_headed = e["list_label"] >= 0.8
     promise = (
         3 * naming
         + 1.5 * is_headed
@@ -117,15 +117,17 @@ def _outermost(sample: Sample, column: Column) -> Rule:
 
 
 def _without_odd_rows(rule: Rule, sample: Sample) -> Rule:
-    """A table's headers and dividers are no records."""
     rows = [node for nodes in blocks_of(sample, rule).nodes.values() for node in nodes]
-    if not rows or any(row.tag != "tr" for row in rows):
-        return rule
-    tests = "[td]" * (0 < sum(not row.select_one("td") for row in rows) < len(rows))
-    tests += "[not(*[@colspan])]" * (
-        0 < 3 * sum(bool(row.select_one(":scope > [colspan]")) for row in rows) < len(rows)
-    )
-    return rule.model_copy(update={"xpath": f"{rule.xpath}{tests}"})
+    return rule.model_copy(update={"xpath": f"{rule.xpath}{predicates_for_rows(rows)}"})
+
+
+def predicates_for_rows(rows: Sequence[Element]) -> str:
+    """They leave out a table's headers and dividers, which are no records. Other elements need none."""
+    if any(row.tag != "tr" for row in rows):
+        return ""
+    headers = sum(not row.select_one("td") for row in rows)
+    dividers = sum(bool(row.select_one(":scope > [colspan]")) for row in rows)
+    return "[td]" * (0 < headers < len(rows)) + "[not(*[@colspan])]" * (0 < 3 * dividers < len(rows))
 
 
 def _ways_to_group(rule: Rule, sample: Sample, record: Field) -> list[Rule]:

@@ -69,7 +69,7 @@ fields:
     type: integer
     description: the storey that it is on
     labels: [storey, floor level, 所在階, 階, tầng, tầng số, Etage, Geschoss, Stockwerk]
-    unlike: [floor area, floor plan, number of floors, 階建, số tầng, Etagenanzahl]
+    unlike: [floor area, floor plan, number of floors, 階建, 地上, số tầng, Etagenanzahl]
     examples: ['2', '11']
   built:
     type: year
