@@ -122,7 +122,8 @@ def test_own_schema(tmp_path, port):
     wrong = {}
     for record in gleanery.read_records(tmp_path / "sql"):
         name = record.url.rpartition("/")[2]
-        found = record.data | {"parameters": [parameter["name"] for parameter in record.data["parameters"]]}
+        parameters = [text for parameter in record.data["parameters"] for text in parameter.values()]
+        found = record.data | {"parameters": parameters}
         for field, stated in _stated_on(Page((PG_MANUAL / name).read_bytes())).items():
             if _letters(found[field]) != _letters(stated):
                 wrong[name, field] = found[field]
@@ -139,8 +140,8 @@ def _stated_on(page):
         "name": page.title,
         "purpose": texts(".refnamediv p")[0].partition("—")[2],
         "synopsis": texts(".refsynopsisdiv pre")[0],
-        "see_also": texts(".simplelist", "See Also"),
-        "parameters": texts("dt:not(dd dt)", "Parameters"),
+        "see_also": texts("h2 + *", "See Also"),
+        "parameters": texts(":is(dt, dd):not(dd *)", "Parameters"),
     }
 
 

@@ -34,7 +34,7 @@ def suggest_schema(
     report: Callable[[str], None] = lambda message: None,
 ) -> str:
     """The text of a schema file, drafted from a site's address or from its saved pages."""
-    sources = list(map(fspath, [source] if isinstance(source, str | PathLike) else source))
+    sources = [fspath(one) for one in ([source] if isinstance(source, str | PathLike) else source)]
     if len(sources) == 1 and _is_address(sources[0]):
         groups = _by_template(sample_site(sources[0], Settings(delay=delay), max_pages=max_pages, progress=progress))
     else:
