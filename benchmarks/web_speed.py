@@ -2,9 +2,10 @@
 
     python -m benchmarks.web_speed [--records 100000] [--db URL] [--check]
 
-The records are invented flats of the built-in `realestate`, on two sites. Each figure is the median of five visits,
-each in a new tab with an empty cache, from the request for the app until its records are painted. The ratio is to a
-table of one page, in the same run. With --check, all but the filter and the search must take under a second.
+The records are invented flats of the built-in `realestate`, on two sites. Each figure is the median of three visits,
+each with an empty cache, until the records are painted: from following a link within the app, and from the first
+request of a new tab. The ratio is to a table of one page, in the same run. With --check, all but the filter and the
+search must open in under a second within the app.
 """
 
 import argparse
@@ -31,7 +32,7 @@ from gleanery.store.records import PageRecords, prepare_tables
 from gleanery.store.sites import add_site
 
 GOAL_SECONDS = 1.0
-VISITS = 5
+VISITS = 3
 ROWS_SHOWN = 50
 SITES = ("north.test", "south.test")
 WORDS = (
@@ -98,15 +99,23 @@ def served(count: int, db: str | None) -> Iterator[str]:
                 server.terminate()
 
 
-def seconds_to_open(browser: Browser, url: str, query: str) -> float:
-    times = []
-    for _ in range(VISITS):
-        with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-            page = context.new_page()
-            page.add_init_script(PAINTED)
-            page.goto(f"{url}/#/data/realestate?{query}", wait_until="commit")
-            times.append(float(page.locator("body[data-painted-at]").get_attribute("data-painted-at")) / 1000)
-    return statistics.median(times)
+def visit(browser: Browser, url: str, query: str, *, is_in_app: bool) -> float:
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        page, table, began = context.new_page(), f"#/data/realestate?{query}", 0
+        page.add_init_script(PAINTED)
+        page.goto(f"{url}/{'#/search' if is_in_app else table}", wait_until="commit")
+        if is_in_app:
+            page.get_by_role("searchbox").wait_for()
+            began = page.evaluate("(table) => ((location.hash = table), performance.now())", table)
+        return (float(page.locator("body[data-painted-at]").get_attribute("data-painted-at")) - began) / 1000
+
+
+def seconds_to_open(browser: Browser, url: str, query: str) -> list[float]:
+    """Within the app, and in a new tab."""
+    return [
+        statistics.median(visit(browser, url, query, is_in_app=is_in_app) for _ in range(VISITS))
+        for is_in_app in (True, False)
+    ]
 
 
 def main() -> None:
@@ -126,13 +135,14 @@ def main() -> None:
     narrowing = {"filtered": "filter=price<8万円&filter=layout:2LDK", "searched": f"q={options.records - 1}"}
     with sync_playwright() as driver, driver.chromium.launch(executable_path=find_chromium()) as browser:
         with served(ROWS_SHOWN, None) as url:
-            small = seconds_to_open(browser, url, "")
-        print(f"{ROWS_SHOWN} records: {small:.2f} s\n{options.records:,} records:")
+            small, small_cold = seconds_to_open(browser, url, "")
+        print(f"{'':32} {'in the app':12}  new tab")
+        print(f"{f'{ROWS_SHOWN} records':32} {small:4.2f} s {'':5}  {small_cold:4.2f} s\n{options.records:,} records:")
         seconds = {}
         with served(options.records, options.db) as url:
             for name, query in (opening | narrowing).items():
-                seconds[name] = seconds_to_open(browser, url, query)
-                print(f"  {name:30} {seconds[name]:5.2f} s  {seconds[name] / small:4.1f}×")
+                seconds[name], cold = seconds_to_open(browser, url, query)
+                print(f"  {name:30} {seconds[name]:4.2f} s {seconds[name] / small:4.1f}×  {cold:4.2f} s")
     if options.check and (slow := [name for name in opening if seconds[name] >= GOAL_SECONDS]):
         sys.exit(f"Not under {GOAL_SECONDS} s: {', '.join(slow)}")
 

@@ -153,7 +153,8 @@ class Reader:
         return select(seen.row_id).where(seen.table_id == self._id_of(table), seen.source_id.in_(its_pages))
 
     def _id_of(self, table: RecordTable) -> int | None:
-        return self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
+        id: int | None = self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
+        return id
 
     def _has_earlier_twin(self, main: FromClause) -> ColumnElement[bool]:
         twin = self._main.sql.alias().c

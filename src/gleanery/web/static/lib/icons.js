@@ -15,8 +15,6 @@ const PATHS = {
   "chevron-right": "m9 6 6 6-6 6",
   close: "M6 6l12 12M18 6 6 18",
   download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
-  edit: "M4 20l1-4.5L16 4.5l3.5 3.5-11 11zM14 6.5l3.5 3.5",
-  external: "M14 5h5v5M19 5l-8 8M17 14v5H5V7h5",
   filter: "M4 6h16M7 12h10M10 18h4",
   first: "m17 6-6 6 6 6M7 6v12",
   globe: `${RING}M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18`,
