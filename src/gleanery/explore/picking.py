@@ -38,9 +38,13 @@ def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:
         by_shape[shapes[at]] += likenesses(skeletons[at], [template], weights)
     targets = [at for at in own if fmean(by_shape[shapes[at]]) >= _AS_ALIKE * fmean(by_shape[shapes[0]])]
     rest += [[at for at in own if at not in targets]] if len(targets) < len(own) else []
+    # Where addresses say what a page is, other templates at such addresses are further layouts.
+    is_telling = any(part[:1] not in "*" for part in shapes[0].split("/")[1:])
+    layouts = [members for members in rest if is_telling and fmean(shapes[at] == shapes[0] for at in members) > 0.5]
+    judged: list[tuple[Role, list[int]]] = [("target", members) for members in (targets, *layouts)]
+    targets = [at for _, members in judged for at in members]
     wanted = {url_key(urls[at]) for at in targets}
-    judged: list[tuple[Role, list[int]]] = [("target", targets)]
-    for members in rest:
+    for members in (members for members in rest if members not in layouts):
         leads = any(url_key(link.url) in wanted for at in members for link in links_of(pages[at]))
         judged.append(("lead" if leads else "other", members))
     roles = {urls[at]: role for role, members in judged for at in members}
@@ -53,7 +57,7 @@ def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:
             examples=tuple(urls[at] for at in members[:3]),
             probability=role == "target",
             fit=role == "target",
-            note="has the page that was annotated" if role == "target" else "",
+            note="is like the page that was annotated" if role == "target" else "",
         )
         for role, members in judged
     ]

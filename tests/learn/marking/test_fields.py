@@ -54,6 +54,12 @@ def test_a_click_on_another_layout_adds_an_alternative():
     assert hand.click("name", "span", on=2).values("name") == ["Oak", "Elm", "Ash"]
 
 
+def test_two_layouts_that_each_have_the_others_place():
+    bodies = ["<div id=sale><i>Oak</i></div><p><b>7 seen</b>", "<div id=rent><i>New</i></div><p><b>Elm</b>"]
+    hand = Hand([f"<h1>Flat</h1>{body}" for body in bodies]).mark("name", "i").click("name", "b", on=1)
+    assert hand.values("name") == ["Oak", "Elm"]
+
+
 def test_a_second_click_on_a_page_moves_a_single_value_and_a_third_takes_it_back():
     hand = Hand([f"<h1>{n}</h1><h2>by {n}</h2>" for n in "ab"]).mark("name", "h2").click("name", "h1")
     assert hand.values("name") == ["a", "b"]
@@ -83,6 +89,8 @@ def test_a_picture_is_read_from_its_real_address():
 def test_an_element_with_nothing_to_read_is_refused():
     with pytest.raises(InputError, match="has no text"):
         Hand(["<h1>A</h1><hr>"]).mark("name", "hr")
+    with pytest.raises(InputError, match="has no picture"):
+        Hand(["<h1>A</h1><hr>"]).mark("photo", "h1", type="image")
 
 
 def _lists(*lists):
@@ -140,7 +148,7 @@ def lamps():
 def test_a_learned_recipe_comes_back_unchanged_least_certain_first(lamps):
     draft, kind = lamps.draft, lamps.draft.kind(None)
     assert (draft.schema, draft.recipe.fields) == (draft.saved.schema, draft.saved.recipe.fields | {"sku": Rule()})
-    assert [draft.marks[id].name for id in by_doubt(rules_of(draft, kind))] == ["price", "fee", "title", "lamp", "sku"]
+    assert [draft.marks[id].name for id in by_doubt(rules_of(draft, kind))] == ["lamp", "price", "fee", "title", "sku"]
     [title] = found_on(draft, kind, lamps.pages[0])[lamps["title"].id]
     assert (title.paths, title.is_echo) == (("/html[1]/body[1]/h1[1]",), True)
 
@@ -150,6 +158,12 @@ def test_a_correction_is_pinned_and_outlasts_relearning(lamps):
     assert [price["amount"] for price in lamps.values("price")] == [3, 4, 5]
     assert [name for name, rule in recipe.fields.items() if rule.pinned] == ["price"]
     assert learn_recipe(lamps.pages, recipe.schema, previous=recipe).fields["price"] == recipe.fields["price"]
+
+
+def test_filling_an_empty_cell_changes_no_other(lamps):
+    bodies = [*(page.body.decode() for page in lamps.pages), "<h1>Lamp 6</h1><b>$2</b>"]
+    hand = Hand([f"{body}<b>$7</b>" for body in bodies], lamps.recipe).click("fee", "b", on=3)
+    assert [fee["amount"] for fee in hand.values("fee")] == [1, 1, 1, 2]
 
 
 def test_a_rename_keeps_the_rule_the_hints_and_what_refers_to_the_field(lamps):

@@ -113,10 +113,11 @@ def _exported(hand):
 
 
 def test_an_exported_page_imports_as_the_same_schema_and_records(films):
-    films.mark("genre", "main p", many=True)
+    films.mark("genre", "main p", many=True).click("actor", "main li:nth-child(3)")
     fresh = Hand([page.body.decode() for page in films.pages], others=ACTORS)
     fresh.draft = fresh.draft.redrawn(imported(fresh.draft, _exported(films), fresh.pages[0], None, pytest.fail))
     assert (fresh.recipe.schema, fresh.records()) == (films.recipe.schema, films.records())
+    assert [actor["name"] for actor in fresh.values("actor")[0]] == ["Ann", "Cy"]
 
 
 def test_an_exported_page_is_an_example_with_its_nested_records(films):

@@ -18,15 +18,20 @@ HOSTILE = r"""<!doctype html><html><head><title>Trap</title>
 <link rel=stylesheet href=@/sheet><link rel=icon href=@/icon><link rel=prefetch href=@/prefetch>
 <link rel=preload as=image href=@/preload><link rel=preconnect href=@><link rel=manifest href=@/manifest>
 <link rel=stylesheet href=HOME/own.css><script src=@/script></script><script>RUN</script>
-<style>@import "@/import"; @import url(@/import-url); @font-face { font-family: f; src: url(@/font) }
-h1 { font-family: f; background: \75rl(@/escaped) } p { background: image-set("@/set" 1x); cursor: url( '@/cursor' ), auto }
+<style>@import "data:text/css,@import '@/data';";
+@import "@/import"; @import url(@/import-url); @font-face { font-family: f; src: url(@/font) }
+h1 { font-family: f; background: \75rl(@/escaped) }
+p { background: image-set("@/set" 1x); cursor: url( '@/cursor' ), auto }
+td { --picture: "@/variable"; background: image-set(var(--picture) 1x) }
+button { background: url("data:image/png,\d );background:url(@/broken-string)") }
 b::after { content: "</style><img src=@/closed>" }</style></head>
 <body onload="RUN" background=@/background><h1 onmouseover="RUN" onclick="RUN">Lamp</h1>
 <p style="background: url(@/inline)" gleanery-path="/html[1]/body[1]/h1[1]">Text <b>bold</b></p>
 <img src=@/img srcset="@/srcset 2x" onerror="RUN"><picture><source srcset=@/source><img src=relative></picture>
-<img src=HOME/drawing.svg><img src=HOME/moved><img src=HOME/page.png>
+<img name=querySelectorAll><img src=HOME/drawing.svg><img src=HOME/moved><img src=HOME/page.png>
 <a id=link href="javascript:RUN" ping=@/ping>Script</a> <a id=away href=@/away>Away</a>
-<form action=@/form><input type=image src=@/input autofocus onfocus="RUN"><button formaction=@/action>Send</button></form>
+<form action=@/form><input type=image src=@/input autofocus onfocus="RUN">
+<button formaction=@/action>Send</button></form>
 <iframe src=@/frame></iframe><iframe srcdoc="<script>RUN</script>"></iframe><object data=@/object></object>
 <embed src=@/embed><video poster=@/poster src=@/video autoplay></video><audio src=@/audio autoplay></audio>
 <svg onload="RUN"><script>RUN</script><image href=@/svg-image /><use href=@/use#a /><rect fill="url(@/paint#a)" />

@@ -38,16 +38,30 @@ def click(draft: Draft, id: int, spot: Spot) -> Marks:
     spot = spot.model_copy(update={"path": path_of(carrier_of(node, mark)[0])})
     if taken_back := _taken_back(mark, spot, found.get(id, []), page):
         return draft.marks.having(taken_back)
-    if mark.kind == "field" and not text_at(node, page) and not carrier_of(node, mark)[1]:
-        raise InputError("That element has no text. Click another, or go up to the one around it.")
+    if mark.kind == "field" and not carrier_of(node, mark)[1]:
+        _check_text(text_at(node, page), mark)
     is_first = not mark.spots and mark.saved_as is None
     mark = _placed(draft, kind, page, mark, spot, is_first) if mark.parent is not None else mark
     marks = draft.marks.having(_with_click(mark, spot, draft, kind, page))
+    if not _finds(draft.redrawn(marks), mark, spot, page):
+        raise InputError(f'No rule finds both that and what "{mark.name}" has so far. Clear it, and mark it anew.')
     if mark.kind == "node":
         marks = _with_children(draft.redrawn(marks), mark, spot, found)
     elif mark.type is None:
         marks = with_guessed_type(draft.redrawn(marks), mark.id, spot.link)
     return _with_link(draft.redrawn(marks), mark.id, spot, node) if is_first else marks
+
+
+def _check_text(text: str, mark: Mark) -> None:
+    lacking = {"url": "link", "image": "picture"}.get(mark.type or "") if "/" not in text or " " in text else None
+    if lacking or not text:
+        raise InputError(f"That element has no {lacking or 'text'}. Click another, or go up to the one around it.")
+
+
+def _finds(draft: Draft, mark: Mark, spot: Spot, page: MarkablePage) -> bool:
+    found = found_on(draft, draft.kind(spot.link), page).get(mark.id, ())
+    paths = (path for one in found for path in one.paths)
+    return any(one.is_echo for one in found) or any(is_within(spot.path, p) or is_within(p, spot.path) for p in paths)
 
 
 def _has_picture(node: Node) -> bool:
@@ -198,10 +212,14 @@ def _tells_apart(draft: Draft, id: int, spot: Spot) -> bool:
         [web_url(text, page.base_url) for one in found_on(draft, kind, page).get(id, ()) for text in one.texts]
         for page in kind.pages
     ]
-    own = [url for urls in lists for url in urls if url and url != spot.page and host_of(url) == host_of(spot.page)]
+    own = [url for urls in lists for url in urls if url and url != spot.page and _site_of(url) == _site_of(spot.page)]
     least = 1 if draft.marks[id].parent == draft.marks.root.id else _DISTINCT
     total = sum(map(len, lists))
     return 2 * len(own) > total and sum(len(set(urls)) for urls in lists) >= least * total
+
+
+def _site_of(url: str) -> str:
+    return host_of(url).removeprefix("www.")
 
 
 def _free(name: str, taken: set[str]) -> str:

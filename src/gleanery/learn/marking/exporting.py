@@ -7,7 +7,7 @@ from urllib.parse import quote
 from gleanery.learn.marking.draft import Draft, Kind
 from gleanery.learn.marking.finding import Found, found_on
 from gleanery.learn.marking.model import Mark
-from gleanery.learn.marking.paths import MarkablePage, elements_of
+from gleanery.learn.marking.paths import MarkablePage, elements_of, is_within
 from gleanery.learn.marking.scopes import ATTRIBUTE_STEP
 from gleanery.learn.marking.webdb import NAMES, SCHEMA, SPAN, VALUES, escaped
 from gleanery.page import Page
@@ -29,9 +29,13 @@ def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
     elements = {path: element for element, path in reversed(list(elements_of(document)))}
     names: dict[Element, list[Mark]] = defaultdict(list)
     values: dict[Element, dict[str, list[str]]] = defaultdict(dict)
-    for id, found in found_on(draft, kind, page).items():
+    on_page = found_on(draft, kind, page)
+    filled = {id: _values_under(draft, id, on_page) for id in on_page}
+    for id, found in on_page.items():
         mark = draft.marks[id]
-        for one in (one for one in found if one.paths):
+        for one in filter(_is_shown, found):
+            if mark.kind == "node" and not any(is_within(path, outer) for path in filled[id] for outer in one.paths):
+                continue
             element = elements[_path_for(one)]
             names[element] += [mark] if mark not in names[element] else []
             if one.layout.span > 1:
@@ -50,6 +54,15 @@ def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
         elements["/html[1]/head[1]"].insert(place, Element("meta", attributes))
     address = quote(page.url or "", safe="%/:=&?~+!$,;'@()*[]")
     return f"<!-- saved from url=({len(address):04}){address} -->\n{document.html}"
+
+
+def _values_under(draft: Draft, id: int, on_page: dict[int, list[Found]]) -> list[str]:
+    fields = (mark for mark in draft.marks.under(draft.marks[id]) if mark.kind == "field")
+    return [one.paths[0] for mark in fields for one in filter(_is_shown, on_page.get(mark.id, ()))]
+
+
+def _is_shown(found: Found) -> bool:
+    return bool(found.paths) and found.scope.holds(found.paths[0])
 
 
 def _path_for(found: Found) -> str:

@@ -1,5 +1,6 @@
 """What a draft finds: where each mark stands on a page, and the records of the sample."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import lru_cache
@@ -16,6 +17,7 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.selecting import texts_at
 
 _SHOWN = "body *:not(script, style, noscript, option, svg *, :has(> *:nth-child(4)))"
+_AMOUNT = re.compile(r"\D{0,3}(\d[\d.,]{2,}?)(?:[.,]00?)?\D{0,3}")
 _LONGEST_ECHO = 2000
 
 
@@ -72,8 +74,13 @@ def pages_with(draft: Draft, kind: Kind) -> Counter[int]:
 
 
 def by_doubt(rules: dict[int, Rule]) -> list[int]:
-    """Least certain first. What a person pinned is certain, and what was not found at all comes last."""
-    return sorted(rules, key=lambda id: (rules[id].is_blank, 1 if rules[id].pinned else rules[id].confidence or 1, id))
+    """Least certain first, and a node by the least certain rule in it. What was not found at all comes last."""
+
+    def certainty(rule: Rule) -> float:
+        own = 1 if rule.pinned else rule.confidence or 1
+        return min([own, *map(certainty, rule.fields.values())])
+
+    return sorted(rules, key=lambda id: (rules[id].is_blank, certainty(rules[id]), id))
 
 
 def _values(mark: Mark, rule: Rule, scope: Scope) -> list[Found]:
@@ -82,7 +89,9 @@ def _values(mark: Mark, rule: Rule, scope: Scope) -> list[Found]:
         if hits and all("/body[" in hit.path and "/meta[" not in hit.path for hit in hits):
             return [Found(scope, layout, (hit.path,), cut(layout, hit.text)) for hit in hits]
         if texts := [part for text in texts_at(layout, scope.page, scope.node) for part in cut(layout, text)]:
-            echoes = [(_paths_by_text(scope.page).get(plain(text)), text) for text in texts[: None if mark.many else 1]]
+            echoes = [
+                (_paths_by_text(scope.page).get(_echo_key(text)), text) for text in texts[: None if mark.many else 1]
+            ]
             return [Found(scope, layout, (path,) if path else (), [text], is_echo=True) for path, text in echoes]
     return []
 
@@ -91,4 +100,10 @@ def _values(mark: Mark, rule: Rule, scope: Scope) -> list[Found]:
 def _paths_by_text(page: MarkablePage) -> dict[str, str]:
     """A heading, or else the first node with each text."""
     nodes = [*page.document.select("h1"), *page.document.select(_SHOWN)]
-    return {plain(text): path_of(node) for node in reversed(nodes) if 0 < len(text := node.text) < _LONGEST_ECHO}
+    return {_echo_key(text): path_of(node) for node in reversed(nodes) if 0 < len(text := node.text) < _LONGEST_ECHO}
+
+
+def _echo_key(text: str) -> str:
+    """A script's 695000 is the page's £695,000."""
+    amount = _AMOUNT.fullmatch(text := plain(text))
+    return re.sub(r"\D", "", amount[1]) if amount else text

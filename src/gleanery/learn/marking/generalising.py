@@ -15,10 +15,14 @@ from gleanery.learn.marking.trials import Hits, Trial, Wish, hits_in, merits
 from gleanery.learn.marking.ways import aligned
 from gleanery.page.tree import Element, Node
 from gleanery.recipe import Rule
+from gleanery.recipe.cutting import cut
+from gleanery.recipe.selecting import texts_at
+
+PICTURE_ADDRESSES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src")
+"""What a script would have put in `src` goes first."""
 
 _MOST_SCOPES = 48
 _MOST_SEEDS = 8
-_PICTURE_ADDRESSES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src")
 
 
 def generalise(mark: Mark, scopes: Sequence[Scope], saved: Rule) -> Rule:
@@ -26,10 +30,9 @@ def generalise(mark: Mark, scopes: Sequence[Scope], saved: Rule) -> Rule:
 
     The mark's spots are those of these scopes' kind of page. The rule has no `fields` but in saved alternatives.
     """
-    spotted = [scope for scope in scopes if any(_is_in(spot, scope) for spot in mark.spots)]
-    sample = tuple(dict.fromkeys([*spread(scopes, _MOST_SCOPES), *spotted]))
-    if not spotted:
+    if not (spotted := [scope for scope in scopes if any(_is_in(spot, scope) for spot in mark.spots)]):
         return saved
+    sample = tuple(dict.fromkeys([*spread(scopes, _MOST_SCOPES), *spotted]))
     return _generalised(mark.but(name="", id=0), sample, saved.model_dump_json())
 
 
@@ -41,14 +44,14 @@ def carrier_of(node: Node, mark: Mark) -> tuple[Node, str | None]:
     if mark.type == "url" and (link := element.closest("a[href]") or element.select_one("a[href]")):
         return link, "href"
     if mark.type == "image" and (picture := element if element.tag == "img" else element.select_one("img")):
-        addresses = (name for name in _PICTURE_ADDRESSES if not (picture.attr(name) or "data:").startswith("data:"))
+        addresses = (name for name in PICTURE_ADDRESSES if not (picture.attr(name) or "data:").startswith("data:"))
         return picture, next(addresses, "src")
     if element is node and not node.text.strip():
         return node, next((name for name in ("content", "alt", "title", "aria-label") if element.attr(name)), None)
     return node, None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _generalised(mark: Mark, scopes: tuple[Scope, ...], saved_json: str) -> Rule:
     """Remembered, since each preview asks again for the rules of all marks."""
     saved = Rule.model_validate_json(saved_json)
@@ -62,14 +65,18 @@ def _generalised(mark: Mark, scopes: tuple[Scope, ...], saved_json: str) -> Rule
     for scope, hits in clicked.items() if mark.many else ():  # a click adds to the list that was there
         hits += (hit for hit in wish.former.get(scope, ()) if not wish.has(excluded.get(scope, ()), hit))
     chosen = _cover(wish, mark, kept) if clicked else []
-    # The saved rule goes on serving the layouts that the clicks say nothing about, unless it was plainly wrong.
+    # A saved layout that is silent where the clicks are keeps its place. A wrong one stays only for the many pages that
+    # the clicks don't serve.
     served = {scope for trial in chosen for scope in trial.hits}
-    for trial in kept:
-        is_wrong = any(scope in trial.hits and not wish.is_met(trial, scope) for scope in clicked)
-        if trial not in chosen and (2 * len(served) <= len(scopes) or (trial.rule.xpath and not is_wrong)):
-            chosen.append(trial)
-    first, *others = [trial.rule for trial in chosen] or [Rule()]
-    return first.model_copy(update={"alternatives": tuple(others)})
+    silent = [trial for trial in kept if not any(_reads(trial.rule, scope) for scope in clicked)]
+    others = [trial for trial in kept if trial not in silent and trial not in chosen]
+    chosen = [*silent, *chosen, *(others if 2 * len(served) <= len(scopes) else ())]
+    first, *alternatives = [trial.rule for trial in chosen] or [Rule()]
+    return first.model_copy(update={"alternatives": tuple(alternatives)})
+
+
+def _reads(layout: Rule, scope: Scope) -> bool:
+    return any(cut(layout, text) for text in texts_at(layout, scope.page, scope.node))
 
 
 def _cover(wish: Wish, mark: Mark, kept: list[Trial]) -> list[Trial]:
@@ -94,7 +101,15 @@ def _cover(wish: Wish, mark: Mark, kept: list[Trial]) -> list[Trial]:
         is_overtaken = any(scope in trial.hits for trial in chosen for scope in met)
         chosen.insert(0 if is_overtaken else len(chosen), best)
         left = [scope for scope in left if scope not in met]
-    return chosen
+    return [_giving_way(trial, wish) if trial is not chosen[-1] else trial for trial in chosen]
+
+
+def _giving_way(trial: Trial, wish: Wish) -> Trial:
+    """Narrowed, if it can be, to find nothing where a later layout has to."""
+    wrong = {
+        scope: trial.hits[scope] for scope in wish.clicked if scope in trial.hits and not wish.is_met(trial, scope)
+    }
+    return _without_excluded(trial, replace(wish, excluded=wrong)) or trial
 
 
 def _trials(wish: Wish, mark: Mark, seeds: Hits) -> Iterator[Trial]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gleanery.schema import FieldType
 
 ROOT = 0
 """The id of the mark that stands for the schema's own record."""
+
+_MOST = 500
 
 
 class _Data(BaseModel):
@@ -62,8 +64,8 @@ class Mark(_Data):
 class Marks(_Data):
     """All that is marked on a site."""
 
-    marks: tuple[Mark, ...]
-    pages: tuple[str, ...]
+    marks: tuple[Mark, ...] = Field(max_length=_MOST)
+    pages: tuple[str, ...] = Field(max_length=_MOST)
     """The addresses of the sample."""
     based_on: str = ""
     """A digest of the saved schema, so that a change made elsewhere is not overwritten."""

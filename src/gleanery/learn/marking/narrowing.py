@@ -43,6 +43,8 @@ def _tests(excluded: Node, kept: Sequence[Node], among: Sequence[Node]) -> Itera
             yield f"not({way}preceding-sibling::*[1][normalize-space()={heading}])"
     if text := _literal(excluded):
         yield f"normalize-space()!={text}"
+    elif text := _literal(excluded, cut=True):
+        yield f"not(starts-with(normalize-space(),{text}))"
     yield from ("position()>1", "position()<last()")
     if excluded in among:
         yield f"position()!={among.index(excluded) + 1}"
@@ -66,7 +68,7 @@ def _alternate(nodes: Sequence[Node]) -> bool:
     return len(kinds) >= 4 and kinds[0] != kinds[1] and kinds[2:] == kinds[:-2]
 
 
-def _literal(node: Node) -> str | None:
-    text = _XML_SPACE.sub(" ", node.text).strip(" ")
+def _literal(node: Node, *, cut: bool = False) -> str | None:
+    text = _XML_SPACE.sub(" ", node.text).strip(" ")[: _LONGEST_TEXT if cut else None]
     quote = next((quote for quote in "'\"" if quote not in text), None)
     return f"{quote}{text}{quote}" if quote and 0 < len(text) <= _LONGEST_TEXT and "has-class" not in text else None

@@ -1,5 +1,6 @@
 """Tries a rule on the sample: whether it agrees with the clicks, and how well it carries over to the other pages."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -14,6 +15,8 @@ from gleanery.recipe import Rule
 Hits = dict[Scope, list[Hit]]
 
 _STURDINESS = {Hold.NAME: 0.1, Hold.SCOPED_NAME: 0.06, Hold.NEIGHBOUR: 0.02}
+_ONLY_ONE_SO_FAR = re.compile(r"\.//(?:div|span|p|td)(?:/|$)")
+_COUNTING = re.compile(r"\[\d+\]")
 _CLEAR = 0.7  # the strength from which markup shows a text to be a label
 
 
@@ -82,11 +85,14 @@ def merits(trials: Sequence[Trial], wish: Wish, seeds: Hits) -> dict[Trial, floa
 
 
 def _sturdiness(trial: Trial) -> float:
+    xpath = trial.rule.xpath or ""
     if trial.rule.label:
         worth = (0.12 if trial.label.strength >= _CLEAR else 0.04) + 0.02 * bool(trial.rule.side)
+    elif _ONLY_ONE_SO_FAR.match(xpath):
+        worth = 0.03
     else:
-        worth = _STURDINESS.get(trial.hold, 0)
-    return worth - 0.05 * trial.tests - len(trial.rule.xpath or "") / 20_000
+        worth = _STURDINESS.get(trial.hold, 0.05 / len(_COUNTING.findall(xpath) or " "))
+    return worth + 0.05 * xpath.startswith("//h1") - 0.05 * trial.tests - len(xpath) / 20_000
 
 
 def _likenesses(

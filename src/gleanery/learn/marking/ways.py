@@ -78,7 +78,8 @@ class Alignment:
         # The learner sees only what has text, and a picture or a link around one has none.
         plain = [*locators_of(box), *((*item_locators(box), *_across_levels(box)) if many else ())]
         yield from ((locator, NO_LABEL) for locator in plain)
-        for locator, label in ways.found:
+        is_headline = any(level.tag == "h1" for level, _ in _levels(box))  # what stands before that is no label
+        for locator, label in (way for way in ways.found if not (is_headline and way[0].label)):
             yield locator, label
             if locator.label and box.scope.startswith("/") and (locator.xpath or "").startswith(f"{box.scope}//"):
                 yield locator._replace(xpath=(locator.xpath or "").removeprefix(box.scope)), label._replace(strength=0)

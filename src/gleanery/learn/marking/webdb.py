@@ -29,41 +29,60 @@ class Annotation:
     element: Element
     values: list[str] | None = None
     """Stated where the value is not simply the element's text."""
+    fields: Mapping[str, Field] | None = None
+    """What the schema has under that name, if it has the name."""
+    parent: Annotation | None = None
     children: list[Annotation] = field(default_factory=list)
 
+    def chain(self) -> Iterator[Annotation]:
+        yield self
+        if self.parent:
+            yield from self.parent.chain()
 
-def annotations_of(page: Page) -> list[Annotation]:
-    """The outermost ones. Of several names on one element, those that have no stated value may hold the later ones."""
-    where = page.source or page.url or "The file"
-    top: list[Annotation] = []
-    holders: dict[Node, tuple[list[Annotation], int]] = {}
+
+def annotations_of(page: Page, name: str, fields: Mapping[str, Field]) -> list[Annotation]:
+    """The outermost ones. Each belongs to the nearest record around it that has such a field, or else to the nearest.
+
+    `name` and `fields` are of the page's own record, as far as they are known.
+    """
+    where = _name_of(page)
+    top = Annotation(
+        "", Element("html"), fields={name: Field(name=name, fields=dict(fields)), **fields} if fields else None
+    )
+    holders: dict[Node, Annotation] = {}
     for element in page.document.select(f"[{NAMES}]"):
-        siblings, depth = next((holders[n] for n in (element, *element.ancestors) if n in holders), (top, 0))
-        if depth > _DEEPEST:
-            raise InputError(f'{where}: its "{NAMES}" attributes are nested more than {_DEEPEST} deep.')
+        holder = next((holders[node] for node in (element, *element.ancestors) if node in holders), top)
         stated = _stated_values(element, where)
         for names in (element.attr(NAMES) or "").split(">"):
-            level = [Annotation(name, element, stated.get(name)) for name in map(_unescaped, names.split(",")) if name]
-            siblings += level
-            if level and level[-1].values is None:
-                siblings, depth = level[-1].children, depth + 1
-                holders |= dict.fromkeys(_spanned(element), (siblings, depth))
-    if not top:
+            if len(chain := list(holder.chain())) > _DEEPEST:
+                raise InputError(f'{where}: its "{NAMES}" attributes are nested more than {_DEEPEST} deep.')
+            for own in filter(None, map(_unescaped, names.split(","))):
+                parent = next((outer for outer in chain if own in (outer.fields or ())), chain[0])
+                known = (parent.fields or {}).get(own)
+                parent.children.append(Annotation(own, element, stated.get(own), known and known.fields, parent))
+                if known.fields if known else own not in stated:
+                    holder = parent.children[-1]
+                    holders |= dict.fromkeys(_spanned(element), holder)
+    if not top.children:
         raise InputError(f'{where}: no element has a "{NAMES}" attribute. Mark a value so: <h1 {NAMES}="title">.')
-    return top
+    return top.children
 
 
 def annotated_records(page: Page, schema: Schema) -> list[dict[str, list[Any]]]:
     """What the page's attributes say, in the form of an example's fields: one for each record."""
-    top, where = annotations_of(page), page.source or page.url or "The file"
+    top = annotations_of(page, schema.name, schema.fields)
     records = [one.children for one in top if one.name == schema.name and one.children]
     if schema.name in schema.fields or not records:
         records = [top]
-    return [_record(annotations, schema.fields, page, where) for annotations in records]
+    return [_record(annotations, schema.fields, page, _name_of(page)) for annotations in records]
 
 
 def escaped(name: str) -> str:
     return name.replace("%", "%25").replace(",", "%2C").replace(">", "%3E")
+
+
+def _name_of(page: Page) -> str:
+    return page.source or page.url or "The file"
 
 
 def _unescaped(name: str) -> str:
@@ -86,26 +105,18 @@ def _stated_values(element: Element, where: str) -> dict[str, list[str]]:
 
 def _record(annotations: list[Annotation], fields: Mapping[str, Field], page: Page, where: str) -> dict[str, list[Any]]:
     record: dict[str, list[Any]] = defaultdict(list)
-    for one in _level(annotations, fields):
+    for one in annotations:
         if (known := fields.get(one.name)) is None:
             raise InputError(f'{where}: the schema has no field "{one.name}" there. {likely_fix(one.name, fields)}')
         if not known.fields:
             record[one.name] += filter(None, [_value(one.element, known, page)] if one.values is None else one.values)
         elif one.children:
             record[one.name].append(_record(one.children, known.fields, page, where))
-        else:
+        elif not any(other.children for other in annotations if other.name == one.name):
             raise InputError(
                 f'{where}: "{one.name}" is a record. Mark its fields within it: {", ".join(known.fields)}.'
             )
     return dict(record)
-
-
-def _level(annotations: list[Annotation], fields: Mapping[str, Field]) -> Iterator[Annotation]:
-    """A field marked within another field, as a year within a title, belongs to the same record."""
-    for one in annotations:
-        yield one
-        if one.name in fields and not fields[one.name].fields:
-            yield from _level(one.children, fields)
 
 
 def _value(element: Element, field: Field, page: Page) -> str:

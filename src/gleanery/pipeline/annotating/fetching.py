@@ -113,7 +113,7 @@ def _missing(site: Site, page: MarkablePage) -> dict[str, bool]:
     with site.database.reading() as connection:
         for url in sheets:
             if (sheet := asset_at(connection, site.id, url)) and sheet.body:
-                found = dict(needed_by(css_text(sheet.body, sheet.content_type), sheet.url, page.document))
+                found = needed_by(css_text(sheet.body, sheet.content_type), sheet.url, page.document)
                 imported = [other for other, is_sheet in found.items() if is_sheet and other not in sheets]
                 sheets += imported[: _MOST_SHEETS - len(sheets)]
                 needed |= found
@@ -127,11 +127,11 @@ def _needed_by_markup(page: MarkablePage) -> Iterator[tuple[str, bool]]:
         if element.tag == "link" and (url := stylesheet_of(element, page)):
             yield url, True
         elif element.tag == "style":
-            yield from needed_by(element.text, page.base_url, page.document)
+            yield from needed_by(element.text, page.base_url, page.document).items()
         elif element.tag == "img" and (reference := picture_of(element)) and (url := web_url(reference, page.base_url)):
             yield url, False
-        if style := element.attr("style"):
-            yield from needed_by(f"*{{{style}}}", page.base_url, page.document)
+        if "url(" in (style := element.attr("style") or "").lower():
+            yield from needed_by(f"*{{{style}}}", page.base_url, page.document).items()
 
 
 def _fetch(site: Site, urls: Sequence[str], fetch: Callable[[Fetcher, str], Awaitable[Asset]]) -> int:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
+from gleanery.learn.marking.generalising import PICTURE_ADDRESSES
 from gleanery.learn.marking.paths import STAMP, MarkablePage, path_of
 from gleanery.page.tree import Element, Node, Text
 from gleanery.page.urls import web_url
@@ -28,7 +29,7 @@ _WITHOUT_RUNS = frozenset({"option", "optgroup", "select", "textarea", "svg", "m
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_:.-]*")
 _ATTRIBUTES = frozenset({
     "align", "alt", "bgcolor", "border", "cellpadding", "cellspacing", "checked", "class", "clear", "color", "cols",
-    "colspan", "dir", "disabled", "face", "height", "hidden", "id", "itemprop", "lang", "media", "multiple", "name",
+    "colspan", "dir", "disabled", "face", "height", "hidden", "id", "itemprop", "lang", "media", "multiple",
     "nowrap", "open", "placeholder", "reversed", "role", "rows", "rowspan", "selected", "size", "span", "start", "text",
     "type", "valign", "value", "width", STAMP,
     "clip-path", "clip-rule", "cx", "cy", "d", "fill", "fill-opacity", "fill-rule", "offset", "opacity", "points",
@@ -37,7 +38,7 @@ _ATTRIBUTES = frozenset({
 })  # fmt: skip
 _PAINTS = ("clip-path", "fill", "stroke")
 _LOOKS = ("style", "hidden", "bgcolor", "color", "text")
-_PICTURE_ADDRESSES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src", "data-srcset", "srcset")
+_CONTROLS = frozenset({"button", "fieldset", "input", "output", "select", "textarea"})
 _OWN_STYLE = (
     f"{RUN_TAG}{{all:unset!important}}html{{overflow:auto!important;scroll-behavior:auto!important}}"
     "*{pointer-events:auto!important;transition:none!important}"
@@ -72,8 +73,7 @@ def stylesheet_of(link: Element, page: MarkablePage) -> str | None:
 
 
 def picture_of(image: Element) -> str:
-    """What a script would have put in `src` goes first."""
-    stated = [(name, (image.attr(name) or "").strip()) for name in _PICTURE_ADDRESSES]
+    stated = [(name, (image.attr(name) or "").strip()) for name in (*PICTURE_ADDRESSES, "data-srcset", "srcset")]
     addresses = [value.split()[0].rstrip(",") if "srcset" in name else value for name, value in stated if value]
     return next(
         (address for address in addresses if not address.startswith("data:")), addresses[0] if addresses else ""
@@ -127,5 +127,7 @@ def _attributes(element: Element, page: MarkablePage, locate: Locate) -> Iterato
             yield name, value
         elif key in ("href", "xlink:href") and element.tag in ("a", "use"):
             yield "href", value if element.tag == "use" and value.startswith("#") else "#"
+    if element.tag in _CONTROLS:
+        yield "form", ""  # or one with the id "children" would stand in for its form's own property, as a name would
     if element.tag == "img" and (reference := picture_of(element)) and not reference.startswith("#"):
         yield "src", local_address(reference, page.base_url, locate)

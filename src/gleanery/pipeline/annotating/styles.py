@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import tinycss2
 from tinycss2 import ast
+from tinycss2.serializer import serialize_string_value
 
 from gleanery.page.decoding import decode
 from gleanery.page.tree import Document
@@ -16,7 +18,9 @@ Locate = Callable[[str], str]
 
 _NOTHING = "data:,"
 _TAKING_STRINGS = frozenset({"url", "src", "image", "image-set", "-webkit-image-set"})
+_SELF_CONTAINED = re.compile(r"#|data:(?:image|font|application)/", re.IGNORECASE)
 _PSEUDO = re.compile(r"::?(?:before|after)\b|::[\w-]+")
+_VARIABLE = re.compile(r"\b(?:var|attr|env|if)\(", re.IGNORECASE)
 _OLD_FONT = re.compile(r"\.(?:eot|svg)\b")
 _CHARSET = re.compile(rb'@charset "([\w-]+)"')
 
@@ -31,34 +35,30 @@ def redirected(css: str, base: str | None, locate: Locate) -> str:
     try:
         tokens = tinycss2.parse_component_value_list(css, skip_comments=True)
         for siblings, at, reference in list(_references(tokens)):
-            address = local_address(reference, base, locate).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "")
-            quoted = f'"{address}"'
+            quoted = f'"{serialize_string_value(local_address(reference, base, locate))}"'
             spelling = quoted if siblings[at].type == "string" else f"url({quoted})"
             siblings[at] = ast.LiteralToken(0, 0, spelling)
-        return re.sub(r"<(?=[/!?a-zA-Z])", r"\\3c ", str(tinycss2.serialize(_without_errors(tokens))))
+        return re.sub(r"<(?=[/!?a-zA-Z])", r"\\3c ", str(tinycss2.serialize(_without_unknowns(tokens))))
     except RecursionError:
         return ""
 
 
 def local_address(reference: str, base: str | None, locate: Locate) -> str:
     reference = reference.strip()
-    if reference.startswith("#") or reference[:5].lower() == "data:":
+    if _SELF_CONTAINED.match(reference):
         return reference
     url = web_url(reference, base) if reference else None
     return locate(url) if url else _NOTHING
 
 
-def needed_by(css: str, base: str | None, document: Document) -> Iterator[tuple[str, bool]]:
+@lru_cache(maxsize=64)
+def needed_by(css: str, base: str | None, document: Document) -> dict[str, bool]:
     """Each address with whether it is of a stylesheet. Most of a site's rules are for other pages, and are left out."""
     try:
         found = list(_needed(tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True), document))
     except RecursionError:
-        return
-    yield from (
-        (url, is_sheet)
-        for reference, is_sheet in found
-        if reference[:1] not in "#" and (url := web_url(reference, base))
-    )
+        return {}
+    return {url: is_sheet for text, is_sheet in found if text[:1] not in "#" and (url := web_url(text, base))}
 
 
 def _needed(rules: list[Any], document: Document) -> Iterator[tuple[str, bool]]:
@@ -101,11 +101,12 @@ def _references(tokens: list[Any], *, takes_strings: bool = False) -> Iterator[t
             yield from _references(token.content)
 
 
-def _without_errors(tokens: list[Any]) -> list[Any]:
-    """What the parser could not read, a browser might read otherwise."""
+def _without_unknowns(tokens: list[Any]) -> list[Any]:
+    """What the parser could not read, a browser might read otherwise. A variable might hold an address."""
     for token in tokens:
         if token.type == "function":
-            token.arguments = _without_errors(token.arguments)
+            is_computed = token.lower_name in _TAKING_STRINGS and _VARIABLE.search(tinycss2.serialize(token.arguments))
+            token.arguments = [] if is_computed else _without_unknowns(token.arguments)
         elif token.type.endswith("block"):
-            token.content = _without_errors(token.content)
+            token.content = _without_unknowns(token.content)
     return [token for token in tokens if token.type != "error"]

@@ -36,7 +36,8 @@ export function editor(session, text) {
 
 function onPick(session, newMark, path) {
   if (newMark.isNamed) return newMark.add(path);
-  if (session.active !== null || session.waiting) return session.click(path);
+  const isWholePage = session.active === session.record.id && !(session.record.many && session.link === null);
+  if ((session.active !== null && !isWholePage) || session.waiting) return session.click(path);
   const depth = ({ nodes }) =>
     Math.max(0, ...nodes.flatMap((node) => node.paths).map((own) => (path.startsWith(own) ? own.length : 0)));
   const [nearest] = session.preview.findings.filter(depth).sort((a, b) => depth(b) - depth(a));

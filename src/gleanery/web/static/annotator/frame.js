@@ -2,9 +2,15 @@
 
 import { api, apiUrl } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { elementsByPath } from "./nodes.js";
+import { elementsByPath, hideVeils, isVisible, squeezed } from "./nodes.js";
 
 const LEAST_ZOOM = 0.65;
+const FEW_CHILDREN = 4;
+const LONGEST_KEY = 1000;
+
+function textKey(element) {
+  return element.childElementCount > FEW_CHILDREN ? "" : squeezed(element.textContent.slice(0, LONGEST_KEY));
+}
 
 /** It sends "shown" when a page is there, and "fetching" when that starts or ends. */
 export class PageFrame extends EventTarget {
@@ -16,6 +22,8 @@ export class PageFrame extends EventTarget {
   isFetching = false;
   #frame = null;
   #visit = null;
+  #visible = new Map();
+  #byText = new Map();
 
   constructor(session) {
     super();
@@ -46,6 +54,18 @@ export class PageFrame extends EventTarget {
     if (!signal.aborted) this.#setFetching(false);
   }
 
+  /** The element at the path. If that is hidden, as a copy for phones may be, a visible one with its text. */
+  visibleAt(path) {
+    if (!this.#visible.has(path)) {
+      const element = this.byPath.get(path);
+      this.#visible.set(
+        path,
+        !element || isVisible(element) ? element : this.#byText.get(textKey(element) || null)?.find(isVisible),
+      );
+    }
+    return this.#visible.get(path);
+  }
+
   /** The new frame loads unseen, so that nothing flickers. */
   async #load(src, signal, isSamePage) {
     const frame = h("iframe.unready", { sandbox: "allow-same-origin", title: "The stored page", tabindex: -1, src });
@@ -59,18 +79,24 @@ export class PageFrame extends EventTarget {
     [this.#frame, this.page] = [frame, frame.contentDocument];
     this.byPath = elementsByPath(this.page);
     frame.classList.remove("unready");
+    hideVeils(this.page);
+    [this.#visible, this.#byText] = [new Map(), Map.groupBy(this.byPath.values(), textKey)];
     this.#fit();
     frame.contentWindow.scrollTo(...scrolled);
     this.dispatchEvent(new CustomEvent("shown", { detail: { isSamePage } }));
   }
 
-  /** A page that was made for a wider window is scaled down. */
+  /** A page that was made for a wider window is scaled down. One that is far wider has a strip of slides. */
   #fit() {
     if (!this.#frame) return;
     this.#frame.style.setProperty("--zoom", 1);
     const { clientWidth, scrollWidth } = this.page.documentElement;
-    this.zoom = scrollWidth > clientWidth + 1 ? Math.max(LEAST_ZOOM, clientWidth / scrollWidth) : 1;
+    const fitting = clientWidth / scrollWidth;
+    this.zoom = fitting >= LEAST_ZOOM ? fitting : 1;
     this.#frame.style.setProperty("--zoom", this.zoom);
+    const { innerWidth, innerHeight, visualViewport } = this.page.defaultView;
+    const bars = [innerWidth - visualViewport.width, innerHeight - visualViewport.height];
+    this.element.parentElement?.style.setProperty("--bars", bars.map((size) => `${size * this.zoom}px`).join(" "));
   }
 
   #setFetching(isFetching) {

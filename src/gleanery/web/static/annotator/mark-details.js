@@ -59,7 +59,7 @@ function ofField(session, mark, { text, tick }, change) {
   const isPlain = !mark.many && !mark.on_link;
   const [clicked] = mark.clicked;
   const canCut = clicked?.page === session.page && !mark.many && !["url", "image"].includes(mark.type);
-  const whole = session.finding(mark.id).nodes.find((node) => node.paths[0] === clicked?.path)?.texts[0];
+  const whole = session.finding(mark.id).nodes.find((node) => clicked?.path.startsWith(node.paths[0]))?.texts[0];
   return [
     h("div.halves", {}, text("Name", "name"), field("Type", type)),
     canCut && text("Keep only this part", "part", { placeholder: whole }),

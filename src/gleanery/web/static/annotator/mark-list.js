@@ -15,7 +15,8 @@ export function markList(session, stage) {
   let active = null;
   session.onChange(() => {
     fill(list, item(session, stage, session.record));
-    if (active !== session.active) list.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+    if (active !== session.active)
+      requestAnimationFrame(() => list.querySelector(".chosen")?.scrollIntoView({ block: "nearest" }));
     active = session.active;
   });
   return list;
@@ -81,7 +82,7 @@ function value({ nodes }) {
 function certainty(session, mark, { rule, pinned, confidence }) {
   const needsRule = mark.kind === "field" || (mark.many && (mark !== session.record || session.link === null));
   if (!rule && !needsRule) return null;
-  if (!rule) return badge("plain", pinned ? "not here" : mark.saved_as === null ? "click it" : "not found");
+  if (!rule) return badge("plain", pinned ? "not here" : "not marked");
   if (pinned || confidence === null) return h("span.pinned", { title: "Pinned: relearning keeps it" }, icon("check"));
   const sureness = badge(confidence < SURE ? "warn" : "plain", percent(confidence));
   sureness.title = "How sure the learner is";

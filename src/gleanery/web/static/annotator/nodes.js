@@ -2,6 +2,7 @@
 
 const STAMP = "gleanery-path";
 const RUN = "gleanery-text";
+const VEILING = 0.2;
 
 export function pathOf(element) {
   return element.getAttribute(STAMP);
@@ -17,6 +18,19 @@ export function elementAt(page, x, y) {
   const stack = page.elementsFromPoint(x, y).map(whole).filter(isPart);
   const around = stack[0];
   return stack.find((element) => hasContent(element) && (element === around || !element.contains(around))) ?? around;
+}
+
+/** A notice about cookies, say, that no script is there to close. A fixed part that is the page itself stays. */
+export function hideVeils(page) {
+  const view = page.defaultView;
+  for (const element of page.querySelectorAll(`body [${STAMP}]`)) {
+    if (view.getComputedStyle(element).position !== "fixed" || element.querySelector("h1, main")) continue;
+    const { width, height } = element.getBoundingClientRect();
+    const covers = width * height > VEILING * view.innerWidth * view.innerHeight;
+    if (covers && 2 * element.innerText?.length < page.body.innerText.length) {
+      element.style.setProperty("display", "none", "important");
+    }
+  }
 }
 
 export function parentOf(element) {
@@ -41,7 +55,7 @@ export function neighbourOf(element, step) {
 export function elementsWith(page, words) {
   const wanted = squeezed(words).toLowerCase();
   const holds = (element) => squeezed(element.textContent).toLowerCase().includes(wanted);
-  const found = [...page.body.querySelectorAll(`[${STAMP}]`)].filter((e) => holds(e) && isWorthAStop(e));
+  const found = [...page.querySelectorAll(`body [${STAMP}]`)].filter((e) => holds(e) && isWorthAStop(e));
   return found.filter((element, at) => !element.contains(found[at + 1] ?? null));
 }
 

@@ -8,25 +8,30 @@ const TAG_HEIGHT = 16;
 const MARGIN = 2;
 
 /** What to outline: `{ elements, kind, hue, text }` for each. */
-export function outlinesOf(session, frame, cursor, cursorHue) {
-  const outlines = [];
-  for (const finding of session.preview.findings) {
-    const mark = session.mark(finding.mark);
-    const state = mark.id === session.active ? "active" : session.active === null ? "" : "faint";
-    // A followed link is nearly always the very node of a name, which it would cover.
-    if (mark.follow && state !== "active") continue;
-    finding.nodes.forEach((node, at) => {
-      const elements = node.paths.map((path) => frame.byPath.get(path)).filter(Boolean);
-      const text = at === 0 && mark.name;
-      outlines.push({ elements, kind: `${mark.kind} ${state}`, hue: hueOf(mark), text });
-    });
+export function outlinesOf(session, frame, cursor) {
+  const outlines = session.preview.findings.flatMap((finding) => ofMark(session, frame, finding));
+  // Marks on one element, such as a name and its link, share a tag. The chosen mark's is drawn last.
+  const tagged = new Map();
+  for (const outline of outlines.sort((a, b) => a.isActive - b.isActive)) {
+    const earlier = outline.text && !outline.isNode && tagged.get(outline.elements[0]);
+    if (earlier) [outline.text, earlier.text] = [`${earlier.text}, ${outline.text}`, null];
+    if (outline.text && !outline.isNode) tagged.set(outline.elements[0], outline);
   }
   for (const spot of session.mark(session.active)?.excluded ?? []) {
     const element = spot.page === session.page && frame.byPath.get(spot.path);
-    if (element) outlines.push({ elements: [element], kind: "excluded", text: "excluded" });
+    if (element) outlines.push({ elements: [element], kind: "excluded", hue: 0, text: "excluded" });
   }
-  if (cursor) outlines.push({ elements: [cursor], kind: "cursor", hue: cursorHue, text: nameOf(cursor) });
-  return outlines;
+  return cursor ? [...outlines, { elements: [cursor], kind: "cursor", hue: 0, text: nameOf(cursor) }] : outlines;
+}
+
+function ofMark(session, frame, finding) {
+  const mark = session.mark(finding.mark);
+  const [isActive, isNode] = [mark.id === session.active, mark.kind === "node"];
+  const kind = `${mark.kind} ${isActive ? "active" : session.active ? "faint" : ""}`;
+  return finding.nodes.map((node, at) => {
+    const elements = node.paths.map((path) => frame.visibleAt(path)).filter(Boolean);
+    return { elements, kind, hue: hueOf(mark), text: at === 0 && mark.name, isActive, isNode };
+  });
 }
 
 /** Pages scroll and load images without telling, so it looks each frame, and redraws only what has moved. */

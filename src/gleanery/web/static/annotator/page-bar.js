@@ -20,7 +20,7 @@ export function pageBar(session, stage) {
         disabled: urls.length < 2,
       });
     const address = h("span.clipped", { title: session.page }, session.page && shortAddress(session.page));
-    const choose = async () => session.show((await choosePage(session)) ?? session.page);
+    const choose = () => void choosePage(session).then((url) => url && session.show(url));
     fill(
       changing,
       kinds(session),
@@ -83,7 +83,7 @@ export function cursorBar(stage) {
   stage.addEventListener("cursor", () => {
     const chain = [];
     for (let level = stage.cursor; level && chain.length < CRUMBS; level = parentOf(level))
-      chain.unshift(nameOf(level));
+      chain.unshift(level === stage.cursor ? nameOf(level) : level.localName);
     const text = stage.cursor && squeezed(stage.cursor.textContent).slice(0, 120);
     fill(where, h("code", {}, chain.join(" › ")), h("span.clipped", {}, text));
   });

@@ -33,10 +33,16 @@ export function previewPane(session) {
     body.hidden = !isOpen;
     const nothing = h("p.nothing", {}, "What you mark shows here, for this page and for others like it.");
     fill(body, columns.length ? table(session, columns, rows) : nothing);
-    body.querySelector(".active")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    requestAnimationFrame(() => scrollToWork(body));
   }
   session.onChange(draw);
   return h("section.preview", {}, head, body);
+}
+
+/** The shown page's first row, in the chosen mark's column. */
+function scrollToWork(body) {
+  const column = body.querySelector("th.active")?.cellIndex ?? 0;
+  body.querySelector("tr.shown")?.cells[column].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** The table of the node that the chosen mark belongs to. */
@@ -46,11 +52,16 @@ function tableOf(session) {
   const way = [];
   for (let node = owner; node !== session.record; node = session.mark(node.parent)) way.unshift(node.name);
   const columns = childrenOf(session.marks, owner.id).filter((mark) => session.finding(mark.id));
+  const isBlank = (mark) => mark.kind === "field" && !session.finding(mark.id).rule;
   const rows = session.preview.sample.flatMap((page) => {
     const records = way.reduce((found, name) => found.flatMap((record) => record[name] ?? []), page.records);
     return (records.length ? records : [null]).map((record, at) => ({ page, record, isFirst: at === 0 }));
   });
-  return { name: owner.table ?? owner.name, columns: columns.sort((a, b) => a.id - b.id), rows };
+  return {
+    name: owner.table ?? owner.name,
+    columns: columns.sort((a, b) => isBlank(a) - isBlank(b) || a.id - b.id),
+    rows,
+  };
 }
 
 function table(session, columns, rows) {

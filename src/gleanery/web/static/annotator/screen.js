@@ -18,6 +18,7 @@ export default async function annotator({ params: { site }, query, signal }) {
   }
   const session = new Session(site, await api.get(`${address}/marks`, { page }, { signal }), signal);
   await session.start(page);
+  if (session.record.saved_as === null) session.active = session.record.id;
   await openField(session, query.get("field"), query.get("link"));
   return editor(session, query.get("text"));
 }

@@ -2,9 +2,8 @@
 
 import { h } from "../lib/dom.js";
 import { PageFrame } from "./frame.js";
-import { elementAt, firstChildOf, isVisible, neighbourOf, parentOf, pathOf } from "./nodes.js";
+import { elementAt, firstChildOf, neighbourOf, parentOf, pathOf } from "./nodes.js";
 import { outlinesOf, painter } from "./outlines.js";
-import { hueOf } from "./tree.js";
 
 const PIXELS_PER_LINE = 32;
 const HOW_TO = "The page. Arrow keys move between its elements, and Enter marks one.";
@@ -55,21 +54,18 @@ export class Stage extends EventTarget {
       this.element.ariaBusy = "true";
       this.frame.show(this.session.page, this.styled);
     }
-    const active = this.session.mark(this.session.active);
-    this.#outlines = this.element.ariaBusy
-      ? []
-      : outlinesOf(this.session, this.frame, this.cursor, active && hueOf(active));
+    this.#outlines = this.element.ariaBusy ? [] : outlinesOf(this.session, this.frame, this.cursor);
   }
 
   /** Scrolls to one of a mark's nodes: the one with this text, or else the first. */
   reveal(id, text) {
     if (this.element.ariaBusy) return void (this.#whenShown = () => this.reveal(id, text));
     const nodes = this.session.finding(id)?.nodes ?? [];
-    const element = (node) => this.frame.byPath.get(node.paths[0]);
-    const shown = nodes.filter((node) => element(node) && isVisible(element(node)));
+    const element = (node) => this.frame.visibleAt(node.paths[0]);
+    const shown = nodes.filter(element);
     const node = shown.find(({ texts }) => texts.some((own) => text?.includes(own))) ?? shown[0];
     if (node) this.moveTo(element(node), "center");
-    else if (this.styled && nodes.some(element)) {
+    else if (this.styled && nodes.some((node) => this.frame.byPath.has(node.paths[0]))) {
       const action = ["Show it without styles", () => this.setStyled(false, () => this.reveal(id, text))];
       this.session.tell({ tone: "info", text: "The site's styles hide this part of the page.", action });
     }
@@ -83,8 +79,7 @@ export class Stage extends EventTarget {
   /** With `block`, it is also scrolled into view. */
   moveTo(element, block) {
     this.cursor = element ?? null;
-    const { top, bottom } = element?.getBoundingClientRect() ?? {};
-    if (block && (top < 0 || bottom > this.frame.page.defaultView.innerHeight)) element.scrollIntoView({ block });
+    if (block) this.#scrollTo(element, block);
     this.update();
     this.dispatchEvent(new Event("cursor"));
   }
@@ -110,6 +105,11 @@ export class Stage extends EventTarget {
   pick() {
     if (this.cursor && !this.element.ariaBusy)
       this.dispatchEvent(new CustomEvent("pick", { detail: pathOf(this.cursor) }));
+  }
+
+  #scrollTo(element, block) {
+    const { top, bottom } = element?.getBoundingClientRect() ?? {};
+    if (top < 0 || bottom > this.frame.page?.defaultView.innerHeight) element.scrollIntoView({ block });
   }
 
   #up() {
@@ -167,6 +167,8 @@ export class Stage extends EventTarget {
     this.moveTo(isSamePage && this.cursor ? this.frame.byPath.get(pathOf(this.cursor)) : null, "nearest");
     const then = this.#whenShown;
     this.#whenShown = null;
-    then?.();
+    if (then) then();
+    else if (!isSamePage && this.session.finding(this.session.active)?.nodes.length) this.reveal(this.session.active);
+    else if (!this.frame.page.defaultView.scrollY) this.#scrollTo(this.frame.page.querySelector("h1"), "start");
   }
 }
