@@ -70,10 +70,11 @@ class Batch:
         save_visits(connection, [facts for key, facts in self.facts.items() if key not in touched])
         texts = self._extraction.main_texts if self._extraction else {}
         save_contents(connection, [row._replace(main_text=texts.pop(key, None)) for key, row in self._contents.items()])
-        if self._extraction:
-            self._extraction.write(connection)
         if self._indexing:
             self._indexing.write(connection)
+        # Last, since from here on the schema's tables are locked against a cluster's other workers.
+        if self._extraction:
+            self._extraction.write(connection)
         if (rendering := source.rendering.memory()) != site.memory.rendering:
             site.memory.rendering = rendering
             site.save_memory(connection)
