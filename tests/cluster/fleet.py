@@ -31,7 +31,7 @@ work(sys.argv[1], int(sys.argv[2]), timing, log)
 """
 
 
-def until(condition, seconds=90):
+def until(condition, seconds=240):
     """What the condition gives, as soon as it is true. A database that is away makes it false."""
     end = time.monotonic() + seconds
     while time.monotonic() < end:

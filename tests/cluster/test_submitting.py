@@ -10,6 +10,8 @@ from sqlalchemy import text
 from gleanery import InputError, Settings, harvest, status, watch
 from gleanery.cluster import follow, following, jobs, stop, submit, submit_schedules, workers
 from gleanery.cluster.definitions import defined_site
+from gleanery.cluster.hosts import Hosts
+from gleanery.cluster.lease import Lease
 from gleanery.errors import MissingExtraError
 from gleanery.learn import ranker
 from gleanery.pipeline.learning import learning_inputs
@@ -98,6 +100,18 @@ def test_a_follower_is_told_that_there_is_no_worker(shop, project, db, monkeypat
     told, _ = [], submit(shop.url(), project=project, db=db)
     assert [site.state for site in follow(project, report=report).sites] == ["unfinished"]
     assert told == [f"No worker is running. Start one with: gleanery worker --db {db}"]
+
+
+def test_a_long_pause_sends_the_next_job_away(shop, project, db):
+    submit(shop.url(), project=project, db=db)
+    lease, waits = Lease(timedelta(seconds=1), print), []
+    with open_project(project) as opened:
+        first, second = (Hosts(opened.database, job_id, lease, waits.append) for job_id in (101, 102))
+        first.pace_of("shop.test", Settings()).pause(3600)
+        second.pace_of("other.test", Settings())
+        assert not waits
+        second.pace_of("shop.test", Settings())
+    assert [round(wait / timedelta(hours=1)) for wait in waits] == [1]
 
 
 def test_a_cluster_needs_postgresql(gleanery, shop, project):

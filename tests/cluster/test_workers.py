@@ -9,7 +9,7 @@ from gleanery.cluster import follow, stop, submit
 from gleanery.pipeline.versions import accept
 from tests.cluster.fleet import BY_WORKER, TimedShop, until
 from tests.crawl.server import Reply, Server
-from tests.pipeline.shop import SCHEMA, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
+from tests.pipeline.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
 
 FRAGILE_PARSER = """
 import ctypes, sys
@@ -72,6 +72,14 @@ def test_a_site_that_keeps_failing_is_set_aside_and_can_be_taken_up(gleanery, fl
         del shop.routes["/"]
         submit(shop.url(), project=project)
         assert [(site.state, site.failures, site.pages) for site in follow(project).sites] == [("finished", 0, 29)]
+
+
+def test_a_worker_that_lacks_a_secret_says_so_and_spoils_no_run(fleet, shop, project):
+    harvested(project, shop.url(), db=fleet.db, max_pages=3)
+    fleet.start()
+    submit(project=project, settings=Settings(basic_auth="${ABSENT_LOGIN}"))
+    [site] = until(lambda: [site for site in status(project) if site.state == "set_aside"])
+    assert ("variable ABSENT_LOGIN" in site.error, site.run, site.waiting > 0) == (True, 1, True)
 
 
 def test_a_suspended_worker_is_taken_over_and_fetches_no_more(fleet, project):

@@ -155,3 +155,19 @@ def test_only_the_site_that_a_harvest_has_in_hand_is_running(shop, project):
         harvested(project, shop.url(), progress=interrupt)
     harvested(project, shop.url("/about"), max_pages=2, progress=look)
     assert (states["seeding"], states["finished"]) == (["unfinished", "running"], ["unfinished", "unfinished"])
+
+
+def test_many_sites_from_a_list_get_totals_and_a_line_each(gleanery, shop, project, tmp_path):
+    (sites := tmp_path / "sites.csv").write_text("\n".join(["url", *(shop.url(f"/lamp/{n}") for n in range(3, 25))]))
+    done = gleanery("harvest", "--sites", sites, "--project", project, "--delay", 0, "--max-pages", 1)
+    summary = done.stderr[done.stderr.index("22 sites: 0 records from 21 pages.") :]
+    assert (done.returncode, "Failed: 1 site" in summary, "/lamp/24: the site answered 404" in summary) == (
+        1,
+        True,
+        True,
+    )
+    assert ("Paused before their end: 21 sites" in summary, len(summary.splitlines()) < 15) == (True, True)
+    _, first, *others, total = gleanery("status", "--project", project).stdout.splitlines()
+    assert (first.split()[1:4], len(others)) == (["unfinished", "0", "1"], 20)
+    assert total.startswith("21 sites: 21 unfinished.")
+    assert gleanery("status", "--project", project, "--site", first.split()[0]).stdout.count("Run 1: unfinished") == 1

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
@@ -17,9 +16,8 @@ from gleanery.store.cluster_tables import files, submissions
 from gleanery.store.keys import digest_of
 from gleanery.store.records import stored_schemas
 from gleanery.store.sites import site_row
+from gleanery.store.submissions import save_definitions
 from gleanery.store.upsert import insert_into
-
-Definition = dict[str, Any]
 
 # Not `cookies`, which is a secret: a worker reads that at the same path on its own disk.
 _SENT = ("examples", "model", "ca_file")
@@ -32,7 +30,7 @@ class Definitions:
     def __init__(self, sites: Sequence[Site]) -> None:
         self._bodies: dict[str, bytes] = {}
         read = cache(partial(_read, self._bodies))
-        self.by_site: dict[int, Definition] = {
+        self._by_site = {
             site.id: {
                 "schema": site.schema.name if site.schema else None,
                 # The browser is a program of the worker's machine, which the database has no say in.
@@ -42,8 +40,9 @@ class Definitions:
             for site in sites
         }
 
-    def save_files(self, connection: Connection) -> None:
-        """After the definitions have been saved. Files that none names any more are deleted."""
+    def save(self, connection: Connection) -> None:
+        """Files that no definition names any more are deleted."""
+        save_definitions(connection, self._by_site)
         for digest, body in self._bodies.items():
             connection.execute(insert_into(connection, files).values(digest=digest, body=body).on_conflict_do_nothing())
         listed = connection.scalars(select(submissions.c.definition["files"]))

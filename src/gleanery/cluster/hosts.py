@@ -6,7 +6,8 @@ Procrastinate's lock keeps two jobs from the host of one start address. A site m
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -28,8 +29,8 @@ class Hosts:
     """If a host can't be had, `give_way` is told for how long, as far as that is known."""
 
     def __init__(self, database: Database, job_id: int, lease: Lease, give_way: Callable[[timedelta], None]) -> None:
-        self.is_closed = False
-        self._database, self._job_id, self._lease, self._give_way = database, job_id, lease, give_way
+        self.is_closed, self.lease = False, lease
+        self._database, self._job_id, self._give_way = database, job_id, give_way
         self._paces: list[_SharedPace] = []
 
     def pace_of(self, host: str, settings: CrawlSettings) -> Pace:
@@ -37,17 +38,12 @@ class Hosts:
             with self._database.transaction() as connection:
                 connection.execute(update(hosts).where(hosts.c.name == host).values(values))
 
-        self._paces.append(pace := _SharedPace(settings, self._claim(host, settings.delay), self._may_ask, save))
+        self._paces.append(pace := _SharedPace(settings, self._claim(host, settings.delay), self, save))
         return pace
 
     @property
     def has_requests_in_flight(self) -> bool:
         return any(pace.in_flight for pace in self._paces)
-
-    async def _may_ask(self) -> None:
-        if self.is_closed:
-            await asyncio.Future()  # until the job is cancelled
-        self._lease.check()
 
     def _claim(self, host: str, delay: float) -> float:
         """The seconds to wait: the host's last job may have sent a request in its last moment."""
@@ -65,18 +61,12 @@ class Hosts:
 
 
 class _SharedPace(Pace):
-    def __init__(
-        self,
-        settings: CrawlSettings,
-        first_wait: float,
-        may_ask: Callable[[], Awaitable[None]],
-        save: Callable[..., None],
-    ) -> None:
+    def __init__(self, settings: CrawlSettings, first_wait: float, job: Hosts, save: Callable[..., None]) -> None:
         super().__init__(settings)
         super().pause(first_wait)
         self.in_flight: set[asyncio.Task[Any] | None] = set()
         self.slots = _Slots(settings.concurrency, self.in_flight)
-        self._may_ask, self._save = may_ask, save
+        self._job, self._save = job, save
         self._has_asked, self._saved_delay = False, math.nan
 
     async def turn(self, spaced: bool = True) -> None:
@@ -85,9 +75,17 @@ class _SharedPace(Pace):
             self._saved_delay = self.least_interval
             self._save(delay=self.least_interval)
         await super().turn(spaced)
-        await self._may_ask()
+        if self._job.is_closed:
+            await asyncio.Future()  # until the job is cancelled
+        self._job.lease.check()
         self._has_asked = True
         self.in_flight.add(asyncio.current_task())
+
+    @asynccontextmanager
+    async def sending(self) -> AsyncIterator[None]:
+        async with super().sending():
+            self._job.lease.check()  # the process may have been suspended while it was connecting
+            yield
 
     def pause(self, seconds: float) -> None:
         super().pause(seconds)

@@ -23,6 +23,7 @@ from gleanery.cluster.timing import Timing
 from gleanery.crawl.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.crashes import CrashJournal
+from gleanery.pipeline.enrolling import check_access
 from gleanery.pipeline.posting import write_messages
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.project import Project
@@ -114,8 +115,9 @@ class SiteJob:
         with self._noting_errors(submission):
             site = self._site()
             notices = site.notices
-            if submission.has_webhook and not submission.is_begun:
-                write_messages(site)  # the first call marks where the news begins
+            if submission.has_webhook and site.memory.noted_with and not site.memory.posted:
+                write_messages(site)  # it was harvested before it had a webhook: this marks where the news begins
+            await check_access([site])  # in the stages, a secret that only this worker lacks would end the whole run
             await self._until_interrupted(asyncio.create_task(harvest_site(site, orders)))
         return notices
 

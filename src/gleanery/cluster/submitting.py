@@ -11,6 +11,7 @@ from gleanery.cluster.definitions import Definitions
 from gleanery.cluster.following import chosen_submissions
 from gleanery.cluster.jobs import check_extra, check_is_shared, dispatching, drop_queued, install
 from gleanery.cluster.strikes import forgive
+from gleanery.errors import GleaneryError
 from gleanery.pipeline.enrolling import checked_roots, enrol, take_in_files
 from gleanery.pipeline.location import location_of
 from gleanery.pipeline.project import Project, fellow_writer, holding_folder, open_project, sole_writer
@@ -21,7 +22,7 @@ from gleanery.pipeline.site import Site
 from gleanery.pipeline.watching import due_at, scheduled_entries
 from gleanery.store.engine import database_url
 from gleanery.store.records import stored_schemas
-from gleanery.store.submissions import AFRESH, Submission, find_submissions, save_definition
+from gleanery.store.submissions import AFRESH, Submission, find_submissions, submission_of
 
 
 def submit(
@@ -43,11 +44,13 @@ def submit(
     orders = {"max_pages": max_pages, "learn_only": learn_only, "retry_failed": retry_failed}
     with _holding(project, db, create=bool(roots)) as opened:
         sites = enrol(opened, roots, schema, settings, learn_only=learn_only)
-        with _defined(opened, sites) as (connection, submissions):
-            if retry_failed:
+        _define(opened, sites)
+        if retry_failed:
+            with dispatching(opened.database) as connection:
                 forgive(connection)
-            for site in sites:
-                planning.queue(connection, submissions[site.id], orders=orders, **AFRESH)
+        for site in sites:
+            with _planning(opened, site.id) as (connection, submission):
+                planning.queue(connection, submission, orders=orders, **AFRESH)
         return [site.name for site in sites]
 
 
@@ -60,9 +63,10 @@ def submit_schedules(project: str | Path = ".", *, db: str | None = None) -> lis
         sites = enrol(
             opened, [each.url for each in opened.file.sites() if each.name in names], None, None, learn_only=False
         )
-        with _defined(opened, sites) as (connection, submissions):
-            for site in sites:
-                _schedule(connection, site, submissions[site.id])
+        _define(opened, sites)
+        for site in sites:
+            with _planning(opened, site.id) as (connection, submission):
+                _schedule(connection, site, submission)
         return watched
 
 
@@ -73,9 +77,10 @@ def stop(project: str | Path = ".", *, sites: Sequence[str] = (), db: str | None
     """
     with open_project(project, db) as opened:
         check_is_shared(opened.database.is_sqlite)
-        with dispatching(opened.database) as connection:
+        with opened.database.reading() as connection:
             chosen = [each for each in chosen_submissions(connection, sites) if each.state != "idle"]
-            for submission in chosen:
+        for each in chosen:
+            with _planning(opened, each.site_id) as (connection, submission):
                 planning.rest(connection, submission, "idle", **AFRESH)
                 drop_queued(connection, lock=planning.webhook_lock(submission.site_id))
     return [submission.name for submission in chosen]
@@ -101,18 +106,23 @@ def _holding(folder: str | Path, db: str | None, *, create: bool) -> Iterator[Pr
 
 
 @contextmanager
-def _defined(project: Project, sites: list[Site]) -> Iterator[tuple[Connection, dict[int, Submission]]]:
-    """A `dispatching` transaction in which the sites have their present definitions."""
+def _planning(project: Project, site_id: int) -> Iterator[tuple[Connection, Submission]]:
+    """A transaction for each site: the workers wait for it, and the submitter may be far from the database."""
+    with dispatching(project.database) as connection:
+        if not (submission := submission_of(connection, site_id)):
+            raise GleaneryError("A site was removed from the database meanwhile. Run this again.")
+        yield connection, submission
+
+
+def _define(project: Project, sites: list[Site]) -> None:
     definitions = Definitions(sites)
     with (sole_writer if _changes_what_jobs_hold(project, sites) else fellow_writer)(project.database):
         take_in_files(project, sites)
         with dispatching(project.database) as connection:
+            definitions.save(connection)
             for site in sites:
                 if site.has_new_url:
                     site.save_memory(connection)
-                save_definition(connection, site.id, definitions.by_site[site.id])
-            definitions.save_files(connection)
-            yield connection, {submission.site_id: submission for submission in find_submissions(connection)}
 
 
 def _changes_what_jobs_hold(project: Project, sites: list[Site]) -> bool:

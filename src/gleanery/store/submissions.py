@@ -56,11 +56,13 @@ def submission_of(connection: Connection, site_id: int) -> Submission | None:
     return next(iter(find_submissions(connection, site_id=site_id)), None)
 
 
-def save_definition(connection: Connection, site_id: int, definition: dict[str, Any]) -> None:
+def save_definitions(connection: Connection, by_site: Mapping[int, dict[str, Any]]) -> None:
     """A site that is new to the cluster is idle."""
-    blank = {"orders": {}, "state": "idle", **AFRESH}
-    insert = insert_into(connection, submissions).values(site_id=site_id, definition=definition, **blank)
-    connection.execute(insert.on_conflict_do_update(index_elements=["site_id"], set_={"definition": definition}))
+    insert, blank = insert_into(connection, submissions), {"orders": {}, "state": "idle", **AFRESH}
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=["site_id"], set_={"definition": insert.excluded.definition}),
+        [{"site_id": site_id, "definition": definition, **blank} for site_id, definition in by_site.items()],
+    )
 
 
 def save_progress(connection: Connection, by_job: Mapping[int, dict[str, Any]]) -> None:
