@@ -83,6 +83,7 @@ def test_search_ignores_case_accents_and_width_and_takes_signs_as_they_are(app, 
         ({"filter": "title:nan"}, [1]), ({"filter": "title=an der strasse"}, [3]), ({"filter": "genre=drama"}, [2]),
         ({"filter": "-genre:*"}, [1, 3, 4]), ({"filter": "cast.role:cook"}, [1]), ({"filter": "-cast.name:bo"}, [3, 4]),
         ({"filter": "reviews.stars>4"}, [3]), ({"filter": "studio.city:*"}, [4]), ({"site": "b.test"}, [4]),
+        ({"site": "a.test"}, [1, 2, 3]),
     ],
 )  # fmt: skip
 def test_filters(app, query, found):

@@ -22,6 +22,7 @@ Values = dict[str, Any]
 Query = Select[*tuple[Any, ...]]
 
 _ROWS_AT_ONCE = 500
+_LARGE_SHARE = 0.25
 
 
 class Reader:
@@ -135,7 +136,7 @@ class Reader:
         if table.outlives_its_pages:
             query = query.where(table.sql.c["_gone_at"].is_(None))
         if self._site is not None:
-            query = query.where(table.sql.c["_id"].in_(self._shown_by_site(table)))
+            query = query.where(self._is_shown_by_site(table))
         if self._one_per_group and table is self._main:
             query = query.where(~self._has_earlier_twin(table.sql))
         elif self._one_per_group:
@@ -146,11 +147,16 @@ class Reader:
                 )
         return query
 
-    def _shown_by_site(self, table: RecordTable) -> Query:
-        """From the site's pages to their rows: the other way would go through the rows of every site."""
-        seen = ledger.sightings.c
-        its_pages = select(ledger.sources.c.id).filter_by(schema_name=self._schema.name, site=self._site)
-        return select(seen.row_id).where(seen.table_id == self._id_of(table), seen.source_id.in_(its_pages))
+    def _is_shown_by_site(self, table: RecordTable) -> ColumnElement[bool]:
+        """To go from a site's pages to their rows spares the rows of all other sites, but costs more for each."""
+        seen, name = ledger.sightings.c, self._schema.name
+        its_pages = select(ledger.sources.c.id).filter_by(schema_name=name, site=self._site)
+        count = self._connection.scalar(select(func.count()).select_from(its_pages.subquery())) or 0
+        of_all_sites = self._connection.scalar(select(ledger.schemas.c.last_source).filter_by(name=name)) or 0
+        if count > _LARGE_SHARE * of_all_sites:
+            return self._sighted(table).where(ledger.sources.c.site == self._site).exists()
+        its_rows = select(seen.row_id).where(seen.table_id == self._id_of(table), seen.source_id.in_(its_pages))
+        return table.sql.c["_id"].in_(its_rows)
 
     def _id_of(self, table: RecordTable) -> int | None:
         id: int | None = self._connection.scalar(select(ledger.record_tables.c.id).filter_by(name=table.name))
