@@ -131,8 +131,8 @@ def test_an_exported_page_is_examples_for_learn_and_for_harvest(app, archive, ha
         "fields: {a: text, b: year, c: text, d: {many: true}, e: {many: true, fields: {name: text, url: url, f: text}}}"
     )
     harvest(archive.url("/"), schema, project=tmp_path / "x", settings=Settings(delay=0, examples=examples))
-    found = rows_of(tmp_path / "x", "select a, b from x order by _page")
-    assert found == [(film["title"], film["year"]) for film in FILMS.values()]
+    found = rows_of(tmp_path / "x", "select a, b, c from x order by _page")
+    assert found == [(film["title"], film["year"], film["director"]) for film in FILMS.values()]
     parts = [part for film in FILMS.values() for part in film["cast"]]
     assert rows_of(tmp_path / "x", "select name, f from e order by _page, _position") == parts
 
@@ -142,7 +142,7 @@ def test_an_exported_page_is_examples_for_learn_and_for_harvest(app, archive, ha
     done = gleanery("learn", pages, "--schema", schema, "--examples", examples, "--output", tmp_path / "recipe.yaml")
     assert done.returncode == 0, done.stderr
     learned = load_recipe(tmp_path / "recipe.yaml").fields
-    assert (learned["d"].label, learned["e"].fields["f"].is_blank) == ("Genre", False)
+    assert (learned["c"].label, learned["e"].fields["f"].is_blank) == ("Director", False)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from gleanery.learn.marking.paths import path_of
 from gleanery.learn.marking.scopes import Hit, Scope, text_at
 from gleanery.learn.marking.trials import Hits, Trial, Wish, hits_in, merits
 from gleanery.learn.marking.ways import aligned
+from gleanery.learn.nested.blocks import predicates_for_rows
 from gleanery.page.tree import Element, Node
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import cut
@@ -123,7 +124,7 @@ def _trials(wish: Wish, mark: Mark, seeds: Hits) -> Iterator[Trial]:
             if locator in seen:
                 continue
             seen.add(locator)
-            rule = _without_headers(locator.as_rule(), scope, wish)
+            rule = _without_headers(locator.as_rule(), scope, wish, hit)
             if wish.has(hits_in(rule, scope, wish.many, wish.is_record), hit) and (
                 trial := _without_excluded(Trial(rule, wish.hits_of(rule), locator.hold, label), wish)
             ):
@@ -175,11 +176,14 @@ def _leaving_out(unwanted: Hit, scope: Scope, trial: Trial, wish: Wish) -> Rule 
     return None
 
 
-def _without_headers(rule: Rule, scope: Scope, wish: Wish) -> Rule:
-    """A table's header is no record."""
-    rows = [scope.page.node_at(hit.path) for hit in hits_in(rule, scope, True, True)] if wish.is_record else []
-    has_cells = {bool(row.select_one("td")) for row in rows if isinstance(row, Element) and row.tag == "tr"}
-    return rule.model_copy(update={"xpath": f"{rule.xpath}[td]"}) if wish.many and len(has_cells) == 2 else rule
+def _without_headers(rule: Rule, scope: Scope, wish: Wish, seed: Hit) -> Rule:
+    """A table's headers and dividers are no records, unless one was clicked."""
+    hits = hits_in(rule, scope, True, True) if wish.is_record and wish.many else []
+    rows = [row for hit in hits if isinstance(row := scope.page.node_at(hit.path), Element)]
+    if not (tests := predicates_for_rows(rows)):
+        return rule
+    narrower = rule.model_copy(update={"xpath": f"{rule.xpath}{tests}"})
+    return narrower if wish.has(hits_in(narrower, scope, True, True), seed) else rule
 
 
 def _hits_at(spots: Sequence[Spot], mark: Mark, scopes: Sequence[Scope]) -> Hits:

@@ -59,8 +59,9 @@ def annotations_of(page: Page, name: str, fields: Mapping[str, Field]) -> list[A
             for own in filter(None, map(_unescaped, names.split(","))):
                 parent = next((outer for outer in chain if own in (outer.fields or ())), chain[0])
                 known = (parent.fields or {}).get(own)
-                parent.children.append(Annotation(own, element, stated.get(own), known and known.fields, parent))
-                if known.fields if known else own not in stated:
+                inner = known.fields if known else None
+                parent.children.append(Annotation(own, element, stated.get(own), inner, parent))
+                if inner or (inner is None and own not in stated):
                     holder = parent.children[-1]
                     holders |= dict.fromkeys(_spanned(element), holder)
     if not top.children:
