@@ -222,3 +222,12 @@ def test_a_list_under_a_heading_whose_number_changes_and_with_lists_within_it():
 def test_a_label_that_we_do_not_know_is_still_no_part_of_the_value():
     site = pages(f'<p class="sku">Cod articol: AB-{n}207</p>' for n in range(4))
     assert data(learned(site[:3], {"title": "text", "sku": "text"}), site[3])["sku"] == "AB-3207"
+
+
+def test_a_block_that_has_a_former_price_on_one_page_is_not_the_price():
+    def body(n):
+        former = "<span>$90.00</span> <b>-50%</b>" * (n == 2)
+        return f'<div class="price-block">{former}<div class="price">${43 + n}.00</div></div>'
+
+    site = pages(map(body, range(4)))
+    assert amount(data(learned(site, {"title": "text", "price": "money"}), site[2])["price"]) == 45

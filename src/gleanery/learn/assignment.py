@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from gleanery.learn.candidate import Candidate
 from gleanery.learn.columns import Hold, Source
 from gleanery.learn.matching import comparable
-from gleanery.learn.ranking import Candidate, Ranking
+from gleanery.learn.ranking import Ranking
 from gleanery.learn.refining import refined
 from gleanery.schema import Field
 
@@ -42,6 +43,8 @@ def _least_for(has: Candidate) -> float:
         return _LEAST_IF_UNSEEN
     if has["is_many"] and has["source"] == Source.RUNNING_TEXT and has["label_strength"] < 0.7:
         return _LEAST_IF_UNSEEN  # what follows "Station" in an address is no list of stations
+    if has["is_count"] and has["label_strength"] >= 0.9 and not has["label"]:
+        return _LEAST_IF_UNSEEN  # its label says that it counts something else
     signs = ("agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record")
     is_lead_paragraph = has["describes_the_record"] and has["is_paragraph"] and has["length"] > 6
     is_tied = has["proven"] > 0.5 or is_lead_paragraph or any(has[name] > 0.25 for name in signs)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gleanery.errors import InputError
+from gleanery.learn.candidate import Candidate
 from gleanery.learn.features import LAYER_FEATURES
 from gleanery.learn.fields import Finding
 from gleanery.learn.nested.flattening import dotted
-from gleanery.learn.ranking import Candidate, Ranking
+from gleanery.learn.ranking import Ranking
 from gleanery.learn.writing import write_rule
 from gleanery.recipe import Rule
 from gleanery.yamlfile import likely_fix

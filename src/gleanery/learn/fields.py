@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gleanery.learn.assignment import assign
+from gleanery.learn.candidate import Candidate
 from gleanery.learn.columns import Column
 from gleanery.learn.matching import plain
 from gleanery.learn.nested.blocks import Blocks, blocks_of, find_blocks, outlines_of
@@ -17,7 +18,7 @@ from gleanery.learn.nested.flattening import flat_name, flatten, flatten_rules, 
 from gleanery.learn.nested.kinship import lead_of, link_by_name, with_leftovers
 from gleanery.learn.nested.scorer import BlockScorer
 from gleanery.learn.outline import Outline
-from gleanery.learn.ranking import Candidate, Ranking, Scorer, rank
+from gleanery.learn.ranking import Ranking, Scorer, rank
 from gleanery.learn.sample import Sample
 from gleanery.learn.writing import has_rule, write_rule
 from gleanery.recipe import Rule

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from gleanery.learn.candidate import Candidate
 from gleanery.learn.matching import plain
-from gleanery.learn.ranking import Candidate
 from gleanery.schema import Field
 
 _MOST_ADDED_TO_ADDRESS = 45
@@ -16,7 +16,7 @@ def refined(field: Field, chosen: Candidate, candidates: Sequence[Candidate]) ->
     """The column that has all of the chosen one's value, and nothing else."""
     if chosen.is_shown or field.type not in ("text", "address"):
         return chosen
-    tests = (_is_its_list,) if field.many else (_is_its_section, _is_without_its_label)
+    tests = (_is_its_list, _has_its_inner_items) if field.many else (_is_its_section, _is_without_its_label)
     for other in candidates:
         if other.found.keys() >= chosen.found.keys() and (
             any(test(other, chosen) for test in tests) or (field.type == "address" and _adds_its_town(other, chosen))
@@ -39,6 +39,21 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
         and other["odd_items"] == 0
         and other["item_length"] < 6
         and all(items[:1] == first for items, first in _values(other, chosen))
+    )
+
+
+def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
+    """Some of the chosen items are groups, each with a list of its own."""
+    return (
+        other["heading_items"] < chosen["heading_items"]
+        and other["items"] > chosen["items"]
+        and other["in_list_item"] == 1
+        and not other["cut"]
+        and all(
+            all(any(item in outer for outer in groups) for item in items)
+            and all(any(outer.endswith(item) for item in items) for outer in groups)
+            for items, groups in _values(other, chosen)
+        )
     )
 
 

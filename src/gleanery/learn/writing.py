@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from gleanery.learn.candidate import Candidate
 from gleanery.learn.columns import Column, Source
-from gleanery.learn.ranking import Candidate
 from gleanery.learn.sample import Sample, find_value
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import cut

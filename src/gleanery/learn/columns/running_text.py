@@ -23,10 +23,11 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
     taken: dict[Box, set[tuple[str, Side, str]]] = {}
     found: list[tuple[Locator, Cell]] = []
     for box in reversed(outline.boxes):
-        if box.tag == RUN or not 3 < len(box.text) <= _LONGEST_BLOCK or not _has_own_lines(box):
+        if box.tag == RUN or not 3 < len(box.text) <= _LONGEST_BLOCK:
             continue
+        # A line belongs to the innermost box that has it, which alone knows whether it is hidden or in a menu.
         mine = taken[box] = set().union(*(taken.get(kid, ()) for kid in box.kids))
-        if box.core is not box:
+        if box.core is not box or not _has_own_lines(box):
             continue
         for label, side, strength, line in _labels_in(box.text, vocabulary):
             value = beside(box.text, label, side)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gleanery.learn.assignment import LEAST_CONFIDENCE
+from gleanery.learn.candidate import Candidate
 from gleanery.learn.columns import Source
-from gleanery.learn.ranking import Candidate, Ranking
+from gleanery.learn.ranking import Ranking
 from gleanery.learn.vocabulary import meanings_of
 from gleanery.schema import Field
 
