@@ -15,12 +15,12 @@ _MOST_DOUBT = 0.3
 _REBATE = re.compile(r"[-−–] ?\d\d? ?%")
 
 
-def corrected(candidates: list[Candidate], evidence: Evidence) -> list[Candidate]:
+def corrected(candidates: list[Candidate], evidence: Evidence, *, has_examples: bool) -> list[Candidate]:
     sample, field = evidence.sample, evidence.field
     candidates = [candidate for candidate in candidates if not sample.strays(candidate.column)]
     if field.type == "text":
         candidates = [_by_plain_signs(candidate, field) for candidate in candidates]
-    if field.type == "money":
+    if field.type == "money" and not has_examples:  # an example says which price is meant
         candidates = _doubting_other_prices(candidates)
     if evidence.describes_the_record:
         candidates = _doubting_loose_prose(candidates)

@@ -40,7 +40,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-    candidates = corrected(candidates, evidence)
+    candidates = corrected(candidates, evidence, has_examples=showing is not None)
     if shown:
         candidates = _in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
