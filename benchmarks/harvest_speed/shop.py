@@ -1,13 +1,13 @@
 """An invented shop of any size, served on loopback.
 
-Its product pages are as heavy as the median page of SWDE: about 60 kB, 900 elements and 130 links.
+Its product pages are nearly as heavy as the median page of SWDE: about 55 kB, 900 elements and 130 links.
 """
 
 import json
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _PLAIN = "the and of a with for to in is it this that you your from on are can h
 _dice = random.Random(0)
 _SYLLABLES = [start + vowel + end for start in "bcdfglmnprstvw" for vowel in "aeiou" for end in ("", "n", "r", "l")]
 _WORDS = _PLAIN.split() + ["".join(_dice.choices(_SYLLABLES, k=_dice.randint(2, 3))) for _ in range(30_000)]
+_RARER = _WORDS[50:]
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
 _SENTENCES = [
     " ".join(_dice.choices(_WORDS, cum_weights=_ZIPF, k=_dice.randint(7, 17))).capitalize() + "." for _ in range(40_000)
@@ -40,10 +41,10 @@ class Product(NamedTuple):
     sku: str
 
 
-@lru_cache(maxsize=4096)
+@cache
 def product(number: int) -> Product:
     dice = random.Random(number)
-    title = f"{dice.choice(_WORDS[50:]).title()} {dice.choice(_WORDS[50:]).title()} {dice.choice(_GOODS)}"
+    title = f"{dice.choice(_RARER).title()} {dice.choice(_RARER).title()} {dice.choice(_GOODS)}"
     path = f"/product/{title.lower().replace(' ', '-')}-{number}"
     return Product(path, title, f"{dice.randint(500, 90_000) / 100:.2f}", dice.choice(_BRANDS), f"HG-{number:07}")
 
@@ -80,14 +81,19 @@ def _prose(dice: random.Random, sentences: int) -> str:
     return " ".join(dice.choices(_SENTENCES, k=sentences))
 
 
-def _cards(numbers: list[int] | range) -> str:
-    return "".join(
+@cache
+def _card(number: int) -> str:
+    item = product(number)
+    return (
         f'<li class="card"><a class="card__link" href="{item.path}"><div class="card__picture">'
         f'<img src="/media/{item.sku}-small.jpg" alt="" loading="lazy" width="240" height="240"></div>'
         f'<h3 class="card__name">{item.title}</h3></a><div class="card__offer"><span class="card__price">'
         f'${item.price}</span></div><div class="stars">{"<i class=star></i>" * 5}</div></li>\n'
-        for item in map(product, numbers)
     )
+
+
+def _cards(numbers: list[int] | range) -> str:
+    return "".join(map(_card, numbers))
 
 
 def product_page(number: int, products: int) -> str:
@@ -97,10 +103,10 @@ def product_page(number: int, products: int) -> str:
     offer["availability"] = f"https://schema.org/{'InStock' if is_in_stock else 'OutOfStock'}"
     data = {"@context": "https://schema.org", "@type": "Product", "name": item.title, "sku": item.sku, "offers": offer}
     pictures = "".join(f'<li><img src="/media/{item.sku}-{at}.jpg" alt="{item.title}"></li>' for at in range(5))
-    rows = "".join(f"<tr><th>{name}</th><td>{dice.choice(_WORDS[50:500])}</td></tr>" for name in _SPECIFICATIONS)
+    rows = "".join(f"<tr><th>{name}</th><td>{_RARER[dice.randrange(450)]}</td></tr>" for name in _SPECIFICATIONS)
     reviews = "".join(
         f'<li class="review"><div class="stars">{"<i class=star></i>" * 5}</div><div class="review__by">'
-        f'<span>{dice.choice(_WORDS[50:]).title()}</span></div><p class="review__text">{_prose(dice, 3)}</p></li>\n'
+        f'<span>{dice.choice(_RARER).title()}</span></div><p class="review__text">{_prose(dice, 3)}</p></li>\n'
         for _ in range(dice.randint(4, 10))
     )
     related = [dice.randrange(products) for _ in range(24)]

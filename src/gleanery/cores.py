@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 CORES_VARIABLE = "GLEANERY_CORES"
 _ONE_CORE = dict.fromkeys((CORES_VARIABLE, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 _CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_PIPE_BYTES = 2**20
 _PIPE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 
@@ -155,9 +156,12 @@ class Pool(Generic[Item, Result]):
 def _start() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+        bufsize=_PIPE_BYTES,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
+        # A thread waits for the interpreter's lock each time that it has emptied a pipe.
+        pipesize=_PIPE_BYTES,
         env=os.environ | _ONE_CORE | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         # Out of the reach of Ctrl-C, which is for the parent to handle.
         process_group=0,

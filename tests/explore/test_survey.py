@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gleanery.explore import Steering, Survey, describe_site, main_content_of
+from gleanery.explore import Steering, Survey, describe_site, main_text_of
 from gleanery.page import Page
 from gleanery.schema import load_schema
 from tests.explore.driver import ORIGIN, Run
@@ -172,6 +172,6 @@ def test_the_verdict_describes_the_site_and_distils_its_main_content():
     assert lines[1].split()[:2] + lines[1].split()[3:] == ["30", "target", "/catalog/*"]
     assert "precision 1.00, recall 1.00" in lines[-1]
     assert verdict.patterns.main_content
-    text = main_content_of(Page(MIXED(PRODUCTS.path(5)).encode()), verdict.patterns).text
+    text = main_text_of(Page(MIXED(PRODUCTS.path(5)).encode()), verdict.patterns.main_content)
     assert "AB-1005" in text
     assert "© 2030" not in text

@@ -6,7 +6,7 @@ import pytest
 from gleanery.boosting import train_forest
 from gleanery.errors import InputError
 from gleanery.page import Page
-from gleanery.page.content import content_at, distil_content, main_content
+from gleanery.page.content import content_at, distil_content, main_content, text_at
 from gleanery.page.content.labels import shares_in
 from gleanery.page.content.training import LabelledPage, train_content_model
 from gleanery.page.tree import parse_html
@@ -110,6 +110,15 @@ def test_the_html_holds_nothing_that_runs():
         ("td", {"rowspan": "2"}),
     ]
     assert written.select_one("p").text.startswith("1 <b> x")
+
+
+def test_the_plain_text_has_the_words_of_the_content():
+    page = Page(
+        b"<div>La<b>mps</b><nav>Home</nav>Desks<script>x</script>\n &amp;<br>more<ul><li>Oak<li> <td>S</ul></div>"
+    )
+    assert text_at(page, "//div") == "Lamps\nDesks &\nmore\nOak\nS"
+    assert text_at(page, "//div").split() == content_at(page, "//div").text.replace("- ", "").split()
+    assert page.document.select_one("nav") and text_at(page, "//table") == ""
 
 
 def test_navigation_is_left_out_unless_it_was_never_closed():

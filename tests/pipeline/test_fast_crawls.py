@@ -36,7 +36,7 @@ def on_two_cores(monkeypatch):
     monkeypatch.setenv("GLEANERY_CORES", "2")
     monkeypatch.setattr(reading_ahead, "_LEAST_RATE", -1)
     monkeypatch.setattr(reading_ahead, "_LEAST_WAITING", 0)
-    monkeypatch.setattr(reading_ahead, "_PAGES_AT_ONCE", SIZE)
+    monkeypatch.setattr(reading_ahead, "_LOTS_FOR_A_PROCESS", SIZE)
     monkeypatch.setattr(extracting_stored, "_WORTH_MORE_CORES", 1)
     read, take = [], PageReading.take
     monkeypatch.setattr(

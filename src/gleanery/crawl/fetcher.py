@@ -83,11 +83,10 @@ class Fetcher:
     def sort_links(self, links: Iterable[Link], *, follow_none: bool) -> tuple[list[Link], list[tuple[str, Reason]]]:
         followed, refused, refusal = [], [], self._scope.refusal
         for link in links:
-            reason = refusal(link.url) or (Reason.NOFOLLOW if follow_none or link.nofollow else None)
-            if reason is None:
-                followed.append(link)
+            if (reason := refusal(link.url)) or follow_none or link.nofollow:
+                refused.append((link.url, reason or Reason.NOFOLLOW))
             else:
-                refused.append((link.url, reason))
+                followed.append(link)
         return followed, refused
 
     def refusal(self, url: str) -> Reason | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from gleanery.crawl.results import Reason
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.errors import InputError
-from gleanery.page.urls import host_of, is_file_name, typed_url
+from gleanery.page.urls import host_of, is_file_name, origin_of, typed_url
 
 _PASSWORD_IN_URL = re.compile(r"\s*(?:\w+://)?[^/?#]*:[^/?#]*@")
 _LOGOUT = re.compile(r"[/?&=](?:log|sign)[-_]?o(?:ut|ff)(?![\w-])", re.IGNORECASE)
@@ -40,6 +40,7 @@ class Scope:
         self._is_logged_in = settings.cookies is not None or "cookie" in map(str.lower, settings.headers)
         self._own = {site_of(url) for url in self.start_urls}
         self._sites = self._own | {site_of(url) for url in self.allowed_urls}
+        self._roots = tuple(f"{origin_of(url)}/" for url in self.start_urls)
         self._secure = all(url.startswith("https:") for url in self.start_urls)
         # Menus repeat on every page, so most addresses have been judged before.
         self.refusal = lru_cache(maxsize=2048)(self._refusal)
@@ -49,15 +50,14 @@ class Scope:
 
     def _refusal(self, url: str) -> Reason | None:
         """Why the address is no page of this site, as far as the address shows."""
-        if not url.startswith(("http://", "https://")) or site_of(url) not in self._sites:
+        if not url.startswith(self._roots) and (not url.startswith(("http://", "https://")) or url not in self):
             return Reason.OFF_SITE
         if len(url) > self._longest_url:
             return Reason.URL_TOO_LONG
         if self._is_logged_in and _LOGOUT.search(url):
             return Reason.LOGOUT
         # A page about a file, such as /wiki/File:Map.png or /view?file=map.png, ends as the file does.
-        name = url.rpartition("/")[2]
-        if is_file_name(name) and "?" not in url and ":" not in name:
+        if "." in (name := url.rpartition("/")[2]) and is_file_name(name) and "?" not in url and ":" not in name:
             return Reason.NOT_HTML
         return None
 

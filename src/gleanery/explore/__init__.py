@@ -1,6 +1,6 @@
 """Which pages are targets, and which URLs lead to them."""
 
-from gleanery.explore.content import main_content_of
+from gleanery.explore.content import main_text_of
 from gleanery.explore.describing import SiteDescription, describe_site
 from gleanery.explore.emptiness import may_be_empty
 from gleanery.explore.guide import Appraisal, Guide, Placement
@@ -24,7 +24,7 @@ __all__ = [
     "Survey",
     "Verdict",
     "describe_site",
-    "main_content_of",
+    "main_text_of",
     "may_be_empty",
     "record_fingerprint",
     "same_record",

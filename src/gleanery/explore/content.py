@@ -4,16 +4,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from gleanery.page import Page
-from gleanery.page.content import MainContent, content_at, distil_content, main_content
-from gleanery.recipe.pages import PagePatterns
+from gleanery.page.content import content_at, distil_content, main_content, text_at
 
 PAGES_OF_A_TEMPLATE = 12
 
 
-def main_content_of(page: Page, patterns: PagePatterns, model: Path | None = None) -> MainContent:
+def main_text_of(page: Page, xpaths: Iterable[str], model: Path | None = None) -> str:
     """By the first XPath that finds any, or else by the model for a single page."""
-    found = (content_at(page, xpath) for xpath in patterns.main_content)
-    return next(filter(None, found), None) or main_content(page, model)
+    found = (text_at(page, xpath) for xpath in xpaths)
+    return next(filter(None, found), "") or main_content(page, model).text
 
 
 def distil_templates(templates: Iterable[Sequence[Page]], model: Path | None) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ from gleanery.schema import Schema
 _START, _TARGET, _LIKELY, _LEAD, _UNKNOWN, _OTHER, _VARIANT = 100, 80, 70, 60, 40, 20, 10
 _EXPLORED = 25  # one in so many unpromising addresses is fetched as early as a lead
 _DEEPEST_HUB = 8
+_ROUTINE_LESSON = 10
 _TEXTS_OF_A_RECORD = 3  # fewer new texts than this are a page number and a heading
 
 
@@ -79,6 +80,7 @@ class Guide:
         self._skipped = PatternSet(self.patterns.skip)
         self._yields, self._novelty = Yields(), Novelty()
         self._items = ItemFinder()
+        self._routine_pages = 0
         self._look = lru_cache(maxsize=2048)(self._look_at)
 
     @property
@@ -101,15 +103,31 @@ class Guide:
             priority = min(priority, _OTHER)
         return Placement(url, depth, role, priority, self._yields.exhaustion(address))
 
+    def stands_by(self, url: str, priority: int) -> bool:
+        """Whether a waiting address would be placed as it was, for as long as `revision` stays."""
+        return priority == _TARGET and self._wants_details and "?" not in url
+
     def expects_target(self, url: str) -> bool:
         """Only targets have had addresses like this one."""
         return self._check is not None and self._tutor.expectation(url) is Expectation.TARGET
 
-    def see(self, page: Page, links: Sequence[Link], depth: int, *, is_surely_target: bool = False) -> Appraisal:
+    def see_routine(self, page: Page, depth: int) -> Appraisal:
+        """For a page that surely holds one record. Of many with plain addresses, a few teach as much as all."""
+        self._routine_pages += 1
+        if self._routine_pages % _ROUTINE_LESSON and "?" not in (page.url or ""):
+            return Appraisal(True, None, [])
+        return self._learn_from(page, (), depth, is_target=True, empty=None)
+
+    def see(self, page: Page, links: Sequence[Link], depth: int) -> Appraisal:
         """Judge a fetched page, learn from it, and place its links."""
+        is_target, empty = self._judge(page, address_of(page.url or ""))
+        return self._learn_from(page, links, depth, is_target=is_target, empty=empty)
+
+    def _learn_from(
+        self, page: Page, links: Sequence[Link], depth: int, *, is_target: bool, empty: Emptiness | None
+    ) -> Appraisal:
         url = page.url or ""
         address, urls = address_of(url), [link.url for link in links]
-        is_target, empty = (True, None) if is_surely_target else self._judge(page, address)
         is_record = is_target and self._wants_details
         if self.list_only and empty != "moved":
             urls = [] if is_record else self._within_list(page, urls, depth)

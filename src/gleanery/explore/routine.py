@@ -1,7 +1,7 @@
 """When a page that the recipe reads in full may pass for a target, without a look at its template."""
 
 _FIRST_LOOKS = 50
-_LOOK_EVERY = 20
+_LOOK_EVERY = 50
 _USUAL_SHARE = 0.75
 
 

@@ -2,10 +2,12 @@
 
 from babel.core import get_global
 
+from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, detect_language
 
 _ENOUGH_TEXT = 200
 _SURE = 0.9
+_FEW_PARAGRAPHS = 30
 _ENGLISH_WORDS = (" the ", " and ", " of ", " with ")
 _CHARACTERS_TO_A_WORD = 120  # English prose has one of those words in every 50
 
@@ -17,10 +19,9 @@ def language_of(document: Document) -> str:
     declared = primary + (f"-{region.upper()}" if len(region) == 2 else "") if primary.isalpha() else ""
     if declared and primary != "en":
         return declared
-    texts = [node.text for node in document.select("title, h1, h2, p, th, dt")[:60]]
-    if _is_plainly_english(" ".join(texts)):
+    if _is_plainly_english(" ".join(node.text for node in document.select("p")[:_FEW_PARAGRAPHS])):
         return declared or "en"
-    text = " ".join(" ".join(text.split())[:300] for text in texts)
+    text = " ".join(squeeze(node.text)[:300] for node in document.select("title, h1, h2, p, th, dt")[:60])
     found = detect_language(text)
     code = str(get_global("language_aliases").get(found.language or "", found.language or "")).split("_")[0]
     if not code or code == primary:

@@ -2,20 +2,26 @@
 
 import re
 from functools import lru_cache
+from itertools import repeat
+from operator import attrgetter, methodcaller
 from typing import NamedTuple
 from urllib.parse import quote
 
-from gleanery.page.decoding import encode, encoding_of
+from gleanery.page.decoding import encode
 from gleanery.page.page import Page
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
 from gleanery.page.urls import origin_of, plainly_joined, web_url
 
 _LINKING = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href], frame[src], iframe[src]"
+_MARKED_NOFOLLOW = "a[rel*=nofollow i], area[rel*=nofollow i], link[rel*=nofollow i]"
 _ROBOTS_META = "meta[name=robots i][content], meta[name=gleanery i][content]"
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LONGEST_TEXT = 200
+_HREF, _TEXT = methodcaller("attr", "href"), attrgetter("text")
+
+_resolved = lru_cache(maxsize=4096)(web_url)
 
 
 class Link(NamedTuple):
@@ -28,22 +34,16 @@ def links_of(page: Page) -> list[Link]:
     """Each HTTP(S) address that the page links to, once, in the page's order and without its fragment."""
     document, base = page.document, page.base_url
     origin = origin_of(base) if base and base.startswith("http") else base
+    elements = document.select(_LINKING)
+    # This runs for every link of every page, so the usual ones are left to `map` and the cache.
+    usual = map(_usual_link, map(_HREF, elements), map(_TEXT, elements), repeat(origin))
+    unfollowed = set(document.select(_MARKED_NOFOLLOW))
     links: dict[str, Link] = {}
-    encoding = ""
-    for element in document.select(_LINKING):
-        reference = element.attr("href") or element.attr("src")
-        if not reference or (start := reference[0]) == "#":
+    for element, link in zip(elements, usual, strict=True):
+        if link is None and (link := _any_link(element, page)) is None:
             continue
-        if not reference.isascii() and "?" in reference:
-            encoding = encoding or encoding_of(page.body, page.content_type)
-            reference = _with_query_in(encoding, reference)
-        needs_no_path = start == "/" or reference.startswith(("http://", "https://"))
-        if len(text := element.text) > _LONGEST_TEXT:
-            text = squeeze(text)[:_LONGEST_TEXT]
-        if (link := _link(reference, origin if needs_no_path else base, text, element.attr("rel"))) is None:
-            continue
-        if not link.text:
-            link = Link(link.url, _label_of(element), link.nofollow)
+        if unfollowed and element in unfollowed:
+            link = Link(link.url, link.text, nofollow=True)
         earlier = links.setdefault(link.url, link)
         if earlier is not link and (not earlier.text or earlier.nofollow):
             links[link.url] = Link(link.url, earlier.text or link.text, earlier.nofollow and link.nofollow)
@@ -53,10 +53,29 @@ def links_of(page: Page) -> list[Link]:
 
 
 @lru_cache(maxsize=4096)
-def _link(reference: str, base: str | None, text: str, relation: str | None) -> Link | None:
-    """Menus repeat on every page of a site, so most links have been read before."""
-    url = (base and plainly_joined(base, reference)) or web_url(reference, base)
-    return Link(url, squeeze(text), relation is not None and "nofollow" in relation.lower()) if url else None
+def _usual_link(reference: str | None, text: str, origin: str | None) -> Link | None:
+    """One with a text, that means the same on any page of the site. Menus repeat, so most have been read before."""
+    if not reference or not origin or not (text := squeeze(text)):
+        return None
+    url = plainly_joined(origin, reference)
+    if not url and reference.isascii() and reference.startswith(("/", "http://", "https://")):
+        url = web_url(reference, origin)
+    return Link(url, text[:_LONGEST_TEXT]) if url else None
+
+
+def _any_link(element: Element, page: Page) -> Link | None:
+    reference = element.attr("href") or element.attr("src")
+    if not reference or reference[0] == "#":
+        return None
+    if not reference.isascii() and "?" in reference:
+        reference = _with_query_in(page.encoding, reference)
+    base = page.base_url
+    if base and base.startswith("http") and reference.startswith(("/", "http://", "https://")):
+        base = origin_of(base)
+    if (url := _resolved(reference, base)) is None:
+        return None
+    text = squeeze(element.text) or element.attr("aria-label") or element.attr("title") or element.attr("alt") or ""
+    return Link(url, text[:_LONGEST_TEXT])
 
 
 def says_nofollow(directives: str) -> bool:
@@ -70,7 +89,3 @@ def _with_query_in(encoding: str, reference: str) -> str:
     if encoding.startswith("UTF"):
         return reference
     return path + mark + _BEYOND_ASCII.sub(lambda text: quote(encode(text[0], encoding), safe=""), query)
-
-
-def _label_of(link: Element) -> str:
-    return (link.attr("aria-label") or link.attr("title") or link.attr("alt") or "")[:_LONGEST_TEXT]

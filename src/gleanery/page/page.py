@@ -4,7 +4,7 @@ from functools import cached_property
 
 from ada_url import join_url
 
-from gleanery.page.decoding import decode
+from gleanery.page.decoding import decode, encoding_of
 from gleanery.page.embedded import Embedded
 from gleanery.page.language import language_of
 from gleanery.page.text import squeeze
@@ -30,6 +30,10 @@ class Page:
     @property
     def is_parsed(self) -> bool:
         return "document" in vars(self)
+
+    @cached_property
+    def encoding(self) -> str:
+        return encoding_of(self.body, self.content_type)
 
     @cached_property
     def title(self) -> str:

@@ -13,7 +13,7 @@ _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[%|^\[\]{}`'\\]")
 # What the URL parser would leave as it is, and has nothing to normalise. Most links are of this form.
 _ALREADY_A_KEY = re.compile(
     r"https?://(?:(?:(?!xn--)[a-z0-9-]+\.)*(?!xn--)[a-z][a-z0-9-]*|127\.0\.0\.1)(?::(?!443/)[1-5]\d{2,4})?"
-    r"(?:/[\w~-][\w.~-]*)*/?",
+    r"(?=/)(?:/[\w~-][\w.~-]*+)*+/?",
     re.ASCII,
 )
 _PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)+/?", re.ASCII)
@@ -36,6 +36,8 @@ _NOISE = re.compile(
 
 def web_url(reference: str, base: str | None = None) -> str | None:
     """The address that a browser would request: absolute, with no fragment or password. None unless it is HTTP(S)."""
+    if _is_plain(reference):
+        return reference
     try:
         url = (join_url(base, reference) if base else normalize_url(reference)).partition("#")[0]
     except ValueError:
@@ -105,7 +107,7 @@ def url_key(url: str) -> str:
 
     A trailing slash and the case of the path are kept, because servers tell those apart.
     """
-    if url.count("/") > 2 and _ALREADY_A_KEY.fullmatch(url):
+    if _is_plain(url):
         return url
     if (parsed := web_url(url)) is None:
         return url
@@ -117,6 +119,10 @@ def url_key(url: str) -> str:
     # The sort is stable, since the order of one name's values can matter.
     query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
     return f"{origin}{path}?{query}" if query else origin + path
+
+
+def _is_plain(url: str) -> bool:
+    return _ALREADY_A_KEY.fullmatch(url) is not None
 
 
 def _one_spelling(found: re.Match[str]) -> str:

@@ -29,7 +29,7 @@ def link_copies(
     for facts in facts_with(connection, site.id, {facts.fingerprint for facts in fresh if facts.fingerprint}):
         alike[facts.fingerprint].append(facts)
     linked, changed = {}, []
-    for pages in (pages for pages in alike.values() if len(pages) > 1):
+    for pages in alike.values():
         groups: dict[int, list[PageFacts]] = {}
         for facts in sorted(pages, key=lambda facts: (facts.key in said, facts.key)):
             home = facts.same_as or facts.key

@@ -70,7 +70,7 @@ class Crawl:
                         tasks.start(self._visit(*taken))
                 if not tasks:
                     return is_allowed
-                await tasks.any_ended(timeout=1)
+                await tasks.any_ended(at_most=1)
                 self._between_pages()
         finally:
             await tasks.stop()

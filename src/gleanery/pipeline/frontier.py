@@ -4,6 +4,8 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import filterfalse
+from operator import attrgetter
 
 from gleanery.crawl import Reason
 from gleanery.explore import Guide, Placement
@@ -51,8 +53,10 @@ class Frontier:
 
     def add_later(self, links: Iterable[Link], depth: int, found_on: int) -> None:
         """For links that are probably known: one query at the next commit spares the guide most of them."""
-        way = (depth, found_on)
-        for url, _, _ in self.unmet(links, depth):
+        way, urls = (depth, found_on), map(attrgetter("url"), links)
+        if self._source.site.settings.depth is None:
+            urls = filterfalse(self._met.__contains__, urls)
+        for url in urls:
             if self._later.setdefault(url, way)[0] > depth:
                 self._later[url] = way
 
@@ -91,7 +95,7 @@ class Frontier:
             if not self._next:
                 return None
             entry, known = self._next.popleft()
-            if self._place(entry).state == "waiting":
+            if self._guide.stands_by(entry.url, entry.priority) or self._place(entry).state == "waiting":
                 return entry, known
             self._batch.settled[entry.key] = entry
 

@@ -72,7 +72,7 @@ class Intake:
                 is_sure = self._routine.passes(fields)
             if is_sure:
                 self.frontier.add_later(() if self._guide.list_only else links, depth + 1, facts.key)
-                return self._guide.see(reading.page, (), depth, is_surely_target=True)
+                return self._guide.see_routine(reading.page, depth)
         # The guide reads a list's links as a whole, but those of a record's page matter only if they are new.
         if self._is_one_a_page and self._is_placed_as_target(facts.url):
             links = self.frontier.unmet(links, depth + 1)
@@ -84,8 +84,8 @@ class Intake:
         return appraisal
 
     async def _read_ahead(self, reading: PageReading, facts: PageFacts, change: Change) -> None:
-        """Asks another core for what `take_in` will probably need, unless that includes the tree itself."""
-        if not self.ahead.has_room or reading.page.is_parsed:
+        """Asks for what `take_in` will probably need, unless that includes the tree itself."""
+        if not self.ahead.room or reading.page.is_parsed:
             return
         parts: tuple[str, ...] = ("links",) if change == "unchanged" else ("links", "title", "language", "compressed")
         if self._is_one_a_page and self._guide.expects_target(facts.url):

@@ -4,9 +4,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gleanery.explore import main_content_of, may_be_empty
+from gleanery.explore import main_text_of, may_be_empty
 from gleanery.page import Page
-from gleanery.page.content import content_at, main_content
 from gleanery.page.links import Link, links_of
 from gleanery.pipeline.crashes import PAGE_FAULTS
 from gleanery.recipe import Recipe, Record
@@ -83,9 +82,9 @@ class PageReading:
     def target_text(self) -> str:
         """The main text, if this is a target."""
         recipe = self._reader.recipe
-        return main_content_of(self.page, recipe.pages, self._reader.model).text if recipe else self.other_text
+        return main_text_of(self.page, recipe.pages.main_content, self._reader.model) if recipe else self.other_text
 
     @cached_property
     def other_text(self) -> str:
         """A page's own word for where its content is saves the model, which costs more than all else in a harvest."""
-        return (content_at(self.page, _DECLARED_MAIN) or main_content(self.page, self._reader.model)).text
+        return main_text_of(self.page, [_DECLARED_MAIN], self._reader.model)

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Collection, Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from gleanery.crawl import run
@@ -52,26 +51,38 @@ class Tasks:
 
     def __init__(self) -> None:
         self._all: set[asyncio.Task[None]] = set()
-        self._ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
+        self._ended: list[asyncio.Task[None]] = []
+        self._news = asyncio.Event()
+        self._alarm: asyncio.TimerHandle | None = None
 
     def __len__(self) -> int:
         return len(self._all)
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
         self._all.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._ended.put_nowait)
+        task.add_done_callback(self._note_end)
 
-    async def any_ended(self, timeout: float) -> None:
-        """Raises a task's error."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(timeout):
-                self._ended.put_nowait(await self._ended.get())
-        while not self._ended.empty():
-            self._all.remove(task := self._ended.get_nowait())
+    async def any_ended(self, at_most: float) -> None:
+        """It may return sooner. Raises a task's error."""
+        self._alarm = self._alarm or asyncio.get_running_loop().call_later(at_most, self._ring)
+        await self._news.wait()
+        self._news.clear()
+        while self._ended:
+            self._all.remove(task := self._ended.pop())
             task.result()
 
     async def stop(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
         await stop(self._all)
+
+    def _note_end(self, task: asyncio.Task[None]) -> None:
+        self._ended.append(task)
+        self._news.set()
+
+    def _ring(self) -> None:
+        self._alarm = None
+        self._news.set()
 
 
 async def stop(tasks: Collection[asyncio.Task[T]]) -> None:

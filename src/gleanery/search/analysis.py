@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from gleanery.search.language import letters, stem
 
@@ -83,6 +83,7 @@ def stem_of(word: str, language: str) -> str:
     return stem(unmarked(word), language)
 
 
+@lru_cache(maxsize=32_768)
 def term_of(word: str, language: str) -> str:
     """What the index lists. In the order of terms, the forms of one stem are neighbours."""
     return f"{stem_of(word, language)} {language} {word[:_LONGEST_WORD]}"

@@ -16,6 +16,14 @@ from gleanery.store.trouble import StoreError, explained
 
 LOCK_WAIT_SECONDS = 15.0
 
+_SQLITE_SETTINGS = (
+    "journal_mode=WAL",
+    "synchronous=NORMAL",
+    "foreign_keys=ON",
+    "cache_size=-16000",
+    # Each batch rewrites many of the same index pages, which are then copied out of the log once and not every time.
+    "wal_autocheckpoint=10000",
+)
 _CONNECT_SECONDS = 15
 _SECRET_PARAMETERS = ("password", "sslpassword")
 
@@ -140,7 +148,7 @@ def _sqlite_engine(url: URL, lock_wait: float) -> Engine:
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
-        for setting in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "cache_size=-16000"):
+        for setting in _SQLITE_SETTINGS:
             connection.execute(f"PRAGMA {setting}")
 
     return engine

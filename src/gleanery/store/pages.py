@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 
 from gleanery.page import Page
 from gleanery.store.compression import decompressed
-from gleanery.store.records.bulk import update_rows
+from gleanery.store.records.bulk import is_among, update_rows
 from gleanery.store.tables import contents, pages, unchecked
 from gleanery.store.upsert import upsert
 
@@ -99,8 +99,13 @@ def facts_at(connection: Connection, site_id: int, keys: Collection[int]) -> dic
 
 
 def facts_with(connection: Connection, site_id: int, fingerprints: Collection[str]) -> list[PageFacts]:
-    """The pages whose records have one of these fingerprints."""
-    return _facts(connection, site_id, pages.c.fingerprint.in_(fingerprints)) if fingerprints else []
+    """The pages whose records have one of these fingerprints, if another page's has it too."""
+    if not fingerprints:
+        return []
+    query = select(pages.c.fingerprint).where(is_among(connection, pages.c.fingerprint, fingerprints))
+    query = query.where(pages.c.site_id == site_id).group_by(pages.c.fingerprint).having(func.count() > 1)
+    shared = connection.scalars(query).all()
+    return _facts(connection, site_id, pages.c.fingerprint.in_(shared)) if shared else []
 
 
 def pages_at(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, StoredPage]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,12 @@ from gleanery.page.content.choosing import choose
 from gleanery.page.content.outline import outline_of
 from gleanery.page.content.rendering import MainContent, Part
 from gleanery.page.page import Page
+from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
 from gleanery.page.tree import Element
 
+_INLINE = ", ".join(INLINE_TAGS)
+_UNSEEN = ", ".join((*UNSEEN_TAGS, "video", "audio"))
+_FURNITURE = ":is(nav, footer):not(:has(h1, main, article))"  # one that was never closed holds the rest of the page
 _MOST_PAGES = 30
 _MOST_PATHS = 5
 _LEAST_GAIN = 0.02
@@ -30,15 +35,29 @@ _STABLE_NAME = re.compile("[A-Za-z][a-z]++(?:[_-]++[A-Za-z][a-z]*+|[A-Z][a-z]{2,
 
 def content_at(page: Page, xpath: str) -> MainContent | None:
     """The text in what the XPath selects, less any `<nav>` and `<footer>`. None if there is none."""
+    outlines = [outline_of(element) for element in _outermost_at(page, xpath)]
+    parts = [Part(outline, frozenset(outline.owners)) for outline in outlines if outline.lines]
+    return MainContent(page, parts) if parts else None
+
+
+def text_at(page: Page, xpath: str) -> str:
+    """The words of `content_at` with a line for each block and no other marks, in a third of the time."""
+    lines: list[str] = []
+    for element in _outermost_at(page, xpath):
+        bare = copy(element).remove(_UNSEEN).strip_tags(_INLINE)
+        bare.normalize()
+        lines += bare.remove(_FURNITURE).stripped_strings
+    return squeeze("\0".join(lines)).replace("\0", "\n")
+
+
+def _outermost_at(page: Page, xpath: str) -> list[Element]:
     try:
         found = page.document.xpath(xpath)
     except ValueError as error:
         raise InputError(f"The main content's XPath {xpath!r} is not valid: {error}") from None
     elements = [node for node in found if type(node) is Element] if isinstance(found, list) else []
     selected = set(elements)
-    outlines = [outline_of(element) for element in elements if selected.isdisjoint(element.ancestors)]
-    parts = [Part(outline, frozenset(outline.owners)) for outline in outlines if outline.lines]
-    return MainContent(page, parts) if parts else None
+    return [element for element in elements if selected.isdisjoint(element.ancestors)]
 
 
 def distil_content(pages: Iterable[Page], model: Path | None = None) -> str | None:

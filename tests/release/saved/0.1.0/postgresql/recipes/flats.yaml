@@ -10,19 +10,19 @@ fields:
     checksum: '6c93e8'
   deal:
     xpath: //main/dl[not(@class)][1]/dt[not(@class)][2]
-    confidence: 0.38
+    confidence: 0.36
     checksum: da7d1e
   price:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
     label: 家賃
     currency: JPY
-    confidence: 0.99
+    confidence: 0.98
     checksum: '37c55e'
   fee:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
     label: 共益費
     currency: JPY
-    confidence: 0.95
+    confidence: 0.94
     checksum: e3de45
   deposit:
     xpath:  # not found: write an XPath here
@@ -35,7 +35,7 @@ fields:
     label: 面積
     decimal: .
     unit: m2
-    confidence: 0.98
+    confidence: 0.96
     checksum: f89950
   land_area:
     xpath:  # not found: write an XPath here
@@ -53,12 +53,12 @@ fields:
   floor:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
     label: 階数
-    confidence: 0.92
+    confidence: 0.91
     checksum: ceac91
   built:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
     label: 築年
-    confidence: 0.97
+    confidence: 0.95
     checksum: e3d69f
   address:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
