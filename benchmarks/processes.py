@@ -16,7 +16,7 @@ class Cost(NamedTuple):
     cpu_seconds: float
     seconds: float
     megabytes: float
-    """The peaks of its processes' resident memory, added up."""
+    """The peaks of its processes' resident memory, added up. The libraries that they share count once."""
 
 
 def cost_of(command: Sequence[object], environment: Mapping[str, str] = {}) -> Cost:
@@ -41,5 +41,7 @@ def _peaks_of_children(parent: int) -> dict[int, int]:
     with suppress(OSError, IndexError):  # a thread or a child may end at any moment
         for children in Path(f"/proc/{parent}/task").glob("*/children"):
             for child in children.read_text().split():
-                peaks[int(child)] = int(Path(f"/proc/{child}/status").read_text().split("VmHWM:")[1].split()[0])
+                status = Path(f"/proc/{child}/status").read_text()
+                peak, libraries = (int(status.split(name)[1].split()[0]) for name in ("VmHWM:", "RssFile:"))
+                peaks[int(child)] = peak - libraries
     return peaks

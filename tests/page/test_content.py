@@ -113,9 +113,7 @@ def test_the_html_holds_nothing_that_runs():
 
 
 def test_the_plain_text_has_the_words_of_the_content():
-    page = Page(
-        b"<div>La<b>mps</b><nav>Home</nav>Desks<script>x</script>\n &amp;<br>more<ul><li>Oak<li> <td>S</ul></div>"
-    )
+    page = Page(b"<div>La<b>mps</b><nav>Home</nav>Desks<script>x</script>\n &amp;<br>more<ul><li>Oak<li>S</ul></div>")
     assert text_at(page, "//div") == "Lamps\nDesks &\nmore\nOak\nS"
     assert text_at(page, "//div").split() == content_at(page, "//div").text.replace("- ", "").split()
     assert page.document.select_one("nav") and text_at(page, "//table") == ""

@@ -54,9 +54,7 @@ class Frontier:
     def add_later(self, links: Iterable[Link], depth: int, found_on: int) -> None:
         """For links that are probably known: one query at the next commit spares the guide most of them."""
         way, urls = (depth, found_on), map(attrgetter("url"), links)
-        if self._source.site.settings.depth is None:
-            urls = filterfalse(self._met.__contains__, urls)
-        for url in urls:
+        for url in filterfalse(self._met.__contains__, urls) if self._source.site.settings.depth is None else urls:
             if self._later.setdefault(url, way)[0] > depth:
                 self._later[url] = way
 

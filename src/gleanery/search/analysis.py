@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 from gleanery.search.language import letters, stem
 
@@ -36,7 +36,7 @@ def normalised(text: str) -> str:
 def words_of(text: str) -> list[str]:
     """In a script without spaces, each character begins a word: itself, and the next one if there is one."""
     plain = normalised(text)
-    if plain.isascii() and not any(sign in plain for sign in ("_", "#", "++")):
+    if plain.isascii() and "_" not in plain and "#" not in plain and "++" not in plain:
         return plain.encode().translate(_ONLY_WORDS).decode().split()  # the same, in a quarter of the time
     return (_ASCII_WORD if plain.isascii() else _any_word()).findall(plain)
 
@@ -83,7 +83,6 @@ def stem_of(word: str, language: str) -> str:
     return stem(unmarked(word), language)
 
 
-@lru_cache(maxsize=32_768)
 def term_of(word: str, language: str) -> str:
     """What the index lists. In the order of terms, the forms of one stem are neighbours."""
     return f"{stem_of(word, language)} {language} {word[:_LONGEST_WORD]}"

@@ -83,9 +83,9 @@ class Inverter:
         of_entry = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[positions]
         is_first = np.ones(len(positions), np.bool_)
         is_first[1:] = (of_term[1:] != of_term[:-1]) | (of_entry[1:] != of_entry[:-1])
-        firsts = np.flatnonzero(is_first)
-        position_starts = np.searchsorted(of_term, np.arange(len(terms) + 1, dtype=np.int32))
-        entry_starts, counts = np.searchsorted(firsts, position_starts), np.diff(firsts, append=len(positions))
+        firsts = np.arange(len(positions), dtype=np.int32)[is_first]
+        position_starts = np.searchsorted(of_term, np.arange(len(terms) + 1, dtype=np.int32)).astype(np.int32)
+        entry_starts, counts = np.searchsorted(firsts, position_starts), np.diff(firsts, append=position_starts[-1])
         return terms, Postings(entry_starts, position_starts, of_entry[firsts], counts, positions)
 
     def _terms(self) -> tuple[list[str], Numbers]:
