@@ -24,7 +24,7 @@ class Address(NamedTuple):
         return spell(self.segments, self.parameters)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def address_of(url: str) -> Address:
     host, path, query = _PARTS.findall(url)[0]
     segments = [_decoded(segment.partition(";")[0]) for segment in path.split("/") if segment]

@@ -29,6 +29,10 @@ class _Known:
     order: float
     taken: bool = False
     alive: bool | None = None
+    address: Address = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.address = address_of(self.url)
 
 
 @dataclass
@@ -107,7 +111,7 @@ class Sampler:
             if not known.taken:
                 known.taken = True
                 self._in_flight.add(key)
-                self._pool_of(address_of(known.url)).tried += 1
+                self._pool_of(known.address).tried += 1
                 self._spent += 1
                 urls.append(known.url)
         return urls
@@ -134,13 +138,15 @@ class Sampler:
 
     def _pool_of(self, address: Address) -> _Pool:
         """Filters that are each offered alone combine without end, so they share one pool, with the sort orders."""
-        filters, path = filters_of(address), form_of(address).segments
-        is_combination = len(filters) > 1 and all((path, name) in self._facets for name, _ in filters)
+        filters = filters_of(address)
+        is_combination = len(filters) > 1 and all(
+            (form_of(address).segments, name) in self._facets for name, _ in filters
+        )
         return self._pools[_VARIANTS if is_combination or is_reordered(address) else self.shapes.of(address)]
 
     def _pool(self, key: str) -> None:
         known = self._known[key]
-        address = address_of(known.url)
+        address = known.address
         pool = self._pool_of(address)
         pool.size += 1
         if key in self._verdicts:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from gleanery.explore.addresses import Address, spell
 
@@ -30,17 +30,18 @@ class Shapes:
 
     def __init__(self) -> None:
         self._counts: Counter[object] = Counter()
+        self._parts_of = cache(lambda address: (form_of(address), _words_of(address)))
 
     def add(self, address: Address) -> None:
-        form = form_of(address)
+        form, all_words = self._parts_of(address)
         self._counts[form] += 1
-        self._counts.update((form, at, word) for at, words in _words_of(address) for word in words)
+        self._counts.update((form, at, word) for at, words in all_words for word in words)
 
     def of(self, address: Address) -> str:
-        form = form_of(address)
+        form, all_words = self._parts_of(address)
         enough = max(_FEWEST, _SMALLEST_SHARE * self._counts[form])
         segments, kept = list(form.segments), 0
-        for at, words in _words_of(address):
+        for at, words in all_words:
             # Words that vary together, as a city and a trade do, would multiply the shapes.
             needed = max(enough, self._counts[form] / 4) if kept else enough
             if word := next(
@@ -56,7 +57,6 @@ class Shapes:
         return form.host + spell(segments, form.parameters)
 
 
-@lru_cache(maxsize=4096)
 def _words_of(address: Address) -> tuple[tuple[int, tuple[str, ...]], ...]:
     """For each segment, the ways to keep some of it, the fullest first."""
     found: list[tuple[int, tuple[str, ...]]] = []

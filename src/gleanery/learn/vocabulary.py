@@ -24,7 +24,7 @@ _SHORTEST_IN_COMPOUND = 5
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=10_000)
 def words_of(text: str) -> tuple[str, ...]:
     """Folded words: `unitPrices`, `unit_price` and `Unit price:` are the same."""
     words = _WORD.findall(_WORD_BREAK.sub(" ", unicodedata.normalize("NFKC", text)).casefold())

@@ -1,5 +1,6 @@
 """Sample to recipe. It needs no network, and runs again when the schema, the examples or the model change."""
 
+import gc
 from dataclasses import replace
 from itertools import islice
 
@@ -66,9 +67,10 @@ def learn_again(site: Site, schema: Schema) -> None:
 def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
     pages, examples = with_examples(site, sample)
     previous = site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
-    return learn_recipe(
-        pages, schema, examples=examples, previous=previous, model=site.settings.model, report=site.tell
-    )
+    model = site.settings.model
+    recipe = learn_recipe(pages, schema, examples=examples, previous=previous, model=model, report=site.tell)
+    gc.collect()  # the sample's trees are held in cycles, and a crawl collects garbage too seldom to find them soon
+    return recipe
 
 
 def with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Example]]:
