@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from gleanery.explore.addresses import address_of
 from gleanery.explore.memory import Memory, PageGroup
-from gleanery.explore.shapes import Shapes
+from gleanery.explore.shapes import shapes_of
 from gleanery.explore.survey import Verdict
 from gleanery.explore.templates import group_by_template, likenesses, skeleton_of, template_of, weigh_features
 from gleanery.explore.url_classifier import Role, describe_addresses, learn_patterns
@@ -15,13 +14,6 @@ from gleanery.page.links import links_of
 from gleanery.page.urls import url_key
 
 _AS_ALIKE = 0.9
-
-
-def shapes_of(urls: Sequence[str]) -> list[str]:
-    shapes, addresses = Shapes(), list(map(address_of, urls))
-    for address in addresses:
-        shapes.add(address)
-    return list(map(shapes.of, addresses))
 
 
 def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:

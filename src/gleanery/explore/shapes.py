@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from gleanery.explore.addresses import Address, spell
+from gleanery.explore.addresses import Address, address_of, spell
 
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$", re.IGNORECASE)
 _NUMBERED_WORD = re.compile(r"([^\W\d_]{1,12}[-_]?)\d+")
@@ -55,6 +56,13 @@ class Shapes:
                 segments[at] = word
                 kept += self._counts[form, at, word] < self._counts[form] / 4
         return form.host + spell(segments, form.parameters)
+
+
+def shapes_of(urls: Sequence[str]) -> list[str]:
+    shapes, addresses = Shapes(), list(map(address_of, urls))
+    for address in addresses:
+        shapes.add(address)
+    return list(map(shapes.of, addresses))
 
 
 def _words_of(address: Address) -> tuple[tuple[int, tuple[str, ...]], ...]:

@@ -6,8 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from gleanery.errors import GleaneryError
-from gleanery.explore.addresses import address_of
-from gleanery.explore.shapes import Shapes
+from gleanery.explore.shapes import shapes_of
 from gleanery.explore.templates import group_by_template, skeleton_of, weigh_features
 from gleanery.learn.suggesting import Draft, draft_schema
 from gleanery.page import Page
@@ -57,11 +56,8 @@ def _is_address(source: str) -> bool:
 
 
 def _by_template(pages: list[Page]) -> list[list[Page]]:
-    shapes, addresses = Shapes(), [address_of(page.url or "") for page in pages]
-    for address in addresses:
-        shapes.add(address)
-    skeletons, page_shapes = list(map(skeleton_of, pages)), list(map(shapes.of, addresses))
-    groups = group_by_template(skeletons, page_shapes, weigh_features(skeletons, page_shapes))
+    skeletons, shapes = list(map(skeleton_of, pages)), shapes_of([page.url or "" for page in pages])
+    groups = group_by_template(skeletons, shapes, weigh_features(skeletons, shapes))
     return [[pages[at] for at in group] for group in sorted(groups, key=len, reverse=True)[:_MOST_TEMPLATES]]
 
 

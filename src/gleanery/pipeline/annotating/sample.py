@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from gleanery.errors import InputError
 from gleanery.explore import Verdict
-from gleanery.explore.picking import shapes_of, verdict_for
+from gleanery.explore.picking import verdict_for
+from gleanery.explore.shapes import shapes_of
 from gleanery.learn.choosing import choose_pages
 from gleanery.learn.marking.draft import Draft, Saved
 from gleanery.learn.marking.finding import by_doubt, rules_of
