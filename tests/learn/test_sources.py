@@ -5,7 +5,10 @@ from decimal import Decimal
 
 import pytest
 
+from gleanery.learn.layouts import combine
+from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
+from gleanery.schema import Field
 from tests.learn.sites import THINGS, amount, data, learned, page, pages, schema_of
 
 MAKERS = ["Norda", "Velk", "Ostrum", "Halden", "Brisk"]
@@ -231,3 +234,11 @@ def test_a_block_that_has_a_former_price_on_one_page_is_not_the_price():
 
     site = pages(map(body, range(4)))
     assert amount(data(learned(site, {"title": "text", "price": "money"}), site[2])["price"]) == 45
+
+
+def test_a_sure_label_beats_a_doubtful_guess_on_a_page_that_passed_for_another_layout():
+    usual, odd = (Page(f"<h2>Use</h2><p>{use}</p><div>{more}</div>".encode()) for use, more in (("a", ""), ("b", "c")))
+    by_label = Rule(xpath="//h2[normalize-space()=$label]/following-sibling::*[1]", label="Use", confidence=0.95)
+    for confidence, xpath in ((0.6, by_label.xpath), (0.85, "//div")):
+        layouts = [(by_label, [usual]), (Rule(xpath="//div", confidence=confidence), [odd])]
+        assert combine(Field(name="use"), layouts, "en").xpath == xpath

@@ -9,6 +9,7 @@ from gleanery.recipe.extractor import readings
 from gleanery.schema import Field
 
 _LEAST_SHARED = 0.5
+_SURE, _DOUBTFUL = 0.9, 0.75
 _FEWEST_NAMES = 15  # with fewer, a page's markup says too little about its layout
 
 
@@ -54,6 +55,10 @@ def _in_safe_order(
         return [value for value, _ in readings(field, rule, page, page.document, language)]
 
     wanted = {page: values(rule, page) for rule, pages in layouts for page in pages}
+    if (usual := layouts[0][0]).label and (usual.confidence or 0) >= _SURE:
+        # A page may pass for another layout by its length alone. A label that it shares beats a doubtful guess there.
+        doubtful = (page for rule, pages in layouts[1:] if (rule.confidence or 0) < _DOUBTFUL for page in pages)
+        wanted |= {page: got for page in doubtful if wanted[page] and (got := values(usual, page))}
     given = [{page: got for page in wanted if (got := values(way, page))} for way in ways]
     ordered, left = [], list(range(len(ways)))
     while useful := [at for at in left if any(wanted.get(page) == got for page, got in given[at].items())]:
