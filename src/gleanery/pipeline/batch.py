@@ -13,7 +13,7 @@ from gleanery.store.pages import Content, PageFacts, save_contents, save_facts, 
 from gleanery.store.queue import Entry
 from gleanery.store.runs import add_counts, save_run
 
-_MOST_PAGES, _MOST_LINKS = 500, 20_000
+_MOST_PAGES, _MOST_LINKS = 400, 20_000
 
 
 class Batch:

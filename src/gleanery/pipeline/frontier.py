@@ -17,7 +17,7 @@ from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage, pages_at
 from gleanery.store.queue import DEMANDED, Entry
 
-_LEAST_AT_ONCE, _MOST_AT_ONCE = 32, 512
+_LEAST_AT_ONCE, _MOST_AT_ONCE = 32, 384
 _SECONDS_AHEAD = 2.0
 _BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
 _REMEMBERED = 30_000

@@ -15,11 +15,12 @@ from gleanery.pipeline.reading import PageReader, PageReading
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.search.documents import Document, clear_index, drop_gone, save_documents, unread_pages
 from gleanery.search.graph import update_graph
-from gleanery.search.segments import index_pending, tidy
+from gleanery.search.segments import MOST_WORDS, index_pending, tidy
 from gleanery.store.pages import PageFacts, StoredPage, pages_at
 from gleanery.store.runs import Run
 
 _PAGES_AT_ONCE = 200
+_CHARACTERS_WORTH_A_SEGMENT = 4 * MOST_WORDS
 _COMMITS_UNSEARCHABLE = 5  # new pages wait for each other, since one large segment costs less than many small
 
 
@@ -29,7 +30,7 @@ class Indexing:
     def __init__(self, site: Site, run: Run) -> None:
         self._site, self._run = site, run
         self._documents: dict[int, Document] = {}
-        self._indexed_at = time.monotonic()
+        self._indexed_at, self._unindexed = time.monotonic(), 0
 
     def add(self, facts: PageFacts, reading: PageReading, links: Collection[Link]) -> None:
         if facts.kind != "empty" and facts.fetched_at >= self._run.started_at:
@@ -38,11 +39,13 @@ class Indexing:
     def write(self, connection: Connection) -> None:
         """In the transaction that stores those pages."""
         has_replaced = save_documents(connection, self._site.id, self._documents.values())
+        self._unindexed += sum(len(document.text) for document in self._documents.values())
         self._documents.clear()
         seconds = _COMMITS_UNSEARCHABLE * self._site.database.seconds_between_commits
-        if has_replaced or time.monotonic() - self._indexed_at > seconds:
+        is_due = self._unindexed > _CHARACTERS_WORTH_A_SEGMENT or time.monotonic() - self._indexed_at > seconds
+        if has_replaced or is_due:
             tidy(connection)
-            self._indexed_at = time.monotonic()
+            self._indexed_at, self._unindexed = time.monotonic(), 0
 
 
 def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:

@@ -16,7 +16,7 @@ _MOST_PROCESSES = 3  # fetching and storing can't keep more of them busy
 _LEAST_RATE = 50  # pages a second
 _LEAST_WAITING = 1000  # pages that make it worth starting a process
 _PAGES_IN_A_LOT = 32
-_LOTS_FOR_A_PROCESS = 4
+_LOTS_FOR_A_PROCESS = 3
 _LONGEST_WAIT = 0.2  # seconds
 
 _Lot = list[tuple[Errand, asyncio.Future[Parts | None]]]

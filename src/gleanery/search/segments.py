@@ -27,7 +27,7 @@ from gleanery.store.compression import decompressed
 from gleanery.store.locks import take_turn
 from gleanery.store.records.bulk import is_among
 
-MOST_WORDS = 2_000_000
+MOST_WORDS = 1_000_000
 """In a segment. It bounds the memory that indexing takes."""
 
 _SMALL_SIZES = (8_000, 64_000, 512_000)

@@ -20,7 +20,7 @@ _SQLITE_SETTINGS = (
     "journal_mode=WAL",
     "synchronous=NORMAL",
     "foreign_keys=ON",
-    "cache_size=-16000",
+    "cache_size=-8000",
     # Each batch rewrites many of the same index pages, which are then copied out of the log once and not every time.
     "wal_autocheckpoint=10000",
 )

@@ -6,7 +6,7 @@ from hashlib import blake2b, sha256
 from gleanery.page.urls import url_key
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=16_384)
 def key_of(url: str) -> int:
     """The same for all spellings of an address. Two of a site's ten million share one with odds of 1 in 370,000."""
     return number_of(url_key(url))
