@@ -7,8 +7,8 @@ import pytest
 from gleanery.errors import InputError
 from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.project import writing_to
-from gleanery.pipeline.rebuilding import rebuild
 from gleanery.pipeline.recipe_copy import RecipeConflict
+from gleanery.pipeline.reextract import reextract
 from gleanery.pipeline.site import sites_of
 from gleanery.recipe.file import load_recipe, save_recipe
 from gleanery.store.recipes import add_recipe_version
@@ -87,8 +87,7 @@ def test_a_notice_replaces_neither_the_record_nor_the_stored_page(shop, schema, 
     shop.pages["/lamp/3"] = "<h1>Before you continue</h1>"
     assert sum(harvested(project).failed.values()) == 1
     assert prices_in(project) == true_prices()
-    with writing_to(project) as opened:
-        rebuild(sites_of(opened)[0])
+    reextract(project)
     assert prices_in(project) == true_prices()
 
 

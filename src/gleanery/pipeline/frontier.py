@@ -125,7 +125,7 @@ class Frontier:
             if not entries:
                 return
             self.add((self._guide.place(entry.url, entry.depth) for entry in entries), None)
-            self._batch.commit()
+            self.commit()
             after = entries[-1].key
 
     def _place(self, entry: Entry) -> Entry:

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from gleanery.pipeline.lookup import NotFound
-from gleanery.pipeline.project import Project, is_busy
+from gleanery.pipeline.project import Project, has_writer
 from gleanery.pipeline.project_file import SiteEntry
 from gleanery.pipeline.schema_files import schema_files
 from gleanery.pipeline.site import sites_of
 from gleanery.pipeline.standing import SiteStatus, status_of
-from gleanery.store.locks import has_sole_writer
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def overviews(project: Project, names: list[str]) -> list[SiteOverview]:
     schema_ids = {entry.name: file.id for file in schema_files(project).values() for entry in file.sites}
     found = []
     with project.database.snapshot() as connection:
-        busy = is_busy(project.folder) if project.database.is_sqlite else has_sole_writer(connection)
+        busy = has_writer(project, connection)
         for name in names:
             entry, site = entries.get(name), sites.get(name)
             if not (known := entry or site):

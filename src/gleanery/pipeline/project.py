@@ -12,7 +12,7 @@ from gleanery.errors import GleaneryError, InputError
 from gleanery.pipeline.location import PROJECT_FILE, check_is_project, database_of, location_of
 from gleanery.pipeline.project_file import ProjectFile
 from gleanery.store.engine import Database, database_url, open_database, without_password
-from gleanery.store.locks import become_fellow_writer, become_sole_writer
+from gleanery.store.locks import become_fellow_writer, become_sole_writer, has_sole_writer
 from gleanery.store.runs import mark_inactive
 from gleanery.store.submissions import UNDER_WAY, count_submissions
 
@@ -105,6 +105,16 @@ def is_busy(folder: Path) -> bool:
         return isinstance(error, Timeout)
 
 
+def has_writer(project: Project, connection: Connection) -> bool:
+    """Also one in another folder, where the database is shared."""
+    return is_busy(project.folder) if project.database.is_sqlite else has_sole_writer(connection)
+
+
+def unusable_folder(folder: Path, error: OSError) -> InputError:
+    cause = "it is a file" if folder.is_file() else error.strerror
+    return InputError(f"{folder} can't be a project's folder: {cause}.")
+
+
 @contextmanager
 def _writer(database: Database, become: Callable[[Connection], bool]) -> Iterator[None]:
     with nullcontext() if database.is_sqlite else database.session() as session:
@@ -127,8 +137,7 @@ def _locked(folder: Path) -> Iterator[None]:
     except Timeout:
         raise _busy(folder) from None
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise InputError(f"{folder} can't be a project's folder: {cause}.") from None
+        raise unusable_folder(folder, error) from None
     try:
         yield
     finally:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from gleanery.pipeline.crashes import CrashJournal
-from gleanery.pipeline.extracting_stored import mark_for_extraction
 from gleanery.pipeline.progress import Progress
 from gleanery.pipeline.recipe_copy import reconcile
 from gleanery.pipeline.refreshing import refresh
@@ -12,9 +11,7 @@ from gleanery.pipeline.tasks import run_to_end
 
 
 def rebuild(site: Site, progress: Callable[[Progress], None] = lambda progress: None) -> None:
-    """Take in the edited recipe, learn what the schema has added, and extract every page. It makes no request."""
+    """After `mark_for_extraction`: take in the edited recipe, learn what the schema has added, and extract again."""
     reconcile(site)
-    with site.database.transaction() as connection:
-        mark_for_extraction(connection, site)
     with CrashJournal(site.project.folder) as journal:
         run_to_end(refresh(site, journal, progress))

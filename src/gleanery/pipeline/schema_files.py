@@ -97,9 +97,7 @@ def schema_in(text: str) -> Schema:
 def add_schema(project: Project, text: str) -> SchemaFile:
     schema = schema_in(text)
     check_name_is_free(project, schema)
-    if (path := _path_for(project, schema)).exists():
-        raise InputError(f'The project has a schema "{path.name}" already. Choose another name, or edit that one.')
-    write_text(path, text)
+    write_text(path := _new_path(project, schema), text)
     return schema_file(project, path.name)
 
 
@@ -107,9 +105,7 @@ def replace_schema(project: Project, former: SchemaFile, text: str) -> SchemaFil
     """A built-in schema gets a copy in the project, and its sites move to that: they share its table."""
     schema = schema_in(text)
     check_name_is_free(project, schema, but_for=former.sites)
-    path = _path_for(project, schema) if former.is_builtin else Path(former.source)
-    if former.is_builtin and path.exists():
-        raise InputError(f'The project has a schema "{path.name}" already. Choose another name, or edit that one.')
+    path = _new_path(project, schema) if former.is_builtin else Path(former.source)
     write_text(path, text)
     if former.is_builtin and former.sites:
         project.file.enrol([site.url for site in former.sites], path, Settings())
@@ -128,9 +124,11 @@ def check_name_is_free(project: Project, schema: Schema, but_for: list[SiteEntry
             )
 
 
-def _path_for(project: Project, schema: Schema) -> Path:
+def _new_path(project: Project, schema: Schema) -> Path:
     stem = re.sub(r"[^\w-]+", "_", schema.name).strip("_")[:60] or "schema"
-    return project.folder.resolve() / _FOLDER / f"{stem}.yaml"
+    if (path := project.folder.resolve() / _FOLDER / f"{stem}.yaml").exists():
+        raise InputError(f'The project has a schema "{path.name}" already. Choose another name, or edit that one.')
+    return path
 
 
 def _extending_no_file(entry: Entry) -> Entry:

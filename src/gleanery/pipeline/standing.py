@@ -9,10 +9,9 @@ from typing import Literal
 from sqlalchemy import Connection
 
 from gleanery.pipeline.lookup import site_named
-from gleanery.pipeline.project import is_busy, open_project
+from gleanery.pipeline.project import has_writer, open_project
 from gleanery.pipeline.site import Site, sites_of
 from gleanery.store import queue
-from gleanery.store.locks import has_sole_writer
 from gleanery.store.pages import count_pages
 from gleanery.store.queue import FailedUrl
 from gleanery.store.records import RecordTables
@@ -62,7 +61,7 @@ def status(project: str | Path = ".", *, site: str | None = None, db: str | None
     with open_project(project, db) as opened:
         sites = [site_named(opened, site)] if site else sites_of(opened)
         with opened.database.snapshot() as connection:
-            busy = is_busy(opened.folder) if opened.database.is_sqlite else has_sole_writer(connection)
+            busy = has_writer(opened, connection)
             return [status_of(connection, each, is_busy=busy) for each in sites]
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from gleanery.errors import InputError
 from gleanery.pipeline.location import PROJECT_FILE, location_of
+from gleanery.pipeline.project import unusable_folder
 from gleanery.pipeline.project_file import ProjectFile
 from gleanery.store.engine import database_url, open_database, without_password
 
@@ -16,8 +16,7 @@ def start_project(folder: Path, db: str | None) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise InputError(f"{folder} can't be a project's folder: {cause}.") from None
+        raise unusable_folder(folder, error) from None
     open_database(location_of(folder, db)).close()
     if (folder / PROJECT_FILE).exists():
         return False
