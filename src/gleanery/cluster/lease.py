@@ -33,6 +33,11 @@ class Lease:
         if any(now - then > self._seconds for now, then in zip(_clocks(), self._heartbeat, strict=True)):
             self.give_up(f"The database has had no heartbeat from this worker for {self._seconds:g} s.", LOST_LEASE)
 
+    def lose_database(self, why: str) -> NoReturn:
+        """A takeover ends the worker's sessions. One that wakes to find them gone blames its own silence."""
+        self.check()
+        self.give_up(why, LOST_DATABASE)
+
     def give_up(self, why: str, code: int) -> NoReturn:
         """At once and from any thread. What is not committed is done again by the next job."""
         try:

@@ -26,7 +26,7 @@ from psycopg import OperationalError
 from sqlalchemy import URL, Connection
 
 from gleanery.cluster import chores, tending
-from gleanery.cluster.lease import LOST_DATABASE, Lease
+from gleanery.cluster.lease import Lease
 from gleanery.cluster.roster import enlist, quiet_for, session_name
 from gleanery.cluster.site_job import SiteJob, Workplace
 from gleanery.cluster.timing import Timing
@@ -194,8 +194,8 @@ class _Shift:
         try:
             yield
         except StoreError as error:
-            lease.give_up(str(error), LOST_DATABASE)
+            lease.lose_database(str(error))
         except (ConnectorException, OperationalError):
-            lease.give_up(f"{self._database.name}: the connection to the database was lost.", LOST_DATABASE)
+            lease.lose_database(f"{self._database.name}: the connection to the database was lost.")
         except Exception:
             lease.give_up(traceback.format_exc(), 1)
