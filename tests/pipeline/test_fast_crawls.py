@@ -9,6 +9,8 @@ from gleanery import reextract
 from gleanery.explore import Guide
 from gleanery.explore.checking import PageCheck
 from gleanery.pipeline import extracting_stored, reading_ahead
+from gleanery.pipeline.project import open_project
+from gleanery.pipeline.site import sites_of
 from gleanery.pipeline.reading import PageReader, PageReading
 from tests.pipeline.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
 
@@ -47,12 +49,14 @@ def on_two_cores(monkeypatch):
 
 def stored(project):
     queries = (
-        "SELECT key, title, main_text, body FROM gleanery_contents ORDER BY key",
+        "SELECT key, title, main_text FROM gleanery_contents ORDER BY key",
         "SELECT url, kind, fingerprint FROM gleanery_pages ORDER BY key",
         "SELECT url, language, title, link_text, text FROM gleanery_documents ORDER BY key",
     )
     records = sorted((record.url, record.data, record.text) for record in records_in(project))
-    return [records, *(rows_of(project, query) for query in queries)]
+    with open_project(project) as opened:
+        bodies = [page.body for site in sites_of(opened) for page in site.stored_pages()]
+    return [records, bodies, *(rows_of(project, query) for query in queries)]
 
 
 def test_two_cores_store_what_one_does(large_shop, schema, project, tmp_path, on_two_cores, monkeypatch):

@@ -1,5 +1,6 @@
 """Starts a command, and turns its errors into messages and exit codes."""
 
+import gc
 import io
 import sys
 
@@ -24,6 +25,7 @@ def main() -> None:
 
 def _run(command: str, arguments: list[str]) -> None:
     if command == "search" and (search := plain_search(arguments)):
+        gc.disable()  # it would only go through what is imported, again and again
         search()
     else:
         from gleanery.cli.app import build_app

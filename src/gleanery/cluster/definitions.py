@@ -44,7 +44,9 @@ class Definitions:
         """Files that no definition names any more are deleted."""
         save_definitions(connection, self._by_site)
         for digest, body in self._bodies.items():
-            connection.execute(insert_into(connection, files).values(digest=digest, body=body).on_conflict_do_nothing())
+            connection.execute(
+                insert_into(connection.dialect, files).values(digest=digest, body=body).on_conflict_do_nothing()
+            )
         listed = connection.scalars(select(submissions.c.definition["files"]))
         named = {digest for listings in listed for listing in listings.values() for digest in listing.values()}
         connection.execute(delete(files).where(files.c.digest.not_in(named)))

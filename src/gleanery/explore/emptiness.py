@@ -16,6 +16,7 @@ _REFRESH = "meta[http-equiv=refresh i][content*=url i]:not(noscript *)"
 _SHORT_NOTICE = 250  # characters of a page's own text
 _LONG_NOTICE = 1200
 _BLANK = 3
+_TOP_HEADINGS = 3
 
 
 def emptiness_of(page: Page, sketch: Sketch) -> Emptiness | None:
@@ -46,7 +47,7 @@ def emptiness_of(page: Page, sketch: Sketch) -> Emptiness | None:
 
 def may_be_empty(page: Page) -> bool:
     """A quick look at the title and the top headings."""
-    headings = (node.text[:200] for node in page.document.select("h1, h2")[:4])
+    headings = (node.text[:200] for tag in ("h1", "h2") for node in page.document.select(tag)[:_TOP_HEADINGS])
     return any(map(_has_phrase, (page.title, *headings))) or page.document.select_one(_REFRESH) is not None
 
 

@@ -64,7 +64,7 @@ def _read(body: bytes, content_type: str | None) -> tuple[str, str]:
     """The encoding and the text."""
     for mark, encoding in _MARKS.items():
         if body.startswith(mark):
-            return encoding, _decoded(body, encoding)
+            return encoding, _decoded(body[len(mark) :], encoding)
     if b"\x1b" not in body and b"\0" not in body[:64]:
         # Text in another encoding is almost never valid UTF-8, while tools that save pages leave stale declarations.
         try:

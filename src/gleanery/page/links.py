@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import repeat
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -19,7 +19,7 @@ _ROBOTS_META = "meta[name=robots i][content], meta[name=gleanery i][content]"
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LONGEST_TEXT = 200
-_HREF, _TEXT = methodcaller("attr", "href"), attrgetter("text")
+_TEXT = attrgetter("text")
 
 _resolved = lru_cache(maxsize=4096)(web_url)
 
@@ -36,7 +36,7 @@ def links_of(page: Page) -> list[Link]:
     origin = origin_of(base) if base and base.startswith("http") else base
     elements = document.select(_LINKING)
     # This runs for every link of every page, so the usual ones are left to `map` and the cache.
-    usual = map(_usual_link, map(_HREF, elements), map(_TEXT, elements), repeat(origin))
+    usual = map(_usual_link, map(Element.attr, elements, repeat("href")), map(_TEXT, elements), repeat(origin))
     unfollowed = set(document.select(_MARKED_NOFOLLOW))
     links: dict[str, Link] = {}
     for element, link in zip(elements, usual, strict=True):

@@ -16,7 +16,7 @@ from gleanery.pipeline.site import Site
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
-from gleanery.store.pages import PageFacts, StoredPage, pages_at, save_facts
+from gleanery.store.pages import PageFacts, pages_at, save_facts
 from gleanery.store.unchecked import Unchecked, keys_to_check, remove_unchecked, save_unchecked, unchecked_at
 from gleanery.store.vanished import predecessors, steady_keys
 
@@ -77,7 +77,7 @@ class Check:
                     if row.key in moved_from:
                         with_past(row, vanished[moved_from[row.key]], self._former_extractor)
                     self._former_extractor.records(page)  # a page that can't be read shows it here, by itself
-                    former = Wording(StoredPage(facts, row.body).page()) if row.body else None
+                    former = Wording(replace(stored[row.key], compressed=row.body).page()) if row.body else None
                     before = records_before(row, facts.url, self._recipe.schema)
                     pages[Visit(Wording(page), before, former)] = facts, row
         return pages

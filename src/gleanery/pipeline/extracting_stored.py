@@ -99,7 +99,9 @@ def _with_parts(site: Site, extraction: Extraction) -> Generator[tuple[StoredPag
 def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generator[Parts | None, None, None]:
     def errand(page: StoredPage) -> Errand:
         parts = ("records",) if page.has_main_text else ("records", "target_text")
-        return Errand(page.compressed, page.facts.url, page.facts.content_type, parts, is_compressed=True)
+        return Errand(
+            page.compressed, page.facts.url, page.facts.content_type, parts, page.dictionary, is_compressed=True
+        )
 
     return map_on_cores(reader.parts_of, map(errand, pages), crashed=lambda _: None, least=1, batch=100)
 

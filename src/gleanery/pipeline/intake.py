@@ -12,8 +12,11 @@ from gleanery.pipeline.noting import is_settled
 from gleanery.pipeline.reading import PageReading
 from gleanery.pipeline.reading_ahead import ReadingAhead
 from gleanery.pipeline.source import Arrival, Change, Source
+from gleanery.store.dictionaries import offer_dictionary
 from gleanery.store.pages import PageFacts
 from gleanery.store.queue import DEMANDED, Entry
+
+_DICTIONARY_AT = 10  # the first pages of a site are the least like the rest
 
 
 class Intake:
@@ -26,6 +29,7 @@ class Intake:
         self._extraction = Extraction(site, recipe) if recipe else None
         self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
         self._is_revisit = source.run.number > 1 and is_settled(site)
+        self._candidates = 0
         self.is_misled = False
         self.batch = Batch(source, self._extraction, Indexing(site, source.run))
         self.frontier = Frontier(source, guide, self.batch)
@@ -58,9 +62,19 @@ class Intake:
             self.frontier.demand(followed, depth + 1, facts.key)
         facts.kind = "empty" if appraisal.empty else "target" if is_target else "other"
         self.batch.keep(arrival)
+        if self._source.dictionary is None and facts.kind == ("target" if self._extraction else "other"):
+            self._consider_as_dictionary(arrival.reading.page)
         if facts.key != entry.key:
             self.frontier.forget(facts.key)
             self.batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
+
+    def _consider_as_dictionary(self, page: Page) -> None:
+        self._candidates += 1
+        if self._candidates == _DICTIONARY_AT:
+            site = self._source.site
+            with site.database.transaction() as connection:
+                dictionary = offer_dictionary(connection, site.id, page.body)
+            self._source.dictionary = dictionary
 
     def _judge(self, entry: Entry, arrival: Arrival) -> Appraisal:
         """What the page is. Its links go to the frontier."""

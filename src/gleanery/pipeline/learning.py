@@ -1,6 +1,5 @@
 """Sample to recipe. It needs no network, and runs again when the schema, the examples or the model change."""
 
-import gc
 from dataclasses import replace
 from itertools import islice
 
@@ -9,6 +8,7 @@ from gleanery.explore.memory import read_memory
 from gleanery.learn import learn_recipe
 from gleanery.learn.examples import Example
 from gleanery.page import Page
+from gleanery.pipeline.freeing import free_memory
 from gleanery.pipeline.judging import patterns_digest
 from gleanery.pipeline.recipe_copy import publish
 from gleanery.pipeline.site import Site
@@ -69,7 +69,8 @@ def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
     previous = site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
     model = site.settings.model
     recipe = learn_recipe(pages, schema, examples=examples, previous=previous, model=model, report=site.tell)
-    gc.collect()  # the sample's trees are held in cycles, and a crawl collects garbage too seldom to find them soon
+    del pages
+    free_memory()
     return recipe
 
 

@@ -27,6 +27,7 @@ class Errand(NamedTuple):
     url: str | None
     content_type: str | None
     parts: tuple[str, ...]
+    dictionary: bytes | None
     is_compressed: bool = False
 
 
@@ -37,8 +38,8 @@ class PageReader:
 
     def parts_of(self, errand: Errand) -> Parts:
         """None of them for a page that can't be read: its error is raised again where the part is asked for."""
-        body = decompressed(errand.body) if errand.is_compressed else errand.body
-        reading = PageReading(Page(body, errand.url, content_type=errand.content_type), self)
+        body = decompressed(errand.body, errand.dictionary) if errand.is_compressed else errand.body
+        reading = PageReading(Page(body, errand.url, content_type=errand.content_type), self, errand.dictionary)
         try:
             return {name: getattr(reading, name) for name in errand.parts}
         except PAGE_FAULTS:
@@ -48,8 +49,11 @@ class PageReader:
 class PageReading:
     """Each property is worked out when it is first asked for, unless `take` has supplied it."""
 
-    def __init__(self, page: Page, reader: PageReader) -> None:
-        self.page, self._reader = page, reader
+    def __init__(self, page: Page, reader: PageReader, dictionary: bytes | None = None) -> None:
+        self.page, self._reader, self._dictionary = page, reader, dictionary
+
+    def errand(self, parts: tuple[str, ...]) -> Errand:
+        return Errand(self.page.body, self.page.url, self.page.content_type, parts, self._dictionary)
 
     def take(self, parts: Parts) -> None:
         vars(self).update(parts)
@@ -68,7 +72,7 @@ class PageReading:
 
     @cached_property
     def compressed(self) -> bytes:
-        return compressed(self.page.body)
+        return compressed(self.page.body, self._dictionary)
 
     @cached_property
     def may_be_empty(self) -> bool:

@@ -43,8 +43,8 @@ class ReadingAhead:
         self.room = (1 + self._most_away) * _PAGES_IN_A_LOT if is_fast else 0
 
     async def supply(self, reading: PageReading, parts: tuple[str, ...]) -> None:
-        page, loop = reading.page, asyncio.get_running_loop()
-        self._lot.append((Errand(page.body, page.url, page.content_type, parts), answer := loop.create_future()))
+        loop = asyncio.get_running_loop()
+        self._lot.append((reading.errand(parts), answer := loop.create_future()))
         if len(self._lot) == _PAGES_IN_A_LOT:
             self._read(self._lot)
         elif len(self._lot) == 1:

@@ -13,6 +13,7 @@ from gleanery.page.links import Link
 from gleanery.pipeline.crashes import PAGE_FAULTS, CrashJournal, unreadable
 from gleanery.pipeline.reading import PageReader, PageReading, ParserCrash
 from gleanery.pipeline.site import Site
+from gleanery.store.dictionaries import dictionary_of
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, facts_at
 from gleanery.store.queue import Entry, storable
@@ -56,6 +57,8 @@ class Source:
         self.reader = PageReader(None, site.settings.model)
         self.read_ahead: Callable[[PageReading, PageFacts, Change], Awaitable[None]] | None = None
         self.journal = journal
+        with site.database.reading() as connection:
+            self.dictionary = dictionary_of(connection, site.id)
         self._max_pages = max_pages
         self._admitted = 0
         self._dated = 0
@@ -164,7 +167,7 @@ class Source:
         if fetched.has_more and not self._has_told_of_limit:
             self._has_told_of_limit = True
             self.site.tell(f"{fetched.url} had more to load. To get it, raise limits.load_more or render_seconds.")
-        reading = PageReading(fetched.page, self.reader)
+        reading = PageReading(fetched.page, self.reader, self.dictionary)
         if self.read_ahead:
             await self.read_ahead(reading, facts, change)
         links, refused = self.fetcher.sort_links(reading.links, follow_none=fetched.nofollow)

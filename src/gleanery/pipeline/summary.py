@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from gleanery.explore import describe_site
@@ -65,7 +64,7 @@ def summary_of(site: Site, *, learn_only: bool = False) -> SiteSummary:
         status, tables = status_of(connection, site), tables_of(connection, site)
         changes = count_changes(connection, site.id, run.started_at) if (run := last_run(connection, site.id)) else {}
         fill_rates = tables.fill_rates(connection, site.name) if tables else {}
-        samples = list(islice(tables.records(connection, site.name), _SAMPLES)) if tables else []
+        samples = tables.reader(connection, site.name).first_records(_SAMPLES) if tables else []
     fields = [
         FieldSummary(name, fill_rates.get(name, 0.0), None if rule.pinned else rule.confidence, not rule.is_blank)
         for name, rule in (_rules(recipe, recipe.schema.fields, recipe.fields) if recipe else ())

@@ -16,6 +16,8 @@ Selected = list[Node | str] | str | float | bool
 
 _HAS_CLASS = re.compile(r"""has-class\(\s*(['"])(.+?)(\*?)\1\s*\)""")
 _NAME, _VALUE = "[a-z][a-z0-9-]*", r"[\w:/.-]+"
+_SELDOM_NESTED = frozenset({"a", "b", "dt", "h2", "h3", "h4", "label", "li", "p", "span", "strong", "th"})
+"""Their whole text is cheaper to get than its first part."""
 # A further predicate might count positions, which it would do among the candidates and not among siblings.
 _END_OF_STEP = r"(?=/|$)"
 _TO_LABEL = re.compile(
@@ -57,13 +59,12 @@ compile_xpath = lru_cache(maxsize=4096)(CompiledXPath)
 
 def _starting_like_label(scope: CompiledXPath, tag: str, document: Document, label: str) -> list[Element]:
     scopes, initial = scope(document, label), label.lstrip(" \f")[:1]
-    return [
-        element
-        for node in (scopes if isinstance(scopes, list) else ())
-        if not isinstance(node, str)
-        for element in node.select(tag)
-        if next(element.stripped_strings, "")[:1] == initial
-    ]
+    nodes = [node for node in scopes if not isinstance(node, str)] if isinstance(scopes, list) else []
+    elements = [element for node in nodes for element in node.select(tag)]
+    if tag in _SELDOM_NESTED:
+        word = next(iter(label.split()), "")
+        return [element for element in elements if word in element.text]
+    return [element for element in elements if next(element.stripped_strings, "")[:1] == initial]
 
 
 def _standard(expression: str) -> XPath:

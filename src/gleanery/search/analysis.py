@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cache
 
-from gleanery.search.language import letters, stem
+from gleanery.search.language import letters, stems
 
 VERSION = 1
 
@@ -80,12 +81,13 @@ def spellings_of(word: str) -> set[str]:
 
 
 def stem_of(word: str, language: str) -> str:
-    return stem(unmarked(word), language)
+    return stems([unmarked(word)], language)[0]
 
 
-def term_of(word: str, language: str) -> str:
+def terms_of(words: Collection[str], language: str) -> list[str]:
     """What the index lists. In the order of terms, the forms of one stem are neighbours."""
-    return f"{stem_of(word, language)} {language} {word[:_LONGEST_WORD]}"
+    found = stems(list(map(unmarked, words)), language)
+    return [f"{stem} {language} {word[:_LONGEST_WORD]}" for stem, word in zip(found, words, strict=True)]
 
 
 def _is_attached(character: str) -> bool:

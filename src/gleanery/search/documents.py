@@ -14,10 +14,11 @@ from gleanery.store.compression import compressed
 from gleanery.store.locks import take_turn
 from gleanery.store.records.bulk import insert_rows, is_among
 from gleanery.store.tables import pages, urls
-from gleanery.store.upsert import upsert
+from gleanery.store.upsert import insert_many, upsert
 from gleanery.store.vanished import GONE
 
 _ALL_PARTS = sum(1 << part for part in PARTS)
+_ADDING = insert(documents)
 
 
 class Document(NamedTuple):
@@ -51,8 +52,7 @@ def save_documents(connection: Connection, site_id: int, given: Collection[Docum
             # Many a page changes only in its markup.
             is_same = indexed.items() <= before._asdict().items()
             changed.append(row | {"document": before.id, "pending": before.pending if is_same else _ALL_PARTS})
-    if added:
-        connection.execute(insert(documents), added)
+    insert_many(connection, _ADDING, added)
     if changed:
         connection.execute(update(documents).where(documents.c.id == bindparam("document")), changed)
     ids = dict(connection.execute(select(documents.c.key, documents.c.id).where(these)).all())

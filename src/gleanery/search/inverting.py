@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.search.analysis import term_of, words_of
+from gleanery.search.analysis import terms_of, words_of
 from gleanery.search.packing import Entries, Numbers, Postings
 
 Origin = tuple[int, str, str]
@@ -90,13 +90,10 @@ class Inverter:
 
     def _terms(self) -> tuple[list[str], Numbers]:
         """The terms in order, and for each word's number its place among them."""
-        by_number = {
-            number: term_of(word, language)
-            for language, words in self._numbers.items()
-            for word, number in words.items()
-        }
-        terms = sorted(set(by_number.values()))
+        numbers = [number for words in self._numbers.values() for number in words.values()]
+        of_words = [term for language, words in self._numbers.items() for term in terms_of(words, language)]
+        terms = sorted(set(of_words))
         place_of = dict(zip(terms, count()))
-        ordinals = np.full(len(by_number) + 1, -1, np.int32)
-        ordinals[list(by_number)] = list(map(place_of.__getitem__, by_number.values()))
+        ordinals = np.full(len(numbers) + 1, -1, np.int32)
+        ordinals[numbers] = list(map(place_of.__getitem__, of_words))
         return terms, ordinals

@@ -21,15 +21,16 @@ class _Stemmers(threading.local):
 _stemmers = _Stemmers()
 
 
-def stem(word: str, language: str) -> str:
-    """The word itself, if there is no stemmer for the language."""
+def stems(words: list[str], language: str) -> list[str]:
+    """The words themselves, if there is no stemmer for the language."""
     known = _stemmers.by_language
     if language not in known:
         try:
             known[language] = Stemmer(_STEMMED_AS.get(language, language), 0)
         except (KeyError, UnicodeError):
             known[language] = None
-    return (known[language] and known[language].stemWord(word)) or word
+    found = known[language].stemWords(words) if known[language] else words
+    return [stem or word for stem, word in zip(found, words, strict=True)]
 
 
 @cache

@@ -50,10 +50,10 @@ documents = Table(
     Column("passages", LargeBinary),  # where each passage of the text starts, in characters and in words
     Column("text", LargeBinary, nullable=False),  # compressed
     Index("gleanery_documents_page", "site_id", "key", unique=True),
-    Index("gleanery_documents_url", "url", postgresql_using="hash"),  # its B-trees refuse a long address
+    Index("gleanery_documents_url", "url"),  # a hash on PostgreSQL, whose B-trees refuse a long address
 )
 IS_PENDING = text("pending > 0")
-Index("gleanery_documents_pending", documents.c.id, sqlite_where=IS_PENDING, postgresql_where=IS_PENDING)
+Index("gleanery_documents_pending", documents.c.id)  # the migration limits it to those
 
 # Most links are the same on every page, and are stored once, as a menu. A page has those of its menu and its own.
 menus = Table(

@@ -33,7 +33,7 @@ def add_follows(connection: Connection, site_id: int, links: Collection[Follow])
             {"site_id": site_id, "path": path, "spelling": number_of(url), "url": url, "url_key": key_of(url)}
             for path, url in links
         ]
-        connection.execute(insert_into(connection, follows).on_conflict_do_nothing(), rows)
+        connection.execute(insert_into(connection.dialect, follows).on_conflict_do_nothing(), rows)
 
 
 def unfetched_follows(connection: Connection, site_id: int, paths: Collection[str], run: int, limit: int) -> list[str]:

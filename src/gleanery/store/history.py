@@ -7,11 +7,14 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Select, delete, func, insert, select
 
+from gleanery.store.records.bulk import is_among
 from gleanery.store.tables import changes, noted, sites
-from gleanery.store.upsert import upsert
+from gleanery.store.upsert import insert_many, upsert
 from gleanery.values import json
 
 Kind = Literal["new", "changed", "moved", "gone"]
+
+_ADDING = insert(changes)
 
 
 class Noted(NamedTuple):
@@ -44,12 +47,18 @@ class Change:
 
 
 def noted_among(connection: Connection, schema: str, ids: Collection[int] | Select[Any]) -> dict[int, Noted]:
+    column = noted.c.record_id
+    is_wanted = column.in_(ids) if isinstance(ids, Select) else is_among(connection, column, ids)
     query = select(noted.c.record_id, noted.c.url, noted.c.data).where(noted.c.schema_name == schema)
-    return {row.record_id: Noted(*row) for row in connection.execute(query.where(noted.c.record_id.in_(ids)))}
+    return {row.record_id: Noted(*row) for row in connection.execute(query.where(is_wanted))}
 
 
 def save_noted(connection: Connection, site_id: int, schema: str, records: Sequence[Noted]) -> None:
-    upsert(connection, noted, [{"schema_name": schema, "site_id": site_id, **record._asdict()} for record in records])
+    rows = [
+        {"schema_name": schema, "site_id": site_id, "record_id": id, "url": url, "data": data}
+        for id, url, data in records
+    ]
+    upsert(connection, noted, rows)
 
 
 def forget_noted(connection: Connection, schema: str, ids: Select[Any]) -> None:
@@ -67,8 +76,7 @@ def add_changes(
         {"site_id": site_id, "number": number, "at": at, "kind": kind, "fields": json.dumps(fields), **record._asdict()}
         for number, (kind, record, fields) in enumerate(found, last_change(connection, site_id) + 1)
     ]
-    if rows:
-        connection.execute(insert(changes), rows)
+    insert_many(connection, _ADDING, rows)
 
 
 def last_change(connection: Connection, site_id: int) -> int:

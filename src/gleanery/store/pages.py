@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 
 from gleanery.page import Page
 from gleanery.store.compression import decompressed
+from gleanery.store.dictionaries import dictionary_of
 from gleanery.store.records.bulk import is_among, update_rows
 from gleanery.store.tables import contents, pages, unchecked
 from gleanery.store.upsert import upsert
@@ -55,11 +56,12 @@ class Content(NamedTuple):
 class StoredPage:
     facts: PageFacts
     compressed: bytes
+    dictionary: bytes | None
     has_main_text: bool = False
 
     @cached_property
     def body(self) -> bytes:
-        return decompressed(self.compressed)
+        return decompressed(self.compressed, self.dictionary)
 
     def page(self) -> Page:
         return Page(self.body, self.facts.url, content_type=self.facts.content_type)
@@ -169,4 +171,6 @@ def _pages(
         .order_by(pages.c.key)
         .limit(limit)
     )
-    return [StoredPage(PageFacts(*row[:-2]), *row[-2:]) for row in connection.execute(query)]
+    rows = connection.execute(query).all()
+    dictionary = dictionary_of(connection, site_id) if rows else None  # afterwards, so that no page is newer
+    return [StoredPage(PageFacts(*facts), body, dictionary, has_text) for *facts, body, has_text in rows]

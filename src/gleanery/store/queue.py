@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, case, false, func, literal, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Dialect, Insert, and_, case, false, func, literal, or_, select, update
 
 from gleanery.store.keys import key_of
 from gleanery.store.records.bulk import is_among
 from gleanery.store.runs import Run
 from gleanery.store.tables import IS_WAITING, pages, urls
-from gleanery.store.upsert import insert_into, upsert
+from gleanery.store.upsert import insert_into, insert_many, upsert
 
 State = Literal["waiting", "done", "dropped", "refused", "failed"]
 """`dropped` is a judgement that may be revised; `refused` is a rule, such as robots.txt or the site's bounds."""
@@ -59,9 +60,12 @@ def offer(connection: Connection, entries: Collection[Entry], *, depth_matters: 
 
     If depth matters, a finished page that turns out to be nearer waits again, since its links may now be in reach.
     """
-    if not entries:
-        return
-    insert = insert_into(connection, urls)
+    insert_many(connection, _offering(connection.dialect, depth_matters), [vars(entry) for entry in entries])
+
+
+@lru_cache(maxsize=8)
+def _offering(dialect: Dialect, depth_matters: bool) -> Insert:
+    insert = insert_into(dialect, urls)
     new, old = insert.excluded, urls.c
     is_stale = old.run < new.run
     is_better = and_(
@@ -81,8 +85,7 @@ def offer(connection: Connection, entries: Collection[Entry], *, depth_matters: 
         "depth": case((was_waiting & (old.depth < new.depth), old.depth), else_=new.depth),
         "sitemap_date": case((is_stale, new.sitemap_date), else_=old.sitemap_date),
     }
-    statement = insert.on_conflict_do_update(index_elements=urls.primary_key, set_=changes, where=is_stale | is_better)
-    connection.execute(statement, [vars(entry) for entry in entries])
+    return insert.on_conflict_do_update(index_elements=urls.primary_key, set_=changes, where=is_stale | is_better)
 
 
 def demand(connection: Connection, run: Run, addresses: Iterable[str]) -> None:

@@ -1,7 +1,7 @@
 """A run is one pass over a site. It may take several harvests to finish, and it has named counters."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, select, update
@@ -43,7 +43,7 @@ def next_run(site_id: int, last: Run | None) -> Run:
 
 def save_run(connection: Connection, run: Run) -> None:
     run.active_at = datetime.now(UTC)
-    upsert(connection, runs, [asdict(run)])
+    upsert(connection, runs, [vars(run)])
 
 
 def mark_inactive(connection: Connection) -> None:
@@ -53,7 +53,7 @@ def mark_inactive(connection: Connection) -> None:
 
 def add_counts(connection: Connection, run: Run, counts: Mapping[str, int]) -> None:
     if counts:
-        insert = insert_into(connection, counters)
+        insert = insert_into(connection.dialect, counters)
         total = {"count": counters.c["count"] + insert.excluded["count"]}
         connection.execute(
             insert.on_conflict_do_update(index_elements=counters.primary_key, set_=total),

@@ -58,7 +58,7 @@ def submission_of(connection: Connection, site_id: int) -> Submission | None:
 
 def save_definitions(connection: Connection, by_site: Mapping[int, dict[str, Any]]) -> None:
     """A site that is new to the cluster is idle."""
-    insert, blank = insert_into(connection, submissions), {"orders": {}, "state": "idle", **AFRESH}
+    insert, blank = insert_into(connection.dialect, submissions), {"orders": {}, "state": "idle", **AFRESH}
     connection.execute(
         insert.on_conflict_do_update(index_elements=["site_id"], set_={"definition": insert.excluded.definition}),
         [{"site_id": site_id, "definition": definition, **blank} for site_id, definition in by_site.items()],

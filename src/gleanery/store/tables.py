@@ -111,14 +111,8 @@ urls = Table(
 )
 # Spelled out, since a planner uses a partial index only where it sees the very same constant.
 IS_WAITING = text("state = 'waiting'")
-Index(
-    "gleanery_urls_waiting",
-    urls.c.site_id,
-    urls.c.priority.desc(),
-    urls.c.position,
-    sqlite_where=IS_WAITING,
-    postgresql_where=IS_WAITING,
-)
+# The migration limits it to those. Saying so here would load PostgreSQL's dialect, a tenth of the time of a search.
+Index("gleanery_urls_waiting", urls.c.site_id, urls.c.priority.desc(), urls.c.position)
 
 pages = Table(
     "gleanery_pages",
@@ -151,6 +145,14 @@ contents = Table(
     _key(),
     Column("title", Text, nullable=False),
     Column("main_text", Text),
+    Column("body", LargeBinary, nullable=False),
+)
+
+# What the bodies in `contents`, `unchecked` and `versions` are compressed against.
+dictionaries = Table(
+    "gleanery_dictionaries",
+    metadata,
+    _site(),
     Column("body", LargeBinary, nullable=False),
 )
 

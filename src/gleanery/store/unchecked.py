@@ -34,7 +34,9 @@ class Held(NamedTuple):
 def add_unchecked(connection: Connection, rows: Collection[Unchecked], changed: Collection[int]) -> None:
     """A page that is there already keeps what it said before. If its content has changed, it is checked again."""
     if rows:
-        connection.execute(insert_into(connection, unchecked).on_conflict_do_nothing(), [asdict(row) for row in rows])
+        connection.execute(
+            insert_into(connection.dialect, unchecked).on_conflict_do_nothing(), [asdict(row) for row in rows]
+        )
         again = (unchecked.c.site_id == next(iter(rows)).site_id, unchecked.c.key.in_(changed))
         connection.execute(update(unchecked).where(*again).values(held_with=None))
 

@@ -183,6 +183,14 @@ def test_text_that_a_database_would_refuse_is_stored(database):
     assert shelf.data() == [{"text": long, "tags": []}, {"text": "a\ufffdb\ufffd", "tags": ["\ufffd"]}]
 
 
+def test_prose_is_not_stored_again_as_its_own_text(database):
+    shelf, prose = Shelf(database, "{name: note, fields: {body: text}}"), {"body": "One.\nTwo."}
+    texts = [{"body": "One. Two."}, prose]
+    shelf.write(*(page(f"/{number}", prose, text=text) for number, text in enumerate(texts)))
+    assert [(record.data, record.text) for record in shelf.records()] == [(prose, text) for text in texts]
+    assert [stored is None for (stored,) in shelf.sql("SELECT _text FROM note ORDER BY _id")] == [True, False]
+
+
 def test_counts_and_fill_rates_are_by_site(database):
     shelf = Shelf(database, MOVIE)
     shelf.write(ONE, page("/bare", {"title": "Bare"}), page("https://b.test/1", {"cast": [actor("ann")]}))

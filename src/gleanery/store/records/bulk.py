@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_core import to_json
 from sqlalchemy import (
+    ARRAY,
     Column,
     ColumnElement,
     Connection,
@@ -20,7 +21,6 @@ from sqlalchemy import (
     select,
     text,
 )
-from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.types import NullType
 
 Rows = Sequence[Sequence[Any]]

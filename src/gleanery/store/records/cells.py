@@ -51,6 +51,11 @@ def from_cells(field: Field, cells: Sequence[Any], exact: str | None) -> Any:
     return _with_decimals(field, cells[0])
 
 
+def usual_text(value: Any) -> Any:
+    """What a value was most likely read from, and so need not be stored beside it: itself, on one line."""
+    return value.replace("\n", " ") if isinstance(value, str) else value
+
+
 def storable(value: Any) -> Any:
     """PostgreSQL's text can hold no NUL, and UTF-8 no half of a character."""
     if isinstance(value, str):

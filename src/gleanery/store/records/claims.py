@@ -8,7 +8,7 @@ from typing import Any
 
 from gleanery.page.urls import url_key
 from gleanery.schema.layout import ADDRESS, SITE, Place
-from gleanery.store.records.cells import storable, to_cells
+from gleanery.store.records.cells import storable, to_cells, usual_text
 from gleanery.store.records.definitions import RecordTable
 from gleanery.store.records.identity import address_key, key_part, pair_key, row_key, stated
 from gleanery.store.records.model import MissingKey, PageRecords
@@ -139,7 +139,7 @@ def _says(table: RecordTable, place: Place, data: Values, text: Values, on_link:
         if (name in place.fields and place.fields[name].on_link) == on_link:
             cells, exact = to_cells(field, value)
             shown = text.get(name)
-            says[name] = [None if shown == value else storable(shown), exact, *cells]
+            says[name] = [None if shown == usual_text(value) else storable(shown), exact, *cells]
             if column := table.follow_columns.get(name):
                 says[f"_{column}"] = address_key(value)
     return says

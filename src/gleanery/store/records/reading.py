@@ -12,7 +12,7 @@ from gleanery.schema import Schema
 from gleanery.schema.layout import Place
 from gleanery.store.records import ledger
 from gleanery.store.records.bulk import by_index, is_among
-from gleanery.store.records.cells import from_cells
+from gleanery.store.records.cells import from_cells, usual_text
 from gleanery.store.records.claims import REPEATS
 from gleanery.store.records.definitions import RecordTable
 from gleanery.store.records.model import StoredRecord
@@ -48,6 +48,10 @@ class Reader:
 
     def records(self) -> Iterator[StoredRecord]:
         return self._records_in(self._root, self._batches(self._main, self._only_records(select(self._main.sql))))
+
+    def first_records(self, count: int) -> list[StoredRecord]:
+        ids = self._connection.scalars(self.ids(self._root).order_by(self._main.sql.c["_id"]).limit(count)).all()
+        return list(self.records_at(self._root, ids))
 
     def ids(self, place: Place) -> Query:
         """A query for the current records of the schema, or of one of its nested tables."""
@@ -256,7 +260,7 @@ def values_of(table: RecordTable, row: Row) -> tuple[Values, Values]:
         if name in texts:
             text[name] = texts[name]
         elif value and isinstance(value[0] if isinstance(value, list) else value, str):
-            text[name] = value
+            text[name] = usual_text(value)
     return data, text
 
 

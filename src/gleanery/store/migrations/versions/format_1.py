@@ -38,6 +38,7 @@ def _sites_and_pages() -> None:
         sa.Column("main_text", sa.Text()),
         sa.Column("body", sa.LargeBinary(), nullable=False),
     )
+    op.create_table("gleanery_dictionaries", _site(), sa.Column("body", sa.LargeBinary(), nullable=False))
     op.create_table(
         "gleanery_assets",
         _site(),
