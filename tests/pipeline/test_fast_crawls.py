@@ -10,8 +10,8 @@ from gleanery.explore import Guide
 from gleanery.explore.checking import PageCheck
 from gleanery.pipeline import extracting_stored, reading_ahead
 from gleanery.pipeline.project import open_project
-from gleanery.pipeline.site import sites_of
 from gleanery.pipeline.reading import PageReader, PageReading
+from gleanery.pipeline.site import sites_of
 from tests.pipeline.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
 
 SIZE = 420
