@@ -137,3 +137,15 @@ def test_a_removed_site_leaves_nothing_and_takes_nothing_of_anothers(shop, schem
     assert rows_of(project, "SELECT count(*) FROM lamp") == [(12,)] and not removed.recipe.exists()
     assert rows_of(project, "SELECT count(*) FROM gleanery_contents") == [(kept.pages,)]
     assert harvested(project, shop.url(), schema).records == 23
+
+
+def test_a_removed_site_leaves_the_records_of_pages_that_another_has_too(shop, schema, project, database_url):
+    removed = harvested(project, shop.url(), schema, db=database_url)
+    kept = harvested(project, shop.url("/about"), schema, settings={"exclude": ("/lamp/23",)})
+    assert (removed.targets, kept.targets) == (24, 23)
+    with serving(project) as app:
+        app.ok("DELETE", f"/sites/{removed.name}")
+        assert app.get("/tables")["tables"][0]["sites"] == [kept.name]
+    assert prices_in(project) == true_prices(23)
+    assert rows_of(project, "SELECT DISTINCT _site FROM lamp") == [(kept.name,)]
+    assert harvested(project).records == 23

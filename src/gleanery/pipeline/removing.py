@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, select, update
 
 from gleanery.pipeline.lookup import NotFound
 from gleanery.pipeline.project import Project, ProjectBusy
@@ -10,7 +10,9 @@ from gleanery.search.documents import drop_gone
 from gleanery.search.segments import tidy
 from gleanery.store import sites
 from gleanery.store.records import PageRecords, RecordTables, ledger, stored_schemas
-from gleanery.store.records.bulk import delete_rows
+from gleanery.store.records.bulk import delete_rows, is_among
+from gleanery.store.records.identity import address_key
+from gleanery.store.sites import SiteRow
 from gleanery.store.submissions import submission_of
 from gleanery.store.tables import pages
 
@@ -25,7 +27,11 @@ def remove_site(project: Project, name: str) -> None:
             if (submission := submission_of(connection, row.id)) and submission.state not in ("idle", "set_aside"):
                 raise ProjectBusy(f"A cluster has {name} in hand. Stop it there first.")
             for schema in stored_schemas(connection).values():
-                _withdraw(connection, RecordTables(schema), name)
+                tables = RecordTables(schema)
+                for heir in sites.all_sites(connection).values():
+                    if heir.id != row.id and heir.schema_name == schema.name:
+                        _hand_over(connection, tables, row, heir)
+                _withdraw(connection, tables, name)
             connection.execute(delete(pages).where(pages.c.site_id == row.id))
             if drop_gone(connection, row.id):
                 tidy(connection)
@@ -36,6 +42,20 @@ def remove_site(project: Project, name: str) -> None:
     if is_listed:
         project.file.remove(name)
         project.file.save()
+
+
+def _hand_over(connection: Connection, tables: RecordTables, site: SiteRow, heir: SiteRow) -> None:
+    """What a page says is kept once, under the site that met it first. Another site on that host may have it too."""
+    ours = select(pages.c.key).where(pages.c.site_id == site.id)
+    shared = connection.scalars(select(pages.c.url).where(pages.c.site_id == heir.id, pages.c.key.in_(ours))).all()
+    sources = ledger.sources.c
+    handed = update(ledger.sources).filter_by(schema_name=tables.schema.name, site=site.name)
+    handed = handed.where(is_among(connection, sources.address, list(map(address_key, shared))))
+    if shared and connection.execute(handed.values(site=heir.name)).rowcount:
+        its_pages = select(sources.url).filter_by(schema_name=tables.schema.name, site=heir.name)
+        for table in (table.sql for table in tables.tables.values()):
+            rows = update(table).where(table.c["_site"] == site.name, table.c["_page"].in_(its_pages))
+            connection.execute(rows.values(_site=heir.name))
 
 
 def _withdraw(connection: Connection, tables: RecordTables, site: str) -> None:
