@@ -22,11 +22,13 @@ ALONE = "one process"
 _SO_TIMESTAMP = 29
 _QUICK_WORKER = """
 import sys
+from dataclasses import replace
 from datetime import timedelta
 from gleanery.cli.log import log
 from gleanery.cluster.timing import Timing
 from gleanery.cluster.worker import work
 timing = Timing(float(sys.argv[3]), silence=timedelta(seconds=8), first_retry=timedelta(seconds=0.002))
+timing = replace(timing, stuck_seconds=float(sys.argv[4]))
 work(sys.argv[1], int(sys.argv[2]), timing, log)
 """
 
@@ -110,9 +112,9 @@ class Fleet:
             process.wait()
         print(self.log)
 
-    def start(self, jobs=4, job_seconds=300, **variables):
+    def start(self, jobs=4, job_seconds=300, stuck_seconds=3600, **variables):
         """A worker that takes over, and tries again, sooner than the command's."""
-        return self._start(["-c", _QUICK_WORKER, self.db, jobs, job_seconds], variables)
+        return self._start(["-c", _QUICK_WORKER, self.db, jobs, job_seconds, stuck_seconds], variables)
 
     def start_command(self, *options):
         return self._start(["-m", "gleanery", "worker", "--db", self.db, *options], {})

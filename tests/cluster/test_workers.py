@@ -12,11 +12,11 @@ from tests.crawl.server import Reply, Server
 from tests.pipeline.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
 
 FRAGILE_PARSER = """
-import ctypes, sys
+import ctypes, sys, time
 if "--multiprocessing-fork" in sys.argv:
     from gleanery.page import page
     parse = page.parse_html
-    page.parse_html = lambda markup: ctypes.string_at(0) if "poison" in markup else parse(markup)
+    page.parse_html = lambda markup: {fault} if "poison" in markup else parse(markup)
 """
 
 
@@ -135,7 +135,7 @@ def test_workers_step_aside_for_a_command_and_stop_when_told(fleet, project):
 
 
 def test_a_page_that_crashes_a_worker_is_singled_out(fleet, shop, project, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(FRAGILE_PARSER)
+    (tmp_path / "sitecustomize.py").write_text(FRAGILE_PARSER.format(fault="ctypes.string_at(0)"))
     shop.pages["/lamp/5"] += "poison"
     with TimedShop() as other:
         submit([shop.url(), other.url()], project=project, db=fleet.db, settings=Settings(delay=0.02))
@@ -143,3 +143,12 @@ def test_a_page_that_crashes_a_worker_is_singled_out(fleet, shop, project, tmp_p
         sites = follow(project).sites
     assert [(site.pages, site.failed) for site in sites] == [(28, {"parser_crash": 1}), (29, {})]
     assert f"ended by signal {signal.SIGSEGV:d}" in fleet.log
+
+
+def test_a_page_that_hangs_a_worker_is_singled_out(fleet, shop, project, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(FRAGILE_PARSER.format(fault="time.sleep(3600)"))
+    shop.pages["/lamp/5"] += "poison"
+    submit(shop.url(), project=project, db=fleet.db, settings=Settings(delay=0, concurrency=1))
+    fleet.start(stuck_seconds=10, PYTHONPATH=str(tmp_path))
+    assert [(site.pages, site.failed) for site in follow(project).sites] == [(28, {"parser_crash": 1})]
+    assert "has been stuck for 10 s" in fleet.log

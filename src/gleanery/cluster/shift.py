@@ -6,6 +6,7 @@ thread of its own; two more renew the lease and tend the jobs.
 
 import asyncio
 import logging
+import math
 import multiprocessing
 import os
 import signal
@@ -75,6 +76,7 @@ class _Shift:
         self._jobs: dict[int, SiteJob] = {}
         self._is_ending = False
         self._stages_loop: Future[asyncio.AbstractEventLoop] = Future()
+        self._stages_seen_at = math.inf
         self._is_enlisted = asyncio.Event()
         self._app = App(connector=_Connector(url, self._ending_on_error))
         self._worker: Any = Worker(  # its methods have no types
@@ -131,7 +133,15 @@ class _Shift:
 
     async def _keep_stages_loop(self) -> None:
         self._stages_loop.set_result(asyncio.get_running_loop())
-        await asyncio.Event().wait()
+        while True:
+            self._stages_seen_at = time.monotonic()
+            await asyncio.sleep(self._tick)
+
+    def _end_if_stuck(self) -> None:
+        """As in a crash, so that the pages in hand come under suspicion and the sites go to another shift."""
+        if time.monotonic() - self._stages_seen_at > (seconds := self._place.timing.stuck_seconds):
+            self._place.report(f"{self._place.worker} has been stuck for {seconds:g} s.")
+            os.abort()
 
     def _wait_for_sole_writer(self, session: Connection) -> None:
         if not become_fellow_writer(session):
@@ -156,6 +166,7 @@ class _Shift:
                     place.report(f"{place.worker} is at work on {self._database.name}.")
                 await asyncio.wait([working], timeout=self._tick / 10)
                 place.lease.check()  # the other threads may all be waiting for a database that is gone
+                self._end_if_stuck()
                 if self._is_ending:
                     self._worker.stop()
                     for job in self._jobs.values():

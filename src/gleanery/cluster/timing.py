@@ -13,6 +13,8 @@ class Timing:
     job_seconds: float = 300
     silence: timedelta = SILENCE
     first_retry: timedelta = timedelta(minutes=1)
+    stuck_seconds: float = 3600
+    """For the stages to get on. Waiting for a lock and noting millions of records take far less."""
 
     @property
     def lease(self) -> timedelta:
