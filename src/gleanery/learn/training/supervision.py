@@ -51,7 +51,8 @@ def _votes(
     case: Case, functions: Mapping[str, LabellingFunction], families: Mapping[tuple[str, str], set[str]]
 ) -> np.ndarray:
     votes = np.zeros((len(case.rows), len(functions)), dtype=np.int8)
-    for at, row in enumerate(case.rows.tolist()):
+    # Rounded, or a single-precision 0.7 would fall short of the 0.7 that a function compares it with.
+    for at, row in enumerate(case.rows.astype(np.float64).round(6).tolist()):
         texts, declared = case.texts[at], case.declared[at]
         features = dict(zip(FEATURES, row, strict=True))
         features["declared"], features["contradicted"] = (0, 0) if np.isnan(declared) else (declared, 1 - declared)
