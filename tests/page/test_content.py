@@ -6,8 +6,10 @@ import pytest
 from gleanery.boosting import train_forest
 from gleanery.errors import InputError
 from gleanery.page import Page
-from gleanery.page.content import content_at, distil_content, main_content, text_at
+from gleanery.page.content import distil_content, main_content, text_at
 from gleanery.page.content.labels import shares_in
+from gleanery.page.content.outline import outline_of
+from gleanery.page.content.rendering import MainContent, Part
 from gleanery.page.content.training import LabelledPage, train_content_model
 from gleanery.page.tree import parse_html
 
@@ -91,6 +93,11 @@ def test_any_depth_is_read(opening):
     assert "End" in content.html
 
 
+def all_of(page, selector):
+    outline = outline_of(page.document.select_one(selector))
+    return MainContent(page, [Part(outline, frozenset(outline.owners))])
+
+
 def test_the_html_holds_nothing_that_runs():
     page = framed(
         """<div id="body" onclick="a()"><p style="color:red">1 &lt;b&gt; <a href="javascript:a()">x</a>
@@ -98,7 +105,7 @@ def test_the_html_holds_nothing_that_runs():
         <table><tr><td colspan='2" onclick="a()'>z</td><td rowspan=2></td></tr></table>
         <iframe src="/f"></iframe></div>"""
     )
-    written = parse_html(content_at(page, "//div[@id='body']").html)
+    written = parse_html(all_of(page, "#body").html)
     assert [(element.tag, dict(element.attrs)) for element in written.select("body *")] == [
         ("p", {}),
         ("a", {"href": "https://shop.test/q?a=%22b"}),
@@ -112,39 +119,38 @@ def test_the_html_holds_nothing_that_runs():
     assert written.select_one("p").text.startswith("1 <b> x")
 
 
-def test_the_plain_text_has_the_words_of_the_content():
+def test_the_text_at_an_xpath_has_a_line_for_each_block():
     page = Page(b"<div>La<b>mps</b><nav>Home</nav>Desks<script>x</script>\n &amp;<br>more<ul><li>Oak<li>S</ul></div>")
     assert text_at(page, "//div") == "Lamps\nDesks &\nmore\nOak\nS"
-    assert text_at(page, "//div").split() == content_at(page, "//div").text.replace("- ", "").split()
     assert page.document.select_one("nav") and text_at(page, "//table") == ""
 
 
 def test_navigation_is_left_out_unless_it_was_never_closed():
-    closed = content_at(Page(b"<div>Lamps<nav>Home</nav>Desks<footer>Legal</footer></div>"), "//div")
+    closed = all_of(Page(b"<div>Lamps<nav>Home</nav>Desks<footer>Legal</footer></div>"), "div")
     assert (closed.text, closed.html) == ("Lamps\nDesks", "<div>Lamps Desks </div>")
     assert main_content(Page(f"<nav><h1>Oak</h1><p>{prose(1)}".encode())).text == f"Oak\n{prose(1)}"
 
 
 def test_code_keeps_its_lines():
-    assert content_at(Page(b"<pre>if a:\n    b()\n</pre>"), "//pre").text == "if a:\n    b()"
+    assert all_of(Page(b"<pre>if a:\n    b()\n</pre>"), "pre").text == "if a:\n    b()"
 
 
 def test_a_templates_xpath_fits_pages_that_it_did_not_see():
     xpath = distil_content(product(number) for number in range(5))
-    text = content_at(product(77), xpath).text
-    assert text.startswith(f"Oak lamp 77\n{prose(77)}\nHeight | 117 cm")
+    text = text_at(product(77), xpath)
+    assert text.startswith(f"Oak lamp 77\n{prose(77)}\nHeight\n117 cm")
     assert PROMISE not in text
     assert_no_furniture(text)
-    assert content_at(Page(b"<p>Another template</p>"), xpath) is None
+    assert text_at(Page(b"<p>Another template</p>"), xpath) == ""
 
 
 def test_nested_matches_are_read_once():
-    assert content_at(Page(b"<div>a<div>b</div></div>"), "//div").text == "a\nb"
+    assert text_at(Page(b"<div>a<div>b</div></div>"), "//div") == "a\nb"
 
 
 def test_a_bad_xpath_is_quoted():
     with pytest.raises(InputError, match=r"//div\["):
-        content_at(product(1), "//div[")
+        text_at(product(1), "//div[")
 
 
 def test_a_heading_is_labelled_where_it_heads_the_text():

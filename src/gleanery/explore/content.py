@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from gleanery.page import Page
-from gleanery.page.content import content_at, distil_content, main_content, text_at
+from gleanery.page.content import distil_content, main_content, text_at
 
 PAGES_OF_A_TEMPLATE = 12
 
@@ -18,5 +18,5 @@ def main_text_of(page: Page, xpaths: Iterable[str], model: Path | None = None) -
 def distil_templates(templates: Iterable[Sequence[Page]], model: Path | None) -> tuple[str, ...]:
     """An XPath for each template. One that also matches another template's pages comes after that template's own."""
     distilled = [(xpath, pages[0]) for pages in templates if pages and (xpath := distil_content(pages, model))]
-    reach = {xpath: sum(content_at(page, xpath) is not None for _, page in distilled) for xpath, _ in distilled}
+    reach = {xpath: sum(bool(text_at(page, xpath)) for _, page in distilled) for xpath, _ in distilled}
     return tuple(sorted(reach, key=lambda xpath: reach[xpath]))

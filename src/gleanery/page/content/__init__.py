@@ -2,6 +2,6 @@
 
 from gleanery.page.content.choosing import main_content
 from gleanery.page.content.rendering import MainContent
-from gleanery.page.content.templates import content_at, distil_content, text_at
+from gleanery.page.content.templates import distil_content, text_at
 
-__all__ = ["MainContent", "content_at", "distil_content", "main_content", "text_at"]
+__all__ = ["MainContent", "distil_content", "main_content", "text_at"]

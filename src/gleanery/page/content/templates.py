@@ -11,8 +11,6 @@ import numpy as np
 from gleanery.errors import InputError
 from gleanery.page.content.blocks import Blocks, Choice, blocks_of
 from gleanery.page.content.choosing import choose
-from gleanery.page.content.outline import outline_of
-from gleanery.page.content.rendering import MainContent, Part
 from gleanery.page.page import Page
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
 from gleanery.page.tree import Element
@@ -33,15 +31,8 @@ _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 _STABLE_NAME = re.compile("[A-Za-z][a-z]++(?:[_-]++[A-Za-z][a-z]*+|[A-Z][a-z]{2,}+)*+")
 
 
-def content_at(page: Page, xpath: str) -> MainContent | None:
-    """The text in what the XPath selects, less any `<nav>` and `<footer>`. None if there is none."""
-    outlines = [outline_of(element) for element in _outermost_at(page, xpath)]
-    parts = [Part(outline, frozenset(outline.owners)) for outline in outlines if outline.lines]
-    return MainContent(page, parts) if parts else None
-
-
 def text_at(page: Page, xpath: str) -> str:
-    """The words of `content_at` with a line for each block and no other marks, in a third of the time."""
+    """The text in what the XPath selects, with a line for each block, less any `<nav>` and `<footer>`."""
     lines: list[str] = []
     for element in _outermost_at(page, xpath):
         bare = copy(element).remove(_UNSEEN).strip_tags(_INLINE)

@@ -6,9 +6,9 @@ import { fill, h } from "../lib/dom.js";
 import { onJobs } from "../lib/jobs.js";
 import { loader } from "../lib/live.js";
 import { pageIn, pager } from "../lib/navigation.js";
-import { href, reload as showAnew, replaceQuery } from "../lib/router.js";
+import { reload as showAnew, replaceQuery } from "../lib/router.js";
 import { searchBox } from "../lib/search-box.js";
-import { empty } from "../lib/states.js";
+import { empty, linkToSites } from "../lib/states.js";
 import { askToExport } from "./export.js";
 import { askForFilter, filterChip } from "./filters.js";
 import { grid } from "./grid.js";
@@ -111,7 +111,7 @@ function nothingMatches(showAll) {
 }
 
 function noRecords() {
-  const action = h("a.button", { href: href("/") }, "Go to the sites");
+  const action = linkToSites();
   return empty({
     icon: "table",
     title: "This table has no records yet",

@@ -6,7 +6,7 @@ import { icon } from "../lib/icons.js";
 import { onJobs } from "../lib/jobs.js";
 import { tabs } from "../lib/navigation.js";
 import { href, reload } from "../lib/router.js";
-import { empty } from "../lib/states.js";
+import { empty, linkToSites } from "../lib/states.js";
 import history from "./history.js";
 import records from "./records.js";
 
@@ -18,7 +18,7 @@ export default async function data({ params, query, signal }) {
   if (!table && params.table) throw new ApiError("not_found", `The project has no table “${params.table}”.`);
   if (!table) {
     onJobs(({ hasEnded }) => hasEnded && reload(), signal);
-    const action = h("a.button.primary", { href: href("/") }, "Go to the sites");
+    const action = linkToSites({ primary: true });
     return empty({
       icon: "table",
       title: "There is no data yet",

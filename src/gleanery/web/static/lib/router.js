@@ -4,9 +4,9 @@
 // user leaves. Its h1 names the browser's tab.
 
 import { offline, withQuery } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill } from "./dom.js";
 import { signIn } from "./sign-in.js";
-import { empty, failure, loading } from "./states.js";
+import { empty, failure, linkToSites, loading } from "./states.js";
 
 let routes = [];
 let visit = null;
@@ -103,7 +103,7 @@ function decoded(text) {
 }
 
 function nowhere() {
-  const action = h("a.button", { href: href("/") }, "Go to the sites");
+  const action = linkToSites();
   return empty({
     icon: "search",
     title: "There is no such screen",

@@ -19,10 +19,14 @@ export function empty({ icon: name, title, text, action, level = 2 }) {
   return h("div.empty", {}, h("span.emblem", {}, icon(name)), h(`h${level}`, {}, title), h("p", {}, text), action);
 }
 
+export function linkToSites({ primary = false } = {}) {
+  return h(primary ? "a.button.primary" : "a.button", { href: "#/" }, "Go to the sites");
+}
+
 export function failure(error, { retry, level } = {}) {
   const action =
     error.code === "not_found"
-      ? h("a.button", { href: "#/" }, "Go to the sites")
+      ? linkToSites()
       : retry && h("button.button", { type: "button", onclick: () => retry() }, "Try again");
   const title = FAILURES[error.code] ?? "That didn't work";
   const state = empty({ icon: "alert", title, text: error.message, action, level });
