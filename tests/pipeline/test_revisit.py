@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gleanery.errors import InputError
+from gleanery.pipeline import checking
 from gleanery.pipeline.extracting import Extraction
 from gleanery.pipeline.project import writing_to
 from gleanery.pipeline.recipe_copy import RecipeConflict
@@ -189,3 +190,17 @@ def test_if_file_and_database_both_changed_neither_is_overwritten(shop, schema, 
     recipe.unlink()
     harvested(project)
     assert recipe.read_text() == theirs
+
+
+def test_a_page_that_says_the_same_in_the_same_layout_needs_no_check(shop, schema, project, monkeypatch):
+    harvested(project, shop.url(), schema)
+    checked, review = [], checking.review
+    monkeypatch.setattr(checking, "review", lambda *given: checked.extend(given[1]) or review(*given))
+    for path in shop.pages:
+        shop.pages[path] += "Visitor number 4711"
+    shop.pages["/lamp/3"] = shop.pages["/lamp/3"].replace("$29.00", "$30.00")
+    shop.pages["/lamp/4"] += "<section class='new wide dark shiny'><aside class='more offers'></aside></section>"
+    assert harvested(project).changes == {"changed": 1}
+    assert {visit.now.page.url for visit in checked} == {shop.url("/lamp/3"), shop.url("/lamp/4")}
+    assert rows_of(project, "SELECT count(*) FROM gleanery_versions") == [(24,)]
+    assert rows_of(project, "SELECT * FROM gleanery_pages WHERE kind = 'target' AND extracted_with IS NULL") == []

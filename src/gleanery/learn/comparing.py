@@ -1,20 +1,24 @@
 """A page beside what it said before: the material for noticing drift and for repairing it."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gleanery.learn.matching import comparable, plain
+from gleanery.learn.matching import comparable, plain_once
 from gleanery.page import Page
 from gleanery.page.decoding import decode
 from gleanery.page.text import STRUCK_TAGS, UNSEEN_TAGS, lines_of
+from gleanery.page.tree import unescape
 from gleanery.recipe import Record
 
-_TAG_OR_CLASS = re.compile(rb"""<([a-z][a-z0-9]*)|\sclass=["']?([\w -]+)""")
+# Apart, because a pattern that starts with fixed text is sought several times faster.
+_TAG, _CLASSES = re.compile(rb"<([a-z][a-z0-9]*)"), re.compile(rb"""class=(?<=\sclass=)["']?([\w -]+)""")
+_NEW_MARKS = 0.2  # a page with this share of unknown tags and classes has a new layout
+_LINE_END = re.compile(r"\n(?!(?<=\d\n)\d)")  # only between two numbers does it matter: a value may span lines
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\(/)")
 _TELLING = 80  # characters that are enough to know a long text by
 _SHORT = 4  # a shorter text is found anywhere, unless it is a line or a script's value by itself
@@ -39,44 +43,47 @@ class Wording:
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line for line in map(plain, lines_of(self.page.document, UNSEEN_TAGS | STRUCK_TAGS)) if line]
+        # A tree that is needed for nothing else is not kept.
+        page = self.page if self.page.is_parsed else copy(self.page)
+        return list(filter(None, map(plain_once, lines_of(page.document, UNSEEN_TAGS | STRUCK_TAGS))))
 
     @cached_property
     def marks(self) -> set[bytes]:
         """Its tags and classes."""
-        return {mark for tag, classes in _TAG_OR_CLASS.findall(self.page.body) for mark in (tag or classes).split()}
+        return {*_TAG.findall(self.page.body), *b" ".join(set(_CLASSES.findall(self.page.body))).split()}
+
+    def is_laid_out_anew(self, known_marks: set[bytes]) -> bool:
+        return len(self.marks - known_marks) > _NEW_MARKS * len(self.marks)
 
     def count(self, text: str) -> int:
         """How often a reader sees it."""
-        sought = plain(text)[:_TELLING]
+        sought = plain_once(text)[:_TELLING]
         return self.lines.count(sought) if len(sought) < _SHORT else _occurrences(sought, self._seen)
 
     def has(self, text: str) -> bool:
         """Also in an attribute or a script."""
-        sought = plain(text)[:_TELLING]
+        sought = plain_once(text)[:_TELLING]
         if len(sought) < _SHORT:
             return sought in self.lines or bool(re.search(rf'[":]{re.escape(sought)}["}},]', self._source))
         return bool(self.count(text) or _occurrences(sought, self._source))
 
     def labels_of(self, text: str, reach: int = 1) -> set[str]:
         """What stands before it, on its line or on the lines within reach."""
-        sought, labels = plain(text)[:_TELLING], set()
+        sought, labels = plain_once(text)[:_TELLING], set()
         for at, line in enumerate(self.lines):
             if line == sought or (len(sought) >= _SHORT and sought in line):
-                before = [*self.lines[max(0, at - reach) : at], plain(line.partition(sought)[0])]
+                before = [*self.lines[max(0, at - reach) : at], plain_once(line.partition(sought)[0])]
                 labels.update([label for label in before if label][-reach:])
         return {label for label in labels if len(label) <= _LONGEST_LABEL}
 
     @cached_property
     def _seen(self) -> str:
-        # Only between two numbers does a line's end matter: a value may span lines.
-        return re.sub(r"(?<!\d)\n|\n(?!\d)", "", "\n".join(self.lines))
+        return _LINE_END.sub("", "\n".join(self.lines))
 
     @cached_property
     def _source(self) -> str:
-        source = html.unescape(decode(self.page.body, self.page.content_type))
-        # Not through the cache of `plain`, which would keep whole pages.
-        return plain.__wrapped__(_ESCAPE.sub(lambda found: found[2] or chr(int(found[1], 16)), source))
+        source = unescape(decode(self.page.body, self.page.content_type))
+        return plain_once(_ESCAPE.sub(lambda found: found[2] or chr(int(found[1], 16)), source))
 
 
 @dataclass(eq=False)

@@ -13,7 +13,6 @@ from statistics import fmean, median
 
 from gleanery.learn.comparing import Said, Statement, Visit, Wording, values_in
 
-_NEW_MARKS = 0.2  # a page with this share of unknown tags and classes has a new layout
 _MANY = 5  # pages; fewer say nothing about a familiar layout as a whole
 _WIDESPREAD = 0.25  # with a sign on this share of a layout's pages, the others are in doubt too
 _USUAL = 0.8
@@ -58,14 +57,15 @@ class Baseline:
         return {line for line, count in counts.items() if count >= max(2, len(self._known) / 2)}
 
     def is_new_layout(self, visit: Visit) -> bool:
-        marks = visit.now.marks
-        unknown = marks - self._marks - (visit.former.marks if visit.former else set())
-        return len(unknown) > _NEW_MARKS * len(marks)
+        now, former = visit.now, visit.former
+        return now.is_laid_out_anew(self._marks) and (not former or now.is_laid_out_anew(self._marks | former.marks))
 
     def is_another_page(self, visit: Visit, now: Statement) -> bool:
         """It gives few of its fields and shows none of its own values: a block or an error that passed for a page."""
+        if 2 * len(now) > len(visit.before):
+            return False
         varied = [path for path in visit.before if path not in self.habits or _variety(self.habits[path].values) > 0.5]
-        return bool(varied) and 2 * len(now) <= len(visit.before) and not any(map(visit.still_shows, varied))
+        return bool(varied) and not any(map(visit.still_shows, varied))
 
 
 def find_drift(read: Mapping[Visit, Statement], baseline: Baseline, paths: Sequence[str] = ()) -> list[Drift]:
@@ -112,12 +112,12 @@ class _Field:
     def _sign_on(self, visit: Visit) -> str | None:
         now, before = self._read[visit].get(self._path, []), visit.before.get(self._path, [])
         lost, gained = _without(before, now), _without(now, before)
+        if now and self._has_its_label(visit):
+            return None
         has_stayed = 2 * len(lost) >= len(before) and _as_often(lost, visit)
         if not now:
             has_stayed = has_stayed if visit.former else visit.still_shows(self._path)
             return "the rule finds nothing, though the value is still on the page" if has_stayed else None
-        if self._has_its_label(visit):
-            return None
         if has_stayed and not gained:
             return "the rule finds only some of the values"
         if has_stayed and _as_often(gained, visit):
@@ -184,8 +184,10 @@ def _as_often(values: list[Said], visit: Visit) -> bool:
         return False
 
     def has_stayed(text: str) -> bool:
+        if not visit.now.has(text):
+            return False  # as is usual, and then the former page need not be parsed
         if times := former.count(text):
-            return visit.now.count(text) == times or (times == 1 and not visit.now.count(text) and visit.now.has(text))
-        return former.has(text) and visit.now.has(text)
+            return visit.now.count(text) == times or (times == 1 and not visit.now.count(text))
+        return former.has(text)
 
     return 2 * sum(has_stayed(said.text) for said in values) > len(values)

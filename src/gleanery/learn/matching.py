@@ -6,10 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 
-@lru_cache(maxsize=100_000)
-def plain(text: str) -> str:
+def plain_once(text: str) -> str:
     """Without the differences of width, case, spacing and edge punctuation."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(":|,;-–·•¶")
+
+
+plain = lru_cache(maxsize=100_000)(plain_once)
+"""For a sample, whose texts come again and again. Over a whole site it would keep too many."""
 
 
 def comparable(value: Any) -> Any:
@@ -17,5 +20,5 @@ def comparable(value: Any) -> Any:
     if isinstance(value, dict):
         value = value.get("amount")
     if isinstance(value, str):
-        return plain(value)
+        return plain_once(value)
     return round(value, 8) if isinstance(value, Decimal) and abs(value) < 1e15 else value

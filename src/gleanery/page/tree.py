@@ -1,9 +1,9 @@
 """The one module that knows which HTML parser we use."""
 
-from turbohtml import Document, Element, Node, Text, XPath, parse
+from turbohtml import Document, Element, Node, Text, XPath, parse, unescape
 from turbohtml.detect import detect, detect_language
 
-__all__ = ["Document", "Element", "Node", "Text", "XPath", "detect", "detect_language", "parse_html"]
+__all__ = ["Document", "Element", "Node", "Text", "XPath", "detect", "detect_language", "parse_html", "unescape"]
 
 
 def parse_html(markup: str) -> Document:

@@ -9,9 +9,10 @@ from gleanery.pipeline.indexing import Indexing
 from gleanery.pipeline.setting_aside import set_aside
 from gleanery.pipeline.source import Arrival, Source
 from gleanery.store import queue
-from gleanery.store.pages import Content, PageFacts, save_contents, save_facts, save_visits
+from gleanery.store.pages import Content, PageFacts, StoredPage, save_contents, save_facts, save_visits
 from gleanery.store.queue import Entry
 from gleanery.store.runs import add_counts, save_run
+from gleanery.store.unchecked import add_versions
 
 _MOST_PAGES, _MOST_LINKS = 400, 20_000
 
@@ -20,6 +21,8 @@ class Batch:
     def __init__(self, source: Source, extraction: Extraction | None = None, indexing: Indexing | None = None) -> None:
         self.unchecked: set[int] = set()
         """Target pages whose records wait for the check for drift."""
+        self.replaced: list[StoredPage] = []
+        """The former contents of changed targets that need no check."""
         self.found: dict[int, Entry] = {}
         self.settled: dict[int, Entry] = {}
         self.facts: dict[int, PageFacts] = {}
@@ -57,6 +60,7 @@ class Batch:
             raise
         for written in (self.found, self.settled, self.facts, self.unchecked, self._contents, self._source.counts):
             written.clear()
+        self.replaced.clear()
 
     def _write(self, connection: Connection) -> None:
         source, site, now = self._source, self._source.site, time.monotonic()
@@ -64,6 +68,7 @@ class Batch:
         queue.offer(connection, self.found.values(), depth_matters=site.settings.depth is not None)
         if self._extraction and self.unchecked:
             set_aside(connection, site, self._extraction.extractor, self.unchecked, self._contents.keys())
+        add_versions(connection, self.replaced if site.settings.keep_versions else ())
         # What an untouched page's record is a copy of may have changed since its facts were read.
         touched = self._contents.keys() | (self._extraction.pages if self._extraction else ())
         save_facts(connection, [facts for key, facts in self.facts.items() if key in touched])

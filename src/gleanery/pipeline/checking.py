@@ -8,7 +8,8 @@ from typing import Any
 from gleanery.learn.comparing import Statement, Visit, Wording, statement_of
 from gleanery.learn.repair import Review, review
 from gleanery.pipeline.crashes import CrashJournal
-from gleanery.pipeline.extracting import PAGES_AT_ONCE, Extraction, rules_digest
+from gleanery.pipeline.extracting import Extraction, rules_digest
+from gleanery.pipeline.freeing import free_memory
 from gleanery.pipeline.reading import PageReading
 from gleanery.pipeline.repairing import adopt
 from gleanery.pipeline.setting_aside import records_before, with_past
@@ -20,6 +21,7 @@ from gleanery.store.pages import PageFacts, pages_at, save_facts
 from gleanery.store.unchecked import Unchecked, keys_to_check, remove_unchecked, save_unchecked, unchecked_at
 from gleanery.store.vanished import predecessors, steady_keys
 
+_PAGES_AT_ONCE = 100  # with their trees, which take ten times the memory of their markup
 _KNOWN = 40  # pages of each kind, changed and not, that show what the fields are usually like
 
 
@@ -40,9 +42,12 @@ class Check:
     def next_pages(self) -> int:
         """Check and commit a batch. Tells how many pages are done, or 0 when none were left."""
         if not (left := self._keys[self._done :]):
+            if self._done:
+                self._known, self._steady = [], []
+                free_memory()
             return 0
         # In batches of one size, since a small last one would show too little.
-        keys = left[: -(-len(left) // -(-len(left) // PAGES_AT_ONCE))]
+        keys = left[: -(-len(left) // -(-len(left) // _PAGES_AT_ONCE))]
         self._read_steady()
         pages = self._pages(keys)
         formers = ((visit.former, visit.before) for visit in pages if visit.former and visit.before)
@@ -67,7 +72,8 @@ class Check:
         site = self._site
         with site.database.reading() as connection:
             rows, stored = unchecked_at(connection, site.id, keys), pages_at(connection, site.id, keys)
-            moved_from = predecessors(connection, site.id, [row.key for row in rows if not row.records])
+            new = [row.key for row in rows if not row.records]
+            moved_from = predecessors(connection, site.id, new) if new else {}
             vanished = pages_at(connection, site.id, moved_from.values())
         pages = {}
         for row in (row for row in rows if stored[row.key].facts.kind == "target"):

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from gleanery.explore import Appraisal, Guide, Routine
+from gleanery.explore import Appraisal, Guide, Routine, record_fingerprint
+from gleanery.learn.comparing import Wording
 from gleanery.page import Page
 from gleanery.pipeline.batch import Batch
 from gleanery.pipeline.extracting import Extraction
@@ -54,7 +55,10 @@ class Intake:
         # A redesign can make a record's page look like any other, so on a revisit it stays a target.
         is_target = appraisal.is_target or (self._is_revisit and facts.kind == "target" and not appraisal.empty)
         self.is_misled |= is_target and not appraisal.is_target and facts.extracted_with is None
-        if self._extraction and self._is_revisit and is_target and facts.extracted_with != self._extraction.rules:
+        needs_check = (
+            self._extraction and self._is_revisit and is_target and facts.extracted_with != self._extraction.rules
+        )
+        if needs_check and not self._passes_as_before(arrival):
             self.batch.unchecked.add(facts.key)
         elif self._extraction:
             has_changed = arrival.change == "changed"
@@ -67,6 +71,18 @@ class Intake:
         if facts.key != entry.key:
             self.frontier.forget(facts.key)
             self.batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
+
+    def _passes_as_before(self, arrival: Arrival) -> bool:
+        """The same record in the same layout shows no drift. Many pages change at each visit, by a token or a date."""
+        former, reading = arrival.former, arrival.reading
+        if not (former and self._extraction and former.facts.extracted_with == self._extraction.rules):
+            return False
+        if not self._is_one_a_page or [former.facts.fingerprint] != list(map(record_fingerprint, reading.records)):
+            return False
+        if Wording(reading.page).is_laid_out_anew(Wording(former.page()).marks):
+            return False
+        self.batch.replaced.append(former)
+        return True
 
     def _consider_as_dictionary(self, page: Page) -> None:
         self._candidates += 1

@@ -38,6 +38,8 @@ class Arrival:
     change: Change
     links: list[Link]
     refused_links: list[tuple[str, Reason]]
+    former: StoredPage | None = None
+    """What a changed page replaces."""
 
 
 class Source:
@@ -127,6 +129,8 @@ class Source:
             arrival = await self._read(*_as_before(known, facts))
         else:
             arrival = await self._read(*self._fresh(entry, result, known))
+            if arrival.change == "changed" and known and known.facts.key == arrival.facts.key:
+                arrival.former = known
         self.counts[arrival.change] += 1
         if has_same_date and arrival.change == "changed":
             self.trusts_dates = False
