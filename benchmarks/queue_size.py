@@ -6,6 +6,7 @@ python -m benchmarks.queue_size [--hosts 1000] [--waiting 1000]
 import argparse
 import tempfile
 import time
+from statistics import fmean
 
 from aiohttp import web
 
@@ -19,6 +20,7 @@ from gleanery.store.runs import last_run
 
 FETCHED = 20  # pages from each host
 SMALL_HOSTS = 50
+SMALL_RUNS = 10  # one is over so soon that it shows only how fast the machine was just then
 
 
 async def handle(request: web.BaseRequest) -> web.Response:
@@ -48,7 +50,11 @@ def cost_of_a_page(hosts: int, waiting: int) -> float:
         summary = gleanery.harvest(project=folder, max_pages=FETCHED)
         seconds = time.process_time() - started
         assert [site.pages for site in summary.sites] == [1 + FETCHED] * hosts
-    cost = seconds / (hosts * FETCHED)
+    return seconds / (hosts * FETCHED)
+
+
+def measured(hosts: int, waiting: int, runs: int = 1) -> float:
+    cost = fmean(cost_of_a_page(hosts, waiting) for _ in range(runs))
     print(f"{hosts * waiting:9,} URLs over {hosts:5,} hosts: {cost * 1000:.2f} ms of CPU a page")
     return cost
 
@@ -58,9 +64,9 @@ def main() -> None:
     parser.add_argument("--hosts", type=int, default=1000)
     parser.add_argument("--waiting", type=int, default=1000, help="for each host")
     options = parser.parse_args()
-    before = cost_of_a_page(SMALL_HOSTS, FETCHED + 1)
-    large = cost_of_a_page(options.hosts, options.waiting)
-    after = cost_of_a_page(SMALL_HOSTS, FETCHED + 1)
+    before = measured(SMALL_HOSTS, FETCHED + 1, SMALL_RUNS)
+    large = measured(options.hosts, options.waiting)
+    after = measured(SMALL_HOSTS, FETCHED + 1, SMALL_RUNS)
     print(f"The large queue against the quicker small one: {large / min(before, after):.2f}×")
 
 

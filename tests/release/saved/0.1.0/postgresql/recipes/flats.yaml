@@ -6,7 +6,7 @@ language: ja
 fields:
   title:
     xpath: //h1
-    confidence: 0.92
+    confidence: 0.94
     checksum: '6c93e8'
   deal:
     xpath: //main/dl[not(@class)][1]/dt[not(@class)][2]
@@ -22,7 +22,7 @@ fields:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
     label: 共益費
     currency: JPY
-    confidence: 0.94
+    confidence: 0.98
     checksum: e3de45
   deposit:
     xpath:  # not found: write an XPath here
@@ -35,7 +35,7 @@ fields:
     label: 面積
     decimal: .
     unit: m2
-    confidence: 0.96
+    confidence: 0.98
     checksum: f89950
   land_area:
     xpath:  # not found: write an XPath here
@@ -58,7 +58,7 @@ fields:
   built:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
     label: 築年
-    confidence: 0.95
+    confidence: 0.97
     checksum: e3d69f
   address:
     xpath: //dt[normalize-space()=$label]/following-sibling::*[1]
@@ -68,11 +68,10 @@ fields:
   transport:
     xpath:  # not found: write an XPath here
   features:
-    xpath: //h2[normalize-space()=$label]/following-sibling::*[1]/li[not(@class)][1]
+    xpath: //main//h2[normalize-space()=$label]/following-sibling::*[preceding-sibling::h2[1][normalize-space()=$label]]//li
     label: 設備
-    delimiter: ・
-    confidence: 0.99
-    checksum: '5be68c'
+    confidence: 1.0
+    checksum: d26669
   description:
     xpath:  # not found: write an XPath here
   images:
