@@ -1,6 +1,6 @@
 """The pages of one site."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Self
 
 from gleanery.crawl.bounds import within_limits
@@ -80,7 +80,7 @@ class Fetcher:
         page, follow_none = (source.page, source.nofollow) if isinstance(source, Fetched) else (source, False)
         return self.sort_links(links_of(page), follow_none=follow_none)
 
-    def sort_links(self, links: list[Link], *, follow_none: bool) -> tuple[list[Link], list[tuple[str, Reason]]]:
+    def sort_links(self, links: Iterable[Link], *, follow_none: bool) -> tuple[list[Link], list[tuple[str, Reason]]]:
         followed, refused, refusal = [], [], self._scope.refusal
         for link in links:
             if (reason := refusal(link.url)) or follow_none or link.nofollow:

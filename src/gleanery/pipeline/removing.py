@@ -23,13 +23,14 @@ def remove_site(project: Project, name: str) -> None:
     """The caller must be the project's writer."""
     is_listed = any(entry.name == name for entry in project.file.sites())
     with project.database.transaction() as connection:
-        if row := sites.all_sites(connection).get(name):
+        others = sites.all_sites(connection)
+        if row := others.pop(name, None):
             if (submission := submission_of(connection, row.id)) and submission.state not in ("idle", "set_aside"):
                 raise ProjectBusy(f"A cluster has {name} in hand. Stop it there first.")
             for schema in stored_schemas(connection).values():
                 tables = RecordTables(schema)
-                for heir in sites.all_sites(connection).values():
-                    if heir.id != row.id and heir.schema_name == schema.name:
+                for heir in others.values():
+                    if heir.schema_name == schema.name:
                         _hand_over(connection, tables, row, heir)
                 _withdraw(connection, tables, name)
             connection.execute(delete(pages).where(pages.c.site_id == row.id))
