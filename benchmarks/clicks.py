@@ -8,12 +8,12 @@ import time
 from statistics import fmean, median
 
 from benchmarks.labelled_sites import folder_of, site_of
-from gleanery.learn.marking.clicking import click
-from gleanery.learn.marking.draft import Draft, Saved
-from gleanery.learn.marking.finding import found_on
-from gleanery.learn.marking.model import ROOT, Mark, Marks, Spot
-from gleanery.learn.marking.paths import MarkablePage, path_of
-from gleanery.learn.matching import plain
+from gleanery.annotator.marks.click import click
+from gleanery.annotator.marks.draft import Draft, Saved
+from gleanery.annotator.marks.matches import found_on
+from gleanery.annotator.marks.model import ROOT, Mark, Marks, Spot
+from gleanery.annotator.marks.node_paths import MarkablePage, path_of
+from gleanery.learn.normalise import plain
 from gleanery.page.tree import Element, Text
 
 _SAMPLE, _SCORED = 12, 40

@@ -27,7 +27,7 @@ from benchmarks.processes import GLEANERY
 from benchmarks.serving import served_on_ports
 from gleanery import Settings, status
 from gleanery.cluster import follow, stop, submit
-from tests.store.databases import Postgres, new_postgres_database
+from tests.support.databases import Postgres, new_postgres_database
 
 _PRODUCTS, _JOBS = 10_000, 2
 _IN_A_HURRY = "learning"

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from benchmarks.labelled_sites import folder_of
-from gleanery.cores import CORES_VARIABLE
+from gleanery.parallel import CORES_VARIABLE
 
 
 def run(cores: int, *arguments: object) -> tuple[float, bytes]:

@@ -13,8 +13,8 @@ import turbohtml
 
 from benchmarks.labelled_sites import folder_of, site_of
 from gleanery import extract_records, learn_recipe
-from gleanery.cores import CORES_VARIABLE
 from gleanery.page.decoding import decode
+from gleanery.parallel import CORES_VARIABLE
 from gleanery.recipe import Recipe
 from gleanery.values.json import dumps
 

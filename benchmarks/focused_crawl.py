@@ -9,8 +9,8 @@ from collections import deque
 from math import ceil
 
 from gleanery.schema import load_schema
-from tests.explore.driver import ORIGIN, Run
-from tests.explore.sites import Portal, posts, products, projects
+from tests.support.driver import ORIGIN, Run
+from tests.support.sites import Portal, posts, products, projects
 
 TARGET_SHARE, WANTED = 0.05, 0.95
 

@@ -13,8 +13,8 @@ from random import Random
 
 from benchmarks.invented_lists import TOPICS, ListDesign
 from benchmarks.invented_words import address, code, day, name, phone, prose, word
-from gleanery.learn.examples import Example
-from gleanery.learn.training.cases import TrainingSite
+from gleanery.learn.examples.example import Example
+from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
 

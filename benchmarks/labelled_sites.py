@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from gleanery.learn.examples import Example
-from gleanery.learn.training.cases import TrainingSite
+from gleanery.learn.examples.example import Example
+from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page.saved import read_pages
 from gleanery.schema import load_schema
 

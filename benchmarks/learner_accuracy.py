@@ -19,12 +19,12 @@ from pathlib import Path
 from benchmarks.invented_sites import invented_site
 from benchmarks.labelled_sites import SCORE, SUITES, family_of, folder_of, site_of, unlabelled_sites
 from benchmarks.learner_study import print_study
-from gleanery.cores import usable_cores
-from gleanery.learn.ranker import FILE_NAME, SHIPPED
-from gleanery.learn.training.fitting import fit_each, folds_of
-from gleanery.learn.training.functions import BUILT_IN
-from gleanery.learn.training.supervision import label
-from gleanery.learn.training.trainer import cases_of_all, train_ranker
+from gleanery.learn.rank.network import FILE_NAME, SHIPPED
+from gleanery.learn.training.label_model import label
+from gleanery.learn.training.labelling_functions import BUILT_IN
+from gleanery.learn.training.optimiser import fit_each, folds_of
+from gleanery.learn.training.train import cases_of_all, train_ranker
+from gleanery.parallel import usable_cores
 
 FOLDS = 5
 INVENTED_SITES = 160

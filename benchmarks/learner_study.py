@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from gleanery.learn.features import FEATURES, LAYER_FEATURES
-from gleanery.learn.ranker import Ranker
-from gleanery.learn.training.cases import AS_IS
-from gleanery.learn.training.supervision import Labelled
+from gleanery.learn.features.matrix import FEATURES, LAYER_FEATURES
+from gleanery.learn.rank.network import Ranker
+from gleanery.learn.training.dataset import AS_IS
+from gleanery.learn.training.label_model import Labelled
 
 _RIGHT = 0.7
 _BANDS = (0.2, 0.4, 0.6, 0.8, 0.9, 1.0)

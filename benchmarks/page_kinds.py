@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 from zlib import crc32
 
 from benchmarks.labelled_sites import family_of, folder_of
-from gleanery.explore.classifier import LIST
-from gleanery.explore.training import KindedPage, train_page_model
+from gleanery.explore.pages.classifier import LIST
+from gleanery.explore.training.fit import KindedPage, train_page_model
 from gleanery.page.saved import read_pages
 from gleanery.schema import Schema, load_schema
 

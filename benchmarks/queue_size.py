@@ -12,8 +12,8 @@ from aiohttp import web
 
 import gleanery
 from benchmarks.serving import served_on_ports
-from gleanery.pipeline.project import open_project
-from gleanery.pipeline.site import sites_of
+from gleanery.project.project import open_project
+from gleanery.project.site import sites_of
 from gleanery.store.keys import key_of
 from gleanery.store.queue import Entry, offer
 from gleanery.store.runs import last_run

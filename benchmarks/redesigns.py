@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.pipeline.redesigns import HONEST, REDESIGNS, Change, Outcome, outcome_of
+from tests.support.redesigns import HONEST, REDESIGNS, Change, Outcome, outcome_of
 
 
 def measured(kinds: dict[str, Change]) -> list[Outcome]:

@@ -17,9 +17,9 @@ from benchmarks.harvest_speed.shop import shop_of
 from benchmarks.labelled_sites import folder_of
 from benchmarks.processes import GLEANERY, cost_of
 from benchmarks.serving import served_on_ports
-from gleanery.cores import CORES_VARIABLE
+from gleanery.parallel import CORES_VARIABLE
 
-LEAST_PAGES = 200
+MIN_PAGES = 200
 
 
 async def saved_page(files: list[Path], request: web.BaseRequest) -> web.Response:
@@ -34,7 +34,7 @@ async def saved_page(files: list[Path], request: web.BaseRequest) -> web.Respons
 def against_parsing() -> None:
     pages = parsing = reextracting = 0
     for case in sorted(folder_of("swde").iterdir()):
-        if len(files := sorted(case.glob("pages/*.html"))) < LEAST_PAGES:
+        if len(files := sorted(case.glob("pages/*.html"))) < MIN_PAGES:
             continue
         with served_on_ports(partial(saved_page, files)) as (root,), tempfile.TemporaryDirectory() as project:
             like = (f"{root}saved/{files[0].stem}",)

@@ -23,10 +23,10 @@ from statistics import mean, stdev
 import zstandard
 from sqlalchemy import select
 
+from gleanery.api.harvest import harvest
 from gleanery.page import Page
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.location import database_of
-from gleanery.pipeline.settings import Settings
+from gleanery.project.location import database_of
+from gleanery.project.settings import Settings
 from gleanery.search.finding import Search
 from gleanery.search.index import Index
 from gleanery.search.ranking import Weights

@@ -20,20 +20,20 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import func, select
 
+from gleanery.api.search import search_pages
 from gleanery.page.links import Link
-from gleanery.pipeline.location import PROJECT_FILE, location_of
-from gleanery.pipeline.searching import search_pages
+from gleanery.project.location import PROJECT_FILE, location_of
 from gleanery.search.documents import Document, save_documents
 from gleanery.search.graph import update_graph
 from gleanery.search.segments import index_pending, tidy
 from gleanery.search.tables import documents
-from gleanery.store.engine import open_database
+from gleanery.store.db.engine import open_database
 from gleanery.store.keys import key_of
 from gleanery.store.sites import add_site
 
 STOP_WORDS = "the of and to a in is for that on with as it by at this from or be are".split()  # noqa: SIM905
 STEMS, ENDINGS = 70_000, ("", "s", "ing")
-PAGES_AT_ONCE = 1000
+PAGE_BATCH_SIZE = 1000
 # Each kind of query, with its share of all queries in percent. A, B and C follow each other on some page.
 KINDS = {
     "A": 25, "A B": 25, "A B C": 15, "A the B of C": 5, '"A B"': 8, '"PHRASE"': 5, "A OR B": 5, "A -B": 5, "START*": 5,
@@ -82,7 +82,7 @@ def build(database, corpus):
     started, pages = time.process_time(), corpus.documents()
     with database.transaction() as connection:
         site = add_site(connection, "words.test", "https://words.test/")
-    while some := list(islice(pages, PAGES_AT_ONCE)):
+    while some := list(islice(pages, PAGE_BATCH_SIZE)):
         with database.transaction() as connection:
             save_documents(connection, site.id, some)
     generated = time.process_time()

@@ -22,12 +22,12 @@ from sqlalchemy import Column, Integer, MetaData, Table, Text, func, select
 
 from gleanery.recipe import Record
 from gleanery.schema import schema_from_data
-from gleanery.store.engine import open_database
+from gleanery.store.db.engine import open_database
 from gleanery.store.records import PageRecords, prepare_tables
-from tests.store.databases import new_postgres_database, running_postgres
+from tests.support.databases import new_postgres_database, running_postgres
 
 GOALS = {"SQLite": 10_000, "PostgreSQL": 5_000}
-PAGES_AT_ONCE = 200
+PAGE_BATCH_SIZE = 200
 CAST = {"name": "text", "url": "url", "role": {"on_link": True}}
 SCHEMA = schema_from_data(
     {
@@ -72,7 +72,7 @@ def measure(name: str, location: str | Path, count: int) -> float:
 
         def write() -> float:
             pages, seconds = films(count), 0.0
-            while batch := list(islice(pages, PAGES_AT_ONCE)):
+            while batch := list(islice(pages, PAGE_BATCH_SIZE)):
                 started = time.perf_counter()
                 with database.transaction() as connection:
                     tables.write(connection, batch)

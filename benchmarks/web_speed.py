@@ -25,7 +25,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from gleanery.crawl.browser import find_chromium
-from gleanery.pipeline.project import writing_to
+from gleanery.project.project import writing_to
 from gleanery.recipe import Record
 from gleanery.schema import load_schema
 from gleanery.store.records import PageRecords, prepare_tables

@@ -1,11 +1,18 @@
 """What all tests share."""
 
+import contextlib
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from gleanery.crawl import BrowserMissing
+from gleanery.crawl.browser import find_chromium
+from tests.support.databases import database_url, postgres_server  # noqa: F401
+from tests.support.server import Server
+from tests.support.shop import SCHEMA, Shop
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -34,6 +41,45 @@ def gleanery():
         )
 
     return run
+
+
+@pytest.fixture
+def serve():
+    """Start servers that last until the test ends."""
+    with contextlib.ExitStack() as servers:
+        yield lambda routes=None, **options: servers.enter_context(Server(routes, **options))
+
+
+@pytest.fixture
+def chromium():
+    pytest.importorskip("playwright")
+    try:
+        return find_chromium()
+    except BrowserMissing:
+        pytest.skip("Chromium is not installed")
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy_from_outside(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def shop():
+    with Shop() as server:
+        yield server
+
+
+@pytest.fixture
+def schema(tmp_path):
+    (path := tmp_path / "lamp.yaml").write_text(SCHEMA)
+    return path
+
+
+@pytest.fixture
+def project(tmp_path):
+    return tmp_path / "project"
 
 
 @pytest.hookimpl(wrapper=True)

@@ -7,32 +7,32 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gleanery.api.changes import changes as changes
+    from gleanery.api.export import export as export
+    from gleanery.api.harvest import harvest as harvest
+    from gleanery.api.recipes import accept as accept
+    from gleanery.api.recipes import recipe_difference as recipe_difference
+    from gleanery.api.recipes import recipe_versions as recipe_versions
+    from gleanery.api.recipes import restore_recipe as restore_recipe
+    from gleanery.api.records import read_records as read_records
+    from gleanery.api.records import read_rows as read_rows
+    from gleanery.api.reextract import reextract as reextract
+    from gleanery.api.saved_pages import extract_records as extract_records
+    from gleanery.api.saved_pages import learn_recipe as learn_recipe
+    from gleanery.api.search import search_pages as search_pages
+    from gleanery.api.suggest import suggest_schema as suggest_schema
+    from gleanery.api.summary import FieldSummary as FieldSummary
+    from gleanery.api.summary import SiteSummary as SiteSummary
+    from gleanery.api.summary import Summary as Summary
+    from gleanery.api.watch import watch as watch
     from gleanery.crawl import Limits as Limits
     from gleanery.errors import GleaneryError as GleaneryError
     from gleanery.errors import InputError as InputError
-    from gleanery.pipeline.export import export as export
-    from gleanery.pipeline.harvesting import harvest as harvest
-    from gleanery.pipeline.history import changes as changes
-    from gleanery.pipeline.progress import Progress as Progress
-    from gleanery.pipeline.reextract import reextract as reextract
-    from gleanery.pipeline.saved import extract_records as extract_records
-    from gleanery.pipeline.saved import learn_recipe as learn_recipe
-    from gleanery.pipeline.searching import search_pages as search_pages
-    from gleanery.pipeline.selection import read_records as read_records
-    from gleanery.pipeline.selection import read_rows as read_rows
-    from gleanery.pipeline.settings import Settings as Settings
-    from gleanery.pipeline.standing import SiteStatus as SiteStatus
-    from gleanery.pipeline.standing import failed_urls as failed_urls
-    from gleanery.pipeline.standing import status as status
-    from gleanery.pipeline.suggesting import suggest_schema as suggest_schema
-    from gleanery.pipeline.summary import FieldSummary as FieldSummary
-    from gleanery.pipeline.summary import SiteSummary as SiteSummary
-    from gleanery.pipeline.summary import Summary as Summary
-    from gleanery.pipeline.versions import accept as accept
-    from gleanery.pipeline.versions import recipe_difference as recipe_difference
-    from gleanery.pipeline.versions import recipe_versions as recipe_versions
-    from gleanery.pipeline.versions import restore_recipe as restore_recipe
-    from gleanery.pipeline.watching import watch as watch
+    from gleanery.pipeline.runtime.progress import Progress as Progress
+    from gleanery.project.settings import Settings as Settings
+    from gleanery.project.status import SiteStatus as SiteStatus
+    from gleanery.project.status import failed_urls as failed_urls
+    from gleanery.project.status import status as status
     from gleanery.recipe import Recipe as Recipe
     from gleanery.recipe import Record as Record
     from gleanery.recipe import Rule as Rule
@@ -54,20 +54,20 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "crawl": ("Limits",),
     "errors": ("GleaneryError", "InputError"),
-    "pipeline.export": ("export",),
-    "pipeline.harvesting": ("harvest",),
-    "pipeline.history": ("changes",),
-    "pipeline.progress": ("Progress",),
-    "pipeline.reextract": ("reextract",),
-    "pipeline.saved": ("extract_records", "learn_recipe"),
-    "pipeline.searching": ("search_pages",),
-    "pipeline.selection": ("read_records", "read_rows"),
-    "pipeline.settings": ("Settings",),
-    "pipeline.standing": ("SiteStatus", "failed_urls", "status"),
-    "pipeline.suggesting": ("suggest_schema",),
-    "pipeline.summary": ("FieldSummary", "SiteSummary", "Summary"),
-    "pipeline.versions": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
-    "pipeline.watching": ("watch",),
+    "api.export": ("export",),
+    "api.harvest": ("harvest",),
+    "api.changes": ("changes",),
+    "pipeline.runtime.progress": ("Progress",),
+    "api.reextract": ("reextract",),
+    "api.saved_pages": ("extract_records", "learn_recipe"),
+    "api.search": ("search_pages",),
+    "api.records": ("read_records", "read_rows"),
+    "project.settings": ("Settings",),
+    "project.status": ("SiteStatus", "failed_urls", "status"),
+    "api.suggest": ("suggest_schema",),
+    "api.summary": ("FieldSummary", "SiteSummary", "Summary"),
+    "api.recipes": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
+    "api.watch": ("watch",),
     "recipe": ("Recipe", "Record", "Rule"),
     "recipe.file": ("load_recipe", "save_recipe"),
     "recipe.pages": ("PagePatterns",),

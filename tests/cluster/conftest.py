@@ -3,8 +3,7 @@ import sys
 import pytest
 
 from tests.cluster.fleet import Fleet, TimedShop
-from tests.pipeline.conftest import _no_proxy_from_outside, postgres_server, project, schema  # noqa: F401
-from tests.store.databases import new_postgres_database
+from tests.support.databases import new_postgres_database
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +14,7 @@ def _has_a_cluster():
 
 
 @pytest.fixture
-def db(postgres_server):  # noqa: F811
+def db(postgres_server):
     return new_postgres_database(postgres_server)
 
 

@@ -10,9 +10,9 @@ import time
 from itertools import pairwise
 
 from gleanery.cluster import workers
-from gleanery.store.trouble import StoreError
-from tests.crawl.server import _Handler
-from tests.pipeline.shop import Shop
+from gleanery.store.db.errors import StoreError
+from tests.support.server import _Handler
+from tests.support.shop import Shop
 
 BY_WORKER = {"X-Worker": "${TEST_WORKER}"}
 """Headers that each worker fills in with its own number."""

@@ -11,12 +11,12 @@ from contextlib import ExitStack
 import pytest
 
 from gleanery import search_pages, status
+from gleanery.api.changes import changes
 from gleanery.cluster import follow, submit
-from gleanery.pipeline.history import changes
 from tests.cluster.fleet import ALONE, BY_WORKER, Fleet, TimedShop, until
-from tests.crawl.server import Reply
-from tests.pipeline.shop import SCHEMA, records_in, rows_of
-from tests.store.databases import Postgres, new_postgres_database, skip_without_postgres
+from tests.support.databases import Postgres, new_postgres_database, skip_without_postgres
+from tests.support.server import Reply
+from tests.support.shop import SCHEMA, records_in, rows_of
 
 DELAY, CRAWL_DELAY, RETRY_AFTER = 0.15, 0.4, 3
 SCHEMAS = {

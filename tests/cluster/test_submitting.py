@@ -13,11 +13,11 @@ from gleanery.cluster.definitions import defined_site
 from gleanery.cluster.hosts import Hosts
 from gleanery.cluster.lease import Lease
 from gleanery.errors import MissingExtraError
-from gleanery.learn import ranker
-from gleanery.pipeline.learning import learning_inputs
-from gleanery.pipeline.project import Project, ProjectBusy, open_project, writing_to
-from gleanery.pipeline.site import sites_of
-from tests.pipeline.shop import harvested, rows_of
+from gleanery.learn.rank import network
+from gleanery.pipeline.process.fingerprints import learning_inputs
+from gleanery.project.project import Project, ProjectBusy, open_project, writing_to
+from gleanery.project.site import sites_of
+from tests.support.shop import harvested, rows_of
 
 CERTIFICATE = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----"
 
@@ -26,7 +26,7 @@ def test_a_worker_gets_all_of_a_site_but_its_secrets(shop, schema, project, db, 
     monkeypatch.setenv("LOGIN", "ann:hunter2")
     (examples := tmp_path / "shown.csv").write_text("url;price\n/lamp/1;$23.00\n")
     (model := tmp_path / "model").mkdir()
-    shutil.copy(ranker.__file__.replace(".py", ".npz"), model)
+    shutil.copy(network.__file__.replace(".py", ".npz"), model)
     (ca_file := tmp_path / "ca.pem").write_text(
         f"-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----\n{CERTIFICATE}"
     )

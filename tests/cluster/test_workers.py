@@ -5,11 +5,11 @@ import os
 import signal
 
 from gleanery import Settings, status
+from gleanery.api.recipes import accept
 from gleanery.cluster import follow, stop, submit
-from gleanery.pipeline.versions import accept
 from tests.cluster.fleet import BY_WORKER, TimedShop, until
-from tests.crawl.server import Reply, Server
-from tests.pipeline.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
+from tests.support.server import Reply, Server
+from tests.support.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
 
 FRAGILE_PARSER = """
 import ctypes, sys, time

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from gleanery.crawl import CrawlSettings, Fetcher, Reason, SiteStopped
 from gleanery.errors import InputError
-from tests.crawl.server import Reply, fetch, fetch_all, public_network, redirect
+from tests.support.server import Reply, fetch, fetch_all, public_network, redirect
 
 PAGE = "<h1>Lamp</h1>"
 LOGIN = f"Basic {base64.b64encode(b'ann:hunter2').decode()}"

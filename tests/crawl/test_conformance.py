@@ -9,7 +9,7 @@ from gleanery.crawl.robots import Robots
 from gleanery.crawl.sitemaps import parse_sitemap
 from gleanery.page.decoding import encoding_of
 from gleanery.page.urls import web_url
-from tests.crawl.server import Reply, public_network, with_fetcher
+from tests.support.server import Reply, public_network, with_fetcher
 
 ROBOTS_DIFFERENCES = {
     "RFC 9309 compares paths with their percent-encoding made uniform.": [

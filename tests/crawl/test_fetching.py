@@ -7,8 +7,8 @@ import zstandard
 
 from gleanery.crawl import Fetched, Reason, SiteStopped, Unchanged, start_url
 from gleanery.errors import InputError
-from tests.crawl import server
-from tests.crawl.server import Reply, Server, fetch, fetch_all, public_network, redirect, with_fetcher
+from tests.support import server
+from tests.support.server import Reply, Server, fetch, fetch_all, public_network, redirect, with_fetcher
 
 LAMP = b"<h1>Lamp</h1>"
 COMPRESSORS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress, "zstd": zstandard.compress}

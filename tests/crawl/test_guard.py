@@ -6,7 +6,7 @@ from gleanery.crawl import Reason
 from gleanery.crawl.guard import Guard, is_private
 from gleanery.crawl.loop import run
 from gleanery.crawl.results import FetchError
-from tests.crawl.server import PRIVATE, fetch, fetch_all, public_network, redirect, with_fetcher
+from tests.support.server import PRIVATE, fetch, fetch_all, public_network, redirect, with_fetcher
 
 PAGE = "<h1>Lamp</h1>"
 

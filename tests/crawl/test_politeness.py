@@ -10,7 +10,7 @@ import pytest
 from gleanery.crawl import CrawlSettings, Fetched, Fetcher, Reason, SiteStopped, run
 from gleanery.crawl.host import seconds_to_wait
 from gleanery.crawl.pace import Pace
-from tests.crawl.server import DROPPED, Reply, fetch, fetch_all, redirect, with_fetcher
+from tests.support.server import DROPPED, Reply, fetch, fetch_all, redirect, with_fetcher
 
 PAGE = "<h1>Lamp</h1>"
 

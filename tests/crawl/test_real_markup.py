@@ -5,12 +5,12 @@ import codecs
 import pytest
 
 from gleanery.learn import learn_recipe
-from gleanery.learn.examples import Example
+from gleanery.learn.examples.example import Example
 from gleanery.page.text import text_of
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import schema_from_data
-from tests.crawl.server import Reply, fetch
+from tests.support.server import Reply, fetch
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.settings import Settings
-from tests.crawl.server import Reply, public_network, redirect
+from gleanery.api.harvest import harvest
+from gleanery.project.settings import Settings
+from tests.support.server import Reply, public_network, redirect
 
 TEXT = "<p>" + "A lamp of oak and linen, made by hand in a small workshop. " * 5
 

@@ -16,7 +16,7 @@ import pytest
 from gleanery.crawl import BrowserMissing, Reason, RenderChoice
 from gleanery.crawl.render_choice import looks_scripted
 from gleanery.page import Page
-from tests.crawl.server import PRIVATE, Reply, fetch, fetch_all, public_network, redirect, with_fetcher
+from tests.support.server import PRIVATE, Reply, fetch, fetch_all, public_network, redirect, with_fetcher
 
 PROSE = "<p>" + "A lamp of oak and linen, made by hand. " * 10
 LOADER = """<ul id=results></ul><script>

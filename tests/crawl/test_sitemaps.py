@@ -4,7 +4,7 @@ import pytest
 
 from gleanery.crawl import Reason
 from gleanery.crawl.sitemaps import parse_sitemap
-from tests.crawl.server import Reply, with_fetcher
+from tests.support.server import Reply, with_fetcher
 
 
 def urlset(*urls):

@@ -9,7 +9,7 @@ from warcio.archiveiterator import ArchiveIterator
 
 from gleanery.crawl.warc import ArchivedPage, write_warc
 from gleanery.page.saved import read_pages
-from tests.crawl.server import Reply, redirect
+from tests.support.server import Reply, redirect
 
 MOMENT = datetime(2024, 3, 7, 10, 30, tzinfo=UTC)
 PAGES = [

@@ -19,7 +19,7 @@ from gleanery.demo import films, listings, rentals
 from gleanery.demo.agency import agency
 from gleanery.page import Page
 from tests.docs.manual import ROOT, assert_shows, blocks_in
-from tests.store.databases import postgres_programs
+from tests.support.databases import postgres_programs
 
 PG_MANUAL = Path("/usr/share/doc/postgresql-doc-15/html")
 FIRST_PORT, PORTS = 8101, 5

@@ -13,13 +13,13 @@ from typer.testing import CliRunner
 import gleanery
 from gleanery.cli.app import build_app
 from gleanery.demo import films, rentals, served
-from gleanery.learn.example_files import load_examples
-from gleanery.learn.examples import shown_on
+from gleanery.files.yaml import parse_yaml, to_yaml
+from gleanery.learn.examples.example import shown_on
+from gleanery.learn.examples.files import load_examples
 from gleanery.page import Page
-from gleanery.pipeline.project_file import ProjectFile
+from gleanery.project.config import ProjectFile
 from gleanery.recipe.file import recipe_from_text
 from gleanery.schema import schema_from_data
-from gleanery.yamlfile import parse_yaml, to_yaml
 from tests.docs import command_reference
 from tests.docs.manual import PAGES, ROOT, assert_shows, blocks_in
 

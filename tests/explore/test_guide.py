@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from gleanery.explore import Guide, Steering
+from gleanery.explore import CrawlOptions, Guide
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import load_schema
-from tests.explore.driver import ORIGIN, Run
-from tests.explore.sites import Kind, Portal, link, posts, products, projects
+from tests.support.driver import ORIGIN, Run
+from tests.support.sites import Kind, Portal, link, posts, products, projects
 
 PRODUCT = load_schema("product")
 PRODUCTS, POSTS, PROJECTS = products(60), posts(30), projects(15)
@@ -78,13 +78,13 @@ def test_a_filtered_list_is_harvested_alone(query):
     ("start", "list_only"), [("/journal/?ward=1", None), ("/?ref=mail", None), ("/catalog/?ward=1", False)]
 )
 def test_other_start_pages_open_the_whole_site(start, list_only):
-    run = Run(MIXED, PRODUCT, start, Steering(list_only=list_only)).harvest()
+    run = Run(MIXED, PRODUCT, start, CrawlOptions(list_only=list_only)).harvest()
     assert not run.verdict.list_only
     assert sorted(run.targets) == sorted(PRODUCTS.paths)
 
 
 def test_list_only_can_be_asked_for():
-    run = Run(MIXED, PRODUCT, "/catalog/", Steering(list_only=True)).harvest()
+    run = Run(MIXED, PRODUCT, "/catalog/", CrawlOptions(list_only=True)).harvest()
     assert sorted(run.targets) == sorted(PRODUCTS.paths)
     assert all(path.startswith("/catalog/") for path in run.requested)
 
@@ -93,12 +93,12 @@ def test_list_only_can_be_asked_for():
     ("steering", "allowed", "reason"),
     [
         (
-            Steering(exclude=("/journal/*", "page=")),
+            CrawlOptions(exclude=("/journal/*", "page=")),
             lambda path: "/journal" not in path and "page=" not in path,
             "excluded",
         ),
-        (Steering(include=("/catalog",)), lambda path: path == "/" or path.startswith("/catalog"), "not_included"),
-        (Steering(depth=1), lambda path: path in ("/", *re.findall('href="([^"]*)', MIXED("/"))), "too_deep"),
+        (CrawlOptions(include=("/catalog",)), lambda path: path == "/" or path.startswith("/catalog"), "not_included"),
+        (CrawlOptions(depth=1), lambda path: path in ("/", *re.findall('href="([^"]*)', MIXED("/"))), "too_deep"),
     ],
 )
 def test_steering_binds_the_survey_and_the_crawl(steering, allowed, reason):

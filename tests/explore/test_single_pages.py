@@ -8,7 +8,7 @@ from gleanery.explore import Inspector, record_fingerprint, same_record
 from gleanery.page import Page
 from gleanery.recipe.record import Record
 from gleanery.schema import load_schema
-from tests.explore.sites import Portal, posts, products, prose
+from tests.support.sites import Portal, posts, products, prose
 
 NAVIGATION = '<nav><a href="/">Home</a> <a href="/login">Log in</a></nav>'
 FACTS = "<p>Price: $9</p><p>Brand: Vomira</p><p>SKU: 12</p>"

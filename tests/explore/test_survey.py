@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from gleanery.explore import Steering, Survey, describe_site, main_text_of
+from gleanery.explore import CrawlOptions, Survey, describe_site, main_text_of
 from gleanery.page import Page
 from gleanery.schema import load_schema
-from tests.explore.driver import ORIGIN, Run
-from tests.explore.sites import Kind, Portal, day, link, name, posts, products, projects, schema_of
+from tests.support.driver import ORIGIN, Run
+from tests.support.sites import Kind, Portal, day, link, name, posts, products, projects, schema_of
 
 PRODUCTS, POSTS, PROJECTS = products(30), posts(30), projects(15)
 MIXED = Portal([PRODUCTS, POSTS, PROJECTS], related=4)
@@ -135,7 +135,7 @@ def test_with_many_records_on_a_page_the_lists_are_the_targets(has_details):
 
 
 def test_like_overrules_the_guess():
-    steering = Steering(like=(ORIGIN + PROJECTS.path(2), ORIGIN + "/gone"))
+    steering = CrawlOptions(like=(ORIGIN + PROJECTS.path(2), ORIGIN + "/gone"))
     run = Run(MIXED, load_schema("product"), steering=steering).harvest()
     assert sorted(run.targets) == sorted(PROJECTS.paths)
     assert [warning.split()[0] for warning in run.verdict.warnings] == [f"{ORIGIN}/gone:"]

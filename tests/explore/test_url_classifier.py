@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from gleanery.explore.addresses import PatternSet, address_of
-from gleanery.explore.url_classifier import UrlClassifier, learn_patterns
-from tests.explore.sites import slug, words
+from gleanery.explore.urls.classifier import UrlClassifier, learn_patterns
+from gleanery.explore.urls.patterns import PatternSet, parse_url
+from tests.support.sites import slug, words
 
 S = "https://shop.test"
 
@@ -25,11 +25,11 @@ S = "https://shop.test"
     ],
 )
 def test_patterns(pattern, path, matches):
-    assert bool(PatternSet([pattern]).match(address_of(S + path))) is matches
+    assert bool(PatternSet([pattern]).match(parse_url(S + path))) is matches
 
 
 def test_the_pattern_that_spells_out_most_decides():
-    assert PatternSet(["/**", "/shop/*", "/shop/sale"]).match(address_of(S + "/shop/sale")) == "/shop/sale"
+    assert PatternSet(["/**", "/shop/*", "/shop/sale"]).match(parse_url(S + "/shop/sale")) == "/shop/sale"
 
 
 def test_patterns_are_readable_where_they_separate_the_roles():
@@ -57,7 +57,7 @@ def test_ngrams_take_over_where_no_pattern_separates():
     patterns = learn_patterns({url(n): "target" if n % 2 else "other" for n in range(120)})
     assert patterns.ngrams
     assert min(patterns.precision, patterns.recall) > 0.9
-    assert [UrlClassifier(patterns).is_target(address_of(url(n))) for n in range(500, 520)] == [False, True] * 10
+    assert [UrlClassifier(patterns).is_target(parse_url(url(n))) for n in range(500, 520)] == [False, True] * 10
 
 
 def test_the_figures_are_for_held_out_addresses():

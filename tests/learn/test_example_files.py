@@ -6,8 +6,8 @@ import pytest
 
 from gleanery import extract_records, learn_recipe
 from gleanery.errors import InputError
-from gleanery.learn.example_files import load_examples
-from gleanery.learn.examples import shown_on
+from gleanery.learn.examples.example import shown_on
+from gleanery.learn.examples.files import load_examples
 from gleanery.page import Page
 from gleanery.schema import schema_from_data
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gleanery.errors import InputError
-from gleanery.learn.examples import Example
+from gleanery.learn.examples.example import Example
 from tests.learn.sites import THINGS, amount, data, learned, pages
 
 ROWS = [

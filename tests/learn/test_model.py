@@ -2,10 +2,10 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns.nodes import locators_of
-from gleanery.learn.features import FEATURES
-from gleanery.learn.outline import Outline, align
-from gleanery.learn.ranker import SHIPPED
+from gleanery.learn.features.matrix import FEATURES
+from gleanery.learn.rank.network import SHIPPED
 from gleanery.learn.training.label_model import report_on, weigh
 from gleanery.page import Page
 from gleanery.recipe import Rule

@@ -1,6 +1,6 @@
 import pytest
 
-from gleanery.learn.examples import Example
+from gleanery.learn.examples.example import Example
 from gleanery.recipe import Recipe, Rule
 from tests.learn.sites import THINGS, amount, data, learned, page, pages, rows, schema_of
 

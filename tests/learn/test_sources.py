@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from gleanery.learn.layouts import combine
+from gleanery.learn.align.layouts import combine
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
 from gleanery.schema import Field

@@ -1,5 +1,5 @@
-from gleanery.learn.training.cases import TrainingSite, cases_of
-from gleanery.learn.training.supervision import label
+from gleanery.learn.training.dataset import TrainingSite, cases_of
+from gleanery.learn.training.label_model import label
 from gleanery.schema import schema_from_data
 from tests.learn.sites import pages
 

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from gleanery.boosting import train_forest
 from gleanery.errors import InputError
+from gleanery.ml.boosted_trees import train_forest
 from gleanery.page import Page
 from gleanery.page.content import distil_content, main_content, text_at
 from gleanery.page.content.labels import shares_in

@@ -7,12 +7,13 @@ import pytest
 
 from gleanery import reextract
 from gleanery.explore import Guide
-from gleanery.explore.checking import PageCheck
-from gleanery.pipeline import extracting_stored, reading_ahead
-from gleanery.pipeline.project import open_project
-from gleanery.pipeline.reading import PageReader, PageReading
-from gleanery.pipeline.site import sites_of
-from tests.pipeline.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
+from gleanery.explore.guide.page_check import PageCheck
+from gleanery.pipeline.process import extract
+from gleanery.pipeline.runtime import reader_pool
+from gleanery.pipeline.runtime.page_reader import PageReader, PageReading
+from gleanery.project.project import open_project
+from gleanery.project.site import sites_of
+from tests.support.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
 
 SIZE = 420
 
@@ -36,10 +37,10 @@ def large_shop():
 def on_two_cores(monkeypatch):
     """However small the job is. Gives the addresses of the pages that another process has read."""
     monkeypatch.setenv("GLEANERY_CORES", "2")
-    monkeypatch.setattr(reading_ahead, "_LEAST_RATE", -1)
-    monkeypatch.setattr(reading_ahead, "_LEAST_WAITING", 0)
-    monkeypatch.setattr(reading_ahead, "_LOTS_FOR_A_PROCESS", SIZE)
-    monkeypatch.setattr(extracting_stored, "_WORTH_MORE_CORES", 1)
+    monkeypatch.setattr(reader_pool, "_MIN_RATE", -1)
+    monkeypatch.setattr(reader_pool, "_MIN_WAITING", 0)
+    monkeypatch.setattr(reader_pool, "_LOTS_FOR_A_PROCESS", SIZE)
+    monkeypatch.setattr(extract, "_WORTH_MORE_CORES", 1)
     read, take = [], PageReading.take
     monkeypatch.setattr(
         PageReading, "take", lambda self, parts: (parts and read.append(self.page.url), take(self, parts))
@@ -71,7 +72,7 @@ def test_two_cores_store_what_one_does(large_shop, schema, project, tmp_path, on
 
 
 def test_a_page_that_crashes_another_process_fails_alone(large_shop, schema, project, on_two_cores, monkeypatch):
-    monkeypatch.setattr("gleanery.pipeline.extracting.PageReader", FragileReader)
+    monkeypatch.setattr("gleanery.pipeline.process.extract.PageReader", FragileReader)
     site = harvested(project, large_shop.url(), schema)
     assert (site.records, site.failed) == (SIZE - 1, {"parser_crash": 1})
 

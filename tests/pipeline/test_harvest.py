@@ -7,16 +7,16 @@ import threading
 
 import pytest
 
+from gleanery.api.harvest import harvest
+from gleanery.api.suggest import sample_site
 from gleanery.demo import films, served
 from gleanery.errors import InputError
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.project import open_project
-from gleanery.pipeline.sampling import sample_site
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.site import sites_of
-from gleanery.pipeline.standing import failed_urls, status
-from tests.crawl.server import Reply, Server, redirect
-from tests.pipeline.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
+from gleanery.project.project import open_project
+from gleanery.project.settings import Settings
+from gleanery.project.site import sites_of
+from gleanery.project.status import failed_urls, status
+from tests.support.server import Reply, Server, redirect
+from tests.support.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 
 FILMS = """\
 name: film

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
+from gleanery.api.changes import changes
 from gleanery.errors import InputError
-from gleanery.pipeline.history import changes
-from tests.crawl.server import Reply, Server, redirect
-from tests.pipeline.shop import harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 from tests.pipeline.test_revisit import with_rule
-from tests.pipeline.test_upkeep import command
+from tests.repair.test_upkeep import command
+from tests.support.server import Reply, Server, redirect
+from tests.support.shop import harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 
 LIST_SCHEMA = "name: lamp\nper_page: many\nkey: [title]\nfields:\n  title: text\n  price: money\n"
 CARD = "<li class=card><h3>{title}</h3><p class=price>${price}.00</p><p>A lamp of {weight} grams</p></li>"

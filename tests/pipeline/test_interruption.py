@@ -13,17 +13,17 @@ import pytest
 from sqlalchemy import Engine, event
 
 from gleanery.page import page as page_module
-from gleanery.pipeline import batch
-from gleanery.pipeline.standing import status
-from gleanery.store.trouble import StoreError
-from tests.pipeline.shop import Shop, harvested, prices_in, records_in, rows_of, true_prices
-from tests.store.databases import new_postgres_database
+from gleanery.pipeline.fetch import batch
+from gleanery.project.status import status
+from gleanery.store.db.errors import StoreError
+from tests.support.databases import new_postgres_database
+from tests.support.shop import Shop, harvested, prices_in, records_in, rows_of, true_prices
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
 
 # Children start from a process that has done the slow imports, and has no threads.
 PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-PROCESSES.set_forkserver_preload(["gleanery.pipeline.harvesting", "alembic.command", "pytest"])
+PROCESSES.set_forkserver_preload(["gleanery.api.harvest", "alembic.command", "pytest"])
 
 STAGES = ("seeding", "surveying", "learning", "extracting", "crawling", "indexing", "finished")
 KILLS = (3, 6, 2, 1, 7, 1)

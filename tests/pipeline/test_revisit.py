@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from gleanery.api.reextract import reextract
 from gleanery.errors import InputError
-from gleanery.pipeline import checking
-from gleanery.pipeline.extracting import Extraction
-from gleanery.pipeline.project import writing_to
-from gleanery.pipeline.recipe_copy import RecipeConflict
-from gleanery.pipeline.reextract import reextract
-from gleanery.pipeline.site import sites_of
+from gleanery.pipeline.process.extract import Extraction
+from gleanery.pipeline.revisit import drift_check
+from gleanery.project.project import writing_to
+from gleanery.project.recipe_files import RecipeConflict
+from gleanery.project.site import sites_of
 from gleanery.recipe.file import load_recipe, save_recipe
 from gleanery.store.recipes import add_recipe_version
-from tests.crawl.server import Reply
-from tests.pipeline.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
+from tests.support.server import Reply
+from tests.support.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 
 
 def dated(shop):
@@ -194,8 +194,8 @@ def test_if_file_and_database_both_changed_neither_is_overwritten(shop, schema, 
 
 def test_a_page_that_says_the_same_in_the_same_layout_needs_no_check(shop, schema, project, monkeypatch):
     harvested(project, shop.url(), schema)
-    checked, review = [], checking.review
-    monkeypatch.setattr(checking, "review", lambda *given: checked.extend(given[1]) or review(*given))
+    checked, review = [], drift_check.review
+    monkeypatch.setattr(drift_check, "review", lambda *given: checked.extend(given[1]) or review(*given))
     for path in shop.pages:
         shop.pages[path] += "Visitor number 4711"
     shop.pages["/lamp/3"] = shop.pages["/lamp/3"].replace("$29.00", "$30.00")

@@ -18,11 +18,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 import gleanery
+from gleanery.api.train import train_on_sites
 from gleanery.demo import DemoSite, films, listings, rentals, served
 from gleanery.demo.agency import agency
-from gleanery.pipeline.training import train_on_sites
 from gleanery.values.json import dumps
-from tests.store.databases import new_postgres_database, postgres_programs, running_postgres
+from tests.support.databases import new_postgres_database, postgres_programs, running_postgres
 
 SAVED = Path(__file__).with_name("saved")
 

@@ -10,7 +10,7 @@ import pytest
 
 import gleanery
 from tests.release.saving import SAVED, answers_of, reachable
-from tests.store.databases import new_postgres_database, postgres_programs
+from tests.support.databases import new_postgres_database, postgres_programs
 
 FLAT = "http://127.0.0.1:8102/bukken/k503.html"
 

@@ -1,10 +1,7 @@
 import pytest
 
-from gleanery.store.engine import open_database
+from gleanery.store.db.engine import open_database
 from tests.search.shelf import Shelf
-from tests.store.databases import database_url, postgres_server
-
-__all__ = ["database_url", "postgres_server"]
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ from itertools import count
 import pytest
 from sqlalchemy import Engine, event
 
-from gleanery.pipeline import indexing
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.indexing import rebuild_index
-from gleanery.pipeline.searching import search_pages
-from gleanery.pipeline.settings import Settings
-from tests.crawl.server import Reply, Server, redirect
-from tests.pipeline.shop import SCHEMA, Shop, layout
+from gleanery.api.harvest import harvest
+from gleanery.api.search import search_pages
+from gleanery.pipeline.process import index
+from gleanery.pipeline.process.index import rebuild_index
+from gleanery.project.settings import Settings
+from tests.support.server import Reply, Server, redirect
+from tests.support.shop import SCHEMA, Shop, layout
 
 QUICKLY = Settings(delay=0, backoff=0.004)
 QUERIES = ("lamp", "warm light", '"desk lamp"', "workshop OR river", "mod*")
@@ -45,8 +45,8 @@ def test_the_index_follows_the_site(database_url, tmp_path, monkeypatch):
         assert paths("otter", tmp_path) == sorted(f"/{name}" for name in names)
         assert (paths("samesign", tmp_path), paths("sold", tmp_path)) == (["/", "/same"], [])
 
-        read, document = [], indexing._document
-        monkeypatch.setattr(indexing, "_document", lambda *args: read.append(args[0].url) or document(*args))
+        read, document = [], index._document
+        monkeypatch.setattr(index, "_document", lambda *args: read.append(args[0].url) or document(*args))
         site.routes["/"] = article("Home", links.replace("samesign", "newsign").replace("href=/unlinked", ""))
         site.routes |= {"/edited": article("edited", "A heron."), "/failing": Reply(status=500)}
         site.routes |= {"/moved": redirect("/new", 301), "/new": article("new", "An otter.")}
@@ -78,7 +78,7 @@ def test_a_page_that_does_not_say_where_its_content_is_loses_its_menu_too(tmp_pa
 
 
 def test_pages_are_found_while_the_harvest_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr(indexing, "_COMMITS_UNSEARCHABLE", 0)
+    monkeypatch.setattr(index, "_COMMITS_UNSEARCHABLE", 0)
     seen = []
     with Shop(3) as shop:
         shop.routes["/lamp/2"] = lambda _: seen.append(paths("workshop", tmp_path)) or shop.pages["/lamp/2"]
@@ -127,7 +127,7 @@ def rebuild_until(project, statement):
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals")
 def test_after_a_kill_at_any_point_the_next_harvest_completes_the_index(tmp_path):
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["gleanery.pipeline.harvesting", "alembic.command", "pytest"])
+    processes.set_forkserver_preload(["gleanery.api.harvest", "alembic.command", "pytest"])
     with Shop(8) as shop:
         harvest(shop.url(), project=tmp_path, settings=QUICKLY)
         before, states = all_hits(tmp_path), []

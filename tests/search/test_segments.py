@@ -14,7 +14,7 @@ def count(shelf, table):
 
 
 def test_after_many_changes_the_index_agrees_with_reading_every_page(shelf, monkeypatch):
-    monkeypatch.setattr(segments, "MOST_WORDS", 60)
+    monkeypatch.setattr(segments, "MAX_WORDS", 60)
     monkeypatch.setattr(inverting, "_BLOCK_SIZE", 40)
     random, texts, most_segments = Random(2), {}, 0
     for _ in range(30):

@@ -8,17 +8,22 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from gleanery.errors import InputError
-from gleanery.pipeline.project import ProjectBusy, fellow_writer, sole_writer
+from gleanery.project.project import ProjectBusy, fellow_writer, sole_writer
 from gleanery.search import tables as search_tables
-from gleanery.store import cluster_tables, engine, migrations, tables
-from gleanery.store.engine import database_url as parsed
-from gleanery.store.engine import open_database, without_password
+from gleanery.store import cluster, migrations, tables
+from gleanery.store.db import engine
+from gleanery.store.db.engine import database_url as parsed
+from gleanery.store.db.engine import open_database, without_password
+from gleanery.store.db.errors import StoreError
 from gleanery.store.migrations import FORMAT, FORMAT_TABLE, format_of
-from gleanery.store.records import ledger
+from gleanery.store.records import provenance
 from gleanery.store.runs import Run, last_run, save_run
 from gleanery.store.sites import add_site, all_sites
-from gleanery.store.trouble import StoreError
-from tests.store.databases import database_url, new_postgres_database, postgres_server  # noqa: F401
+from tests.support.databases import (
+    database_url,  # noqa: F401
+    new_postgres_database,
+    postgres_server,  # noqa: F401
+)
 
 # ruff: noqa: F811
 
@@ -32,7 +37,7 @@ def names(database):
 def test_the_migrations_give_the_tables_that_the_code_uses(database_url):
     with open_database(database_url) as database, database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
-        used = [module.metadata for module in (tables, ledger, search_tables, cluster_tables)]
+        used = [module.metadata for module in (tables, provenance, search_tables, cluster)]
         assert compare_metadata(context, used) == []
         assert format_of(connection) == FORMAT
 

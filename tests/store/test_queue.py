@@ -3,13 +3,16 @@ from dataclasses import replace
 import pytest
 
 from gleanery.store import queue
-from gleanery.store.engine import open_database
+from gleanery.store.db.engine import open_database
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.queue import Entry
 from gleanery.store.recipes import add_recipe_version, recipe_version
 from gleanery.store.runs import add_counts, counts_of, next_run
 from gleanery.store.sites import add_site
-from tests.store.databases import database_url, postgres_server  # noqa: F401
+from tests.support.databases import (
+    database_url,  # noqa: F401
+    postgres_server,  # noqa: F401
+)
 
 # ruff: noqa: F811
 

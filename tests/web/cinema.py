@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from gleanery.pipeline.project import writing_to
+from gleanery.project.project import writing_to
 from gleanery.store.sites import add_site
 from tests.store.records.shelf import S, Shelf, actor, page
 

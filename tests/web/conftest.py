@@ -2,16 +2,17 @@ import pytest
 
 from gleanery.crawl import BrowserMissing
 from gleanery.crawl.browser import find_chromium
-from tests.crawl.conftest import _no_proxy_from_outside  # noqa: F401
-from tests.pipeline.conftest import project, schema, shop  # noqa: F401
-from tests.store.databases import database_url, postgres_server  # noqa: F401
+from tests.support.databases import (
+    database_url,  # noqa: F401
+    postgres_server,  # noqa: F401
+)
 from tests.web.served import serving
 
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 @pytest.fixture
-def app(project):  # noqa: F811
+def app(project):
     """A client of the served `project`, which starts out empty."""
     with serving(project) as client:
         yield client

@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
+from gleanery.api.changes import changes
 from gleanery.errors import InputError
-from gleanery.pipeline.history import changes
-from gleanery.pipeline.project import is_busy
+from gleanery.project.project import is_busy
 from tests.cluster.fleet import until
-from tests.pipeline.redesigns import in_rows
-from tests.pipeline.shop import SCHEMA, Shop, harvested, lamp, lamp_page, prices_in, rows_of, true_prices
-from tests.pipeline.test_upkeep import COLOURS, colours_in, show
+from tests.repair.test_upkeep import COLOURS, colours_in, show
+from tests.support.redesigns import in_rows
+from tests.support.shop import SCHEMA, Shop, harvested, lamp, lamp_page, prices_in, rows_of, true_prices
 from tests.web.served import Gate, serving
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gleanery.schema import builtin_names, load_schema, schema_from_data
-from tests.pipeline.shop import SCHEMA
+from tests.support.shop import SCHEMA
 
 
 def test_a_site_is_added_and_changed_in_the_projects_file(app, project):

@@ -7,11 +7,11 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.cluster.fleet import Fleet
-from tests.crawl.server import Reply
-from tests.pipeline.redesigns import in_rows
-from tests.pipeline.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, true_prices
-from tests.pipeline.test_upkeep import COLOURS, colours_in, show
-from tests.store.databases import new_postgres_database
+from tests.repair.test_upkeep import COLOURS, colours_in, show
+from tests.support.databases import new_postgres_database
+from tests.support.redesigns import in_rows
+from tests.support.server import Reply
+from tests.support.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, true_prices
 from tests.web import cinema
 from tests.web.served import Gate, serving
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from tests.store.databases import new_postgres_database
+from tests.support.databases import new_postgres_database
 from tests.web import cinema
 from tests.web.served import serving
 

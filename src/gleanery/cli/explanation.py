@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from gleanery.api.explain import Explanation
 from gleanery.cli.terminal import printable
-from gleanery.learn.explaining import CandidateView, FieldExplanation
-from gleanery.pipeline.explaining import Explanation
+from gleanery.learn.explain import CandidateView, FieldExplanation
 from gleanery.recipe.wording import where
 
 _LONGEST_SAMPLE = 40

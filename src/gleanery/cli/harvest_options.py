@@ -6,10 +6,9 @@ from pydantic import ValidationError
 
 from gleanery.cli.log import tell
 from gleanery.crawl import Limits
-from gleanery.errors import InputError
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.site_list import read_site_list
-from gleanery.yamlfile import likely_fix
+from gleanery.errors import InputError, likely_fix
+from gleanery.project.settings import Settings
+from gleanery.project.site_list import read_site_list
 
 _REPEATED = {"headers": "header", "limits": "limit", "allow_hosts": "allow_host"}
 

@@ -13,7 +13,7 @@ from gleanery.search.model import Hit, SearchResults
 from gleanery.search.snippets import Marked
 
 _BOLD, _PLAIN = ("\x1b[1;33m", "\x1b[0m"), ("«", "»")
-_MOST_RECORDS = 3
+_MAX_RECORDS = 3
 
 
 def query_from(arguments: list[str]) -> str:
@@ -25,7 +25,7 @@ def query_from(arguments: list[str]) -> str:
 
 def rebuild(project: Path, db: str | None) -> None:
     from gleanery.cli.progress import showing_progress
-    from gleanery.pipeline.indexing import rebuild_index
+    from gleanery.pipeline.process.index import rebuild_index
 
     with showing_progress() as progress:
         pages = rebuild_index(project=project, db=db, progress=progress)
@@ -55,10 +55,10 @@ def _lines(hit: Hit, marks: tuple[str, str], fields: tuple[str, ...], explain: b
     yield _shown(Marked(hit.title, hit.title_marks), marks) or "(no title)"
     yield printable(hit.url)
     yield _shown(Marked(hit.snippet, hit.snippet_marks), marks)
-    for record in hit.records[:_MOST_RECORDS]:
+    for record in hit.records[:_MAX_RECORDS]:
         yield printable("; ".join(f"{name}: {_value(record[name]):.60}" for name in _telling(record, fields)))
-    if len(hit.records) > _MOST_RECORDS:
-        yield f"and {counted(len(hit.records) - _MOST_RECORDS, 'more record')}"
+    if len(hit.records) > _MAX_RECORDS:
+        yield f"and {counted(len(hit.records) - _MAX_RECORDS, 'more record')}"
     if explain:
         shares = (
             f"{name.replace('_', ' ')} {share:.3f} ({share / (hit.score or 1):.0%})"

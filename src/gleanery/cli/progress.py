@@ -8,10 +8,10 @@ from rich import progress as bars
 from rich.console import Console
 
 from gleanery.cli.terminal import counted
-from gleanery.pipeline.progress import Progress
+from gleanery.pipeline.runtime.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
-_MOST_LINES = 12
+_MAX_LINES = 12
 
 
 @contextmanager
@@ -33,7 +33,7 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
                 display.update(tally, description=f"{counted(len(finished), 'site')} finished", visible=bool(tasks))
             elif progress.site in tasks:
                 display.update(tasks[progress.site], description=_line(progress))
-            elif len(tasks) < _MOST_LINES:
+            elif len(tasks) < _MAX_LINES:
                 tasks[progress.site] = display.add_task(_line(progress), total=None)
 
         yield show

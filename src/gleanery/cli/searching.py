@@ -45,8 +45,8 @@ def run_search(
     # Idle threads for linear algebra, and collecting garbage among the imports, would be a third of a search's time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
+    from gleanery.api import search
     from gleanery.cli import hits
-    from gleanery.pipeline import searching
 
     gc.freeze()
     gc.enable()
@@ -54,7 +54,7 @@ def run_search(
     if rebuild:
         hits.rebuild(project, db)
     if query or not rebuild:
-        results = searching.search_pages(text, project=project, db=db, limit=limit, offset=offset)
+        results = search.search_pages(text, project=project, db=db, limit=limit, offset=offset)
         if as_json:
             hits.print_json(results)
         else:

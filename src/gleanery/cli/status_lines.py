@@ -7,10 +7,10 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from gleanery.cli.summary import MOST_SITES_LISTED, changes, next_step, outcome_lines, totals
+from gleanery.cli.summary import MAX_SITES_LISTED, changes, next_step, outcome_lines, totals
 from gleanery.cli.terminal import counted, printable
 from gleanery.cluster.roster import WorkerStatus
-from gleanery.pipeline.standing import SiteStatus
+from gleanery.project.status import SiteStatus
 from gleanery.store.queue import FailedUrl
 
 
@@ -28,7 +28,7 @@ def worker_line(worker: WorkerStatus) -> str:
 
 
 def status_lines(sites: list[SiteStatus], workers: list[WorkerStatus]) -> Iterator[str]:
-    if len(sites) > MOST_SITES_LISTED:
+    if len(sites) > MAX_SITES_LISTED:
         yield from _table(sites)
     else:
         yield from (line for site in sites for line in _in_full(site))

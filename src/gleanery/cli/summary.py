@@ -8,21 +8,21 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from gleanery.api.summary import FieldSummary, SiteSummary, Summary
 from gleanery.cli.terminal import counted, printable
-from gleanery.pipeline.standing import SiteStatus
-from gleanery.pipeline.summary import FieldSummary, SiteSummary, Summary
+from gleanery.project.status import SiteStatus
 
-MOST_SITES_LISTED = 20
+MAX_SITES_LISTED = 20
 
 _LINE_WIDTH = 110
 _DOUBTFUL = 0.6
-_MOST_SITES_IN_FULL = 5
+_MAX_SITES_IN_FULL = 5
 
 
 def print_summary(summary: Summary) -> None:
     option = "" if summary.project == Path() else f" --project {shlex.quote(str(summary.project))}"
-    sites, in_full = summary.sites, len(summary.sites) <= _MOST_SITES_IN_FULL
-    if len(sites) > MOST_SITES_LISTED:
+    sites, in_full = summary.sites, len(summary.sites) <= _MAX_SITES_IN_FULL
+    if len(sites) > MAX_SITES_LISTED:
         blocks = ["\n".join(_lines_for_many(summary, option))]
     else:
         blocks = ["\n".join(_site_lines(site, option, in_full=in_full)).rstrip() for site in sites]
@@ -77,7 +77,7 @@ def _lines_for_many(summary: Summary, option: str) -> Iterator[str]:
     for title, lines in troubles.items():
         if lines:
             yield f"  {title}: {counted(len(lines), 'site')}"
-            yield from (f"    {printable(line)}" for line in lines[:_MOST_SITES_IN_FULL])
+            yield from (f"    {printable(line)}" for line in lines[:_MAX_SITES_IN_FULL])
     yield f"For each site: gleanery status{option}"
 
 

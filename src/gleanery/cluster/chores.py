@@ -3,16 +3,16 @@
 from datetime import UTC, datetime
 from functools import partial
 
+from gleanery.api.webhooks import deliver
 from gleanery.cluster import planning
 from gleanery.cluster.definitions import defined_site
 from gleanery.cluster.jobs import dispatching
 from gleanery.cluster.site_job import Workplace
 from gleanery.errors import InputError
-from gleanery.pipeline.posting import deliver
-from gleanery.pipeline.refreshing import in_turn
-from gleanery.store.engine import Database
-from gleanery.store.records.changes import stored_tables
-from gleanery.store.submissions import submission_of
+from gleanery.pipeline.refresh import in_turn
+from gleanery.store.cluster import submission_of
+from gleanery.store.db.engine import Database
+from gleanery.store.records.migrate import stored_tables
 
 
 async def wake(place: Workplace, job_id: int, site_id: int) -> None:
@@ -38,7 +38,7 @@ async def post(place: Workplace, site_id: int) -> None:
 
 
 async def group(place: Workplace, schema: str, attempts: int) -> None:
-    if attempts < planning.MOST_FAILURES:
+    if attempts < planning.MAX_FAILURES:
         await in_turn(partial(_group, place.project.database, schema))
     else:
         place.report(f'Gave up grouping the duplicates of "{schema}": {attempts} workers died at it.')

@@ -8,16 +8,15 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, select
 
 from gleanery.errors import InputError
-from gleanery.pipeline.project import Project
-from gleanery.pipeline.project_file import SiteEntry
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.site import Site
-from gleanery.store.cluster_tables import files, submissions
+from gleanery.project.config import SiteEntry
+from gleanery.project.project import Project
+from gleanery.project.settings import Settings
+from gleanery.project.site import Site
+from gleanery.store.cluster import files, save_definitions, submissions
+from gleanery.store.db.bulk import insert_into
 from gleanery.store.keys import digest_of
 from gleanery.store.records import stored_schemas
 from gleanery.store.sites import site_row
-from gleanery.store.submissions import save_definitions
-from gleanery.store.upsert import insert_into
 
 # Not `cookies`, which is a secret: a worker reads that at the same path on its own disk.
 _SENT = ("examples", "model", "ca_file")

@@ -8,17 +8,16 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from gleanery.api.summary import Summary, summary_of
 from gleanery.cluster.jobs import check_is_shared, has_due
 from gleanery.cluster.roster import live_workers
-from gleanery.errors import InputError
-from gleanery.pipeline.progress import Progress
-from gleanery.pipeline.project import Project, ProjectBusy, holding_folder, open_project
-from gleanery.pipeline.recipe_copy import is_edited, reconcile
-from gleanery.pipeline.site import sites_of
-from gleanery.pipeline.summary import Summary, summary_of
-from gleanery.store.submissions import UNDER_WAY, Submission, find_submissions
-from gleanery.store.trouble import StoreError
-from gleanery.yamlfile import likely_fix
+from gleanery.errors import InputError, likely_fix
+from gleanery.pipeline.runtime.progress import Progress
+from gleanery.project.project import Project, ProjectBusy, holding_folder, open_project
+from gleanery.project.recipe_files import is_edited, reconcile
+from gleanery.project.site import sites_of
+from gleanery.store.cluster import UNDER_WAY, Submission, find_submissions
+from gleanery.store.db.errors import StoreError
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_WITHOUT_WORKERS = 10.0
@@ -85,7 +84,7 @@ class _Follower:
             self._tell(f"{self._database.name} does not answer. Waiting for it.")
             self._staffed_at = time.monotonic()
             return False
-        self._database.trouble = None
+        self._database.last_error = None
         left = [each for each in submissions if each.site_id in self._shown and each.site_id not in self.ended]
         for submission in left:
             self._show(submission)

@@ -17,9 +17,9 @@ from gleanery.cluster.jobs import dispatching, jobs, running_harvests
 from gleanery.cluster.lease import Lease
 from gleanery.crawl import CrawlSettings
 from gleanery.crawl.pace import Pace
-from gleanery.store.cluster_tables import hosts
-from gleanery.store.engine import Database
-from gleanery.store.upsert import upsert
+from gleanery.store.cluster import hosts
+from gleanery.store.db.bulk import upsert
+from gleanery.store.db.engine import Database
 
 _WORTH_A_JOBS_WAIT = timedelta(seconds=30)
 _LONGEST_PAUSE = timedelta(days=7)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Literal
 from sqlalchemy import Connection, Select, column, delete, func, literal_column, select, table, text, update
 
 from gleanery.errors import InputError, MissingExtraError
-from gleanery.store.engine import Database
-from gleanery.store.locks import take_turn
-from gleanery.store.trouble import StoreError
+from gleanery.store.db.engine import Database
+from gleanery.store.db.errors import StoreError
+from gleanery.store.db.locks import advisory_lock
 
 if TYPE_CHECKING:
     from procrastinate import App
@@ -43,7 +43,7 @@ def dispatching(database: Database) -> Iterator[Connection]:
     with database.transaction() as connection:
         # Even the takeover of a machine that has vanished in here needs the turn.
         connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_SECONDS_TO_KEEP_THE_TURN}s'")
-        take_turn(connection, "jobs")
+        advisory_lock(connection, "jobs")
         yield connection
 
 

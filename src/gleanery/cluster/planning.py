@@ -6,16 +6,16 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from gleanery.api.webhooks import add_event
 from gleanery.cluster.jobs import bring_forward, defer, drop_queued, has_queued
 from gleanery.crawl.scope import site_of
-from gleanery.pipeline.posting import add_event
-from gleanery.pipeline.schedule import next_time
+from gleanery.project.schedule import next_time
+from gleanery.store.cluster import UNDER_WAY, State, Submission, change_submission, count_submissions
 from gleanery.store.queue import storable
 from gleanery.store.records import stored_schemas
 from gleanery.store.runs import counts_of, last_run, next_run, save_run
-from gleanery.store.submissions import UNDER_WAY, State, Submission, change_submission, count_submissions
 
-MOST_FAILURES = 5
+MAX_FAILURES = 5
 """In a row. Then a site is set aside."""
 
 _RETRY_GROWTH = 6
@@ -48,7 +48,7 @@ def after_success(connection: Connection, submission: Submission) -> None:
 
 def after_failure(connection: Connection, submission: Submission, error: str, first_retry: timedelta) -> None:
     failures, counted = _count_failure(connection, submission)
-    if failures < MOST_FAILURES:
+    if failures < MAX_FAILURES:
         at = datetime.now(UTC) + first_retry * _RETRY_GROWTH ** (failures - 1)
         wake_at(connection, submission, "scheduled", at, is_begun=False, **counted)
     else:
@@ -60,7 +60,7 @@ def after_loss(connection: Connection, submission: Submission, first_retry: time
     failures, counted = _count_failure(connection, submission)
     if failures == 1:
         queue(connection, submission, **counted)
-    elif failures < MOST_FAILURES:
+    elif failures < MAX_FAILURES:
         at = datetime.now(UTC) + first_retry * random.uniform(0, failures - 1)
         wake_at(connection, submission, "queued", at, **counted)
     else:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, column, delete, func, insert, inspect, select, table
 
-from gleanery.pipeline.location import database_of
-from gleanery.store.cluster_tables import workers as roster
-from gleanery.store.submissions import find_submissions
+from gleanery.project.location import database_of
+from gleanery.store.cluster import find_submissions
+from gleanery.store.cluster import workers as roster
 from gleanery.store.tables import Moment
 
 SILENCE = timedelta(seconds=20)

@@ -32,13 +32,13 @@ from gleanery.cluster.roster import enlist, quiet_for, session_name
 from gleanery.cluster.site_job import SiteJob, Workplace
 from gleanery.cluster.timing import Timing
 from gleanery.crawl import run
-from gleanery.pipeline.crashes import CrashJournal
-from gleanery.pipeline.location import PROJECT_FILE
-from gleanery.pipeline.project import Project
-from gleanery.pipeline.project_file import ProjectFile
-from gleanery.store.engine import Database, without_password
-from gleanery.store.locks import become_fellow_writer, has_sole_writer
-from gleanery.store.trouble import StoreError
+from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.project.config import ProjectFile
+from gleanery.project.location import PROJECT_FILE
+from gleanery.project.project import Project
+from gleanery.store.db.engine import Database, without_password
+from gleanery.store.db.errors import StoreError
+from gleanery.store.db.locks import become_fellow_writer, has_sole_writer
 
 _LOCK_WAIT_SECONDS = 600  # workers take turns at the records' tables and at the index
 _SECONDS_BETWEEN_COMMITS = 15  # and those turns cost much the same for 2 pages as for 15

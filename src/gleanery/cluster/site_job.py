@@ -13,6 +13,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from gleanery.api.webhooks import write_messages
 from gleanery.cluster import planning
 from gleanery.cluster.definitions import defined_site
 from gleanery.cluster.hosts import Hosts
@@ -22,17 +23,16 @@ from gleanery.cluster.strikes import stored_strikes
 from gleanery.cluster.timing import Timing
 from gleanery.crawl.guard import Network
 from gleanery.errors import GleaneryError
-from gleanery.pipeline.crashes import CrashJournal
-from gleanery.pipeline.enrolling import check_access
-from gleanery.pipeline.posting import write_messages
-from gleanery.pipeline.progress import Progress
-from gleanery.pipeline.project import Project
-from gleanery.pipeline.site import Site
-from gleanery.pipeline.stages import Orders, begin_run, harvest_site
-from gleanery.pipeline.tasks import stop
+from gleanery.pipeline.run import RunOptions, begin_run, harvest_site
+from gleanery.pipeline.runtime.async_tasks import stop
+from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.pipeline.runtime.progress import Progress
+from gleanery.project.add_sites import check_access
+from gleanery.project.project import Project
+from gleanery.project.site import Site
+from gleanery.store.cluster import Submission, change_submission, submission_of
+from gleanery.store.db.errors import StoreError
 from gleanery.store.runs import last_run
-from gleanery.store.submissions import Submission, change_submission, submission_of
-from gleanery.store.trouble import StoreError
 
 _LOOKS_FOR_ANSWERS = 20
 
@@ -103,7 +103,7 @@ class SiteJob:
     async def _harvest(self, submission: Submission) -> list[str]:
         """What the stages have to tell the user."""
         place, max_pages = self._place, submission.orders.get("max_pages")
-        orders = Orders(
+        orders = RunOptions(
             max_pages=max_pages,
             learn_only=submission.orders.get("learn_only", False),
             retry_failed=False,

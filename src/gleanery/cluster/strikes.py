@@ -4,9 +4,9 @@ from collections import Counter
 
 from sqlalchemy import Connection, delete, select
 
-from gleanery.store.cluster_tables import strikes
+from gleanery.store.cluster import strikes
+from gleanery.store.db.bulk import upsert
 from gleanery.store.keys import number_of
-from gleanery.store.upsert import upsert
 
 
 def stored_strikes(connection: Connection) -> Counter[str]:

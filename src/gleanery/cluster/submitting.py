@@ -6,23 +6,22 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from gleanery.api.watch import due_at, scheduled_entries
 from gleanery.cluster import planning
 from gleanery.cluster.definitions import Definitions
 from gleanery.cluster.following import chosen_submissions
 from gleanery.cluster.jobs import check_extra, check_is_shared, dispatching, drop_queued, install
 from gleanery.cluster.strikes import forgive
 from gleanery.errors import GleaneryError
-from gleanery.pipeline.enrolling import checked_roots, enrol, take_in_files
-from gleanery.pipeline.location import location_of
-from gleanery.pipeline.project import Project, fellow_writer, holding_folder, open_project, sole_writer
-from gleanery.pipeline.recipe_copy import is_edited
-from gleanery.pipeline.schemas import schemas_of
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.site import Site
-from gleanery.pipeline.watching import due_at, scheduled_entries
-from gleanery.store.engine import database_url
+from gleanery.project.add_sites import checked_roots, enrol, take_in_files
+from gleanery.project.location import location_of
+from gleanery.project.project import Project, fellow_writer, holding_folder, open_project, sole_writer
+from gleanery.project.recipe_files import is_edited
+from gleanery.project.settings import Settings
+from gleanery.project.site import Site, schemas_of
+from gleanery.store.cluster import AFRESH, Submission, find_submissions, submission_of
+from gleanery.store.db.engine import database_url
 from gleanery.store.records import stored_schemas
-from gleanery.store.submissions import AFRESH, Submission, find_submissions, submission_of
 
 
 def submit(

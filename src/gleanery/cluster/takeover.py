@@ -7,8 +7,8 @@ from gleanery.cluster.jobs import dispatching
 from gleanery.cluster.roster import dismiss, end_sessions
 from gleanery.cluster.strikes import add_strikes
 from gleanery.cluster.timing import Timing
-from gleanery.store.engine import Database
-from gleanery.store.submissions import find_submissions
+from gleanery.store.cluster import find_submissions
+from gleanery.store.db.engine import Database
 
 
 def take_over(

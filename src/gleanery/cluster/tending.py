@@ -10,7 +10,7 @@ from gleanery.cluster.jobs import dispatching
 from gleanery.cluster.roster import silent_workers
 from gleanery.cluster.site_job import SiteJob, Workplace
 from gleanery.cluster.takeover import take_over
-from gleanery.store.submissions import current_jobs, save_progress
+from gleanery.store.cluster import current_jobs, save_progress
 
 T = TypeVar("T")
 

@@ -16,10 +16,10 @@ from gleanery.cluster.jobs import check_extra, check_is_shared, install
 from gleanery.cluster.lease import LOST_DATABASE
 from gleanery.cluster.takeover import take_over
 from gleanery.cluster.timing import Timing
-from gleanery.cores import CORES_VARIABLE
-from gleanery.pipeline.crashes import blamed_in
-from gleanery.store.engine import database_url, open_database
-from gleanery.store.trouble import StoreError
+from gleanery.parallel import CORES_VARIABLE
+from gleanery.pipeline.runtime.crash_journal import blamed_in
+from gleanery.store.db.engine import database_url, open_database
+from gleanery.store.db.errors import StoreError
 
 
 def work(db: str, slots: int, timing: Timing, report: Callable[[str], None]) -> None:

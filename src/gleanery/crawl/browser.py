@@ -34,7 +34,7 @@ _NO_NETWORK = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_MOST_TABS = 4
+_MAX_TABS = 4
 _SECONDS_TO_FINISH = 10
 
 
@@ -55,7 +55,7 @@ class Browser:
     def __init__(self, client: Client) -> None:
         self._settings = client.settings
         self._relay = Relay(client)
-        self._tabs = asyncio.Semaphore(min(client.settings.concurrency, _MOST_TABS))
+        self._tabs = asyncio.Semaphore(min(client.settings.concurrency, _MAX_TABS))
         self._driver: Playwright | None = None
         self._starting: asyncio.Task[BrowserContext] | None = None
 

@@ -13,7 +13,7 @@ from yarl import URL
 
 from gleanery.crawl.settings import SECRET_REFERENCE, CrawlSettings
 from gleanery.errors import InputError
-from gleanery.textfile import read_text
+from gleanery.files.text import read_text
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 

@@ -30,7 +30,7 @@ _KNOWN_STATUSES = frozenset(HTTPStatus)
 _OVERLOADED = (502, 503, 504)
 _DOUBT, _GIVE_UP = 5, 10  # failures in a row
 # A cache may go on serving a known page while the site behind it is down or blocks us. Past these we give up anyway.
-_MOST_REFUSALS, _MOST_SLOWINGS = 100, 7
+_MAX_REFUSALS, _MAX_SLOWINGS = 100, 7
 
 
 def error_for(status: int) -> FetchError:
@@ -119,7 +119,7 @@ class Host:
         if self._failures == _DOUBT and error.reason is not Reason.RATE_LIMITED:
             self._failures += 1
             await self._try_a_good_page()
-        if self._failures >= _GIVE_UP or self._refusals >= _MOST_REFUSALS or self.pace.slowings >= _MOST_SLOWINGS:
+        if self._failures >= _GIVE_UP or self._refusals >= _MAX_REFUSALS or self.pace.slowings >= _MAX_SLOWINGS:
             raise self._give_up(error.detail.partition(";")[0], is_block=error.reason in _BLOCKING)
 
     def _give_up(self, last_trouble: str, is_block: bool) -> SiteStopped:

@@ -8,7 +8,7 @@ from typing import Any
 from gleanery.crawl.fetcher import Fetcher
 from gleanery.crawl.load_more import has_load_more
 from gleanery.crawl.results import BrowserMissing, Failure, Fetched
-from gleanery.explore.addresses import address_of, spell
+from gleanery.explore.urls.patterns import parse_url, spell
 from gleanery.page import Page
 from gleanery.page.text import UNSEEN_TAGS, lines_of
 from gleanery.page.urls import web_url
@@ -86,7 +86,7 @@ class RenderChoice:
 
 def _shape_of(url: str) -> str:
     """A stand-in for the template that is known before the page is: the first folder, the depth, the query's names."""
-    address = address_of(url)
+    address = parse_url(url)
     folders = ["*" if index or _NAMES_ONE_PAGE.search(name) else name for index, name in enumerate(address.segments)]
     return spell(folders, dict.fromkeys((name, "*") for name, _ in address.parameters))
 

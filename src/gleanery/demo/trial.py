@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from gleanery.api.harvest import harvest
+from gleanery.api.summary import SiteSummary
 from gleanery.demo.site import DemoSite, served
 from gleanery.errors import GleaneryError, InputError
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.progress import Progress
-from gleanery.pipeline.project import open_project
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.summary import SiteSummary
+from gleanery.pipeline.runtime.progress import Progress
+from gleanery.project.project import open_project
+from gleanery.project.settings import Settings
 from gleanery.recipe.record import Record
 from gleanery.schema import load_schema
 from gleanery.store.records import RecordTables

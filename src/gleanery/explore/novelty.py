@@ -6,14 +6,14 @@ import re
 from array import array
 from collections.abc import Hashable, Iterable
 
-from gleanery.explore.addresses import Address
-from gleanery.explore.lists import list_of
-from gleanery.explore.traps import is_dated
+from gleanery.explore.listings import list_of
+from gleanery.explore.urls.patterns import ParsedUrl
+from gleanery.explore.urls.traps import is_dated
 from gleanery.page import Page
 
 _DIGITS = re.compile(r"\d+")
 _SUSPECT_DEPTH = 100
-_MOST_LISTS = 500
+_MAX_LISTS = 500
 _GENERATION = 200_000
 
 
@@ -37,23 +37,23 @@ class _Recent:
 class Novelty:
     def __init__(self) -> None:
         self._seen = _Recent()
-        self._last_pages: dict[Address, array[int]] = {}
+        self._last_pages: dict[ParsedUrl, array[int]] = {}
 
     def count_new(self, finds: Iterable[Hashable]) -> int:
         return self._seen.add(finds)
 
-    def count_new_texts(self, texts: set[str], address: Address, depth: int) -> int:
+    def count_new_texts(self, texts: set[str], address: ParsedUrl, depth: int) -> int:
         """In a calendar, or far down a chain of pages, another number is no news."""
         if is_dated(address) or depth > _SUSPECT_DEPTH:
             return self._seen.add(_DIGITS.sub("", text) for text in texts)
         return self._seen.add(texts)
 
-    def repeats(self, address: Address, contents: set[str], leeway: int = 0) -> bool:
+    def repeats(self, address: ParsedUrl, contents: set[str], leeway: int = 0) -> bool:
         """Whether a page of a list shows what the one before did, as pages past the end often do."""
         hashes, key = set(map(hash, contents)), list_of(address)
         last = self._last_pages.pop(key, None)
         self._last_pages[key] = array("q", hashes)
-        if len(self._last_pages) > _MOST_LISTS:
+        if len(self._last_pages) > _MAX_LISTS:
             del self._last_pages[next(iter(self._last_pages))]
         return last is not None and len(hashes.difference(last)) <= leeway
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from gleanery.errors import InputError
-from gleanery.learn.choosing import choose_pages
-from gleanery.learn.examples import Example, check_names, shown_on, with_marked_pages
-from gleanery.learn.fields import Finding, learn_fields
-from gleanery.learn.layouts import by_layout, combine
-from gleanery.learn.misses import unused_examples
-from gleanery.learn.outline import Outline
-from gleanery.learn.ranker import load_ranker
-from gleanery.learn.sample import language_of
+from gleanery.learn.align.choose_pages import choose_pages
+from gleanery.learn.align.layouts import by_layout, combine
+from gleanery.learn.align.outline import Outline
+from gleanery.learn.examples.example import Example, check_names, shown_on, with_marked_pages
+from gleanery.learn.examples.unused import unused_examples
+from gleanery.learn.features.sample import language_of
+from gleanery.learn.rank.network import load_ranker
+from gleanery.learn.records.fields import Finding, learn_fields
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
 from gleanery.schema import Field, Schema

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gleanery.schema import Field
 
-Likeness = NDArray[np.float32]
+Similarity = NDArray[np.float32]
 """Two rows with a number from 0 to 1 for each field: how like it a text is, and how like its `unlike` labels."""
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])")
@@ -84,8 +84,8 @@ def _synonyms(terms: Iterable[str]) -> list[str]:
 class Vocabulary:
     def __init__(self, fields: Sequence[Field], record_name: str = "") -> None:
         self._kind = frozenset(words_of(record_name))
-        self.nothing: Likeness = np.zeros((2, len(fields)), dtype=np.float32)
-        self._terms: dict[str, Likeness] = defaultdict(self.nothing.copy)
+        self.nothing: Similarity = np.zeros((2, len(fields)), dtype=np.float32)
+        self._terms: dict[str, Similarity] = defaultdict(self.nothing.copy)
         written: dict[str, None] = {}
         for at, field in enumerate(fields):
             unlike = dict.fromkeys(field.unlike, 1.0)
@@ -107,21 +107,21 @@ class Vocabulary:
         self._within_words = re.compile(rf"(?<!\b[a-z])(?<!\b[a-z][a-z])(?:{_any_of(inner).pattern})")
         self._in_text = _any_of(written, as_words=True)
         self._acronyms = {label for field in fields for label in field.labels if label.isupper()}
-        self._of_label: dict[str, Likeness] = {}
-        self._of_names: dict[str, Likeness] = {}
+        self._of_label: dict[str, Similarity] = {}
+        self._of_names: dict[str, Similarity] = {}
 
-    def of_label(self, text: str) -> Likeness:
+    def of_label(self, text: str) -> Similarity:
         if (likeness := self._of_label.get(text)) is None:
             likeness = self._of_label[text] = self._compare(words_of(text))
         return likeness
 
-    def of_names(self, names: str) -> Likeness:
+    def of_names(self, names: str) -> Similarity:
         """The best of several names, such as the classes of an element."""
         if (likeness := self._of_names.get(names)) is None:
             likeness = self._of_names[names] = self.best(map(self.of_label, names.split()))
         return likeness
 
-    def best(self, likenesses: Iterable[Likeness]) -> Likeness:
+    def best(self, likenesses: Iterable[Similarity]) -> Similarity:
         best = self.nothing
         for likeness in likenesses:
             if likeness is not self.nothing:
@@ -144,7 +144,7 @@ class Vocabulary:
         # "HOA" may be written "hoa", but "Hoa" is a name.
         return [label for label in found if not (label.istitle() and label.upper() in self._acronyms)]
 
-    def _compare(self, words: tuple[str, ...]) -> Likeness:
+    def _compare(self, words: tuple[str, ...]) -> Similarity:
         """A term counts fully if it is the whole text, and for less the more else there is. Two terms add up."""
         whole = " ".join(word for word in words if not word.isdigit()) or " "
         # A word with a meaning of its own is no compound: a subtitle is not a title.

@@ -22,7 +22,7 @@ _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8",
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/unknown", "unknown/unknown", "*/*")
 _HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--|title|div|h1|p|a)[\s>]", re.I)
-_MOST_DAMAGE = 0.02  # the share of undecodable characters, among those beyond ASCII, that a right encoding may leave
+_MAX_DAMAGE = 0.02  # the share of undecodable characters, among those beyond ASCII, that a right encoding may leave
 
 
 def decode(body: bytes, content_type: str | None = None) -> str:
@@ -96,7 +96,7 @@ def _damage(text: str) -> float:
 
 
 def _is_sound(text: str) -> bool:
-    return _damage(text) <= _MOST_DAMAGE
+    return _damage(text) <= _MAX_DAMAGE
 
 
 def _is_mostly(encoding: str, body: bytes) -> bool:

@@ -24,7 +24,7 @@ _LITERAL = re.compile(
     r"""[=(,]\s*(?=\{\s*["']?[\w$@-]+["']?\s*:|\[\s*\{)|=\s*JSON\.parse\((?=")|=\s*(?=(?:"[^"\n]{1,80}"|'[^'\n]{1,80}'|\d[\d.]*)\s*;)"""
 )
 _NAME_BEFORE = re.compile(r"""([A-Za-z_$][\w$]*)["'\]\s]*$""")
-_MOST_LITERALS = 150  # a script with more is a program, not a page's state
+_MAX_LITERALS = 150  # a script with more is a program, not a page's state
 _LONGEST_LOOSE_LITERAL = 200_000
 
 
@@ -116,7 +116,7 @@ def _json_in(text: str) -> Any:
 
 def _literals_in(code: str) -> Iterator[tuple[str, Any]]:
     at = 0
-    for _ in range(_MOST_LITERALS):
+    for _ in range(_MAX_LITERALS):
         if not (found := _LITERAL.search(code, at)):
             return
         value, at = _literal_at(code, found.end())

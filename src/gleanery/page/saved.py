@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from gleanery.errors import InputError
+from gleanery.files.text import read_text
 from gleanery.page.browser_saves import page_in, page_of_parts, with_local_parts
 from gleanery.page.page import Page
 from gleanery.page.urls import typed_url, web_url
-from gleanery.textfile import read_text
 
 PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz", ".mhtml", ".mht")
 WARC_ENDINGS = (".warc", ".warc.gz")

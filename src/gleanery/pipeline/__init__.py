@@ -1,8 +1,7 @@
-"""The stages of a harvest. `stages` puts them in order. Each works on one `Site`, and commits as it goes.
+"""One site's run. `run` puts the stages in order; each commits as it goes.
 
-root URL ─ seeding, surveying ─▶ sample ─ learning ─▶ recipe ─ crawling ─▶ stored pages ─┬─ extracting ─▶ tables
-                                                                                         ├─ following ──▶ tables
-                                                                                         └─ indexing ───▶ search index
+start URL ─ seed, survey ─▶ sample ─ learn ─▶ recipe ─ crawl ─▶ stored pages ─┬─ extract, follow ─▶ tables
+                                                                              └─ index ───────────▶ search index
 
-`refreshing` runs those that need no network again, when a schema, a recipe or a page has changed.
+`refresh` runs those that need no network again, when a schema, a recipe or a page has changed.
 """

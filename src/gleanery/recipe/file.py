@@ -6,16 +6,16 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from gleanery.errors import InputError
+from gleanery.errors import InputError, as_known, likely_fix
+from gleanery.files.text import read_text, write_text
+from gleanery.files.yaml import Entry, Inline, parse_yaml, to_yaml
+from gleanery.files.yaml.comments import Comment, comments_in, with_comments
 from gleanery.recipe.model import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.rule_data import read_rule, read_rules, rule_to_data, rules_to_data, xpath_complaint
 from gleanery.schema import Schema, builtin_names, load_schema, schema_to_data
 from gleanery.schema.file import schema_from_entry
-from gleanery.textfile import read_text, write_text
-from gleanery.yamlfile import Entry, Inline, as_known, likely_fix, parse_yaml, to_yaml
-from gleanery.yamlfile.comments import Comment, comments_in, with_comments
 
 FORMAT = 1
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from gleanery.errors import likely_fix
+from gleanery.files.yaml import Entry
 from gleanery.page.tree import parse_html
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
 from gleanery.schema import Field
-from gleanery.yamlfile import Entry, likely_fix
 
 _CHECKSUM = "checksum"
 _SOURCES = ("xpath", "data", "url")

@@ -2,10 +2,10 @@
 
 import re
 
+from gleanery.errors import likely_fix
 from gleanery.schema.layout import ADDRESS, SITE, layout_of
 from gleanery.schema.mistake import KeyPath, SchemaMistake
 from gleanery.schema.model import Duplicates, Field, Schema
-from gleanery.yamlfile import likely_fix
 
 _TOLERANCE = re.compile(r"\d+(\.\d+)? ?%?")
 _MEASURED_TYPES = ("integer", "number", "year", "money", "area")

@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
-from gleanery.errors import InputError
+from gleanery.errors import InputError, as_known, likely_fix
+from gleanery.files.text import read_text
+from gleanery.files.yaml import Entry, Inline, parse_yaml
 from gleanery.schema.checks import check_schema
 from gleanery.schema.mistake import SchemaMistake
 from gleanery.schema.model import Duplicates, Field, FieldType, Schema
-from gleanery.textfile import read_text
-from gleanery.yamlfile import Entry, Inline, as_known, likely_fix, parse_yaml
 
 _BUILTIN = Path(__file__).with_name("builtin")
 _SCHEMA_KEYS = (*Schema.model_fields, "extends")

@@ -11,7 +11,7 @@ from gleanery.errors import InputError
 from gleanery.schema import Field
 from gleanery.search.analysis import is_unspaced, spelled_out, unmarked, words_of
 from gleanery.search.query import Filter
-from gleanery.store.records.bulk import is_among
+from gleanery.store.db.bulk import is_among
 from gleanery.store.records.cells import to_cells
 from gleanery.values import Format, json, parse
 

@@ -11,11 +11,10 @@ from gleanery.search.analysis import VERSION
 from gleanery.search.menus import Menu, save_menu, texts_by_key
 from gleanery.search.tables import PARTS, blocks, documents, links, menus, ranks, segments
 from gleanery.store.compression import compressed
-from gleanery.store.locks import take_turn
-from gleanery.store.records.bulk import insert_rows, is_among
+from gleanery.store.db.bulk import insert_many, insert_rows, is_among, upsert
+from gleanery.store.db.locks import advisory_lock
+from gleanery.store.revisits import GONE
 from gleanery.store.tables import pages, urls
-from gleanery.store.upsert import insert_many, upsert
-from gleanery.store.vanished import GONE
 
 _ALL_PARTS = sum(1 << part for part in PARTS)
 _ADDING = insert(documents)
@@ -38,7 +37,7 @@ def save_documents(connection: Connection, site_id: int, given: Collection[Docum
     these = and_(documents.c.site_id == site_id, is_among(connection, documents.c.key, [page.key for page in given]))
     known = {row.key: row for row in connection.execute(select(documents).where(these))}
     if known:
-        take_turn(connection, "index")
+        advisory_lock(connection, "index")
     menu = save_menu(connection, site_id, [page.links for page in given])
     added, changed, own_links = [], [], {}
     for page in given:
@@ -79,7 +78,7 @@ def drop_gone(connection: Connection, site_id: int) -> bool:
     query = select(documents.c.id).outerjoin(pages, _is_its_page()).where(documents.c.site_id == site_id)
     gone = connection.scalars(query.where(documents.c.dropped_at.is_(None), pages.c.key.is_(None) | _is_gone())).all()
     if gone:
-        take_turn(connection, "index")
+        advisory_lock(connection, "index")
         dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "menu": None, "text": b"", "link_text": ""}
         connection.execute(update(documents).where(is_among(connection, documents.c.id, gone)).values(dropped))
         _forget_links(connection, site_id, gone)

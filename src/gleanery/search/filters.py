@@ -10,16 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, Row, Select, Table, false, func, null, or_, select
 
-from gleanery.errors import InputError
+from gleanery.errors import InputError, likely_fix
 from gleanery.schema.layout import Place
 from gleanery.search.comparing import condition_of, sort_key_of
 from gleanery.search.packing import Mask, Numbers
 from gleanery.search.query import Condition, Filter
 from gleanery.search.tables import documents
+from gleanery.store.db.bulk import is_among
 from gleanery.store.records import RecordTables, stored_schemas
-from gleanery.store.records.bulk import is_among
-from gleanery.store.records.reading import values_of
-from gleanery.yamlfile import likely_fix
+from gleanery.store.records.reader import values_of
 
 Groups = Sequence[Sequence[Condition]]
 

@@ -23,7 +23,7 @@ from gleanery.store.tables import sites
 if TYPE_CHECKING:
     from gleanery.search.filters import Passing, Records
 
-_HITS_AT_ONCE = 500
+_HIT_BATCH_SIZE = 500
 
 
 def find(connection: Connection, text: str, limit: int = 10, offset: int = 0) -> SearchResults:
@@ -66,8 +66,8 @@ class Search:
             np.minimum.at(places, self._passing_records.documents, self._passing_records.places)
             columns = np.lexsort((-ranking.shares.sum(axis=0), places[found]))[offset : offset + limit]
         hits: list[Hit] = []
-        for start in range(0, len(columns), _HITS_AT_ONCE):
-            some = columns[start : start + _HITS_AT_ONCE]
+        for start in range(0, len(columns), _HIT_BATCH_SIZE):
+            some = columns[start : start + _HIT_BATCH_SIZE]
             hits += self._hits(found[some], ranking.shares[:, some].T.tolist())
         return SearchResults(hits, len(found), self._query.fields)
 

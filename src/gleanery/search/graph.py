@@ -11,13 +11,13 @@ from sqlalchemy import Connection, Select, bindparam, func, select, union_all, u
 from gleanery.search.menus import forget_unused_menus
 from gleanery.search.packing import Numbers, Scores, packed
 from gleanery.search.tables import LINK_TEXT, documents, links, menus, new_stamp, ranks
-from gleanery.store.locks import take_turn
-from gleanery.store.records.bulk import is_among
+from gleanery.store.db.bulk import is_among
+from gleanery.store.db.locks import advisory_lock
 from gleanery.store.tables import urls
 
-_DAMPING, _MOST_ROUNDS, _SETTLED = 0.85, 100, 1e-5
-_MOST_TEXTS = 50
-_ROWS_AT_ONCE = 1000
+_DAMPING, _MAX_ROUNDS, _SETTLED = 0.85, 100, 1e-5
+_MAX_TEXTS = 50
+_ROW_BATCH_SIZE = 1000
 
 
 class Edges(NamedTuple):
@@ -37,7 +37,7 @@ class _Pages:
         query = query.filter_by(site_id=site_id, dropped_at=None).order_by(documents.c.id)
 
         def rows() -> Iterator[tuple[int, int, int]]:
-            found = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
+            found = connection.execute(query.execution_options(yield_per=_ROW_BATCH_SIZE))
             for number, (id, key, menu, link_text) in enumerate(found):
                 self.number_of[key] = number
                 yield id, self.menu_numbers.setdefault(menu, len(self.menu_numbers)), hash(link_text)
@@ -62,8 +62,10 @@ def update_graph(connection: Connection, site_id: int) -> None:
     rank = page_rank(pages.menus, list(_own_edges(connection, pages)), _menu_edges(connection, site_id, pages))
     changes = _changed_link_texts(connection, site_id, pages)
     statement = update(documents).where(documents.c.id == bindparam("document"))
-    while some := [{"document": int(pages.ids[at]), "link_text": text} for at, text in islice(changes, _ROWS_AT_ONCE)]:
-        take_turn(connection, "index")
+    while some := [
+        {"document": int(pages.ids[at]), "link_text": text} for at, text in islice(changes, _ROW_BATCH_SIZE)
+    ]:
+        advisory_lock(connection, "index")
         connection.execute(statement.values(pending=documents.c.pending.op("|")(1 << LINK_TEXT)), some)
     hundredths = np.rint(100 * rank).astype(np.int64)
     connection.execute(
@@ -80,7 +82,7 @@ def page_rank(menu_of: Numbers, own: list[Edges], in_menus: Edges) -> Scores:
     for edges in own:
         np.add.at(ways_out, edges.sources, 1)
     rank: Scores = np.ones(pages)
-    for _ in range(_MOST_ROUNDS if pages else 0):
+    for _ in range(_MAX_ROUNDS if pages else 0):
         share, received = rank / np.maximum(ways_out, 1), np.zeros(pages)
         np.add.at(received, in_menus.targets, np.bincount(menu_of, share, all_menus)[in_menus.sources])
         for edges in own:
@@ -92,8 +94,8 @@ def page_rank(menu_of: Numbers, own: list[Edges], in_menus: Edges) -> Scores:
 
 
 def _own_edges(connection: Connection, pages: _Pages) -> Iterator[Edges]:
-    for start in range(0, len(pages.ids), _ROWS_AT_ONCE):
-        some = is_among(connection, links.c.document_id, pages.ids[start : start + _ROWS_AT_ONCE].tolist())
+    for start in range(0, len(pages.ids), _ROW_BATCH_SIZE):
+        some = is_among(connection, links.c.document_id, pages.ids[start : start + _ROW_BATCH_SIZE].tolist())
         if rows := connection.execute(select(links.c.document_id, links.c.target_key).where(some)).all():
             ids, keys = zip(*rows, strict=True)
             yield pages.edges(np.searchsorted(pages.ids, ids), keys)
@@ -108,7 +110,7 @@ def _menu_edges(connection: Connection, site_id: int, pages: _Pages) -> Edges:
 def _changed_link_texts(connection: Connection, site_id: int, pages: _Pages) -> Iterator[tuple[int, str]]:
     """Each with the number of its page."""
     is_unsaid = pages.link_text_hashes != hash("")
-    said = connection.execute(_said_of_pages(site_id).execution_options(yield_per=_ROWS_AT_ONCE))
+    said = connection.execute(_said_of_pages(site_id).execution_options(yield_per=_ROW_BATCH_SIZE))
     for key, rows in groupby(said, itemgetter(0)):
         if (number := pages.number_of.get(key)) is not None:
             is_unsaid[number] = False
@@ -142,7 +144,7 @@ def _said_of_pages(site_id: int) -> Select[int, str, int]:
 
 def _link_text(texts: list[tuple[int, str]]) -> str:
     """A text counts once more each time that its number doubles: a menu repeats itself on every page."""
-    commonest = sorted(texts, reverse=True)[:_MOST_TEXTS]
+    commonest = sorted(texts, reverse=True)[:_MAX_TEXTS]
     return "\n".join(
         text for times, text in sorted(commonest, key=lambda said: said[1]) for _ in range(times.bit_length())
     )

@@ -11,8 +11,8 @@ from gleanery.search.catalogue import catalogue_of
 from gleanery.search.packing import Numbers, Postings, unpacked
 from gleanery.search.tables import BLOCKS_IN_A_SEGMENT, blocks
 
-_BLOCKS_AT_ONCE = 5000
-_LARGE_BYTES, _MOST_KEPT = 100_000, 200
+_BLOCK_BATCH_SIZE = 5000
+_LARGE_BYTES, _MAX_KEPT = 100_000, 200
 _BEFORE_A_STATEMENT = "before_cursor_execute"
 _AFTER_ALL = "\U0010ffff"
 
@@ -60,11 +60,11 @@ class Index:
         kept = self.catalogue.large_blocks
         found = {id: kept[id] for id in ids if id in kept}
         missing = [id for id in ids if id not in found]
-        for start in range(0, len(missing), _BLOCKS_AT_ONCE):
-            query = select(blocks).where(blocks.c.id.in_(missing[start : start + _BLOCKS_AT_ONCE]))
+        for start in range(0, len(missing), _BLOCK_BATCH_SIZE):
+            query = select(blocks).where(blocks.c.id.in_(missing[start : start + _BLOCK_BATCH_SIZE]))
             for id, terms, postings in self._connection.execute(query).all():
                 found[id] = terms, postings
-                if len(postings) > _LARGE_BYTES and len(kept) < _MOST_KEPT:
+                if len(postings) > _LARGE_BYTES and len(kept) < _MAX_KEPT:
                     kept[id] = terms, postings
         return found
 

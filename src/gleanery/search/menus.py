@@ -9,12 +9,12 @@ from sqlalchemy import Connection, delete, select
 
 from gleanery.page.links import Link
 from gleanery.search.tables import documents, menus
+from gleanery.store.db.bulk import insert_rows
 from gleanery.store.keys import key_of, number_of
-from gleanery.store.records.bulk import insert_rows
 
 _PAGES_TO_COMPARE = 40
 _SHARE = 0.9
-_LEAST_LINKS = 5
+_MIN_LINKS = 5
 
 
 class Menu(NamedTuple):
@@ -33,7 +33,7 @@ def save_menu(connection: Connection, site_id: int, pages: Sequence[Collection[L
     some = list(islice(pages, 0, None, 1 + len(pages) // _PAGES_TO_COMPARE))
     counts = Counter(chain.from_iterable(some))
     shared = sorted(link for link, count in counts.items() if count >= max(2, _SHARE * len(some)))
-    if len(shared) < _LEAST_LINKS:
+    if len(shared) < _MIN_LINKS:
         return None
     texts = texts_by_key(shared)
     menu = Menu(number_of(repr(texts)), frozenset(shared), texts)

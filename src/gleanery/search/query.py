@@ -9,7 +9,7 @@ from gleanery.errors import InputError
 from gleanery.search.analysis import normalised, words_of
 from gleanery.search.language import stop_words
 
-_MOST_WORDS = 200
+_MAX_WORDS = 200
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»「」", '"'))
 _NEXT = re.compile(r"\s*(?P<minus>-(?![-\s]))?(?=\S)")
 _NAMED = re.compile(
@@ -84,8 +84,8 @@ def parse_query(text: str, is_filter: Callable[[Filter], bool]) -> Query:
         else:
             query.groups += ([Condition(words)] for words in _taken_apart(first.subject, written))
     query.groups += [sites] if sites else []
-    if sum(len(c.subject.words) if isinstance(c.subject, Words) else 1 for c, _ in items) > _MOST_WORDS:
-        raise InputError(f"The query is too long. Give at most {_MOST_WORDS} words.")
+    if sum(len(c.subject.words) if isinstance(c.subject, Words) else 1 for c, _ in items) > _MAX_WORDS:
+        raise InputError(f"The query is too long. Give at most {_MAX_WORDS} words.")
     return query
 
 

@@ -24,20 +24,20 @@ from gleanery.search.tables import (
     segments,
 )
 from gleanery.store.compression import decompressed
-from gleanery.store.locks import take_turn
-from gleanery.store.records.bulk import is_among
+from gleanery.store.db.bulk import is_among
+from gleanery.store.db.locks import advisory_lock
 
-MOST_WORDS = 1_000_000
+MAX_WORDS = 1_000_000
 """In a segment. It bounds the memory that indexing takes."""
 
 _SMALL_SIZES = (8_000, 64_000, 512_000)
-_MOST_OF_A_SIZE = 7
-_DOCUMENTS_AT_ONCE = 200
+_MAX_OF_A_SIZE = 7
+_DOCUMENT_BATCH_SIZE = 200
 
 
 def index_pending(connection: Connection) -> int:
     """Write one segment, and tell how many documents went into it. Call it until that is none."""
-    take_turn(connection, "index")
+    advisory_lock(connection, "index")
     inverter, pending, passages = Inverter(), dict[int, int](), []
     for document in _pending(connection):
         pending[document.id] = document.pending
@@ -51,7 +51,7 @@ def index_pending(connection: Connection) -> int:
             passages.append({"document": document.id, "passages": starts})
         if document.dropped_at is None and document.pending & 1 << LINK_TEXT:
             inverter.add(document.id, LINK_TEXT, origin, document.link_text.splitlines(), apart=True)
-        if inverter.size >= MOST_WORDS:
+        if inverter.size >= MAX_WORDS:
             break
     if not pending:
         return 0
@@ -89,11 +89,11 @@ def _untidy(connection: Connection) -> list[int]:
             return [segment]
         if size := next((size for size in _SMALL_SIZES if in_use < size), None):
             by_size[size].append(segment)
-    return next((alike for alike in by_size.values() if len(alike) > _MOST_OF_A_SIZE), [])
+    return next((alike for alike in by_size.values() if len(alike) > _MAX_OF_A_SIZE), [])
 
 
 def _pending(connection: Connection) -> Iterator[Row[Any]]:
-    query = select(documents).where(IS_PENDING).order_by(documents.c.id).limit(_DOCUMENTS_AT_ONCE)
+    query = select(documents).where(IS_PENDING).order_by(documents.c.id).limit(_DOCUMENT_BATCH_SIZE)
     rows: Sequence[Row[Any]] = connection.execute(query).all()
     while rows:
         yield from rows

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, false, func, or_, select
 
-from gleanery.errors import InputError
+from gleanery.errors import InputError, likely_fix
 from gleanery.schema import Field
 from gleanery.schema.layout import Place
 from gleanery.search.catalogue import catalogue_of
@@ -20,13 +20,12 @@ from gleanery.search.query import Filter
 from gleanery.search.substrings import contains
 from gleanery.store.records import RecordTables
 from gleanery.store.records.cells import storable
-from gleanery.yamlfile import likely_fix
 
 _FILTER = re.compile(r"(?P<minus>-?)(?P<field>[^<>=:]+?)\s*(?P<operator>[<>]=?|[=:])\s*(?P<value>\S.*)", re.DOTALL)
 _ADDED = ("_site", "_page", "_first_seen", "_last_seen")
 _OF_A_JSON_LIST = ('["', '", "', '"]')
 _SORTED_CHARACTERS = 100
-_MOST_WORDS = 12
+_MAX_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -133,6 +132,6 @@ class TableView:
 
 def _words_in(text: str) -> list[str]:
     words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', storable(text))]
-    if len(words) > _MOST_WORDS:
-        raise InputError(f"The search is too long. Give at most {_MOST_WORDS} words.")
+    if len(words) > _MAX_WORDS:
+        raise InputError(f"The search is too long. Give at most {_MAX_WORDS} words.")
     return words

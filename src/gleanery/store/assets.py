@@ -6,9 +6,9 @@ from datetime import datetime
 
 from sqlalchemy import Connection, select
 
+from gleanery.store.db.bulk import upsert
 from gleanery.store.keys import key_of
 from gleanery.store.tables import assets
-from gleanery.store.upsert import upsert
 
 
 @dataclass(frozen=True)

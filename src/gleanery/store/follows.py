@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select, update
 
+from gleanery.store.db.bulk import insert_into
 from gleanery.store.keys import key_of, number_of
 from gleanery.store.tables import follows, pages, urls
-from gleanery.store.upsert import insert_into
 
 
 class Follow(NamedTuple):

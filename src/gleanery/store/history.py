@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Select, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, tuple_
 
-from gleanery.store.records.bulk import is_among
+from gleanery.store.db.bulk import insert_many, is_among, upsert
+from gleanery.store.records import provenance
 from gleanery.store.tables import changes, noted, sites
-from gleanery.store.upsert import insert_many, upsert
 from gleanery.values import json
 
 Kind = Literal["new", "changed", "moved", "gone"]
@@ -17,7 +17,7 @@ Kind = Literal["new", "changed", "moved", "gone"]
 _ADDING = insert(changes)
 
 
-class Noted(NamedTuple):
+class Snapshot(NamedTuple):
     record_id: int
     url: str
     data: str
@@ -46,14 +46,14 @@ class Change:
         return vars(self) | {"at": self.at.isoformat("T", "seconds"), "fields": [f._asdict() for f in self.fields]}
 
 
-def noted_among(connection: Connection, schema: str, ids: Collection[int] | Select[Any]) -> dict[int, Noted]:
+def noted_among(connection: Connection, schema: str, ids: Collection[int] | Select[Any]) -> dict[int, Snapshot]:
     column = noted.c.record_id
     is_wanted = column.in_(ids) if isinstance(ids, Select) else is_among(connection, column, ids)
     query = select(noted.c.record_id, noted.c.url, noted.c.data).where(noted.c.schema_name == schema)
-    return {row.record_id: Noted(*row) for row in connection.execute(query.where(is_wanted))}
+    return {row.record_id: Snapshot(*row) for row in connection.execute(query.where(is_wanted))}
 
 
-def save_noted(connection: Connection, site_id: int, schema: str, records: Sequence[Noted]) -> None:
+def save_noted(connection: Connection, site_id: int, schema: str, records: Sequence[Snapshot]) -> None:
     rows = [
         {"schema_name": schema, "site_id": site_id, "record_id": id, "url": url, "data": data}
         for id, url, data in records
@@ -70,7 +70,7 @@ def forget_site(connection: Connection, site_id: int) -> None:
 
 
 def add_changes(
-    connection: Connection, site_id: int, at: datetime, found: Sequence[tuple[Kind, Noted, list[Difference]]]
+    connection: Connection, site_id: int, at: datetime, found: Sequence[tuple[Kind, Snapshot, list[Difference]]]
 ) -> None:
     rows = [
         {"site_id": site_id, "number": number, "at": at, "kind": kind, "fields": json.dumps(fields), **record._asdict()}
@@ -99,3 +99,44 @@ def read_changes(
     for name, number, at, kind, record_id, url, fields, data in rows:
         differences = [Difference(*each) for each in json.loads(fields)]
         yield Change(name, number, at, kind, record_id, url, differences, json.loads(data))
+
+
+def sites_with(connection: Connection, schema: str) -> dict[str, int]:
+    """The ids of the sites whose pages have given records of the schema, by name."""
+    giving = select(provenance.sources.c.site).filter_by(schema_name=schema).distinct()
+    return dict(connection.execute(select(sites.c.name, sites.c.id).where(sites.c.name.in_(giving))).all())
+
+
+def latest_changes(
+    connection: Connection,
+    schema: str,
+    *,
+    site: str | None,
+    record_id: int | None,
+    kind: Kind | None,
+    offset: int,
+    limit: int,
+) -> tuple[int, list[Change]]:
+    """How many there are, and some of them."""
+    site_ids = [id for name, id in sites_with(connection, schema).items() if site in (None, name)]
+    wanted: list[ColumnElement[bool]] = [changes.c.site_id.in_(site_ids)]
+    wanted += [changes.c.record_id == record_id] if record_id is not None else []
+    wanted += [changes.c.kind == kind] if kind else []
+    total = connection.scalar(select(func.count()).select_from(changes).where(*wanted)) or 0
+    newest = changes.c.at.desc(), changes.c.site_id, changes.c.number.desc()
+    key = changes.c.site_id, changes.c.number
+    some = select(*key).where(*wanted).order_by(*newest).offset(offset).limit(limit).correlate(None)
+    query = select(sites.c.name, changes).join(sites).where(tuple_(*key).in_(some)).order_by(*newest)
+    return total, [
+        Change(
+            site=row.name,
+            number=row.number,
+            at=row.at,
+            kind=row.kind,
+            record_id=row.record_id,
+            url=row.url,
+            fields=[Difference(*each) for each in json.loads(row.fields)],
+            data=json.loads(row.data),
+        )
+        for row in connection.execute(query)
+    ]

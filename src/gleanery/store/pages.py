@@ -1,25 +1,24 @@
 """The stored pages of a site: what is known about each, and its content, compressed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, tuple_, update
 
 from gleanery.page import Page
-from gleanery.store.compression import decompressed
-from gleanery.store.dictionaries import dictionary_of
-from gleanery.store.records.bulk import is_among, update_rows
-from gleanery.store.tables import contents, pages, unchecked
-from gleanery.store.upsert import upsert
+from gleanery.store.compression import compressed, decompressed
+from gleanery.store.db.bulk import insert_into, is_among, update_rows, upsert
+from gleanery.store.tables import contents, dictionaries, pages, unchecked, versions
 
 Kind = Literal["target", "other", "empty"]
 
 _SMALLEST_KEY = -(2**63)
 _OF_RECORDS = ("extracted_with", "fingerprint", "same_as")
 _OF_A_VISIT = [column.name for column in pages.c if column.name not in _OF_RECORDS]
+_LARGEST = 2**19  # bytes
 
 
 @dataclass
@@ -174,3 +173,55 @@ def _pages(
     rows = connection.execute(query).all()
     dictionary = dictionary_of(connection, site_id) if rows else None  # afterwards, so that no page is newer
     return [StoredPage(PageFacts(*facts), body, dictionary, has_text) for *facts, body, has_text in rows]
+
+
+def add_versions(connection: Connection, replaced: Iterable[StoredPage]) -> None:
+    names = ("site_id", "key", "fetched_at", "content_type")
+    rows = [{name: getattr(page.facts, name) for name in names} | {"body": page.compressed} for page in replaced]
+    upsert(connection, versions, rows)
+
+
+def prune_versions(connection: Connection, site_id: int, keep: int) -> None:
+    """Leave each page its latest few."""
+    ours = versions.c.site_id == site_id
+    age = func.row_number().over(partition_by=versions.c.key, order_by=versions.c.fetched_at.desc()).label("age")
+    aged = select(versions.c.key, versions.c.fetched_at, age).where(ours).subquery()
+    surplus = select(aged.c.key, aged.c.fetched_at).where(aged.c.age > keep)
+    connection.execute(delete(versions).where(ours, tuple_(versions.c.key, versions.c.fetched_at).in_(surplus)))
+
+
+class ListedPage(NamedTuple):
+    url: str
+    title: str
+
+
+def listed_pages(
+    connection: Connection, site_id: int, kind: Kind | None, limit: int, words: str = ""
+) -> list[ListedPage]:
+    """Those with all the words in their address or title, in an order that is as good as random. No empty ones."""
+    text = func.lower(pages.c.url + " " + contents.c.title)
+    query = (
+        select(pages.c.url, contents.c.title)
+        .join(contents, (contents.c.site_id == pages.c.site_id) & (contents.c.key == pages.c.key))
+        .where(pages.c.site_id == site_id, pages.c.kind == kind if kind else pages.c.kind != "empty")
+        # SQLite folds the case of ASCII alone, so a word is also sought as it was typed.
+        .where(
+            *(
+                text.contains(word.lower(), autoescape=True) | contents.c.title.contains(word, autoescape=True)
+                for word in words.replace("\0", " ").split()
+            )
+        )
+    )
+    return [ListedPage(*row) for row in connection.execute(query.order_by(pages.c.key).limit(limit))]
+
+
+def dictionary_of(connection: Connection, site_id: int) -> bytes | None:
+    found: bytes | None = connection.scalar(select(dictionaries.c.body).where(dictionaries.c.site_id == site_id))
+    return found
+
+
+def offer_dictionary(connection: Connection, site_id: int, body: bytes) -> bytes | None:
+    """Gives the site's dictionary, which is of this page unless it had one already."""
+    offer = insert_into(connection.dialect, dictionaries).values(site_id=site_id, body=compressed(body[:_LARGEST]))
+    connection.execute(offer.on_conflict_do_nothing())
+    return dictionary_of(connection, site_id)

@@ -7,11 +7,10 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Dialect, Insert, and_, case, false, func, literal, or_, select, update
 
+from gleanery.store.db.bulk import insert_into, insert_many, is_among, upsert
 from gleanery.store.keys import key_of
-from gleanery.store.records.bulk import is_among
 from gleanery.store.runs import Run
 from gleanery.store.tables import IS_WAITING, pages, urls
-from gleanery.store.upsert import insert_into, insert_many, upsert
 
 State = Literal["waiting", "done", "dropped", "refused", "failed"]
 """`dropped` is a judgement that may be revised; `refused` is a rule, such as robots.txt or the site's bounds."""

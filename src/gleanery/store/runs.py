@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, select, update
 
+from gleanery.store.db.bulk import insert_into, upsert
 from gleanery.store.tables import counters, runs
-from gleanery.store.upsert import insert_into, upsert
 
 
 @dataclass
@@ -34,6 +34,12 @@ def last_run(connection: Connection, site_id: int) -> Run | None:
     query = select(runs).where(runs.c.site_id == site_id).order_by(runs.c.number.desc()).limit(1)
     row = connection.execute(query).first()
     return Run(*row) if row else None
+
+
+def all_runs(connection: Connection, site_id: int) -> list[Run]:
+    """Return the site's runs, the newest first."""
+    rows = connection.execute(select(runs).filter_by(site_id=site_id).order_by(runs.c.number.desc()))
+    return [Run(*row) for row in rows]
 
 
 def next_run(site_id: int, last: Run | None) -> Run:

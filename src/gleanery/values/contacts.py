@@ -33,10 +33,10 @@ _WEB_ADDRESS = re.compile(r"(?:https?://|(?<![\w@./-])www\.)[^\s<>\"]+", re.I)
 _SCHEME = re.compile(r"[\x00-\x20]*+[a-z][a-z0-9+.\x00-\x1f-]*+:", re.I)
 _PATH = re.compile(r"\.{0,2}/|\?")
 _LONGEST_ADDRESS = 200
-_MOST_ADDRESS_WORDS = 24
+_MAX_ADDRESS_WORDS = 24
 # With more than a few, the text is a sentence that mentions an address.
 _LOWER_CASE_WORD = re.compile(" [a-z]{2}")
-_MOST_LOWER_CASE_WORDS = 3
+_MAX_LOWER_CASE_WORDS = 3
 
 
 def find_email(text: str, format: Format) -> Reading | None:
@@ -83,12 +83,12 @@ def _address_shapes() -> list[tuple[bool, re.Pattern[str]]]:
 
 
 def is_address(text: str) -> bool:
-    if not 5 <= len(text) <= _LONGEST_ADDRESS or text.count(" ") > _MOST_ADDRESS_WORDS or "。" in text:
+    if not 5 <= len(text) <= _LONGEST_ADDRESS or text.count(" ") > _MAX_ADDRESS_WORDS or "。" in text:
         return False
     plain = text.isascii()
     if plain and "," not in text and not any(map(str.isdigit, text)):
         return False
-    if plain and len(_LOWER_CASE_WORD.findall(text)) > _MOST_LOWER_CASE_WORDS:
+    if plain and len(_LOWER_CASE_WORD.findall(text)) > _MAX_LOWER_CASE_WORDS:
         return False
     return any(shape.search(text) for in_ascii, shape in _address_shapes() if in_ascii or not plain)
 

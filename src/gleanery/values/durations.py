@@ -22,7 +22,7 @@ _MINUTES = re.compile(r"[0-5][0-9](?![0-9.,a-z])| [0-5]?[0-9](?![0-9.,]| ?[^\W\d
 _TIMES = re.compile(r" ?(?:x|×|-|-?fache?)")
 _LONGEST_WITH_WORDS = 40
 _LONGEST_NUMERAL = 12
-_MOST_MONTHS = 120
+_MAX_MONTHS = 120
 
 Parts = dict[str, Decimal]
 
@@ -161,7 +161,7 @@ def months(text: str) -> Decimal | None:
         times = _TIMES.match(lower, number.end)
         at = times.end() if times else number.end
         unit = words.times.after(lower, at)
-        if found is None and number.meaning <= _MOST_MONTHS:
+        if found is None and number.meaning <= _MAX_MONTHS:
             if words.lexicon("rent_words").after(lower, at) or (unit and unit.meaning == "month"):
                 found = tidy(number.meaning)
             elif unit and unit.meaning == "week":

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
-_MOST_SPACES = 3
+_MAX_SPACES = 3
 _HEAD = re.compile(r"[A-Za-z]+|\S")
 
 
@@ -28,7 +28,7 @@ def is_within_word(text: str, at: int) -> bool:
 
 
 def skip_spaces(text: str, at: int) -> int:
-    limit = at + _MOST_SPACES
+    limit = at + _MAX_SPACES
     while at < limit and text[at : at + 1] == " ":
         at += 1
     return at
@@ -59,7 +59,7 @@ class Lexicon(Generic[T]):
 
     def before(self, text: str, at: int, gap: str = " ") -> Word[T] | None:
         """The word that ends at the position, or before a few of the characters in `gap`."""
-        for end in range(at, max(at - _MOST_SPACES - 1, 0), -1):
+        for end in range(at, max(at - _MAX_SPACES - 1, 0), -1):
             for length in self._lengths_by_last.get(text[end - 1], ()):
                 start = end - length
                 if start >= 0 and text[start:end] in self.meanings and not is_within_word(text, start):

@@ -14,7 +14,7 @@ from gleanery.values.numerals import EXACT, NUMERAL, is_number, is_open, tidy, t
 
 T = TypeVar("T")
 _BILLION = 10**9
-_MOST_TERMS = 8
+_MAX_TERMS = 8
 _ASIDE = re.compile(r" ?\([^()]{1,16}\)")
 _NOT_A_REMAINDER = re.compile(r" ?[x×*] ?[0-9]|m(?![a-z])")
 
@@ -85,7 +85,7 @@ def quantity_at(text: str, numeral: re.Match[str], words: Glossary, letters: boo
         return Quantity((Term(numeral[0], 1),), *numeral.span())
     terms, end = [Term(numeral[0], word.meaning.scale)], word.end
     last = word.meaning
-    while last.remainder and len(terms) < _MOST_TERMS:
+    while last.remainder and len(terms) < _MAX_TERMS:
         if (word := _multiplier_after(text, end, words, False)) and word.meaning.scale > last.scale:
             terms.append(Term("", word.meaning.scale))
         elif half := words.lexicon("half").after(text, end):

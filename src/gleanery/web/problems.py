@@ -9,10 +9,9 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from gleanery.errors import GleaneryError, InputError
-from gleanery.pipeline.lookup import NotFound
-from gleanery.pipeline.project import ProjectBusy
-from gleanery.store.trouble import StoreError
+from gleanery.errors import GleaneryError, InputError, NotFound
+from gleanery.project.project import ProjectBusy
+from gleanery.store.db.errors import StoreError
 
 Code = Literal["invalid", "unauthorized", "forbidden", "not_found", "busy", "failed", "unavailable", "internal"]
 

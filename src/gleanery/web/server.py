@@ -8,7 +8,7 @@ from pathlib import Path
 import uvicorn
 
 from gleanery.errors import GleaneryError, InputError
-from gleanery.pipeline.starting import start_project
+from gleanery.project.project import start_project
 from gleanery.web.app import create_app
 from gleanery.web.guards import is_loopback
 from gleanery.web.workspace import Workspace

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from gleanery.pipeline.jobs import Jobs
-from gleanery.pipeline.project import Project, open_project, writing_to
+from gleanery.api.background.manager import Jobs
+from gleanery.project.project import Project, open_project, writing_to
 
 
 class Workspace:

@@ -1,9 +1,6 @@
 import pytest
 
-from gleanery.store.engine import open_database
-from tests.store.databases import database_url, postgres_server
-
-__all__ = ["database_url", "postgres_server"]
+from gleanery.store.db.engine import open_database
 
 
 @pytest.fixture

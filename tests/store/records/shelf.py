@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+from gleanery.files.yaml import parse_yaml
 from gleanery.page.urls import host_of
 from gleanery.recipe import Record
 from gleanery.schema.file import schema_from_entry
 from gleanery.store.records import PageRecords, prepare_tables
-from gleanery.yamlfile import parse_yaml
 
 S = "https://a.test"
 MOVIE = """

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from gleanery.store.records.likeness import is_similar, neighbours, tokens_of
+from gleanery.store.records.duplicates import is_similar, neighbours, tokens_of
 from tests.store.records.shelf import Shelf, page
 
 FLAT = """

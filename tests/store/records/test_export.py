@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import pytest
 
+from gleanery.api.export import export
+from gleanery.api.records import read_records, read_rows
 from gleanery.errors import GleaneryError, InputError
-from gleanery.pipeline.export import export
-from gleanery.pipeline.project import writing_to
-from gleanery.pipeline.selection import read_records, read_rows
+from gleanery.project.project import writing_to
 from gleanery.store.export import xlsx_file
 from tests.store.records.shelf import S, Shelf, day, page
 

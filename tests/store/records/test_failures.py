@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import event
 
-from gleanery.store.trouble import StoreError
+from gleanery.store.db.errors import StoreError
 from tests.store.records.shelf import MOVIE, Shelf, actor, page
 
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tests.crawl.server import Reply, Server
+from tests.support.server import Reply, Server
 
 ACTORS = ["Reynard Fox", "Bruin Bear", "Tibert Cat", "Grimbard Badger", "Hersent Wolf", "Cuwart Hare", "Pinte Hen"]
 _ROLES = ["The Miller", "The Queen", "The Night Watch", "The Captain", "The Thief", "The Clockmaker", "The Stranger"]

@@ -1,7 +1,7 @@
 import pytest
 
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.settings import Settings
+from gleanery.api.harvest import harvest
+from gleanery.project.settings import Settings
 from tests.web.annotator.archive import film_archive
 
 

@@ -4,9 +4,9 @@ import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
-from gleanery.pipeline.project import writing_to
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.site import begin_sites
+from gleanery.project.project import writing_to
+from gleanery.project.settings import Settings
+from gleanery.project.site import begin_sites
 from gleanery.store.compression import compressed
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import Content, PageFacts, save_contents, save_facts

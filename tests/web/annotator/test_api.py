@@ -4,13 +4,13 @@ import base64
 
 import pytest
 
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.project import open_project, writing_to
-from gleanery.pipeline.settings import Settings
+from gleanery.api.harvest import harvest
+from gleanery.project.project import open_project, writing_to
+from gleanery.project.settings import Settings
 from gleanery.recipe.file import load_recipe
 from gleanery.schema import load_schema
-from tests.crawl.server import Reply
-from tests.pipeline.shop import rows_of
+from tests.support.server import Reply
+from tests.support.shop import rows_of
 from tests.web.annotator.archive import FILMS, film_archive
 from tests.web.served import serving
 

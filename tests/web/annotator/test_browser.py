@@ -2,8 +2,8 @@
 
 import pytest
 
-from gleanery.pipeline.harvesting import harvest
-from tests.pipeline.shop import rows_of
+from gleanery.api.harvest import harvest
+from tests.support.shop import rows_of
 from tests.web.annotator.archive import ACTORS, FILMS, born
 from tests.web.annotator.user import User
 

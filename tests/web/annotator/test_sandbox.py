@@ -4,12 +4,12 @@ from urllib.parse import urlencode
 
 import pytest
 
-from gleanery.learn.marking.paths import MarkablePage
+from gleanery.annotator.marks.node_paths import MarkablePage
+from gleanery.api.harvest import harvest
 from gleanery.page.saved import read_pages
 from gleanery.page.tree import Element
-from gleanery.pipeline.harvesting import harvest
-from gleanery.pipeline.settings import Settings
-from tests.crawl.server import Reply, Server, redirect
+from gleanery.project.settings import Settings
+from tests.support.server import Reply, Server, redirect
 from tests.web.annotator.saved_site import store_site, suite_folder
 from tests.web.annotator.user import User
 

@@ -18,12 +18,12 @@ def changes(
     as_json: Annotated[bool, Option("--json", help="A JSON line for each change, with its record.")] = False,
 ) -> None:
     """List the records that were new, changed, moved or gone, the oldest first."""
+    from gleanery.api import changes
     from gleanery.cli.change_lines import lines_of
-    from gleanery.pipeline import history
     from gleanery.values.json import dumps
 
     change = None
-    for change in history.changes(project, db=db, since=since, site=site, kind=kind, field=field):
+    for change in changes.changes(project, db=db, since=since, site=site, kind=kind, field=field):
         print(dumps(change.as_dict()) if as_json else "\n".join(lines_of(change)))
     if change is None:
         echo("No changes.", err=True)

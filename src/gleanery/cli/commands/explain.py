@@ -20,8 +20,8 @@ def explain(
     model: Model = None,
 ) -> None:
     """Show how a site's pages were grouped, and why each field got its rule."""
+    from gleanery.api.explain import explain_pages, explain_project
     from gleanery.cli.explanation import explanation_lines
-    from gleanery.pipeline.explaining import explain_pages, explain_project
 
     if pages and schema:
         explanations = [explain_pages(pages, schema, field=field, examples=examples, model=model)]

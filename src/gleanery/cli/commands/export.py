@@ -24,7 +24,7 @@ def export(
 
     JSON Lines are nested as the schema is. The other formats have a file or a sheet for each table.
     """
-    from gleanery.pipeline.export import export
+    from gleanery.api.export import export
 
     for note in export(project, output, format=format, db=db, table=table, site=site, one_per_group=one_per_group):
         echo(note, err=True)

@@ -14,7 +14,7 @@ def extract(
     recipe: Annotated[Path, typer.Option(metavar="FILE", help="The recipe file that `learn` wrote.")],
 ) -> None:
     """Print the records of saved pages as JSON Lines."""
-    from gleanery.pipeline.saved import extract_records
+    from gleanery.api.saved_pages import extract_records
     from gleanery.values.json import dumps
 
     for record in extract_records(pages, recipe, report=partial(typer.echo, err=True)):

@@ -56,13 +56,13 @@ def harvest(
     Run again, it resumes an unfinished run, or else revisits. The schema and the settings are remembered for each site
     in the project's gleanery.yaml. Options that name a URL, pattern, host, header or limit may be repeated.
     """
+    from gleanery.api import harvest
     from gleanery.cli.harvest_options import named_values, roots_from, settings_from
     from gleanery.cli.log import tell
     from gleanery.cli.progress import showing_progress
     from gleanery.cli.summary import print_summary
     from gleanery.cli.terminal import counted
     from gleanery.errors import InputError
-    from gleanery.pipeline import harvesting
 
     if detach and not cluster:
         raise InputError("--detach needs --cluster.")
@@ -91,7 +91,7 @@ def harvest(
                 summary = follow(project, sites=names, db=db, learn_only=learn_only, progress=progress, report=tell)
         else:
             with showing_progress() as progress:
-                summary = harvesting.harvest(roots, schema, progress=progress, **asked)
+                summary = harvest.harvest(roots, schema, progress=progress, **asked)
     except KeyboardInterrupt:
         tell(stopped)
         raise typer.Exit(130) from None

@@ -17,7 +17,7 @@ def inspect(
     model: Model = None,
 ) -> None:
     """Print a JSON line for each page: its title, main content and next page, and whether it is a target."""
-    from gleanery.pipeline.saved import inspect_pages
+    from gleanery.api.saved_pages import inspect_pages
 
     for inspection in inspect_pages(pages, schema, model=model, report=partial(typer.echo, err=True)):
         print(json.dumps(inspection.as_dict(), ensure_ascii=False))

@@ -18,7 +18,7 @@ def learn(
     model: Model = None,
 ) -> None:
     """Learn a recipe from one site's saved target pages."""
-    from gleanery.pipeline.saved import learn_recipe
+    from gleanery.api.saved_pages import learn_recipe
     from gleanery.recipe.wording import rules_by_path, where
 
     recipe = learn_recipe(pages, schema, output=output, examples=examples, model=model, report=tell)

@@ -19,18 +19,18 @@ def recipes(
 
     --site is needed if the project has several.
     """
+    from gleanery.api import recipes
     from gleanery.cli.summary import print_summary
     from gleanery.cli.terminal import printable
     from gleanery.errors import InputError
-    from gleanery.pipeline import versions
 
     if diff is not None and restore is not None:
         raise InputError("Give either --diff or --restore.")
     if restore is not None:
-        print_summary(versions.restore_recipe(project, version=restore, site=site, db=db))
+        print_summary(recipes.restore_recipe(project, version=restore, site=site, db=db))
     elif diff is not None:
-        difference = versions.recipe_difference(project, site=site, version=diff, db=db)
+        difference = recipes.recipe_difference(project, site=site, version=diff, db=db)
         print(*map(printable, difference.split("\n")), sep="\n")
     else:
-        for version in versions.recipe_versions(project, site=site, db=db):
+        for version in recipes.recipe_versions(project, site=site, db=db):
             print(f"{version.version:3}  {version.created_at.astimezone():%Y-%m-%d %H:%M}  {version.origin}")

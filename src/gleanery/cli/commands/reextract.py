@@ -19,9 +19,9 @@ def reextract(
 
     Run it after editing a schema or a recipe. A new field is learned for every site, and gets its column.
     """
+    from gleanery.api.reextract import reextract
     from gleanery.cli.progress import showing_progress
     from gleanery.cli.summary import print_summary
-    from gleanery.pipeline.reextract import reextract
 
     with ExitStack() as stack:
         # Opened at the first report, since a live display would write over the question.

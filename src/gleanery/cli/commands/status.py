@@ -23,19 +23,19 @@ def status(
     from gleanery.cli.status_lines import failed_line, json_line, status_lines, worker_line
     from gleanery.cluster import roster
     from gleanery.errors import InputError
-    from gleanery.pipeline import standing
+    from gleanery.project import status
 
     if workers and (failed or site):
         raise InputError("--workers goes with neither --failed nor --site.")
     if failed:
-        for url in standing.failed_urls(project, site=site, db=db):
+        for url in status.failed_urls(project, site=site, db=db):
             print(json_line(url._asdict()) if as_json else failed_line(url))
     elif workers:
         if not (found := roster.workers(project, db=db)):
             tell("No worker is running.")
         for worker in found:
             print(json_line(asdict(worker)) if as_json else worker_line(worker))
-    elif not (sites := standing.status(project, site=site, db=db)):
+    elif not (sites := status.status(project, site=site, db=db)):
         tell("This project has no site yet. Add one with: gleanery harvest URL")
     elif as_json:
         print(*(json_line(asdict(each)) for each in sites), sep="\n")

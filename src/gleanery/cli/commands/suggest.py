@@ -13,8 +13,8 @@ def suggest(
     max_pages: Annotated[int, Option(metavar="N", min=1, help="How many pages of the site to look at.")] = 40,
 ) -> None:
     """Print a draft schema, made from a site's own labels and values."""
+    from gleanery.api.suggest import suggest_schema
     from gleanery.cli.progress import showing_progress
-    from gleanery.pipeline.suggesting import suggest_schema
 
     with showing_progress() as progress:
         draft = suggest_schema(source, delay=delay, max_pages=max_pages, progress=progress, report=tell)

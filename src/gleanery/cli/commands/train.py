@@ -23,14 +23,14 @@ def train(
     if not sources and not rules:
         raise InputError("Name projects or folders of pages to train the ranker on, or give --rules.")
     if sources:
-        from gleanery.pipeline.training import train_on_sites
+        from gleanery.api.train import train_on_sites
 
         report = train_on_sites(
             sources, output, schema=schema, functions=functions, db=db, folds=folds, from_scratch=from_scratch
         )
         print(*report.lines(), sep="\n")
     if rules:
-        from gleanery.explore.labelling import train_from_rules
+        from gleanery.explore.training.train import train_from_rules
 
         print(*train_from_rules(rules, output, folds).lines(), sep="\n")
     echo(f"Saved the model. Use it with --model {output}", err=True)

@@ -21,12 +21,12 @@ def watch(
 
     Both are settings in gleanery.yaml.
     """
+    from gleanery.api import watch
     from gleanery.cli.log import tell
     from gleanery.cli.summary import print_summary
     from gleanery.cli.terminal import counted
     from gleanery.cluster import submit_schedules
     from gleanery.errors import InputError
-    from gleanery.pipeline import watching
 
     if cluster and once:
         raise InputError("--once and --cluster don't go together: the workers keep a schedule until `gleanery stop`.")
@@ -34,7 +34,7 @@ def watch(
         tell(f"The cluster now watches {counted(len(submit_schedules(project, db=db)), 'site')}.")
         return
     try:
-        watching.watch(project, db=db, once=once, harvested=print_summary, report=tell)
+        watch.watch(project, db=db, once=once, harvested=print_summary, report=tell)
     except KeyboardInterrupt:
         tell("Stopped. Run it again to go on.")
         raise typer.Exit(130) from None

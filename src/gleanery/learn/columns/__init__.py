@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Sequence
 
+from gleanery.learn.align.outline import names_of
 from gleanery.learn.columns.attributes import gather_attributes
+from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.embedded import gather_address, gather_embedded
 from gleanery.learn.columns.lists import gather_lists
-from gleanery.learn.columns.model import Cell, Column, Gathering, Hold, Locator, Source
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import sections_of, takes_prose
-from gleanery.learn.outline import names_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in
 from gleanery.schema import Field
 
-__all__ = ["Cell", "Column", "Hold", "Locator", "Nodes", "Source", "find_columns", "takes_prose"]
+__all__ = ["Cell", "CellSource", "Column", "Locator", "Nodes", "Robustness", "find_columns", "takes_prose"]
 
 
 def find_columns(
@@ -26,7 +26,7 @@ def find_columns(
     def wanted(name: str, text: str) -> bool:
         return text in shown or (len(name) <= 40 and vocabulary.knows(name))
 
-    gathering = Gathering()
+    gathering = ColumnBuilder()
     lists, types = any(field.many for field in fields), {field.type for field in fields}
     gather_nodes(sample, vocabulary, gathering)
     for at, nodes in enumerate(sample):
@@ -58,7 +58,7 @@ def _is_noise(column: Column, pages: int) -> bool:
 
 
 def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str]) -> bool:
-    if vocabulary.knows(cell.label.text) or cell.text in shown or cell.source in (Source.META, Source.JSON_LD):
+    if vocabulary.knows(cell.label.text) or cell.text in shown or cell.source in (CellSource.META, CellSource.JSON_LD):
         return True
     names = f"{cell.names} {names_of(cell.box)} {names_of(cell.box.parent or cell.box)}" if cell.box else cell.names
     return bool(vocabulary.of_names(names)[0].any()) or (

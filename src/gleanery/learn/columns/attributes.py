@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 
+from gleanery.learn.align.outline import Box
+from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.lists import item_locators
-from gleanery.learn.columns.model import NO_LABEL, Cell, Gathering, Hold, Locator, Source
 from gleanery.learn.columns.nodes import Nodes, locators_of
-from gleanery.learn.outline import Box
 from gleanery.page.text import squeeze
 
 Wanted = Callable[[str, str], bool]
@@ -21,7 +21,7 @@ _LONGEST_VALUE = 200
 
 
 def gather_attributes(
-    nodes: Nodes, at: int, wanted: Wanted, types: Collection[str], gathering: Gathering, *, lists: bool
+    nodes: Nodes, at: int, wanted: Wanted, types: Collection[str], gathering: ColumnBuilder, *, lists: bool
 ) -> None:
     for box in nodes.outline.boxes:
         if not box.attributes:
@@ -30,16 +30,16 @@ def gather_attributes(
             name, attribute, locator = named
             text = squeeze(box.attributes[attribute])
             if text and (box.tag == "meta" or wanted(name, text)):
-                cell = Cell(text, Source.META if box.tag == "meta" else Source.ATTRIBUTE, box, names=name)
+                cell = Cell(text, CellSource.META if box.tag == "meta" else CellSource.ATTRIBUTE, box, names=name)
                 gathering.add(locator, at, cell)
                 if lists:
                     gathering.add_item(locator, at, cell)
             continue
         for name, text in _attributes_of(box, wanted, types):
-            cell = Cell(text, Source.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), names=name)
+            cell = Cell(text, CellSource.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), names=name)
             if name.startswith("data-") and name not in _IMAGE_ADDRESSES:
                 anywhere = "." if nodes.outline.is_record else ""
-                gathering.add(Locator(Hold.NAME, f"{anywhere}//{box.tag}/@{name}"), at, cell)
+                gathering.add(Locator(Robustness.NAME, f"{anywhere}//{box.tag}/@{name}"), at, cell)
             for locator in locators_of(box):
                 gathering.add(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
             for locator in item_locators(box) if lists and (name == "href" or name in _IMAGE_ADDRESSES) else ():
@@ -52,7 +52,7 @@ def _by_name(box: Box, relative: bool) -> tuple[str, str, Locator] | None:
         name = box.attributes.get(key, "")
         if attribute in box.attributes and _PLAIN_VALUE.fullmatch(name):
             scope = box.scope if key == "itemprop" else "." if relative else ""
-            return name, attribute, Locator(Hold.NAME, f"{scope}//{box.tag}[@{key}='{name}']/@{attribute}")
+            return name, attribute, Locator(Robustness.NAME, f"{scope}//{box.tag}[@{key}='{name}']/@{attribute}")
     return None
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from gleanery.learn.columns.model import Label
-from gleanery.learn.outline import HEADING_TAGS, RUN, Box, Outline
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
+from gleanery.learn.columns.column import Label
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import grid_of
 from gleanery.page.text import INLINE_TAGS

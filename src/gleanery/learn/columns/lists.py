@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from gleanery.learn.columns.model import Gathering, Hold, Locator
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
+from gleanery.learn.columns.column import ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.nodes import Nodes, is_named, way_to_label
-from gleanery.learn.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.xpaths import LABEL_TEST
 
@@ -17,24 +17,24 @@ _LONGEST_HEADING = 80
 _BEFORE_COUNT = re.compile(r"(\D{3,}?) ?[(（]?\d")
 _START_TEST = "[starts-with(normalize-space(),$label)]"
 _UNDER_LABEL = {
-    "/following-sibling::*[1]//a": Hold.SCOPED_LABEL,
-    "/following-sibling::a": Hold.SCOPED_LABEL,
-    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li": Hold.SCOPED_LABEL,
-    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li[not(.//li)]": Hold.SCOPED_LABEL,
-    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//dt[not(ancestor::dd)]": Hold.SCOPED_LABEL,
-    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//tr": Hold.SCOPED_LABEL,
-    "/following-sibling::p[preceding-sibling::{tag}[1]{test}]": Hold.SCOPED_LABEL,
-    "/following-sibling::*[1]/*": Hold.STEADY_TEXT,
+    "/following-sibling::*[1]//a": Robustness.SCOPED_LABEL,
+    "/following-sibling::a": Robustness.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li": Robustness.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li[not(.//li)]": Robustness.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//dt[not(ancestor::dd)]": Robustness.SCOPED_LABEL,
+    "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//tr": Robustness.SCOPED_LABEL,
+    "/following-sibling::p[preceding-sibling::{tag}[1]{test}]": Robustness.SCOPED_LABEL,
+    "/following-sibling::*[1]/*": Robustness.STEADY_TEXT,
     # These stop at the first list, where another page may have several; or do not stop at all.
-    "/following-sibling::*[1]//li": Hold.NEIGHBOUR,
-    "/following-sibling::*//li": Hold.NEIGHBOUR,
-    "/following::ul[1]/li": Hold.NEIGHBOUR,
-    "/following::ol[1]/li": Hold.NEIGHBOUR,
-    "/ancestor::*[.//li][1]//li": Hold.NEIGHBOUR,
+    "/following-sibling::*[1]//li": Robustness.NEIGHBOUR,
+    "/following-sibling::*//li": Robustness.NEIGHBOUR,
+    "/following::ul[1]/li": Robustness.NEIGHBOUR,
+    "/following::ol[1]/li": Robustness.NEIGHBOUR,
+    "/ancestor::*[.//li][1]//li": Robustness.NEIGHBOUR,
 }
 
 
-def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, many: list[int], gathering: Gathering) -> None:
+def gather_lists(nodes: Nodes, at: int, vocabulary: Vocabulary, many: list[int], gathering: ColumnBuilder) -> None:
     """`many` has the places, in the vocabulary, of the fields that hold lists."""
     outline = nodes.outline
     for box in outline.boxes:
@@ -68,11 +68,11 @@ def item_locators(box: Box) -> Iterator[Locator]:
     """The ways to the lists that a box may be an item of."""
     if box.is_anchor or not (parent := box.parent):
         return
-    yield Locator(Hold.NEIGHBOUR, box.shape)
-    yield Locator(Hold.NAME if parent.is_anchor else Hold.INDEX, f"{parent.path}/{box.tag}")
+    yield Locator(Robustness.NEIGHBOUR, box.shape)
+    yield Locator(Robustness.NAME if parent.is_anchor else Robustness.INDEX, f"{parent.path}/{box.tag}")
     steps = [box.step] if is_named(box) else []
     if steps:
-        yield Locator(Hold.SCOPED_NAME, f"{'.' if box.path[0] == '.' else ''}//{box.step}")
+        yield Locator(Robustness.SCOPED_NAME, f"{'.' if box.path[0] == '.' else ''}//{box.step}")
     if box.tag in _ITEM_TAGS:
         steps.append(box.tag)
     above: Box | None = parent
@@ -81,5 +81,5 @@ def item_locators(box: Box) -> Iterator[Locator]:
         if above.is_anchor or len(above.kids) > 1:
             levels += 1
             for step in steps:
-                yield Locator(Hold.SCOPED_NAME if above.is_anchor else Hold.INDEX, f"{above.path}//{step}")
+                yield Locator(Robustness.SCOPED_NAME if above.is_anchor else Robustness.INDEX, f"{above.path}//{step}")
         above = above.parent

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from gleanery.learn.align.outline import RUN, Box, Outline
+from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing, pairings_in
-from gleanery.learn.columns.model import NO_LABEL, Cell, Gathering, Hold, Label, Locator, Source
-from gleanery.learn.outline import RUN, Box, Outline
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.xpaths import LABEL_TEST
 
@@ -31,11 +31,13 @@ class Nodes:
         for box in outline.boxes:
             if box.text:
                 if box.core not in self.cells:
-                    self.cells[box.core] = Cell(box.text, Source.NODE, box.core, self.labels.get(box.core, NO_LABEL))
+                    self.cells[box.core] = Cell(
+                        box.text, CellSource.NODE, box.core, self.labels.get(box.core, NO_LABEL)
+                    )
                 self.cells[box] = self.cells[box.core]
 
 
-def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Gathering) -> None:
+def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: ColumnBuilder) -> None:
     pages_with: Counter[str] = Counter()
     repeated: set[tuple[str, str]] = set()
     for nodes in sample:
@@ -55,12 +57,14 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Gat
             is_label = is_known or (label.strength >= 0.9 and (is_shared or len(sample) < 4))
             if (is_label or is_shared) and len(spelling := pairing.spelling) <= _LONGEST_SPELLING:
                 alone = (pairing.label_box.tag, label.text) not in repeated
-                doubtful = Hold.STEADY_TEXT if label.strength >= 0.7 else Hold.NEIGHBOUR
-                holds = (Hold.LABEL, Hold.SCOPED_LABEL) if is_label else (doubtful, doubtful)
+                doubtful = Robustness.STEADY_TEXT if label.strength >= 0.7 else Robustness.NEIGHBOUR
+                holds = (Robustness.LABEL, Robustness.SCOPED_LABEL) if is_label else (doubtful, doubtful)
                 for hold, start in zip(holds, _ways_to_label(pairing, alone), strict=True):
                     for box, way in _leading(pairing.value_box) if start else ():
                         locator = Locator(
-                            hold if box.leaves < 4 or is_label else Hold.INDEX, start + pairing.way + way, spelling
+                            hold if box.leaves < 4 or is_label else Robustness.INDEX,
+                            start + pairing.way + way,
+                            spelling,
                         )
                         gathering.add(locator, at, nodes.cells[box])
 
@@ -68,15 +72,15 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Gat
 def locators_of(box: Box) -> Iterator[Locator]:
     """The ways to a box that need no label."""
     if box.is_anchor:
-        yield Locator(Hold.NAME, box.path)
+        yield Locator(Robustness.NAME, box.path)
         return
-    yield Locator(Hold.INDEX, box.path)
+    yield Locator(Robustness.INDEX, box.path)
     if is_named(box):
-        yield Locator(Hold.SCOPED_NAME, f"{box.scope}//{box.step}")
+        yield Locator(Robustness.SCOPED_NAME, f"{box.scope}//{box.step}")
         if box.scope not in ("", "."):
-            yield Locator(Hold.NEIGHBOUR, f"{'.' if box.scope[0] == '.' else ''}//{box.step}")
+            yield Locator(Robustness.NEIGHBOUR, f"{'.' if box.scope[0] == '.' else ''}//{box.step}")
     elif box.parent and is_named(box.parent) and not box.parent.is_anchor:
-        yield Locator(Hold.NEIGHBOUR, f"{box.parent.scope}//{box.parent.step}/{box.step}[{box.index}]")
+        yield Locator(Robustness.NEIGHBOUR, f"{box.parent.scope}//{box.parent.step}/{box.step}[{box.index}]")
 
 
 def is_named(box: Box) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from gleanery.learn.columns.model import Cell, Cells, Column, Label, Source
+from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
 from gleanery.recipe.cutting import split
 
 _IN_LABELS = ("/", "／", "・")
@@ -17,7 +17,7 @@ _LONGEST_LIST = 6000
 def parts_of(columns: Iterable[Column], *, lists: bool) -> Iterator[Column]:
     for column in columns:
         first = column.first
-        if column.is_list or first.source == Source.URL or first.names in ("href", "src") or "://" in first.text:
+        if column.is_list or first.source == CellSource.URL or first.names in ("href", "src") or "://" in first.text:
             continue
         if len(first.text) <= _LONGEST_SHARED:
             yield from _positions(column)
@@ -38,7 +38,7 @@ def _positions(column: Column) -> Iterator[Column]:
                     yield from _part(column, delimiter, position, first.label._replace(text=label))
                 return
     is_title = first.names.endswith("title") or (first.box is not None and first.box.tag in ("title", "h1"))
-    if not is_title and first.source not in (Source.NODE, Source.RUNNING_TEXT):
+    if not is_title and first.source not in (CellSource.NODE, CellSource.RUNNING_TEXT):
         return
     for delimiter in _IN_TITLES if is_title else _IN_LINES:
         if delimiter == "\n" and not (first.box and any(child.tag == "br" for child in first.box.children)):
@@ -81,5 +81,5 @@ def _items(column: Column) -> Iterator[Column]:
 
 
 def _cut(cell: Cell, part: str) -> Cell:
-    source = Source.PART if cell.source == Source.NODE else cell.source
+    source = CellSource.PART if cell.source == CellSource.NODE else cell.source
     return Cell(part, source, cell.box, cell.label, cell.names, cell.outer_names, cell.text)

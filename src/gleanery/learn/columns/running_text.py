@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from gleanery.learn.columns.model import Cell, Gathering, Hold, Label, Locator, Source
-from gleanery.learn.outline import RUN, Box, Outline
+from gleanery.learn.align.outline import RUN, Box, Outline
+from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.text import INLINE_TAGS
 from gleanery.recipe.cutting import beside
@@ -19,7 +19,7 @@ _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
 _DIGIT = re.compile(r"\d")
 
 
-def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathering: Gathering) -> None:
+def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathering: ColumnBuilder) -> None:
     taken: dict[Box, set[tuple[str, Side, str]]] = {}
     found: list[tuple[Locator, Cell]] = []
     for box in reversed(outline.boxes):
@@ -34,10 +34,15 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
             # After a word in mid-sentence, only a name or a number is a value.
             if value and (label, side, value) not in mine and (strength > 0.2 or not value[0].islower()):
                 mine.add((label, side, value))
-                cell = Cell(value, Source.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
+                cell = Cell(value, CellSource.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
                 xpath = box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"
                 found.append(
-                    (Locator(Hold.SCOPED_LABEL if strength > 0.2 else Hold.NEIGHBOUR, xpath, label, side), cell)
+                    (
+                        Locator(
+                            Robustness.SCOPED_LABEL if strength > 0.2 else Robustness.NEIGHBOUR, xpath, label, side
+                        ),
+                        cell,
+                    )
                 )
     for locator, cell in reversed(found):
         gathering.add(locator, at, cell)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from gleanery.learn.align.outline import HEADING_TAGS, Box
+from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing
-from gleanery.learn.columns.model import Cell, Cells, Column, Hold, Locator, Source
 from gleanery.learn.columns.nodes import Nodes, way_to_label
-from gleanery.learn.outline import HEADING_TAGS, Box
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.xpaths import LABEL_TEST
 from gleanery.schema import Field
@@ -43,10 +43,10 @@ def sections_of(sample: Sequence[Nodes], vocabulary: Vocabulary, fields: list[in
         blocks = {at: boxes for at in pairings if (boxes := sample[at].outline.boxes_at(xpath, spelling))}
         if any(len(boxes) > 1 for boxes in blocks.values()):
             cells: Cells = {
-                at: [Cell("\n".join(box.text for box in boxes), Source.NODE, boxes[0].core, pairings[at].label)]
+                at: [Cell("\n".join(box.text for box in boxes), CellSource.NODE, boxes[0].core, pairings[at].label)]
                 for at, boxes in blocks.items()
             }
-            yield Column(cells, [Locator(Hold.SCOPED_LABEL, xpath, spelling, joined=True)])
+            yield Column(cells, [Locator(Robustness.SCOPED_LABEL, xpath, spelling, joined=True)])
 
 
 def _is_prose(box: Box) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gleanery.boosting import Floats
+from gleanery.ml.boosted_trees import Floats
 from gleanery.page.content.outline import Outline, outline_of
 from gleanery.page.page import Page
 from gleanery.page.tree import parse_html

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from gleanery.boosting import Forest
 from gleanery.errors import InputError
-from gleanery.model_files import model_file
+from gleanery.ml.boosted_trees import Forest
+from gleanery.ml.weights import model_file
 from gleanery.page.content.blocks import Blocks, Choice, blocks_of
 from gleanery.page.content.deciding import Decider
 from gleanery.page.content.features import Features

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from gleanery.boosting import Floats
+from gleanery.ml.boosted_trees import Floats
 from gleanery.page.content.blocks import Blocks, Choice
 from gleanery.page.content.features import Features
 
 _WHOLES = frozenset({"table", "tr", "dl", "ul", "ol"})
 # A table with many blocks in each cell lays out the page, and is no table of data.
-_MOST_BLOCKS_IN_ITEM = 4
+_MAX_BLOCKS_IN_ITEM = 4
 # A box this small is one statement, such as a label and its value.
 _STATEMENT_BLOCKS, _STATEMENT_BYTES = 4, 150
 _LEAD_BLOCKS = 8
-_LEAST_FOR_LEAD = 0.1
+_MIN_FOR_LEAD = 0.1
 
 
 class Decider:
@@ -37,7 +37,7 @@ class Decider:
         for whole in self._wholes:
             if sum(signed[whole]) > 0:
                 kept[whole] = True
-        kept |= self._heading | (self._lead & (probabilities > _LEAST_FOR_LEAD))
+        kept |= self._heading | (self._lead & (probabilities > _MIN_FOR_LEAD))
         return kept
 
 
@@ -50,7 +50,7 @@ def _wholes(blocks: Blocks) -> list[slice]:
         element = blocks.outline.elements[box]
         if element.tag in _WHOLES:
             count = len(element.select("td, th")) if element.tag == "table" else items[box]
-            is_whole[box] = counts[box] <= _MOST_BLOCKS_IN_ITEM * count
+            is_whole[box] = counts[box] <= _MAX_BLOCKS_IN_ITEM * count
     is_whole &= counts > 1
     spans = zip(blocks.first[is_whole].tolist(), blocks.last[is_whole].tolist(), strict=True)
     return [slice(*span) for span in dict.fromkeys(spans)][::-1]

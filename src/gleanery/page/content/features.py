@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gleanery.boosting import Floats
+from gleanery.ml.boosted_trees import Floats
 from gleanery.page.content.blocks import Blocks, Indexes
 from gleanery.page.content.hints import HINTS, hints_of
 from gleanery.page.page import Page

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gleanery.boosting import Floats
+from gleanery.ml.boosted_trees import Floats
 
 _WORD = re.compile(r"\w+")
 _RUN = 4

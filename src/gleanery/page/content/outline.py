@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
 from gleanery.page.tree import Element, Node, Text
 
-_BOX, _INLINE, _LINK, _BREAK, _UNSEEN, _FURNITURE = range(6)
+_BOX, _INLINE, _LINK, _BREAK, _UNSEEN, _BOILERPLATE = range(6)
 _KINDS = {
     **dict.fromkeys(INLINE_TAGS, _INLINE),
     **dict.fromkeys((*UNSEEN_TAGS, "head", "img", "input", "meta", "link", "source", "video", "audio"), _UNSEEN),
@@ -14,8 +14,8 @@ _KINDS = {
     "br": _BREAK,
     "hr": _BREAK,
     # A third of all blocks stand in these, and next to none is content.
-    "nav": _FURNITURE,
-    "footer": _FURNITURE,
+    "nav": _BOILERPLATE,
+    "footer": _BOILERPLATE,
 }
 
 
@@ -59,7 +59,7 @@ def outline_of(root: Element) -> Outline:
                     if links:
                         linked[box] += len(data.strip())
             elif type(node) is Element and (kind := _KINDS.get(node.tag, _BOX)) != _UNSEEN:
-                if kind == _FURNITURE:
+                if kind == _BOILERPLATE:
                     # One that was never closed holds the rest of the page.
                     kind = _BOX if node.select_one("h1, main, article") else _BREAK
                 if line and kind in (_BOX, _BREAK):

@@ -17,14 +17,14 @@ from gleanery.page.tree import Element
 
 _INLINE = ", ".join(INLINE_TAGS)
 _UNSEEN = ", ".join((*UNSEEN_TAGS, "video", "audio"))
-_FURNITURE = ":is(nav, footer):not(:has(h1, main, article))"  # one that was never closed holds the rest of the page
-_MOST_PAGES = 30
-_MOST_PATHS = 5
-_LEAST_GAIN = 0.02
+_BOILERPLATE = ":is(nav, footer):not(:has(h1, main, article))"  # one that was never closed holds the rest of the page
+_MAX_PAGES = 30
+_MAX_PATHS = 5
+_MIN_GAIN = 0.02
 _LEAST_F1 = 0.7
 _ENOUGH_TO_COMPARE = 3
 # Shorter text that every page shows may be a table's label.
-_SHORTEST_FURNITURE = 80
+_SHORTEST_BOILERPLATE = 80
 _TELLING_TAGS = frozenset({"main", "article", "h1", "table", "dl", "body"})
 _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 # Words, and nothing like the `gSqAJh` that a build generates.
@@ -37,7 +37,7 @@ def text_at(page: Page, xpath: str) -> str:
     for element in _outermost_at(page, xpath):
         bare = copy(element).remove(_UNSEEN).strip_tags(_INLINE)
         bare.normalize()
-        lines += bare.remove(_FURNITURE).stripped_strings
+        lines += bare.remove(_BOILERPLATE).stripped_strings
     return squeeze("\0".join(lines)).replace("\0", "\n")
 
 
@@ -59,11 +59,11 @@ def distil_content(pages: Iterable[Page], model: Path | None = None) -> str | No
         # No XPath reaches text that was read from a `<noscript>`.
         if blocks and blocks.outline.elements[0] == page.document.select_one("body"):
             sample.append((blocks, choose(page, blocks, model)))
-        if len(sample) == _MOST_PAGES:
+        if len(sample) == _MAX_PAGES:
             break
     if not sample:
         return None
-    _drop_furniture(sample)
+    _drop_boilerplate(sample)
     # One array for all pages, so that a path is judged in a few steps.
     starts = np.cumsum([0, *(len(kept) for _, kept in sample)])
     sizes = np.concatenate([blocks.sizes for blocks, _ in sample])
@@ -76,9 +76,9 @@ def distil_content(pages: Iterable[Page], model: Path | None = None) -> str | No
     reach = _reach(sample, starts.tolist())
     paths: list[str] = []
     taken = np.zeros(len(sizes), dtype=bool)
-    while len(paths) < _MOST_PATHS:
+    while len(paths) < _MAX_PATHS:
         best = max(reach, key=lambda path: (round(f1(taken | reach[path]), 3), -len(path)))
-        if f1(taken | reach[best]) < f1(taken) + _LEAST_GAIN:
+        if f1(taken | reach[best]) < f1(taken) + _MIN_GAIN:
             break
         paths = [path for path in paths if (reach[path] & ~reach[best]).any()] + [best]
         taken |= reach[best]
@@ -88,14 +88,14 @@ def distil_content(pages: Iterable[Page], model: Path | None = None) -> str | No
     return " | ".join(paths) if f1(taken) >= _LEAST_F1 else None
 
 
-def _drop_furniture(sample: list[tuple[Blocks, Choice]]) -> None:
+def _drop_boilerplate(sample: list[tuple[Blocks, Choice]]) -> None:
     """A paragraph that every page shows is the site's, however much it reads like content."""
     if len({tuple(blocks.texts) for blocks, _ in sample}) < _ENOUGH_TO_COMPARE:
         return
     pages_with = Counter(text for blocks, _ in sample for text in set(blocks.texts))
     for blocks, kept in sample:
         everywhere = np.array([pages_with[text] == len(sample) for text in blocks.texts])
-        kept &= ~(everywhere & (blocks.sizes >= _SHORTEST_FURNITURE))
+        kept &= ~(everywhere & (blocks.sizes >= _SHORTEST_BOILERPLATE))
 
 
 def _reach(sample: list[tuple[Blocks, Choice]], starts: list[int]) -> dict[str, Choice]:

@@ -8,8 +8,8 @@ from statistics import fmean
 
 import numpy as np
 
-from gleanery.boosting import Floats, Forest, train_forest
 from gleanery.errors import InputError
+from gleanery.ml.boosted_trees import Floats, Forest, train_forest
 from gleanery.page.content.blocks import Blocks, blocks_of
 from gleanery.page.content.choosing import MODEL_FILE
 from gleanery.page.content.deciding import Decider

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from gleanery.schema import Field
 from gleanery.schema.layout import PARTS
-from gleanery.store.records.definitions import RecordTable
-from gleanery.store.records.reading import Reader, values_of
+from gleanery.store.records.reader import Reader, values_of
+from gleanery.store.records.sql_tables import RecordTable
 from gleanery.values.json import dumps
 
 Kind = Literal["text", "integer", "decimal", "boolean", "time"]

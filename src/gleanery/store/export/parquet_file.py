@@ -17,7 +17,7 @@ except ImportError:
     raise MissingExtraError("Parquet", "parquet") from None
 
 _DIGITS, _PLACES = 38, 18  # the widest decimal that all readers take; 18 places hold a wei
-_ROWS_AT_ONCE = 10_000
+_ROW_BATCH_SIZE = 10_000
 _TYPES = {
     "text": pyarrow.string(),
     "integer": pyarrow.int64(),
@@ -42,7 +42,7 @@ def arrow_batches(columns: list[FlatColumn], rows: Iterable[list[Any]], misfits:
 
     def batches() -> Iterator[Any]:
         remaining = iter(rows)
-        while some := list(islice(remaining, _ROWS_AT_ONCE)):
+        while some := list(islice(remaining, _ROW_BATCH_SIZE)):
             arrays = [_fitted(column, [row[index] for row in some], misfits) for index, column in enumerate(columns)]
             yield pyarrow.record_batch(arrays, schema=schema)
 

@@ -9,9 +9,9 @@ from typing import Any
 from gleanery.page.urls import url_key
 from gleanery.schema.layout import ADDRESS, SITE, Place
 from gleanery.store.records.cells import storable, to_cells, usual_text
-from gleanery.store.records.definitions import RecordTable
-from gleanery.store.records.identity import address_key, key_part, pair_key, row_key, stated
 from gleanery.store.records.model import MissingKey, PageRecords
+from gleanery.store.records.row_keys import address_key, key_part, pair_key, row_key, stated
+from gleanery.store.records.sql_tables import RecordTable
 
 Values = dict[str, Any]
 Says = dict[str, Any]

@@ -8,7 +8,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import AddConstraint, CreateIndex, CreateTable, DropIndex
 
 from gleanery.errors import GleaneryError
-from gleanery.store.records.definitions import is_for
+from gleanery.store.records.sql_tables import is_for
 
 _DEPENDED_ON = "2BP01"  # PostgreSQL's code for it
 

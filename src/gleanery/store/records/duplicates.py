@@ -1,10 +1,11 @@
 """Groups the records that are likely the same thing. Nothing is merged or deleted."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -12,14 +13,19 @@ from sqlalchemy import Connection, select
 
 from gleanery.schema import Field
 from gleanery.schema.model import Duplicates
-from gleanery.store.records.bulk import update_rows
+from gleanery.store.db.bulk import update_rows
 from gleanery.store.records.cells import from_cells
-from gleanery.store.records.definitions import RecordTable
-from gleanery.store.records.identity import row_key
-from gleanery.store.records.likeness import is_similar, neighbours, tokens_of
+from gleanery.store.records.row_keys import row_key
+from gleanery.store.records.sql_tables import RecordTable
 
 Profile = tuple[Any, ...]
 """A record's values as they are compared, one for each test."""
+Words = tuple[str, ...]
+
+_TOKEN = re.compile(r"(?P<code>\d{3}-\d{4}\b|\d{4,})|(?P<number>\d+(?:[a-z]\b)?)|(?P<word>[^\W\d_]+)")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_MIN_SHARE = 0.4  # of the longer text's letters; a city's name alone is not an address in it
+_LONGEST_COUNTER = 2  # in scripts without spaces, a word such as 丁目 or 番地 after a number
 
 
 class _Measure(NamedTuple):
@@ -124,3 +130,57 @@ def _groups(profiles: list[Profile], tests: list[_Test]) -> list[list[Profile]]:
         else:
             blocks[same, words_of(profile)].append([profile])
     return [group for block in blocks.values() for group in block]
+
+
+class Tokens(NamedTuple):
+    words: Words
+    numbers: Words
+    codes: Words
+    """Long numbers, such as postcodes. Sites put them anywhere."""
+
+
+@lru_cache(maxsize=4096)
+def tokens_of(text: str) -> Tokens:
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("đ", "d")
+    plain = unicodedata.normalize("NFC", plain).lower()
+    found: dict[str | None, list[str]] = defaultdict(list)
+    for token in _TOKEN.finditer(plain):
+        follows_number = plain[token.start() - 1 : token.start()].isdigit()
+        is_wide = unicodedata.east_asian_width(token[0][0]) == "W"
+        if not (follows_number and is_wide and len(token[0]) <= _LONGEST_COUNTER):
+            found[token.lastgroup].append(token[0])
+    return Tokens(tuple(found["word"]), tuple(found["number"]), tuple(sorted(found["code"])))
+
+
+def is_similar(one: Tokens, other: Tokens) -> bool:
+    """One may leave out or shorten what the other says, but they may not disagree."""
+    return (
+        all(a == b for a, b in zip(one.numbers, other.numbers, strict=False))
+        and ({*one.codes} <= {*other.codes} or {*other.codes} <= {*one.codes})
+        and (one == other or _is_within(one.words, other.words) or _is_within(other.words, one.words))
+    )
+
+
+def neighbours(all_words: Collection[Words]) -> dict[Words, set[Words]]:
+    """For each, those that may be similar to it, found without comparing all pairs."""
+    holding: dict[str, list[Words]] = defaultdict(list)
+    for words in all_words:
+        for trigram in _trigrams("".join(words)):
+            holding[trigram].append(words)
+    found = {words: {words} for words in all_words}
+    for words in all_words:
+        rarest = min((holding[trigram] for word in words for trigram in _trigrams(word)), key=len, default=[])
+        for other in rarest:
+            if _is_within(words, other):
+                found[words].add(other)
+                found[other].add(words)
+    return found
+
+
+def _is_within(short: Words, long: Words) -> bool:
+    letters = "".join(long)
+    return bool(short) and sum(map(len, short)) >= _MIN_SHARE * len(letters) and all(word in letters for word in short)
+
+
+def _trigrams(text: str) -> set[str]:
+    return {text[start : start + 3] for start in range(len(text) - 2)}

@@ -9,13 +9,13 @@ from typing import Any
 from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, select
 
-from gleanery.store.records import ledger
-from gleanery.store.records.bulk import by_index, compact_json, delete_rows, insert_rows, is_among, stamp, update_rows
+from gleanery.store.db.bulk import by_index, compact_json, delete_rows, insert_rows, is_among, stamp, update_rows
+from gleanery.store.records import provenance
 from gleanery.store.records.claims import Claims
-from gleanery.store.records.definitions import RecordTable
-from gleanery.store.records.merging import Sighting, merge, merged_columns
+from gleanery.store.records.merge import Sighting, merge, merged_columns
+from gleanery.store.records.sql_tables import RecordTable
 
-_SIGHTINGS = ledger.sightings
+_SIGHTINGS = provenance.sightings
 
 
 @dataclass(slots=True)
@@ -97,7 +97,7 @@ class TableWriter:
                 row.first_seen, row.last_seen = min(first, row.first_seen), max(last, row.last_seen)
                 self._seen_again.add(row_id)
         if next_id > last_id:
-            update_rows(self._connection, ledger.record_tables, ["last_id"], [(next_id, self._table_id)])
+            update_rows(self._connection, provenance.record_tables, ["last_id"], [(next_id, self._table_id)])
 
     def _changes(
         self, ids: dict[str, dict[str, int]]
@@ -129,7 +129,7 @@ class TableWriter:
     def _stored(self, row_ids: set[int], only_deciding: bool) -> Iterator[tuple[int, Sighting, bool]]:
         if not row_ids:
             return
-        seen, sources = by_index(self._connection, _SIGHTINGS).c, ledger.sources.c
+        seen, sources = by_index(self._connection, _SIGHTINGS).c, provenance.sources.c
         query = (
             select(seen.row_id, seen.decides, seen.rank, seen.says, sources.url, sources.path, sources.id, sources.site)
             .where(seen.table_id == self._table_id, is_among(self._connection, seen.row_id, row_ids))

@@ -3,15 +3,15 @@
 from fastapi import APIRouter, Response
 from pydantic import Base64Bytes
 
-from gleanery.learn.marking.clicking import click
-from gleanery.learn.marking.exporting import annotated_html
-from gleanery.learn.marking.model import Marks, Spot
-from gleanery.pipeline.annotating.fetching import fetch_linked_pages
-from gleanery.pipeline.annotating.preview import Preview, preview_of
-from gleanery.pipeline.annotating.sample import draft_of, shown_page, starting_marks
-from gleanery.pipeline.annotating.saving import save_marks
-from gleanery.pipeline.annotating.uploads import import_file
-from gleanery.pipeline.lookup import site_named
+from gleanery.annotator.assets import fetch_linked_pages
+from gleanery.annotator.marks.click import click
+from gleanery.annotator.marks.html_export import annotated_html
+from gleanery.annotator.marks.model import Marks, Spot
+from gleanery.annotator.pages import draft_of, shown_page, starting_marks
+from gleanery.annotator.preview import Preview, preview_of
+from gleanery.annotator.save import save_marks
+from gleanery.annotator.upload import import_file
+from gleanery.project.site import site_named
 from gleanery.values import json
 from gleanery.web.api.shapes import Answer, Body
 from gleanery.web.workspace import Served

@@ -5,10 +5,11 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 
-from gleanery.pipeline.annotating.fetching import fetch_assets, shown_asset
-from gleanery.pipeline.annotating.inert import inert_html
-from gleanery.pipeline.annotating.sample import has_targets, page_choices, shown_page
-from gleanery.pipeline.lookup import NotFound, site_named
+from gleanery.annotator.assets import fetch_assets, shown_asset
+from gleanery.annotator.pages import has_targets, page_choices, shown_page
+from gleanery.annotator.sanitise_html import inert_html
+from gleanery.errors import NotFound
+from gleanery.project.site import site_named
 from gleanery.web.api.shapes import Answer, Body
 from gleanery.web.guards import API
 from gleanery.web.workspace import Served

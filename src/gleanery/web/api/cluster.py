@@ -8,8 +8,8 @@ from fastapi import APIRouter
 from gleanery import cluster
 from gleanery.cluster.jobs import check_extra, check_is_shared
 from gleanery.errors import GleaneryError
-from gleanery.pipeline.lookup import entries_named
-from gleanery.store.submissions import State, find_submissions
+from gleanery.project.site import entries_named
+from gleanery.store.cluster import State, find_submissions
 from gleanery.web.api.jobs import NewHarvest
 from gleanery.web.api.shapes import Answer, Body
 from gleanery.web.workspace import Served

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from gleanery.pipeline import health
-from gleanery.pipeline.lookup import site_named
-from gleanery.pipeline.summary import summary_of
+from gleanery.api.summary import summary_of
+from gleanery.project import status
+from gleanery.project.site import site_named
 from gleanery.web.api.shapes import Answer, Limit, Offset
 from gleanery.web.workspace import Served
 
@@ -62,14 +62,14 @@ class Failures(Answer):
 def list_fields(site: str, workspace: Served) -> Fields:
     with workspace.reading() as project:
         found = site_named(project, site)
-        return Fields.model_validate({"fields": summary_of(found).fields, "outdated": health.is_outdated(found)})
+        return Fields.model_validate({"fields": summary_of(found).fields, "outdated": status.is_outdated(found)})
 
 
 @router.get("/runs")
 def list_runs(site: str, workspace: Served, offset: Offset = 0, limit: Limit = 50) -> Runs:
     """The newest first."""
     with workspace.reading() as project:
-        runs = health.runs_of(site_named(project, site))
+        runs = status.runs_of(site_named(project, site))
     return Runs.model_validate({"total": len(runs), "runs": runs[offset : offset + limit]})
 
 
@@ -83,5 +83,5 @@ def list_failures(
 ) -> Failures:
     """The addresses that failed in the latest run."""
     with workspace.reading() as project:
-        failed = health.failures_of(site_named(project, site), reason)
+        failed = status.failures_of(site_named(project, site), reason)
     return Failures.model_validate({"total": len(failed), "failures": failed[offset : offset + limit]})

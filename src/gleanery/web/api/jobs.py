@@ -5,8 +5,8 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import Field
 
-from gleanery.pipeline import job_tasks, jobs
-from gleanery.pipeline.progress import Stage
+from gleanery.api.background import manager, tasks
+from gleanery.pipeline.runtime.progress import Stage
 from gleanery.web.api.schemas import SchemaContent, content_of
 from gleanery.web.api.shapes import Answer, Body
 from gleanery.web.workspace import Served
@@ -25,9 +25,9 @@ class Progress(Answer):
 
 class Job(Answer):
     id: int
-    kind: jobs.Kind
+    kind: manager.Kind
     sites: list[str]
-    state: jobs.State
+    state: manager.State
     created_at: datetime
     ended_at: datetime | None
     progress: list[Progress]
@@ -64,7 +64,7 @@ class NewDraft(Body):
 def start_harvest(new: NewHarvest, workspace: Served) -> Job:
     """It resumes an unfinished run, or else revisits. It waits while another process writes to the project."""
     with workspace.reading() as project:
-        work = job_tasks.harvest(project, workspace.db, new.sites, new.max_pages, retry_failed=new.retry_failed)
+        work = tasks.harvest(project, workspace.db, new.sites, new.max_pages, retry_failed=new.retry_failed)
     return job_of(workspace.jobs.start(work))
 
 
@@ -72,14 +72,14 @@ def start_harvest(new: NewHarvest, workspace: Served) -> Job:
 def start_reextraction(new: NewReextraction, workspace: Served) -> Job:
     """Takes in edited schemas and recipes, and reads every stored page again. It makes no request."""
     with workspace.reading() as project:
-        work = job_tasks.reextraction(project, workspace.db, allow_loss=new.allow_loss)
+        work = tasks.reextraction(project, workspace.db, allow_loss=new.allow_loss)
     return job_of(workspace.jobs.start(work))
 
 
 @router.post("/drafts", status_code=202)
 def start_draft(new: NewDraft, workspace: Served) -> Job:
     """Looks at some pages of a site, and drafts a schema from their labels and values. Nothing is stored."""
-    return job_of(workspace.jobs.start(job_tasks.draft(new.url, new.delay, new.max_pages)))
+    return job_of(workspace.jobs.start(tasks.draft(new.url, new.delay, new.max_pages)))
 
 
 @router.get("/jobs")
@@ -100,7 +100,7 @@ def stop_job(job_id: int, workspace: Served) -> Job:
     return job_of(job)
 
 
-def job_of(job: jobs.Job) -> Job:
+def job_of(job: manager.Job) -> Job:
     state, outcome = job.state, job.outcome  # in this order, an ended state always has its outcome
     return Job(
         id=job.id,

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, Request, Response
 
-from gleanery.pipeline.project import is_busy
+from gleanery.project.project import is_busy
 from gleanery.web.api.shapes import Answer
 from gleanery.web.guards import session_cookie
 from gleanery.web.workspace import Served

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
-from gleanery.pipeline import job_tasks, versions
-from gleanery.pipeline.lookup import site_named
+from gleanery.api import recipes
+from gleanery.api.background import tasks
+from gleanery.project.site import site_named
 from gleanery.store.recipes import Origin, versions_after
 from gleanery.web.api.jobs import Job, job_of
 from gleanery.web.api.shapes import Answer
@@ -43,8 +44,8 @@ def list_recipes(site: str, workspace: Served) -> Recipes:
 @router.get("/recipes/{version}")
 def get_recipe(site: str, version: int, workspace: Served) -> Recipe:
     with workspace.reading() as project, project.database.reading() as connection:
-        found = versions.version_of(connection, site_named(project, site), version)
-        difference, fields = versions.difference_of(connection, found), versions.changed_fields(connection, found)
+        found = recipes.version_of(connection, site_named(project, site), version)
+        difference, fields = recipes.difference_of(connection, found), recipes.changed_fields(connection, found)
         return Recipe(**vars(found), difference=difference, changed_fields=fields)
 
 
@@ -52,11 +53,11 @@ def get_recipe(site: str, version: int, workspace: Served) -> Recipe:
 def restore_recipe(site: str, version: int, workspace: Served) -> Job:
     """Makes a copy of that version the newest, and reads the stored pages with it. It makes no request."""
     with workspace.reading() as project:
-        return job_of(workspace.jobs.start(job_tasks.restoration(project, workspace.db, site, version)))
+        return job_of(workspace.jobs.start(tasks.restoration(project, workspace.db, site, version)))
 
 
 @router.post("/accept", status_code=202)
 def accept_held_back(site: str, workspace: Served) -> Job:
     """Stores what the recipe reads on the pages that were held back."""
     with workspace.reading() as project:
-        return job_of(workspace.jobs.start(job_tasks.acceptance(project, workspace.db, site)))
+        return job_of(workspace.jobs.start(tasks.acceptance(project, workspace.db, site)))

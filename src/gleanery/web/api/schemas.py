@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from pydantic import model_validator
 
 from gleanery import schema as model
-from gleanery.pipeline import schema_files
-from gleanery.pipeline.project import Project
-from gleanery.pipeline.schema_files import SchemaFile
+from gleanery.project import schema_files
+from gleanery.project.project import Project
+from gleanery.project.schema_files import SchemaFile
 from gleanery.web.api.shapes import Answer, Body
 from gleanery.web.workspace import Served
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from gleanery.pipeline.searching import search_pages
+from gleanery.api.search import search_pages
 from gleanery.web.api.shapes import Answer, Limit, Offset
 from gleanery.web.workspace import Served
 

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from gleanery.pipeline import removing, site_entries
-from gleanery.pipeline.overview import SiteOverview, overviews, site_addresses
-from gleanery.pipeline.settings import Settings
-from gleanery.pipeline.standing import SiteState
+from gleanery.project import add_sites
+from gleanery.project.remove_site import remove_site as remove_from_project
+from gleanery.project.settings import Settings
+from gleanery.project.status import RunState, SiteOverview, overviews, site_addresses
 from gleanery.web.api.shapes import Answer, Body, Limit, Offset
 from gleanery.web.workspace import Served
 
@@ -56,7 +56,7 @@ class Site(Answer):
     """Null for a site that is in the database but not in this folder's gleanery.yaml."""
     table: str | None = None
     """The one that holds its records."""
-    state: Literal["new", SiteState] = "new"
+    state: Literal["new", RunState] = "new"
     error: str | None = None
     attention: list[str] = Field(default_factory=list)
     """What is held back until a person has looked at it."""
@@ -98,7 +98,7 @@ def list_sites(
 def add_site(new: NewSite, workspace: Served) -> Site:
     """It makes no request: start a harvest next."""
     with workspace.editing() as project:
-        entry = site_entries.add_site(project, new.url, new.schema_id, new.settings.given())
+        entry = add_sites.add_site(project, new.url, new.schema_id, new.settings.given())
     return get_site(entry.name, workspace)
 
 
@@ -112,7 +112,7 @@ def get_site(site: str, workspace: Served) -> Site:
 def change_site(site: str, change: SiteChange, workspace: Served) -> Site:
     """What is left out stays as it is. The change holds from the next harvest on."""
     with workspace.editing() as project:
-        site_entries.change_site(project, site, change.schema_id, change.settings.given())
+        add_sites.change_site(project, site, change.schema_id, change.settings.given())
     return get_site(site, workspace)
 
 
@@ -120,7 +120,7 @@ def change_site(site: str, change: SiteChange, workspace: Served) -> Site:
 def remove_site(site: str, workspace: Served) -> None:
     """With its pages, its recipe, its history, and the records that no other site shows."""
     with workspace.writing() as project:
-        removing.remove_site(project, site)
+        remove_from_project(project, site)
 
 
 def _site(site: SiteOverview) -> Site:

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from gleanery.pipeline import browsing
+from gleanery.api import tables
 from gleanery.schema import FieldType
 from gleanery.schema.layout import Place
 from gleanery.search.table_view import View
@@ -110,13 +110,13 @@ _Viewed = Annotated[View, Depends(_view)]
 def list_tables(workspace: Served) -> Tables:
     """Each schema's main table, and the tables of its nested records that have a key."""
     with workspace.reading() as project:
-        return Tables(tables=[_table(table, sites) for table, sites in browsing.project_tables(project)])
+        return Tables(tables=[_table(table, sites) for table, sites in tables.project_tables(project)])
 
 
 @router.get("/{table:path}/records", response_model=Records)
 def list_records(table: str, view: _Viewed, workspace: Served, offset: Offset = 0, limit: Limit = 50) -> Response:
     with workspace.reading() as project:
-        total, records = browsing.some_records(project, table, view, offset, limit)
+        total, records = tables.some_records(project, table, view, offset, limit)
     return exactly(Records.model_validate({"total": total, "records": records}))
 
 
@@ -132,7 +132,7 @@ def list_changes(
 ) -> Response:
     """The newest first. Only a main table has a history."""
     with workspace.reading() as project:
-        total, changes = browsing.some_changes(
+        total, changes = tables.some_changes(
             project, table, site=site, record=record_id, kind=kind, offset=offset, limit=limit
         )
     return exactly(Changes.model_validate({"total": total, "changes": changes}))
@@ -150,7 +150,7 @@ def export_records(
     folder = Path(tempfile.mkdtemp(prefix="gleanery-export-"))
     try:
         with workspace.reading() as project:
-            path, notes = browsing.export_view(project, table, view, folder, format=format, nested=nested)
+            path, notes = tables.export_view(project, table, view, folder, format=format, nested=nested)
     except BaseException:
         shutil.rmtree(folder)
         raise
@@ -160,7 +160,7 @@ def export_records(
     )
 
 
-def _table(table: browsing.Table, sites: list[str]) -> Table:
+def _table(table: tables.Table, sites: list[str]) -> Table:
     return Table(
         name=table.name,
         nested_in=None if table.is_main else table.tables.root.table.name,

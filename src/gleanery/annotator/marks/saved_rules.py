@@ -1,0 +1,72 @@
+"""Carries a saved recipe's rules over to marks that were renamed, retyped or deleted."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from gleanery.annotator.marks.model import Mark, Marks
+from gleanery.annotator.marks.schema import saved_name
+from gleanery.recipe import Recipe, Rule
+from gleanery.schema import Field, Schema
+
+
+def carried_rules(marks: Marks, link: Mark | None, recipe: Recipe | None) -> dict[str, Rule]:
+    """The rules for one kind of page, by their marks' present names."""
+    if recipe is None:
+        return {}
+    if link is None:
+        return _carried(marks, marks.root, recipe.fields, recipe.schema.fields)
+    followed = recipe.schema.followed().get(link.saved_as or "")
+    rules = recipe.linked.get(link.saved_as or "", {})
+    return _carried(marks, marks.parent_of(link), rules, followed.fields) if followed else {}
+
+
+def carried_recipe(marks: Marks, recipe: Recipe, schema: Schema) -> Recipe:
+    """For another site with the same schema, on which nothing was clicked."""
+    links = {marks.dotted(mark): mark for mark in marks.marks if mark.follow and mark.saved_as in recipe.linked}
+    linked = {path: carried_rules(marks, link, recipe) for path, link in links.items()}
+    return fitted(replace(recipe, schema=schema, fields=carried_rules(marks, None, recipe), linked=linked))
+
+
+def fitted(recipe: Recipe) -> Recipe:
+    """With a rule for each field of its schema, and no other."""
+    followed = recipe.schema.followed()
+    return replace(
+        recipe,
+        fields=_fitted(recipe.fields, recipe.schema.fields),
+        records=recipe.records if recipe.schema.per_page == "many" else None,
+        linked={
+            path: _fitted(rules, followed[path].fields) for path, rules in recipe.linked.items() if path in followed
+        },
+    )
+
+
+def pinned(rule: Rule) -> Rule:
+    return rule.model_copy(update={"pinned": True, "confidence": None})
+
+
+def _carried(marks: Marks, node: Mark, rules: Mapping[str, Rule], fields: Mapping[str, Field]) -> dict[str, Rule]:
+    carried = {}
+    for mark in marks.children(node):
+        name = saved_name(marks, mark) or ""
+        rule, field = rules.get(name), fields.get(name)
+        if rule and field and bool(field.fields) == (mark.kind == "node"):
+            first, *others = (
+                layout.model_copy(update={"fields": _carried(marks, mark, layout.fields, field.fields)})
+                if layout.fields
+                else layout
+                for layout in (rule, *rule.alternatives)
+            )
+            rule = first.model_copy(update={"alternatives": tuple(others)})
+            # Under another name or type the learner might not find it again.
+            is_changed = (mark.name, mark.type or "text", mark.many) != (name, field.type, field.many)
+            carried[mark.name] = pinned(rule) if is_changed and not rule.is_blank else rule
+    return carried
+
+
+def _fitted(rules: Mapping[str, Rule], fields: Mapping[str, Field]) -> dict[str, Rule]:
+    def fit(layout: Rule, field: Field) -> Rule:
+        alternatives = tuple(fit(other, field) for other in layout.alternatives)
+        children = _fitted(layout.fields, field.fields) if layout.fields else {}
+        return layout.model_copy(update={"fields": children, "alternatives": alternatives})
+
+    return {name: fit(rules.get(name, Rule()), field) for name, field in fields.items()}

@@ -1,0 +1,1 @@
+"""The function behind each command, a module for each."""

@@ -1,0 +1,144 @@
+"""A project's records, or its pages, as files."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, Literal, get_args
+
+from gleanery.api.records import Selection
+from gleanery.errors import GleaneryError, InputError
+from gleanery.files.text import replacing
+from gleanery.project.project import open_project
+from gleanery.store.export.flat import FlatTable
+from gleanery.store.records import StoredRecord
+from gleanery.values.json import dumps
+
+Format = Literal["jsonl", "csv", "xlsx", "parquet", "warc"]
+
+_NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*%]|^\.')
+
+
+def export(
+    project: str | Path = ".",
+    output: str | Path | None = None,
+    *,
+    format: Format | None = None,
+    db: str | None = None,
+    table: str | None = None,
+    site: str | None = None,
+    one_per_group: bool = False,
+) -> list[str]:
+    """Write to `output`, or to standard output. Gives notes for the user: further files, values that did not fit.
+
+    The format is by default the one that the output's name ends in, or else JSON Lines.
+    """
+    path = None if output in (None, "-") else Path(str(output))
+    format = format or _format_of(path)
+    if format not in get_args(Format):
+        raise InputError(f'"{format}" is not a format. Choose from: {", ".join(get_args(Format))}.')
+    if path is None and format in ("xlsx", "parquet") and sys.stdout.isatty():
+        raise InputError(f"{format} is not text. Name a file with --output.")
+    selection = Selection(Path(project), db, table, site, one_per_group)
+    if format == "warc":
+        return _export_pages(selection, path)
+    if format == "jsonl":
+        write_records(selection.records(), path)
+        return []
+    with selection.flat_tables() as tables:
+        return write_tables(tables, path, format)
+
+
+def write_records(records: Iterable[StoredRecord], path: Path | None) -> None:
+    with _opened(path) as stream:
+        stream.writelines(f"{dumps(record.as_dict())}\n".encode() for record in records)
+
+
+def write_tables(tables: list[FlatTable], path: Path | None, format: str) -> list[str]:
+    if format != "xlsx":
+        return _export_each(tables, path, format)
+    from gleanery.store.export.xlsx_file import write_xlsx
+
+    with _opened(path) as stream:
+        return write_xlsx(tables, stream)
+
+
+def _format_of(path: Path | None) -> Format:
+    ending = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+    formats: tuple[Format, ...] = get_args(Format)
+    for format in formats:
+        if ending == f".{format}" and path and (format == "warc" or path.suffix.lower() == ending):
+            return format
+    if path and path.suffix:
+        raise InputError(f"{path}: its name doesn't tell the format. Add --format with one of: {', '.join(formats)}.")
+    return "jsonl"
+
+
+def _export_each(tables: list[FlatTable], path: Path | None, format: str) -> list[str]:
+    """A file for each table: in the folder, or beside the named file, which takes the main table."""
+    write = _writer_of(format)
+    if path is None or (path.exists() and not path.is_file() and not path.is_dir()):
+        with _opened(path) as stream:
+            notes = write(tables[0], stream)
+        if others := ", ".join(table.name for table in tables[1:]):
+            notes.append(f'That is the table "{tables[0].name}". For the others ({others}) use --table or --output.')
+        return notes
+    names = [_NOT_IN_A_FILE_NAME.sub(lambda found: f"%{ord(found[0]):02X}", table.name) for table in tables]
+    if path.is_dir() or not (path.suffix or path.is_file()):
+        paths = [path / f"{name}.{format}" for name in names]
+    else:
+        paths = [path, *(path.with_name(f"{path.stem}.{name}{path.suffix}") for name in names[1:])]
+    notes = []
+    # No file takes its place before all are written, so that they always fit together.
+    with ExitStack() as files:
+        for table, file in zip(tables, paths, strict=True):
+            stream = files.enter_context(_opened(file))
+            notes += write(table, stream)
+            stream.flush()
+    return notes + ([f"Wrote {', '.join(map(str, paths))}."] if paths != [path] else [])
+
+
+def _writer_of(format: str) -> Callable[[FlatTable, BinaryIO], list[str]]:
+    if format == "csv":
+        from gleanery.store.export.csv_file import write_csv
+
+        return write_csv
+    from gleanery.store.export.parquet_file import write_parquet
+
+    return write_parquet
+
+
+def _export_pages(selection: Selection, path: Path | None) -> list[str]:
+    from gleanery.crawl.warc import ArchivedPage, write_warc
+    from gleanery.project.site import sites_of
+
+    if selection.table or selection.one_per_group:
+        raise InputError("A WARC file holds pages, not records: leave out --table and --one-per-group.")
+    with open_project(selection.project, selection.db) as project:
+        with project.database.reading() as connection:
+            selection.check_site(connection)
+        pages = (
+            ArchivedPage(stored.facts.url, stored.body, stored.facts.content_type, stored.facts.fetched_at)
+            for site in sites_of(project)
+            if selection.site in (None, site.name)
+            for stored in site.stored_pages()
+        )
+        with _opened(path) as stream:
+            write_warc(pages, stream, compress=path is not None and path.suffix.lower() == ".gz")
+    return []
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[BinaryIO]:
+    if path:
+        with replacing(path) as draft, draft.open("wb") as stream:
+            yield stream
+        return
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise GleaneryError(f"Standard output cannot be written: {error.strerror}.") from None

@@ -1,0 +1,106 @@
+"""Drafts a schema file for a user who has none, from a site or from its saved pages."""
+
+import math
+from collections.abc import Callable, Iterable
+from os import PathLike, fspath
+from pathlib import Path
+
+from gleanery.api.saved_pages import PathName, saved_pages
+from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
+from gleanery.crawl.scope import site_of
+from gleanery.errors import GleaneryError
+from gleanery.explore.pages.templates import group_by_template, skeleton_of, weigh_features
+from gleanery.explore.survey.sampler import Sampler
+from gleanery.explore.urls.shapes import shapes_of
+from gleanery.files.yaml import to_yaml
+from gleanery.files.yaml.comments import Comment, with_comments
+from gleanery.learn.suggest import Draft, draft_schema
+from gleanery.page import Page
+from gleanery.page.saved import PAGE_ENDINGS, WARC_ENDINGS
+from gleanery.page.urls import typed_url, url_key
+from gleanery.pipeline.runtime.async_tasks import all_of, run_to_end
+from gleanery.pipeline.runtime.progress import Progress
+from gleanery.project.settings import Settings
+from gleanery.schema import schema_to_data
+
+_MAX_TEMPLATES = 6
+_LONGEST_SAMPLE = 50
+
+
+def suggest_schema(
+    source: PathName | Iterable[PathName],
+    *,
+    delay: float = 1.0,
+    max_pages: int = 40,
+    progress: Callable[[Progress], None] = lambda progress: None,
+    report: Callable[[str], None] = lambda message: None,
+) -> str:
+    """The text of a schema file, drafted from a site's address or from its saved pages."""
+    sources = [fspath(one) for one in ([source] if isinstance(source, str | PathLike) else source)]
+    if len(sources) == 1 and _is_address(sources[0]):
+        groups = _by_template(sample_site(sources[0], Settings(delay=delay), max_pages=max_pages, progress=progress))
+    else:
+        groups = [list(saved_pages(sources, report))]
+    drafts = [(draft, pages) for pages in groups if (draft := draft_schema(pages))]
+    if not drafts:
+        raise GleaneryError(
+            f"{sources[0]}: no page shows a headline or labelled values to draft a schema from. "
+            "Give a page that shows one record."
+        )
+    # The pages that hold a site's records are many, and each states many things.
+    return _as_file(*max(drafts, key=lambda pair: len(pair[0].schema.fields) * math.log(1 + len(pair[1]))))
+
+
+def _is_address(source: str) -> bool:
+    if "://" in source:
+        return True
+    is_file = Path(source).exists() or source.partition("/")[0].lower().endswith(PAGE_ENDINGS + WARC_ENDINGS)
+    return not is_file and typed_url(source) is not None
+
+
+def _by_template(pages: list[Page]) -> list[list[Page]]:
+    skeletons, shapes = list(map(skeleton_of, pages)), shapes_of([page.url or "" for page in pages])
+    groups = group_by_template(skeletons, shapes, weigh_features(skeletons, shapes))
+    return [[pages[at] for at in group] for group in sorted(groups, key=len, reverse=True)[:_MAX_TEMPLATES]]
+
+
+def _as_file(draft: Draft, pages: list[Page]) -> str:
+    def remark(text: str) -> str:
+        return "# " + "".join(character if character.isprintable() else " " for character in text)
+
+    origin = f"Drafted from {len(pages)} page{'s' * (len(pages) > 1)} like {pages[0].url or pages[0].source}"
+    samples = [
+        Comment(("fields", name), remark(text[:_LONGEST_SAMPLE] + "…" * (len(text) > _LONGEST_SAMPLE)))
+        for name, text in draft.samples.items()
+    ]
+    advice = "# Delete the fields that you don't want. To rename one, keep its old name under `labels`."
+    return f"{remark(origin)}\n{advice}\n{with_comments(to_yaml(schema_to_data(draft.schema)), samples)}"
+
+
+def sample_site(
+    url: str,
+    settings: Settings | None = None,
+    *,
+    max_pages: int = 60,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> list[Page]:
+    """The start page first, then pages spread over the site's shapes of address."""
+    return run_to_end(_sample(start_url(url), settings or Settings(), max_pages, progress))
+
+
+async def _sample(root: str, settings: Settings, max_pages: int, report: Callable[[Progress], None]) -> list[Page]:
+    sampler, rendering = Sampler([root, *settings.like], settings, lambda text: 0.0), RenderChoice()
+    pages: dict[str, Page] = {}
+    async with Fetcher([root], settings) as fetcher:
+        while urls := sampler.take(settings.concurrency, max_pages, max_pages):
+            for url, result in zip(urls, await all_of(map(fetcher.fetch, urls)), strict=True):
+                if isinstance(result, Fetched) and settings.render == "auto":
+                    result = await rendering.best(fetcher, result)
+                if isinstance(result, Failure) and url == root:
+                    raise GleaneryError(result.message)
+                depth = sampler.done(url, result.url if isinstance(result, Fetched) else None)
+                if isinstance(result, Fetched):
+                    pages.setdefault(url_key(result.url), result.page)
+                    sampler.discover(fetcher.links(result)[0], depth + 1)
+            report(Progress(site_of(root), "surveying", len(pages)))
+    return list(pages.values())

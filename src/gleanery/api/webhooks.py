@@ -1,0 +1,118 @@
+"""Tells a site's webhook of changes, repairs and failures. A message is stored until the webhook has taken it."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+from uuid import uuid4
+
+import aiohttp
+from sqlalchemy import Connection
+
+from gleanery.api.recipes import difference_of
+from gleanery.crawl.credentials import revealed
+from gleanery.crawl.settings import PRODUCT
+from gleanery.errors import InputError
+from gleanery.project.site import Site
+from gleanery.project.status import status_of
+from gleanery.search.finding import find
+from gleanery.store.history import Change, last_change, read_changes
+from gleanery.store.keys import key_of
+from gleanery.store.outbox import add_message, first_message, remove_message
+from gleanery.store.recipes import recipe_version, versions_after
+from gleanery.values import json
+
+_CHANGE_BATCH_SIZE = 100
+_ALL_HITS = 10**9
+_SECONDS_TO_ANSWER = 30
+
+
+def address_of(site: Site) -> str:
+    """It is often a secret, so no message quotes it."""
+    if not (url := revealed(site.settings.webhook or "")).startswith(("http://", "https://")):
+        raise InputError(f"{site.name}: the webhook must come to an address that starts with http:// or https://.")
+    return url
+
+
+def write_messages(site: Site) -> None:
+    """Of all that has happened since the last ones. What was there before the first call is no news."""
+    with site.database.transaction() as connection:
+        status, events = status_of(connection, site), list(_news(connection, site))
+        if (trouble := [status.error or "", *status.attention]) != site.memory.posted_trouble:
+            events += [{"event": "failure", "error": status.error}] if status.error else []
+            events += [{"event": "attention", "attention": status.attention}] if status.attention else []
+        for event in events:
+            add_event(connection, site.id, site.name, event)
+        site.memory.posted_trouble = trouble
+        _mark_posted(connection, site)
+
+
+def add_event(connection: Connection, site_id: int, site_name: str, event: dict[str, Any]) -> None:
+    add_message(connection, site_id, json.dumps({"id": str(uuid4()), "site": site_name} | event))
+
+
+async def deliver(site: Site, report: Callable[[str], None]) -> bool:
+    """Whether none is left."""
+    headers = {"Content-Type": "application/json", "User-Agent": PRODUCT}
+    async with aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(_SECONDS_TO_ANSWER)) as session:
+        while True:
+            with site.database.reading() as connection:
+                message = first_message(connection, site.id)
+            if message is None:
+                return True
+            if failure := await _post(session, site, message[1]):
+                report(f"{site.name}: the webhook {failure}. Its messages are kept, and will be sent again.")
+                return False
+            with site.database.transaction() as connection:
+                remove_message(connection, site.id, message[0])
+
+
+async def _post(session: aiohttp.ClientSession, site: Site, body: str) -> str | None:
+    """Why it failed, if it did."""
+    failure = None
+    for attempt in range(site.settings.retries + 1):
+        await asyncio.sleep(site.settings.backoff * (2**attempt - 1))
+        try:
+            async with session.post(address_of(site), data=body.encode(), allow_redirects=False) as response:
+                if 200 <= response.status < 300:
+                    return None
+                failure = f"answered {response.status}"
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            failure = f"could not be reached ({type(error).__name__})"
+    return failure
+
+
+def _news(connection: Connection, site: Site) -> Iterator[dict[str, Any]]:
+    change, version = site.memory.posted or (None, None)
+    found_before, hits = set(site.memory.posted_hits), None
+    if site.settings.webhook_search and site.memory.noted_with and change != last_change(connection, site.id):
+        found = find(connection, site.settings.webhook_search, _ALL_HITS)
+        hits = {key_of(hit.url): hit.records for hit in found if hit.site == site.name}
+        site.memory.posted_hits = list(hits)
+    if change is None or version is None:
+        return
+    for each in versions_after(connection, site.id, version):
+        if each.origin == "repaired":
+            yield {"event": "repair", "version": each.version, "difference": difference_of(connection, each)}
+    changes = read_changes(connection, site.name, after=change)
+    wanted = (each for each in changes if hits is None or _is_wanted(each, hits, found_before))
+    while some := list(islice(wanted, _CHANGE_BATCH_SIZE)):
+        yield {"event": "changes", "changes": [each.as_dict() for each in some]}
+
+
+def _is_wanted(change: Change, hits: dict[int, Sequence[dict[str, Any]]], found_before: set[int]) -> bool:
+    """What is gone can't be found any more. Of a list page, only the records that pass the filters are wanted."""
+    if change.kind == "gone":
+        return key_of(change.url) in found_before
+    passing = hits.get(key_of(change.url))
+    return passing is not None and (not passing or any(_is_part(record, change.data) for record in passing))
+
+
+def _is_part(record: dict[str, Any], data: dict[str, Any]) -> bool:
+    return all(data[name] == value for name, value in record.items() if name in data)
+
+
+def _mark_posted(connection: Connection, site: Site) -> None:
+    if site.memory.noted_with and (latest := recipe_version(connection, site.id)):
+        site.memory.posted = last_change(connection, site.id), latest.version
+    site.save_memory(connection)

@@ -1,0 +1,97 @@
+"""One list of targets: its further pages and its items, apart from all else that its pages link to."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from gleanery.explore.pages.segments import HEADINGS, Segments
+from gleanery.explore.urls.patterns import ParsedUrl, parse_url
+from gleanery.explore.urls.traps import filters_of, is_reordered, meaning_of
+from gleanery.page import Page
+from gleanery.page.paging import next_page
+from gleanery.page.urls import url_key, web_url
+
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
+_NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
+
+
+@lru_cache(maxsize=4096)
+def list_of(address: ParsedUrl) -> ParsedUrl:
+    """The address without its page number."""
+    segments = list(address.segments)
+    if len(segments) > 1 and segments[-1].isdecimal() and meaning_of(segments[-2]) == "page":
+        del segments[-2:]
+    elif segments and (numbered := _NUMBERED.fullmatch(segments[-1])) and meaning_of(numbered[1]) == "page":
+        del segments[-1]
+    parameters = tuple(
+        (name, value)
+        for name, value in address.parameters
+        if value and not (value.isdecimal() and meaning_of(name) == "page")
+    )
+    return ParsedUrl(address.host, tuple(segments), parameters)
+
+
+def further_pages(page: Page, urls: list[str]) -> list[str]:
+    """Those of the page's links that are pages of the same list."""
+    this, following = list_of(parse_url(page.url or "")), next_page(page)
+    return [url for url in urls if url == following or list_of(parse_url(url)) == this]
+
+
+class ItemFinder:
+    """Finds the links of a list's items, without the filters, recommendations and advertisements around them."""
+
+    def __init__(self) -> None:
+        self._places: set[int] = set()
+
+    def items_of(self, page: Page, sketch: Segments, candidates: Iterable[str]) -> list[str]:
+        """The longest run of like links. On a short last page that may be another run, so its place is remembered."""
+        here = parse_url(page.url or "")
+        wanted = set(candidates)
+        references, are_items = (
+            {place: list(links) for place, links in sketch.card_links.items()},
+            set(sketch.card_links),
+        )
+        for piece in sketch.pieces:
+            if piece.href and piece.zone != "chrome":
+                references.setdefault(piece.place, []).append(piece.href)
+                are_items |= {piece.place} if piece.tag in HEADINGS else set()
+        urls = {
+            place: dict.fromkeys(web_url(link, page.base_url) for link in links) for place, links in references.items()
+        }
+        runs = {}
+        for place, found in urls.items():
+            run = [url for url in found if url and url in wanted]
+            if run := [url for url in run if place in are_items or not _narrows(parse_url(url), here)]:
+                runs[place] = run
+        main = max(runs, key=lambda place: (place in self._places, place in are_items, len(runs[place])), default=None)
+        if main is None:
+            return []
+        if not self._places:
+            self._places = {
+                place for place, run in runs.items() if set(run) <= set(runs[main]) and 2 * len(run) > len(runs[main])
+            }
+        return list(
+            dict.fromkeys(url for place in runs if place == main or place in self._places for url in runs[place])
+        )
+
+
+def _narrows(address: ParsedUrl, this: ParsedUrl) -> bool:
+    """Whether the address is this list again, with another filter or order."""
+    names, ours = ({name for name, _ in filters_of(other)} for other in (address, this))
+    return is_reordered(address) or (address.segments == this.segments and names >= ours)
+
+
+def looks_filtered(url: str) -> bool:
+    """The address has a filter: a parameter, or a folder within a folder, as in `/rent/north/`."""
+    address = list_of(parse_url(url_key(url)))
+    return bool(filters_of(address)) or sum(not _LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
+
+
+def is_one_of_several(page: Page, urls: list[str]) -> bool:
+    """The page is one choice among others. A front page may have a parameter, or stand in a folder, too."""
+    this = list_of(parse_url(page.url or ""))
+    if filters_of(this) and this.segments:
+        return True
+    lists = {list_of(parse_url(url)) for url in urls} - {this}
+    has_siblings = bool(this.segments) and any(other.segments[:-1] == this.segments[:-1] for other in lists)
+    return has_siblings or next_page(page) is not None

@@ -1,0 +1,66 @@
+"""What is remembered about a site's pages from one run to the next."""
+
+from typing import Any, Literal
+from zlib import crc32
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gleanery.errors import GleaneryError
+from gleanery.explore.urls.classifier import Role
+from gleanery.recipe.pages import PagePatterns
+
+GroupVerdict = Literal["target", "lead", "other", "empty"]
+
+
+class PageGroup(BaseModel):
+    """The sampled pages of one template."""
+
+    model_config = ConfigDict(frozen=True)
+
+    verdict: GroupVerdict
+    pages: int
+    patterns: tuple[str, ...]
+    examples: tuple[str, ...]
+    probability: float
+    """Of a target, by the cross-site classifier: the mean over the pages."""
+    fit: float
+    """How much of the schema the pages seem to hold, from 0 to 1."""
+    fields: tuple[str, ...] = ()
+    """The fields that they seem to hold."""
+    note: str = ""
+
+    @property
+    def is_target(self) -> bool:
+        return self.verdict == "target"
+
+
+class SurveyState(BaseModel):
+    format: Literal[1] = 1
+    groups: list[PageGroup] = []
+    templates: list[dict[int, float]] = []
+    """One for each group."""
+    weights: dict[int, float] = {}
+    chrome: list[int] = []
+    """Hashes of the texts that are the site's furniture. They outlast a redesign."""
+    held: list[float] = []
+    """For each field, how surely the best group holds it."""
+    score: float = 0.0
+    """The best group's score, which the pages of a new template are measured against."""
+    admits_layouts: bool = True
+    """False where the user has pointed at the wanted pages: then a good fit is not enough."""
+    roles: dict[str, Role] = {}
+    """The URLs that the patterns were learned from."""
+    learned: PagePatterns = PagePatterns()
+    """The patterns as learned. What a recipe has beyond these, a person wrote."""
+    list_only: bool = False
+
+
+def text_hash(text: str) -> int:
+    return crc32(text.encode())
+
+
+def read_survey_state(data: dict[str, Any] | None) -> SurveyState:
+    try:
+        return SurveyState.model_validate(data or {})
+    except ValidationError:
+        raise GleaneryError("This site's survey was stored by a newer Gleanery. Upgrade to go on with it.") from None

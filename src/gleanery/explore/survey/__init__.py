@@ -1,0 +1,1 @@
+"""Samples a site before the crawl."""

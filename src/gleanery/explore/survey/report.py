@@ -1,0 +1,72 @@
+"""A site's page groups, for a person to read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gleanery.explore.state import PageGroup, read_survey_state
+from gleanery.explore.survey.groups import Group, Sampled
+from gleanery.recipe.pages import PagePatterns
+from gleanery.schema import Schema
+
+_MAX_GROUPS = 15
+_MAX_PATTERNS = 3
+_FEW_WORDS = 50
+
+
+@dataclass(frozen=True)
+class SiteDescription:
+    groups: list[PageGroup]
+    precision: float | None
+    recall: float | None
+    list_only: bool
+
+    def lines(self) -> list[str]:
+        """Plain text. It holds addresses from the site, so it is no markup."""
+        lines = [f"{'pages':>5}  {'verdict':<7}  {'fit':>4}  addresses"]
+        shown = [
+            group for at, group in enumerate(self.groups) if at < _MAX_GROUPS or group.verdict in ("target", "empty")
+        ]
+        for group in shown:
+            more = len(group.patterns) - _MAX_PATTERNS
+            patterns = "  ".join(group.patterns[:_MAX_PATTERNS]) + (f"  and {more} more" if more > 0 else "")
+            lines.append(f"{group.pages:>5}  {group.verdict:<7}  {group.fit:>4.2f}  {patterns}")
+            if remark := group.note or (f"seems to hold {', '.join(group.fields)}" if group.fields else ""):
+                lines.append(f"{'':22}{remark}")
+        if rest := len(self.groups) - len(shown):
+            pages = sum(group.pages for group in self.groups) - sum(group.pages for group in shown)
+            lines.append(f"{pages:>5}  in {rest} more groups that are no targets")
+        if self.precision is not None and self.recall is not None:
+            lines.append(
+                f"Targets told by their address, on held-out sample pages: "
+                f"precision {self.precision:.2f}, recall {self.recall:.2f}."
+            )
+        if self.list_only:
+            lines.append("Only the start page's list is harvested.")
+        return lines
+
+
+def describe_site(memory: dict[str, Any] | None, patterns: PagePatterns) -> SiteDescription:
+    remembered = read_survey_state(memory)
+    return SiteDescription(remembered.groups, patterns.precision, patterns.recall, remembered.list_only)
+
+
+def why_no_records(site: str, schema: Schema, groups: list[Group], dead: int) -> str:
+    pages = [page for group in groups for page in group.pages]
+    if not pages:
+        return f"{site}: no records. None of the {dead} addresses tried gave a page."
+    largest = max(groups, key=lambda group: len(group.pages))
+    if largest.verdict == "empty" and largest.note != "blank" and 2 * len(largest.pages) > len(pages):
+        return f"{site}: no records. {len(largest.pages)} of {len(pages)} pages show only a notice ({largest.note})."
+    if 2 * (shells := sum(map(_is_shell, pages))) > len(pages):
+        cause = f"{shells} of {len(pages)} pages have under {_FEW_WORDS} words without JavaScript"
+        return f"{site}: no records. {cause}; try --render always."
+    return (
+        f'{site}: no records. No page among the {len(pages)} sampled fits the schema "{schema.name}". '
+        "If the site has such pages, give one with --like URL."
+    )
+
+
+def _is_shell(page: Sampled) -> bool:
+    text = " ".join(piece.text for piece in page.opinion.sketch.pieces)
+    is_bare = len(text.split()) < _FEW_WORDS and len(text) < 5 * _FEW_WORDS  # some scripts have no spaces
+    return is_bare and page.reread().document.select_one("script") is not None

@@ -1,0 +1,1 @@
+"""Chooses the sample pages, and lines up their nodes."""

@@ -1,0 +1,135 @@
+"""A column is one place followed across pages. Its cells are what that place holds on each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from gleanery.learn.align.outline import Box
+from gleanery.recipe import Rule
+
+
+class CellSource(IntEnum):
+    NODE = 0
+    RUNNING_TEXT = 1
+    PART = 2
+    ATTRIBUTE = 3
+    META = 4
+    JSON_LD = 5
+    SCRIPT = 6
+    URL = 7
+
+
+class Robustness(IntEnum):
+    """What a rule holds on to. The lower, the likelier it is to outlast changes to the page."""
+
+    LABEL = 0
+    SCOPED_LABEL = 1
+    NAME = 2
+    STEADY_TEXT = 3
+    """Words that stand before it on many pages, and so may be its label."""
+    SCOPED_NAME = 4
+    NEIGHBOUR = 5
+    INDEX = 6
+
+
+class Locator(NamedTuple):
+    """A rule's way to a column. A tuple, because a sample has a hundred thousand."""
+
+    hold: Robustness
+    xpath: str | None = None
+    label: str | None = None
+    side: Literal["after", "before"] | None = None
+    delimiter: str | None = None
+    position: int | None = None
+    pattern: str | None = None
+    data: str | None = None
+    url: str | None = None
+    joined: bool = False
+
+    def as_rule(self) -> Rule:
+        return Rule(**{key: value for key, value in self._asdict().items() if key != "hold"})
+
+
+class Label(NamedTuple):
+    text: str = ""
+    strength: float = 0.0
+    """How sure the markup makes it that this is a label, from 0 to 1."""
+    follows: bool = False
+    """It stands after its value."""
+
+
+NO_LABEL = Label()
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    text: str
+    source: CellSource
+    box: Box | None = None
+    label: Label = NO_LABEL
+    names: str = ""
+    """What the page's code calls it, where that is not its element's names: an attribute or a key."""
+    outer_names: str = ""
+    whole: str = ""
+    """The text that it was cut from, if it was."""
+
+
+Cells = dict[int, list[Cell]]
+"""For each outline that has the column, by its place in the sample."""
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    cells: Cells
+    locators: list[Locator]
+    """All the ways to it that were seen, best first."""
+    is_list: bool = False
+    has_items: bool = False
+    """Its text divides into a list, which is another column."""
+
+    @property
+    def first(self) -> Cell:
+        return next(iter(self.cells.values()))[0]
+
+    @property
+    def texts(self) -> list[str]:
+        """The first on each page."""
+        return [cells[0].text for cells in self.cells.values()]
+
+
+class ColumnBuilder:
+    """Collects cells under their locators, and makes one column of the locators that reach the same cells."""
+
+    def __init__(self) -> None:
+        self._single: dict[Locator, Cells] = {}
+        self._lists: dict[Locator, Cells] = {}
+
+    def add(self, locator: Locator, at: int, cell: Cell) -> None:
+        """Only a page's first cell counts, as when the rule is applied."""
+        if (cells := self._single.get(locator)) is None:
+            self._single[locator] = {at: [cell]}
+        elif at not in cells:
+            cells[at] = [cell]
+
+    def add_item(self, locator: Locator, at: int, cell: Cell) -> None:
+        self._lists.setdefault(locator, {}).setdefault(at, []).append(cell)
+
+    def columns(self) -> list[Column]:
+        merged: dict[object, Column] = {}
+        for found in (self._single, self._lists):
+            for locator, cells in found.items():
+                items = tuple(cell for on_page in cells.values() for cell in on_page)
+                if found is self._lists and len(items) == len(cells):
+                    continue
+                key = (
+                    tuple(cells),
+                    items if items[0].source == CellSource.NODE else tuple((c.box, c.text, c.names) for c in items),
+                )
+                if key not in merged:
+                    merged[key] = Column(cells, [], is_list=found is self._lists)
+                merged[key].locators.append(locator)
+        for column in merged.values():
+            column.locators.sort(key=lambda locator: (locator.hold, len(locator.xpath or "")))
+        return list(merged.values())

@@ -1,0 +1,1 @@
+"""The values that a user gives for some pages."""

@@ -1,0 +1,221 @@
+"""Where a box stands on its page: in site furniture, in a repeated block, near the headline, under which labels."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import Counter
+from enum import IntFlag, auto
+from functools import lru_cache
+from urllib.parse import unquote
+
+from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
+from gleanery.learn.align.outline import Box, names_of
+from gleanery.learn.columns import Nodes
+from gleanery.learn.normalise import plain
+from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
+from gleanery.page.text import STRUCK_TAGS
+
+_ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
+_HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}
+_FARTHEST_LABEL = 60
+_LONGEST_HEADING = 50
+_SHORTEST_IN_COMPOUND = 6
+
+
+class Region(IntFlag):
+    FURNITURE_TAG = auto()
+    FURNITURE = auto()
+    ASIDE = auto()
+    FORMER = auto()
+    STRUCK = auto()
+    HIDDEN = auto()
+    LINK = auto()
+    CONTROL = auto()
+    MAIN = auto()
+    BOLD = auto()
+    HEAD = auto()
+    KIND = auto()
+    """A block that is named for the kind of record, such as `recipe-card`."""
+
+
+_BY_TAG = {
+    tag: int(mark)
+    for mark, tags in {
+        Region.FURNITURE_TAG: ("nav", "footer", "aside", "dialog"),
+        Region.STRUCK: tuple(STRUCK_TAGS),
+        Region.LINK: ("a",),
+        Region.CONTROL: ("button", "label"),
+        Region.MAIN: ("main", "article"),
+        Region.BOLD: ("b", "strong"),
+        Region.HEAD: ("head",),
+    }.items()
+    for tag in tags
+}
+_STYLES = re.compile(r"(display:\s*none)|line-through")
+
+
+@lru_cache(maxsize=50_000)
+def marks_in(names: str) -> int:
+    """What class names or a heading say of a block."""
+    spaced = f" {' '.join(words_of(names))} "
+    return sum(mark for mark, pattern in _mark_patterns() if pattern.search(spaced))
+
+
+@lru_cache(maxsize=1)
+def _mark_patterns() -> list[tuple[int, re.Pattern[str]]]:
+    def pattern(words: list[str]) -> re.Pattern[str]:
+        folded = (" ".join(words_of(word)) for word in words)
+        return re.compile("|".join(map(_as_word, folded)))
+
+    marks = (Region.FURNITURE, Region.ASIDE, Region.FORMER, Region.HIDDEN)
+    return [(int(mark), pattern(language_words("words")[str(mark.name).lower()])) for mark in marks]
+
+
+def _as_word(word: str) -> str:
+    """A long word may end a compound, as in `sitefooter`, but `research` is none."""
+    if not word.isascii():
+        return word
+    return rf"{word} (?:(?<= {word} )|(?<=[a-z]{{3}}{word} ))" if len(word) >= _SHORTEST_IN_COMPOUND else f" {word} "
+
+
+class Place:
+    """What a box takes over from the boxes around it."""
+
+    __slots__ = ("cards", "heading", "label", "marks", "names", "shared", "siblings")
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.marks = 0
+        self.heading = 0.0
+        self.cards = 0
+        """How many linked blocks of one kind stand side by side around it."""
+        self.siblings = 1
+        self.shared = 0
+        """The size of the smallest block that holds both it and the headline."""
+        self.names = self.label = vocabulary.nothing
+
+
+class Surroundings:
+    def __init__(self, nodes: Nodes, vocabulary: Vocabulary, common: set[str]) -> None:
+        """`common` has the texts that every page of the sample has. None of them names this page."""
+        self._nodes, self._vocabulary = nodes, vocabulary
+        outline = self.outline = nodes.outline
+        page, leaves = outline.page, [box for box in outline.boxes if box.text and not box.kids]
+        metas = {} if outline.is_record else {
+            box.attributes.get("property") or box.attributes.get("name", ""): plain(box.attributes.get("content", ""))
+            for box in outline.boxes
+            if box.tag == "meta"
+        }  # fmt: skip
+        self.title = "" if outline.is_record or page.title in common else plain(page.title)
+        self.shared_title = metas.get("og:title") or metas.get("twitter:title") or ""
+        self.summary = "".join(metas.get(name, "") for name in ("description", "og:description", "keywords"))
+        self.address = "" if outline.is_record else "".join(words_of(unquote(page.url or "")))
+        self.size = len(leaves) or 1
+        self.repeats = Counter(box.text for box in leaves)
+        self.twins = Counter(box.shape for box in outline.boxes)
+        self.label_counts = Counter(pairing.label.text for pairing in nodes.pairings)
+        self.headline = self._find_headline(common)
+        self.headline_text = "" if outline.is_record else plain(self.headline.text)
+        self._above_headline = set(self.headline.upwards())
+        headings = [box for box in leaves if len(box.text) <= _LONGEST_HEADING and vocabulary.knows(box.text)]
+        self._label_orders = [box.order for box in headings]
+        self._labels = [vocabulary.of_label(box.text) for box in headings]
+        self._places: dict[Box, Place] = {}
+        self._alike: dict[Box, Counter[str]] = {}
+
+    def place(self, box: Box) -> Place:
+        if (place := self._places.get(box)) is None:
+            place = self._places[box] = self._place_under(self.place(box.parent) if box.parent else None, box)
+        return place
+
+    def own_names(self, box: Box) -> Similarity:
+        """By the names of the box, of the wrappers that hold nothing else, and of an icon just before it."""
+        names = []
+        outer = box
+        for outer in box.upwards():
+            names.append(names_of(outer))
+            if not outer.parent or outer.parent.core is not box.core or not box.text:
+                break
+        siblings = outer.parent.children if outer.parent and len(outer.parent.children) < 6 else [outer]
+        icons = [*siblings[: siblings.index(outer)][-1:], *box.children[:1]]
+        names += [icon.attributes.get(name, "") for icon in icons if not icon.text for name in _ICON_NAMES]
+        return self._vocabulary.of_names(" ".join(names))
+
+    def label_before(self, box: Box) -> Similarity:
+        """The fields' labels shortly before the box in reading order, each the weaker the farther back it stands."""
+        end = bisect_left(self._label_orders, box.order)
+        return self._vocabulary.best(
+            self._labels[at] * (1 - math.log(distance) / math.log(_FARTHEST_LABEL))
+            for at in range(max(0, end - 6), end)
+            if (distance := box.order - self._label_orders[at]) < _FARTHEST_LABEL
+        )
+
+    def _place_under(self, outer: Place | None, box: Box) -> Place:
+        vocabulary, place = self._vocabulary, Place(self._vocabulary)
+        place.shared = box.leaves
+        if outer is None or box.parent is None:
+            return place
+        names, marks = names_of(box), _BY_TAG.get(box.tag, 0)
+        # What a block around most of the page is called says nothing of any value in it.
+        if names and (2 * box.leaves < self.size or self.size < 30) and box.tag != "body":
+            marks |= marks_in(names) | Region.KIND.value * vocabulary.names_kind(names)
+            place.names = vocabulary.of_names(names)
+        if style := _STYLES.search(box.attributes.get("style", "")):
+            marks |= Region.HIDDEN.value if style[1] else Region.STRUCK.value
+        if "hidden" in box.attributes:
+            marks |= Region.HIDDEN.value
+        if box in self._above_headline:
+            marks &= Region.KIND.value | Region.MAIN.value | Region.LINK.value | Region.BOLD.value | Region.HEAD.value
+        else:
+            place.shared = outer.shared
+        if (label := self._nodes.labels.get(box.core)) and label.strength >= 0.7:
+            place.label = vocabulary.of_label(label.text)
+            marks |= marks_in(label.text) & Region.ASIDE.value
+        place.marks = marks | (
+            outer.marks if box.leaves <= 6 and box.parent.leaves <= 6 else outer.marks & ~Region.FORMER.value
+        )
+        place.heading = _HEADINGS.get(box.tag, outer.heading)
+        fading = 1.0 if box.parent.core is box.core else 0.85
+        place.names = vocabulary.best((place.names, _faded(outer.names, fading, vocabulary)))
+        place.label = vocabulary.best((place.label, _faded(outer.label, fading, vocabulary)))
+        place.siblings, place.cards = outer.siblings, outer.cards
+        if len(box.parent.kids) > 1 and box not in self._above_headline:
+            if box.parent not in self._alike:
+                self._alike[box.parent] = Counter(map(_build, box.parent.kids))
+            alike = self._alike[box.parent][_build(box)]
+            place.siblings = max(place.siblings, alike)
+            if alike > max(1, place.cards) and box.leaves > 1 and _is_card(box):
+                place.cards = alike
+        return place
+
+    def _find_headline(self, common: set[str]) -> Box:
+        def fitness(box: Box) -> float:
+            text = plain(box.text)
+            echo = max(
+                (len(text) / len(title) for title in (self.title, self.shared_title) if text in title and title),
+                default=0,
+            )
+            return (
+                echo
+                + max(_HEADINGS.get(outer.tag, 0) for outer in (box, box.parent or box)) * (0.9 if echo else 0.4)
+                - 0.3 * (box.core.tag == "a")
+                - (text[:1] in "([")
+                - 2 * (box.text in common)
+            )
+
+        boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]
+        return max(boxes, key=fitness, default=self.outline.boxes[0])
+
+
+def _build(box: Box) -> str:
+    return box.step + (box.kids[0].step if box.kids else "")
+
+
+def _is_card(box: Box) -> bool:
+    """It leads to another page by a picture or a heading, and is no labelled row."""
+    if box.kids and (box.kids[0].tag in ("th", "dt") or box.kids[0].text.endswith((":", "："))):
+        return False
+    return (box.tag == "a" and box.leaves > 2) or box.node.select_one("a img, a h2, a h3, h2 a, h3 a, h4 a") is not None
+
+
+def _faded(likeness: Similarity, share: float, vocabulary: Vocabulary) -> Similarity:
+    return likeness if share == 1 or likeness is vocabulary.nothing else likeness * share

@@ -1,0 +1,253 @@
+"""The ranker's features for (field, column) pairs. None names a host, a class, a path, a field or a word."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from gleanery.learn.columns import CellSource, Column
+from gleanery.learn.features.layers import LAYERS, Narrowing
+from gleanery.learn.features.of_column import (
+    COLUMN_TRAITS,
+    LIKENESSES,
+    LIST_TRAITS,
+    PLACE_TRAITS,
+    TEXT_TRAITS,
+    probes_of,
+)
+from gleanery.learn.features.of_field import FieldFeatures, shape_of
+from gleanery.learn.features.sample import UNTYPED, find_value
+from gleanery.learn.normalise import comparable, plain
+from gleanery.learn.vocabulary import words_of
+
+Found = dict[int, list[Any]]
+
+_MIDDLING = 6  # a sum of the layers that is right about as often as not
+
+_PLAIN = (
+    *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items", "list_label",
+    *(name + side for name in LIKENESSES for side in ("", "_unlike", "_rival")),
+)  # fmt: skip
+_OF_VALUES = (
+    "yield", "read_share", "proven", "value_share", "value_start", "further_values", "value_variety", "is_zero",
+    "magnitude_gap", "shape_gap", "worst_shape_gap", "example_words", "other_type", "is_its_label", "item_digits",
+    "item_length", "item_length_spread", "in_source",
+)  # fmt: skip
+_OF_RIVALRY = (
+    "layers", "behind_best", "rank", "naming", "naming_behind", "best_naming", "agreeing", "agreeing_layers",
+    "agreeing_naming", "agreeing_json_ld", "agreeing_meta", "agreeing_script", "agreeing_seen", "agreeing_against",
+    "agreeing_headline", "agreeing_url", "vote", "vote_behind", "inside_better", "around_better",
+    "longest_share", "size_rank", "nearer_rank", "amount_rank",
+)  # fmt: skip
+_OF_FIELD = (
+    "names_the_record",
+    "describes_the_record",
+    "is_many",
+    "is_text",
+    "is_count",
+    "has_pattern",
+    "has_examples",
+    "has_labels",
+    "earlier_of_type",
+)
+LAYER_FEATURES = tuple(f"layer {layer.name}" for layer in LAYERS)
+FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD)
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The columns that the layers left for one field, with what each would give and a row of FEATURES for each."""
+
+    columns: list[Column]
+    found: list[Found]
+    rows: np.ndarray
+
+
+def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
+    sample, field = evidence.sample, evidence.field
+    found = [sample.values_of(field, sample.columns[index]) for index in narrowing.kept]
+    yielding = [bool(on_pages) for on_pages in found]
+    kept, scores, found = narrowing.kept[yielding], narrowing.scores[:, yielding], list(filter(None, found))
+    columns = [sample.columns[index] for index in kept]
+    if not columns:
+        return Measured([], [], np.zeros((0, len(FEATURES)), dtype=np.float32))
+    table = {name: evidence[name][kept] for name in _PLAIN} | dict(zip(LAYER_FEATURES, scores, strict=True))
+    of_values = np.array([_of_values(evidence, *pair) for pair in zip(columns, found, strict=True)])
+    table |= zip(_OF_VALUES, of_values.T, strict=True)
+    table |= _of_rivalry(table, columns, found, len(sample.outlines))
+    of_field = (
+        evidence.names_the_record,
+        evidence.describes_the_record,
+        field.many,
+        field.type == "text",
+        field.type in ("integer", "number", "year"),
+        bool(field.pattern or field.choices),
+        bool(field.examples),
+        bool(field.labels),
+        evidence.is_second_of_type,
+    )
+    table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
+    return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
+
+
+def _of_values(evidence: FieldFeatures, column: Column, found: Found) -> tuple[float, ...]:
+    sample, field = evidence.sample, evidence.field
+    format, probes = sample.format_of(field, column), probes_of(column, 4)
+    text = column.cells[next(iter(found))][0].text
+    items = [cell.text for at, _ in probes for cell in column.cells[at][:: 1 + len(column.cells[at]) // 12]]
+    firsts = [comparable(on_page[0]) for on_page in found.values()]
+
+    share, start, further = 1.0, 0.0, False
+    if field.pattern:
+        share = len(str(firsts[0])) / len(text)
+    elif field.type not in UNTYPED and (reading := find_value(field.type, text, format)):
+        share, start = (reading.end - reading.start) / len(text), math.log2(1 + reading.start)
+        further = any(map(str.isdigit, text[reading.end :]))
+
+    magnitude_gap = shape_gap = worst_shape_gap = example_words = 0.0
+    if field.examples and field.type == "text":
+        shapes = np.array([shape_of(item) for item in items])[:, None] - [
+            shape_of(e) for e in field.examples if e.strip()
+        ]
+        gaps = np.linalg.norm(shapes, axis=2).min(axis=1)
+        shape_gap, worst_shape_gap = gaps.mean(), gaps.max()
+        known = {word for example in field.examples for word in words_of(example) if not word.isdigit()}
+        example_words = sum(not known.isdisjoint(words_of(item[:200])) for item in items) / len(items)
+    elif isinstance(firsts[0], (int, Decimal)):
+        usual = [comparable(sample.read(field, example, format, 0)) for example in field.examples]
+        sizes = [_magnitude(value) for value in usual if isinstance(value, (int, Decimal))]
+        magnitude_gap = min((abs(_magnitude(firsts[0]) - size) for size in sizes), default=0)
+
+    lengths = [math.log2(len(item)) for item in items]
+    return (
+        len(found) / len(sample.outlines),
+        sum(map(len, found.values())) / sum(map(len, column.cells.values())),
+        sum(evidence.cell_fit(cell, at) for at, cell in probes) / len(probes),
+        share,
+        start,
+        further,
+        (len(set(firsts)) - 1) / (len(firsts) - 1) if len(firsts) > 1 else 0.75,
+        sum(value == 0 for value in firsts) / len(firsts),
+        magnitude_gap,
+        shape_gap,
+        worst_shape_gap,
+        example_words,
+        _other_type_share(field.type, text, evidence),
+        len(text) < 40 and sample.vocabulary.of_label(text)[0].max() >= 0.8 and not any(map(str.isdigit, text)),
+        sum(any(map(str.isnumeric, item[:40])) for item in items) / len(items),
+        sum(lengths) / len(lengths),
+        max(lengths) - min(lengths),
+        math.log2(1 + sample.outlines[next(iter(found))].page.body.count(text.encode())) if 4 < len(text) < 40 else -1,
+    )
+
+
+def _magnitude(value: int | Decimal) -> float:
+    return math.log10(1 + abs(float(value)))
+
+
+def _other_type_share(own: str, text: str, evidence: FieldFeatures) -> float:
+    """How much of the text is plainly a value of another type."""
+    format = evidence.sample.plain_format
+    others = (type for type in ("money", "area", "date", "phone") if type != own and (own, type) != ("year", "date"))
+    readings = (find_value(type, text, format) for type in others)
+    return max(((r.end - r.start) / len(text) for r in readings if r and r.marked), default=0)
+
+
+def _of_rivalry(
+    table: dict[str, np.ndarray], columns: Sequence[Column], found: Sequence[Found], pages: int
+) -> dict[str, np.ndarray]:
+    """How each column stands among the field's others, and what those that give the same values say for it."""
+    layers = np.sum([table[name] for name in LAYER_FEATURES], axis=0)
+    label = table["label"] * np.minimum(1, 0.6 + table["label_strength"])
+    naming = np.maximum.reduce(
+        [label, table["own_name"], table["text_word"] * (table["digits"] > 0), 0.7 * table["outer_name"]]
+    )
+    against = np.maximum.reduce(
+        [table["label_unlike"], table["own_name_unlike"], table["label_rival"], table["in_struck"], table["in_former"]]
+    )
+    same = _agreement(found, pages)
+    others = same * ~np.eye(len(columns), dtype=bool)
+    source = table["source"]
+
+    def best_of(weights: np.ndarray, among: np.ndarray = others) -> np.ndarray:
+        return np.asarray((among * weights[None, :]).max(axis=1))
+
+    # A place has one vote, however many columns lead to it.
+    places = [(column.first.box or column, next(iter(column.cells))) for column in columns]
+    weights = np.exp((layers - layers.max()) / 1.5) / [places.count(place) for place in places]
+    apart = others * np.array([[mine != theirs for theirs in places] for mine in places])
+    # Among nothing but poor columns, the best of them is still poor.
+    vote = same @ weights / (weights.sum() + np.exp((_MIDDLING - layers.max()) / 1.5))
+    inside, longest_share = _containment(found, layers)
+    above = np.maximum(layers - layers.max() + 6, 0)
+    amounts = np.array(
+        [float(v) if isinstance(v := comparable(next(iter(f.values()))[0]), (int, Decimal)) else 0 for f in found]
+    )
+    distance = np.where(table["position"] < 0, 99, table["headline_distance"])
+    proven = table["proven"] >= table["proven"].max() - 0.25
+
+    def share_below(key: np.ndarray) -> np.ndarray:
+        differing = (same < 0.5) * weights[None, :]
+        return np.asarray((differing * (key[None, :] < key[:, None])).sum(axis=1) / weights.sum())
+
+    return {
+        "layers": layers,
+        "behind_best": layers.max() - layers,
+        "rank": np.argsort(np.argsort(-layers, kind="stable")),
+        "naming": naming,
+        "naming_behind": naming.max() - naming,
+        "best_naming": best_of(naming, same < 0.3),
+        "agreeing": np.log2(1 + apart @ (1 / np.array([places.count(place) for place in places]))),
+        "agreeing_layers": best_of(above, apart),
+        "agreeing_naming": best_of(naming, same),
+        "agreeing_json_ld": best_of((source == CellSource.JSON_LD) * (0.1 + naming), same),
+        "agreeing_meta": best_of(
+            ((source == CellSource.META) | (source == CellSource.ATTRIBUTE)) * (0.1 + naming), same
+        ),
+        "agreeing_script": best_of((source == CellSource.SCRIPT) * (0.1 + naming), same),
+        "agreeing_seen": best_of((source <= CellSource.PART) * (1 - table["in_hidden"]) * (1 - table["in_head"]), same),
+        "agreeing_against": best_of(against),
+        "agreeing_headline": best_of(table["heading"], same),
+        "agreeing_url": best_of(table["in_url"], same),
+        "vote": vote,
+        "vote_behind": vote.max() - vote,
+        "inside_better": best_of(above, inside),
+        "around_better": best_of(above, inside.T),
+        "longest_share": longest_share,
+        "size_rank": share_below(-table["items"] - table["length"] * (table["items"] == 0) / 100),
+        "nearer_rank": np.log2(
+            1 + ((same < 0.5) & proven[None, :] & (distance[None, :] < distance[:, None])).sum(axis=1)
+        ),
+        "amount_rank": share_below(amounts),
+    }
+
+
+def _agreement(found: Sequence[Found], pages: int) -> np.ndarray:
+    """[i, j]: on what share of column i's pages column j gives the same values."""
+    codes: dict[Any, int] = {}
+    grid = np.zeros((len(found), pages), dtype=np.int32)
+    for row, on_pages in enumerate(found):
+        for at, on_page in on_pages.items():
+            grid[row, at] = codes.setdefault(tuple(map(comparable, on_page)), len(codes) + 1)
+    present = grid > 0
+    return np.asarray(((grid[:, None] == grid[None]) & present[:, None]).sum(axis=2) / present.sum(axis=1)[:, None])
+
+
+def _containment(found: Sequence[Found], layers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """[i, j]: column i's text is a part of column j's. And how much it is of the longest good column that holds it."""
+    texts = [
+        {at: "".join(plain(v) for v in on_page if isinstance(v, str))[:3000] for at, on_page in on_pages.items()}
+        for on_pages in found
+    ]
+    inside, longest_share = np.zeros((len(found), len(found))), np.ones(len(found))
+    for row, mine in enumerate(texts):
+        for at, text in list(mine.items())[:3]:
+            for other, theirs in enumerate(texts if text else ()):
+                if len(whole := theirs.get(at, "")) > len(text) and text in whole:
+                    inside[row, other] = 1
+                    if layers[other] > layers[row] - 1:
+                        longest_share[row] = min(longest_share[row], len(text) / len(whole))
+    return inside, longest_share

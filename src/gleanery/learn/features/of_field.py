@@ -1,0 +1,237 @@
+"""What speaks for or against each column of a sample as the place of one field."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gleanery.learn.columns import Cell, CellSource, Column, Robustness, takes_prose
+from gleanery.learn.features.of_column import LIKENESSES, probes_of
+from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
+from gleanery.learn.vocabulary import language_words, meanings_of, words_of
+from gleanery.schema import Field
+
+_ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
+_MIN_NAMING = 0.38
+_LONGEST_WITH_CHOICE = 150
+
+
+class FieldFeatures:
+    """`evidence["name"]` has a number for each column. `showing` marks those that agree with an example."""
+
+    def __init__(self, sample: Sample, field: Field, showing: np.ndarray | None = None) -> None:
+        self.sample, self.field = sample, field
+        self._arrays = dict(sample.traits.plain)
+        at = list(sample.fields).index(field)
+        # Only a field of a type that could take the same text is a rival for it.
+        rivals = [index for index, other in enumerate(sample.fields) if index != at and _compete(field, other)]
+        for name in LIKENESSES:
+            likeness = sample.traits.likeness[name]
+            own = self._arrays[name] = likeness[:, 0, at]
+            self._arrays[f"{name}_unlike"] = np.where(likeness[:, 1, at] >= own, likeness[:, 1, at], 0)
+            self._arrays[f"{name}_rival"] = np.maximum(likeness[:, 0, rivals].max(axis=1, initial=0) - own, 0)
+        self._measure("fit", self._fit)
+        # A text that was cut at another field's word is of no use to this one.
+        is_anothers = (
+            (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
+        )
+        is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
+        is_site_name = (self.names_the_record == 1) & (self["constant"] > 1.5) & (self["label"] == 0)
+        is_rest_of_heading = (
+            (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
+        )
+        self._arrays["fit"] *= self._is_named_enough() & ~(is_anothers | is_site_name | field.many & is_rest_of_heading)
+        for index in np.flatnonzero(
+            (self["fit"] > 0) & (self["hold"] > Robustness.SCOPED_LABEL) & (self["position"] >= 0)
+        ):
+            self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
+        if showing is not None:
+            self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
+        self._measure("example", self._example_likeness)
+        self._measure("has_items", lambda column: field.many and column.has_items)
+        self._measure("item_gap", self._item_gap)
+        self._measure("list_label", lambda column: sample.vocabulary.of_label(_heading_of(column))[0, at])
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._arrays[name]
+
+    @cached_property
+    def names_the_record(self) -> float:
+        """How likely the field is to be what a page has for its headline."""
+        field, sample = self.field, self.sample
+        if field.type != "text" or field.many or field.choices or self.describes_the_record:
+            return 0
+        name = [word for word in words_of(field.name) if word not in words_of(sample.record_name)]
+        if not name or "title" in meanings_of(" ".join(name)):
+            return 1
+        others = (meanings_of(other.name) for other in sample.fields)
+        return 0.7 if field is sample.fields[0] and not any("title" in meanings for meanings in others) else 0
+
+    @cached_property
+    def describes_the_record(self) -> bool:
+        """The field is a few sentences, which pages often leave without a label."""
+        meanings = {meaning for word in words_of(self.field.name)[-1:] for meaning in meanings_of(word)}
+        return takes_prose(self.field) and not meanings.isdisjoint(("description", "body"))
+
+    @cached_property
+    def is_second_of_type(self) -> bool:
+        """A page's one unlabelled amount is its price, and not its deposit."""
+        if self.field.type == "text":
+            return False
+        alike = [other for other in self.sample.fields if other.type == self.field.type]
+        plainest = [other for other in alike if other.name in language_words("types").get(other.type, ())]
+        return self.field is not (plainest or alike)[0]
+
+    def _measure(self, name: str, of_column: Callable[[Column], float]) -> None:
+        self._arrays[name] = np.array([of_column(column) for column in self.sample.columns], dtype=np.float32)
+
+    def _is_named_enough(self) -> np.ndarray:
+        """A bare number could be anything, so something must name it."""
+        names = ("label", "own_name", "outer_name", "outer_label", "text_word")
+        is_named = np.maximum.reduce([self[name] for name in names]) >= _MIN_NAMING
+        if self.field.type in ("integer", "number", "boolean") or self.is_second_of_type:
+            return np.asarray(is_named)
+        if self.field.type == "year":
+            return np.asarray(
+                is_named
+                | (self["in_title"] + self["in_headline"] > 0)
+                | (self["headline_distance"] < 2) & (self["position"] >= 0)
+            )
+        if self.field.type in ("money", "area", "duration"):
+            return np.asarray(is_named | (self["fit"] == 1))
+        return np.ones(len(is_named), dtype=bool)
+
+    def _slips(self, column: Column, at: int) -> bool:
+        """It has the field's label on one page and another label on the next: it counts rows that come and go."""
+        if len(column.cells) < 2 or column.is_list:
+            return False
+        labels = {label for cells in column.cells.values() if (label := _label_of(cells[0]))}
+        likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]
+        return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
+
+    def _item_gap(self, column: Column) -> float:
+        """How unlike the examples a list's items look."""
+        if not (self.field.many and self._example_shapes):
+            return 0
+        cells = next(iter(column.cells.values()))
+        shapes = [shape_of(cells[at].text) for at in {0, len(cells) // 2, len(cells) - 1}]
+        return sum(min(math.dist(shape, other) for other in self._example_shapes) for shape in shapes) / len(shapes)
+
+    @cached_property
+    def _example_shapes(self) -> list[tuple[float, ...]]:
+        return [shape_of(example) for example in self.field.examples if example.strip()]
+
+    def _fit(self, column: Column) -> float:
+        """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
+        if (column.is_list and not self.field.many) or (column.locators[0].joined and not takes_prose(self.field)):
+            return 0
+        if self.field.type == "text" and not self.field.pattern and not self.field.choices:
+            return 0 if column.first.names in ("href", "src") else 0.5
+        fits = self.sample.fits.setdefault(self._kind, {})
+        if column not in fits:
+            fits[column] = max(self.cell_fit(cell, at) for at, cell in probes_of(column, 2))
+        return fits[column]
+
+    @cached_property
+    def _kind(self) -> object:
+        """Fields of one kind fit the same columns."""
+        field = self.field
+        return field.name if field.pattern or field.choices else (field.type, bool(field.months_of))
+
+    def cell_fit(self, cell: Cell, at: int) -> float:
+        field, text, format = self.field, cell.text, self.sample.plain_format
+        if len(text) > (_LONGEST_WITH_CHOICE if field.choices else LONGEST_TYPED) and field.type not in (
+            "url",
+            "image",
+        ):
+            return 0
+        if field.pattern or field.choices:
+            return float(self.sample.read(field, text, format, at) is not None)
+        if field.type in ("url", "image"):
+            if cell.names != "href" and "src" not in cell.names and not _ADDRESS.fullmatch(text):
+                return 0
+            is_picture = "src" in cell.names or _PICTURE.search(text) is not None
+            return float(is_picture) if field.type == "image" else 0.5 if is_picture else 1
+        if reading := find_value(field.type, text, format):
+            return 1 if reading.marked else 0.5
+        if field.type in ("text", "address"):
+            return 0.5
+        if (
+            len(text) < 40 and cell.label.text and field.type in ("money", "area")
+        ):  # "none", months, or a unit in the label
+            return 0.5 * (self.sample.read(field, text, format, at) is not None or text[0].isdigit())
+        return 0
+
+    def _example_likeness(self, column: Column) -> float:
+        """1 if some value is one of the schema's examples, and less if it shares their words or their kind of code."""
+        if not self._examples or column.first.source == CellSource.URL or self.field.type != "text":
+            return 0
+        best = 0.0
+        for text in {cell.text for cells in column.cells.values() for cell in cells[:4] if len(cell.text) < 150}:
+            tokens = _tokens_of(text)
+            if not self._example_tokens.isdisjoint(tokens):
+                shares = (
+                    len(example & tokens) / len(example) * (1 if example == tokens else 0.6)
+                    for example in self._examples
+                )
+                best = max(best, *shares)
+        return best
+
+    @cached_property
+    def _examples(self) -> list[frozenset[str]]:
+        return [tokens for example in self.field.examples if (tokens := _tokens_of(example))]
+
+    @cached_property
+    def _example_tokens(self) -> frozenset[str]:
+        return frozenset().union(*self._examples)
+
+
+@lru_cache(maxsize=50_000)
+def _tokens_of(text: str) -> frozenset[str]:
+    """Its words, with all numbers alike: "3.5L" is "1.6L". A bare number is no word."""
+    tokens = (re.sub(r"\d+", "0", token) for token in re.findall(r"\w+(?:[.-]\w+)*", text))
+    return frozenset(token if len(token) == 1 else token.casefold() for token in tokens if token.strip("0.-"))
+
+
+@lru_cache(maxsize=50_000)
+def shape_of(text: str) -> tuple[float, ...]:
+    """Texts of one kind lie close together."""
+    start = text[:200].lstrip("▢□☐•·- ") or text
+    words = start.split()
+    return (
+        math.log2(len(text)) / 3,
+        math.log2(len(words)) / 3,
+        math.sqrt(sum(map(str.isdigit, start)) / len(start)) * 1.5,
+        start[0].isnumeric() * 0.4,
+        sum(word[0].isupper() for word in words) / len(words) * 0.5,
+        sum(map(str.isupper, start)) / len(start) * 0.7,
+        (text[-1] in ".。!") * 0.3,
+    )
+
+
+def _heading_of(column: Column) -> str:
+    """The label under which a list's rule finds all of it, and nothing further."""
+    best = column.locators[0]
+    return best.label or "" if column.is_list and best.hold <= Robustness.SCOPED_LABEL and not best.side else ""
+
+
+def _label_of(cell: Cell) -> str:
+    """The clear label before the cell, or else the one that its own text starts with."""
+    label, colon, _ = cell.text.replace("：", ":").partition(":")
+    if colon and len(label) < 30:
+        return label
+    if cell.label.strength >= 0.7 or not cell.box or len(cell.box.kids) != 2:
+        return cell.label.text if cell.label.strength >= 0.7 else ""
+    return cell.box.kids[0].text[:30]
+
+
+def _compete(field: Field, other: Field) -> bool:
+    return (
+        field.type == other.type
+        or {field.type, other.type} <= {"integer", "number"}
+        or other.type == "text"
+        or field.type == "text"
+    )

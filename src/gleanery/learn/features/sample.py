@@ -1,0 +1,118 @@
+"""A sample, aligned into columns and measured, ready for the fields to be sought in it."""
+
+from __future__ import annotations
+
+import copy
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from gleanery import values
+from gleanery.learn.align.outline import Outline, align
+from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
+from gleanery.learn.features.context import Region, Surroundings
+from gleanery.learn.features.of_column import ColumnFeatures, traits_of
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page import Page
+from gleanery.recipe import Rule
+from gleanery.recipe.reading import read
+from gleanery.schema import Field
+
+UNTYPED = ("text", "url", "image")
+LONGEST_TYPED = 300
+
+_WRITTEN_FOR_MACHINES = (CellSource.ATTRIBUTE, CellSource.META, CellSource.JSON_LD, CellSource.SCRIPT)
+
+
+def language_of(pages: Sequence[Page]) -> str:
+    return Counter(page.language for page in pages[:8]).most_common(1)[0][0]
+
+
+@lru_cache(maxsize=200_000)
+def find_value(type: Any, text: str, format: values.Format) -> values.Reading | None:
+    return values.find(type, text, format) if len(text) <= LONGEST_TYPED else None
+
+
+def _common_texts(outlines: Sequence[Outline]) -> set[str]:
+    """What every page says, if the pages are not all the same."""
+    first, *others = ({box.text for box in outline.boxes if len(box.text) < LONGEST_TYPED} for outline in outlines)
+    return first.intersection(*others) if any(texts != first for texts in others) else set()
+
+
+class Sample:
+    """`shown` holds the texts of any examples."""
+
+    def __init__(
+        self,
+        outlines: Sequence[Outline],
+        fields: Sequence[Field],
+        language: str,
+        *,
+        record_name: str = "",
+        shown: Collection[str] = (),
+    ) -> None:
+        self.outlines, self.fields, self.language, self.record_name = outlines, fields, language, record_name
+        self.vocabulary = Vocabulary(fields, record_name)
+        self.plain_format = values.Format(language)
+        align(outlines)
+        nodes = [Nodes(outline, self.vocabulary) for outline in outlines]
+        common = _common_texts(outlines)
+        self._surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
+        self._readings: dict[tuple[str, str, values.Format], Any] = {}
+        self.fits: dict[object, dict[Column, float]] = {}
+        self.best_rules: dict[tuple[Column, bool], tuple[Rule, int]] = {}
+        self._formats: dict[tuple[str, Column], values.Format] = {}
+        self.columns = find_columns(nodes, fields, self.vocabulary, shown)
+        self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+
+    def without(self, sources: Collection[CellSource]) -> Sample:
+        kept = [index for index, column in enumerate(self.columns) if column.first.source not in sources]
+        less = copy.copy(self)
+        less.columns = [self.columns[index] for index in kept]
+        less.traits = ColumnFeatures(*({name: array[kept] for name, array in arrays.items()} for arrays in self.traits))
+        return less
+
+    def add(self, columns: Sequence[Column]) -> None:
+        if columns:
+            self.columns += columns
+            self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+
+    def strays(self, column: Column) -> bool:
+        """Its first match is the page's own on some pages, and in a similar listing where the page has none."""
+        boxes = [(at, box) for at, cells in column.cells.items() if (box := cells[0].box)]
+        if column.is_list or len({box.shape for _, box in boxes}) < 2:
+            return False
+        places = [self._surroundings[at].place(box) for at, box in boxes]
+        return len({bool(place.cards or place.marks & Region.ASIDE) for place in places}) == 2
+
+    def format_of(self, field: Field, column: Column) -> values.Format:
+        """Separators, day-month order and units, decided from the whole column."""
+        if field.type in UNTYPED:
+            return self.plain_format
+        if (field.type, column) not in self._formats:
+            texts = [cell.text for cells in column.cells.values() for cell in cells[:4]]
+            format = values.infer_format(
+                field.type, texts, self.language, column.first.label.text or column.first.names
+            )
+            if column.first.source in _WRITTEN_FOR_MACHINES and all(
+                text.replace(".", "", 1).isdigit() for text in texts
+            ):
+                format = replace(format, decimal=".")
+            self._formats[field.type, column] = format
+        return self._formats[field.type, column]
+
+    def values_of(self, field: Field, column: Column) -> dict[int, list[Any]]:
+        """What a rule for this column would give, for each page on which it would give anything."""
+        format, found = self.format_of(field, column), {}
+        for at, cells in column.cells.items():
+            if on_page := [value for cell in cells if (value := self.read(field, cell.text, format, at)) is not None]:
+                found[at] = on_page
+        return found
+
+    def read(self, field: Field, text: str, format: values.Format, at: int) -> Any:
+        key = (field.name, text, format)
+        if key not in self._readings or field.type in ("url", "image"):  # those depend on the page's address
+            self._readings[key] = read(field, text, format, self.outlines[at].page)
+        return self._readings[key]

@@ -1,0 +1,1 @@
+"""Scores each field's columns, assigns them, and writes the rules."""

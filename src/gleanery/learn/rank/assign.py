@@ -1,0 +1,154 @@
+"""Gives each field its columns, all fields together, or none where no column is likely enough."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from gleanery.learn.columns import CellSource, Robustness
+from gleanery.learn.normalise import comparable
+from gleanery.learn.rank.boundaries import refined
+from gleanery.learn.rank.candidate import Candidate
+from gleanery.learn.rank.rank import Ranking
+from gleanery.schema import Field
+
+MIN_CONFIDENCE = 0.15
+_MIN_FOR_ALTERNATIVE = 0.4
+_MIN_WITHOUT_A_SIGN = 0.4
+_MIN_IF_UNSEEN = 0.7
+_MAX_LAYOUTS = 5
+
+
+def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE) -> dict[str, list[Candidate]]:
+    """For each field, the columns to try in turn. The field with the best claim chooses first."""
+    chosen: dict[str, list[Candidate]] = {}
+    taken: list[tuple[Field, Candidate]] = []
+    for ranking in sorted(rankings, key=_claim, reverse=True):
+        field = ranking.field
+        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
+        likely = [c for c in free if c.is_shown or c.confidence >= max(least_confidence, _least_for(c))]
+        layouts = _layouts(likely, [c for c in free if c in likely or c.is_labelled]) if likely else []
+        chosen[field.name] = [refined(field, layout, free) for layout in layouts]
+        taken += [(field, candidate) for candidate in chosen[field.name]]
+    return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _claim(ranking: Ranking) -> float:
+    best = next(iter(ranking.candidates), None)
+    return best.confidence + 0.2 * max(best["agreeing_naming"], best["names_the_record"]) if best else 0
+
+
+def _least_for(has: Candidate) -> float:
+    """What a page doesn't state must stay null, so the likelier a guess, the surer it has to be."""
+    if has["source"] >= CellSource.SCRIPT and not has["agreeing_seen"] and has["agreeing_naming"] < 0.8:
+        return _MIN_IF_UNSEEN
+    if has["is_many"] and has["source"] == CellSource.RUNNING_TEXT and has["label_strength"] < 0.7:
+        return _MIN_IF_UNSEEN  # what follows "Station" in an address is no list of stations
+    if has["is_count"] and has["label_strength"] >= 0.9 and not has["label"]:
+        return _MIN_IF_UNSEEN  # its label says that it counts something else
+    signs = ("agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record")
+    is_lead_paragraph = has["describes_the_record"] and has["is_paragraph"] and has["length"] > 6
+    is_tied = has["proven"] > 0.5 or is_lead_paragraph or any(has[name] > 0.25 for name in signs)
+    is_often_absent = has["is_count"] or has["earlier_of_type"]
+    return 0 if is_tied and not is_often_absent and not has["in_furniture_tag"] else _MIN_WITHOUT_A_SIGN
+
+
+def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:
+    """Fields of different types may read one text, as an address and a title do. So may two that each have a label."""
+    numeric = {"integer", "number"}
+    is_anothers = not candidate.is_labelled and field.type not in numeric
+    return any(
+        (field.type == other.type or {field.type, other.type} == numeric)
+        and _agreement(candidate, theirs) == 1
+        and (is_anothers or (_same_place(candidate, theirs) and _same_text(candidate, theirs)))
+        for other, theirs in taken
+    )
+
+
+def _same_text(one: Candidate, other: Candidate) -> bool:
+    """Two parts of one cell may be equal by chance."""
+    mine, theirs = one.column.locators[0], other.column.locators[0]
+    return mine.position == theirs.position and (not (mine.side and theirs.side) or mine.label == theirs.label)
+
+
+def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+    """The column that is expected to be right on the most pages, then others for the pages that it leaves empty."""
+    given = {c: {at: tuple(map(comparable, values)) for at, values in c.found.items()} for c in candidates}
+    belief: dict[int, dict[object, float]] = defaultdict(dict)
+    for candidate in reversed(candidates):
+        for at, value in given[candidate].items():
+            belief[at][value] = candidate.confidence
+
+    def gain(candidate: Candidate, bar: float) -> float:
+        """Less what is lost where a likelier column gives something else."""
+        return sum(
+            (belief[at][value] + candidate.confidence) / 2 - bar - (max(belief[at].values()) - belief[at][value])
+            for at, value in given[candidate].items()
+            if at not in covered
+        )
+
+    covered: set[int] = set()
+    leading = [candidate for candidate in likely if candidate.is_shown] or likely
+    chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, leading[0].confidence / 2)), leading)]
+    while len(chosen) < _MAX_LAYOUTS:
+        covered |= chosen[-1].found.keys()
+        fitting = [
+            c
+            for c in candidates
+            if all(_agreement(c, other, 1) >= 0.5 for other in chosen) and not _leaves_its_label(c, chosen[0])
+        ]
+        best = max(fitting, key=lambda candidate: gain(candidate, _bar_for(candidate)), default=None)
+        if best is None or gain(best, _bar_for(best)) <= 0:
+            break
+        chosen.append(_sturdiest(best, fitting))
+    return chosen
+
+
+def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
+    """Where the first's label is, it reads the same; where that is absent, it reads what another label names."""
+    if alternative.column.locators[0].hold < Robustness.INDEX or not first.is_labelled:
+        return False
+    labels = {at: cells[0].label for at, cells in alternative.column.cells.items() if at in alternative.found}
+    own = {label.text for at, label in labels.items() if at in first.found}
+    others = [label for at, label in labels.items() if at not in first.found]
+    return bool(own) and not any(label.text in own for label in others)
+
+
+def _bar_for(alternative: Candidate) -> float:
+    """A rare layout gives the ranker little to go on, but the field's own label is plain enough."""
+    return 0 if alternative.is_labelled else _MIN_FOR_ALTERNATIVE
+
+
+def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
+    """Of the columns that give just what the best gives, the one whose rule is the least likely to slip."""
+
+    def frailty(candidate: Candidate) -> tuple[bool, int]:
+        cell, hold = candidate.column.first, candidate.column.locators[0].hold
+        is_shown_text = cell.source <= CellSource.PART and cell.box is not None and cell.box.tag != "title"
+        is_loose = len(cell.text) > len(best.column.first.text) + 10
+        return (
+            is_loose,
+            0 if hold <= Robustness.SCOPED_LABEL else 1 if is_shown_text and hold <= Robustness.SCOPED_NAME else hold,
+        )
+
+    equals = [
+        candidate
+        for candidate in candidates
+        if candidate.found.keys() == best.found.keys()
+        and _agreement(candidate, best) == 1
+        and (candidate.confidence >= 0.6 * best.confidence or _same_place(candidate, best))
+    ]
+    return replace(min(equals, key=frailty), confidence=best.confidence, is_shown=best.is_shown)
+
+
+def _agreement(one: Candidate, other: Candidate, if_apart: float = 0) -> float:
+    shared = one.found.keys() & other.found.keys()
+    same = sum([*map(comparable, one.found[at])] == [*map(comparable, other.found[at])] for at in shared)
+    return same / len(shared) if shared else if_apart
+
+
+def _same_place(one: Candidate, other: Candidate) -> bool:
+    at = min(one.found.keys() & other.found.keys())
+    mine, theirs = one.column.cells[at][0].box, other.column.cells[at][0].box
+    if mine is None or theirs is None:
+        return one.column is other.column
+    return mine.order < theirs.order + max(1, theirs.leaves) and theirs.order < mine.order + max(1, mine.leaves)

@@ -1,0 +1,35 @@
+"""A column as a possible place of one field."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gleanery.learn.columns import Column
+from gleanery.learn.features.matrix import FEATURES, Found
+
+_PLACE_OF = {name: at for at, name in enumerate(FEATURES)}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    column: Column
+    found: Found
+    confidence: float
+    features: np.ndarray[Any, Any]
+    is_shown: bool = False
+    """It agrees with the examples."""
+
+    def __getitem__(self, feature: str) -> float:
+        """Rounded, since 0.7 in single precision is less than 0.7."""
+        return round(float(self.features[_PLACE_OF[feature]]), 5)
+
+    @property
+    def is_apart(self) -> bool:
+        """It is in another record's card or in site furniture."""
+        return self["cards"] + self["in_aside"] + self["in_furniture_tag"] > 0
+
+    @property
+    def is_labelled(self) -> bool:
+        """It has the field's own label, and the markup leaves no doubt that it is one."""
+        return self["label"] >= 0.8 and self["label_strength"] > 0.7 and not (self.is_apart or self["label_rival"])

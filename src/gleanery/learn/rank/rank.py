@@ -1,0 +1,75 @@
+"""Ranks a sample's columns for one field."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from gleanery.learn.columns import Robustness
+from gleanery.learn.features.layers import narrow
+from gleanery.learn.features.matrix import measure
+from gleanery.learn.features.of_field import FieldFeatures
+from gleanery.learn.features.sample import Sample
+from gleanery.learn.rank.adjustments import corrected
+from gleanery.learn.rank.candidate import Candidate
+from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, grade
+from gleanery.learn.vocabulary import words_of
+from gleanery.schema import Field
+
+
+class Scorer(Protocol):
+    def confidences(self, rows: np.ndarray) -> np.ndarray: ...
+
+    def reasons(self, row: np.ndarray) -> dict[str, float]: ...
+
+
+@dataclass(frozen=True)
+class Ranking:
+    field: Field
+    candidates: list[Candidate]
+    """Best first."""
+    left_after: dict[str, int]
+    """How many columns each layer left."""
+
+
+def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = None) -> Ranking:
+    showing = columns_showing(sample, field, shown) if shown and any(shown.values()) else None
+    evidence = FieldFeatures(sample, field, showing)
+    narrowing = narrow(evidence, showing)
+    measured = measure(evidence, narrowing)
+    confidences = ranker.confidences(measured.rows).tolist()
+    candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
+    candidates = corrected(candidates, evidence, has_examples=showing is not None)
+    if shown:
+        candidates = _in_light_of(shown, candidates, sample, field)
+    return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
+
+
+def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
+    """A column that agrees with the examples outranks all that do not. The ranker orders those that agree."""
+    grades = [
+        [grade(sample, field, candidate.column, at, given) for at, given in shown.items() if at in candidate.found]
+        for candidate in candidates
+    ]
+    means = [sum(on_pages) / len(on_pages) if on_pages else None for on_pages in grades]
+    best = max((mean for mean in means if mean is not None), default=0)
+    if best < 0.5 and any(shown.values()):  # the examples are not on their pages, which is reported
+        return candidates
+    judged = []
+    for candidate, mean in zip(candidates, means, strict=True):
+        if mean is None:  # it may serve another layout
+            judged.append(replace(candidate, confidence=0.8 * candidate.confidence))
+        elif mean >= max(0.5, min(best, AGREES + 0.1)):
+            confidence = 0.6 + 0.39 * candidate.confidence**0.5 * mean
+            judged.append(replace(candidate, confidence=confidence, is_shown=True))
+    labelled = [c for c in judged if c.is_shown and c.column.locators[0].hold <= Robustness.STEADY_TEXT]
+    return [candidate for candidate in judged if not any(_counts_rows(candidate, other) for other in labelled)]
+
+
+def _counts_rows(indexed: Candidate, labelled: Candidate) -> bool:
+    """Where a page lacks the label of the example's value, it reads the value of the next label."""
+    column, label = indexed.column, labelled.column.first.label
+    if column.locators[0].hold < Robustness.NEIGHBOUR or not labelled.column.locators[0].label or label.strength < 0.9:
+        return False
+    others = [cells[0].label for at, cells in column.cells.items() if at not in labelled.column.cells]
+    return any(other.strength >= 0.9 and words_of(other.text) != words_of(label.text) for other in others)

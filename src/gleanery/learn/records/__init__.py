@@ -1,0 +1,1 @@
+"""A record's fields, and lists of records."""

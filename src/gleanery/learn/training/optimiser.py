@@ -1,0 +1,126 @@
+"""Fits a ranker to labelled cases.
+
+Two losses add up: each column should get its own probability of being right, and within a case a right column should
+come before all others and before abstaining. No light library has the second, and with it a small network
+generalises from a few hundred sites better than boosted trees do.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gleanery.learn.features.matrix import FEATURES
+from gleanery.learn.rank.network import Ranker
+from gleanery.learn.training.label_model import Labelled
+from gleanery.parallel import map_on_cores
+
+_MEMBERS = 6  # networks from different starts, averaged
+_UNITS = 48
+_EPOCHS = 18
+_MIN_STEPS = 300
+_BATCH = 32
+_RATE = 0.01
+_DECAY = 0.04
+_DROPPED = 0.08  # the share of features hidden from each case, so that none is leaned on alone
+_OWN_LOSS, _ORDER_LOSS = 0.15, 0.5
+
+
+class _Cases(NamedTuple):
+    """Padded to one length. A column of padding, or one with no label, has no weight."""
+
+    inputs: np.ndarray
+    start: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray
+
+
+def fit(labelled: Sequence[Labelled], base: Ranker | None = None) -> Ranker:
+    """With `base`, new units are added to that ranker, and correct it."""
+    base = base or _blank(np.concatenate([item.case.rows for item in labelled]))
+    cases = _padded(labelled, base)
+    inward, outward, direct = zip(*(_adam(cases, np.random.default_rng(seed)) for seed in range(_MEMBERS)), strict=True)
+    return replace(
+        base,
+        inward=np.hstack([base.inward, *inward]),
+        outward=np.concatenate([base.outward, *(part / _MEMBERS for part in outward)]),
+        direct=base.direct + np.mean(direct, axis=0),
+    )
+
+
+def fit_each(
+    labelled: Sequence[Labelled], left_outs: Sequence[Collection[str]], base: Ranker | None = None
+) -> list[Ranker]:
+    """For each group of families, a ranker that did not train on them."""
+    work = partial(_fit_without, labelled, base)
+    # What ends a process here is a lack of memory, so the ranker is fitted again in this one.
+    return list(map_on_cores(work, left_outs, crashed=work, least=2, batch=1))
+
+
+def _fit_without(labelled: Sequence[Labelled], base: Ranker | None, families: Collection[str]) -> Ranker:
+    return fit([item for item in labelled if item.case.family not in families], base)
+
+
+def folds_of(families: Collection[str], count: int) -> list[list[str]]:
+    ordered = sorted(set(families))
+    return [ordered[start::count] for start in range(min(count, len(ordered)))]
+
+
+def _blank(rows: np.ndarray) -> Ranker:
+    """It gives every column the same low score."""
+    direct = np.array([0] * len(FEATURES) + [-3], dtype=np.float32)
+    no_units = np.zeros((len(direct), 0), dtype=np.float32)
+    return Ranker(FEATURES, rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.25), no_units, no_units[0], direct)
+
+
+def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
+    # A kind of record with many sites must not drown the others.
+    sites = Counter(kind for kind, _ in {(item.case.kind, item.case.site) for item in labelled})
+    shape = (len(labelled), max(len(item.targets) for item in labelled))
+    inputs = np.zeros((*shape, len(base.direct)), dtype=np.float32)
+    start, targets, weights = np.zeros((3, *shape), dtype=np.float32)
+    for at, item in enumerate(labelled):
+        used = np.s_[at, : len(item.targets)]
+        inputs[used], targets[used] = base.inputs(item.case.rows), item.targets
+        start[used] = base.scores(inputs[used])
+        weights[used] = item.weights * item.case.weight / sites[item.case.kind] ** 0.5
+    return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean())
+
+
+def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
+    """One network's weights, by Adam with decay."""
+    count, _, width = cases.inputs.shape
+    weights = [
+        random.normal(0, 0.05, (width, _UNITS)).astype(np.float32),
+        np.resize(np.array([0.2, -0.2], dtype=np.float32), _UNITS),
+        np.zeros(width, dtype=np.float32),
+    ]
+    means, squares = [np.zeros_like(part) for part in weights], [np.zeros_like(part) for part in weights]
+    steps = max(_MIN_STEPS, _EPOCHS * count // _BATCH)
+    for step in range(1, steps + 1):
+        chosen = random.integers(count, size=_BATCH)
+        batch = _Cases(*(part[chosen] for part in cases))
+        seen = (random.random((_BATCH, 1, width), dtype=np.float32) > _DROPPED) / np.float32(1 - _DROPPED)
+        seen[..., -1] = 1
+        rate = _RATE * (1.01 - step / steps)
+        for at, slope in enumerate(_gradients(batch._replace(inputs=batch.inputs * seen), *weights)):
+            means[at] += 0.1 * (slope - means[at])
+            squares[at] += 0.01 * (slope**2 - squares[at])
+            weights[at] *= 1 - rate * _DECAY * (at != 1)
+            weights[at] -= rate * means[at] / (np.sqrt(squares[at] / (1 - 0.99**step)) + 1e-6)
+    return weights
+
+
+def _gradients(batch: _Cases, inward: np.ndarray, outward: np.ndarray, direct: np.ndarray) -> list[np.ndarray]:
+    inputs = batch.inputs.reshape(-1, len(direct))
+    hidden = np.maximum(inputs @ inward, 0)
+    scores = batch.start + (hidden @ outward + inputs @ direct).reshape(batch.start.shape)
+    odds = np.exp(np.clip(scores, -30, 30)) * (batch.weights > 0)
+    right = odds * batch.targets**3 * (batch.targets > 0.5)
+    own = (odds / (1 + odds) - batch.targets) * batch.weights
+    order = odds / (odds.sum(axis=1, keepdims=True) + 1) - right / (right.sum(axis=1, keepdims=True) + 1e-20)
+    slope = (_OWN_LOSS * own + _ORDER_LOSS * order * batch.weights.max(axis=1, keepdims=True)).reshape(-1) / _BATCH
+    return [inputs.T @ (np.outer(slope, outward) * (hidden > 0)), hidden.T @ slope, inputs.T @ slope]

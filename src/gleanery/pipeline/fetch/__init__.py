@@ -1,0 +1,1 @@
+"""The stages that make requests: seed, survey and crawl."""

@@ -1,0 +1,156 @@
+"""Recipe to stored pages and records: work through the queue, best first."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from gleanery.crawl import Reason
+from gleanery.pipeline.fetch.page_handler import PageHandler
+from gleanery.pipeline.fetch.page_source import BY_SITEMAP, PageSource
+from gleanery.pipeline.process.classify import guide_for
+from gleanery.pipeline.process.fingerprints import patterns_digest
+from gleanery.pipeline.runtime.async_tasks import Tasks
+from gleanery.pipeline.runtime.progress import Progress
+from gleanery.project.recipe_files import publish
+from gleanery.store import queue
+from gleanery.store.follows import unfetched_follows
+from gleanery.store.keys import digest_of
+from gleanery.store.pages import StoredPage
+from gleanery.store.queue import Entry
+from gleanery.store.runs import add_counts, counts_of
+
+STOPS = "stops"
+"""The counter of the times that a run was taken up after the site had stopped it."""
+
+_SECOND_TRIES = "second_tries"
+_PASSING = ("rate_limit", *(reason.value for reason in Reason if reason.is_transient))
+_REPORTS_IN_A_COMMIT = 4
+_FOLLOW_BATCH_SIZE = 5000
+
+
+class Crawl:
+    def __init__(self, source: PageSource, report: Callable[[Progress], None]) -> None:
+        self._source, self._site, self._report = source, source.site, report
+        recipe = source.site.recipe if source.site.schema else None
+        self._guide = guide_for(source.site)
+        self._revision, self._patterns = self._guide.revision, recipe.pages if recipe else None
+        self._intake = intake = PageHandler(source, self._guide)
+        self._batch, self._frontier, self._ahead = intake.batch, intake.frontier, intake.ahead
+        self._pages = 0
+        self._reported_at = 0.0
+        self._has_placed = False
+        # A run that is taken up finds its queue in order, however long that is.
+        if source.site.memory.placed_with != self._placing_inputs():
+            self._place_again()
+
+    async def run(self) -> bool:
+        """False if it stopped at the most pages allowed, and True if nothing is left."""
+        self._between_pages()
+        try:
+            if not await self._drain():
+                return False
+            self._frontier.add_unlinked_pages()
+            while await self._drain():
+                if not self._has_placed:
+                    self._place_again()  # what was dropped before the pause may deserve another try
+                elif not (self._reopen_dated() or self.demand_followed() or self._reopen_after_stop()):
+                    return True
+            return False
+        finally:
+            self._ahead.close()
+            self._save_guide()
+
+    async def _drain(self) -> bool:
+        tasks, is_allowed = Tasks(), True
+        try:
+            while True:
+                room = self._site.settings.concurrency + self._ahead.room
+                while is_allowed and len(tasks) < room and (taken := self._frontier.take()):
+                    if is_allowed := self._source.admit(taken[0]):
+                        self._frontier.in_flight.add(taken[0].key)
+                        tasks.start(self._visit(*taken))
+                if not tasks:
+                    return is_allowed
+                await tasks.any_ended(at_most=1)
+                self._between_pages()
+        finally:
+            await tasks.stop()
+            self._frontier.commit()
+
+    async def _visit(self, entry: Entry, known: StoredPage | None) -> None:
+        await self._source.get(entry, known, self._intake.take_in)
+        self._batch.settled[entry.key] = entry
+        self._frontier.in_flight.discard(entry.key)
+        self._pages += 1
+
+    def _between_pages(self) -> None:
+        if self._guide.revision != self._revision:
+            self._revision = self._guide.revision
+            self._save_guide()
+            self._place_again()
+        elif self._batch.is_due:
+            self._frontier.commit()
+        if time.monotonic() - self._reported_at > self._site.database.seconds_between_commits / _REPORTS_IN_A_COMMIT:
+            started = time.monotonic()
+            with self._site.database.reading() as connection:
+                waiting = queue.count_waiting(connection, self._source.run)
+            self._report(Progress(self._site.name, "crawling", self._pages, max(0, waiting - len(self._batch.settled))))
+            self._ahead.note_progress(self._pages, waiting)
+            # Counting a long queue takes a while, and is then done less often.
+            self._reported_at = time.monotonic() + 50 * (time.monotonic() - started)
+
+    def _place_again(self) -> None:
+        self._frontier.place_again()
+        self._has_placed, self._site.memory.placed_with = True, self._placing_inputs()
+        with self._site.database.transaction() as connection:
+            self._site.save_memory(connection)
+
+    def _placing_inputs(self) -> str:
+        site, run = self._site, self._source.run
+        inputs = (run.number, site.start_urls, site.steering, site.memory.surveyed_with, self._guide.patterns)
+        return digest_of(repr(inputs).encode())
+
+    def _reopen_dated(self) -> bool:
+        """Once a sitemap's date has proved wrong, ask for the pages that were passed over on its word."""
+        if self._source.trusts_dates:
+            return False
+        with self._site.database.transaction() as connection:
+            return queue.reopen(connection, self._source.run, "done", BY_SITEMAP) > 0
+
+    def _reopen_after_stop(self) -> bool:
+        """Pages that failed as the site began to block us get a second try: last and once, as it may be them."""
+        run = self._source.run
+        with self._site.database.transaction() as connection:
+            counts = counts_of(connection, run)
+            if STOPS not in counts or _SECOND_TRIES in counts:
+                return False
+            reopened = queue.reopen(connection, run, "failed", *_PASSING)
+            add_counts(connection, run, {_SECOND_TRIES: reopened})
+        return reopened > 0
+
+    def demand_followed(self) -> bool:
+        """The followed links of records whose own pages have not changed."""
+        paths = list(self._site.schema.followed()) if self._site.schema else []
+        with self._site.database.transaction() as connection:
+            run = self._source.run
+            urls = unfetched_follows(connection, run.site_id, paths, run.number, _FOLLOW_BATCH_SIZE) if paths else []
+            queue.demand(connection, run, urls)
+        return bool(urls)
+
+    def _save_guide(self) -> None:
+        site = self._site
+        if self._patterns is None or site.database.last_error:
+            return
+        publish(site)  # an edit made during the crawl goes in first, so that the two don't conflict
+        if site.recipe is None or site.recipe.pages != self._patterns:
+            return  # the user's patterns stand
+        if self._intake.is_misled:
+            return
+        recipe = replace(site.recipe, pages=self._guide.patterns)
+        site.memory.guide, site.memory.judged_with = self._guide.memory(), patterns_digest(recipe)
+        with site.database.transaction() as connection:
+            if recipe.pages != self._patterns:
+                site.save_recipe(connection, recipe)
+            site.save_memory(connection)
+        self._patterns = site.recipe.pages
+        publish(site)

@@ -1,0 +1,137 @@
+"""What becomes of a page that a crawl has got: its links are queued, its records extracted, and it is kept."""
+
+from dataclasses import replace
+
+from gleanery.explore import Appraisal, Guide, SpotCheck, record_fingerprint
+from gleanery.page import Page
+from gleanery.pipeline.fetch.batch import Batch
+from gleanery.pipeline.fetch.frontier import Frontier
+from gleanery.pipeline.fetch.page_source import Change, FetchedPage, PageSource
+from gleanery.pipeline.process.extract import Extraction
+from gleanery.pipeline.process.fingerprints import is_settled
+from gleanery.pipeline.process.index import Indexing
+from gleanery.pipeline.runtime.page_reader import PageReading
+from gleanery.pipeline.runtime.reader_pool import ReadingAhead
+from gleanery.repair.compare import PageText
+from gleanery.store.pages import PageFacts, offer_dictionary
+from gleanery.store.queue import DEMANDED, Entry
+
+_DICTIONARY_AT = 10  # the first pages of a site are the least like the rest
+
+
+class PageHandler:
+    """`is_misled`: the guide has taken a known target for none, as it does with a block page or after a redesign."""
+
+    def __init__(self, source: PageSource, guide: Guide) -> None:
+        site = source.site
+        recipe = site.recipe if site.schema else None
+        self._source, self._guide, self._routine = source, guide, SpotCheck()
+        self._extraction = Extraction(site, recipe) if recipe else None
+        self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
+        self._is_revisit = source.run.number > 1 and is_settled(site)
+        self._candidates = 0
+        self.is_misled = False
+        self.batch = Batch(source, self._extraction, Indexing(site, source.run))
+        self.frontier = Frontier(source, guide, self.batch)
+        if self._extraction:
+            source.reader = self._extraction.reader
+        self.ahead = ReadingAhead(source.reader)
+        source.count_values, source.read_ahead = self._count_values, self._read_ahead
+
+    def take_in(self, entry: Entry, arrival: FetchedPage) -> None:
+        facts, depth = arrival.facts, entry.depth
+        appraisal = self._judge(entry, arrival)
+        self.frontier.refuse(arrival.refused_links, depth + 1, facts.key)
+        if entry.fetched_run != entry.run:
+            self._source.fetcher.note_page(facts.url, appraisal.empty == "rate_limit")
+        entry.state = "done"
+        if appraisal.empty:
+            had_content = arrival.change == "changed" and facts.kind != "empty"
+            if had_content or self._is_placed_as_target(facts.url):
+                entry.fail(appraisal.empty, "it answers, but holds nothing")
+            if had_content:
+                return  # the stored page and its records stay
+        # A redesign can make a record's page look like any other, so on a revisit it stays a target.
+        is_target = appraisal.is_target or (self._is_revisit and facts.kind == "target" and not appraisal.empty)
+        self.is_misled |= is_target and not appraisal.is_target and facts.extracted_with is None
+        needs_check = (
+            self._extraction and self._is_revisit and is_target and facts.extracted_with != self._extraction.rules
+        )
+        if needs_check and not self._passes_as_before(arrival):
+            self.batch.unchecked.add(facts.key)
+        elif self._extraction:
+            has_changed = arrival.change == "changed"
+            followed = self._extraction.add(facts, arrival.reading, is_target=is_target, has_changed=has_changed)
+            self.frontier.demand(followed, depth + 1, facts.key)
+        facts.kind = "empty" if appraisal.empty else "target" if is_target else "other"
+        self.batch.keep(arrival)
+        if self._source.dictionary is None and facts.kind == ("target" if self._extraction else "other"):
+            self._consider_as_dictionary(arrival.reading.page)
+        if facts.key != entry.key:
+            self.frontier.forget(facts.key)
+            self.batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
+
+    def _passes_as_before(self, arrival: FetchedPage) -> bool:
+        """The same record in the same layout shows no drift. Many pages change at each visit, by a token or a date."""
+        former, reading = arrival.former, arrival.reading
+        if not (former and self._extraction and former.facts.extracted_with == self._extraction.rules):
+            return False
+        if not self._is_one_a_page or [former.facts.fingerprint] != list(map(record_fingerprint, reading.records)):
+            return False
+        if PageText(reading.page).is_laid_out_anew(PageText(former.page()).marks):
+            return False
+        self.batch.replaced.append(former)
+        return True
+
+    def _consider_as_dictionary(self, page: Page) -> None:
+        self._candidates += 1
+        if self._candidates == _DICTIONARY_AT:
+            site = self._source.site
+            with site.database.transaction() as connection:
+                dictionary = offer_dictionary(connection, site.id, page.body)
+            self._source.dictionary = dictionary
+
+    def _judge(self, entry: Entry, arrival: FetchedPage) -> Appraisal:
+        """What the page is. Its links go to the frontier."""
+        facts, reading, links, depth = arrival.facts, arrival.reading, arrival.links, entry.depth
+        fields = None
+        if self._is_one_a_page and self._guide.expects_target(facts.url):
+            if not (is_sure := _is_same_target(facts, arrival.change)) and not reading.may_be_empty:
+                fields = sum(len(record.text) for record in reading.records)
+                is_sure = self._routine.passes(fields)
+            if is_sure:
+                self.frontier.add_later(() if self._guide.list_only else links, depth + 1, facts.key)
+                return self._guide.see_routine(reading.page, depth)
+        # The guide reads a list's links as a whole, but those of a record's page matter only if they are new.
+        if self._is_one_a_page and self._is_placed_as_target(facts.url):
+            links = self.frontier.unmet(links, depth + 1)
+        appraisal = self._guide.see(reading.page, links, depth)
+        if fields is not None:
+            self._routine.note(fields, is_target=appraisal.is_target)
+        if not (self._guide.list_only and entry.priority == DEMANDED):
+            self.frontier.add(appraisal.links, facts.key)
+        return appraisal
+
+    async def _read_ahead(self, reading: PageReading, facts: PageFacts, change: Change) -> None:
+        """Asks for what `take_in` will probably need, unless that includes the tree itself."""
+        if not self.ahead.room or reading.page.is_parsed:
+            return
+        parts: tuple[str, ...] = ("links",) if change == "unchanged" else ("links", "title", "language", "compressed")
+        if self._is_one_a_page and self._guide.expects_target(facts.url):
+            of_a_target = () if _is_same_target(facts, change) else ("records", "may_be_empty", "target_text")
+            await self.ahead.supply(reading, parts + of_a_target)
+        elif not self._extraction and change != "unchanged":
+            await self.ahead.supply(reading, (*parts, "other_text"))  # the model costs far more than a second parse
+
+    def _is_placed_as_target(self, url: str) -> bool:
+        return self._guide.place(url, 0).role == "target"
+
+    def _count_values(self, page: Page) -> int:
+        """None on a page that is no target: what a list gains is links, and what the rules read there is chance."""
+        if not self._extraction or not self._is_placed_as_target(page.url or ""):
+            return 0
+        return sum(len(record.text) for record in self._extraction.extractor.records(page))
+
+
+def _is_same_target(facts: PageFacts, change: Change) -> bool:
+    return change == "unchanged" and facts.kind == "target" and facts.extracted_with is not None

@@ -1,0 +1,101 @@
+"""Root URL to sample: fetch what the survey asks for, until it can tell which pages are targets."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gleanery.explore import Survey, Verdict
+from gleanery.pipeline.fetch.batch import Batch
+from gleanery.pipeline.fetch.page_source import FetchedPage, PageSource
+from gleanery.pipeline.runtime.async_tasks import all_of
+from gleanery.pipeline.runtime.progress import Progress
+from gleanery.schema import Schema
+from gleanery.store import queue
+from gleanery.store.keys import key_of
+from gleanery.store.pages import pages_at
+from gleanery.store.queue import SURVEYED, Entry
+
+_ROUND = 8
+_FROM_SITEMAPS = 5000
+
+
+class _Way(NamedTuple):
+    """The shortest that the survey has seen to an address."""
+
+    depth: int
+    found_on: int | None
+
+
+async def survey(source: PageSource, schema: Schema, report: Callable[[Progress], None]) -> tuple[Verdict, bool]:
+    """The verdict, and whether the survey saw all that it wanted to.
+
+    It goes in rounds and hears of each round's pages in the order that it asked for them. So after an interruption it
+    asks for the same pages again, and gets them from the store.
+    """
+    site = source.site
+    explorer = Survey(schema, [site.url], site.steering, site.settings.model)
+    with site.database.reading() as connection:
+        explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
+    ways = {key_of(url): _Way(0, None) for url in (site.url, *site.steering.like)}
+    batch, seen = Batch(source), 0
+    report(Progress(site.name, "surveying"))
+    while urls := explorer.next_urls(max(_ROUND, site.settings.concurrency)):
+        entries = _entries(source, urls, ways, seen)
+        allowed = [entry for entry in entries if source.admit(entry)]
+        arrivals = await _fetch_round(source, batch, allowed)
+        for entry in allowed:
+            arrival = arrivals.get(entry.key)
+            with source.journal.reading(entry.url, site.add_notice):
+                explorer.add(entry.url, arrival.reading.page if arrival else None, arrival.links if arrival else ())
+            onward = _Way(entry.depth + 1, entry.page_key)
+            for key in (key_of(link.url) for link in (arrival.links if arrival else ())):
+                if key not in ways or onward.depth < ways[key].depth:
+                    ways[key] = onward
+        seen += len(allowed)
+        report(Progress(site.name, "surveying", seen))
+        if len(allowed) < len(entries):
+            return explorer.verdict(), False
+    return explorer.verdict(), True
+
+
+def _entries(source: PageSource, urls: list[str], ways: dict[int, _Way], position: int) -> list[Entry]:
+    """Whatever the survey has seen, the crawl takes first, from the store."""
+    run = source.run
+    with source.site.database.reading() as connection:
+        stored = queue.entries_at(connection, run, [key_of(url) for url in urls])
+    entries = []
+    for place, url in enumerate(urls, position):
+        entry = stored.get(key := key_of(url)) or Entry(run.site_id, key, url, run.number)
+        if entry.run != run.number:
+            entry.run, entry.sitemap_date = run.number, None
+        if entry.fetched_run != run.number or entry.state == "done":
+            entry.state, entry.reason, entry.detail = "waiting", None, None
+        entry.url, entry.priority, entry.position = url, SURVEYED, place
+        entry.depth, entry.found_on = ways.get(key, _Way(1, None))
+        entries.append(entry)
+    return entries
+
+
+async def _fetch_round(source: PageSource, batch: Batch, entries: list[Entry]) -> dict[int, FetchedPage]:
+    site, arrivals = source.site, {}
+    turns = asyncio.Semaphore(site.settings.concurrency)
+    with site.database.reading() as connection:
+        known = pages_at(connection, site.id, [entry.page_key or entry.key for entry in entries])
+
+    def keep(entry: Entry, arrival: FetchedPage) -> None:
+        arrivals[entry.key] = arrival
+
+    async def fetch(entry: Entry) -> None:
+        async with turns:
+            await source.get(entry, known.get(entry.page_key or entry.key), keep)
+        if (arrival := arrivals.get(entry.key)) and arrival.change == "changed" and arrival.facts.kind == "target":
+            entry.fetched_run = None  # it may be a mere notice: only the crawl can judge whether it replaces the page
+        elif arrival:
+            batch.keep(arrival)
+        batch.settled[entry.key] = entry
+
+    try:
+        await all_of(fetch(entry) for entry in entries if entry.state == "waiting")
+    finally:
+        batch.commit()
+    return arrivals

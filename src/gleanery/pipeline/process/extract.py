@@ -1,0 +1,234 @@
+"""Pages to tables."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice, tee
+from typing import Any
+
+from sqlalchemy import Connection
+
+from gleanery.explore import record_fingerprint
+from gleanery.parallel import map_on_cores, usable_cores
+from gleanery.pipeline.process.fingerprints import model_digests, rules_digest
+from gleanery.pipeline.process.same_record import link_copies
+from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, Parts, ReadTask
+from gleanery.project.site import Site
+from gleanery.recipe import Recipe
+from gleanery.recipe.extractor import Extractor
+from gleanery.recipe.record import Record
+from gleanery.store.follows import Follow, add_follows, mark_unfollowed
+from gleanery.store.keys import digest_of
+from gleanery.store.pages import (
+    PageFacts,
+    StoredPage,
+    count_unextracted,
+    forget_main_texts,
+    mark_copies_unextracted,
+    mark_unextracted,
+    pages_after,
+    save_extractions,
+    save_main_texts,
+)
+from gleanery.store.records import PageRecords, RecordTables
+
+PAGE_BATCH_SIZE = 200
+
+_MAX_REPORTED = 5
+_WORTH_MORE_CORES = 1500  # pages
+
+
+@dataclass
+class _Extracted:
+    facts: PageFacts
+    records: list[Record]
+
+
+class Extraction:
+    """Gathers what pages say, to be written in the transaction that stores those pages."""
+
+    def __init__(self, site: Site, recipe: Recipe) -> None:
+        self.rules = rules_digest(recipe)
+        self.main_texts: dict[int, str] = {}
+        self._site, self._recipe = site, recipe
+        self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
+        self.reader = PageReader(recipe, site.settings.model)
+        self._followed = list(recipe.schema.followed())
+        self.pages: dict[int, _Extracted] = {}
+        self._unchanged: list[str] = []
+        self._follows: list[Follow] = []
+        self._former_fingerprints: set[str] = set()
+
+    def add(self, facts: PageFacts, reading: PageReading, *, is_target: bool, has_changed: bool = False) -> list[str]:
+        """The links that its records follow. `facts.kind` is what the page was before."""
+        if is_target and facts.extracted_with == self.rules:
+            self._unchanged.append(facts.url)
+            return []
+        if not is_target and facts.kind != "target":
+            return []
+        records = reading.records if is_target else []
+        if is_target and facts.extracted_with is None:
+            self.main_texts[facts.key] = reading.target_text
+        facts.extracted_with = self.rules if is_target else None
+        if has_changed and not records:
+            # More likely a redesign than a record that is gone, so what the page said before stays.
+            if facts.kind == "target":
+                self._site.add_notice(
+                    "Some pages that held records give none now, as after a redesign. Their rows were kept."
+                )
+            return []
+        return self.put(facts, records)
+
+    def put(self, facts: PageFacts, records: list[Record]) -> list[str]:
+        """These are what the page says now. Gives the links that they follow."""
+        fingerprint = record_fingerprint(records[0]) if records and self._recipe.schema.per_page == "one" else None
+        if facts.fingerprint and facts.fingerprint != fingerprint:
+            self._former_fingerprints.add(facts.fingerprint)
+        facts.fingerprint, facts.same_as = fingerprint, None
+        self.pages[facts.key] = _Extracted(facts, records)
+        follows = follows_in(records, self._followed)
+        self._follows += follows
+        return [follow.url for follow in follows]
+
+    def write(self, connection: Connection) -> None:
+        """After the facts of its pages have been saved."""
+        site = self._site
+        save_main_texts(connection, site.id, self.main_texts)
+        mark_copies_unextracted(connection, site.id, self._former_fingerprints)
+        said = {
+            key: PageRecords(site.name, page.facts.url, page.records, page.facts.seen_at)
+            for key, page in self.pages.items()
+        }
+        said |= link_copies(connection, site, [page.facts for page in self.pages.values()], said)
+        write_records(connection, site, self._tables, list(said.values()))
+        if self._unchanged:
+            self._tables.touch(connection, self._unchanged, datetime.now(UTC))
+        add_follows(connection, site.id, set(self._follows))
+        for written in (self.main_texts, self.pages, self._unchanged, self._follows, self._former_fingerprints):
+            written.clear()
+
+
+def write_records(connection: Connection, site: Site, tables: RecordTables, pages: list[PageRecords]) -> None:
+    for missing in tables.write(connection, pages) if pages else ():
+        site.keyless += 1
+        if site.keyless <= _MAX_REPORTED:
+            site.add_notice(str(missing))
+
+
+def follows_in(records: Sequence[Record], paths: list[str], within: str = "") -> list[Follow]:
+    """The links at those dotted paths, for records that stand at the path `within`."""
+    return [
+        Follow(path, url)
+        for path in paths
+        if path.startswith(within)
+        for record in records
+        for url in _values_at(record.data, path.removeprefix(within))
+    ]
+
+
+def _values_at(data: Any, path: str) -> Iterator[str]:
+    """A field's name may have a dot of its own."""
+    if isinstance(data, list):
+        for item in data:
+            yield from _values_at(item, path)
+    elif isinstance(data, dict):
+        for name in (name for name in data if f"{path}.".startswith(f"{name}.")):
+            yield from _values_at(data[name], path[len(name) + 1 :])
+    elif not path and isinstance(data, str):
+        yield data
+
+
+def mark_for_extraction(connection: Connection, site: Site) -> None:
+    """All the site's pages. Their main texts stay, unless those would now be chosen in another way."""
+    mark_unextracted(connection, site.id)
+    mark_unfollowed(connection, site.id)
+    if site.recipe and site.memory.main_text_with != _main_text_inputs(site, site.recipe):
+        forget_main_texts(connection, site.id)
+        site.memory.main_text_with = None
+        site.save_memory(connection)
+
+
+def extract_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
+    """Extract the target pages whose records come from other rules. Yields the size of each batch, once committed."""
+    extraction = Extraction(site, recipe)
+    if site.memory.main_text_with is None:
+        site.memory.main_text_with = _main_text_inputs(site, recipe)
+        with site.database.transaction() as connection:
+            site.save_memory(connection)
+    # More than once, since a page's new record may leave its copies without theirs.
+    while (yield from _extract_all(site, extraction, journal)):
+        pass
+
+
+def _extract_all(site: Site, extraction: Extraction, journal: CrashJournal) -> Generator[int, None, bool]:
+    """Whether there were any."""
+    has_extracted = False
+    with closing(_with_parts(site, extraction)) as pages:
+        while batch := [_extract(*page, site, extraction, journal) for page in islice(pages, PAGE_BATCH_SIZE)]:
+            with site.database.transaction() as connection:
+                save_extractions(connection, [page.facts for page in batch])
+                extraction.write(connection)
+            has_extracted = True
+            yield len(batch)
+    return has_extracted
+
+
+def _extract(
+    stored: StoredPage, parts: Parts | None, site: Site, extraction: Extraction, journal: CrashJournal
+) -> StoredPage:
+    facts = stored.facts
+    if parts is None:
+        site.add_notice(f"{facts.url}: it crashes the parser.")
+    elif parts:
+        extraction.put(facts, parts["records"])
+        if not stored.has_main_text:
+            extraction.main_texts[facts.key] = parts["target_text"]
+    else:
+        with journal.reading(facts.url, site.add_notice) as is_safe:
+            if is_safe:
+                reading = PageReading(stored.page(), extraction.reader)
+                extraction.put(facts, reading.records)
+                if not stored.has_main_text:
+                    extraction.main_texts[facts.key] = reading.target_text
+    facts.extracted_with = extraction.rules
+    return stored
+
+
+def _with_parts(site: Site, extraction: Extraction) -> Generator[tuple[StoredPage, Parts | None], None, None]:
+    """Each page with what other cores have read from it, or with None if it crashed them."""
+    with site.database.reading() as connection:
+        count = count_unextracted(connection, site.id, extraction.rules)
+    pages = _unextracted(site, extraction.rules)
+    if count < _WORTH_MORE_CORES or usable_cores() == 1:
+        yield from ((page, {}) for page in pages)
+        return
+    pages, ordered = tee(pages)
+    with closing(_read_elsewhere(extraction.reader, ordered)) as parts:
+        yield from zip(pages, parts, strict=True)
+
+
+def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generator[Parts | None, None, None]:
+    def errand(page: StoredPage) -> ReadTask:
+        parts = ("records",) if page.has_main_text else ("records", "target_text")
+        return ReadTask(
+            page.compressed, page.facts.url, page.facts.content_type, parts, page.dictionary, is_compressed=True
+        )
+
+    return map_on_cores(reader.parts_of, map(errand, pages), crashed=lambda _: None, least=1, batch=100)
+
+
+def _unextracted(site: Site, rules: str) -> Iterator[StoredPage]:
+    after = None
+    while True:
+        with site.database.reading() as connection:
+            stored = pages_after(connection, site.id, after, PAGE_BATCH_SIZE, "target", not_with=rules)
+        if not stored:
+            return
+        yield from stored
+        after = stored[-1].facts.key
+
+
+def _main_text_inputs(site: Site, recipe: Recipe) -> str:
+    return digest_of(repr((recipe.pages.main_content, model_digests(site))).encode())

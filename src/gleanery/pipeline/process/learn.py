@@ -1,0 +1,94 @@
+"""Sample to recipe. It needs no network, and runs again when the schema, the examples or the model change."""
+
+from dataclasses import replace
+from itertools import islice
+
+from gleanery.explore import Verdict
+from gleanery.explore.state import read_survey_state
+from gleanery.learn import learn_recipe
+from gleanery.learn.examples.example import Example
+from gleanery.page import Page
+from gleanery.pipeline.process.fingerprints import (
+    learning_inputs,
+    patterns_digest,
+    survey_inputs,
+)
+from gleanery.pipeline.runtime.heap import free_memory
+from gleanery.project.recipe_files import publish
+from gleanery.project.site import Site
+from gleanery.recipe import Recipe
+from gleanery.recipe.pages import PagePatterns
+from gleanery.schema import Schema
+from gleanery.store.keys import key_of
+from gleanery.store.pages import facts_at, pages_at, save_facts
+from gleanery.store.queue import page_keys
+
+SAMPLE_SIZE = 200
+
+
+def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final: bool) -> None:
+    """A survey that was cut short gives a recipe for now, and is taken up again by the next harvest."""
+    sample = [key_of(url) for url in verdict.targets]
+    patterns = _with_edits(verdict.patterns, site)
+    recipe = replace(_learned(site, schema, sample), pages=patterns)
+    # After a first survey the crawl judges each page as it comes. After a later one, there are old judgements to undo.
+    site.memory.judged_with = None if site.memory.sample else patterns_digest(recipe)
+    site.memory.sample, site.memory.guide = sample, verdict.memory
+    site.memory.surveyed_with = survey_inputs(site, schema) if is_final else None
+    _save(site, recipe, new_targets=sample)
+
+
+def learn_again(site: Site, schema: Schema) -> None:
+    """From the survey's sample, with other stored targets if that is small."""
+    with site.database.reading() as connection:
+        facts = facts_at(connection, site.id, site.memory.sample)
+    sample = [key for key in site.memory.sample if key in facts and facts[key].kind == "target"]
+    others = (stored.facts.key for stored in site.stored_pages("target") if stored.facts.key not in facts)
+    sample += islice(others, max(0, SAMPLE_SIZE - len(sample)))
+    _save(site, _learned(site, schema, sample or site.memory.sample), new_targets=[])
+
+
+def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
+    pages, examples = with_examples(site, sample)
+    previous = site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
+    model = site.settings.model
+    recipe = learn_recipe(pages, schema, examples=examples, previous=previous, model=model, report=site.add_notice)
+    del pages
+    free_memory()
+    return recipe
+
+
+def with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Example]]:
+    """An example's address may redirect to its page."""
+    asked = [key_of(example.url or "") for example in site.examples]
+    with site.database.reading() as connection:
+        landed = page_keys(connection, site.id, asked)
+        keys = dict.fromkeys([*landed.values(), *sample])
+        stored = pages_at(connection, site.id, keys)
+    examples = [
+        replace(example, url=stored[landed[key]].facts.url) if landed.get(key) in stored else example
+        for example, key in zip(site.examples, asked, strict=True)
+    ]
+    return [stored[key].page() for key in keys if key in stored], examples
+
+
+def _with_edits(patterns: PagePatterns, site: Site) -> PagePatterns:
+    """The patterns that a person wrote outlast a new survey."""
+    if site.recipe is None:
+        return patterns
+    present, learned = site.recipe.pages, read_survey_state(site.memory.guide).learned
+    edited = {}
+    for role in ("targets", "leads", "others", "skip"):
+        written = [pattern for pattern in getattr(present, role) if pattern not in getattr(learned, role)]
+        edited[role] = tuple(dict.fromkeys((*getattr(patterns, role), *written)))
+    return patterns.model_copy(update=edited)
+
+
+def _save(site: Site, recipe: Recipe, new_targets: list[int]) -> None:
+    site.memory.learned_with = learning_inputs(site, recipe.schema)
+    with site.database.transaction() as connection:
+        targets = facts_at(connection, site.id, new_targets).values()
+        save_facts(connection, [replace(facts, kind="target") for facts in targets])
+        site.save_recipe(connection, recipe)
+        site.save_memory(connection)
+    publish(site)

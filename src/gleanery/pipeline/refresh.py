@@ -1,0 +1,80 @@
+"""Bring a site's recipe and records up to date with its schema and its stored pages, with no request."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from gleanery.pipeline.process.classify import judge_stored
+from gleanery.pipeline.process.extract import extract_stored
+from gleanery.pipeline.process.fingerprints import is_out_of_date
+from gleanery.pipeline.process.follow import extract_followed, learn_followed
+from gleanery.pipeline.process.learn import learn_again
+from gleanery.pipeline.revisit.drift_check import DriftCheck, check_links
+from gleanery.pipeline.runtime.async_tasks import run_to_end
+from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.pipeline.runtime.progress import Progress, Stage
+from gleanery.project.recipe_files import reconcile
+from gleanery.project.site import Site
+from gleanery.store.records import prepare_tables
+
+T = TypeVar("T")
+
+# Off the event loop, so that other sites' answers don't time out meanwhile; one thread, so one sample in memory.
+_LEARNER = ThreadPoolExecutor(1, "learning")
+
+
+async def in_turn(learn: Callable[[], T]) -> T:
+    turn = _LEARNER.submit(learn)
+    try:
+        return await asyncio.wrap_future(turn)
+    finally:
+        if not turn.cancel():
+            turn.exception()  # it writes to the project, so even on Ctrl-C it must end before the lock is given up
+
+
+async def refresh(
+    site: Site, journal: CrashJournal, report: Callable[[Progress], None], *, has_read_lists: bool = False
+) -> None:
+    """Does nothing for a site that has not been surveyed for its schema.
+
+    `has_read_lists`: a run has just read every list to its end, so a record that is in none of them is gone.
+    """
+    schema = site.schema
+    if not schema or not site.recipe or not site.memory.sample or site.recipe.schema.name != schema.name:
+        return
+    with site.database.transaction() as connection:
+        prepare_tables(connection, schema)
+    if is_out_of_date(site, schema):
+        report(Progress(site.name, "learning"))
+        await in_turn(partial(learn_again, site, schema))
+    recipe = site.recipe
+    await work_through(judge_stored(site, recipe, journal), site, report)
+    check = DriftCheck(site, journal, has_read_lists)
+    while checked := await in_turn(check.next_pages):
+        report(Progress(site.name, "extracting", checked))
+    recipe = site.recipe
+    await work_through(extract_stored(site, recipe, journal), site, report)
+    for path in schema.followed():
+        await in_turn(partial(learn_followed, site, recipe, path))
+        held = await in_turn(partial(check_links, site, path, journal))
+        recipe = site.recipe
+        await work_through(extract_followed(site, recipe, path, journal, held), site, report)
+
+
+async def work_through(
+    batches: Iterator[int], site: Site, report: Callable[[Progress], None], stage: Stage = "extracting"
+) -> None:
+    done = 0
+    for size in batches:
+        done += size
+        report(Progress(site.name, stage, done))
+        await asyncio.sleep(0)  # a turn for the other sites, and for Ctrl-C
+
+
+def rebuild(site: Site, progress: Callable[[Progress], None] = lambda progress: None) -> None:
+    """After `mark_for_extraction`: take in the edited recipe, learn what the schema has added, and extract again."""
+    reconcile(site)
+    with CrashJournal(site.project.folder) as journal:
+        run_to_end(refresh(site, journal, progress))

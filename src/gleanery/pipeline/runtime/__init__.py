@@ -1,0 +1,1 @@
+"""What the stages run on: page readers, the crash journal and progress."""

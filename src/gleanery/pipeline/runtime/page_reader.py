@@ -1,0 +1,94 @@
+"""All that a harvest takes from one page. It needs no network and no database, so another process can do it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gleanery.explore import main_text_of, may_be_empty
+from gleanery.page import Page
+from gleanery.page.links import Link, links_of
+from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS
+from gleanery.recipe import Recipe, Record
+from gleanery.recipe.extractor import Extractor
+from gleanery.store.compression import compressed, decompressed
+
+Parts = dict[str, Any]
+"""Properties of a `PageReading` by their names, as worked out elsewhere."""
+
+_DECLARED_MAIN = "//main | //*[@role='main']"
+
+
+class ParserCrash(Exception):
+    """The page has crashed the process that was reading it."""
+
+
+class ReadTask(NamedTuple):
+    body: bytes
+    url: str | None
+    content_type: str | None
+    parts: tuple[str, ...]
+    dictionary: bytes | None
+    is_compressed: bool = False
+
+
+class PageReader:
+    def __init__(self, recipe: Recipe | None, model: Path | None) -> None:
+        self.recipe, self.model = recipe, model
+        self.extractor = Extractor(recipe) if recipe else None
+
+    def parts_of(self, errand: ReadTask) -> Parts:
+        """None of them for a page that can't be read: its error is raised again where the part is asked for."""
+        body = decompressed(errand.body, errand.dictionary) if errand.is_compressed else errand.body
+        reading = PageReading(Page(body, errand.url, content_type=errand.content_type), self, errand.dictionary)
+        try:
+            return {name: getattr(reading, name) for name in errand.parts}
+        except PAGE_FAULTS:
+            return {}
+
+
+class PageReading:
+    """Each property is worked out when it is first asked for, unless `take` has supplied it."""
+
+    def __init__(self, page: Page, reader: PageReader, dictionary: bytes | None = None) -> None:
+        self.page, self._reader, self._dictionary = page, reader, dictionary
+
+    def errand(self, parts: tuple[str, ...]) -> ReadTask:
+        return ReadTask(self.page.body, self.page.url, self.page.content_type, parts, self._dictionary)
+
+    def take(self, parts: Parts) -> None:
+        vars(self).update(parts)
+
+    @cached_property
+    def title(self) -> str:
+        return self.page.title
+
+    @cached_property
+    def language(self) -> str:
+        return self.page.language.partition("-")[0]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return links_of(self.page)
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return compressed(self.page.body, self._dictionary)
+
+    @cached_property
+    def may_be_empty(self) -> bool:
+        return may_be_empty(self.page)
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return self._reader.extractor.records(self.page) if self._reader.extractor else []
+
+    @cached_property
+    def target_text(self) -> str:
+        """The main text, if this is a target."""
+        recipe = self._reader.recipe
+        return main_text_of(self.page, recipe.pages.main_content, self._reader.model) if recipe else self.other_text
+
+    @cached_property
+    def other_text(self) -> str:
+        """A page's own word for where its content is saves the model, which costs more than all else in a harvest."""
+        return main_text_of(self.page, [_DECLARED_MAIN], self._reader.model)

@@ -1,0 +1,49 @@
+"""All that a user can set for a site, in gleanery.yaml, on the command line or through the API."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import NonNegativeInt, field_validator
+
+from gleanery.crawl import CrawlSettings
+from gleanery.crawl.settings import SECRET_REFERENCE
+from gleanery.explore import CrawlOptions
+from gleanery.project.schedule import next_time
+
+
+class Settings(CrawlSettings, CrawlOptions):
+    """How a site is crawled, where the crawl goes, and what learning is given."""
+
+    examples: Path | None = None
+    model: Path | None = None
+    """A folder that `train` wrote."""
+    sitemaps: bool = True
+    keep_versions: NonNegativeInt = 2
+    """How many former contents of each target page are kept."""
+    fetch_on_view: bool = True
+    """Whether the web app fetches what a shown page lacks: stylesheets, images, and pages behind marked links."""
+    schedule: str | None = None
+    webhook: str | None = None
+    webhook_search: str | None = None
+    """Only the changes to records that this search finds are posted."""
+
+    @field_validator("schedule")
+    @classmethod
+    def _schedule_has_a_next_time(cls, schedule: str | None) -> str | None:
+        if schedule is not None:
+            next_time(schedule, datetime.now(UTC))
+        return schedule
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.basic_auth) or any(map(SECRET_REFERENCE.search, self.headers.values()))
+
+    def paths(self) -> dict[str, Path]:
+        return {name: value for name, value in self if isinstance(value, Path)}
+
+    def over(self, general: "Settings") -> "Settings":
+        """What is set here, and the general settings for the rest. Limits and headers merge name by name."""
+        both = general.model_dump(exclude_unset=True)
+        for name, value in self.model_dump(exclude_unset=True).items():
+            both[name] = both.get(name, {}) | value if isinstance(value, dict) else value
+        return Settings(**both)

@@ -1,0 +1,194 @@
+"""A site of a project: its settings, its schema, its recipe and its stored pages."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from gleanery.crawl.scope import site_of
+from gleanery.errors import InputError, NotFound
+from gleanery.explore import CrawlOptions
+from gleanery.learn.examples.example import Example
+from gleanery.learn.examples.files import load_examples
+from gleanery.page import Page
+from gleanery.page.urls import address_on_site
+from gleanery.project.config import SiteEntry
+from gleanery.project.location import PROJECT_FILE
+from gleanery.project.project import Project
+from gleanery.project.settings import Settings
+from gleanery.recipe import Recipe
+from gleanery.recipe.file import recipe_from_text, recipe_to_text
+from gleanery.schema import Schema, load_schema
+from gleanery.store.db.locks import advisory_lock
+from gleanery.store.pages import Kind, StoredPage, pages_after
+from gleanery.store.recipes import Origin, add_recipe_version, recipe_version
+from gleanery.store.sites import SiteRow, add_site, all_sites, set_schema_name, update_site
+
+_PAGE_BATCH_SIZE = 100
+
+
+class SiteState(BaseModel):
+    """Each `_with` is a digest of what a stage was given, so that it runs again when that changes."""
+
+    landed_at: str | None = None
+    surveyed_with: str | None = None
+    learned_with: str | None = None
+    judged_with: str | None = None
+    noted_with: str | None = None
+    main_text_with: str | None = None
+    placed_with: str | None = None
+    vanished_in: int | None = None
+    """The run in which most targets vanished at once. The next one has to confirm it."""
+    held_links: dict[str, str] = {}
+    """For each followed path, what is held back behind it."""
+    posted: tuple[int, int] | None = None
+    """The last change and the last version of the recipe that the webhook has a message for."""
+    posted_hits: list[int] = []
+    """The pages that the webhook's search found then."""
+    posted_trouble: list[str] = []
+    linked_with: dict[str, str] = {}
+    sample: list[int] = []
+    guide: dict[str, Any] = {}
+    rendering: dict[str, Any] = {}
+
+
+class Site:
+    """`notices` gathers what the stages have to tell the user, and `keyless` counts records that lacked a key."""
+
+    def __init__(self, project: Project, entry: SiteEntry, row: SiteRow, schema_at: Callable[[str], Schema]) -> None:
+        self.project = project
+        self.database = project.database
+        self.id = row.id
+        self.name = entry.name
+        self.url = entry.url
+        self.settings = entry.settings
+        self.memory = SiteState.model_validate(row.memory)
+        self.has_new_url = row.url != entry.url
+        if self.has_new_url:
+            self.memory.landed_at = None
+        self.notices: list[str] = []
+        self.keyless = 0
+        self.accepts_doubts = False
+        self.schema_name = row.schema_name
+        """That of the recipe's schema, known without the cost of reading the recipe."""
+        self._schema_source, self._schema_at = entry.schema, schema_at
+
+    @cached_property
+    def schema(self) -> Schema | None:
+        """As its file has it now. The recipe holds the schema that it was learned for."""
+        return self._schema_at(self._schema_source) if self._schema_source else None
+
+    @cached_property
+    def recipe(self) -> Recipe | None:
+        """The latest version in the database."""
+        with self.database.reading() as connection:
+            latest = recipe_version(connection, self.id)
+        return recipe_from_text(latest.text, f"{self.name}, recipe {latest.version}") if latest else None
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        """Those of this site's pages: one file may serve several sites."""
+        if not self.settings.examples or not self.schema:
+            return []
+        ours = []
+        for example in load_examples(self.settings.examples, self.schema):
+            if not example.url or not (url := address_on_site(example.url, self.url)):
+                raise InputError(f'{example.where}: in a harvest, an example needs the "url" of its page.')
+            if f".{site_of(url)}".endswith(
+                tuple(f".{host}" for host in (site_of(self.url), *self.settings.allow_hosts))
+            ):
+                ours.append(replace(example, url=url))
+        return ours
+
+    @cached_property
+    def steering(self) -> CrawlOptions:
+        """A page with an example is a page of the wanted kind."""
+        named = (*self.settings.like, *(example.url for example in self.examples if example.url))
+        like = tuple(dict.fromkeys(address_on_site(url, self.url) or url for url in named))
+        return CrawlOptions(like=like, **self.settings.model_dump(include=CrawlOptions.model_fields.keys() - {"like"}))
+
+    @property
+    def start_urls(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.url, self.memory.landed_at))))
+
+    def stored_pages(self, kind: Kind | None = None) -> Iterator[StoredPage]:
+        """Read as they are needed, in an order that is as good as random and the same each time."""
+        after = None
+        while True:
+            with self.database.reading() as connection:
+                stored = pages_after(connection, self.id, after, _PAGE_BATCH_SIZE, kind)
+            if not stored:
+                return
+            yield from stored
+            after = stored[-1].facts.key
+
+    def target_pages(self) -> Iterator[Page]:
+        return (stored.page() for stored in self.stored_pages("target"))
+
+    def save_memory(self, connection: Connection) -> None:
+        update_site(connection, self.id, self.url, self.memory.model_dump(mode="json"))
+
+    def save_recipe(self, connection: Connection, recipe: Recipe, origin: Origin = "learned") -> None:
+        """As a new version, with the comments of the last."""
+        latest = recipe_version(connection, self.id)
+        self.save_recipe_text(connection, recipe_to_text(recipe, latest.text if latest else None), origin)
+
+    def save_recipe_text(self, connection: Connection, text: str, origin: Origin) -> None:
+        self.recipe = recipe_from_text(text, str(self.project.recipe_path(self.name)))
+        self.schema_name = self.recipe.schema.name
+        add_recipe_version(connection, self.id, text, origin)
+        set_schema_name(connection, self.id, self.schema_name)
+
+    def add_notice(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+
+
+def sites_of(project: Project) -> list[Site]:
+    """The sites in the project's database. One that its file doesn't name has no schema and the default settings."""
+    with project.database.reading() as connection:
+        rows = all_sites(connection)
+    named = {entry.name: entry for entry in project.file.sites()}
+    begun = [row for row in rows.values() if row.memory or row.name in named]
+    load = cache(load_schema)
+    return [Site(project, named.get(r.name) or SiteEntry(r.name, r.url, None, Settings()), r, load) for r in begun]
+
+
+def begin_sites(project: Project, entries: list[SiteEntry]) -> list[Site]:
+    """Those that the database doesn't know yet are added to it."""
+    with project.database.transaction() as connection:
+        advisory_lock(connection, "sites")
+        rows, load = all_sites(connection), cache(load_schema)
+        return [Site(project, e, rows.get(e.name) or add_site(connection, e.name, e.url), load) for e in entries]
+
+
+def schemas_of(sites: list[Site]) -> list[Schema]:
+    """Each once. Sites whose schemas have one name share its tables."""
+    schemas: dict[str, Schema] = {}
+    for schema in filter(None, (site.schema for site in sites)):
+        if schemas.setdefault(schema.name, schema) != schema:
+            raise InputError(f'Two different schemas are named "{schema.name}", and would share a table. Rename one.')
+    return list(schemas.values())
+
+
+def site_named(project: Project, name: str) -> Site:
+    """A site that a harvest has begun."""
+    for site in sites_of(project):
+        if site.name == name:
+            return site
+    if any(entry.name == name for entry in project.file.sites()):
+        raise NotFound(f"{name} has not been harvested yet. Start a harvest first.")
+    raise NotFound(f'The project has no site "{name}".')
+
+
+def entries_named(project: Project, names: Sequence[str]) -> list[SiteEntry]:
+    """Sites of the project's file, by default all. The database may have more, which other folders put there."""
+    entries = {entry.name: entry for entry in project.file.sites()}
+    if unknown := [name for name in names if name not in entries]:
+        raise NotFound(f'{PROJECT_FILE} names no site "{unknown[0]}".')
+    if not entries:
+        raise InputError("The project has no site yet. Add one first.")
+    return [entries[name] for name in dict.fromkeys(names or entries)]

@@ -1,0 +1,1 @@
+"""Detects drift, and relearns the rules that drifted."""

@@ -1,0 +1,1 @@
+"""The engine, locks and bulk statements."""

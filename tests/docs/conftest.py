@@ -1,1 +1,0 @@
-from tests.store.databases import postgres_server  # noqa: F401
