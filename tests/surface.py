@@ -1,6 +1,7 @@
-"""What users may rely on, a promise to a line. `python -m tests.surface` records new ones, and never drops one."""
+"""What the manual promises, a promise to a line. `python -m tests.surface` records new ones, and never drops one."""
 
 import inspect
+import re
 import typing
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from gleanery.web.app import create_app
 from gleanery.web.workspace import Workspace
 
 PROMISES = Path(__file__).with_name("surface.txt")
+DOCS = Path(__file__).parents[1] / "docs"
 
 
 def promised():
@@ -21,6 +23,7 @@ def promised():
 
 
 def offered():
+    """The public Python names, the commands, and the routes, parameters and keys that the manual shows."""
     return {*_python(), *_commands(), *_routes()}
 
 
@@ -81,35 +84,22 @@ def _commands():
 
 
 def _routes():
+    manual = (DOCS / "web.md").read_text("utf-8").partition("## The JSON API")[2]
+    shown = set(re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`[^`\n]+`", manual, re.S))))
     described = create_app(Workspace(Path(), None)).openapi()
     models = described["components"]["schemas"]
     for path, operations in described["paths"].items():
+        if not all(part in shown for part in re.findall(r"[\w-]+", path)):
+            continue
         for method, operation in operations.items():
             route, parameters = f"route {method.upper()} {path}", operation.get("parameters", [])
-            body = _keys(operation.get("requestBody", {}), models)
-            needed = [p["name"] for p in parameters if p["required"]] + [key for key in body if body[key]]
+            content = operation.get("requestBody", {}).get("content", {})
+            reference = content.get("application/json", {}).get("schema", {}).get("$ref", "")
+            body = models.get(reference.rpartition("/")[2], {})
+            needed = [p["name"] for p in parameters if p["required"]] + body.get("required", [])
             yield f"{route} needs: {' '.join(sorted(needed))}".strip()
-            yield from (f"{route} ?{parameter['name']}" for parameter in parameters if parameter["in"] == "query")
-            yield from (f"{route} takes {key}" for key in body)
-            for status, answer in operation["responses"].items():
-                if status.startswith("2"):
-                    yield f"{route} answers {status}"
-                    yield from (f"{route} gives {key}" for key in _keys(answer, models))
-
-
-def _keys(described, models, within=()):
-    """The dotted keys of the JSON that is described, each with whether the top level must have it."""
-    if reference := described.get("$ref"):
-        name = reference.rpartition("/")[2]
-        return {} if name in within else _keys(models[name], models, (*within, name))
-    keys = {}
-    for key, inner in described.get("properties", {}).items():
-        keys[key] = key in described.get("required", ())
-        keys |= {f"{key}.{nested}": False for nested in _keys(inner, models, within)}
-    media = [kind.get("schema", {}) for kind in described.get("content", {}).values()]
-    for inner in (*media, *described.get("anyOf", ()), *filter(None, [described.get("items")])):
-        keys |= _keys(inner, models, within)
-    return keys
+            yield from (f"{route} ?{p['name']}" for p in parameters if p["in"] == "query" and p["name"] in shown)
+            yield from (f"{route} takes {key}" for key in body.get("properties", ()) if key in shown)
 
 
 if __name__ == "__main__":
