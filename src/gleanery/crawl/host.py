@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import logging
 import random
 import time
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from http import HTTPStatus
@@ -31,10 +33,14 @@ _OVERLOADED = (502, 503, 504)
 _DOUBT, _GIVE_UP = 5, 10  # failures in a row
 # A cache may go on serving a known page while the site behind it is down or blocks us. Past these we give up anyway.
 _MAX_REFUSALS, _MAX_SLOWINGS = 100, 7
+_ABOUT_THE_PAGE = (401, 404, 410)
+_log = logging.getLogger(__name__)
 
 
-def error_for(status: int) -> FetchError:
+def error_for(status: int, asks_to_wait: bool = False) -> FetchError:
     reason = _REASON_BY_STATUS.get(status, Reason.SERVER_ERROR if status >= 500 else Reason.CLIENT_ERROR)
+    if asks_to_wait and status < 500 and status not in _ABOUT_THE_PAGE:
+        reason = Reason.RATE_LIMITED
     words = f" {HTTPStatus(status).phrase}" if status in _KNOWN_STATUSES else ""
     return FetchError(reason, f"the site answered {status}{words}{_ADVICE_BY_STATUS.get(status, '')}", status)
 
@@ -60,6 +66,7 @@ class Host:
                 await self._consider_giving_up(error)
                 if error.reason in _NO_USE_AGAIN or attempt == self._settings.retries or request.method != "GET":
                     raise
+            _log.debug("%s: trying again", request.url)
             await asyncio.sleep(self._settings.backoff * 2 ** min(attempt, 6) * random.uniform(0.75, 1.25))
             attempt += 1
 
@@ -85,10 +92,9 @@ class Host:
             started, cpu = time.monotonic(), _cpu_time()
             try:
                 response = await self._transport.send(request, self.pace)
-                if response.status in (429, 503):
-                    self._obey_retry_after(response)
+                asks_to_wait = self.obey_retry_after(response)
                 if response.status >= 400:
-                    raise error_for(response.status)
+                    raise error_for(response.status, asks_to_wait)
             except FetchError as error:
                 if error.reason.is_transient:
                     self._note_failure(error, started, is_first)
@@ -122,13 +128,13 @@ class Host:
         if self._failures >= _GIVE_UP or self._refusals >= _MAX_REFUSALS or self.pace.slowings >= _MAX_SLOWINGS:
             raise self._give_up(error.detail.partition(";")[0], is_block=error.reason in _BLOCKING)
 
-    def _give_up(self, last_trouble: str, is_block: bool) -> SiteStopped:
+    def _give_up(self, last_failure: str, is_block: bool) -> SiteStopped:
         if is_block:
             cause, advice = "is blocking this crawler", "Try later with a longer --delay, or ask the site's owner"
         else:
             cause, advice = "has stopped answering", "Run again later"
         return self.pace.stop(
-            f"{self._name} {cause}: request after request failed (the last: {last_trouble}). {advice}; the harvest "
+            f"{self._name} {cause}: request after request failed (the last: {last_failure}). {advice}; the harvest "
             "goes on from here. If only one part of the site fails, leave it out with --exclude."
         )
 
@@ -145,14 +151,19 @@ class Host:
         finally:
             self._is_checking = False
 
-    def _obey_retry_after(self, response: Response) -> None:
-        seconds = seconds_to_wait(response.headers.get("Retry-After", ""), response.headers.get("Date", ""))
+    def obey_retry_after(self, response: Response) -> bool:
+        """Pause for as long as the answer asks; return whether it does ask."""
+        if (retry_after := response.headers.get("Retry-After")) is None:
+            return False
+        seconds = seconds_to_wait(retry_after, response.headers.get("Date", ""))
+        _log.debug("%s: waiting %.0f s, as Retry-After asks", self._name, seconds)
         self.pace.pause(seconds)
         if seconds > self._settings.limits.wait_seconds:
             raise self.pace.stop(
                 f"{self._name} answered {response.status} and asks us to stay away for {seconds / 60:,.0f} minutes. "
                 "Run again after that; the harvest goes on from here."
             )
+        return seconds > 0
 
 
 def _cpu_time() -> float:
@@ -169,8 +180,12 @@ def seconds_to_wait(retry_after: str, date: str) -> float:
     """A date is compared with the server's own, in case the clocks differ."""
     if retry_after.strip().replace(".", "", 1).isdecimal():
         return float(retry_after)
+    return max((_timestamp(retry_after) or 0) - (_timestamp(date) or time.time()), 0)
+
+
+def _timestamp(http_date: str) -> float | None:
     try:
-        now = parsedate_to_datetime(date).timestamp() if date else time.time()
-        return max(parsedate_to_datetime(retry_after).timestamp() - now, 0)
+        moment = parsedate_to_datetime(http_date)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()  # the asctime form names no zone
     except (ValueError, OverflowError):
-        return 0
+        return None

@@ -48,4 +48,6 @@ class Relay:
             return await host.request(request)
         async with host.pace.slots:
             await host.pace.turn(spaced=False)
-            return await client.transport.send(request)
+            response = await client.transport.send(request)
+        host.obey_retry_after(response)
+        return response

@@ -8,8 +8,9 @@ from protego import Protego
 _US, _THEM = "us", "them"
 _PRODUCT_TOKEN = re.compile(r"[A-Za-z_-]+")
 _AS_A_BROWSER = re.compile(r"Mozilla/.*?compatible;\s*")
-_AGENT_LINE = re.compile(r"^(\s*user[- ]?agent\s*:\s*)(\*(?=\s|$)|[A-Za-z_-]+).*", re.IGNORECASE)
+_AGENT_LINE = re.compile(r"^(\s*user[- ]?agent(?:\s*:\s*|\s+))(\*(?=\s|$)|[A-Za-z_-]+).*", re.IGNORECASE)
 _OTHER_RECORD = re.compile(r"\s*(?!(?:user[- ]?agent|allow|d[a-z]+w|crawl[- ]delay|site-?maps?)\s*:)[\w-]+\s*:", re.I)
+_ALLOWED_INDEX = re.compile(r"^(\s*(?i:allow)\b[^#]*/index\.h)t(?=ml\s*(?:#|$))")
 _BYTE_ORDER_MARK = re.compile(rb"\A\xef(?:\xbb\xbf?)?")
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
 
@@ -22,6 +23,8 @@ class Robots:
         escaped = _BEYOND_ASCII.sub(lambda found: quote(found[0]).encode(), _BYTE_ORDER_MARK.sub(b"", body))
         # Protego would end a group at a line that it doesn't know, and would match a mere start of our name.
         lines = [line for line in escaped.decode().splitlines() if not _OTHER_RECORD.match(line)]
+        # It would also take `Allow: /d/index.html` to allow /d/. A wildcard prevents that and keeps the rule's length.
+        lines = [_ALLOWED_INDEX.sub(r"\1*", line) for line in lines]
         groups = {name: _US, "*": "*"}
         self._rules = Protego.parse(
             "\n".join(

@@ -1,13 +1,16 @@
 """One HTTP request: no waiting, no retries and no redirects."""
 
 import contextlib
+import logging
 import os
 import socket
 import ssl
+import time
 import urllib.request
-import zlib
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import aiohttp
@@ -15,20 +18,24 @@ from aiohttp.connector import Connection
 from multidict import CIMultiDictProxy
 from yarl import URL
 
-from gleanery.crawl.credentials import load_cookies, own_headers, revealed
+from gleanery.crawl.cookies import Cookies, merged
+from gleanery.crawl.credentials import own_headers, revealed_in_url
 from gleanery.crawl.guard import Guard, Network
 from gleanery.crawl.pace import Pace
 from gleanery.crawl.results import FetchError, Reason
 from gleanery.crawl.scope import Scope, hostname_of
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.errors import InputError
+from gleanery.page.compression import DamagedBody, decompressed
 from gleanery.page.urls import origin_of
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_LONGEST_HEADER = 65_536  # aiohttp's 8 kB is less than some sites' Content-Security-Policy
+_LONGEST_HEADER = 2**18  # as in Chromium
+_MAX_HEADERS = 1024
 _LONGEST_CONNECT = 20
 _ENOUGH_OF_AN_ERROR_PAGE = 2**18
-_GZIP_LAYERS = 3
+_LEGACY_SERVER_CONNECT = 0x4  # OpenSSL's option, which `ssl` names only from Python 3.12
+_log = logging.getLogger(__name__)
 _pace: ContextVar[Pace | None] = ContextVar("pace")  # aiohttp has no way to hand a request's class an argument
 
 
@@ -64,23 +71,25 @@ class Transport:
     def __init__(self, scope: Scope, settings: CrawlSettings, network: Network) -> None:
         self._scope, self._settings = scope, settings
         self._own_headers = own_headers(settings)
-        self._proxy = _proxy_url(revealed(settings.proxy)) if settings.proxy else None
+        self._proxy = _proxy_url(revealed_in_url(settings.proxy)) if settings.proxy else None
         self._proxy_by_origin: dict[str, URL | None] = {}
         start_hosts = [hostname_of(url) for url in scope.start_urls]
         self.guard = Guard(start_hosts, map(hostname_of, scope.allowed_urls), network)
-        cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        self.cookies = Cookies()
         if settings.cookies:
-            load_cookies(settings.cookies, [*start_hosts, *(f"www.{host}" for host in start_hosts)], cookies)
+            self.cookies.load(settings.cookies, [*start_hosts, *(f"www.{host}" for host in start_hosts)])
+        tls = _tls_context(settings.ca_file) if settings.ca_file else _usual_tls_context()
         seconds = settings.limits.response_seconds
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self.guard, ssl=_trust(settings), limit=0, ttl_dns_cache=300),
-            cookie_jar=cookies,
+            connector=aiohttp.TCPConnector(resolver=self.guard, ssl=tls, limit=0, ttl_dns_cache=300),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
             request_class=_PacedRequest,
             headers={"User-Agent": settings.user_agent, "Accept": _ACCEPT},
             timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_LONGEST_CONNECT),
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
-            max_headers=512,
+            max_headers=_MAX_HEADERS,
         )
 
     async def close(self) -> None:
@@ -88,22 +97,40 @@ class Transport:
         await self.guard.close()
 
     async def send(self, request: Request, pace: Pace | None = None) -> Response:
-        url, headers = request.url, request.headers
+        started = time.monotonic()
+        try:
+            response = await self._send(request, pace)
+        except FetchError as error:
+            _log.debug("%s %s: %s", request.method, request.url, error.detail)
+            raise
+        size, seconds = len(response.body), time.monotonic() - started
+        _log.debug("%s %s: %d, %d bytes, %.2f s", request.method, request.url, response.status, size, seconds)
+        return response
+
+    def _headers_for(self, request: Request) -> dict[str, str]:
+        headers = {name.title(): value for name, value in request.headers.items()}
+        own = self._own_headers if self._own_headers and self._scope.may_get_credentials(request.url) else {}
+        # The site may have renewed a cookie of the user's, and a page's script one of the site's.
+        cookie = merged(own.get("Cookie", ""), self.cookies.header_for(request.url), headers.get("Cookie", ""))
+        return headers | own | ({"Cookie": cookie} if cookie else {})
+
+    async def _send(self, request: Request, pace: Pace | None) -> Response:
+        url = request.url
         _pace.set(pace)
         if (origin := origin_of(url)) not in self._proxy_by_origin:
             await self.guard.check(hostname_of(url))
             self._proxy_by_origin[origin] = self._proxy_for(url)
-        if self._own_headers and self._scope.may_get_credentials(url):
-            headers = {name.title(): value for name, value in headers.items()} | self._own_headers
         try:
             async with self._session.request(
                 request.method,
                 URL(url, encoded=True),
-                headers=headers,
+                headers=self._headers_for(request),
                 data=request.data,
                 proxy=self._proxy_by_origin[origin],
                 allow_redirects=False,
             ) as response:
+                if set_cookies := response.headers.getall("Set-Cookie", ()):
+                    self.cookies.receive(url, set_cookies)
                 return Response(url, response.status, response.headers, await _body_of(response, request))
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             # The library's own messages can quote a proxy's password, so the cause is dropped.
@@ -128,16 +155,25 @@ def _proxy_url(text: str) -> URL:
     raise InputError("The proxy must be an HTTP or HTTPS address, such as http://proxy.example:3128.")
 
 
-def _trust(settings: CrawlSettings) -> ssl.SSLContext | bool:
-    if settings.ca_file is None:
-        return True
+@cache
+def _usual_tls_context() -> ssl.SSLContext:
+    return _tls_context(None)
+
+
+def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
+    """Accept the servers that browsers accept. Python's own choices are stricter."""
     context = ssl.create_default_context()
+    context.set_ciphers("DEFAULT")
+    context.set_alpn_protocols(["http/1.1"])
+    context.options |= _LEGACY_SERVER_CONNECT
+    context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
     try:
-        context.load_verify_locations(settings.ca_file.expanduser())
+        if ca_file:
+            context.load_verify_locations(ca_file.expanduser())
     except ssl.SSLError:
-        raise InputError(f"{settings.ca_file}: not a file of certificates in PEM form.") from None
+        raise InputError(f"{ca_file}: not a file of certificates in PEM form.") from None
     except OSError as error:
-        raise InputError(f"{settings.ca_file}: {error.strerror}.") from None
+        raise InputError(f"{ca_file}: {error.strerror}.") from None
     return context
 
 
@@ -153,22 +189,15 @@ async def _body_of(response: aiohttp.ClientResponse, request: Request) -> bytes:
     while size <= largest and (piece := await response.content.readany()):
         pieces.append(piece)
         size += len(piece)
-    body = _gunzipped(b"".join(pieces), largest)
+    try:
+        body = decompressed(b"".join(pieces), ",".join(response.headers.getall("Content-Encoding", ())), largest)
+    except DamagedBody:
+        if response.status >= 300:
+            return b""  # the status is the answer
+        raise FetchError(Reason.BAD_RESPONSE, "its compressed data is damaged") from None
     if max(size, len(body)) > largest and not cut:
         raise too_large(largest)
     return body[:largest]
-
-
-def _gunzipped(body: bytes, largest: int) -> bytes:
-    """Undo gzip that no header owned up to: a .gz sitemap, or a server that compresses twice."""
-    for _ in range(_GZIP_LAYERS):
-        if not body.startswith(b"\x1f\x8b"):
-            break
-        try:
-            body = zlib.decompressobj(wbits=31).decompress(body, largest + 1)
-        except zlib.error:
-            raise FetchError(Reason.BAD_RESPONSE, "its gzip data is damaged") from None
-    return body
 
 
 def too_large(largest: int) -> FetchError:

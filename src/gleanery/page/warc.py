@@ -7,7 +7,9 @@ from pathlib import Path
 
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
 
+from gleanery.page.compression import DamagedBody, decompressed
 from gleanery.page.decoding import is_html
 from gleanery.page.page import Page
 
@@ -25,6 +27,19 @@ class _Gunzipped(gzip.GzipFile):
             return b""
 
 
+def _content_of(record: ArcWarcRecord, largest: int) -> bytes:
+    http, codings = record.http_headers, []
+    # warcio knows fewer codings than browsers do, so it is left only the chunks to join.
+    if http:
+        codings = [value for name, value in http.headers if name.lower() == "content-encoding"]
+        http.headers = [header for header in http.headers if header[0].lower() != "content-encoding"]
+    body: bytes = record.content_stream().read(largest + 1)
+    try:
+        return decompressed(body, ",".join(codings), largest)
+    except DamagedBody:
+        return body  # some archivers decode the body and keep the header
+
+
 def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
     """Each HTML page that was answered with 200, or what is wrong with a part of the file."""
     with path.open("rb") as file:
@@ -40,7 +55,7 @@ def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
                 else:
                     continue
                 url = record.rec_headers.get_header("WARC-Target-URI") or ""
-                body = record.content_stream().read(largest + 1)
+                body = _content_of(record, largest)
                 if not url.startswith("http") or not is_html(body, content_type):
                     continue
                 if len(body) > largest:
