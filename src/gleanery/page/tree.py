@@ -3,10 +3,45 @@
 from turbohtml import Document, Element, Node, Text, XPath, parse, unescape
 from turbohtml.detect import detect, detect_language
 
-__all__ = ["Document", "Element", "Node", "Text", "XPath", "detect", "detect_language", "parse_html", "unescape"]
+__all__ = [
+    "Document", "Element", "Node", "Text", "XPath", "declared_encoding", "detect", "detect_language", "parse_html",
+    "unescape",
+]  # fmt: skip
 
 
 def parse_html(markup: str) -> Document:
-    """Build the tree that a browser with scripts on would build, without the inert `<template>` parts."""
+    """Build the tree that a browser with scripts on would show: shadow roots in their places, and no `<template>`."""
     document = parse(markup, scripting=True, positions=False, allow_declarative_shadow_roots=False)
-    return document.remove("template") if document.select_one("template") else document
+    if not document.select_one("template"):
+        return document
+    for template in document.select("template[shadowrootmode]"):
+        _show_shadow_root(template)
+    return document.remove("template")
+
+
+def declared_encoding(body: bytes = b"", label: str | None = None) -> str | None:
+    """Return the WHATWG name of the encoding that a label such as `x-sjis`, or else the body's `<meta>`, names."""
+    try:
+        document = parse(body, encoding=label, positions=False)
+    except LookupError:
+        return None
+    is_declared = document.encoding_confidence == "certain" and document.encoding != "replacement"
+    return document.encoding if is_declared else None
+
+
+def _show_shadow_root(template: Element) -> None:
+    """Give the host its shadow root's content, with the host's own children in their slots."""
+    host = template.parent
+    if not isinstance(host, Element) or host.tag in ("head", "html"):
+        return
+    slots = [slot for slot in template.select("slot") if slot.closest("template") == template]
+    slotted: dict[str, list[Node]] = {}
+    for child in host.children:
+        if child != template:
+            slotted.setdefault((child.attr("slot") if isinstance(child, Element) else "") or "", []).append(child)
+            child.extract()
+    for slot in slots:
+        if children := slotted.pop(slot.attr("name") or "", None):
+            slot.clear()
+            slot.extend(children)
+    host.extend(template.children[0].children)
