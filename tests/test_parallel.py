@@ -103,7 +103,7 @@ def test_the_work_is_done_here_where_no_process_starts(monkeypatch, tmp_path):
 
 def script(tmp_path, code, **options):
     path = tmp_path / "script.py"
-    path.write_text(f"from tests.test_cores import *\n{code}")
+    path.write_text(f"from tests.test_parallel import *\n{code}")
     return subprocess.Popen([sys.executable, path], env=os.environ | {"PYTHONPATH": str(ROOT)}, text=True, **options)
 
 

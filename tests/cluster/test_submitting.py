@@ -26,7 +26,7 @@ def test_a_worker_gets_all_of_a_site_but_its_secrets(shop, schema, project, db, 
     monkeypatch.setenv("LOGIN", "ann:hunter2")
     (examples := tmp_path / "shown.csv").write_text("url;price\n/lamp/1;$23.00\n")
     (model := tmp_path / "model").mkdir()
-    shutil.copy(network.__file__.replace(".py", ".npz"), model)
+    shutil.copy(network.SHIPPED, model)
     (ca_file := tmp_path / "ca.pem").write_text(
         f"-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----\n{CERTIFICATE}"
     )

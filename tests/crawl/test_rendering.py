@@ -180,7 +180,7 @@ def test_no_browser_is_left_behind(serve, chromium, tmp_path_factory, monkeypatc
     site = serve({"/": "<script>fetch('/api')</script>", "/api": lambda _: f"{rendering.set()} {finish.wait(60)}"})
     # Chromium's processes name their profile folder, which is made in TMPDIR.
     monkeypatch.setenv("TMPDIR", mark := str(tmp_path_factory.mktemp("browser")))
-    code = f"from tests.crawl.server import fetch; fetch('{site.url()}', render='always')"
+    code = f"from tests.support.server import fetch; fetch('{site.url()}', render='always')"
     with subprocess.Popen([sys.executable, "-c", code], cwd=Path(__file__).parents[2]) as crawler:
         while not rendering.wait(0.1):
             assert crawler.poll() is None
