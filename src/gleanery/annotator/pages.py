@@ -20,6 +20,7 @@ from gleanery.learn.align.choose_pages import choose_pages
 from gleanery.page import Page
 from gleanery.page.decoding import is_html
 from gleanery.project.site import Site
+from gleanery.recipe.model import shaped
 from gleanery.schema import schema_to_data
 from gleanery.store.assets import asset_at
 from gleanery.store.keys import digest_of, key_of
@@ -97,7 +98,9 @@ def starting_marks(site: Site, url: str | None = None) -> Marks:
         raise InputError(
             f"No stored page of {site.name} holds a record. Check the patterns under `pages` in its recipe."
         )
-    found = marks_of(site.schema) if site.schema else [Mark(id=ROOT, name=_NEW_NAME, kind="node")]
+    is_list = bool(site.recipe and site.recipe.is_list)
+    schema = shaped(site.schema, is_list=True) if site.schema and is_list else site.schema
+    found = marks_of(schema) if schema else [Mark(id=ROOT, name=_NEW_NAME, kind="node")]
     marks = Marks(marks=tuple(found), pages=tuple(urls), based_on=_schema_digest(site))
     draft = draft_of(site, marks)
     rules = {id: rule for kind in reversed(draft.kinds.values()) for id, rule in rules_of(draft, kind).items()}

@@ -51,7 +51,7 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     if (recipe := draft_of(site, marks).recipe) is None:
         raise InputError("There is nothing to save yet. Name a field, and click it on the page.")
     schema, former = recipe.schema, site.schema
-    if schema.per_page == "many" and not recipe.records:
+    if marks.root.many and not recipe.records:
         raise InputError(f'Each page has many records, but none is marked. Choose "{schema.name}", and click one.')
     others = others if schema != former else []
     check_name_is_free(site.project, schema, but_for=_entries_sharing_schema(site))
@@ -78,7 +78,7 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
         tables.group_duplicates(connection)
         records, links = (
             tables.count(connection, site.name),
-            count_unfetched(connection, site.id, list(schema.followed())),
+            count_unfetched(connection, site.id, list(recipe.site_schema.followed())),
         )
     for each in recipes:
         record_changes(each, is_finished=False)

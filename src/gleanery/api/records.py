@@ -47,7 +47,7 @@ class Selection:
                 FlatTable(
                     tables.reader(connection, self.site, self.one_per_group),
                     table,
-                    has_also_at=table.plan is tables.root.table and tables.schema.per_page == "one",
+                    has_also_at=table.plan is tables.root.table and tables.schema.per_page != "many",
                 )
                 for tables in schemas
                 for table in tables.tables.values()

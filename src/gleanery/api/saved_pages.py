@@ -74,7 +74,7 @@ def extract_records(
     for name, records in _for_each_page(extractor.records, pages, report, _MIN_TO_EXTRACT_APART):
         if not records:
             report(f"{name}: no record.")
-        yield from records
+        yield from (record.for_user() for record in records)
 
 
 def inspect_pages(

@@ -73,7 +73,7 @@ def export_view(
             write_records(reader.records_at(viewed.place, viewed.ids()), path)
             return path, []
         flat = [
-            FlatTable(reader, each, has_also_at=each.plan is tables.root.table and tables.schema.per_page == "one")
+            FlatTable(reader, each, has_also_at=each.plan is tables.root.table and tables.schema.per_page != "many")
             for each in reader.narrow(viewed.place, viewed.ids())[: None if nested else 1]
         ]
         if format == "xlsx" or len(flat) == 1:

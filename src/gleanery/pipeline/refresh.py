@@ -56,7 +56,7 @@ async def refresh(
         report(Progress(site.name, "extracting", checked))
     recipe = site.recipe
     await work_through(extract_stored(site, recipe, journal), site, report)
-    for path in schema.followed():
+    for path in recipe.site_schema.followed():
         await in_turn(partial(learn_followed, site, recipe, path))
         held = await in_turn(partial(check_links, site, path, journal))
         recipe = site.recipe

@@ -14,6 +14,7 @@ from gleanery.recipe.record import Record
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.selecting import record_nodes, texts_at
 from gleanery.schema import Field
+from gleanery.schema.layout import PAGE
 
 Values = dict[str, Any]
 
@@ -27,20 +28,23 @@ class Extractor:
     @classmethod
     def for_link(cls, recipe: Recipe, path: str) -> Extractor:
         """For the pages behind the followed field at this dotted path."""
-        schema = recipe.schema.followed()[path]
+        schema = recipe.site_schema.followed()[path]
         return cls(replace(recipe, schema=schema, fields=recipe.linked.get(path, {}), records=None, linked={}))
 
     def records(self, page: Page) -> list[Record]:
-        """The page's records: none if it states no value, or lacks a required one."""
+        """The page's records: none if it states no value, or lacks a required one.
+
+        A listed record's link to its own page is among its data; `Record.for_user` moves it.
+        """
         recipe = self.recipe
-        if recipe.schema.per_page == "many":
+        if recipe.is_list:
             rule = (recipe.records or Rule()).model_copy(update={"fields": recipe.fields})
-            found = self._children(recipe.schema.fields, rule, page, page.document)
+            found = self._children(recipe.site_schema.fields, rule, page, page.document)
         else:
             found = (
                 [record] if (record := self._record(recipe.schema.fields, recipe.fields, page, page.document)) else []
             )
-        return [Record(page.url, data, text, page.source) for data, text in found]
+        return [Record(page.url, data, text, page.source) for data, text in found if text.keys() - {PAGE}]
 
     def _record(
         self, fields: dict[str, Field], rules: dict[str, Rule], page: Page, node: Node

@@ -10,12 +10,13 @@ from gleanery.errors import InputError, as_known, likely_fix
 from gleanery.files.text import read_text, write_text
 from gleanery.files.yaml import Entry, Inline, parse_yaml, to_yaml
 from gleanery.files.yaml.comments import Comment, comments_in, with_comments
-from gleanery.recipe.model import Recipe
+from gleanery.recipe.model import Recipe, shaped
 from gleanery.recipe.pages import PagePatterns
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.rule_data import read_rule, read_rules, rule_to_data, rules_to_data, xpath_complaint
 from gleanery.schema import Schema, builtin_names, load_schema, schema_to_data
 from gleanery.schema.file import schema_from_entry
+from gleanery.schema.layout import PAGE
 
 FORMAT = 1
 
@@ -55,9 +56,15 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
         raise entry.error('the recipe has no "schema". Add the schema, or the name of a built-in one.')
     schema = _schema(keys["schema"])
     nothing = Entry(None, where)
-    if "records" in keys and schema.per_page != "many":
-        raise keys["records"].error('"records" is for a schema with "per_page: many". Add that, or remove this.')
-    followed = schema.followed()
+    if "records" in keys and schema.per_page == "one":
+        raise keys["records"].error('"records" is for lists, but the schema has "per_page: one". Remove one of them.')
+    own = shaped(
+        schema,
+        is_list="records" in keys or schema.per_page == "many",
+        has_link=PAGE in keys.get("fields", nothing).mapping('"fields"'),
+        follows=PAGE in keys.get("linked", nothing).mapping('"linked"'),
+    )
+    followed = own.followed()
     linked = {}
     for path, rules in keys.get("linked", nothing).respelled('"linked"', followed).items():
         if path not in followed:
@@ -66,7 +73,7 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
     records = read_rule(keys.get("records", nothing), '"records"', schema.fields)
     return Recipe(
         schema=schema,
-        fields=read_rules(keys.get("fields", nothing), schema.fields),
+        fields=read_rules(keys.get("fields", nothing), own.fields),
         site=_word(keys, "site"),
         language=_language(keys),
         records=None if records == Rule() else records,
@@ -76,14 +83,14 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
 
 
 def _to_data(recipe: Recipe) -> dict[str, Any]:
-    schema = recipe.schema
+    schema = recipe.site_schema
     followed = schema.followed()
     pages = recipe.pages.model_dump(mode="json", exclude_defaults=True)
     data = {
         "format": FORMAT,
         "site": recipe.site,
         "language": recipe.language,
-        "records": rule_to_data(recipe.records or Rule(), {}) if schema.per_page == "many" else None,
+        "records": rule_to_data(recipe.records or Rule(), {}) if recipe.is_list else None,
         "fields": rules_to_data(recipe.fields, schema.fields),
         "linked": {
             path: rules_to_data(rules, followed[path].fields)
@@ -91,7 +98,7 @@ def _to_data(recipe: Recipe) -> dict[str, Any]:
             if path in followed
         },
         "pages": {key: Inline(value) if isinstance(value, dict) else value for key, value in pages.items()},
-        "schema": schema_to_data(schema),
+        "schema": schema_to_data(recipe.schema),
     }
     return {key: value for key, value in data.items() if value}
 

@@ -1,7 +1,9 @@
 """What a page says about one thing."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from gleanery.schema.layout import PAGE
 
 
 @dataclass(slots=True)
@@ -13,6 +15,11 @@ class Record:
     text: dict[str, Any] = field(default_factory=dict)
     source: str | None = None
     also_at: list[str] = field(default_factory=list)
+
+    def for_user(self) -> Self:
+        """Return it with only the schema's fields. A listed record that has a page of its own gets that URL."""
+        data, text = ({name: each[name] for name in each if name != PAGE} for each in (self.data, self.text))
+        return replace(self, url=self.data.get(PAGE) or self.url, data=data, text=text)
 
     def as_dict(self) -> dict[str, Any]:
         return {"url": self.url, "source": self.source, "also_at": self.also_at, "data": self.data, "text": self.text}

@@ -99,7 +99,7 @@ class _Repair:
             return None
         recipe, pages = self._recipe, [visit.now.page for visit in self._taught]
         examples = [example for visit in self._taught for example in _examples_of(visit)]
-        learned = learn_recipe(pages, recipe.schema, examples=examples, previous=recipe, model=model)
+        learned = learn_recipe(pages, recipe.site_schema, examples=examples, previous=recipe, model=model)
         units = {_unit(recipe, drift.path) for drift in self._drifts}
         for unit in (unit for unit in ("", *recipe.schema.fields) if unit in units):
             old, new = _rule(recipe, unit), _rule(learned, unit)
@@ -192,7 +192,7 @@ def _examples_of(visit: Visit) -> Iterator[Example]:
 
 def _unit(recipe: Recipe, path: str) -> str:
     """What is repaired as one: a top-level field, or "" for a list's records, whose rules are relative to theirs."""
-    return path.partition(".")[0] if recipe.schema.per_page == "one" else ""
+    return path.partition(".")[0] if not recipe.is_list else ""
 
 
 def _rule(recipe: Recipe, unit: str) -> Rule:

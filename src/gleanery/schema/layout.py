@@ -53,6 +53,8 @@ class Place:
     column: str = ""
     """The column, of the link table or else of the parent's, that points at this record."""
     position_column: str = "_position"
+    key_is_default: bool = False
+    """Of the schema itself: it names no key."""
 
     def walk(self) -> Iterator[Place]:
         yield self
@@ -74,8 +76,9 @@ def layout_of(schema: Schema) -> Layout:
     planner = _Planner()
     # A field named `url` may be anything, such as a firm's home page. It is the key only if the schema says so.
     address = PAGE if ADDRESS in schema.fields else ADDRESS
-    key = schema.key or ((address,) if schema.per_page == "one" else ())
+    key = schema.key or ((address,) if schema.per_page != "many" else ())
     root = Place("", 0, planner.table(TablePlan(schema.name, "records", key), None, ("name",)), schema.fields)
+    root.key_is_default = not schema.key
     planner.fill(root, ())
     return Layout(root, planner.tables)
 

@@ -58,7 +58,8 @@ class Schema(BaseModel):
 
     name: str
     description: str = ""
-    per_page: Literal["one", "many"] = "one"
+    per_page: Literal["one", "many"] | None = None
+    """By default each site's recipe says whether its pages show one record or list many."""
     key: tuple[str, ...] = ()
     fields: dict[str, Field]
     duplicates: Duplicates | None = None

@@ -8,7 +8,7 @@ from gleanery.annotator.marks.induce import generalise
 from gleanery.annotator.marks.locate import Scope, records_in, span_for
 from gleanery.annotator.marks.model import Mark, Marks, Spot
 from gleanery.annotator.marks.node_paths import MarkablePage
-from gleanery.annotator.marks.saved_rules import carried_rules, fitted, pinned
+from gleanery.annotator.marks.saved_rules import carried_rules, fitted, pinned, with_own_pages
 from gleanery.annotator.marks.schema import schema_of
 from gleanery.annotator.marks.value_format import with_reading
 from gleanery.errors import InputError
@@ -78,7 +78,8 @@ class Draft:
             if kind.link and kind.rule.fields
         }
         recipe = replace(self.saved.recipe or Recipe(self.schema, {}), schema=self.schema, language=self.language)
-        return fitted(replace(recipe, fields=own.fields, records=None if records.is_blank else records, linked=linked))
+        marked = replace(recipe, fields=own.fields, records=None if records.is_blank else records, linked=linked)
+        return fitted(with_own_pages(marked, recipe))
 
     def redrawn(self, marks: Marks) -> "Draft":
         return Draft(marks, self.saved, self.load)

@@ -7,6 +7,7 @@ from gleanery.annotator.marks.model import Mark, Marks
 from gleanery.annotator.marks.schema import saved_name
 from gleanery.recipe import Recipe, Rule
 from gleanery.schema import Field, Schema
+from gleanery.schema.layout import PAGE
 
 
 def carried_rules(marks: Marks, link: Mark | None, recipe: Recipe | None) -> dict[str, Rule]:
@@ -24,16 +25,27 @@ def carried_recipe(marks: Marks, recipe: Recipe, schema: Schema) -> Recipe:
     """For another site with the same schema, on which nothing was clicked."""
     links = {marks.dotted(mark): mark for mark in marks.marks if mark.follow and mark.saved_as in recipe.linked}
     linked = {path: carried_rules(marks, link, recipe) for path, link in links.items()}
-    return fitted(replace(recipe, schema=schema, fields=carried_rules(marks, None, recipe), linked=linked))
+    carried = replace(recipe, schema=schema, fields=carried_rules(marks, None, recipe), linked=linked)
+    return fitted(with_own_pages(carried, recipe))
+
+
+def with_own_pages(recipe: Recipe, former: Recipe) -> Recipe:
+    """Keep the rules for the records' own pages, which have no mark, for as long as the list is the same."""
+    if PAGE not in former.fields or not (recipe.records and former.records):
+        return recipe
+    if recipe.records.xpath != former.records.xpath:
+        return recipe
+    linked = recipe.linked | {path: rules for path, rules in former.linked.items() if path == PAGE}
+    return replace(recipe, fields=recipe.fields | {PAGE: former.fields[PAGE]}, linked=linked)
 
 
 def fitted(recipe: Recipe) -> Recipe:
     """With a rule for each field of its schema, and no other."""
-    followed = recipe.schema.followed()
+    followed = recipe.site_schema.followed()
     return replace(
         recipe,
-        fields=_fitted(recipe.fields, recipe.schema.fields),
-        records=recipe.records if recipe.schema.per_page == "many" else None,
+        fields=_fitted(recipe.fields, recipe.site_schema.fields),
+        records=recipe.records if recipe.is_list else None,
         linked={
             path: _fitted(rules, followed[path].fields) for path, rules in recipe.linked.items() if path in followed
         },

@@ -1,6 +1,7 @@
 """A schema as marks, and marks as a schema. What marks don't say, such as labels and choices, is carried over."""
 
 from collections.abc import Iterator, Mapping
+from typing import Literal
 
 from gleanery.annotator.marks.model import ROOT, Mark, Marks
 from gleanery.errors import InputError
@@ -33,6 +34,13 @@ def marks_of(schema: Schema) -> list[Mark]:
     return marks
 
 
+def _per_page(marks: Marks, saved: Schema | None) -> Literal["one", "many"] | None:
+    """A schema that leaves the shape to each site goes on doing so."""
+    if saved and saved.per_page is None:
+        return None
+    return "many" if marks.root.many else "one" if saved else None
+
+
 def schema_of(marks: Marks, saved: Schema | None) -> Schema | None:
     """None while no field is marked. A node with no field in it is left out."""
     known = dict(fields_by_path(saved.fields)) if saved else {}
@@ -41,7 +49,7 @@ def schema_of(marks: Marks, saved: Schema | None) -> Schema | None:
     schema = Schema(
         name=marks.root.name,
         description=saved.description if saved else "",
-        per_page="many" if marks.root.many else "one",
+        per_page=_per_page(marks, saved),
         key=_key(marks, marks.root, saved),
         fields=fields,
         duplicates=_duplicates(saved, _new_names(marks, marks.root), fields) if saved else None,

@@ -74,7 +74,7 @@ class Guide:
         self._memory = read_survey_state(memory)
         self.list_only = self._memory.list_only if self._steering.list_only is None else self._steering.list_only
         self._starts = {url_key(url) for url in (*start_urls, *self._steering.like)}
-        self._wants_details = schema is not None and schema.per_page == "one"
+        self._wants_details = schema is not None and schema.per_page != "many"
         self._check = PageCheck(PageScorer(schema, model), self._memory) if schema else None
         self._tutor = UrlLearner(patterns or PagePatterns(), self._memory)
         self._skipped = PatternSet(self.patterns.skip)

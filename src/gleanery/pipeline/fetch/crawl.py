@@ -130,7 +130,8 @@ class Crawl:
 
     def demand_followed(self) -> bool:
         """The followed links of records whose own pages have not changed."""
-        paths = list(self._site.schema.followed()) if self._site.schema else []
+        recipe = self._site.recipe if self._site.schema else None
+        paths = list(recipe.site_schema.followed()) if recipe else []
         with self._site.database.transaction() as connection:
             run = self._source.run
             urls = unfetched_follows(connection, run.site_id, paths, run.number, _FOLLOW_BATCH_SIZE) if paths else []

@@ -27,7 +27,7 @@ class PageHandler:
         recipe = site.recipe if site.schema else None
         self._source, self._guide, self._routine = source, guide, SpotCheck()
         self._extraction = Extraction(site, recipe) if recipe else None
-        self._is_one_a_page = bool(recipe and recipe.schema.per_page == "one")
+        self._is_one_a_page = bool(recipe and not recipe.is_list)
         self._is_revisit = source.run.number > 1 and is_settled(site)
         self._candidates = 0
         self.is_misled = False

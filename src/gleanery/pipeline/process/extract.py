@@ -55,7 +55,7 @@ class Extraction:
         self._site, self._recipe = site, recipe
         self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
         self.reader = PageReader(recipe, site.settings.model)
-        self._followed = list(recipe.schema.followed())
+        self._followed = list(recipe.site_schema.followed())
         self.pages: dict[int, _Extracted] = {}
         self._unchanged: list[str] = []
         self._follows: list[Follow] = []
@@ -83,7 +83,7 @@ class Extraction:
 
     def put(self, facts: PageFacts, records: list[Record]) -> list[str]:
         """These are what the page says now. Gives the links that they follow."""
-        fingerprint = record_fingerprint(records[0]) if records and self._recipe.schema.per_page == "one" else None
+        fingerprint = record_fingerprint(records[0]) if records and not self._recipe.is_list else None
         if facts.fingerprint and facts.fingerprint != fingerprint:
             self._former_fingerprints.add(facts.fingerprint)
         facts.fingerprint, facts.same_as = fingerprint, None
@@ -98,7 +98,7 @@ class Extraction:
         save_main_texts(connection, site.id, self.main_texts)
         mark_copies_unextracted(connection, site.id, self._former_fingerprints)
         said = {
-            key: PageRecords(site.name, page.facts.url, page.records, page.facts.seen_at)
+            key: PageRecords(site.name, page.facts.url, page.records, page.facts.seen_at, is_list=self._recipe.is_list)
             for key, page in self.pages.items()
         }
         said |= link_copies(connection, site, [page.facts for page in self.pages.values()], said)

@@ -10,7 +10,7 @@ from gleanery.store.keys import digest_of
 def survey_inputs(site: Site, schema: Schema) -> str:
     """A field more or less doesn't change which pages are targets."""
     steering = site.steering.model_dump(include={"like", "list_only"})
-    return digest_of(repr((site.url, schema.name, schema.per_page, steering)).encode())
+    return digest_of(repr((site.url, schema.name, schema.per_page or "one", steering)).encode())
 
 
 def model_digests(site: Site) -> list[str]:
@@ -39,7 +39,7 @@ def rules_digest(recipe: Recipe) -> str:
 
 def reading_digest(recipe: Recipe) -> str:
     """Of all the rules. When a person changes those, records change though the site has not."""
-    linked = [rules_digest(Extractor.for_link(recipe, path).recipe) for path in recipe.schema.followed()]
+    linked = [rules_digest(Extractor.for_link(recipe, path).recipe) for path in recipe.site_schema.followed()]
     return digest_of(repr((rules_digest(recipe), linked)).encode())
 
 

@@ -50,7 +50,7 @@ def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJourna
     """
     extractor, tables = Extractor.for_link(recipe, path), RecordTables(recipe.schema)
     rules, within = rules_digest(extractor.recipe), path[: path.rfind(".") + 1]
-    further = [other for other in recipe.schema.followed() if other != path]
+    further = [other for other in recipe.site_schema.followed() if other != path]
     after = None
     while True:
         with site.database.reading() as connection:

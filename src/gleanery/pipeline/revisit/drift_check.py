@@ -89,12 +89,12 @@ class DriftCheck:
                         with_past(row, vanished[moved_from[row.key]], self._former_extractor)
                     self._former_extractor.records(page)  # a page that can't be read shows it here, by itself
                     former = PageText(replace(stored[row.key], compressed=row.body).page()) if row.body else None
-                    before = records_before(row, facts.url, self._recipe.schema)
+                    before = records_before(row, facts.url, self._recipe.site_schema)
                     pages[Visit(PageText(page), before, former)] = facts, row
         return pages
 
     def _write(self, keys: list[int], pages: dict[Visit, tuple[PageFacts, Unchecked]], found: Review) -> None:
-        site, schema, extraction = self._site, self._recipe.schema, Extraction(self._site, self._recipe)
+        site, schema, extraction = self._site, self._recipe.site_schema, Extraction(self._site, self._recipe)
         waiting = []
         for visit, (facts, row) in pages.items():
             reading = PageReading(visit.now.page, extraction.reader)
@@ -201,7 +201,7 @@ def adopt(site: Site, recipe: Recipe, repaired: dict[str, str]) -> Recipe:
         stored, version = site.recipe, recipe_version(connection, site.id)
         assert former and stored and version
         mark_extracted(connection, site.id, rules_digest(former), rules_digest(stored))
-        for path in stored.schema.followed():
+        for path in stored.site_schema.followed():
             old, new = (rules_digest(Extractor.for_link(each, path).recipe) for each in (former, stored))
             carry_follows_over(connection, site.id, path, old, new)
         if was_settled:

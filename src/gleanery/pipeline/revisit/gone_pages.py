@@ -21,7 +21,7 @@ def has_read_lists(site: Site, run: Run) -> bool:
         failed = list(queue.failed_urls(connection, run))
     if not failed:
         return True
-    guide, lists_records = guide_for(site), site.schema.per_page == "many"
+    guide, lists_records = guide_for(site), site.recipe.is_list
     for page in failed:
         is_target = guide.place(page.url, 1).role == "target"
         if guide.list_only and (lists_records or not is_target):

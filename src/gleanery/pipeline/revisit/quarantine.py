@@ -32,7 +32,7 @@ def with_past(row: Unchecked, former: StoredPage | None, extractor: Extractor) -
         return row  # it gave no records then either
     if former and records:
         said = [[record.data, record.text] for record in records]
-        row.records, row.body = json.dumps([_types_of(extractor.recipe.schema), said]), former.compressed
+        row.records, row.body = json.dumps([_types_of(extractor.recipe.site_schema), said]), former.compressed
     return row
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from gleanery.page.urls import url_key
-from gleanery.schema.layout import ADDRESS, SITE, Place
+from gleanery.schema.layout import ADDRESS, PAGE, SITE, Place
 from gleanery.store.records.cells import storable, to_cells, usual_text
 from gleanery.store.records.model import MissingKey, PageRecords
 from gleanery.store.records.row_keys import address_key, key_part, pair_key, row_key, stated
@@ -19,6 +19,10 @@ Says = dict[str, Any]
 
 # A sighting's rank is three times its depth in the schema, plus one of these. The lowest rank wins.
 SHOWS, REPEATS, FILLS = range(3)
+COMPLETES = FILLS - 3
+"""The rank of a listed record's own page. It is believed before the list, but only the list keeps the row current."""
+LISTED = "_listed"
+"""What a list says besides the fields: the URL of the record's own page, or an empty text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +52,27 @@ class Claims:
         self.missing_keys: list[MissingKey] = []
         self._tables = tables
 
-    def add_page(self, source: Source, root: Place, page: PageRecords, is_one_record: bool) -> None:
+    def add_page(self, source: Source, root: Place, page: PageRecords) -> None:
         self.sources[source.id] = source
         url = page.same_as or source.url
         for record in page.records:
             data = record.data
-            if is_one_record and ADDRESS in root.table.key and ADDRESS in root.table.fields and not data.get(ADDRESS):
-                data = data | {ADDRESS: url}
-            if root.table.key:
-                key = self._key(source, root, data, url) or row_key(None, url_key(url), is_one_record or stated(data))
-            else:
-                key = row_key(stated(data))
-            self._add(source, root, key, data, record.text, REPEATS if page.same_as else SHOWS)
+            own_url = data.get(PAGE) if page.is_list else url
+            if own_url and ADDRESS in root.table.key and ADDRESS in root.table.fields and not data.get(ADDRESS):
+                data = data | {ADDRESS: own_url}
+            key = self.root_key(source, root, data, own_url)
+            claim = self._add(source, root, key, data, record.text, REPEATS if page.same_as else SHOWS)
+            if page.is_list and (own_url or root.table.key):
+                claim.says[LISTED] = storable(own_url or "")
+
+    def root_key(self, source: Source, root: Place, data: Values, own_url: str | None) -> str:
+        """Return the key of a record's row. With no key in the schema, that is its own page, or else its values."""
+        if root.key_is_default and own_url:
+            return row_key(url_key(own_url))
+        if root.key_is_default:
+            return row_key(stated(data))
+        url = own_url or source.url
+        return self._key(source, root, data, url) or row_key(None, url_key(url), bool(own_url) or stated(data))
 
     def add_followed(self, source: Source, place: Place, keys: Iterable[str], record: Values | None) -> None:
         """The page fills the rows that link to it. It has no say in their keys."""
@@ -67,9 +80,9 @@ class Claims:
         if record:
             data = {name: value for name, value in record["data"].items() if name not in place.table.key}
             for key in keys:
-                self._add(source, place, key, data, record["text"], FILLS)
+                self._add(source, place, key, data, record["text"], COMPLETES if source.path == PAGE else FILLS)
 
-    def _add(self, source: Source, place: Place, key: str, data: Values, text: Values, way: int) -> None:
+    def _add(self, source: Source, place: Place, key: str, data: Values, text: Values, way: int) -> Claim:
         table = self._tables[place.table.name]
         says = _says(table, place, data, text, on_link=False)
         claim = self._claim(source, table.name, key, Claim(3 * place.depth + way, says, {}))
@@ -82,6 +95,7 @@ class Claims:
                 child_key = self._key(source, child, value) or row_key(key, child.column, source.site, stated(value))
                 claim.pointers.setdefault(child.column, child_key)
                 self._add(source, child, child_key, value, text.get(name) or {}, SHOWS)
+        return claim
 
     def _add_many(self, source: Source, place: Place, parent: str, items: list[Values], texts: list[Values]) -> None:
         times: Counter[str] = Counter()

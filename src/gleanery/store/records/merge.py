@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from gleanery.store.db.bulk import compact_json
-from gleanery.store.records.claims import FILLS, Says
+from gleanery.store.records.claims import FILLS, LISTED, Says
 from gleanery.store.records.sql_tables import RecordTable
 
 _ELLIPSES = ("…", "...")
@@ -34,6 +34,7 @@ def merge(table: RecordTable, sightings: list[Sighting]) -> tuple[list[Any] | No
         return None, {sighting.source_id for sighting in sightings}
     says, deciders = (first.says, set()) if len(sightings) == 1 else _best(table, sightings)
     deciders.add(first.source_id)
+    url = first.says.get(LISTED) or first.url
     row: list[Any] = []
     texts, exacts = {}, {}
     for name, columns in table.field_columns.items():
@@ -46,7 +47,7 @@ def merge(table: RecordTable, sightings: list[Sighting]) -> tuple[list[Any] | No
         if said[1] is not None:
             exacts[name] = said[1]
     row += [says.get(f"_{column}") for column in table.plain_columns]
-    row += [compact_json(texts) if texts else None, compact_json(exacts) if exacts else None, first.site, first.url]
+    row += [compact_json(texts) if texts else None, compact_json(exacts) if exacts else None, first.site, url]
     return row, deciders
 
 

@@ -84,7 +84,7 @@ def stored_tables(connection: Connection, name: str) -> RecordTables | None:
 
 def _reason_to_rebuild(old: RecordTables, new: RecordTables) -> str | None:
     """What tells rows apart or ties them together can't be changed in place."""
-    if old.schema.per_page != new.schema.per_page:
+    if (old.schema.per_page == "many") != (new.schema.per_page == "many"):
         return '"per_page" changes'
     for name in (name for name in old.tables if name in new.tables):
         before, after = old.tables[name].plan, new.tables[name].plan

@@ -20,6 +20,8 @@ class PageRecords:
     """For the page behind a `follow` field, that field's dotted path. `url` is then the link as the record has it."""
     same_as: str | None = None
     """The address of another page that shows this very record."""
+    is_list: bool = False
+    """The page lists these records, and is the own page of none."""
 
 
 @dataclass(frozen=True, slots=True)

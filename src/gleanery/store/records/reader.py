@@ -13,7 +13,7 @@ from gleanery.schema.layout import Place
 from gleanery.store.db.bulk import by_index, is_among
 from gleanery.store.records import provenance
 from gleanery.store.records.cells import from_cells, usual_text
-from gleanery.store.records.claims import REPEATS
+from gleanery.store.records.claims import LISTED, REPEATS
 from gleanery.store.records.model import StoredRecord
 from gleanery.store.records.sql_tables import RecordTable
 
@@ -184,10 +184,11 @@ class Reader:
     def _also_at(self, rows: Sequence[Row]) -> dict[int, list[str]]:
         """By row, its other own pages. A list page is no record's own."""
         also_at: dict[int, list[str]] = defaultdict(list)
-        if self._schema.per_page == "one":
+        if self._schema.per_page != "many":
             seen, pages = self._seen, {row["_id"]: row["_page"] for row in rows}
             query = self._sightings(self._main).where(is_among(self._connection, seen.row_id, pages))
-            for row_id, url in sorted(self._connection.execute(query.where(seen.rank <= REPEATS))):
+            query = query.where(seen.rank <= REPEATS, ~seen.says.contains(f'"{LISTED}":', autoescape=True))
+            for row_id, url in sorted(self._connection.execute(query)):
                 if url != pages[row_id]:
                     also_at[row_id].append(url)
         return also_at

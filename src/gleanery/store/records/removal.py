@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, delete, select, update
 
+from gleanery.schema.layout import PAGE
 from gleanery.store.db.bulk import delete_rows, is_among
 from gleanery.store.records import provenance
 from gleanery.store.records.model import PageRecords
@@ -33,7 +34,7 @@ def withdraw(connection: Connection, tables: RecordTables, site: str) -> None:
     """Each page now says nothing, so a record that another site shows too keeps what that one says."""
     now, sources = datetime.now(UTC), provenance.sources.c
     are_its = (sources.schema_name == tables.schema.name, sources.site == site)
-    paths = ["", *tables.schema.followed()]
+    paths = ["", PAGE, *tables.schema.followed()]
     said = connection.execute(select(sources.url, sources.path).where(*are_its, sources.path.in_(paths))).all()
     for start in range(0, len(said), _PAGE_BATCH_SIZE):
         some = said[start : start + _PAGE_BATCH_SIZE]

@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, select, update
 
 from gleanery.errors import GleaneryError
+from gleanery.page.urls import url_key
 from gleanery.schema import Schema
-from gleanery.schema.layout import Place
+from gleanery.schema.layout import PAGE, Place
 from gleanery.store.db.bulk import by_index, insert_rows, is_among, refresh_statistics, stamp, update_rows
 from gleanery.store.records import provenance
 from gleanery.store.records.cells import storable
 from gleanery.store.records.claims import Claims, Source
 from gleanery.store.records.model import MissingKey, PageRecords
-from gleanery.store.records.row_keys import address_key
+from gleanery.store.records.row_keys import address_key, row_key
 from gleanery.store.records.sql_tables import RecordTable
 from gleanery.store.records.table_writer import TableWriter
 from gleanery.values import json
@@ -44,16 +46,18 @@ class Writer:
 
     def write(self, pages: Sequence[PageRecords]) -> list[MissingKey]:
         latest = {(page.path, address_key(page.url)): page for page in pages}
-        if unknown := {path for path, _ in latest if path} - self._followed.keys():
+        if unknown := {path for path, _ in latest if path} - {PAGE, *self._followed}:
             raise GleaneryError(f'"{min(unknown)}" is not a followed field of the schema "{self._schema.name}".')
         known_sources = self._last_source
         sources = self._register(latest)
-        claims = Claims(self._tables)
+        claims, is_all_lists = Claims(self._tables), self._schema.per_page == "many"
         for link, source in sources.items():
             if not source.path:
-                claims.add_page(source, self._root, latest[link], self._schema.per_page == "one")
+                page = latest[link]
+                claims.add_page(source, self._root, replace(page, is_list=True) if is_all_lists else page)
         arrived = {link: source.seen_at for link, source in sources.items() if source.path}
-        pending = self._apply(claims) | arrived.keys()
+        own_urls = {url for page in pages for record in page.records if (url := record.data.get(PAGE))}
+        pending = self._apply(claims) | arrived.keys() | {(PAGE, address_key(url)) for url in own_urls}
         now = max(page.seen_at for page in pages)
         while pending:
             pending = self._apply(self._followed_claims(pending, arrived, now))
@@ -103,17 +107,32 @@ class Writer:
             if (row.path, row.address) in links:
                 by_path[row.path].append(row)
         for path, rows in sorted(by_path.items()):
-            place, name = self._followed[path]
-            table = self._tables[place.table.name]
-            column, key = table.sql.c[table.follow_columns[name]], table.sql.c["_key"]
-            query = select(column, key).where(is_among(self._connection, column, [row.address for row in rows]))
-            linking = defaultdict(list)
-            for address, row_key in self._connection.execute(query):
-                linking[address].append(row_key)
+            place, linking = self._linking_rows(path, rows)
             for row in rows:
                 source = Source(row.id, row.site, row.url, path, arrived.get((path, row.address), now))
                 claims.add_followed(source, place, sorted(linking[row.address]), row.record and json.loads(row.record))
         return claims
+
+    def _linking_rows(self, path: str, sources: Sequence[Any]) -> tuple[Place, dict[str, list[str]]]:
+        """Return the followed field's place, and by each page's address the keys of the rows that it fills."""
+        linking = defaultdict(list)
+        if path == PAGE:
+            place, rows = self._root, self._tables[self._root.table.name].sql.c
+            # A default key is the page itself, which spares a search through the whole table.
+            if place.key_is_default:
+                listed = is_among(self._connection, rows["_key"], [row_key(url_key(row.url)) for row in sources])
+            else:
+                listed = is_among(self._connection, rows["_page"], [row.url for row in sources])
+            for url, key in self._connection.execute(select(rows["_page"], rows["_key"]).where(listed)):
+                linking[address_key(url)].append(key)
+            return place, linking
+        place, name = self._followed[path]
+        table = self._tables[place.table.name]
+        column = table.sql.c[table.follow_columns[name]]
+        links_there = is_among(self._connection, column, [row.address for row in sources])
+        for address, key in self._connection.execute(select(column, table.sql.c["_key"]).where(links_there)):
+            linking[address].append(key)
+        return place, linking
 
     def _apply(self, claims: Claims) -> set[Link]:
         """Gives the followed pages that rows have begun or ceased to link to."""

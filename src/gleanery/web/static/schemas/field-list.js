@@ -6,20 +6,21 @@ import { icon } from "../lib/icons.js";
 import { TYPES } from "./types.js";
 
 const PER_PAGE = [
+  ["", "Find out for each site"],
   ["one", "One record, such as a product's page"],
   ["many", "Many records, as in a list"],
 ];
 
 export function fieldList(definition, remarks) {
   const name = h("input", { value: definition.name, required: true });
-  const perPage = select(PER_PAGE, { value: definition.per_page ?? "one" });
+  const perPage = select(PER_PAGE, { value: definition.per_page ?? "" });
   const rows = rowsOf(definition.fields, remarks);
   function edited() {
     const { fields, renamed } = rows.edited();
     const whole = {
       ...definition,
       name: name.value.trim(),
-      per_page: perPage.value,
+      per_page: perPage.value || undefined,
       fields,
       key: renamed(definition.key),
     };
