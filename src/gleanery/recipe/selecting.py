@@ -15,12 +15,14 @@ from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
 
 _NO_PART_OF_A_VALUE = UNSEEN_TAGS | STRUCK_TAGS
+_ORIGINAL = "gleanery-original"  # on a record that is a copy, the XPath of the node that it starts with
+_OUTWARD = ("$", "ancestor", "preceding")
 
 
 def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
     """The text of each node that has any, with a line for each block."""
     if rule.xpath:
-        texts: Iterable[str] = map(_text_of, _selected(rule, node))
+        texts: Iterable[str] = map(_text_of, _selected(rule, _start_of(rule.xpath, page, node)))
     elif rule.data:
         texts = page.embedded.select(rule.data)
     else:
@@ -30,11 +32,28 @@ def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
 
 def record_nodes(rule: Rule, node: Node) -> list[Element]:
     """A node for each record, which holds that record and nothing of its neighbours."""
-    starts = [found for found in _selected(rule, node) if isinstance(found, Element)]
-    if rule.span == 1:
-        return [filled_row(start) if start.tag == "tr" else start for start in starts]
+    starts = record_starts(rule, node)
     others = set(starts)
-    return [_wrapped(start, rule.span, others) for start in starts]
+    return [record_node(start, rule.span, others) for start in starts]
+
+
+def record_starts(rule: Rule, node: Node) -> list[Element]:
+    return [found for found in _selected(rule, node) if isinstance(found, Element)]
+
+
+def record_node(start: Element, span: int, starts: set[Element]) -> Element:
+    """The element itself, or a copy of it with the rest of its record."""
+    record = _wrapped(start, span, starts) if span > 1 else filled_row(start)
+    if record is not start:
+        record.attrs[_ORIGINAL] = start.xpath_path()
+    return record
+
+
+def _start_of(xpath: str, page: Page, node: Node) -> Node:
+    """A path that leads out of a copied record starts from the original."""
+    if xpath.startswith(_OUTWARD) and isinstance(node, Element) and not node.parent and (path := node.attr(_ORIGINAL)):
+        return next(iter(record_starts(Rule(xpath=path), page.document)), node)
+    return node
 
 
 def _text_of(found: Node | str) -> str:

@@ -1,4 +1,4 @@
-"""The XPath of recipes: XPath 1.0 with `$label` and `has-class()`.
+"""The XPath of recipes: XPath 1.0 with `$label`, `has-class()` and the variables for a table's cells.
 
 An XPath's `//div` walks the whole page, and `normalize-space()` joins the text of every `div` on the way. So the usual
 first steps are given a short list of candidates from the parser's index of tags, and the XPath only tests those.
@@ -8,12 +8,20 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from gleanery.page.tables import cell_under, column_heading, row_heading
 from gleanery.page.tree import Document, Element, Node, XPath
 
 LABEL_TEST = "[normalize-space()=$label]"
 
 Selected = list[Node | str] | str | float | bool
 
+CELL, COLUMN_HEADING, ROW_HEADING = "$cell", "$column_heading", "$row_heading"
+
+_IN_TABLES: dict[str, Callable[[Element, str], list[Element]]] = {
+    CELL: cell_under,
+    COLUMN_HEADING: lambda node, label: column_heading(node),
+    ROW_HEADING: lambda node, label: row_heading(node),
+}
 _HAS_CLASS = re.compile(r"""has-class\(\s*(['"])(.+?)(\*?)\1\s*\)""")
 _NAME, _VALUE = "[a-z][a-z0-9-]*", r"[\w:/.-]+"
 _SELDOM_NESTED = frozenset({"a", "b", "dt", "h2", "h3", "h4", "label", "li", "p", "span", "strong", "th"})
@@ -34,6 +42,7 @@ class CompiledXPath:
 
     def __init__(self, expression: str) -> None:
         self._whole = _standard(expression)
+        self._in_tables = {name[1:]: find for name, find in _IN_TABLES.items() if name in expression}
         self._candidates: Callable[[Document, str], list[Element]] | None = None
         if start := _TO_LABEL.match(expression):
             scope = compile_xpath(start["scope"] or ".")
@@ -49,6 +58,9 @@ class CompiledXPath:
             self._from_candidates = _standard(f"$candidates/self::{expression[start.start('step') :]}")
 
     def __call__(self, node: Node, label: str = "") -> Selected:
+        if self._in_tables:
+            cells = {name: find(node, label) if type(node) is Element else [] for name, find in self._in_tables.items()}
+            return self._whole(node, label=label, **cells)
         if self._candidates and type(node) is Document:
             return self._from_candidates(node, candidates=self._candidates(node, label), label=label)
         return self._whole(node, label=label)

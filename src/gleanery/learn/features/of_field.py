@@ -89,7 +89,9 @@ class FieldFeatures:
         self._arrays[name] = np.array([of_column(column) for column in self.sample.columns], dtype=np.float32)
 
     def _is_named_enough(self) -> np.ndarray:
-        """A bare number could be anything, so something must name it."""
+        """A bare number could be anything, so something must name it. A block has few enough to rank them all."""
+        if self.sample.outlines[0].is_record:
+            return np.ones(len(self.sample.columns), dtype=bool)
         names = ("label", "own_name", "outer_name", "outer_label", "text_word")
         is_named = np.maximum.reduce([self[name] for name in names]) >= _MIN_NAMING
         if self.field.type in ("integer", "number", "boolean") or self.is_second_of_type:

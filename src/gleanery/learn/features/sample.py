@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -42,7 +42,7 @@ def _common_texts(outlines: Sequence[Outline]) -> set[str]:
 
 
 class Sample:
-    """`shown` holds the texts of any examples."""
+    """`shown` holds the texts of any examples. `extend` is given the columns, and returns them with further ones."""
 
     def __init__(
         self,
@@ -52,12 +52,13 @@ class Sample:
         *,
         record_name: str = "",
         shown: Collection[str] = (),
+        extend: Callable[[list[Column], Sequence[Nodes], Vocabulary], list[Column]] | None = None,
     ) -> None:
         self.outlines, self.fields, self.language, self.record_name = outlines, fields, language, record_name
         self.vocabulary = Vocabulary(fields, record_name)
         self.plain_format = values.Format(language)
         align(outlines)
-        nodes = [Nodes(outline, self.vocabulary) for outline in outlines]
+        nodes = [Nodes(outline, self.vocabulary) for outline in outlines if fields]
         common = _common_texts(outlines)
         self._surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
@@ -65,6 +66,8 @@ class Sample:
         self.best_rules: dict[tuple[Column, bool], tuple[Rule, int]] = {}
         self._formats: dict[tuple[str, Column], values.Format] = {}
         self.columns = find_columns(nodes, fields, self.vocabulary, shown)
+        if extend:
+            self.columns = extend(self.columns, nodes, self.vocabulary)
         self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
 
     def without(self, sources: Collection[CellSource]) -> Sample:

@@ -32,9 +32,11 @@ class Ranker:
     outward: np.ndarray
     direct: np.ndarray
     """From each feature, and last the bias, straight to the score."""
+    columns: tuple[str, ...] = FEATURES
+    """The features in the rows that it is given."""
 
     def inputs(self, rows: np.ndarray) -> np.ndarray:
-        """Rows of FEATURES, standardised, with a 1 at the end of each."""
+        """The rows, standardised, with a 1 at the end of each."""
         standard = np.clip((rows[:, self._used] - self.mean) / self.scale, -_FARTHEST, _FARTHEST)
         return np.hstack([standard, np.ones((len(rows), 1))], dtype=np.float32)
 
@@ -58,12 +60,12 @@ class Ranker:
     @cached_property
     def _used(self) -> list[int]:
         """By name, so that a model stays good when later releases add features."""
-        return [FEATURES.index(name) for name in self.features]
+        return [self.columns.index(name) for name in self.features]
 
 
-def load_ranker(model: Path | None = None) -> Ranker:
-    path = model_file(model, SHIPPED)
-    return _load(path, path.stat().st_mtime_ns)
+def load_ranker(model: Path | None = None, shipped: Path = SHIPPED, columns: tuple[str, ...] = FEATURES) -> Ranker:
+    path = model_file(model, shipped)
+    return _load(path, path.stat().st_mtime_ns, columns)
 
 
 def shipped_ranker() -> Ranker:
@@ -71,12 +73,12 @@ def shipped_ranker() -> Ranker:
 
 
 @lru_cache(maxsize=8)
-def _load(path: Path, _changed: int) -> Ranker:
+def _load(path: Path, _changed: int, columns: tuple[str, ...]) -> Ranker:
     def build(arrays: Mapping[str, Any]) -> Ranker:
-        weights = (arrays[name] for name in ("mean", "scale", "inward", "outward", "direct"))
-        return Ranker(tuple(arrays["features"].tolist()), *weights)
+        weights = {name: arrays[name] for name in ("mean", "scale", "inward", "outward", "direct")}
+        return Ranker(tuple(arrays["features"].tolist()), **weights, columns=columns)
 
     ranker = load_arrays(path, build)
-    if not set(ranker.features) <= set(FEATURES):
+    if not set(ranker.features) <= set(columns):
         raise InputError(f"{path}: a newer Gleanery trained this ranker. Upgrade, or train it again.")
     return ranker

@@ -41,11 +41,11 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
     candidates = corrected(candidates, evidence, has_examples=showing is not None)
     if shown:
-        candidates = _in_light_of(shown, candidates, sample, field)
+        candidates = in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
 
 
-def _in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
+def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
     """A column that agrees with the examples outranks all that do not. The ranker orders those that agree."""
     grades = [
         [grade(sample, field, candidate.column, at, given) for at, given in shown.items() if at in candidate.found]

@@ -38,15 +38,15 @@ class _Cases(NamedTuple):
     weights: np.ndarray
 
 
-def fit(labelled: Sequence[Labelled], base: Ranker | None = None) -> Ranker:
+def fit(labelled: Sequence[Labelled], base: Ranker | None = None, members: int = _MEMBERS) -> Ranker:
     """With `base`, new units are added to that ranker, and correct it."""
-    base = base or _blank(np.concatenate([item.case.rows for item in labelled]))
+    base = base or blank(np.concatenate([item.case.rows for item in labelled]))
     cases = _padded(labelled, base)
-    inward, outward, direct = zip(*(_adam(cases, np.random.default_rng(seed)) for seed in range(_MEMBERS)), strict=True)
+    inward, outward, direct = zip(*(_adam(cases, np.random.default_rng(seed)) for seed in range(members)), strict=True)
     return replace(
         base,
         inward=np.hstack([base.inward, *inward]),
-        outward=np.concatenate([base.outward, *(part / _MEMBERS for part in outward)]),
+        outward=np.concatenate([base.outward, *(part / members for part in outward)]),
         direct=base.direct + np.mean(direct, axis=0),
     )
 
@@ -69,11 +69,12 @@ def folds_of(families: Collection[str], count: int) -> list[list[str]]:
     return [ordered[start::count] for start in range(min(count, len(ordered)))]
 
 
-def _blank(rows: np.ndarray) -> Ranker:
+def blank(rows: np.ndarray, features: tuple[str, ...] = FEATURES) -> Ranker:
     """It gives every column the same low score."""
-    direct = np.array([0] * len(FEATURES) + [-3], dtype=np.float32)
+    direct = np.array([0] * len(features) + [-3], dtype=np.float32)
     no_units = np.zeros((len(direct), 0), dtype=np.float32)
-    return Ranker(FEATURES, rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.25), no_units, no_units[0], direct)
+    scale = np.maximum(rows.std(axis=0), 0.25)
+    return Ranker(features, rows.mean(axis=0), scale, no_units, no_units[0], direct, features)
 
 
 def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
