@@ -14,7 +14,7 @@ from gleanery.cluster.hosts import Hosts
 from gleanery.cluster.lease import Lease
 from gleanery.errors import MissingExtraError
 from gleanery.learn.rank import network
-from gleanery.pipeline.process.fingerprints import learning_inputs
+from gleanery.pipeline.process.inputs import learning_inputs
 from gleanery.project.project import Project, ProjectBusy, open_project, writing_to
 from gleanery.project.site import sites_of
 from tests.support.shop import harvested, rows_of

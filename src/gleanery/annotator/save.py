@@ -12,8 +12,8 @@ from gleanery.annotator.marks.schema import marks_of, schema_of
 from gleanery.annotator.pages import draft_of, has_targets, pages_like
 from gleanery.errors import InputError
 from gleanery.pipeline.process.extract import mark_for_extraction
-from gleanery.pipeline.process.fingerprints import is_out_of_date, learning_inputs, survey_inputs
 from gleanery.pipeline.process.history import record_changes
+from gleanery.pipeline.process.inputs import learning_inputs, needs_learning, survey_inputs
 from gleanery.pipeline.refresh import rebuild
 from gleanery.project.add_sites import change_site
 from gleanery.project.config import SiteEntry
@@ -99,22 +99,22 @@ def _with_targets(site: Site, marks: Marks, recipe: Recipe) -> Recipe:
     """For a site that has none yet, they are the pages like the first of the sample."""
     if has_targets(site):
         return recipe
-    verdict, memory = pages_like(site, marks.pages[0]), site.memory
-    memory.sample, memory.guide, memory.judged_with = list(map(key_of, verdict.targets)), verdict.memory, None
-    memory.surveyed_with = survey_inputs(site, recipe.schema)
+    verdict = pages_like(site, marks.pages[0])
+    sample = list(map(key_of, verdict.targets))
+    site.memory = site.memory.surveyed(survey_inputs(site, recipe.schema), sample, verdict.memory)
     return replace(recipe, pages=verdict.patterns, site=site.name)
 
 
 def _take_schema(site: Site, schema: Schema, *, seeks: bool) -> None:
     """What the preview showed is what is saved, unless the learner `seeks` a field that was named and not clicked."""
-    former, memory = site.schema, site.memory
-    if former and memory.surveyed_with == survey_inputs(site, former):
-        memory.surveyed_with = survey_inputs(site, schema)
-    was_learned = not former or not (site.recipe is None or is_out_of_date(site, former))
+    former = site.schema
+    if former and site.memory.surveyed_with == survey_inputs(site, former):
+        site.memory = site.memory.survey_kept(survey_inputs(site, schema))
+    was_learned = not former or not (site.recipe is None or needs_learning(site, former))
     site.schema = schema
     vars(site).pop("examples", None)  # they are checked against the schema when they are read
     inputs = learning_inputs(site, schema)
-    memory.learned_with = inputs if was_learned and not seeks else None
+    site.memory = site.memory.learned(inputs if was_learned and not seeks else None)
 
 
 def _rename_in_place(connection: Connection, former: Schema, marks: Marks) -> None:
@@ -138,7 +138,7 @@ def _save_recipe(connection: Connection, site: Site, recipe: Recipe) -> None:
         sample = facts_at(connection, site.id, site.memory.sample).values()
         save_facts(connection, [replace(facts, kind="target") for facts in sample])
     site.save_recipe(connection, recipe, "edited")
-    site.save_memory(connection)
+    site.save_state(connection, site.memory)
     # Together with the change of tables, so that if we are stopped now the next harvest fills them.
     mark_for_extraction(connection, site)
 

@@ -22,6 +22,9 @@ from gleanery.store.outbox import add_message, first_message, remove_message
 from gleanery.store.recipes import recipe_version, versions_after
 from gleanery.values import json
 
+_Hits = dict[int, Sequence[dict[str, Any]]]
+"""By page, the records that a search finds."""
+
 _CHANGE_BATCH_SIZE = 100
 _ALL_HITS = 10**9
 _SECONDS_TO_ANSWER = 30
@@ -37,14 +40,18 @@ def address_of(site: Site) -> str:
 def write_messages(site: Site) -> None:
     """Of all that has happened since the last ones. What was there before the first call is no news."""
     with site.database.transaction() as connection:
-        status, events = status_of(connection, site), list(_news(connection, site))
-        if (trouble := [status.error or "", *status.attention]) != site.memory.posted_trouble:
+        state, status, hits = site.memory, status_of(connection, site), _search_hits(connection, site)
+        events = list(_news(connection, site, hits))
+        if (problems := [status.error or "", *status.attention]) != state.posted_trouble:
             events += [{"event": "failure", "error": status.error}] if status.error else []
             events += [{"event": "attention", "attention": status.attention}] if status.attention else []
         for event in events:
             add_event(connection, site.id, site.name, event)
-        site.memory.posted_trouble = trouble
-        _mark_posted(connection, site)
+        latest = recipe_version(connection, site.id) if state.has_history else None
+        up_to = (last_change(connection, site.id), latest.version) if latest else state.posted
+        site.save_state(
+            connection, state.told_webhook(up_to, list(state.posted_hits if hits is None else hits), problems)
+        )
 
 
 def add_event(connection: Connection, site_id: int, site_name: str, event: dict[str, Any]) -> None:
@@ -82,13 +89,17 @@ async def _post(session: aiohttp.ClientSession, site: Site, body: str) -> str | 
     return failure
 
 
-def _news(connection: Connection, site: Site) -> Iterator[dict[str, Any]]:
+def _search_hits(connection: Connection, site: Site) -> _Hits | None:
+    """Return what the webhook's search finds, if it has one and the records have changed since the last message."""
+    state, query = site.memory, site.settings.webhook_search
+    if not query or not state.has_history or (state.posted and state.posted[0] == last_change(connection, site.id)):
+        return None
+    return {key_of(hit.url): hit.records for hit in find(connection, query, _ALL_HITS) if hit.site == site.name}
+
+
+def _news(connection: Connection, site: Site, hits: _Hits | None) -> Iterator[dict[str, Any]]:
     change, version = site.memory.posted or (None, None)
-    found_before, hits = set(site.memory.posted_hits), None
-    if site.settings.webhook_search and site.memory.noted_with and change != last_change(connection, site.id):
-        found = find(connection, site.settings.webhook_search, _ALL_HITS)
-        hits = {key_of(hit.url): hit.records for hit in found if hit.site == site.name}
-        site.memory.posted_hits = list(hits)
+    found_before = set(site.memory.posted_hits)
     if change is None or version is None:
         return
     for each in versions_after(connection, site.id, version):
@@ -100,7 +111,7 @@ def _news(connection: Connection, site: Site) -> Iterator[dict[str, Any]]:
         yield {"event": "changes", "changes": [each.as_dict() for each in some]}
 
 
-def _is_wanted(change: Change, hits: dict[int, Sequence[dict[str, Any]]], found_before: set[int]) -> bool:
+def _is_wanted(change: Change, hits: _Hits, found_before: set[int]) -> bool:
     """What is gone can't be found any more. Of a list page, only the records that pass the filters are wanted."""
     if change.kind == "gone":
         return key_of(change.url) in found_before
@@ -110,9 +121,3 @@ def _is_wanted(change: Change, hits: dict[int, Sequence[dict[str, Any]]], found_
 
 def _is_part(record: dict[str, Any], data: dict[str, Any]) -> bool:
     return all(data[name] == value for name, value in record.items() if name in data)
-
-
-def _mark_posted(connection: Connection, site: Site) -> None:
-    if site.memory.noted_with and (latest := recipe_version(connection, site.id)):
-        site.memory.posted = last_change(connection, site.id), latest.version
-    site.save_memory(connection)

@@ -121,7 +121,7 @@ def _define(project: Project, sites: list[Site]) -> None:
             definitions.save(connection)
             for site in sites:
                 if site.has_new_url:
-                    site.save_memory(connection)
+                    site.save_state(connection, site.memory)
 
 
 def _changes_what_jobs_hold(project: Project, sites: list[Site]) -> bool:

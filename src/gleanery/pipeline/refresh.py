@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from gleanery.pipeline.process.classify import judge_stored
 from gleanery.pipeline.process.extract import extract_stored
-from gleanery.pipeline.process.fingerprints import is_out_of_date
 from gleanery.pipeline.process.follow import extract_followed, learn_followed
+from gleanery.pipeline.process.inputs import needs_learning
 from gleanery.pipeline.process.learn import learn_again
 from gleanery.pipeline.revisit.drift_check import DriftCheck, check_links
 from gleanery.pipeline.runtime.async_tasks import run_to_end
@@ -46,7 +46,7 @@ async def refresh(
         return
     with site.database.transaction() as connection:
         prepare_tables(connection, schema)
-    if is_out_of_date(site, schema):
+    if needs_learning(site, schema):
         report(Progress(site.name, "learning"))
         await in_turn(partial(learn_again, site, schema))
     recipe = site.recipe

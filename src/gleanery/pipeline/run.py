@@ -1,6 +1,7 @@
 """One site's harvest: its stages in order. Each commits as it goes, so any of them can be cut short and taken up."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -11,12 +12,13 @@ from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.crawl.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl
-from gleanery.pipeline.fetch.page_source import WRONG_DATES, PageSource
+from gleanery.pipeline.fetch.page_source import PageSource
 from gleanery.pipeline.fetch.seed import seed
 from gleanery.pipeline.fetch.survey import survey
-from gleanery.pipeline.process.fingerprints import is_settled, patterns_digest, survey_inputs
-from gleanery.pipeline.process.history import SURVEYED_AGAIN, record_changes, reset_baseline
+from gleanery.pipeline.process.extract import extract_stored
+from gleanery.pipeline.process.history import record_changes, reset_baseline
 from gleanery.pipeline.process.index import update_index
+from gleanery.pipeline.process.inputs import is_settled, needs_classifying, needs_survey
 from gleanery.pipeline.process.learn import learn_from_survey
 from gleanery.pipeline.refresh import in_turn, refresh, work_through
 from gleanery.pipeline.revisit.gone_pages import has_read_lists, withdraw_vanished
@@ -27,7 +29,7 @@ from gleanery.project.site import Site
 from gleanery.project.status import tables_of
 from gleanery.store import queue
 from gleanery.store.db.errors import StoreError
-from gleanery.store.runs import Run, add_counts, counts_of, last_run, next_run, save_run
+from gleanery.store.runs import Run, add_counts, last_run, next_run, save_run
 
 
 @dataclass(frozen=True)
@@ -42,76 +44,102 @@ class RunOptions:
     network: Network | None = None
 
 
-async def harvest_site(site: Site, orders: RunOptions) -> None:
-    """A failure of this site is written into its run. The database's trouble is every site's, and is raised."""
-    was_rejudged = bool(site.recipe and site.memory.judged_with != patterns_digest(site.recipe))
-    await refresh(site, orders.journal, orders.report)
-    if site.memory.noted_with and (was_rejudged or not is_settled(site)):
+async def harvest_site(site: Site, options: RunOptions) -> None:
+    """Run the site's stages. Its failure is written into its run; the database's is every site's, and is raised."""
+    await _apply_edits(site, options)
+    with site.database.transaction() as connection:
+        run = begin_run(connection, site.id, retry_failed=options.retry_failed)
+    with _noting_failure(run):
+        async with _page_source(site, run, options) as source:
+            if not run.seeded:
+                await seed(source, options.report)
+            is_surveyed = await _survey_and_learn(source, options)
+            if not options.learn_only and await _crawl_and_extract(source, options) and is_surveyed:
+                run.finished_at = datetime.now(UTC)
+    record_changes(site, is_finished=bool(run.finished_at and not run.error))
+    await work_through(update_index(site, options.journal), site, options.report, "indexing")
+    _end_run(site, run)
+    options.report(Progress(site.name, "finished"))
+
+
+async def _apply_edits(site: Site, options: RunOptions) -> None:
+    """Bring the records in step with the user's edits first, so that the history takes none for the site's change."""
+    has_new_targets = needs_classifying(site)
+    await refresh(site, options.journal, options.report)
+    if site.memory.has_history and (has_new_targets or not is_settled(site)):
         reset_baseline(site)
-    with site.database.transaction() as connection:
-        run = begin_run(connection, site.id, retry_failed=orders.retry_failed)
-    try:
-        async with Fetcher(site.start_urls, site.settings, orders.network) as fetcher:
-            source = PageSource(site, run, fetcher, orders.journal, orders.max_pages)
-            with site.database.reading() as connection:
-                source.trusts_dates = WRONG_DATES not in counts_of(connection, run)
-            try:
-                is_finished = await _stages(source, orders)
-            finally:
-                if source.rendering.advice:
-                    site.add_notice(source.rendering.advice)
-    except StoreError:
-        raise
-    except GleaneryError as error:
-        # A site that stopped answering is taken up where it was; after any other failure a harvest starts afresh.
-        run.error, is_finished = queue.storable(str(error)), not isinstance(error, SiteStopped)
-        await refresh(site, orders.journal, orders.report)
-    record_changes(site, is_finished=is_finished and not run.error)
-    await work_through(update_index(site, orders.journal), site, orders.report, "indexing")
-    run.finished_at, run.is_active = datetime.now(UTC) if is_finished else None, False
-    with site.database.transaction() as connection:
-        if tables := tables_of(connection, site):
-            run.records, run.fill_rates = tables.count(connection, site.name), tables.fill_rates(connection, site.name)
-        if is_finished:
-            queue.drop_waiting(connection, site.id)
-        save_run(connection, run)
-    orders.report(Progress(site.name, "finished"))
 
 
-async def _stages(source: PageSource, orders: RunOptions) -> bool:
-    """Whether the run is finished."""
-    site, schema, report = source.site, source.site.schema, orders.report
-    if not source.run.seeded:
-        await seed(source, report)
-    is_surveyed = True
-    if schema and (site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema)):
-        verdict, is_surveyed = await survey(source, schema, report)
-        for warning in verdict.warnings:
-            site.add_notice(warning)
-        if not verdict.targets:
-            hint = "" if is_surveyed else f" The survey stopped at --max-pages {orders.max_pages}; allow it more."
-            raise GleaneryError(verdict.reason + hint)
-        report(Progress(site.name, "learning", len(verdict.targets)))
-        await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed))
-        await refresh(site, orders.journal, report)
-        if site.memory.noted_with:
-            site.memory.noted_with = SURVEYED_AGAIN
-    if orders.learn_only:
-        return False
-    crawl, may_have_moved = Crawl(source, report), True
+async def _survey_and_learn(source: PageSource, options: RunOptions) -> bool:
+    """Give the site a recipe if it needs a new one; return False if the survey was cut short."""
+    site, schema = source.site, source.site.schema
+    if not schema or not needs_survey(site, schema):
+        return True
+    verdict, is_surveyed = await survey(source, schema, options.report)
+    for warning in verdict.warnings:
+        site.add_notice(warning)
+    if not verdict.targets:
+        hint = "" if is_surveyed else f" The survey stopped at --max-pages {options.max_pages}; allow it more."
+        raise GleaneryError(verdict.reason + hint)
+    options.report(Progress(site.name, "learning", len(verdict.targets)))
+    await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed))
+    await refresh(site, options.journal, options.report)
+    return is_surveyed
+
+
+async def _crawl_and_extract(source: PageSource, options: RunOptions) -> bool:
+    """Work through the queue, and store what its pages say; return whether it was emptied."""
+    site, run, journal, report = source.site, source.run, options.journal, options.report
+    crawl = Crawl(source, report)
     while True:
-        is_drained = await crawl.run()
-        if is_drained and may_have_moved and follow_move(site, source.run, orders.journal):
-            crawl, may_have_moved = Crawl(source, report), False
-            continue
-        is_whole = is_drained and has_read_lists(site, source.run)
-        await refresh(site, orders.journal, report, has_read_lists=is_whole)
+        is_drained = False
+        with _noting_failure(run):  # the pages that came before a failure still give their records
+            has_ended = await crawl.run()
+            if has_ended and follow_move(site, run, journal):
+                crawl = Crawl(source, report)
+                has_ended = await crawl.run()
+            is_drained = has_ended
+        is_whole = is_drained and has_read_lists(site, run)
+        await refresh(site, journal, report, has_read_lists=is_whole)
         # A followed page may hold further links to follow.
         if not is_drained or not crawl.demand_followed():
             break
-    if is_drained and withdraw_vanished(site, source.run, has_read_lists=is_whole):
-        await refresh(site, orders.journal, report)  # a copy of a vanished page takes its place
-    return is_drained and is_surveyed
+    if is_drained and withdraw_vanished(site, run, has_read_lists=is_whole) and site.recipe:
+        await work_through(extract_stored(site, site.recipe, journal), site, report)  # copies take their places
+    return is_drained
+
+
+@asynccontextmanager
+async def _page_source(site: Site, run: Run, options: RunOptions) -> AsyncIterator[PageSource]:
+    async with Fetcher(site.start_urls, site.settings, options.network) as fetcher:
+        source = PageSource(site, run, fetcher, options.journal, options.max_pages)
+        try:
+            yield source
+        finally:
+            if source.rendering.advice:
+                site.add_notice(source.rendering.advice)
+
+
+@contextmanager
+def _noting_failure(run: Run) -> Iterator[None]:
+    """A site that stopped answering is taken up where it was; after any other failure a harvest starts afresh."""
+    try:
+        yield
+    except StoreError:
+        raise
+    except GleaneryError as error:
+        run.error = queue.storable(str(error))
+        run.finished_at = None if isinstance(error, SiteStopped) else datetime.now(UTC)
+
+
+def _end_run(site: Site, run: Run) -> None:
+    run.is_active = False
+    with site.database.transaction() as connection:
+        if tables := tables_of(connection, site):
+            run.records, run.fill_rates = tables.count(connection, site.name), tables.fill_rates(connection, site.name)
+        if run.finished_at:
+            queue.drop_waiting(connection, site.id)
+        save_run(connection, run)
 
 
 def begin_run(connection: Connection, site_id: int, *, retry_failed: bool = False) -> Run:

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
 
-from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from gleanery.crawl.scope import site_of
@@ -19,6 +17,7 @@ from gleanery.project.config import SiteEntry
 from gleanery.project.location import PROJECT_FILE
 from gleanery.project.project import Project
 from gleanery.project.settings import Settings
+from gleanery.project.state import SiteState
 from gleanery.recipe import Recipe
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
 from gleanery.schema import Schema, load_schema
@@ -28,31 +27,6 @@ from gleanery.store.recipes import Origin, add_recipe_version, recipe_version
 from gleanery.store.sites import SiteRow, add_site, all_sites, set_schema_name, update_site
 
 _PAGE_BATCH_SIZE = 100
-
-
-class SiteState(BaseModel):
-    """Each `_with` is a digest of what a stage was given, so that it runs again when that changes."""
-
-    landed_at: str | None = None
-    surveyed_with: str | None = None
-    learned_with: str | None = None
-    judged_with: str | None = None
-    noted_with: str | None = None
-    main_text_with: str | None = None
-    placed_with: str | None = None
-    vanished_in: int | None = None
-    """The run in which most targets vanished at once. The next one has to confirm it."""
-    held_links: dict[str, str] = {}
-    """For each followed path, what is held back behind it."""
-    posted: tuple[int, int] | None = None
-    """The last change and the last version of the recipe that the webhook has a message for."""
-    posted_hits: list[int] = []
-    """The pages that the webhook's search found then."""
-    posted_trouble: list[str] = []
-    linked_with: dict[str, str] = {}
-    sample: list[int] = []
-    guide: dict[str, Any] = {}
-    rendering: dict[str, Any] = {}
 
 
 class Site:
@@ -68,7 +42,7 @@ class Site:
         self.memory = SiteState.model_validate(row.memory)
         self.has_new_url = row.url != entry.url
         if self.has_new_url:
-            self.memory.landed_at = None
+            self.memory = self.memory.landed(None)
         self.notices: list[str] = []
         self.keyless = 0
         self.accepts_doubts = False
@@ -128,8 +102,9 @@ class Site:
     def target_pages(self) -> Iterator[Page]:
         return (stored.page() for stored in self.stored_pages("target"))
 
-    def save_memory(self, connection: Connection) -> None:
-        update_site(connection, self.id, self.url, self.memory.model_dump(mode="json"))
+    def save_state(self, connection: Connection, state: SiteState) -> None:
+        update_site(connection, self.id, self.url, state.model_dump(mode="json"))
+        self.memory = state
 
     def save_recipe(self, connection: Connection, recipe: Recipe, origin: Origin = "learned") -> None:
         """As a new version, with the comments of the last."""

@@ -82,8 +82,7 @@ class Batch:
         if self._extraction:
             self._extraction.write(connection)
         if (rendering := source.rendering.memory()) != site.memory.rendering:
-            site.memory.rendering = rendering
-            site.save_memory(connection)
+            site.save_state(connection, site.memory.chose_rendering(rendering))
         self._seconds += now - self._committed_at
         self._committed_at, source.run.seconds = now, round(self._seconds)
         add_counts(connection, source.run, source.counts)

@@ -8,7 +8,7 @@ from gleanery.crawl import Reason
 from gleanery.pipeline.fetch.page_handler import PageHandler
 from gleanery.pipeline.fetch.page_source import BY_SITEMAP, PageSource
 from gleanery.pipeline.process.classify import guide_for
-from gleanery.pipeline.process.fingerprints import patterns_digest
+from gleanery.pipeline.process.inputs import patterns_digest
 from gleanery.pipeline.runtime.async_tasks import Tasks
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.recipe_files import publish
@@ -101,9 +101,9 @@ class Crawl:
 
     def _place_again(self) -> None:
         self._frontier.place_again()
-        self._has_placed, self._site.memory.placed_with = True, self._placing_inputs()
+        self._has_placed = True
         with self._site.database.transaction() as connection:
-            self._site.save_memory(connection)
+            self._site.save_state(connection, self._site.memory.ordered_queue(self._placing_inputs()))
 
     def _placing_inputs(self) -> str:
         site, run = self._site, self._source.run
@@ -148,10 +148,9 @@ class Crawl:
         if self._intake.is_misled:
             return
         recipe = replace(site.recipe, pages=self._guide.patterns)
-        site.memory.guide, site.memory.judged_with = self._guide.memory(), patterns_digest(recipe)
         with site.database.transaction() as connection:
             if recipe.pages != self._patterns:
                 site.save_recipe(connection, recipe)
-            site.save_memory(connection)
+            site.save_state(connection, site.memory.learned_patterns(patterns_digest(recipe), self._guide.memory()))
         self._patterns = site.recipe.pages
         publish(site)

@@ -8,8 +8,8 @@ from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.frontier import Frontier
 from gleanery.pipeline.fetch.page_source import Change, FetchedPage, PageSource
 from gleanery.pipeline.process.extract import Extraction
-from gleanery.pipeline.process.fingerprints import is_settled
 from gleanery.pipeline.process.index import Indexing
+from gleanery.pipeline.process.inputs import is_settled
 from gleanery.pipeline.runtime.page_reader import PageReading
 from gleanery.pipeline.runtime.reader_pool import ReadingAhead
 from gleanery.repair.compare import PageText

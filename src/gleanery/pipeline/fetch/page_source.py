@@ -16,13 +16,13 @@ from gleanery.project.site import Site
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import PageFacts, StoredPage, dictionary_of, facts_at
 from gleanery.store.queue import Entry, storable
-from gleanery.store.runs import Run
+from gleanery.store.runs import Run, counts_of
 
 Change = Literal["new", "changed", "unchanged"]
 
 BY_SITEMAP = "sitemap_date"
 """The reason of an address that was not asked for, because its date in the sitemap is what it was."""
-WRONG_DATES = "wrong_sitemap_dates"
+_WRONG_DATES = "wrong_sitemap_dates"
 
 _FIRST_CHECKS, _CHECK_EVERY = 5, 10
 _WITHOUT_REQUEST = (Reason.ROBOTS, Reason.OFF_SITE, Reason.PRIVATE_ADDRESS)
@@ -52,7 +52,6 @@ class PageSource:
         self.run = run
         self.fetcher = fetcher
         self.counts = Counter[str]()
-        self.trusts_dates = True
         self.rendering = RenderChoice(site.memory.rendering)
         self.count_values: Callable[[Page], int] | None = None
         self.reader = PageReader(None, site.settings.model)
@@ -60,6 +59,7 @@ class PageSource:
         self.journal = journal
         with site.database.reading() as connection:
             self.dictionary = dictionary_of(connection, site.id)
+            self.trusts_dates = _WRONG_DATES not in counts_of(connection, run)
         self._max_pages = max_pages
         self._admitted = 0
         self._dated = 0
@@ -133,7 +133,7 @@ class PageSource:
         self.counts[arrival.change] += 1
         if has_same_date and arrival.change == "changed":
             self.trusts_dates = False
-            self.counts[WRONG_DATES] += 1
+            self.counts[_WRONG_DATES] += 1
         return arrival
 
     async def _request(self, url: str, known: StoredPage | None) -> Fetched | Unchanged | Failure:

@@ -15,9 +15,9 @@ async def seed(source: PageSource, report: Callable[[Progress], None]) -> None:
     report(Progress(site.name, "seeding"))
     with site.database.reading() as connection:
         known = pages_at(connection, site.id, [key_of(site.memory.landed_at or site.url)])
-    site.memory.landed_at = await source.reach(site.url, next(iter(known.values()), None))
+    landed_at = await source.reach(site.url, next(iter(known.values()), None))
     with site.database.transaction() as connection:
-        site.save_memory(connection)
+        site.save_state(connection, site.memory.landed(landed_at))
     for url in (site.url, *site.steering.like):
         batch.found[key_of(url)] = Entry(site.id, key_of(url), url, run.number)
     batch.commit()

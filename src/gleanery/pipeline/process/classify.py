@@ -5,7 +5,7 @@ from itertools import islice
 
 from gleanery.explore import Guide
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, Extraction
-from gleanery.pipeline.process.fingerprints import patterns_digest
+from gleanery.pipeline.process.inputs import needs_classifying, patterns_digest
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.page_reader import PageReading
 from gleanery.project.site import Site
@@ -22,7 +22,7 @@ def guide_for(site: Site) -> Guide:
 
 def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
     """A page that is a target no more gives up its records. Yields the size of each batch, once committed."""
-    if site.memory.judged_with == patterns_digest(recipe):
+    if not needs_classifying(site):
         return
     guide, extraction, pages = guide_for(site), Extraction(site, recipe), site.stored_pages()
     while batch := list(islice(pages, PAGE_BATCH_SIZE)):
@@ -39,6 +39,5 @@ def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[
             save_facts(connection, changed)
             extraction.write(connection)
         yield len(batch)
-    site.memory.judged_with = patterns_digest(recipe)
     with site.database.transaction() as connection:
-        site.save_memory(connection)
+        site.save_state(connection, site.memory.classified(patterns_digest(recipe)))

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from gleanery.explore import record_fingerprint
 from gleanery.parallel import map_on_cores, usable_cores
-from gleanery.pipeline.process.fingerprints import model_digests, rules_digest
+from gleanery.pipeline.process.inputs import main_text_inputs, rules_digest
 from gleanery.pipeline.process.same_record import link_copies
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, Parts, ReadTask
@@ -20,7 +20,6 @@ from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.record import Record
 from gleanery.store.follows import Follow, add_follows, mark_unfollowed
-from gleanery.store.keys import digest_of
 from gleanery.store.pages import (
     PageFacts,
     StoredPage,
@@ -144,19 +143,17 @@ def mark_for_extraction(connection: Connection, site: Site) -> None:
     """All the site's pages. Their main texts stay, unless those would now be chosen in another way."""
     mark_unextracted(connection, site.id)
     mark_unfollowed(connection, site.id)
-    if site.recipe and site.memory.main_text_with != _main_text_inputs(site, site.recipe):
+    if site.recipe and site.memory.main_text_with != main_text_inputs(site.recipe, site.settings.model):
         forget_main_texts(connection, site.id)
-        site.memory.main_text_with = None
-        site.save_memory(connection)
+        site.save_state(connection, site.memory.found_main_texts(None))
 
 
 def extract_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
     """Extract the target pages whose records come from other rules. Yields the size of each batch, once committed."""
     extraction = Extraction(site, recipe)
     if site.memory.main_text_with is None:
-        site.memory.main_text_with = _main_text_inputs(site, recipe)
         with site.database.transaction() as connection:
-            site.save_memory(connection)
+            site.save_state(connection, site.memory.found_main_texts(main_text_inputs(recipe, site.settings.model)))
     # More than once, since a page's new record may leave its copies without theirs.
     while (yield from _extract_all(site, extraction, journal)):
         pass
@@ -228,7 +225,3 @@ def _unextracted(site: Site, rules: str) -> Iterator[StoredPage]:
             return
         yield from stored
         after = stored[-1].facts.key
-
-
-def _main_text_inputs(site: Site, recipe: Recipe) -> str:
-    return digest_of(repr((recipe.pages.main_content, model_digests(site))).encode())

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from gleanery.learn import learn_recipe
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, follows_in, write_records
-from gleanery.pipeline.process.fingerprints import is_settled, reading_digest, rules_digest
+from gleanery.pipeline.process.inputs import reading_digest, rules_digest
 from gleanery.pipeline.process.learn import SAMPLE_SIZE
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.recipe_files import publish
@@ -32,14 +32,11 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
         pages = [stored.page() for stored in pages_at(connection, site.id, keys).values()]
     previous = Extractor.for_link(recipe, path).recipe
     learned = learn_recipe(pages, previous.schema, previous=previous, model=site.settings.model, report=site.add_notice)
-    recipe = replace(recipe, linked=recipe.linked | {path: learned.fields})
-    site.memory.linked_with[path] = inputs
-    was_settled = is_settled(site)
     with site.database.transaction() as connection:
-        site.save_recipe(connection, recipe)
-        if was_settled and site.recipe:
-            site.memory.noted_with = reading_digest(site.recipe)  # or the history would miss this run's changes
-        site.save_memory(connection)
+        site.save_recipe(connection, replace(recipe, linked=recipe.linked | {path: learned.fields}))
+        assert site.recipe
+        state = site.memory.rules_succeeded(reading_digest(recipe), reading_digest(site.recipe))
+        site.save_state(connection, state.learned_link(path, inputs))
     publish(site)
 
 

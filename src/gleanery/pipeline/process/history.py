@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from gleanery.pipeline.process.fingerprints import is_settled, reading_digest
+from gleanery.pipeline.process.inputs import is_settled, reading_digest
 from gleanery.project.site import Site
 from gleanery.project.status import tables_of
 from gleanery.store import history
@@ -17,9 +17,6 @@ from gleanery.store.history import Difference, Kind, Snapshot
 from gleanery.store.pages import prune_versions
 from gleanery.store.records import RecordTables
 from gleanery.values import json
-
-SURVEYED_AGAIN = "surveyed again"
-"""In place of a digest: other pages may count as targets now."""
 
 _RECORD_BATCH_SIZE = 500
 _TURN = "history"  # several sites may show one record
@@ -31,14 +28,14 @@ def reset_baseline(site: Site) -> None:
         advisory_lock(connection, _TURN)
         if tables := tables_of(connection, site):
             history.forget_site(connection, site.id)
-            for records in _current(connection, site, tables):
+            for records in _current(connection, site.name, tables):
                 history.save_noted(connection, site.id, tables.schema.name, records)
             _mark_noted(connection, site)
 
 
 def record_changes(site: Site, *, is_finished: bool) -> None:
     """Records count as gone only when a run is finished: until then they may turn up on another page."""
-    if site.memory.noted_with and not is_settled(site):
+    if site.memory.has_history and not is_settled(site):
         reset_baseline(site)
         return
     with site.database.transaction() as connection:
@@ -50,7 +47,7 @@ def record_changes(site: Site, *, is_finished: bool) -> None:
         gone = defaultdict(list)
         for record in history.noted_among(connection, name, gone_ids).values() if is_finished else ():
             gone[record.data].append(record)
-        for records in _current(connection, site, tables):
+        for records in _current(connection, site.name, tables):
             known = history.noted_among(connection, name, [record.record_id for record in records])
             altered = [record for record in records if record != known.get(record.record_id)]
             found = [change for record in altered for change in _change(record, known.get(record.record_id), gone)]
@@ -63,12 +60,11 @@ def record_changes(site: Site, *, is_finished: bool) -> None:
 
 
 def _mark_noted(connection: Connection, site: Site) -> None:
-    site.memory.noted_with = reading_digest(site.recipe) if site.recipe else None
-    site.save_memory(connection)
+    site.save_state(connection, site.memory.noted(reading_digest(site.recipe) if site.recipe else None))
 
 
-def _current(connection: Connection, site: Site, tables: RecordTables) -> Iterator[list[Snapshot]]:
-    records = tables.records(connection, site.name)
+def _current(connection: Connection, site_name: str, tables: RecordTables) -> Iterator[list[Snapshot]]:
+    records = tables.records(connection, site_name)
     while some := list(islice(records, _RECORD_BATCH_SIZE)):
         yield [Snapshot(record.id, record.url or "", json.dumps(record.data)) for record in some]
 

@@ -8,14 +8,11 @@ from gleanery.explore.state import read_survey_state
 from gleanery.learn import learn_recipe
 from gleanery.learn.examples.example import Example
 from gleanery.page import Page
-from gleanery.pipeline.process.fingerprints import (
-    learning_inputs,
-    patterns_digest,
-    survey_inputs,
-)
+from gleanery.pipeline.process.inputs import learning_inputs, patterns_digest, survey_inputs
 from gleanery.pipeline.runtime.heap import free_memory
 from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
+from gleanery.project.state import SiteState
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
@@ -31,11 +28,9 @@ def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final:
     sample = [key_of(url) for url in verdict.targets]
     patterns = _with_edits(verdict.patterns, site)
     recipe = replace(_learned(site, schema, sample), pages=patterns)
+    state = site.memory.surveyed(survey_inputs(site, schema) if is_final else None, sample, verdict.memory)
     # After a first survey the crawl judges each page as it comes. After a later one, there are old judgements to undo.
-    site.memory.judged_with = None if site.memory.sample else patterns_digest(recipe)
-    site.memory.sample, site.memory.guide = sample, verdict.memory
-    site.memory.surveyed_with = survey_inputs(site, schema) if is_final else None
-    _save(site, recipe, new_targets=sample)
+    _save(site, recipe, state if site.memory.sample else state.classified(patterns_digest(recipe)), new_targets=sample)
 
 
 def learn_again(site: Site, schema: Schema) -> None:
@@ -45,7 +40,7 @@ def learn_again(site: Site, schema: Schema) -> None:
     sample = [key for key in site.memory.sample if key in facts and facts[key].kind == "target"]
     others = (stored.facts.key for stored in site.stored_pages("target") if stored.facts.key not in facts)
     sample += islice(others, max(0, SAMPLE_SIZE - len(sample)))
-    _save(site, _learned(site, schema, sample or site.memory.sample), new_targets=[])
+    _save(site, _learned(site, schema, sample or site.memory.sample), site.memory, new_targets=[])
 
 
 def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
@@ -84,11 +79,10 @@ def _with_edits(patterns: PagePatterns, site: Site) -> PagePatterns:
     return patterns.model_copy(update=edited)
 
 
-def _save(site: Site, recipe: Recipe, new_targets: list[int]) -> None:
-    site.memory.learned_with = learning_inputs(site, recipe.schema)
+def _save(site: Site, recipe: Recipe, state: SiteState, new_targets: list[int]) -> None:
     with site.database.transaction() as connection:
         targets = facts_at(connection, site.id, new_targets).values()
         save_facts(connection, [replace(facts, kind="target") for facts in targets])
         site.save_recipe(connection, recipe)
-        site.save_memory(connection)
+        site.save_state(connection, state.learned(learning_inputs(site, recipe.schema)))
     publish(site)

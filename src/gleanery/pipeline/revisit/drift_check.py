@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, Extraction
-from gleanery.pipeline.process.fingerprints import is_settled, reading_digest, rules_digest
+from gleanery.pipeline.process.inputs import reading_digest, rules_digest
 from gleanery.pipeline.revisit.quarantine import records_before, with_past
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.heap import free_memory
@@ -143,7 +143,7 @@ def check_links(site: Site, path: str, journal: CrashJournal) -> set[str]:
     """Repair the path's rules if they need it. Gives the links whose pages are still in doubt."""
     held: dict[str, dict[str, str]] = {}
     after = None
-    while site.recipe and site.memory.noted_with and not site.accepts_doubts:
+    while site.recipe and site.memory.has_history and not site.accepts_doubts:
         rules = rules_digest(Extractor.for_link(site.recipe, path).recipe)
         with site.database.reading() as connection:
             links = followed_pages(connection, site.id, path, PAGE_BATCH_SIZE, not_with=rules, after=after)
@@ -154,10 +154,8 @@ def check_links(site: Site, path: str, journal: CrashJournal) -> set[str]:
             held |= _review(site, path, [link for link in links if link.was_read_by(rules) is not False], journal)
         after = links[-1].url
     if (said := _described(path, held)) != site.memory.held_links.get(path):
-        site.memory.held_links.pop(path, None)
-        site.memory.held_links |= {path: said} if said else {}
         with site.database.transaction() as connection:
-            site.save_memory(connection)
+            site.save_state(connection, site.memory.held_behind(path, said))
     return set(held)
 
 
@@ -195,7 +193,7 @@ def _described(path: str, held: dict[str, dict[str, str]]) -> str | None:
 
 def adopt(site: Site, recipe: Recipe, repaired: dict[str, str]) -> Recipe:
     """`repaired` has the sign of each field's drift. Gives the recipe as it was stored."""
-    former, was_settled = site.recipe, is_settled(site)
+    former = site.recipe
     with site.database.transaction() as connection:
         site.save_recipe(connection, recipe, "repaired")
         stored, version = site.recipe, recipe_version(connection, site.id)
@@ -204,9 +202,7 @@ def adopt(site: Site, recipe: Recipe, repaired: dict[str, str]) -> Recipe:
         for path in stored.site_schema.followed():
             old, new = (rules_digest(Extractor.for_link(each, path).recipe) for each in (former, stored))
             carry_follows_over(connection, site.id, path, old, new)
-        if was_settled:
-            site.memory.noted_with = reading_digest(stored)
-            site.save_memory(connection)
+        site.save_state(connection, site.memory.rules_succeeded(reading_digest(former), reading_digest(stored)))
     publish(site)
     for reason in dict.fromkeys(repaired.values()):
         site.add_notice(f"Repaired {', '.join(path for path in repaired if repaired[path] == reason)}: {reason}.")

@@ -44,8 +44,7 @@ def withdraw_vanished(site: Site, run: Run, *, has_read_lists: bool) -> bool:
         has_moved = 2 * count_new_targets(connection, run) >= len(keys)
         # A broken deployment answers 404 too.
         is_doubtful = len(keys) > max(_FEW, staying) and not has_moved and site.memory.vanished_in in (None, run.number)
-        site.memory.vanished_in = run.number if is_doubtful else None
-        site.save_memory(connection)
+        site.save_state(connection, site.memory.doubted_vanishing(run.number if is_doubtful else None))
     if is_doubtful:
         return False
     extraction = Extraction(site, site.recipe)

@@ -8,7 +8,7 @@ from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.shapes import form_of
 from gleanery.pipeline.process.classify import guide_for
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE
-from gleanery.pipeline.process.fingerprints import patterns_digest
+from gleanery.pipeline.process.inputs import patterns_digest
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
@@ -40,10 +40,11 @@ def follow_move(site: Site, run: Run, journal: CrashJournal) -> bool:
     if not [url for url in moved if tutor.observe(url, "target")]:
         return False
     recipe = replace(recipe, pages=tutor.patterns)
-    site.memory.guide, site.memory.judged_with = memory.model_dump(mode="json"), patterns_digest(recipe)
     with site.database.transaction() as connection:
         site.save_recipe(connection, recipe, "repaired")
-        site.save_memory(connection)
+        site.save_state(
+            connection, site.memory.learned_patterns(patterns_digest(recipe), memory.model_dump(mode="json"))
+        )
         guide = guide_for(site)
         misjudged = [entry for entry in others if guide.place(entry.url, entry.depth).role == "target"]
         queue.save_entries(connection, [replace(entry, state="waiting") for entry in misjudged])

@@ -1,4 +1,6 @@
-"""Digests of what each stage is given. A stage runs again when its digest changes."""
+"""Digests of what each stage is given, and whether they differ from those in the site's state."""
+
+from pathlib import Path
 
 from gleanery.project.site import Site
 from gleanery.recipe import Recipe
@@ -13,22 +15,33 @@ def survey_inputs(site: Site, schema: Schema) -> str:
     return digest_of(repr((site.url, schema.name, schema.per_page or "one", steering)).encode())
 
 
-def model_digests(site: Site) -> list[str]:
-    model = site.settings.model
+def needs_survey(site: Site, schema: Schema) -> bool:
+    return site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema)
+
+
+def _model_digests(model: Path | None) -> list[str]:
     return [digest_of(file.read_bytes()) for file in sorted(model.glob("*.npz"))] if model else []
 
 
 def learning_inputs(site: Site, schema: Schema) -> str:
     shown = [(example.url, example.fields) for example in site.examples]
-    return digest_of(repr((schema_to_data(schema), shown, model_digests(site))).encode())
+    return digest_of(repr((schema_to_data(schema), shown, _model_digests(site.settings.model))).encode())
 
 
-def is_out_of_date(site: Site, schema: Schema) -> bool:
+def needs_learning(site: Site, schema: Schema) -> bool:
     return not site.recipe or site.recipe.schema != schema or site.memory.learned_with != learning_inputs(site, schema)
 
 
 def patterns_digest(recipe: Recipe) -> str:
     return digest_of(repr((recipe.pages.targets, recipe.pages.leads, recipe.pages.others)).encode())
+
+
+def needs_classifying(site: Site) -> bool:
+    return site.recipe is not None and site.memory.judged_with != patterns_digest(site.recipe)
+
+
+def main_text_inputs(recipe: Recipe, model: Path | None) -> str:
+    return digest_of(repr((recipe.pages.main_content, _model_digests(model))).encode())
 
 
 def rules_digest(recipe: Recipe) -> str:
