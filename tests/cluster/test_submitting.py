@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import text
 
-from gleanery import InputError, Settings, harvest, status, watch
+from gleanery import GleaneryError, InputError, Settings, harvest, status, watch
 from gleanery.cluster import follow, following, jobs, stop, submit, submit_schedules, workers
 from gleanery.cluster.definitions import defined_site
 from gleanery.cluster.hosts import Hosts
@@ -141,3 +141,15 @@ def test_a_newer_procrastinate_has_its_migrations_applied_once(shop, project, db
             jobs.install(opened.database)
         with opened.database.reading() as connection:
             assert connection.scalar(text("SELECT share FROM later")) == "100%"
+
+
+def test_another_programs_queue_is_used_only_if_it_is_up_to_date(shop, project, db):
+    submit(shop.url(), project=project, db=db)
+    with open_project(project) as opened:
+        with opened.database.transaction() as connection:
+            connection.execute(text("COMMENT ON TABLE procrastinate_jobs IS NULL"))
+        jobs.install(opened.database)
+        with opened.database.transaction() as connection:
+            connection.execute(text("DROP FUNCTION procrastinate_register_worker_v1"))
+        with pytest.raises(GleaneryError, match="Migrate them"):
+            jobs.install(opened.database)

@@ -69,7 +69,7 @@ UNTIDY_SCHEMA = """
    first_seen_on: " Date "
    owners: {MANY: True, Key: URL, Fields: {url: {Type: URL, Follow: Yes}, name: Text}}
 """
-SAVED_AS = [("utf-8-sig", "家賃"), ("utf-16", "家賃"), ("cp932", "家賃"), ("cp1252", "Miete für März in €")]
+SAVED_AS = [("utf-8-sig", "家賃"), ("utf-16", "家賃"), ("cp932", "家賃と管理費"), ("cp1252", "Miete für März in €")]
 
 
 @pytest.mark.parametrize(("encoding", "label"), SAVED_AS)
@@ -99,20 +99,51 @@ def test_a_key_in_two_spellings_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "word"),
+    ("encoding", "words"),
     [
-        *(("cp932", word) for word in ("階", "ｴｱｺﾝ", "①", "著者", "㎡", "1LDK駅", "敷金、礼金")),
-        *(("cp1252", word) for word in ("£", "€", "m²", "½", "æøå", "café", "Étage", "owner’s", "Größe")),
-        ("cp1251", "цена квартиры"),
+        ("cp932", "メゾン青葉 101,8.5万円"),
+        ("cp932", "1LDK,敷金、礼金"),
+        ("cp1252", "A Light in the Attic,£51.77"),
+        ("cp1252", "Appartement 3 pièces à Lyon,1 200 €"),
+        ("cp1252", "Café Müller,54 m²"),
+        ("cp1252", "Owner’s choice – new,"),
+        ("cp1251", "Квартира у метро,"),
+        ("cp1250", "Mieszkanie w Łodzi,drugie piętro"),
+        ("gbk", "朝阳区两室一厅,价格面议"),
     ],
 )
-def test_one_word_is_enough_to_tell_a_code_page(tmp_path, encoding, word):
-    (tmp_path / "s.yaml").write_text(text := f"labels: [{word}]\n", encoding)
+def test_a_code_page_is_read_and_the_guess_is_told(tmp_path, caplog, encoding, words):
+    (tmp_path / "s.yaml").write_text(text := f"page,title,price\n1.html,{words}\n", encoding)
     assert read_text(tmp_path / "s.yaml") == text
+    assert "s.yaml is not UTF-8, and was read as" in caplog.text
 
 
-@pytest.mark.parametrize("content", ["a:\nb: 値段".encode("cp932"), "a: Größe 家賃\n".encode() + b"b: Fl\xe4che"])
-def test_an_unclear_encoding_is_named(tmp_path, content):
-    (tmp_path / "s.yaml").write_bytes(content)
-    with pytest.raises(InputError, match=r"s\.yaml:2: the encoding of this line is unclear"):
-        read_text(tmp_path / "s.yaml")
+@pytest.mark.parametrize(
+    "text", ["", "a: +AOk- \x1b$B", "a: £", "a: é", "a: 家", "# x\n" * 60_000 + "a: 家"], ids=range(6)
+)
+def test_utf8_is_never_taken_for_anything_else(tmp_path, caplog, text):
+    (tmp_path / "s.yaml").write_text(text, "utf-8")
+    assert (read_text(tmp_path / "s.yaml"), caplog.text) == (text, "")
+
+
+ALIASES = "fields:\n  a0: {labels: &a0 [a, b, c, d, e, f, g, h, i]}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ALIASES + "".join(f"  a{i}: {{labels: &a{i} [{f'*a{i - 1},' * 9}]}}\n" for i in range(1, 30)),
+        "a0: &a0 {x: y}\n" + "".join(f"a{i}: &a{i} {{<<: [*a{i - 1}, *a{i - 1}]}}\n" for i in range(1, 50)),
+        f"a: &a {'x' * 5000}\nb: [{'*a,' * 500}]",
+    ],
+    ids=["lists", "merges", "one long text"],
+)
+def test_aliases_that_multiply_are_refused(tmp_path, text):
+    (tmp_path / "s.yaml").write_text(text)
+    with pytest.raises(InputError, match=r"s\.yaml:\d+: .*aliases"):
+        load_schema(tmp_path / "s.yaml")
+
+
+def test_ordinary_aliases_work(tmp_path):
+    (tmp_path / "s.yaml").write_text("fields:\n  a: &money {type: money}\n  b: *money\n  c: {<<: *money, many: true}")
+    assert [field.type for field in load_schema(tmp_path / "s.yaml").fields.values()] == ["money"] * 3

@@ -186,3 +186,19 @@ def test_a_bad_address_is_not_quoted(url):
     with pytest.raises(InputError, match="--db needs an address") as raised:
         parsed(url)
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_new_database_that_cannot_hold_all_text_is_refused(postgres_server):
+    with open_database(new_postgres_database(postgres_server)) as database, database.session() as session:
+        session.exec_driver_sql("CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0")
+    with pytest.raises(StoreError, match=r"encoding LATIN1\. Pages need UTF-8"):
+        open_database(f"{postgres_server}/latin")
+
+
+@pytest.mark.parametrize("damage", ["DROP TABLE gleanery_messages", "ALTER TABLE gleanery_messages DROP COLUMN body"])
+def test_a_missing_table_or_column_is_named(database_url, damage):
+    with open_database(database_url) as database:
+        with database.transaction() as connection:
+            connection.exec_driver_sql(damage)
+        with pytest.raises(StoreError, match=r"is missing \(.*gleanery_messages"), database.reading() as connection:
+            connection.execute(tables.messages.select())

@@ -1,8 +1,9 @@
 """A project's records, or its pages, as files."""
 
+import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal, get_args
@@ -41,13 +42,16 @@ def export(
     if path is None and format in ("xlsx", "parquet") and sys.stdout.isatty():
         raise InputError(f"{format} is not text. Name a file with --output.")
     selection = Selection(Path(project), db, table, site, one_per_group)
+    with open_project(project, db) as opened:
+        own_files = opened.own_files()
+        _check_not_among(own_files, [path] if path else [])
     if format == "warc":
         return _export_pages(selection, path)
     if format == "jsonl":
         write_records(selection.records(), path)
         return []
     with selection.flat_tables() as tables:
-        return write_tables(tables, path, format)
+        return write_tables(tables, path, format, own_files)
 
 
 def write_records(records: Iterable[StoredRecord], path: Path | None) -> None:
@@ -55,9 +59,9 @@ def write_records(records: Iterable[StoredRecord], path: Path | None) -> None:
         stream.writelines(f"{dumps(record.as_dict())}\n".encode() for record in records)
 
 
-def write_tables(tables: list[FlatTable], path: Path | None, format: str) -> list[str]:
+def write_tables(tables: list[FlatTable], path: Path | None, format: str, own_files: Sequence[Path] = ()) -> list[str]:
     if format != "xlsx":
-        return _export_each(tables, path, format)
+        return _export_each(tables, path, format, own_files)
     from gleanery.store.export.xlsx_file import write_xlsx
 
     with _opened(path) as stream:
@@ -75,7 +79,13 @@ def _format_of(path: Path | None) -> Format:
     return "jsonl"
 
 
-def _export_each(tables: list[FlatTable], path: Path | None, format: str) -> list[str]:
+def _check_not_among(own_files: Sequence[Path], outputs: Sequence[Path]) -> None:
+    for output in filter(os.path.exists, outputs):
+        if any(file.exists() and output.samefile(file) for file in own_files):
+            raise InputError(f"{output} is one of the project's own files, and was left as it is. Name another file.")
+
+
+def _export_each(tables: list[FlatTable], path: Path | None, format: str, own_files: Sequence[Path]) -> list[str]:
     """A file for each table: in the folder, or beside the named file, which takes the main table."""
     write = _writer_of(format)
     if path is None or (path.exists() and not path.is_file() and not path.is_dir()):
@@ -89,6 +99,7 @@ def _export_each(tables: list[FlatTable], path: Path | None, format: str) -> lis
         paths = [path / f"{name}.{format}" for name in names]
     else:
         paths = [path, *(path.with_name(f"{path.stem}.{name}{path.suffix}") for name in names[1:])]
+    _check_not_among(own_files, paths)
     notes = []
     # No file takes its place before all are written, so that they always fit together.
     with ExitStack() as files:

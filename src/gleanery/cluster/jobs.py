@@ -1,16 +1,18 @@
 """Procrastinate's queue. A job is deferred in the caller's transaction, so it exists only if the reason for it does."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from sqlalchemy import Connection, Select, column, delete, func, literal_column, select, table, text, update
 
-from gleanery.errors import InputError, MissingExtraError
+from gleanery.errors import GleaneryError, InputError, MissingExtraError
 from gleanery.store.db.engine import Database
 from gleanery.store.db.errors import StoreError
 from gleanery.store.db.locks import advisory_lock
@@ -58,10 +60,24 @@ def install(database: Database) -> None:
             select(ours, func.obj_description(ours, literal_column("'pg_class'")))
         ).one()
         # Tables without our comment were made by someone else, who also migrates them.
+        if found and not applied:
+            _check_up_to_date(connection, SchemaManager.get_schema(), database.name)
         due = [file.read_text(encoding="utf-8") for file in migrations if applied and file.name > applied]
         if scripts := due if found else [SchemaManager.get_schema()]:
             for script in (*scripts, f"COMMENT ON TABLE {jobs.name} IS '{migrations[-1].name}'"):
                 connection.exec_driver_sql(script.replace("%", "%%"))
+
+
+def _check_up_to_date(connection: Connection, schema: str, database_name: str) -> None:
+    """Procrastinate records no version, but each of its functions has one in its name."""
+    needed = set(re.findall(r"CREATE (?:OR REPLACE )?FUNCTION (\w+)", schema))
+    present = connection.scalars(text("SELECT proname FROM pg_proc WHERE pg_function_is_visible(oid)"))
+    if missing := needed.difference(present):
+        raise GleaneryError(
+            f"{database_name} has another program's Procrastinate tables, of another version: "
+            f"{min(missing)} is missing. Migrate them to Procrastinate {version('procrastinate')}, "
+            "or give Gleanery a database of its own."
+        )
 
 
 def defer(

@@ -1,25 +1,23 @@
 """Reads the text files that users write, and replaces files whole or not at all."""
 
-import codecs
+import logging
 import os
-import re
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from turbohtml.detect import detect
+import chardet
 
 from gleanery.errors import GleaneryError, InputError
 
-# A few bytes are too little for the detector. These patterns then tell the two commonest code pages by their look.
-_ENOUGH_TO_DETECT = 40
-_LOOKS_JAPANESE = re.compile(
-    rb"(?:[\x00-\x7f]|(?<![a-z])(?:[\x81-\x83\x87-\x98][\x40-\x7e\x80-\xfc]|[\xa6-\xdf]{2,}+)++"
-    rb"(?:[\x99-\x9f\xe0-\xea][\x40-\x7e\x80-\xfc])*+(?![a-z]))*+"
-)
-_NOT_WESTERN = re.compile(rb"[\x81-\x83\x86-\x90\x98-\x9b\x9d-\x9f]|[\x80-\xff]{4}|[a-z][\xa1-\xb3\xb8-\xbf][a-z]")
+# What editors and spreadsheets save: Unicode, or a Windows code page.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "cp874", "cp932", "gb18030", "cp949", "big5", *(f"cp{n}" for n in range(1250, 1259))
+)  # fmt: skip
+_DATABASE_HEADER = b"SQLite format 3\0"
+_log = logging.getLogger(__name__)
 
 
 def read_text(path: str | Path) -> str:
@@ -34,33 +32,14 @@ def read_bytes(path: str | Path) -> bytes:
 
 
 def text_of(content: bytes, path: str | Path) -> str:
-    """The text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
-    try:
-        text = content.decode()
-    except UnicodeDecodeError as error:
-        if not (codec := _codec_of(content)):
-            line = content.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{path}:{line}: the encoding of this line is unclear. Save the file as UTF-8.") from None
-        text = content.decode(codec, "replace")
+    """Return the text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    text = content.decode(encoding := found["encoding"] or "utf-8", "replace")
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")
+    if not content.isascii() and not encoding.lower().startswith("utf"):
+        _log.warning("%s is not UTF-8, and was read as %s. If that is wrong, save it as UTF-8.", path, encoding)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _codec_of(content: bytes) -> str | None:
-    """None if it could as well be one as another, or if it is UTF-8 with a line in something else pasted in."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    beyond_ascii = [character for character in content.decode(errors="replace") if not character.isascii()]
-    is_japanese, is_western = _LOOKS_JAPANESE.fullmatch(content), not _NOT_WESTERN.search(content)
-    if not is_japanese and 2 * beyond_ascii.count("\ufffd") < len(beyond_ascii):
-        return None
-    if len(beyond_ascii) < _ENOUGH_TO_DETECT:
-        if is_japanese and is_western:
-            return None
-        if is_japanese or is_western:
-            return "cp932" if is_japanese else "cp1252"
-    return detect(content).codec or "utf-8"  # what is no text at all is refused by its zero bytes
 
 
 def write_text(path: str | Path, text: str) -> None:
@@ -76,6 +55,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         if path.exists() and not path.is_file():
             yield path  # a pipe or a device must be written, not replaced
+        elif _is_database(path):
+            raise InputError(f"{path} is a database, and was left as it is. Name another file.")
         else:
             with _draft_of(path.resolve()) as draft:
                 yield draft
@@ -83,6 +64,17 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
     except OSError as error:
         raise GleaneryError(f"{path}: cannot be written: {error.strerror or error}.") from None
+
+
+def _is_database(path: Path) -> bool:
+    """Tell whether it is an SQLite file, or a journal of one."""
+    real = path.resolve()
+    if real.name.endswith(("-wal", "-shm", "-journal")):
+        real = real.with_name(real.name.rpartition("-")[0] or real.name)
+    if not real.is_file():
+        return False
+    with real.open("rb") as file:
+        return file.read(len(_DATABASE_HEADER)) == _DATABASE_HEADER
 
 
 @contextmanager

@@ -41,6 +41,15 @@ class Project:
     def recipe_path(self, site_name: str) -> Path:
         return self.folder / _RECIPES / f"{site_name}.yaml"
 
+    def own_files(self) -> list[Path]:
+        """List the files that the project is made of, and those that its settings name."""
+        files = [self.folder / PROJECT_FILE, self.folder / _LOCK, *(self.folder / _RECIPES).glob("*")]
+        if self.database.is_sqlite:
+            files += [Path(self.database.name + ending) for ending in ("", "-wal", "-shm")]
+        for site in self.file.sites():
+            files += [*site.settings.paths().values(), *([Path(site.schema)] if site.schema else [])]
+        return [file for file in files if file.is_file()]
+
 
 def open_project(folder: Path | str = ".", db: str | None = None) -> Project:
     """For reading, which works while a harvest runs."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gleanery.recipe.rule import Rule
+from gleanery.schema.patterns import first_match
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 _NEXT_FACT = re.compile(r"\s[|·•]\s|｜|[〉】]")
@@ -47,8 +48,7 @@ def split(text: str, delimiter: str) -> list[str]:
 
 
 def matched(pattern: str, text: str) -> str:
-    found = re.search(pattern, text)
-    return (found[1 if found.re.groups else 0] or "") if found else ""
+    return first_match(pattern, text)
 
 
 def _places_of(label: str, text: str) -> Iterator[int]:

@@ -13,6 +13,7 @@ from gleanery.page.tree import parse_html
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
 from gleanery.schema import Field
+from gleanery.schema.patterns import pattern_mistake
 
 _CHECKSUM = "checksum"
 _SOURCES = ("xpath", "data", "url")
@@ -93,10 +94,8 @@ def _complaints(rule: Rule) -> Iterator[tuple[str, str]]:
     if rule.data and not _DATA_PATH.match(rule.data):
         yield "data", f'has the data path "{rule.data}". It must start with json-ld/TYPE or script/NAME.'
     for key in ("url", "pattern"):
-        try:
-            re.compile(getattr(rule, key) or "")
-        except (re.error, OverflowError) as error:
-            yield key, f'has a "{key}" that is not a regular expression: {error}.'
+        if mistake := pattern_mistake(getattr(rule, key) or ""):
+            yield key, f'has a "{key}" that is not a regular expression: {mistake}.'
     if not 0 <= (rule.confidence or 0) <= 1:
         yield "confidence", "has a confidence that is not between 0 and 1. Remove it."
     if rule.position == 0:

@@ -6,6 +6,7 @@ from gleanery.errors import likely_fix
 from gleanery.schema.layout import ADDRESS, SITE, layout_of
 from gleanery.schema.mistake import KeyPath, SchemaMistake
 from gleanery.schema.model import Duplicates, Field, Schema
+from gleanery.schema.patterns import pattern_mistake
 
 _TOLERANCE = re.compile(r"\d+(\.\d+)? ?%?")
 _MEASURED_TYPES = ("integer", "number", "year", "money", "area")
@@ -49,10 +50,8 @@ def _complaints(field: Field, siblings: dict[str, Field], is_linked: bool) -> di
     for hint in ("key", "table", "link_table"):
         if getattr(field, hint):
             found[hint] = f'has "{hint}", which is for a nested record. Give it "fields", or move "{hint}" up a level.'
-    try:
-        re.compile(field.pattern or "")
-    except (re.error, OverflowError) as error:
-        found["pattern"] = f"has a pattern that is not a regular expression: {error}."
+    if mistake := pattern_mistake(field.pattern or ""):
+        found["pattern"] = f"has a pattern that is not a regular expression: {mistake}."
     if field.choices and field.type != "text":
         found["choices"] = f'has choices, so its type must be "text", not "{field.type}".'
     if any(not word.strip() for choice, wordings in field.choices.items() for word in (choice, *wordings)):

@@ -13,11 +13,20 @@ from zstandard import (
     ZstdCompressionParameters,
     ZstdCompressor,
     ZstdDecompressor,
+    ZstdError,
 )
 
+from gleanery.errors import GleaneryError
+
 # The quickest level, with a table that is large enough to find a whole page's phrases again.
-_WITH_A_DICTIONARY = ZstdCompressionParameters.from_level(1, hash_log=16, window_log=21, write_content_size=True)
+_WITH_A_DICTIONARY = ZstdCompressionParameters.from_level(
+    1, hash_log=16, window_log=21, write_content_size=True, write_checksum=True
+)
 _CODECS_KEPT = 12  # making one costs more than using it, but each holds up to a megabyte, and threads can't share one
+
+
+class DamagedData(GleaneryError, ValueError):
+    """A frame does not decompress, or fails its checksum."""
 
 
 def compressed(data: bytes, dictionary: bytes | None = None) -> bytes:
@@ -26,13 +35,27 @@ def compressed(data: bytes, dictionary: bytes | None = None) -> bytes:
 
 
 def decompressed(frame: bytes, dictionary: bytes | None = None) -> bytes:
-    return _decompressor(dictionary, get_ident()).decompress(frame)
+    try:
+        return _decompressor(dictionary, get_ident()).decompress(frame)
+    except (ZstdError, MemoryError, OverflowError, SystemError, TypeError):  # a frame may state any size
+        raise DamagedData(
+            "A stored page or text is damaged. Harvest again, or run: gleanery search --rebuild"
+        ) from None
+
+
+def is_whole(frame: bytes, dictionary: bytes | None = None) -> bool:
+    try:
+        decompressed(frame, dictionary)
+    except DamagedData:
+        return False
+    return True
 
 
 @lru_cache(maxsize=_CODECS_KEPT)
 def _compressor(dictionary: bytes | None, _thread: int) -> ZstdCompressor:
     if dictionary is None:
-        return ZstdCompressor(level=1)  # the default level takes half as long again, to save a fiftieth
+        # The default level takes half as long again, to save a fiftieth.
+        return ZstdCompressor(level=1, write_checksum=True)
     content = _content_of(dictionary)
     content.precompute_compress(compression_params=_WITH_A_DICTIONARY)
     return ZstdCompressor(dict_data=content, compression_params=_WITH_A_DICTIONARY)

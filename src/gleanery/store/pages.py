@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, tuple_, update
 
 from gleanery.page import Page
-from gleanery.store.compression import compressed, decompressed
+from gleanery.store.compression import compressed, decompressed, is_whole
 from gleanery.store.db.bulk import insert_into, is_among, update_rows, upsert
 from gleanery.store.tables import contents, dictionaries, pages, unchecked, versions
 
@@ -110,7 +110,9 @@ def facts_with(connection: Connection, site_id: int, fingerprints: Collection[st
 
 
 def pages_at(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, StoredPage]:
-    return {page.facts.key: page for page in _pages(connection, site_id, [pages.c.key.in_(keys)])} if keys else {}
+    """Return those of the pages that are stored and undamaged."""
+    found = _pages(connection, site_id, [pages.c.key.in_(keys)]) if keys else []
+    return {page.facts.key: page for page in _undamaged(found)}
 
 
 def pages_after(
@@ -120,13 +122,16 @@ def pages_after(
 
     `not_with` leaves out those that were extracted with it, and those that wait for the check for drift.
     """
-    conditions = [pages.c.key >= _SMALLEST_KEY if key is None else pages.c.key > key]
-    if kind:
-        conditions.append(pages.c.kind == kind)
+    conditions = [pages.c.kind == kind] if kind else []
     if not_with:
         conditions.append(pages.c.extracted_with.is_distinct_from(not_with))
         conditions.append(pages.c.key.not_in(select(unchecked.c.key).where(unchecked.c.site_id == site_id)))
-    return _pages(connection, site_id, conditions, limit)
+    start = pages.c.key >= _SMALLEST_KEY if key is None else pages.c.key > key
+    while found := _pages(connection, site_id, [start, *conditions], limit):
+        if whole := _undamaged(found):
+            return whole
+        start = pages.c.key > found[-1].facts.key
+    return []
 
 
 def count_unextracted(connection: Connection, site_id: int, rules: str) -> int:
@@ -175,6 +180,11 @@ def _pages(
     return [StoredPage(PageFacts(*facts), body, dictionary, has_text) for *facts, body, has_text in rows]
 
 
+def _undamaged(found: list[StoredPage]) -> list[StoredPage]:
+    """A damaged page counts as not stored, so the next harvest fetches it afresh."""
+    return [page for page in found if is_whole(page.compressed, page.dictionary)]
+
+
 def add_versions(connection: Connection, replaced: Iterable[StoredPage]) -> None:
     names = ("site_id", "key", "fetched_at", "content_type")
     rows = [{name: getattr(page.facts, name) for name in names} | {"body": page.compressed} for page in replaced]
@@ -217,11 +227,13 @@ def listed_pages(
 
 def dictionary_of(connection: Connection, site_id: int) -> bytes | None:
     found: bytes | None = connection.scalar(select(dictionaries.c.body).where(dictionaries.c.site_id == site_id))
-    return found
+    return found if found and is_whole(found) else None
 
 
 def offer_dictionary(connection: Connection, site_id: int, body: bytes) -> bytes | None:
     """Gives the site's dictionary, which is of this page unless it had one already."""
     offer = insert_into(connection.dialect, dictionaries).values(site_id=site_id, body=compressed(body[:_LARGEST]))
     connection.execute(offer.on_conflict_do_nothing())
+    if dictionary_of(connection, site_id) is None:  # it is damaged
+        connection.execute(update(dictionaries).filter_by(site_id=site_id).values(body=compressed(body[:_LARGEST])))
     return dictionary_of(connection, site_id)

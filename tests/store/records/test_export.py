@@ -149,3 +149,30 @@ def test_a_wrong_call_leaves_the_output_alone(project, tmp_path):
         export(project.folder, tmp_path / "a.txt")
     with pytest.raises(GleaneryError, match="cannot be written"):
         export(project.folder, output / "a.csv")
+
+
+@pytest.mark.parametrize("name", ["gleanery.yaml", "recipes/a.test.yaml", "link", "other.db", "other.db-wal"])
+@pytest.mark.parametrize("format", ["jsonl", "csv", "warc"])
+def test_an_export_never_replaces_a_project_file_or_a_database(tmp_path, name, format):
+    with writing_to(tmp_path, create=True) as opened:
+        opened.file.save()
+        Shelf(opened.database, SCHEMA).write(page("/1", FIRST))
+    (tmp_path / "recipes").mkdir()
+    (tmp_path / "recipes/a.test.yaml").write_text("format: 1")
+    (tmp_path / "link").symlink_to("gleanery.db")
+    (tmp_path / "other.db").write_bytes((tmp_path / "gleanery.db").read_bytes())
+    (tmp_path / "other.db-wal").write_text("log")
+    before = (tmp_path / name).read_bytes()
+    with pytest.raises(InputError, match="left as it is"):
+        export(tmp_path, tmp_path / name, format=format)
+    assert (tmp_path / name).read_bytes() == before
+
+
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_a_number_that_rounds_up_past_parquets_digits_is_counted(tmp_path, sign):
+    pytest.importorskip("pyarrow")
+    with writing_to(tmp_path, create=True) as opened:
+        opened.file.save()
+        number = Decimal(f"{sign}{'9' * 20}.{'9' * 19}")
+        Shelf(opened.database, "{name: n, fields: {x: number}}").write(page("/1", {"x": number}))
+    assert "1 numbers were too long" in export(tmp_path, tmp_path / "n.parquet")[0]

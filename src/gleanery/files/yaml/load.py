@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from itertools import chain
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -15,6 +16,7 @@ from gleanery.files.yaml.entry import Entry
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 _DEEPEST = 64
+_MAX_ADDED_BY_ALIASES = 200_000
 _ODD_INDENT = re.compile(r"^ *[\u00a0\u3000]", re.MULTILINE)
 _TYPOGRAPHIC_QUOTES = re.compile(r"[“„‘‚].*[”“’‘]")
 _RAW_IN_JSON_ONLY = re.compile(r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
@@ -27,7 +29,10 @@ def parse_yaml(text: str, file: str) -> Entry:
         raise InputError(f"{file}:{line}: the line is indented with a wide or no-break space. Use plain spaces.")
     try:
         node = compose(text)
-        return Entry(None, file, 1) if node is None else _entry(node, file, node.start_mark.line + 1, 0)
+        if node is None:
+            return Entry(None, file, 1)
+        _check_aliases(node, len(text), file)
+        return _entry(node, file, node.start_mark.line + 1, 0)
     except MarkedYAMLError as error:
         raise _syntax_error(error, text, file) from None
     except ReaderError as error:
@@ -53,6 +58,27 @@ def is_json(text: str) -> bool:
 def _as_yaml(json_text: str) -> str:
     """JSON is YAML but for its tabs, and for a few characters that YAML wants escaped."""
     return _RAW_IN_JSON_ONLY.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text.replace("\t", " "))
+
+
+def _check_aliases(root: Any, length: int, file: str) -> None:
+    """Refuse a text whose aliases would make it far longer than it is. Each node is measured once."""
+    sizes: dict[int, int] = {}
+
+    def size_of(node: Any) -> int:
+        if isinstance(node, ScalarNode):
+            return len(node.value) + 1
+        if id(node) not in sizes:
+            sizes[id(node)] = 0  # for a node that contains itself, which is refused by its depth
+            inner = node.value if isinstance(node, SequenceNode) else chain.from_iterable(node.value)
+            sizes[id(node)] = 1 + sum(map(size_of, inner))
+        if sizes[id(node)] > length + _MAX_ADDED_BY_ALIASES:
+            raise InputError(
+                f"{file}:{node.start_mark.line + 1}: its aliases (*name) "
+                f"add more than {_MAX_ADDED_BY_ALIASES:,} characters. Use fewer of them."
+            )
+        return sizes[id(node)]
+
+    size_of(root)
 
 
 def _entry(node: Any, file: str, line: int, depth: int) -> Entry:

@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from gleanery.errors import InputError, MissingExtraError
-from gleanery.store.db.errors import StoreError, explained
+from gleanery.store.db.errors import NEEDS_UTF8, StoreError, explained
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.migrations import FORMAT, format_of, migrate
 
@@ -116,11 +116,21 @@ def open_database(location: str | Path, *, create: bool = True) -> Database:
         if found != FORMAT:
             with database.transaction() as connection:
                 advisory_lock(connection, "format")  # workers that start together all find an empty database
+                if found is None:
+                    _check_encoding(connection, database.name)
                 migrate(connection)
     except BaseException:
         database.close()
         raise
     return database
+
+
+def _check_encoding(connection: Connection, name: str) -> None:
+    """Refuse a new database that could not hold every page's text. SQL_ASCII takes any bytes."""
+    if connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise StoreError(f"{name} has the encoding {encoding}. {NEEDS_UTF8}")
 
 
 def database_url(text: str) -> URL:

@@ -66,6 +66,8 @@ def _fitted(column: FlatColumn, value: Any, misfits: Counter[str]) -> Any:
     else:
         fits = value.adjusted() < _DIGITS - _PLACES
         fitted = value.quantize(Decimal(1).scaleb(-_PLACES), context=EXACT) if fits else None
+        if fitted is not None and fitted.adjusted() >= _DIGITS - _PLACES:  # rounding up has added a digit
+            fitted = None
     if fitted != value:
         misfits[column.name] += 1
     return fitted
