@@ -105,7 +105,7 @@ def test_a_key_in_two_spellings_is_refused(tmp_path):
         ("cp932", "1LDK,敷金、礼金"),
         ("cp1252", "A Light in the Attic,£51.77"),
         ("cp1252", "Appartement 3 pièces à Lyon,1 200 €"),
-        ("cp1252", "Café Müller,54 m²"),
+        ("cp1252", "Helle Wohnung in München,Wohnfläche 54 m²"),
         ("cp1252", "Owner’s choice – new,"),
         ("cp1251", "Квартира у метро,"),
         ("cp1250", "Mieszkanie w Łodzi,drugie piętro"),
