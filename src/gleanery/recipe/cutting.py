@@ -39,8 +39,13 @@ def beside(text: str, label: str, side: str) -> str:
     return ""
 
 
-def split(text: str, delimiter: str) -> list[str]:
-    """A delimiter within brackets, or a comma within a number, divides nothing."""
+def split(text: str, delimiter: str | tuple[str, ...]) -> list[str]:
+    """Divide the text at a delimiter, or at any of several, except within brackets and at a comma within a number."""
+    if not isinstance(delimiter, str):
+        parts = [text]
+        for mark in filter(None, sorted(delimiter, key=len, reverse=True)):
+            parts = [part for whole in parts for part in split(whole, mark)]
+        return parts
     hidden = _BRACKETS.sub(lambda brackets: "\0" * len(brackets[0]), text) if delimiter != "\n" else text
     pattern = r"(?<!\d),|,(?!\d)" if delimiter == "," else re.escape(delimiter)
     edges = [0, *(edge for found in re.finditer(pattern, hidden) for edge in found.span()), len(text)]

@@ -19,11 +19,15 @@ class Rule(BaseModel):
     url: str | None = None
     """A regular expression over the page's address; its first group is the value."""
     label: str | None = None
+    picture: bool = False
+    """The node is an `img`, and the value is its address, wherever a lazy loader keeps it."""
+    omit: str | None = None
+    """A tag whose elements are no part of the node's text, as `sup` is where it holds footnote marks."""
     joined: bool = False
     """All the nodes together are one value, as the paragraphs under a heading are."""
     side: Literal["after", "before"] | None = None
     """The label is part of the node's own text, and the value stands on this side of it."""
-    delimiter: str | None = None
+    delimiter: str | tuple[str, ...] | None = None
     position: int | None = None
     """Which of the delimited parts is the value: 1 is the first, -1 the last."""
     pattern: str | None = None

@@ -11,6 +11,7 @@ from gleanery.page.tables import filled_row
 from gleanery.page.text import STRUCK_TAGS, UNSEEN_TAGS, lines_of, squeeze
 from gleanery.page.tree import Element, Node
 from gleanery.recipe.cutting import matched
+from gleanery.recipe.images import image_address
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
 
@@ -22,7 +23,7 @@ _OUTWARD = ("$", "ancestor", "preceding")
 def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
     """The text of each node that has any, with a line for each block."""
     if rule.xpath:
-        texts: Iterable[str] = map(_text_of, _selected(rule, _start_of(rule.xpath, page, node)))
+        texts: Iterable[str] = (text_at(rule, found) for found in _selected(rule, _start_of(rule.xpath, page, node)))
     elif rule.data:
         texts = page.embedded.select(rule.data)
     else:
@@ -56,8 +57,13 @@ def _start_of(xpath: str, page: Page, node: Node) -> Node:
     return node
 
 
-def _text_of(found: Node | str) -> str:
-    return squeeze(found) if isinstance(found, str) else "\n".join(lines_of(found, _NO_PART_OF_A_VALUE))
+def text_at(rule: Rule, found: Node | str) -> str:
+    """Return the text of a node or attribute that the rule has selected."""
+    if isinstance(found, str):
+        return squeeze(found)
+    if rule.picture:
+        return image_address(found) if isinstance(found, Element) else ""
+    return "\n".join(lines_of(found, _NO_PART_OF_A_VALUE | {rule.omit} if rule.omit else _NO_PART_OF_A_VALUE))
 
 
 def _wrapped(start: Element, span: int, starts: set[Element]) -> Element:

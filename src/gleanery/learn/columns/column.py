@@ -41,12 +41,14 @@ class Locator(NamedTuple):
     xpath: str | None = None
     label: str | None = None
     side: Literal["after", "before"] | None = None
-    delimiter: str | None = None
+    delimiter: str | tuple[str, ...] | None = None
     position: int | None = None
     pattern: str | None = None
     data: str | None = None
     url: str | None = None
     joined: bool = False
+    picture: bool = False
+    omit: str | None = None
 
     def as_rule(self) -> Rule:
         return Rule(**{key: value for key, value in self._asdict().items() if key != "hold"})
