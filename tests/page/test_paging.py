@@ -1,7 +1,7 @@
 import pytest
 
 from gleanery.page import Page
-from gleanery.page.paging import next_page
+from gleanery.page.paging import CONTROLS, next_control, next_page
 
 S = "https://shop.test"
 
@@ -44,3 +44,30 @@ def test_the_next_page(here, markup, wanted):
 def test_a_page_without_an_address_can_give_only_an_absolute_link():
     assert next_page(Page(b'<a href="?page=2">Next</a>')) is None
     assert next_page(Page(f'<a href="{S}/?page=2">Next</a>'.encode())) == f"{S}/?page=2"
+
+
+@pytest.mark.parametrize(
+    ("markup", "label", "is_sure"),
+    [
+        ("<button>Previous</button> Page 1 of 6 <button>Next</button>", "Next", True),
+        ("<button onclick='go(2)'>Next</button>", "Next", False),
+        ("<span>1</span> <a href=\"javascript:__doPostBack('grid','Page$2')\">2</a>", "2", True),
+        ("<ul class=pagination><li><a href=#>1</a><li><a href=#>2</a><li><a href=#>3</a></ul>", "2", True),
+        ("<button aria-label='Go to next page'><svg></svg></button>", "", True),
+        ("<form method=post><input type=hidden name=p value=2><button name=page>次へ</button></form>", "次へ", True),
+        ("<div class=pager><span onclick='turn()'>›</span></div>", "›", False),
+        ("Page 6 of 6 <button disabled>Next</button>", None, None),
+        ("<ul class=pager><li class=disabled><a href=#>Next</a></ul>", None, None),
+        ("<div class=pager><a href=/list>1</a> <span>Next</span></div>", None, None),
+        ("<div class=carousel><button>Next</button></div>", None, None),
+        ("<form><input required name=a> Step 1 of 3 <button>Next</button></form>", None, None),
+        ("Rate it: <button>1</button><button>2</button><button>3</button>", None, None),
+        ("<button>Next</button> <a href='/list?page=2'>Next page</a>", None, None),
+    ],
+)
+def test_the_control_that_turns_a_page_is_told_from_others(markup, label, is_sure):
+    page = Page(markup.encode(), "https://shop.test/list")
+    found = next_control(page)
+    assert (found and (page.document.select(CONTROLS)[found.place].text, found.is_sure)) == (
+        None if label is None else (label, is_sure)
+    )

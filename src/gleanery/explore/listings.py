@@ -9,7 +9,7 @@ from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.traps import filters_of, is_reordered, meaning_of
 from gleanery.page import Page
 from gleanery.page.paging import next_page
-from gleanery.page.urls import url_key, web_url
+from gleanery.page.urls import url_key
 
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
@@ -55,9 +55,7 @@ class ItemFinder:
             if piece.href and piece.zone != "chrome":
                 references.setdefault(piece.place, []).append(piece.href)
                 are_items |= {piece.place} if piece.tag in HEADINGS else set()
-        urls = {
-            place: dict.fromkeys(web_url(link, page.base_url) for link in links) for place, links in references.items()
-        }
+        urls = {place: dict.fromkeys(page.link_to(link) for link in links) for place, links in references.items()}
         runs = {}
         for place, found in urls.items():
             run = [url for url in found if url and url in wanted]

@@ -11,7 +11,7 @@ from gleanery.page.decoding import encode
 from gleanery.page.page import Page
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
-from gleanery.page.urls import origin_of, plainly_joined, web_url
+from gleanery.page.urls import origin_of, plainly_joined, route_of, web_url
 
 _LINKING = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href], frame[src], iframe[src]"
 _MARKED_NOFOLLOW = "a[rel*=nofollow i], area[rel*=nofollow i], link[rel*=nofollow i]"
@@ -47,6 +47,11 @@ def links_of(page: Page) -> list[Link]:
         earlier = links.setdefault(link.url, link)
         if earlier is not link and (not earlier.text or earlier.nofollow):
             links[link.url] = Link(link.url, earlier.text or link.text, earlier.nofollow and link.nofollow)
+    for element in document.select("a[href*='#']") if page.has_routes else ():
+        if (url := page.link_to(element.attr("href") or "")) and route_of(url):
+            text = squeeze(element.text)[:_LONGEST_TEXT]
+            if url not in links or not links[url].text:
+                links[url] = Link(url, text, element in unfollowed)
     if any(says_nofollow(meta.attr("content") or "") for meta in document.select(_ROBOTS_META)):
         return [link._replace(nofollow=True) for link in links.values()]
     return list(links.values())

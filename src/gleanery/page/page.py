@@ -9,7 +9,10 @@ from gleanery.page.embedded import Embedded
 from gleanery.page.language import language_of
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, parse_html
-from gleanery.page.urls import plainly_joined
+from gleanery.page.urls import plainly_joined, routed_url, web_url
+
+ROUTES_MARK = "gleanery-routes"
+"""The name of a meta tag that rendering adds to a page whose `#/` links lead to pages of their own."""
 
 
 class Page:
@@ -54,6 +57,14 @@ class Page:
         """What the page's relative links are relative to."""
         base = self.document.select_one("base[href]")
         return (_joined(self.url, base.attr("href") or "") if base else None) or self.url
+
+    @cached_property
+    def has_routes(self) -> bool:
+        return self.document.select_one(f"head > meta[name={ROUTES_MARK}]") is not None
+
+    def link_to(self, reference: str) -> str | None:
+        """Return the address of the page that a link leads to, if that is a web page."""
+        return (routed_url if "#" in reference and self.has_routes else web_url)(reference, self.base_url)
 
     def absolute(self, reference: str) -> str | None:
         """The absolute form of a link on this page, if it has one."""

@@ -11,7 +11,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 from gleanery.page.page import Page
 from gleanery.page.tree import Element, Text
-from gleanery.page.urls import url_key, web_url
+from gleanery.page.urls import route_of, url_key
+
+NEXT_MARK = "gleanery-next"
+"""The id of a `<link>` that settles which page is the next: with no `href`, none is. Gleanery itself adds it."""
+CONTROLS = "a, button, input[type=submit], input[type=button], input[type=image], [onclick], [role=button], li, span"
 
 _ENOUGH = 4
 _OUTRIGHT = 4
@@ -30,6 +34,9 @@ _PAGER_NAME = re.compile("pagin|pager|paging|page-?_?(?:n[aru]|link|list|item|ba
 _OTHER_NAME = re.compile("carousel|slide|swiper|slick|gallery|calendar|lightbox", re.I)
 _CURRENT_NAME = re.compile(r"current|(?<!in)active|selected|\b(?:cur|on|now|this)\b", re.I)
 _PAGE_KEY = re.compile(r"(?:pag\w*|pg\w*|pn|seite|trang|offset|start\w*|from|skip|(?<![a-z])p)[\W_]*$", re.I)
+_POSITION = re.compile(r"([^\W\d]*)\W*\b\d{1,6}\s*(?:/|[^\W\d]{1,4})\s*\d{1,6}")  # Page 1 of 6
+_ENTRY_FIELDS = "textarea, [required], input:is([type=password], [type=email], [type=tel], [type=radio], [type=file])"
+_HANDLERS = ("href", "onclick", "name", "value", "formaction", "hx-get", "hx-post")
 _DIGITS = re.compile(r"(\d{1,9})")
 
 
@@ -40,8 +47,17 @@ class _Words(NamedTuple):
     away: re.Pattern[str]
 
 
+class NextControl(NamedTuple):
+    """`place` is its place among the page's `CONTROLS`. `is_sure`: more than the word "next" shows it to be a pager."""
+
+    place: int
+    is_sure: bool
+
+
 def next_page(page: Page) -> str | None:
     """The absolute address of the next page of this list or thread, but not that of the next article or product."""
+    if settled := page.document.select_one(f"link#{NEXT_MARK}"):
+        return settled.attr("href") or None
     evidence: dict[str, dict[str, int]] = defaultdict(dict)
     marked = set(page.document.select(_MARKED))
     for link in page.document.select("a[href], link[rel~=next i][href]"):
@@ -57,6 +73,74 @@ def next_page(page: Page) -> str | None:
     scores = {url: _score(signs, _likeness(url, page.url)) for url, signs in evidence.items()}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= _ENOUGH else None
+
+
+def next_control(page: Page, number: int = 2) -> NextControl | None:
+    """Find an enabled control with no address that leads to the list's page `number`, unless a link leads there."""
+    scores: dict[int, int] = {}
+    for place, control in enumerate(page.document.select(CONTROLS)):
+        if (
+            len(text := " ".join((control.attr("value") or "" if control.tag == "input" else control.text).split()))
+            < 30
+        ):
+            scores[place] = _control_score(control, text, number, page)
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] < _ENOUGH - 1:
+        return None
+    if page.document.select_one(f"link#{NEXT_MARK}") or next_page(page):
+        return None
+    return NextControl(best, scores[best] >= _ENOUGH)
+
+
+def _control_score(control: Element, text: str, number: int, page: Page) -> int:
+    handler = " ".join(f"{name}={value}" for name, value in control.attrs.items() if _is_handler(name))
+    if text == str(number) or (text in ("...", "…") and re.search(rf"\D{number}\b", handler)):
+        signs = {"number": 2} if _has_number_before(control, number - 1) else {}
+    else:
+        is_candidate = len(text) < 3 or _wording(text) > 1
+        signs = (
+            _signs_of(control, text or control.attr("alt") or "", page) if is_candidate and not text.isdigit() else {}
+        )
+    if not signs or control.select_one(CONTROLS.removesuffix(", li, span")) or _is_inert(control, page):
+        return 0
+    signs |= _signs_around(control)
+    if "page" in handler.lower() or _PAGER_NAME.search(handler) or _states_position(control):
+        signs["paging"] = 1
+    is_surely_a_pager = "paging" in signs or signs.get("surroundings") == 1 or signs.get("wording") == _OUTRIGHT
+    form = control.closest("form")
+    if not is_surely_a_pager and (control.tag in ("li", "span") or (form and form.select_one(_ENTRY_FIELDS))):
+        return 0  # plain text, or a step of a questionnaire
+    score = sum(signs.values()) + ("number" in signs and is_surely_a_pager)
+    return score if is_surely_a_pager else min(score, _ENOUGH - 1)
+
+
+def _is_handler(attribute: str) -> bool:
+    return attribute in _HANDLERS or attribute.startswith("data-")
+
+
+def _is_inert(control: Element, page: Page) -> bool:
+    """Whether it is disabled, hidden, a link with an address of its own, or text that only stands in for a control."""
+    if control.closest("[disabled], [hidden], [style*='display:none'], [style*='display: none']"):
+        return True
+    if (link := control.closest("a[href]")) and (url := _address(link, page)) and not _is_here(url, page):
+        return True
+    if control.tag in ("li", "span") and not control.matches("[onclick], [role=button]"):
+        return not control.matches("[tabindex], [data-page], [class*=next i], [class*=number i]") or bool(
+            control.closest("a, button")
+        )
+    return False
+
+
+def _has_number_before(control: Element, number: int) -> bool:
+    texts = (node.data for node in islice(control.preceding, 20) if type(node) is Text and node.data.strip())
+    return str(number) in _DIGITS.findall(next(texts, "")[-_LONGEST_LABEL:])
+
+
+def _states_position(control: Element) -> bool:
+    """Whether a text such as "Page 1 of 6" stands beside it, and not one such as "Step 1 of 3"."""
+    beside = (*islice(control.previous_siblings, 4), *islice(control.next_siblings, 4))
+    texts = (text for node in beside if len(text := node.text.strip()) <= _LONGEST_LABEL)
+    return any((found := _POSITION.search(text)) and _wording(found[1]) >= 0 for text in texts)
 
 
 def _score(signs: dict[str, int], likeness: int) -> int:
@@ -91,7 +175,8 @@ def _words() -> _Words:
 
 def _address(link: Element, page: Page) -> str | None:
     reference = (link.attr("href") or "").strip()
-    return web_url(reference, page.base_url) if reference and not reference.startswith("#") else None
+    is_anchor = reference.startswith("#") and not (route_of(reference) and page.has_routes)
+    return page.link_to(reference) if reference and not is_anchor else None
 
 
 def _is_here(url: str, page: Page) -> bool:
@@ -164,6 +249,7 @@ def _signs_around(link: Element) -> dict[str, int]:
 
 def _likeness(url: str, here: str | None) -> int:
     """How much the address looks like that of this list's next page."""
+    url, here = url.replace("#", ""), here and here.replace("#", "")  # a route counts as a path
     there = urlsplit(url)
     numbers = _numbers_in(url)
     paged = {key: number for key, number in numbers.items() if _PAGE_KEY.search(key[-20:])}

@@ -25,6 +25,7 @@ _FILE_ENDINGS = frozenset({
     "msi", "odp", "ods", "odt", "ogg", "pdf", "png", "ppt", "pptx", "rar", "rpm", "rtf", "svg", "tar", "tgz", "tif",
     "tiff", "ttf", "wav", "webm", "webp", "wmv", "woff", "woff2", "xls", "xlsx", "xz", "zip",
 })  # fmt: skip
+_ROUTE = re.compile(r"#(?:!/?|/)[^/?]")
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # Only names that never choose content: `sid` and `ref` often do.
 _NOISE = re.compile(
@@ -50,15 +51,27 @@ def web_url(reference: str, base: str | None = None) -> str | None:
     return url
 
 
+def route_of(url: str) -> str:
+    """Return the fragment if it looks like a script's name for a page, as `#/p/3` and `#!p/3` do; or else ""."""
+    at = url.find("#")
+    return url[at:] if at >= 0 and _ROUTE.match(url, at) else ""
+
+
+def routed_url(reference: str, base: str | None = None) -> str | None:
+    """Return what `web_url` does, but keep a fragment that is a route."""
+    url, route = web_url(reference, base), route_of(reference.strip())
+    return join_url(url, route) if url and route else url
+
+
 def typed_url(text: str) -> str | None:
     """The address that a person means by `shop.test/sale`. Without a scheme it is HTTPS, except on this machine."""
     text = _ORIGIN_AS_TYPED.sub(_in_plain_width, text.strip(), count=1)
     if "://" in text:
-        return web_url(text)
+        return routed_url(text)
     if not _TYPED_HOST.match(text):
         return None
     is_local = text.lower().startswith(("localhost", "127.", "[::1]"))
-    return web_url(f"{'http' if is_local else 'https'}://{text}")
+    return routed_url(f"{'http' if is_local else 'https'}://{text}")
 
 
 def _in_plain_width(origin: re.Match[str]) -> str:
@@ -71,7 +84,7 @@ def address_on_site(text: str, site_url: str) -> str | None:
     typed = typed_url(text)
     if typed and "://" not in text and host_of(typed).removeprefix("www.") == host_of(site_url).removeprefix("www."):
         return site_url.partition(":")[0] + typed[typed.index(":") :]
-    return web_url(text.strip(), site_url)
+    return routed_url(text.strip(), site_url)
 
 
 def plainly_joined(base: str, reference: str) -> str | None:
@@ -105,12 +118,13 @@ def origin_of(url: str) -> str:
 def url_key(url: str) -> str:
     """The same string for all spellings of one address. It is for comparing: fetch the address as it was written.
 
-    A trailing slash and the case of the path are kept, because servers tell those apart.
+    A trailing slash and the case of the path are kept, because servers tell those apart. So is a `#/` route.
     """
     if _is_plain(url):
         return url
     if (parsed := web_url(url)) is None:
         return url
+    route = _ESCAPE_OR_UNSAFE.sub(_one_spelling, route_of(routed_url(url) or "")) if "#" in url else ""
     origin = origin_of(parsed)
     path, _, query = _ESCAPE_OR_UNSAFE.sub(_one_spelling, parsed[len(origin) :]).partition("?")
     if ";" in path:
@@ -118,7 +132,7 @@ def url_key(url: str) -> str:
     pairs = dict.fromkeys(pair for pair in query.replace("%20", "+").split("&") if pair and not _NOISE.match(pair))
     # The sort is stable, since the order of one name's values can matter.
     query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
-    return f"{origin}{path}?{query}" if query else origin + path
+    return f"{origin}{path}?{query}{route}" if query else origin + path + route
 
 
 def _is_plain(url: str) -> bool:

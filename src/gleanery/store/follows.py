@@ -42,8 +42,11 @@ def unfetched_follows(connection: Connection, site_id: int, paths: Collection[st
         urls.c.site_id == site_id, urls.c.key == follows.c.url_key, urls.c.run == run, urls.c.state != "dropped"
     )
     is_met = is_met.where((urls.c.state != "refused") | (urls.c.fetched_run == run))
-    query = select(follows.c.url).where(follows.c.site_id == site_id, follows.c.path.in_(paths), ~is_met.exists())
-    return list(connection.scalars(query.order_by(follows.c.path, follows.c.spelling).limit(limit)))
+    query = select(follows.c.url, follows.c.url_key)
+    query = query.where(follows.c.site_id == site_id, follows.c.path.in_(paths), ~is_met.exists())
+    rows = connection.execute(query.order_by(follows.c.path, follows.c.spelling).limit(limit))
+    # A row that 0.1.0 wrote is keyed without its `#/` route.
+    return [url if key == key_of(url) else url.partition("#")[0] for url, key in rows]
 
 
 def count_unfetched(connection: Connection, site_id: int, paths: Collection[str]) -> int:

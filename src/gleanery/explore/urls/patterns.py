@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from gleanery.page.urls import route_of
+
 _PARTS = re.compile(r"^(?:[^:/?#]+://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
 _INDEX_FILE = re.compile(r"(?:index|default)\.(?:s?html?|php|aspx?|jsp)", re.IGNORECASE)
 _WILDCARD = re.compile(r"(\*\*|\*|\{n\})")
@@ -30,6 +32,10 @@ def parse_url(url: str) -> ParsedUrl:
     segments = [_decoded(segment.partition(";")[0]) for segment in path.split("/") if segment]
     if segments and _INDEX_FILE.fullmatch(segments[-1]):
         segments.pop()
+    if route := route_of(url):
+        path, _, route_query = route.partition("?")
+        segments += [_decoded(segment) for segment in path.split("/") if segment]
+        query += f"&{route_query}"
     pairs = (pair.partition("=") for pair in query.split("&") if pair)
     parameters = sorted(
         (_decoded(name), _decoded(value)) if equals else ("", _decoded(name)) for name, equals, value in pairs
