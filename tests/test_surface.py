@@ -44,7 +44,7 @@ def test_a_type_checker_sees_the_same_names():
         for name in node.names
         if name.asname
     }
-    assert imported == {name: getattr(gleanery, name) for name in gleanery.__all__}
+    assert imported == {name: inspect.unwrap(getattr(gleanery, name)) for name in gleanery.__all__}
 
 
 def _types_in(hint):
@@ -61,7 +61,7 @@ def test_every_type_that_the_api_takes_or_gives_is_public():
 
 def test_a_function_takes_at_most_two_arguments_by_place():
     functions = filter(inspect.isfunction, surface.public().values())
-    assert [function.__name__ for function in functions if function.__code__.co_argcount > 2] == []
+    assert [function.__name__ for function in functions if inspect.unwrap(function).__code__.co_argcount > 2] == []
 
 
 def test_the_core_imports_without_unix_and_without_extras():

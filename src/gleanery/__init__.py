@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gleanery.api.changes import changes as changes
     from gleanery.api.export import export as export
+    from gleanery.api.get import get as get
+    from gleanery.api.get import get_async as get_async
+    from gleanery.api.get import get_markdown as get_markdown
     from gleanery.api.harvest import harvest as harvest
     from gleanery.api.recipes import accept as accept
     from gleanery.api.recipes import recipe_difference as recipe_difference
@@ -42,6 +45,8 @@ if TYPE_CHECKING:
     from gleanery.schema import Field as Field
     from gleanery.schema import Schema as Schema
     from gleanery.schema import load_schema as load_schema
+    from gleanery.schema.classes import Area as Area
+    from gleanery.schema.classes import Money as Money
     from gleanery.schema.model import Duplicates as Duplicates
     from gleanery.search.model import Hit as Hit
     from gleanery.search.model import SearchResults as SearchResults
@@ -55,6 +60,7 @@ _NAMES_BY_MODULE = {
     "crawl": ("Limits",),
     "errors": ("GleaneryError", "InputError"),
     "api.export": ("export",),
+    "api.get": ("get", "get_async", "get_markdown"),
     "api.harvest": ("harvest",),
     "api.changes": ("changes",),
     "pipeline.runtime.progress": ("Progress",),
@@ -72,6 +78,7 @@ _NAMES_BY_MODULE = {
     "recipe.file": ("load_recipe", "save_recipe"),
     "recipe.pages": ("PagePatterns",),
     "schema": ("Field", "Schema", "load_schema"),
+    "schema.classes": ("Area", "Money"),
     "schema.model": ("Duplicates",),
     "search.model": ("Hit", "SearchResults"),
     "store.history": ("Change", "Difference"),
@@ -87,7 +94,13 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'gleanery' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"gleanery.{_MODULE_OF[name]}"), name)
+        found = getattr(importlib.import_module(f"gleanery.{_MODULE_OF[name]}"), name)
+        if not isinstance(found, type):
+            from gleanery.api.arguments import checking_arguments
+
+            found = checking_arguments(found)
+            found.__module__ = __name__  # where pickle finds it
+        return globals().setdefault(name, found)
 
     def __dir__() -> list[str]:
         return __all__

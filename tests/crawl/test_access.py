@@ -4,7 +4,6 @@ import ssl
 import subprocess
 
 import pytest
-from pydantic import ValidationError
 
 from gleanery.crawl import CrawlSettings, Fetcher, Reason, SiteStopped
 from gleanery.errors import InputError
@@ -67,7 +66,7 @@ def test_a_secret_can_come_from_a_file(serve, tmp_path):
     ],
 )
 def test_settings_refuse_a_literal_secret_without_repeating_it(settings):
-    with pytest.raises(ValidationError, match="environment variable") as raised:
+    with pytest.raises(InputError, match="environment variable") as raised:
         CrawlSettings(**settings)
     assert "hunter2" not in str(raised.value)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import get_args
 
@@ -20,18 +20,18 @@ def changes(
     project: str | Path = ".",
     *,
     db: str | None = None,
-    since: str | datetime | None = None,
+    since: str | date | timedelta | None = None,
     site: str | None = None,
     kind: Kind | None = None,
     field: str | None = None,
 ) -> Iterator[Change]:
-    """The oldest first. `since` is a time, in local time unless it has a zone, or a span such as `7d`.
+    """The oldest first. `since` is a date or a time, in local time unless it has a zone, or a span such as `7d`.
 
     With `field`, only the records in which that field changed, and of each only that difference.
     """
     if kind is not None and kind not in get_args(Kind):
         raise InputError(f'"{kind}" is not a kind of change. {likely_fix(kind, get_args(Kind))}')
-    start = _moment(since) if isinstance(since, str) else since
+    start = None if since is None else _moment(since)
     with database_of(project, db) as database, database.snapshot() as connection:
         if site and site not in (names := all_sites(connection)):
             raise InputError(f'The project has no site "{site}". It has: {", ".join(names)}.')
@@ -49,7 +49,10 @@ def _check_field(connection: Connection, field: str) -> None:
         raise InputError(f'The records have no field "{field}" at their top level. {likely_fix(field, names)}')
 
 
-def _moment(text: str) -> datetime:
+def _moment(since: str | date | timedelta) -> datetime:
+    if isinstance(since, timedelta):
+        return datetime.now(UTC) - since
+    text = since if isinstance(since, str) else since.isoformat()
     try:
         if span := interval_of(text):
             return datetime.now(UTC) - span

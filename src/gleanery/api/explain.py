@@ -1,11 +1,10 @@
 """Why a site's pages were sorted as they were, and why each field got its rule. It fetches and changes nothing."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from gleanery.api.saved_pages import PathName, as_schema, saved_pages
+from gleanery.api.page_sources import PageSources, PathName, read_pages
 from gleanery.errors import InputError, likely_fix
 from gleanery.explore import SiteDescription, describe_site
 from gleanery.learn.examples.example import with_marked_pages
@@ -16,7 +15,7 @@ from gleanery.pipeline.process.learn import SAMPLE_SIZE, with_examples
 from gleanery.project.project import open_project
 from gleanery.project.site import Site, sites_of
 from gleanery.recipe.wording import rules_by_path
-from gleanery.schema import Schema
+from gleanery.schema.sources import SchemaSource, as_schema
 from gleanery.store.keys import key_of
 
 
@@ -41,16 +40,17 @@ def explain_project(
 
 
 def explain_pages(
-    pages: PathName | Iterable[PathName],
-    schema: Schema | PathName,
+    pages: PageSources,
+    schema: SchemaSource,
     *,
     field: str | None = None,
     examples: PathName | None = None,
     model: PathName | None = None,
+    delay: float = 1.0,
 ) -> Explanation:
     schema = as_schema(schema)
     shown = load_examples(Path(examples), schema) if examples else ()
-    sample = with_marked_pages(saved_pages(pages), shown)
+    sample = with_marked_pages(read_pages(pages, delay=delay), shown)
     findings = study(sample, schema, examples=shown, model=Path(model) if model else None)
     return Explanation("", None, explain_findings(findings, field), [])
 

@@ -56,7 +56,7 @@ def export(
 
 def write_records(records: Iterable[StoredRecord], path: Path | None) -> None:
     with _opened(path) as stream:
-        stream.writelines(f"{dumps(record.as_dict())}\n".encode() for record in records)
+        stream.writelines(f"{dumps(record.as_dict(exact=True))}\n".encode() for record in records)
 
 
 def write_tables(tables: list[FlatTable], path: Path | None, format: str, own_files: Sequence[Path] = ()) -> list[str]:
@@ -146,6 +146,8 @@ def _opened(path: Path | None) -> Iterator[BinaryIO]:
         with replacing(path) as draft, draft.open("wb") as stream:
             yield stream
         return
+    if not hasattr(sys.stdout, "buffer"):
+        raise InputError("Standard output takes only text here, as in a notebook. Name a file to export to.")
     try:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

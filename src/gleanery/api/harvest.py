@@ -15,8 +15,9 @@ from gleanery.project.add_sites import check_access, checked_roots, enrol, take_
 from gleanery.project.config import ProjectFile
 from gleanery.project.location import PROJECT_FILE
 from gleanery.project.project import Project, harvesting_in
-from gleanery.project.settings import Settings
+from gleanery.project.settings import SettingsSource, as_settings
 from gleanery.project.site import Site, schemas_of
+from gleanery.schema.sources import SchemaSource
 from gleanery.store.records import RecordTables
 from gleanery.store.sites import remove_site
 
@@ -25,11 +26,11 @@ _HOSTS_AT_ONCE = 50
 
 def harvest(
     urls: str | Sequence[str] = (),
-    schema: str | Path | None = None,
+    schema: SchemaSource | None = None,
     *,
     project: str | Path = ".",
     db: str | None = None,
-    settings: Settings | None = None,
+    settings: SettingsSource = None,
     max_pages: int | None = None,
     learn_only: bool = False,
     retry_failed: bool = False,
@@ -40,7 +41,7 @@ def harvest(
     With no `urls` it takes the project's sites. The schema, and the settings that are given, are remembered for each
     site. A site that fails doesn't stop the others: its summary has an `error`.
     """
-    roots = checked_roots(urls, schema, max_pages)
+    roots, settings = checked_roots(urls, schema, max_pages), as_settings(settings)
     with harvesting_in(project, db, create=bool(roots)) as opened:
         known = {entry.name for entry in opened.file.sites()}
         sites = enrol(opened, roots, schema, settings, learn_only=learn_only)

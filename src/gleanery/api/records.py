@@ -7,16 +7,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from sqlalchemy import Connection
 
 from gleanery.errors import GleaneryError, InputError, likely_fix
 from gleanery.project.project import open_project
+from gleanery.schema.classes import as_instances
 from gleanery.schema.layout import sql_name
+from gleanery.store.export.data_frame import for_data_frame
 from gleanery.store.export.flat import FlatColumn, FlatTable
 from gleanery.store.records import RecordTables, StoredRecord, stored_schemas
 from gleanery.store.sites import all_sites
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -79,16 +83,29 @@ class Selection:
             )
 
 
+# fmt: off
+@overload
+def read_records(project: str | Path = ".", *, into: None = None, db: str | None = None, table: str | None = None,
+                 site: str | None = None, one_per_group: bool = False) -> Iterator[StoredRecord]: ...
+@overload
+def read_records(project: str | Path = ".", *, into: type[T], db: str | None = None, table: str | None = None,
+                 site: str | None = None, one_per_group: bool = False) -> Iterator[T]: ...
+# fmt: on
 def read_records(
     project: str | Path = ".",
     *,
+    into: type | None = None,
     db: str | None = None,
     table: str | None = None,
     site: str | None = None,
     one_per_group: bool = False,
-) -> Iterator[StoredRecord]:
-    """The current records, nested as their schema is, read as they are needed."""
-    return Selection(Path(project), db, table, site, one_per_group).records()
+) -> Iterator[Any]:
+    """Read the current records as they are needed, nested as their schema is.
+
+    With `into`, a dataclass or a Pydantic model, they are its instances.
+    """
+    records = Selection(Path(project), db, table, site, one_per_group).records()
+    return as_instances(into, records) if into else records
 
 
 def read_rows(
@@ -98,15 +115,19 @@ def read_rows(
     table: str | None = None,
     site: str | None = None,
     one_per_group: bool = False,
+    exact: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """The current rows of a table, by default the main one, for `pandas.DataFrame` or `polars.DataFrame`."""
+    """Read the current rows of a table, by default the main one, for `pandas.DataFrame` or `polars.DataFrame`.
+
+    Amounts are floats, and dates are datetimes. With `exact` they are Decimals, and ISO 8601 text.
+    """
     selection = Selection(Path(project), db, table, site, one_per_group)
-    return _TypedRows(selection) if find_spec("pyarrow") else (row for row in _Rows(selection))
+    return _TypedRows(selection, exact) if find_spec("pyarrow") else (row for row in _Rows(selection, exact))
 
 
 class _Rows(Iterator[dict[str, Any]]):
-    def __init__(self, selection: Selection) -> None:
-        self._rows = self._read(selection)
+    def __init__(self, selection: Selection, exact: bool) -> None:
+        self._rows = self._read(selection, exact)
         self._columns: list[FlatColumn] = next(self._rows)
         self._names = [column.name for column in self._columns]
 
@@ -114,11 +135,14 @@ class _Rows(Iterator[dict[str, Any]]):
         return dict(zip(self._names, next(self._rows), strict=True))
 
     @staticmethod
-    def _read(selection: Selection) -> Iterator[list[Any]]:
+    def _read(selection: Selection, exact: bool) -> Iterator[list[Any]]:
         """The columns first, and then the rows, all from one state of the database."""
         with selection.flat_tables() as tables:
-            yield tables[0].columns
-            yield from tables[0].rows()
+            columns, rows = tables[0].columns, tables[0].rows()
+            if not exact:
+                columns, rows = for_data_frame(columns, rows)
+            yield columns
+            yield from rows
 
 
 class _TypedRows(_Rows):

@@ -1,51 +1,55 @@
-"""Learning, extracting and inspecting on saved pages, with no project and no network."""
+"""Learning, extracting and inspecting with no project: on saved pages, on addresses, or on HTML itself."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from gleanery.api.page_sources import (
+    PageInput,
+    PageSources,
+    PathName,
+    Report,
+    ignore,
+    name_of,
+    page_inputs,
+    pages_of,
+    read_pages,
+)
 from gleanery.page import Page
-from gleanery.page.saved import WARC_ENDINGS, SavedFile, pages_in, read_pages, saved_files, without_problems
+from gleanery.page.saved import SavedFile, without_problems
 from gleanery.parallel import map_on_cores
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import load_recipe, save_recipe
-from gleanery.schema import Schema, load_schema
+from gleanery.schema.classes import as_instances
+from gleanery.schema.sources import SchemaSource, as_schema
 
 if TYPE_CHECKING:
     from gleanery.explore import Inspection
 
-PathName = str | PathLike[str]
-Report = Callable[[str], None]
-Result = TypeVar("Result")
-_Input = SavedFile | Page | str
-"""A file for a process to read by itself, or else a page of an archive or what is wrong with that."""
+T = TypeVar("T")
 
 # How many pages it takes to earn back the start of a process.
-_MIN_TO_EXTRACT_APART = 500
-_MIN_TO_INSPECT_APART = 150
-
-
-def _unheard(message: str) -> None:
-    pass
+_MIN_TO_EXTRACT_IN_PARALLEL = 500
+_MIN_TO_INSPECT_IN_PARALLEL = 150
 
 
 def learn_recipe(
-    pages: PathName | Iterable[PathName],
-    schema: Schema | PathName,
+    pages: PageSources,
+    schema: SchemaSource,
     *,
     output: PathName | None = None,
     examples: PathName | None = None,
     model: PathName | None = None,
-    report: Report = _unheard,
+    delay: float = 1.0,
+    report: Report = ignore,
 ) -> Recipe:
-    """Learn a recipe from one site's saved target pages: files, folders or WARC files.
+    """Learn a recipe from one site's target pages: files, folders, WARC files, addresses or HTML.
 
     With `output` it is saved there, and keeps the pinned rules and the comments of a recipe that is there already.
-    `report` is told of each file and each example that could not be used.
+    `delay` is the seconds between requests. `report` is told of each page and each example that could not be used.
     """
     # Extracting needs none of the learner, and numpy is slow to import.
     from gleanery import learn
@@ -54,7 +58,7 @@ def learn_recipe(
     schema = as_schema(schema)
     is_relearning = output and Path(output).is_file() and Path(output).stat().st_size
     recipe = learn.learn_recipe(
-        saved_pages(pages, report),
+        read_pages(pages, report, delay),
         schema,
         examples=load_examples(Path(examples), schema) if examples else (),
         previous=load_recipe(Path(output)) if output and is_relearning else None,
@@ -66,62 +70,71 @@ def learn_recipe(
     return recipe
 
 
+@overload
 def extract_records(
-    pages: PathName | Iterable[PathName], recipe: Recipe | PathName, *, report: Report = _unheard
-) -> Iterator[Record]:
-    """The records of saved pages, in their order, as they are read. `report` is told of each file that gave none."""
+    pages: PageSources, recipe: Recipe | PathName, *, url: str | None = None, into: None = None,
+    delay: float = 1.0, report: Report = ignore,
+) -> Iterator[Record]: ...  # fmt: skip
+@overload
+def extract_records(
+    pages: PageSources, recipe: Recipe | PathName, *, url: str | None = None, into: type[T],
+    delay: float = 1.0, report: Report = ignore,
+) -> Iterator[T]: ...  # fmt: skip
+def extract_records(
+    pages: PageSources,
+    recipe: Recipe | PathName,
+    *,
+    url: str | None = None,
+    into: type | None = None,
+    delay: float = 1.0,
+    report: Report = ignore,
+) -> Iterator[Any]:
+    """Apply a recipe to pages, and give their records in order, as they are read.
+
+    For one page's HTML, `url` is the address that its links are relative to. With `into`, a dataclass or a Pydantic
+    model, the records are its instances. `report` is told of each page that gave none.
+    """
     extractor = Extractor(recipe if isinstance(recipe, Recipe) else load_recipe(Path(recipe)))
-    for name, records in _for_each_page(extractor.records, pages, report, _MIN_TO_EXTRACT_APART):
-        if not records:
-            report(f"{name}: no record.")
-        yield from (record.for_user() for record in records)
+    inputs = page_inputs(pages, delay, url)
+
+    def records() -> Iterator[Record]:
+        for name, found in _for_each_page(extractor.records, inputs, report, _MIN_TO_EXTRACT_IN_PARALLEL):
+            if not found:
+                report(f"{name}: no record.")
+            yield from (record.for_user() for record in found)
+
+    return as_instances(into, records()) if into else records()
 
 
 def inspect_pages(
-    pages: PathName | Iterable[PathName],
-    schema: Schema | PathName | None = None,
+    pages: PageSources,
+    schema: SchemaSource | None = None,
     *,
     model: PathName | None = None,
-    report: Report = _unheard,
+    delay: float = 1.0,
+    report: Report = ignore,
 ) -> Iterator["Inspection"]:
-    """What can be said of each saved page by itself. `report` is told of each file that could not be read."""
+    """Say what each page is, by itself. `report` is told of each page that could not be read."""
     from gleanery.explore import Inspector
 
     inspector = Inspector(None if schema is None else as_schema(schema), Path(model) if model else None)
-    return (found for _, found in _for_each_page(inspector.inspect, pages, report, _MIN_TO_INSPECT_APART))
-
-
-def saved_pages(pages: PathName | Iterable[PathName], report: Report = _unheard) -> Iterator[Page]:
-    return read_pages(_paths(pages), report)
-
-
-def as_schema(schema: Schema | PathName) -> Schema:
-    return schema if isinstance(schema, Schema) else load_schema(schema if isinstance(schema, str) else Path(schema))
-
-
-def _paths(pages: PathName | Iterable[PathName]) -> list[Path]:
-    return [Path(pages)] if isinstance(pages, (str, PathLike)) else list(map(Path, pages))
+    inputs = page_inputs(pages, delay)
+    return (found for _, found in _for_each_page(inspector.inspect, inputs, report, _MIN_TO_INSPECT_IN_PARALLEL))
 
 
 def _for_each_page(
-    work: Callable[[Page], Result], pages: PathName | Iterable[PathName], report: Report, least: int
-) -> Iterator[tuple[str, Result]]:
-    """Each page's name and result. From `least` pages on, all cores are used."""
-    inputs = chain.from_iterable(map(_inputs_of, saved_files(_paths(pages))))
+    work: Callable[[Page], T], inputs: Iterator[PageInput], report: Report, least: int
+) -> Iterator[tuple[str, T]]:
+    """Give each page's name and result. From `least` pages on, all cores are used."""
     results = map_on_cores(partial(_results_of, work), inputs, crashed=_crash_report, least=least)
     return without_problems(chain.from_iterable(results), report)
 
 
-def _inputs_of(file: SavedFile) -> Iterable[_Input]:
-    return pages_in(file) if file.path.name.lower().endswith(WARC_ENDINGS) else [file]
+def _results_of(work: Callable[[Page], T], given: PageInput) -> list[tuple[str, T] | str]:
+    return [page if isinstance(page, str) else (name_of(page), work(page)) for page in pages_of(given)]
 
 
-def _results_of(work: Callable[[Page], Result], given: _Input) -> list[tuple[str, Result] | str]:
-    found = pages_in(given) if isinstance(given, SavedFile) else [given]
-    return [page if isinstance(page, str) else (str(page.source), work(page)) for page in found]
-
-
-def _crash_report(given: _Input) -> list[Any]:
+def _crash_report(given: PageInput) -> list[Any]:
     if isinstance(given, str):
         return [given]
     return [f"{given.path if isinstance(given, SavedFile) else given.url}: it crashes the parser."]

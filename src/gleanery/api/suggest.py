@@ -3,9 +3,8 @@
 import math
 from collections.abc import Callable, Iterable
 from os import PathLike, fspath
-from pathlib import Path
 
-from gleanery.api.saved_pages import PathName, saved_pages
+from gleanery.api.page_sources import PathName, is_address, read_pages
 from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
 from gleanery.crawl.scope import site_of
 from gleanery.errors import GleaneryError
@@ -16,8 +15,7 @@ from gleanery.files.yaml import to_yaml
 from gleanery.files.yaml.comments import Comment, with_comments
 from gleanery.learn.suggest import Draft, draft_schema
 from gleanery.page import Page
-from gleanery.page.saved import PAGE_ENDINGS, WARC_ENDINGS
-from gleanery.page.urls import typed_url, url_key
+from gleanery.page.urls import url_key
 from gleanery.pipeline.runtime.async_tasks import all_of, run_to_end
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.settings import Settings
@@ -37,10 +35,10 @@ def suggest_schema(
 ) -> str:
     """The text of a schema file, drafted from a site's address or from its saved pages."""
     sources = [fspath(one) for one in ([source] if isinstance(source, str | PathLike) else source)]
-    if len(sources) == 1 and _is_address(sources[0]):
+    if len(sources) == 1 and is_address(sources[0]):
         groups = _by_template(sample_site(sources[0], Settings(delay=delay), max_pages=max_pages, progress=progress))
     else:
-        groups = [list(saved_pages(sources, report))]
+        groups = [list(read_pages(sources, report))]
     drafts = [(draft, pages) for pages in groups if (draft := draft_schema(pages))]
     if not drafts:
         raise GleaneryError(
@@ -49,13 +47,6 @@ def suggest_schema(
         )
     # The pages that hold a site's records are many, and each states many things.
     return _as_file(*max(drafts, key=lambda pair: len(pair[0].schema.fields) * math.log(1 + len(pair[1]))))
-
-
-def _is_address(source: str) -> bool:
-    if "://" in source:
-        return True
-    is_file = Path(source).exists() or source.partition("/")[0].lower().endswith(PAGE_ENDINGS + WARC_ENDINGS)
-    return not is_file and typed_url(source) is not None
 
 
 def _by_template(pages: list[Page]) -> list[list[Page]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from gleanery.api.saved_pages import PathName, as_schema, saved_pages
+from gleanery.api.page_sources import PathName, read_pages
 from gleanery.errors import InputError
 from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.examples.files import load_examples
@@ -16,6 +16,7 @@ from gleanery.project.location import PROJECT_FILE
 from gleanery.project.project import open_project
 from gleanery.project.site import sites_of
 from gleanery.schema import Schema
+from gleanery.schema.sources import SchemaSource, as_schema
 from gleanery.store.keys import key_of
 
 _EXAMPLE_FILES = ("examples.jsonl", "examples.csv", "examples.xlsx")
@@ -26,7 +27,7 @@ def train_on_sites(
     sources: Iterable[PathName],
     output: PathName,
     *,
-    schema: Schema | PathName | None = None,
+    schema: SchemaSource | None = None,
     functions: PathName | None = None,
     db: str | None = None,
     folds: int = 5,
@@ -50,7 +51,7 @@ def train_on_sites(
 
 
 def _of_pages(source: Path, schema: Schema | None) -> TrainingSite:
-    pages = list(saved_pages(source))
+    pages = list(read_pages(source))
     if schema is None:
         raise InputError(f"{source}: these are pages, not a project, so say what they hold with --schema.")
     files = [file for name in _EXAMPLE_FILES if (file := source / name).is_file()]

@@ -108,7 +108,7 @@ def _news(connection: Connection, site: Site, hits: _Hits | None) -> Iterator[di
     changes = read_changes(connection, site.name, after=change)
     wanted = (each for each in changes if hits is None or _is_wanted(each, hits, found_before))
     while some := list(islice(wanted, _CHANGE_BATCH_SIZE)):
-        yield {"event": "changes", "changes": [each.as_dict() for each in some]}
+        yield {"event": "changes", "changes": [each.as_dict(exact=True) for each in some]}
 
 
 def _is_wanted(change: Change, hits: _Hits, found_before: set[int]) -> bool:

@@ -1,18 +1,44 @@
-"""Gathers the commands."""
+"""Gathers the commands, and groups them for `--help`."""
 
 import importlib
-import pkgutil
-from typing import Annotated
+import inspect
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from gleanery.cli import commands
 from gleanery.cli.pipes import quiet_when_cut_off
+
+# Each command is a module of its name in `cli/commands`.
+COMMAND_GROUPS = {
+    "Get data": ("get", "harvest", "export", "search", "suggest", "serve", "demo"),
+    "Keep it up to date": ("status", "changes", "watch", "accept"),
+    "Check and correct what was learned": ("explain", "reextract", "recipes"),
+    "Work on single pages, with no project": ("learn", "extract", "inspect", "parse"),
+    "Go further": ("train", "worker", "stop"),
+}
+_NAMES = [name for names in COMMAND_GROUPS.values() for name in names]
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List the commands by purpose, each with the whole first paragraph of its help."""
+        width = max(map(len, _NAMES))
+        for title, names in COMMAND_GROUPS.items():
+            helps = {name: inspect.cleandoc(self.commands[name].help or "") for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text.partition("\n\n")[0]) for name, text in helps.items()])
 
 
 def build_app(only: str = "") -> typer.Typer:
     """If `only` names a command, the others are left out: setting them up slows the start."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        cls=_GroupedCommands,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
 
     @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
     def gleanery(
@@ -20,11 +46,15 @@ def build_app(only: str = "") -> typer.Typer:
             bool, typer.Option("--version", is_eager=True, callback=_show_version, help="Show the version and exit.")
         ] = False,
     ) -> None:
-        """From a root URL and a list of fields to a typed database, with no selectors."""
+        """Turn a site into typed records, from a URL and the names of the fields.
 
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in [only] if only in names else names:
-        module = importlib.import_module(f"{commands.__name__}.{name}")
+        \b
+        One page:     gleanery get URL --fields "title, price:money"
+        A whole site: gleanery harvest URL --fields "title, price:money"
+        """
+
+    for name in [only] if only in _NAMES else _NAMES:
+        module = importlib.import_module(f"gleanery.cli.commands.{name}")
         # Typer would take a closed pipe for a failure.
         command = quiet_when_cut_off()(getattr(module, name))
         app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(command)

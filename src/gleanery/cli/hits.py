@@ -37,7 +37,7 @@ def print_json(results: SearchResults) -> None:
         if hit.records:
             from gleanery.values.json import dumps  # keeps amounts exact, but is slow to import
 
-            print(dumps(hit.as_dict()))
+            print(dumps(hit.as_dict(exact=True)))
         else:
             print(json.dumps(hit.as_dict(), ensure_ascii=False))
 

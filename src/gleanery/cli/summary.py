@@ -4,12 +4,11 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from gleanery.api.summary import FieldSummary, SiteSummary, Summary
-from gleanery.cli.terminal import counted, printable
+from gleanery.cli.terminal import counted, printable, shown
 from gleanery.project.status import SiteStatus
 
 MAX_SITES_LISTED = 20
@@ -134,18 +133,6 @@ def _confidence(field: FieldSummary) -> str:
 
 def _fitted(text: str, width: int) -> str:
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
-
-
-def shown(value: Any, path: list[str]) -> str:
-    if isinstance(value, list):
-        return ", ".join(shown(item, path) for item in value) or "-"
-    if isinstance(value, dict) and path:
-        return shown(value.get(path[0]), path[1:])
-    if isinstance(value, dict):
-        amount = "–".join(str(value[part]) for part in ("amount", "max") if value.get(part) is not None)
-        unit = "/".join(value[part] for part in ("currency", "unit", "per") if value.get(part))
-        return f"{amount} {unit}".strip()
-    return "-" if value is None else str(value)
 
 
 def _advice(site: SiteSummary) -> Iterator[str]:

@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gleanery.cli.summary import shown, totals
+from gleanery.cli.summary import totals
+from gleanery.cli.terminal import shown
 from gleanery.demo.trial import Trial
 
 _ROWS = 5

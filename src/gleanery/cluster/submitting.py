@@ -17,8 +17,9 @@ from gleanery.project.add_sites import checked_roots, enrol, take_in_files
 from gleanery.project.location import location_of
 from gleanery.project.project import Project, fellow_writer, holding_folder, open_project, sole_writer
 from gleanery.project.recipe_files import is_edited
-from gleanery.project.settings import Settings
+from gleanery.project.settings import SettingsSource, as_settings
 from gleanery.project.site import Site, schemas_of
+from gleanery.schema.sources import SchemaSource
 from gleanery.store.cluster import AFRESH, Submission, find_submissions, submission_of
 from gleanery.store.db.engine import database_url
 from gleanery.store.records import stored_schemas
@@ -26,11 +27,11 @@ from gleanery.store.records import stored_schemas
 
 def submit(
     urls: str | Sequence[str] = (),
-    schema: str | Path | None = None,
+    schema: SchemaSource | None = None,
     *,
     project: str | Path = ".",
     db: str | None = None,
-    settings: Settings | None = None,
+    settings: SettingsSource = None,
     max_pages: int | None = None,
     learn_only: bool = False,
     retry_failed: bool = False,
@@ -39,7 +40,7 @@ def submit(
 
     A site that is under way goes on with its new settings, and one that was set aside is taken up again.
     """
-    roots = checked_roots(urls, schema, max_pages)
+    roots, settings = checked_roots(urls, schema, max_pages), as_settings(settings)
     orders = {"max_pages": max_pages, "learn_only": learn_only, "retry_failed": retry_failed}
     with _holding(project, db, create=bool(roots)) as opened:
         sites = enrol(opened, roots, schema, settings, learn_only=learn_only)

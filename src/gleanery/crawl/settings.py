@@ -3,9 +3,11 @@
 import re
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from gleanery.errors import InputError, likely_fix
 
 PRODUCT = f"Gleanery/{version('gleanery')}"
 SECRET_REFERENCE = re.compile(r"\$\{(?:file:([^}]+)|(\w+))\}")
@@ -16,7 +18,30 @@ _SECRET_HEADER = re.compile(r"auth|cookie|token|secret|password|api-?key", re.IG
 _HOW_TO_REFER = "write ${NAME} for an environment variable, or ${file:PATH} for a file's content"
 
 
-class _Settings(BaseModel):
+class _CheckedCall(type(BaseModel)):  # type: ignore[misc]
+    """Makes `Settings(delay=-1)` an InputError. An `__init__` would also be run for files, whose errors name a line."""
+
+    def __call__(cls, **given: Any) -> Any:
+        try:
+            return super().__call__(**given)
+        except ValidationError as error:
+            first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden" and len(first["loc"]) == 1:
+            raise InputError(f'{cls.__name__} has no "{name}". {likely_fix(name, cls.model_fields)}')
+        raise InputError(f"{cls.__name__}: {name}: {first['msg'].removeprefix('Value error, ')}.")
+
+
+# Type checkers lose sight of a model's fields behind another metaclass.
+if TYPE_CHECKING:
+    _CheckedModel = BaseModel
+else:
+
+    class _CheckedModel(BaseModel, metaclass=_CheckedCall):
+        pass
+
+
+class _Settings(_CheckedModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
 
 

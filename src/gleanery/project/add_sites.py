@@ -1,6 +1,7 @@
 """Adds sites to a project, or changes them. A mistake is found before any request, and before it is saved."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 from gleanery.crawl import Fetcher, start_url
@@ -10,30 +11,32 @@ from gleanery.page.urls import url_key
 from gleanery.project.config import SiteEntry
 from gleanery.project.project import Project
 from gleanery.project.recipe_files import reconcile
-from gleanery.project.schema_files import check_name_is_free, schema_files
+from gleanery.project.schema_files import check_name_is_free, keep_schema, schema_files
 from gleanery.project.settings import Settings
 from gleanery.project.site import Site, begin_sites, entries_named, schemas_of
-from gleanery.schema import load_schema
+from gleanery.schema.sources import SchemaSource, as_schema
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.records import prepare_tables
 
 _ACCESS = {"headers", "cookies", "basic_auth", "proxy", "ca_file"}
 
 
-def checked_roots(urls: str | Sequence[str], schema: str | Path | None, max_pages: int | None) -> list[str]:
+def checked_roots(urls: str | Sequence[str], schema: SchemaSource | None, max_pages: int | None) -> list[str]:
     """The addresses in full. A mistake in the call is raised here, before a folder is made."""
-    roots = list(dict.fromkeys(start_url(url) for url in ([urls] if isinstance(urls, str) else urls)))
+    roots = list(dict.fromkeys(start_url(str(url)) for url in ([urls] if isinstance(urls, str) else urls)))
     if max_pages is not None and max_pages < 1:
         raise InputError("The most pages to fetch must be 1 or more.")
     if schema is not None:
-        load_schema(schema)
+        as_schema(schema)
     return roots
 
 
 def enrol(
-    project: Project, roots: list[str], schema: str | Path | None, settings: Settings | None, *, learn_only: bool
+    project: Project, roots: list[str], schema: SchemaSource | None, settings: Settings | None, *, learn_only: bool
 ) -> list[Site]:
     """The sites at these roots, or else all. The project's file is not saved yet."""
+    if schema is not None and not isinstance(schema, str | Path):
+        schema = Path(schema) if isinstance(schema, PathLike) else keep_schema(project, as_schema(schema), roots)
     entries = project.file.enrol(roots, schema, settings or Settings())
     if settings and settings.has_credentials and len({site_of(entry.url) for entry in entries}) > 1:
         raise InputError("These credentials would go to several hosts. Give them with the URL of their own site alone.")

@@ -5,18 +5,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from gleanery.errors import InputError, NotFound, likely_fix
 from gleanery.files.text import read_text, write_text
 from gleanery.files.yaml import Entry, parse_yaml, to_yaml
-from gleanery.files.yaml.comments import comments_in, with_comments
+from gleanery.files.yaml.comments import Comment, comments_in, with_comments
+from gleanery.page.urls import url_key
 from gleanery.project.config import SiteEntry
 from gleanery.project.project import Project
 from gleanery.project.settings import Settings
-from gleanery.schema import Schema, builtin_names, load_schema, schema_to_data
+from gleanery.schema import Field, Schema, builtin_names, load_schema, schema_from_data, schema_to_data
 from gleanery.schema.file import schema_from_entry
 from gleanery.store.records import losses_of
+
+Model = TypeVar("Model", Schema, Field)
 
 _FOLDER = "schemas"
 _WHERE = "The schema"
@@ -85,8 +88,11 @@ def text_for(definition: Mapping[str, Any], former: str = "") -> str:
     data = schema_to_data(schema_from_entry(_extending_no_file(Entry.of(definition, _WHERE))))
     if former.strip():
         parse_yaml(former, _WHERE)  # comments can be lifted only out of valid YAML
-    kept = [c for c in comments_in(former) if len(c.path or ()) < 2 or (c.path and c.path[1] in data["fields"])]
-    return with_comments(to_yaml(data), kept)
+    return with_comments(to_yaml(data), _comments_for(data, former))
+
+
+def _comments_for(data: Mapping[str, Any], former: str) -> list[Comment]:
+    return [c for c in comments_in(former) if len(c.path or ()) < 2 or (c.path and c.path[1] in data["fields"])]
 
 
 def schema_in(text: str) -> Schema:
@@ -98,6 +104,42 @@ def add_schema(project: Project, text: str) -> SchemaFile:
     check_name_is_free(project, schema)
     write_text(path := _new_path(project, schema), text)
     return schema_file(project, path.name)
+
+
+def keep_schema(project: Project, schema: Schema, roots: list[str]) -> Path:
+    """Write a schema that came from no file into schemas/, for the sites at these roots or else for all.
+
+    What the user has since added to that file, such as labels and comments, stays.
+    """
+    path, former = _path_for(project, schema), ""
+    if path.exists():
+        former, written = read_text(path), load_schema(path)
+        if (schema := _with_additions(schema, written)) == written:
+            return path
+    keys = set(map(url_key, roots))
+    check_name_is_free(
+        project, schema, [site for site in project.file.sites() if not keys or url_key(site.url) in keys]
+    )
+    if losses := losses_in(project, schema):
+        raise InputError(
+            f'These fields differ from those of the stored table "{schema.name}": {"; ".join(losses)}. '
+            "Use another project; or, to change this one, edit its schema file and run: gleanery reextract"
+        )
+    data = schema_to_data(schema_from_data(schema_to_data(schema), str(path)))  # the additions may no longer fit
+    write_text(path, with_comments(to_yaml(data), _comments_for(data, former)))
+    return path
+
+
+def _with_additions(given: Model, written: Model) -> Model:
+    """Take from `written` each key that `given` leaves at its default, but for a field's type."""
+    stated = given.model_dump(exclude_defaults=True).keys() | {"type", "many"}
+    update = {key: value for key, value in written if key not in stated and key != "fields"}
+    if fields := {
+        name: _with_additions(field, written.fields[name]) if name in written.fields else field
+        for name, field in given.fields.items()
+    }:
+        update["fields"] = fields
+    return given.model_copy(update=update)
 
 
 def replace_schema(project: Project, former: SchemaFile, text: str) -> SchemaFile:
@@ -123,9 +165,13 @@ def check_name_is_free(project: Project, schema: Schema, but_for: list[SiteEntry
             )
 
 
-def _new_path(project: Project, schema: Schema) -> Path:
+def _path_for(project: Project, schema: Schema) -> Path:
     stem = re.sub(r"[^\w-]+", "_", schema.name).strip("_")[:60] or "schema"
-    if (path := project.folder.resolve() / _FOLDER / f"{stem}.yaml").exists():
+    return project.folder.resolve() / _FOLDER / f"{stem}.yaml"
+
+
+def _new_path(project: Project, schema: Schema) -> Path:
+    if (path := _path_for(project, schema)).exists():
         raise InputError(f'The project has a schema "{path.name}" already. Choose another name, or edit that one.')
     return path
 

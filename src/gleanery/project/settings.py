@@ -1,12 +1,15 @@
 """All that a user can set for a site, in gleanery.yaml, on the command line or through the API."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from pydantic import NonNegativeInt, field_validator
 
 from gleanery.crawl import CrawlSettings
 from gleanery.crawl.settings import SECRET_REFERENCE
+from gleanery.errors import InputError
 from gleanery.explore import CrawlOptions
 from gleanery.project.schedule import next_time
 
@@ -47,3 +50,12 @@ class Settings(CrawlSettings, CrawlOptions):
         for name, value in self.model_dump(exclude_unset=True).items():
             both[name] = both.get(name, {}) | value if isinstance(value, dict) else value
         return Settings(**both)
+
+
+SettingsSource = Settings | Mapping[str, Any] | None
+
+
+def as_settings(given: SettingsSource) -> Settings:
+    if not isinstance(given, Settings | Mapping | None):
+        raise InputError(f"settings must be Settings or a dict, not {type(given).__name__}.")
+    return given if isinstance(given, Settings) else Settings(**(given or {}))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from gleanery.schema.layout import PAGE
+from gleanery.values.json import without_decimals
 
 
 @dataclass(slots=True)
@@ -21,5 +22,7 @@ class Record:
         data, text = ({name: each[name] for name in each if name != PAGE} for each in (self.data, self.text))
         return replace(self, url=self.data.get(PAGE) or self.url, data=data, text=text)
 
-    def as_dict(self) -> dict[str, Any]:
-        return {"url": self.url, "source": self.source, "also_at": self.also_at, "data": self.data, "text": self.text}
+    def as_dict(self, *, exact: bool = False) -> dict[str, Any]:
+        """Give the JSON form, for `json.dumps`. With `exact`, amounts stay `Decimal`s."""
+        data = self.data if exact else without_decimals(self.data)
+        return {"url": self.url, "source": self.source, "also_at": self.also_at, "data": data, "text": self.text}

@@ -28,8 +28,14 @@ class Hit:
         """Escaped, with each match in a `<mark>`."""
         return Marked(self.snippet, self.snippet_marks).html()
 
-    def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {"snippet_html": self.snippet_html}
+    def as_dict(self, *, exact: bool = False) -> dict[str, Any]:
+        """Give the JSON form, for `json.dumps`. With `exact`, amounts stay `Decimal`s."""
+        form = vars(self) | {"snippet_html": self.snippet_html}
+        if exact or not self.records:
+            return form
+        from gleanery.values.json import without_decimals  # slow to import
+
+        return form | {"records": without_decimals(self.records)}
 
 
 @dataclass(frozen=True)

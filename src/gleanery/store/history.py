@@ -11,6 +11,7 @@ from gleanery.store.db.bulk import insert_many, is_among, upsert
 from gleanery.store.records import provenance
 from gleanery.store.tables import changes, noted, sites
 from gleanery.values import json
+from gleanery.values.json import without_decimals
 
 Kind = Literal["new", "changed", "moved", "gone"]
 
@@ -42,8 +43,10 @@ class Change:
     fields: list[Difference]
     data: dict[str, Any]
 
-    def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {"at": self.at.isoformat("T", "seconds"), "fields": [f._asdict() for f in self.fields]}
+    def as_dict(self, *, exact: bool = False) -> dict[str, Any]:
+        """Give the JSON form, for `json.dumps`. With `exact`, amounts stay `Decimal`s."""
+        form = vars(self) | {"at": self.at.isoformat("T", "seconds"), "fields": [f._asdict() for f in self.fields]}
+        return form if exact else dict(without_decimals(form))
 
 
 def noted_among(connection: Connection, schema: str, ids: Collection[int] | Select[Any]) -> dict[int, Snapshot]:

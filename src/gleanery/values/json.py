@@ -35,3 +35,12 @@ def dumps(value: Any, *, sort_keys: bool = False) -> str:
 def loads(text: str | bytes) -> Any:
     """Numbers with a point come back as Decimals, and whole ones as ints."""
     return json.loads(text, parse_float=Decimal)
+
+
+def without_decimals(value: Any) -> Any:
+    """Copy the value, with each Decimal as an int if it is whole, or else as a float."""
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    if isinstance(value, Mapping):
+        return {key: without_decimals(item) for key, item in value.items()}
+    return [without_decimals(item) for item in value] if isinstance(value, list | tuple) else value

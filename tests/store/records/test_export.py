@@ -114,6 +114,8 @@ def test_a_data_frame_takes_the_rows(project, library):
     project.write(*(page(f"/more/{n}", {"title": "x"}) for n in range(600)))
     project.write(page("/last", {"price": {"amount": Decimal(1), "currency": "ETH", "max": Decimal("2.5")}}))
     frame = frame_of(read_rows(project.folder))
+    assert (frame["price_max"] * 1.2)[601] == 3.0
+    frame = frame_of(read_rows(project.folder, exact=True))
     assert (len(frame), frame["price_amount"][0], frame["price_max"][601]) == (602, PRICE["amount"], Decimal("2.5"))
     assert list(frame_of(read_rows(project.folder, table="部屋/室"))["=use"]) == ["007"]
 

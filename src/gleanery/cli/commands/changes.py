@@ -24,6 +24,6 @@ def changes(
 
     change = None
     for change in changes.changes(project, db=db, since=since, site=site, kind=kind, field=field):
-        print(dumps(change.as_dict()) if as_json else "\n".join(lines_of(change)))
+        print(dumps(change.as_dict(exact=True)) if as_json else "\n".join(lines_of(change)))
     if change is None:
         echo("No changes.", err=True)

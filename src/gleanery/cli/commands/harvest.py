@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from gleanery.cli.options import Examples, Model
+from gleanery.cli.options import Examples, Fields, Model, schema_from
 
 Many = list[str] | None
 
@@ -14,6 +14,7 @@ Many = list[str] | None
 def harvest(
     urls: Annotated[Many, Argument(metavar="URL", help="Where each site starts. Default: the project's.")] = None,
     sites: Annotated[Path | None, Option(metavar="FILE", help="Further URLs: a text, CSV or XLSX list.")] = None,
+    fields: Fields = None,
     schema: Annotated[
         str | None, Option(metavar="NAME|FILE", help="Built in, or YAML. Default: store pages only.")
     ] = None,
@@ -51,7 +52,7 @@ def harvest(
     ca_file: Annotated[Path | None, Option(metavar="FILE", help="A further certificate authority to trust.")] = None,
     limit: Annotated[Many, Option(metavar="NAME=VALUE", help="Change a limit, as in response_seconds=120.")] = None,
 ) -> None:
-    """Explore, learn, crawl, extract and store.
+    """Crawl whole sites, and store their records in a project's database.
 
     Run again, it resumes an unfinished run, or else revisits. The schema and the settings are remembered for each site
     in the project's gleanery.yaml. Options that name a URL, pattern, host, header or limit may be repeated.
@@ -72,7 +73,7 @@ def harvest(
         user_agent=user_agent, headers=named_values(header, ":", "--header"), cookies=cookies, basic_auth=basic_auth,
         proxy=proxy, ca_file=ca_file, limits=named_values(limit, "=", "--limit"),
     )  # fmt: skip
-    roots = roots_from(urls, sites)
+    roots, wanted = roots_from(urls, sites), schema_from(schema, fields)
     asked: dict[str, Any] = {
         "project": project, "db": db, "settings": settings, "max_pages": max_pages, "learn_only": learn_only,
         "retry_failed": retry_failed,
@@ -82,7 +83,7 @@ def harvest(
         if cluster:
             from gleanery.cluster import follow, submit
 
-            names = submit(roots, schema, **asked)
+            names = submit(roots, wanted, **asked)
             tell(f"Submitted {counted(len(names), 'site')} to the cluster.")
             if detach:
                 return
@@ -91,7 +92,7 @@ def harvest(
                 summary = follow(project, sites=names, db=db, learn_only=learn_only, progress=progress, report=tell)
         else:
             with showing_progress() as progress:
-                summary = harvest.harvest(roots, schema, progress=progress, **asked)
+                summary = harvest.harvest(roots, wanted, progress=progress, **asked)
     except KeyboardInterrupt:
         tell(stopped)
         raise typer.Exit(130) from None

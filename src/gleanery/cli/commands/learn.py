@@ -6,22 +6,26 @@ from typing import Annotated
 from typer import Option
 
 from gleanery.cli.log import tell
-from gleanery.cli.options import Examples, Model, Pages
-from gleanery.errors import GleaneryError
+from gleanery.cli.options import Delay, Examples, Fields, Model, Pages, SchemaName, schema_from
+from gleanery.errors import GleaneryError, InputError
 
 
 def learn(
     pages: Pages,
-    schema: Annotated[str, Option(metavar="NAME|FILE", help="A built-in schema, or a YAML file.")],
     output: Annotated[Path, Option(metavar="FILE", help="The recipe to write or update: YAML, or JSON if so named.")],
+    fields: Fields = None,
+    schema: SchemaName = None,
     examples: Examples = None,
     model: Model = None,
+    delay: Delay = 1.0,
 ) -> None:
-    """Learn a recipe from one site's saved target pages."""
+    """Learn a recipe from one site's pages that show records."""
     from gleanery.api.saved_pages import learn_recipe
     from gleanery.recipe.wording import rules_by_path, where
 
-    recipe = learn_recipe(pages, schema, output=output, examples=examples, model=model, report=tell)
+    if (wanted := schema_from(schema, fields)) is None:
+        raise InputError("Say what the pages hold, with --fields or --schema.")
+    recipe = learn_recipe(pages, wanted, output=output, examples=examples, model=model, delay=delay, report=tell)
     rules = rules_by_path(recipe.fields)
     found = {path: rule for path, rule in rules.items() if not rule.is_blank}
     width = max(map(len, rules))

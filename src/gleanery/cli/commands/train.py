@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from gleanery.cli.options import Db
+from gleanery.cli.options import Db, Fields, schema_from
 from gleanery.errors import InputError
 
 
@@ -13,6 +13,7 @@ def train(
     output: Annotated[Path, Option(metavar="DIR", help="The model's folder, to give to --model later.")],
     sources: Annotated[list[Path] | None, Argument(help="Projects, or a folder of pages for each site.")] = None,
     schema: Annotated[str | None, Option(metavar="NAME|FILE", help="What the folders' pages hold.")] = None,
+    fields: Fields = None,
     functions: Annotated[Path | None, Option(metavar="FILE", help="Your labelling functions, in Python.")] = None,
     rules: Annotated[Path | None, Option(metavar="FILE", help="Labels for page kinds and main content.")] = None,
     db: Db = None,
@@ -25,8 +26,9 @@ def train(
     if sources:
         from gleanery.api.train import train_on_sites
 
+        wanted = schema_from(schema, fields)
         report = train_on_sites(
-            sources, output, schema=schema, functions=functions, db=db, folds=folds, from_scratch=from_scratch
+            sources, output, schema=wanted, functions=functions, db=db, folds=folds, from_scratch=from_scratch
         )
         print(*report.lines(), sep="\n")
     if rules:

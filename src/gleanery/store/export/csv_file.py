@@ -3,6 +3,7 @@
 import codecs
 import csv
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, BinaryIO
 
@@ -14,11 +15,15 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 
 def write_csv(table: FlatTable, stream: BinaryIO) -> list[str]:
+    write_rows([column.name for column in table.columns], table.rows(), stream)
+    return []
+
+
+def write_rows(names: Iterable[str], rows: Iterable[Iterable[Any]], stream: BinaryIO) -> None:
     # Without the byte-order mark, Excel reads the file in the system's code page.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream))
-    writer.writerow(_cell(column.name) for column in table.columns)
-    writer.writerows(map(_cell, row) for row in table.rows())
-    return []
+    writer.writerow(map(_cell, names))
+    writer.writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: Any) -> str:

@@ -10,7 +10,8 @@ from gleanery.store.records.reader import Reader, values_of
 from gleanery.store.records.sql_tables import RecordTable
 from gleanery.values.json import dumps
 
-Kind = Literal["text", "integer", "decimal", "boolean", "time"]
+Kind = Literal["text", "integer", "decimal", "boolean", "time", "float", "datetime"]
+"""A `time` is in UTC, and a `datetime` has no zone."""
 
 _KINDS: dict[str, Kind] = {"integer": "integer", "year": "integer", "number": "decimal", "boolean": "boolean"}
 _ADDED: dict[str, Kind] = {"_site": "text", "_page": "text", "_first_seen": "time", "_last_seen": "time"}
@@ -22,6 +23,8 @@ class FlatColumn:
     name: str
     kind: Kind
     many: bool = False
+    is_date: bool = False
+    """Its text is a date in ISO 8601."""
 
 
 class FlatTable:
@@ -37,7 +40,7 @@ class FlatTable:
         self.columns = [
             *(FlatColumn(name, "integer") for name in ("_id", *table.plan.owners)),
             *(
-                FlatColumn(name, kind, field.many)
+                FlatColumn(name, kind, field.many, field.type == "date")
                 for field in table.plan.fields.values()
                 for name, kind in zip(table.field_columns[field.name], _kinds_of(field), strict=True)
             ),

@@ -24,6 +24,8 @@ _TYPES = {
     "decimal": pyarrow.decimal128(_DIGITS, _PLACES),
     "boolean": pyarrow.bool_(),
     "time": pyarrow.timestamp("us", "UTC"),
+    "float": pyarrow.float64(),
+    "datetime": pyarrow.timestamp("us"),
 }
 
 

@@ -44,6 +44,6 @@ class StoredRecord(Record):
     group: int | None = None
     """Shared by likely duplicates."""
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, *, exact: bool = False) -> dict[str, Any]:
         """With no times, so that it stays the same for as long as the site does."""
-        return Record.as_dict(self) | {"site": self.site, "group": self.group}
+        return Record.as_dict(self, exact=exact) | {"site": self.site, "group": self.group}
