@@ -19,7 +19,7 @@ from tests import surface
 from tests.docs.manual import ROOT
 
 UNIX_ONLY = ("fcntl", "grp", "pty", "pwd", "readline", "resource", "syslog", "termios", "tty")
-EXTRAS = ("lightgbm", "playwright", "procrastinate", "psycopg", "pyarrow", "scipy", "sklearn")
+EXTRAS = ("lightgbm", "mcp", "playwright", "procrastinate", "psycopg", "pyarrow", "scipy", "sklearn")
 
 
 def test_no_promise_is_broken():

@@ -27,7 +27,7 @@ def test_the_command_shows_records_and_can_keep_its_project(gleanery, tmp_path):
     assert done.returncode == 0, done.stderr
     assert all(text in done.stdout for text in ("号室", "JPY", "đường", "VND", "32 records"))
     exported = gleanery("export", "--project", tmp_path, "--format", "jsonl").stdout.splitlines()
-    assert len({json.loads(line)["url"] for line in exported}) == 48 + 42 + 32
+    assert len({json.loads(line)["url"] for line in exported}) == 24 + 48 + 42 + 32
 
 
 def test_the_demo_stays_out_of_a_folder_that_is_in_use(gleanery, tmp_path):

@@ -22,7 +22,7 @@ from tests.docs.manual import ROOT, assert_shows, blocks_in
 from tests.support.databases import postgres_programs
 
 PG_MANUAL = Path("/usr/share/doc/postgresql-doc-15/html")
-FIRST_PORT, PORTS = 8101, 5
+FIRST_PORT, PORTS = 8101, 6
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the guides are written for a POSIX shell")
 
@@ -44,7 +44,7 @@ def guide(name):
 
 def follow(text, folder, port):
     text = text.replace("--serve", f"--serve --port {FIRST_PORT}")
-    text = re.sub(r"(?<!\d)810[1-5]\b", lambda found: str(int(found[0]) - FIRST_PORT + port), text)
+    text = re.sub(r"(?<!\d)810[1-6]\b", lambda found: str(int(found[0]) - FIRST_PORT + port), text)
     path = os.pathsep.join(map(str, (Path(sys.executable).parent, postgres_programs() or "", os.environ["PATH"])))
     shell = {"cwd": folder, "env": os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"}, "encoding": "utf-8"}
     with ExitStack() as second_terminal:

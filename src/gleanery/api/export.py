@@ -12,11 +12,12 @@ from gleanery.api.records import Selection
 from gleanery.errors import GleaneryError, InputError
 from gleanery.files.text import replacing
 from gleanery.project.project import open_project
+from gleanery.project.site import Site, sites_of
 from gleanery.store.export.flat import FlatTable
 from gleanery.store.records import StoredRecord
 from gleanery.values.json import dumps
 
-Format = Literal["jsonl", "csv", "xlsx", "parquet", "warc"]
+Format = Literal["jsonl", "csv", "xlsx", "parquet", "markdown", "warc"]
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*%]|^\.')
 
@@ -45,8 +46,8 @@ def export(
     with open_project(project, db) as opened:
         own_files = opened.own_files()
         _check_not_among(own_files, [path] if path else [])
-    if format == "warc":
-        return _export_pages(selection, path)
+    if format in ("markdown", "warc"):
+        return _export_pages(selection, path, format)
     if format == "jsonl":
         write_records(selection.records(), path)
         return []
@@ -71,6 +72,8 @@ def write_tables(tables: list[FlatTable], path: Path | None, format: str, own_fi
 def _format_of(path: Path | None) -> Format:
     ending = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
     formats: tuple[Format, ...] = get_args(Format)
+    if path and path.suffix.lower() == ".md":
+        return "markdown"
     for format in formats:
         if ending == f".{format}" and path and (format == "warc" or path.suffix.lower() == ending):
             return format
@@ -120,24 +123,40 @@ def _writer_of(format: str) -> Callable[[FlatTable, BinaryIO], list[str]]:
     return write_parquet
 
 
-def _export_pages(selection: Selection, path: Path | None) -> list[str]:
+def _export_pages(selection: Selection, path: Path | None, format: str) -> list[str]:
     from gleanery.crawl.warc import ArchivedPage, write_warc
-    from gleanery.project.site import sites_of
 
     if selection.table or selection.one_per_group:
-        raise InputError("A WARC file holds pages, not records: leave out --table and --one-per-group.")
+        raise InputError(f"The format {format} holds pages, not records: leave out --table and --one-per-group.")
     with open_project(selection.project, selection.db) as project:
         with project.database.reading() as connection:
             selection.check_site(connection)
+        sites = [site for site in sites_of(project) if selection.site in (None, site.name)]
+        if format == "markdown":
+            return _export_markdown(sites, path)
         pages = (
             ArchivedPage(stored.facts.url, stored.body, stored.facts.content_type, stored.facts.fetched_at)
-            for site in sites_of(project)
-            if selection.site in (None, site.name)
+            for site in sites
             for stored in site.stored_pages()
         )
         with _opened(path) as stream:
             write_warc(pages, stream, compress=path is not None and path.suffix.lower() == ".gz")
     return []
+
+
+def _export_markdown(sites: list[Site], path: Path | None) -> list[str]:
+    """A folder gets a file for each page, a .md file gets them all, and any other output gets JSON Lines."""
+    from gleanery.api import markdown_export
+
+    notes: list[str] = []
+    documents = markdown_export.documents_of(sites, notes)
+    if path and (path.is_dir() or not (path.suffix or path.exists())):
+        count = markdown_export.write_files(documents, path)
+        return [*notes, f"Wrote {count:,} Markdown file{'s' * (count != 1)} in {path}."]
+    is_markdown = path is not None and path.suffix.lower() == ".md"
+    with _opened(path) as stream:
+        (markdown_export.write_one_file if is_markdown else markdown_export.write_lines)(documents, stream)
+    return notes
 
 
 @contextmanager

@@ -68,7 +68,8 @@ class Selection:
             self.check_site(connection)
             if not (schemas := [RecordTables(schema) for schema in stored_schemas(connection).values()]):
                 raise GleaneryError(
-                    f"{self.project} holds no records. Harvest with --schema, or export its pages with --format warc."
+                    f"{self.project} holds no records. Harvest with --fields or --schema, "
+                    "or export its pages with --format markdown or warc."
                 )
             if self.table:
                 names = [name for tables in schemas for name in tables.tables]

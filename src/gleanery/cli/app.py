@@ -15,7 +15,7 @@ COMMAND_GROUPS = {
     "Keep it up to date": ("status", "changes", "watch", "accept"),
     "Check and correct what was learned": ("explain", "reextract", "recipes"),
     "Work on single pages, with no project": ("learn", "extract", "inspect", "parse"),
-    "Go further": ("train", "worker", "stop"),
+    "Go further": ("mcp", "train", "worker", "stop"),
 }
 _NAMES = [name for names in COMMAND_GROUPS.values() for name in names]
 

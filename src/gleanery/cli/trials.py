@@ -23,7 +23,7 @@ def print_trials(trials: list[Trial], project: Path | None) -> None:
         console.width = _WIDTH_IN_A_LOG
     for trial in trials:
         console.print(f"\n{trial.site.title}", style="bold")
-        console.print(f"$ gleanery harvest {trial.site.url} --schema {trial.site.schema} --delay 0")
+        console.print(f"$ gleanery harvest {trial.site.url} {trial.site.schema_option} --delay 0")
         console.print(_table(trial))
         console.print(f"{totals(trial.summary)}. {_tally(trial)}")
     if project is None:

@@ -50,13 +50,13 @@ class Guard(AbstractResolver):
 
     async def check(self, host: str) -> None:
         """For what the connector does not resolve: a literal address, or a host that a proxy is to reach."""
-        if host not in self._named and await self._leads_to_private(host):
+        if host not in self._named and await self.leads_to_private(host):
             await self._refuse_unless_trusted(host)
 
     async def site_is_private(self) -> bool:
         for host in self._start_hosts - self._was_private.keys():
-            self._was_private.setdefault(host, await self._leads_to_private(host))
-        return all(self._was_private[host] for host in self._start_hosts)
+            self._was_private.setdefault(host, await self.leads_to_private(host))
+        return bool(self._start_hosts) and all(self._was_private[host] for host in self._start_hosts)
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
@@ -78,7 +78,7 @@ class Guard(AbstractResolver):
         if not self._was_private.get(host) and not await self.site_is_private():
             raise FetchError(Reason.PRIVATE_ADDRESS, f"{host} is a private address, and the site is a public one")
 
-    async def _leads_to_private(self, host: str) -> bool:
+    async def leads_to_private(self, host: str) -> bool:
         try:
             return self._network.is_private(str(ip_address(host)))
         except ValueError:

@@ -71,6 +71,7 @@ class CrawlSettings(_Settings):
     proxy: str | None = None
     ca_file: Path | None = None
     allow_hosts: tuple[str, ...] = ()
+    public_only: bool = False
     render: Literal["auto", "always", "never"] = "auto"
     browser: Path | None = None
     sandbox: bool = True

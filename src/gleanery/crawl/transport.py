@@ -74,7 +74,8 @@ class Transport:
         self._proxy = _proxy_url(revealed_in_url(settings.proxy)) if settings.proxy else None
         self._proxy_by_origin: dict[str, URL | None] = {}
         start_hosts = [hostname_of(url) for url in scope.start_urls]
-        self.guard = Guard(start_hosts, map(hostname_of, scope.allowed_urls), network)
+        named = (start_hosts, list(map(hostname_of, scope.allowed_urls)))
+        self.guard = Guard((), (), network) if settings.public_only else Guard(*named, network)
         self.cookies = Cookies()
         if settings.cookies:
             self.cookies.load(settings.cookies, [*start_hosts, *(f"www.{host}" for host in start_hosts)])

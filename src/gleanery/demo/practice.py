@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from gleanery.demo import DemoSite, films, listings, rentals, served
+from gleanery.demo import DemoSite, books, films, listings, rentals, served
 from gleanery.demo.agency import agency
 
 
@@ -16,6 +16,7 @@ def practice_sites(first_port: int, *, later: bool) -> Iterator[list[DemoSite]]:
         partial(agency, later=later),
         listings,
         films,
+        books,
     )
     with ExitStack() as stack:
         yield [stack.enter_context(served(build, port)) for port, build in enumerate(builders, first_port)]

@@ -13,8 +13,10 @@ from gleanery.errors import GleaneryError
 
 @dataclass
 class DemoSite:
-    """`pages` is by path. `records` is by address, and holds what a perfect harvest would find; `shown` are the fields
-    that the demo prints."""
+    """`schema` is a built-in name, or a line of fields. `shown` are the fields that the demo prints.
+
+    `pages` is by path. `records` is by address, and holds what a perfect harvest would find.
+    """
 
     title: str
     url: str
@@ -23,6 +25,15 @@ class DemoSite:
     encoding: str = "utf-8"
     pages: dict[str, str] = field(default_factory=dict)
     records: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @property
+    def has_builtin_schema(self) -> bool:
+        return self.schema.isidentifier()
+
+    @property
+    def schema_option(self) -> str:
+        """The schema as a command is given it."""
+        return f"--schema {self.schema}" if self.has_builtin_schema else f'--fields "{self.schema}"'
 
 
 @contextlib.contextmanager

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gleanery.api.harvest import harvest
+from gleanery.api.records import read_records
 from gleanery.api.summary import SiteSummary
 from gleanery.demo.site import DemoSite, served
 from gleanery.errors import GleaneryError, InputError
 from gleanery.pipeline.runtime.progress import Progress
-from gleanery.project.project import open_project
 from gleanery.project.settings import Settings
 from gleanery.recipe.record import Record
-from gleanery.schema import load_schema
-from gleanery.store.records import RecordTables
+from gleanery.schema.sources import schema_from_fields
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,8 @@ def trials(
 
 
 def _trial(site: DemoSite, project: Path, progress: Callable[[Progress], None]) -> Trial:
-    [summary] = harvest(site.url, site.schema, project=project, settings=Settings(delay=0), progress=progress).sites
+    schema = site.schema if site.has_builtin_schema else schema_from_fields(site.schema)
+    [summary] = harvest(site.url, schema, project=project, settings=Settings(delay=0), progress=progress).sites
     if summary.error:
         raise GleaneryError(f"{site.title}: {summary.error}")
-    with open_project(project) as opened, opened.database.reading() as connection:
-        return Trial(site, summary, list(RecordTables(load_schema(site.schema)).records(connection, summary.name)))
+    return Trial(site, summary, list(read_records(project, site=summary.name)))

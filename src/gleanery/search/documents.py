@@ -92,6 +92,11 @@ def clear_index(connection: Connection) -> None:
     connection.execute(delete(documents).where(documents.c.dropped_at.is_(None)))
 
 
+def gone_page_keys(connection: Connection, site_id: int) -> set[int]:
+    """Return the keys of the stored pages that the site no longer shows."""
+    return set(connection.scalars(select(pages.c.key).where(pages.c.site_id == site_id, _is_gone())))
+
+
 def _is_its_page() -> ColumnElement[bool]:
     return and_(documents.c.site_id == pages.c.site_id, documents.c.key == pages.c.key)
 

@@ -20,7 +20,7 @@ def demo(
     ] = None,
     later: Annotated[bool, Option("--later", help="Serve the sites as they are a week later.")] = False,
 ) -> None:
-    """Harvest three small invented sites on this machine, and show their records. It needs no network."""
+    """Harvest four small invented sites on this machine, and show their records. It needs no network."""
     if serve and project:
         raise InputError("--serve harvests nothing, so it has no --project.")
     if serve:
@@ -37,7 +37,7 @@ def _harvest(project: Path | None) -> None:
     from gleanery.demo import SITES
     from gleanery.demo.trial import trials
 
-    echo("Serving three invented sites on this machine. Each harvest gets only a URL and a schema.", err=True)
+    echo("Serving four invented sites on this machine. Each harvest gets only a URL and a schema.", err=True)
     with showing_progress() as progress:
         done = list(trials(SITES, project, progress))
     print_trials(done, project)
@@ -48,7 +48,7 @@ def _serve(port: int, later: bool) -> None:
 
     with practice_sites(port, later=later) as sites, suppress(KeyboardInterrupt):
         for site in sites:
-            echo(f"{site.url}  {site.title}, for --schema {site.schema}")
+            echo(f"{site.url}  {site.title}, for {site.schema_option}")
         echo("Ctrl-C stops them.", err=True)
         while True:
             time.sleep(3600)
