@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
@@ -12,9 +11,8 @@ from gleanery.annotator.marks.schema import marks_of, schema_of
 from gleanery.annotator.pages import draft_of, has_targets, pages_like
 from gleanery.errors import InputError
 from gleanery.pipeline.process.extract import mark_for_extraction
-from gleanery.pipeline.process.history import record_changes
 from gleanery.pipeline.process.inputs import learning_inputs, needs_learning, survey_inputs
-from gleanery.pipeline.refresh import rebuild
+from gleanery.pipeline.rebuild import rebuild
 from gleanery.project.add_sites import change_site
 from gleanery.project.config import SiteEntry
 from gleanery.project.recipe_files import reconcile
@@ -27,7 +25,8 @@ from gleanery.schema.layout import layout_of
 from gleanery.store.follows import count_unfetched
 from gleanery.store.keys import key_of
 from gleanery.store.pages import facts_at, save_facts
-from gleanery.store.records import DataLossError, prepare_tables, stored_schemas
+from gleanery.store.rebuild.effect import Effect
+from gleanery.store.records import DataLossError, RecordTables, prepare_tables, stored_schemas
 from gleanery.store.records.migrate import rename_fields
 
 
@@ -45,7 +44,7 @@ class Saving:
 
 def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     """The project must be open for writing. The other sites with the schema take over its changes."""
-    started, others = datetime.now(UTC), _others_sharing_schema(site)
+    others = _others_sharing_schema(site)
     for each in (site, *others):
         reconcile(each)
     if (recipe := draft_of(site, marks).recipe) is None:
@@ -60,28 +59,26 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     added = [mark for mark in marks.under(marks.root) if mark.saved_as is None]
     for each in recipes:
         _take_schema(each, schema, seeks=any(each is not site or not mark.spots for mark in added))
+
+    def change(connection: Connection) -> None:
+        if former and stored_schemas(connection).get(former.name) == former:
+            _rename_in_place(connection, former, marks)
+        prepare_tables(connection, schema, allow_loss)
+        for each, its_recipe in recipes.items():
+            _save_recipe(connection, each, its_recipe)
+
+    def keep(_: Effect) -> bool:
+        if schema != former:  # last, so that if it fails the rest is undone
+            _write_schema(site, schema)
+        return True
+
     try:
-        with site.database.transaction() as connection:
-            if former and stored_schemas(connection).get(former.name) == former:
-                _rename_in_place(connection, former, marks)
-            tables = prepare_tables(connection, schema, allow_loss)
-            for each, its_recipe in recipes.items():
-                _save_recipe(connection, each, its_recipe)
-            if schema != former:  # last, so that if it fails the rest is undone
-                _write_schema(site, schema)
+        rebuild(list(recipes), change, keep=keep)
     except DataLossError as error:
         return Saving(False, error.losses, schema.name)
-    for each in recipes:
-        rebuild(each)
-    with site.database.transaction() as connection:
-        tables.delete_gone(connection, since=started)  # the former rules had misread these
-        tables.group_duplicates(connection)
-        records, links = (
-            tables.count(connection, site.name),
-            count_unfetched(connection, site.id, list(recipe.site_schema.followed())),
-        )
-    for each in recipes:
-        record_changes(each, is_finished=False)
+    with site.database.reading() as connection:
+        records = RecordTables(schema).count(connection, site.name)
+        links = count_unfetched(connection, site.id, list(recipe.site_schema.followed()))
     return Saving(True, [], schema.name, records, links, tuple(notice for each in recipes for notice in each.notices))
 
 
@@ -139,7 +136,6 @@ def _save_recipe(connection: Connection, site: Site, recipe: Recipe) -> None:
         save_facts(connection, [replace(facts, kind="target") for facts in sample])
     site.save_recipe(connection, recipe, "edited")
     site.save_state(connection, site.memory)
-    # Together with the change of tables, so that if we are stopped now the next harvest fills them.
     mark_for_extraction(connection, site)
 
 

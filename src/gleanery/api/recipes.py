@@ -8,19 +8,17 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from gleanery.api.reextract import tell_losses
 from gleanery.api.summary import Summary, summary_of
 from gleanery.errors import InputError, NotFound
-from gleanery.pipeline.process.history import record_changes
-from gleanery.pipeline.refresh import refresh
-from gleanery.pipeline.runtime.async_tasks import run_to_end
-from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.pipeline.rebuild import rebuild
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.project import Project, open_project, writing_to
-from gleanery.project.recipe_files import reconcile
 from gleanery.project.site import Site, sites_of
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.file import recipe_from_text
 from gleanery.store.quarantine import remove_unchecked
+from gleanery.store.rebuild.effect import Effect
 from gleanery.store.recipes import RecipeVersion, recipe_version, versions_after
 
 _BOOKKEEPING = ("checksum:", "confidence:")
@@ -84,20 +82,47 @@ def restore_recipe(
     version: int,
     site: str | None = None,
     db: str | None = None,
+    confirm: Callable[[list[str]], bool] = lambda losses: False,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Summary:
-    """Make that version the latest, and read the stored pages with it. It makes no request."""
+    """Make that version the latest, and read the stored pages with it, as it is. It makes no request.
+
+    If that would lose records, or most values, `confirm` is shown the losses and must agree.
+    """
+
+    def keep(effect: Effect) -> bool:
+        if effect.is_ruinous and not confirm(effect.losses):
+            listed = "".join(f"  - {loss}\n" for loss in effect.losses)
+            raise InputError(
+                f"{chosen.name}: version {version} does not fit the pages as they are now. With it:\n{listed}"
+                "Nothing was changed. To go back all the same, add --yes."
+            )
+        return True
+
     with writing_to(project, db) as opened:
         chosen = _site(opened, site)
-        reconcile(chosen)
-        schema = chosen.schema
-        with opened.database.transaction() as connection:
-            text = version_of(connection, chosen, version).text
-            if recipe_from_text(text).schema != schema:
-                raise InputError(f"{chosen.name}: version {version} is for another schema. Put that schema back first.")
-            chosen.save_recipe_text(connection, text, "restored")
-        reconcile(chosen)
-        return _refreshed(opened, [chosen], progress)
+        tell_losses(chosen, try_restoring(chosen, version, keep, progress))
+        return Summary(opened.folder, [summary_of(chosen)])
+
+
+def try_restoring(
+    site: Site, version: int, keep: Callable[[Effect], bool], progress: Callable[[Progress], None] = lambda _: None
+) -> Effect:
+    """The project must be open for writing."""
+
+    def change(connection: Connection) -> None:
+        site.save_recipe_text(connection, restorable(connection, site, version).text, "restored")
+        _stop_doubting(connection, site)  # or the check for drift would repair it again
+
+    return rebuild([site], change, keep=keep, progress=progress)
+
+
+def restorable(connection: Connection, site: Site, version: int) -> RecipeVersion:
+    """Return that version, if it is for the site's present schema."""
+    found = version_of(connection, site, version)
+    if recipe_from_text(found.text).schema != site.schema:
+        raise InputError(f"{site.name}: version {version} is for another schema. Put that schema back first.")
+    return found
 
 
 def accept(
@@ -107,24 +132,35 @@ def accept(
     db: str | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Summary:
-    """Store what the recipe reads on the pages that were held back, by default for every site."""
+    """Store what the recipe reads on the pages that were held back, by default for every site.
+
+    Each site's notices say which values that has emptied or changed.
+    """
     with writing_to(project, db) as opened:
         sites = [_site(opened, site)] if site else sites_of(opened)
         for each in sites:
-            reconcile(each)
-            with opened.database.transaction() as connection:
-                if not remove_unchecked(connection, each.id) and not each.memory.held_links:
-                    each.add_notice("No values were held back.")
-            each.accepts_doubts = True
-        return _refreshed(opened, sites, progress)
+            effect = try_accepting(each, lambda effect: True, progress)
+            for sentence in (*effect.losses, *effect.others):
+                each.add_notice(f"Now {sentence}.")
+        return Summary(opened.folder, [summary_of(each) for each in sites])
 
 
-def _refreshed(project: Project, sites: list[Site], progress: Callable[[Progress], None]) -> Summary:
-    with CrashJournal(project.folder) as journal:
-        for site in sites:
-            run_to_end(refresh(site, journal, progress))
-            record_changes(site, is_finished=False)
-    return Summary(project.folder, [summary_of(site) for site in sites])
+def try_accepting(
+    site: Site, keep: Callable[[Effect], bool], progress: Callable[[Progress], None] = lambda _: None
+) -> Effect:
+    """The project must be open for writing."""
+
+    def change(connection: Connection) -> None:
+        if not _stop_doubting(connection, site):
+            site.add_notice("No values were held back.")
+
+    return rebuild([site], change, keep=keep, site_has_changed=True, progress=progress)
+
+
+def _stop_doubting(connection: Connection, site: Site) -> bool:
+    """Let the rules' readings be stored unchecked; return whether any were held back."""
+    site.accepts_doubts = True
+    return bool(remove_unchecked(connection, site.id) or site.memory.held_links)
 
 
 def _site(project: Project, name: str | None) -> Site:

@@ -12,10 +12,8 @@ from gleanery.pipeline.process.follow import extract_followed, learn_followed
 from gleanery.pipeline.process.inputs import needs_learning
 from gleanery.pipeline.process.learn import learn_again
 from gleanery.pipeline.revisit.drift_check import DriftCheck, check_links
-from gleanery.pipeline.runtime.async_tasks import run_to_end
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress, Stage
-from gleanery.project.recipe_files import reconcile
 from gleanery.project.site import Site
 from gleanery.store.records import prepare_tables
 
@@ -71,10 +69,3 @@ async def work_through(
         done += size
         report(Progress(site.name, stage, done))
         await asyncio.sleep(0)  # a turn for the other sites, and for Ctrl-C
-
-
-def rebuild(site: Site, progress: Callable[[Progress], None] = lambda progress: None) -> None:
-    """After `mark_for_extraction`: take in the edited recipe, learn what the schema has added, and extract again."""
-    reconcile(site)
-    with CrashJournal(site.project.folder) as journal:
-        run_to_end(refresh(site, journal, progress))

@@ -20,6 +20,7 @@ from gleanery.store.quarantine import held_back
 from gleanery.store.queue import FailedUrl
 from gleanery.store.records import RecordTables
 from gleanery.store.records.migrate import stored_tables
+from gleanery.store.records.shared_keys import describe_shared_keys
 from gleanery.store.runs import Run, all_runs, counts_of, last_run, next_run
 
 RunState = Literal["queued", "running", "unfinished", "finished", "failed", "set_aside"]
@@ -116,6 +117,8 @@ def _attention(connection: Connection, site: Site) -> Iterator[str]:
         pages = held.url if held.pages == 1 else f"{held.pages:,} pages, such as {held.url}"
         yield f"Held back {', '.join(held.fields)} on {pages}: {held.reason}."
     yield from site.memory.held_links.values()
+    if (tables := tables_of(connection, site)) and (merged := describe_shared_keys(connection, tables, site.name)):
+        yield merged
     if site.memory.vanished_in:
         yield "Most of the records' pages have vanished at once. They count as gone if the next run finds the same."
 

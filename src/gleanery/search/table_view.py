@@ -43,13 +43,19 @@ class TableView:
 
     def __init__(self, connection: Connection, tables: RecordTables, place: Place, view: View) -> None:
         self.tables, self.place = tables, place
-        self.reader = tables.reader(connection, view.site, view.one_per_group)
+        self.reader = tables.reader(connection, view.site)
         self._connection, self._table = connection, tables.tables[place.table.name]
         self._fields = dict(self._plain_fields())
         conditions = [*map(self._filter, view.filters), *map(self._word, _words_in(view.words))]
         keys = [self._sort_key(view.sort.removeprefix("-")).label("key")] if view.sort else []
         # Only ids and keys are sorted, and the count comes from the same pass over the table.
-        self._matching = self.reader.ids(place).add_columns(*keys).where(*conditions).cte("gleanery_matching")
+        matching = self.reader.ids(place).where(*conditions)
+        if view.one_per_group and "_group" in (columns := self._table.sql.c):
+            # The first of each group among the records that match, so that no filter drops a whole group.
+            firsts = matching.with_only_columns(func.min(columns["_id"])).group_by(columns["_group"])
+            firsts = firsts.where(columns["_group"].is_not(None)).cte("gleanery_firsts")
+            matching = matching.where(columns["_group"].is_(None) | columns["_id"].in_(select(firsts)))
+        self._matching = matching.add_columns(*keys).cte("gleanery_matching")
         id, *key = self._matching.c
         order = [(each.desc() if (view.sort or "").startswith("-") else each).nulls_last() for each in key]
         self._sorted = select(id).order_by(*order, id)

@@ -139,6 +139,13 @@ def count_unextracted(connection: Connection, site_id: int, rules: str) -> int:
     return connection.execute(query.where(pages.c.extracted_with.is_distinct_from(rules))).scalar_one()
 
 
+def damaged_urls(connection: Connection, site_id: int, rules: str) -> list[str]:
+    """Return the targets that these rules have not read, and whose content is damaged or missing."""
+    query = select(pages.c.key, pages.c.url).where(pages.c.site_id == site_id, pages.c.kind == "target")
+    unread = connection.execute(query.where(pages.c.extracted_with.is_distinct_from(rules))).all()
+    return [url for key, url in unread if not pages_at(connection, site_id, [key])]
+
+
 def count_pages(connection: Connection, site_id: int) -> dict[Kind, int]:
     query = select(pages.c.kind, func.count()).where(pages.c.site_id == site_id).group_by(pages.c.kind)
     return dict(connection.execute(query).all())

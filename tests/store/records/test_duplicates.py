@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from gleanery.search.table_view import TableView, View
 from gleanery.store.records.duplicates import is_similar, neighbours, tokens_of
 from tests.store.records.shelf import Shelf, page
 
@@ -88,3 +89,15 @@ def test_amounts_match_only_in_one_currency(database):
     for name, (amount, currency) in prices.items():
         shelf.write(page(f"https://{name}.test/", {"price": {"amount": Decimal(amount), "currency": currency}}))
     assert groups_of(shelf) == [["a", "b"]]
+
+
+@pytest.mark.parametrize("others", [0, 20], ids=["most pages", "few pages"])
+def test_one_per_group_keeps_a_group_whose_first_record_is_not_selected(database, others):
+    shelf = Shelf(database, "{name: flat, fields: {title: text, floor: integer}, duplicates: {match: {title: same}}}")
+    shelf.write(*(page(f"https://{host}.test/", {"title": "Loft", "floor": n}) for n, host in enumerate("abc")))
+    shelf.write(*(page(f"/{number}", {"title": f"Flat {number}"}) for number in range(others)))
+    shelf.do("group_duplicates")
+    assert [record.site for record in shelf.records(site="b.test", one_per_group=True)] == ["b.test"]
+    with database.reading() as connection:
+        view = View(filters=["floor>0"], one_per_group=True)
+        assert TableView(connection, shelf.tables, shelf.tables.root, view).ids() == [2]

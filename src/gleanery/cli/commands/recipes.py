@@ -14,6 +14,7 @@ def recipes(
     site: Site = None,
     diff: Annotated[int | None, Option(metavar="N", help="Show what version N changed.")] = None,
     restore: Annotated[int | None, Option(metavar="N", help="Go back to version N.")] = None,
+    yes: Annotated[bool, Option("--yes", help="Go back even if that loses records or most values.")] = False,
 ) -> None:
     """List the versions of a site's recipe, show what one changed, or go back to one.
 
@@ -27,7 +28,7 @@ def recipes(
     if diff is not None and restore is not None:
         raise InputError("Give either --diff or --restore.")
     if restore is not None:
-        print_summary(recipes.restore_recipe(project, version=restore, site=site, db=db))
+        print_summary(recipes.restore_recipe(project, version=restore, site=site, db=db, confirm=lambda _: yes))
     elif diff is not None:
         difference = recipes.recipe_difference(project, site=site, version=diff, db=db)
         print(*map(printable, difference.split("\n")), sep="\n")

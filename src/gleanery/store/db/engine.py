@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -40,6 +40,7 @@ class Database:
         self.last_error: StoreError | None = None
         self.seconds_between_commits = 2.0  # of a crawl
         self.before_commit: Callable[[], None] = lambda: None
+        self._enclosing: Connection | None = None
         self._engine = (_sqlite_engine if self.is_sqlite else _postgresql_engine)(url, lock_wait or LOCK_WAIT_SECONDS)
 
     def __enter__(self) -> Self:
@@ -54,6 +55,9 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """All that is written in it is committed at its end, or nothing is."""
+        if self._enclosing:
+            yield self._enclosing
+            return
         with self.reading() as connection:
             if self.is_sqlite:
                 # A transaction that only later asks for the write lock is refused at once, instead of waiting for it.
@@ -63,10 +67,22 @@ class Database:
             connection.commit()
 
     @contextmanager
+    def one_transaction(self) -> Iterator[Connection]:
+        """Make all reading and writing meanwhile part of one transaction. Threads must take turns in it."""
+        with self.transaction() as connection:
+            self._enclosing = connection
+            try:
+                yield connection
+            finally:
+                self._enclosing = None
+
+    @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """For reading that takes several statements and must see one state, whatever a harvest commits meanwhile."""
         with self.reading() as connection:
-            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            if not self._enclosing:
+                begin = "BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                connection.exec_driver_sql(begin)
             yield connection
 
     @contextmanager
@@ -81,8 +97,10 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """It neither waits for a writer nor holds one up."""
-        with self.explaining(), self._engine.connect() as connection:
-            yield connection
+        with self.explaining():
+            opened = nullcontext(self._enclosing) if self._enclosing else self._engine.connect()
+            with opened as connection:
+                yield connection
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

@@ -23,6 +23,8 @@ COMPLETES = FILLS - 3
 """The rank of a listed record's own page. It is believed before the list, but only the list keeps the row current."""
 LISTED = "_listed"
 """What a list says besides the fields: the URL of the record's own page, or an empty text."""
+CLASHES = "_clashes"
+"""The page lists different things under this row's key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +128,8 @@ class Claims:
         """A page that names a row twice makes one claim of it."""
         known = self.by_table[table].setdefault(key, {}).setdefault(source.id, claim)
         if known is not claim:
+            if known.rank == claim.rank == SHOWS and are_different_things(self._tables[table], known.says, claim.says):
+                known.says[CLASHES] = True
             known.says = known.says | claim.says if claim.rank < known.rank else claim.says | known.says
             known.pointers = claim.pointers | known.pointers
             known.rank = min(known.rank, claim.rank)
@@ -143,6 +147,12 @@ class Claims:
             else:
                 parts.append(source.site if name == SITE else url_key(url))
         return row_key(*parts) if parts else None
+
+
+def are_different_things(table: RecordTable, one: Says, other: Says) -> bool:
+    """Tell whether two records with one key disagree in at least half of the other fields that both state."""
+    shared = [name for name in table.plan.fields if name in one and name in other and name not in table.plan.key]
+    return 0 < len(shared) <= 2 * sum(one[name][2:] != other[name][2:] for name in shared)
 
 
 def _says(table: RecordTable, place: Place, data: Values, text: Values, on_link: bool) -> Says:

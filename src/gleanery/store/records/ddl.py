@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, ForeignKeyConstraint, Index, Table, inspect
+from sqlalchemy import Connection, ForeignKeyConstraint, Index, Table, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import AddConstraint, CreateIndex, CreateTable, DropIndex
 
@@ -16,6 +16,14 @@ _DEPENDED_ON = "2BP01"  # PostgreSQL's code for it
 def names_in_use(connection: Connection) -> list[str]:
     inspector = inspect(connection)
     return [name.lower() for name in (*inspector.get_table_names(), *inspector.get_view_names())]
+
+
+def columns_of(connection: Connection, table: str) -> set[str]:
+    """Return the table's columns, or none if there is no such table."""
+    if connection.dialect.name == "sqlite":
+        return set(connection.scalars(text("SELECT name FROM pragma_table_info(:name)"), {"name": table}))
+    query = text("SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(quote_ident(:name))")
+    return set(connection.scalars(query, {"name": table}))
 
 
 @contextmanager
@@ -50,7 +58,7 @@ def create_tables(connection: Connection, tables: list[Table]) -> None:
 def drop_tables(connection: Connection, tables: list[Table]) -> None:
     names = [connection.dialect.identifier_preparer.format_table(table) for table in reversed(tables)]
     for some in names if connection.dialect.name == "sqlite" else filter(None, [", ".join(names)]):
-        connection.exec_driver_sql(f"DROP TABLE {some}")
+        connection.exec_driver_sql(f"DROP TABLE IF EXISTS {some}")
 
 
 def alter_table(connection: Connection, old: Table, new: Table, emptied: Collection[str]) -> None:

@@ -23,7 +23,7 @@ class DataLossError(InputError):
     def __init__(self, schema_name: str, losses: list[str]) -> None:
         listed = "".join(f"  - {loss}\n" for loss in losses)
         super().__init__(
-            f'The schema "{schema_name}" has changed in a way that loses stored data:\n{listed}'
+            f'To fit the tables to the schema "{schema_name}" loses stored data:\n{listed}'
             "Nothing was changed. To go ahead and rebuild the records from the stored pages: gleanery reextract --yes"
         )
         self.losses = losses
@@ -41,8 +41,8 @@ def losses_of(connection: Connection, schema: Schema) -> list[str]:
     if old is None or not has_rows:
         return []
     new = _tables_of(definition_of(schema))
-    if reason := _reason_to_rebuild(old, new):
-        return [f"{reason}, so all its tables are emptied and built anew"]
+    if reason := missing_from(connection, old) or _reason_to_rebuild(old, new):
+        return [f"{reason}, so all its tables are built anew, without the records that are gone"]
     losses = [f'the table "{name}" is dropped' for name in old.tables if name not in new.tables]
     for name in (name for name in old.tables if name in new.tables):
         for field in _lost_fields(old.tables[name], new.tables[name]):
@@ -59,13 +59,19 @@ def prepare_tables(connection: Connection, schema: Schema, allow_loss: bool = Fa
     if old is None:
         connection.execute(insert(provenance.schemas).values(name=schema.name, definition=definition, last_source=0))
         _create(connection, schema.name, new.tables.values())
-    elif old.schema != new.schema or list(old.schema.fields) != list(new.schema.fields):
+    elif (
+        old.schema != new.schema or list(old.schema.fields) != list(new.schema.fields) or missing_from(connection, old)
+    ):
         if not allow_loss and (losses := losses_of(connection, schema)):
             raise DataLossError(schema.name, losses)
         connection.execute(update(provenance.schemas).filter_by(name=schema.name).values(definition=definition))
         with ddl.changing_tables(connection):
             _change(connection, old, new)
     return new
+
+
+def _differ(old: Schema, new: Schema) -> bool:
+    return old != new or list(old.fields) != list(new.fields)
 
 
 def definition_of(schema: Schema) -> str:
@@ -80,6 +86,16 @@ def _tables_of(definition: str) -> RecordTables:
 def stored_tables(connection: Connection, name: str) -> RecordTables | None:
     definition = connection.scalar(select(provenance.schemas.c.definition).filter_by(name=name))
     return _tables_of(definition) if definition else None
+
+
+def missing_from(connection: Connection, tables: RecordTables) -> str | None:
+    """Name a table or a column that something other than Gleanery has dropped, if there is one."""
+    for name, table in tables.tables.items():
+        if not (columns := ddl.columns_of(connection, name)):
+            return f'the table "{name}" is missing from the database'
+        if missing := [column.name for column in table.sql.c if column.name not in columns]:
+            return f'the column "{missing[0]}" is missing from the table "{name}"'
+    return None
 
 
 def _reason_to_rebuild(old: RecordTables, new: RecordTables) -> str | None:
@@ -114,7 +130,7 @@ def _type_of(field: Field) -> str:
 
 def _change(connection: Connection, old: RecordTables, new: RecordTables) -> None:
     name = new.schema.name
-    is_rebuilt = _reason_to_rebuild(old, new) is not None
+    is_rebuilt = bool(missing_from(connection, old) or _reason_to_rebuild(old, new))
     kept = [] if is_rebuilt else [table for table in old.tables if table in new.tables]
     dropped = [table for table in old.tables.values() if table.name not in kept]
     _drop(connection, dropped)
@@ -140,7 +156,7 @@ def _change(connection: Connection, old: RecordTables, new: RecordTables) -> Non
 def _create(connection: Connection, schema_name: str, tables: Collection[RecordTable]) -> None:
     entries = provenance.record_tables
     owners = {row.name.lower(): f'the schema "{row.schema_name}"' for row in connection.execute(select(entries))}
-    taken = dict.fromkeys(ddl.names_in_use(connection), "something else in this database") | owners
+    taken = {name: owners.get(name, "something else in this database") for name in ddl.names_in_use(connection)}
     last = connection.scalar(select(func.max(entries.c.id))) or 0
     for number, table in enumerate(tables, last + 1):
         if owner := taken.get(table.name.lower()):
@@ -148,16 +164,17 @@ def _create(connection: Connection, schema_name: str, tables: Collection[RecordT
                 f'The schema "{schema_name}" needs the table "{table.name}", which belongs to {owner}. '
                 'Choose another name with "name", "table" or "link_table".'
             )
-        connection.execute(insert(entries).values(id=number, name=table.name, schema_name=schema_name, last_id=0))
+        if not connection.execute(update(entries).filter_by(name=table.name).values(schema_name=schema_name)).rowcount:
+            connection.execute(insert(entries).values(id=number, name=table.name, schema_name=schema_name, last_id=0))
     ddl.create_tables(connection, [table.sql for table in tables])
 
 
 def _drop(connection: Connection, tables: list[RecordTable]) -> None:
+    """Their entries stay, so that a later table of the same name gives out no id again."""
     entries = provenance.record_tables
     is_dropped = entries.c.name.in_([table.name for table in tables])
     ids = select(entries.c.id).where(is_dropped)
     connection.execute(delete(provenance.sightings).where(provenance.sightings.c.table_id.in_(ids)))
-    connection.execute(delete(entries).where(is_dropped))
     ddl.drop_tables(connection, [table.sql for table in tables])
 
 

@@ -140,7 +140,7 @@ class Reader:
         if table.outlives_its_pages:
             query = query.where(table.sql.c["_gone_at"].is_(None))
         if self._site is not None:
-            query = query.where(self._is_shown_by_site(table))
+            query = query.where(self._is_shown_by_site(table, table.sql.c["_id"]))
         if self._one_per_group and table is self._main:
             query = query.where(~self._has_earlier_twin(table.sql))
         elif self._one_per_group:
@@ -151,26 +151,29 @@ class Reader:
                 )
         return query
 
-    def _is_shown_by_site(self, table: RecordTable) -> ColumnElement[bool]:
+    def _is_shown_by_site(self, table: RecordTable, id: ColumnElement[int]) -> ColumnElement[bool]:
         """To go from a site's pages to their rows spares the rows of all other sites, but costs more for each."""
         seen, name = provenance.sightings.c, self._schema.name
         its_pages = select(provenance.sources.c.id).filter_by(schema_name=name, site=self._site)
         count = self._connection.scalar(select(func.count()).select_from(its_pages.subquery())) or 0
         of_all_sites = self._connection.scalar(select(provenance.schemas.c.last_source).filter_by(name=name)) or 0
         if count > _LARGE_SHARE * of_all_sites:
-            return self._sighted(table).where(provenance.sources.c.site == self._site).exists()
+            return (
+                self._sightings(table).where(self._seen.row_id == id, provenance.sources.c.site == self._site).exists()
+            )
         its_rows = select(seen.row_id).where(seen.table_id == self._id_of(table), seen.source_id.in_(its_pages))
-        return table.sql.c["_id"].in_(its_rows)
+        return id.in_(its_rows)
 
     def _id_of(self, table: RecordTable) -> int | None:
         id: int | None = self._connection.scalar(select(provenance.record_tables.c.id).filter_by(name=table.name))
         return id
 
     def _has_earlier_twin(self, main: FromClause) -> ColumnElement[bool]:
-        twin = self._main.sql.alias().c
-        return exists().where(
-            twin["_group"] == main.c["_group"], twin["_id"] < main.c["_id"], twin["_gone_at"].is_(None)
-        )
+        """Only a twin that is selected too can stand for a record."""
+        twin = self._main.sql.alias()
+        is_earlier = twin.c["_group"] == main.c["_group"], twin.c["_id"] < main.c["_id"]
+        is_selected = [] if self._site is None else [self._is_shown_by_site(self._main, twin.c["_id"])]
+        return exists().where(*is_earlier, twin.c["_gone_at"].is_(None), *is_selected)
 
     def _sighted(self, table: RecordTable) -> Query:
         return self._sightings(table).where(self._seen.row_id == table.sql.c["_id"])

@@ -1,0 +1,1 @@
+"""Compares record tables before and after their pages are read again."""
