@@ -6,7 +6,8 @@ from sqlalchemy import text
 from gleanery import InputError, accept, changes, recipe_versions, reextract, restore_recipe, status
 from gleanery.errors import GleaneryError
 from gleanery.project.project import open_project
-from tests.support.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, records_in, rows_of, true_prices
+from tests.support.server import Reply
+from tests.support.shop import SCHEMA, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 
 IDENTITIES = "SELECT _page, _id, _first_seen FROM lamp WHERE _gone_at IS NULL ORDER BY _page"
 
@@ -94,6 +95,9 @@ def test_a_dropped_table_or_column_is_named_and_built_anew(shop, schema, project
 )
 def test_damaged_pages_are_named_and_fetched_again(shop, schema, project, damage):
     harvested(project, shop.url(), schema)
+    for path in shop.pages:
+        shop.pages[path] += "<!-- pages of a later run are compressed against a dictionary -->"
+    harvested(project)
     before = rows_of(project, IDENTITIES)
     execute(project, damage)
     assert any("which are damaged" in notice for notice in reextract(project).sites[0].notices)
@@ -101,3 +105,16 @@ def test_damaged_pages_are_named_and_fetched_again(shop, schema, project, damage
     assert harvested(project).changes == {}
     assert reextract(project).sites[0].notices == []
     assert (prices_in(project), rows_of(project, IDENTITIES)) == (true_prices(), before)
+
+
+def test_a_harvest_that_adds_a_field_to_a_keyless_table_keeps_its_rows(serve, schema, project):
+    cells = "<tr><td>{title}<td>${price}.00<td>{colour}"
+    rows = "".join(cells.format(**lamp(number)) for number in range(12))
+    site = serve({"/": Reply(layout("Lamps", f"<table><tr><th>Title<th>Price<th>Colour{rows}</table>"))})
+    schema.write_text(SCHEMA.replace("  colour: text\n", "") + "per_page: many\n")
+    harvested(project, site.url(), schema)
+    before = rows_of(project, "SELECT title, _id, _first_seen FROM lamp ORDER BY _id")
+    schema.write_text(SCHEMA + "per_page: many\n")
+    harvested(project)
+    assert rows_of(project, "SELECT title, _id, _first_seen FROM lamp WHERE colour > '' ORDER BY _id") == before
+    assert rows_of(project, "SELECT count(*) FROM lamp") == [(12,)]

@@ -24,7 +24,7 @@ from gleanery.recipe.model import shaped
 from gleanery.schema import schema_to_data
 from gleanery.store.assets import asset_at
 from gleanery.store.keys import digest_of, key_of
-from gleanery.store.pages import facts_at, listed_pages, pages_at
+from gleanery.store.pages import listed_pages, pages_at
 from gleanery.store.queue import page_keys
 
 _SAMPLE, _CHOSEN_FROM = 12, 60
@@ -69,8 +69,8 @@ def page_at(site: Site, url: str) -> MarkablePage | None:
     """A stored page, or one that was fetched for the annotator. It may be known by an address that redirects to it."""
     with site.database.reading() as connection:
         key = page_keys(connection, site.id, [key_of(url)]).get(key_of(url), key_of(url))
-        if facts := facts_at(connection, site.id, [key]).get(key):
-            return _kept((facts.url, facts.content_hash), lambda: pages_at(connection, site.id, [key])[key].page())
+        if stored := pages_at(connection, site.id, [key]).get(key):
+            return _kept((stored.facts.url, stored.facts.content_hash), stored.page)
         asset = asset_at(connection, site.id, url)
     if asset and asset.body and is_html(asset.body, asset.content_type):
         return _kept(

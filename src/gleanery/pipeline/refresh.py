@@ -9,6 +9,7 @@ from typing import TypeVar
 from gleanery.pipeline.process.classify import judge_stored
 from gleanery.pipeline.process.extract import extract_stored
 from gleanery.pipeline.process.follow import extract_followed, learn_followed
+from gleanery.pipeline.process.identities import keeping_identities
 from gleanery.pipeline.process.inputs import needs_learning
 from gleanery.pipeline.process.learn import learn_again
 from gleanery.pipeline.revisit.drift_check import DriftCheck, check_links
@@ -53,7 +54,8 @@ async def refresh(
     while checked := await in_turn(check.next_pages):
         report(Progress(site.name, "extracting", checked))
     recipe = site.recipe
-    await work_through(extract_stored(site, recipe, journal), site, report)
+    with keeping_identities(site, recipe):
+        await work_through(extract_stored(site, recipe, journal), site, report)
     for path in recipe.site_schema.followed():
         await in_turn(partial(learn_followed, site, recipe, path))
         held = await in_turn(partial(check_links, site, path, journal))

@@ -53,8 +53,8 @@ class TableView:
         if view.one_per_group and "_group" in (columns := self._table.sql.c):
             # The first of each group among the records that match, so that no filter drops a whole group.
             firsts = matching.with_only_columns(func.min(columns["_id"])).group_by(columns["_group"])
-            firsts = firsts.where(columns["_group"].is_not(None)).cte("gleanery_firsts")
-            matching = matching.where(columns["_group"].is_(None) | columns["_id"].in_(select(firsts)))
+            firsts = firsts.where(columns["_group"].is_not(None)).correlate(None)
+            matching = matching.where(columns["_group"].is_(None) | columns["_id"].in_(firsts))
         self._matching = matching.add_columns(*keys).cte("gleanery_matching")
         id, *key = self._matching.c
         order = [(each.desc() if (view.sort or "").startswith("-") else each).nulls_last() for each in key]

@@ -55,7 +55,10 @@ def extract_followed(site: Site, recipe: Recipe, path: str, journal: CrashJourna
             stored = pages_at(connection, site.id, [link.page_key for link in links])
         if not links:
             return
-        said, taken = [], {link.url: link.page_key for link in links if link.url not in held}
+        said, taken = (
+            [],
+            {link.url: link.page_key for link in links if link.url not in held and link.page_key in stored},
+        )
         for url, key in taken.items():
             facts = stored[key].facts
             with journal.reading(facts.url, site.add_notice) as is_safe:

@@ -23,7 +23,8 @@ def link_copies(
 
     @cache
     def page_at(key: int) -> Page:
-        return pages_at(connection, site.id, [key])[key].page()
+        stored = pages_at(connection, site.id, [key]).get(key)
+        return stored.page() if stored else Page(b"")  # a damaged page is like no other
 
     alike = defaultdict(list)
     for facts in facts_with(connection, site.id, {facts.fingerprint for facts in fresh if facts.fingerprint}):

@@ -81,11 +81,11 @@ class DriftCheck:
             moved_from = predecessors(connection, site.id, new) if new else {}
             vanished = pages_at(connection, site.id, moved_from.values())
         pages = {}
-        for row in (row for row in rows if stored[row.key].facts.kind == "target"):
+        for row in (row for row in rows if row.key in stored and stored[row.key].facts.kind == "target"):
             facts, page = stored[row.key].facts, stored[row.key].page()
             with self._journal.reading(facts.url, site.add_notice) as is_safe:
                 if is_safe:
-                    if row.key in moved_from:
+                    if moved_from.get(row.key) in vanished:
                         with_past(row, vanished[moved_from[row.key]], self._former_extractor)
                     self._former_extractor.records(page)  # a page that can't be read shows it here, by itself
                     former = PageText(replace(stored[row.key], compressed=row.body).page()) if row.body else None
@@ -168,7 +168,7 @@ def _review(site: Site, path: str, links: list[FollowedPage], journal: CrashJour
         stored = pages_at(connection, site.id, [link.page_key for link in (*links, *sample)])
         before = RecordTables(recipe.schema).said_behind(connection, path, [link.url for link in links])
     visits, steady = {}, []
-    for link in dict.fromkeys((*links, *sample)):
+    for link in dict.fromkeys(link for link in (*links, *sample) if link.page_key in stored):
         facts, page = stored[link.page_key].facts, stored[link.page_key].page()
         with journal.reading(facts.url, site.add_notice) as is_safe:
             said = statement_of(extractor.records(page)) if is_safe else None

@@ -60,7 +60,7 @@ def _successors(site: Site, recipe: Recipe, keys: list[int], journal: CrashJourn
         with site.database.reading() as connection:
             pairs = predecessors(connection, site.id, keys[start : start + PAGE_BATCH_SIZE])
             stored = pages_at(connection, site.id, [*pairs, *pairs.values()])
-        for new, old in ((stored[new], stored[old]) for new, old in pairs.items()):
+        for new, old in ((stored[new], stored[old]) for new, old in pairs.items() if {new, old} <= stored.keys()):
             with journal.reading(new.facts.url, site.add_notice) as is_safe:
                 visit = Visit(PageText(new.page()), extractor.records(old.page()) if is_safe else ())
                 if sum(map(visit.still_shows, visit.before)) > _STILL_SHOWN * len(visit.before):

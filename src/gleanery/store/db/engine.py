@@ -49,6 +49,10 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def is_in_one_transaction(self) -> bool:
+        return self._enclosing is not None
+
     def close(self) -> None:
         self._engine.dispose()
 

@@ -43,8 +43,8 @@ class Effect:
             self.others.append(f'"{name}" has other {noun} in place of {replaced:,}')
         for field_name, hashes in new.values.items():
             former = old.values.get(field_name, np.zeros_like(old.ids))
-            self.values_before += np.count_nonzero(former)
-            self.values_lost += max(0, np.count_nonzero(former) - np.count_nonzero(hashes))
+            self.values_before += int(np.count_nonzero(former))
+            self.values_lost += max(0, int(np.count_nonzero(former) - np.count_nonzero(hashes)))
             a, b = former[was], hashes[now]
             label = f'"{field_name}"' if is_main else f'"{field_name}" of "{name}"'
             for sentences, verb, cells in (

@@ -80,7 +80,7 @@ def _pair(found: dict[int, int], columns: Sequence[tuple[Numbers, Numbers]], *, 
 
 def _grouped(columns: Iterable[Numbers], taken: set[int]) -> dict[int, list[int]]:
     groups = defaultdict(list)
-    for place, row in enumerate(zip(*(memoryview(column) for column in columns), strict=True)):
+    for place, row in enumerate(zip(*(column.data for column in columns), strict=True)):
         if place not in taken:
             groups[hash(row)].append(place)
     return groups
