@@ -10,10 +10,11 @@ from gleanery.explore import SiteDescription, describe_site
 from gleanery.learn.examples.example import with_marked_pages
 from gleanery.learn.examples.files import load_examples
 from gleanery.learn.explain import FieldExplanation, explain_findings
-from gleanery.learn.learner import study
+from gleanery.learn.learner import learn_recipe, study
 from gleanery.pipeline.process.learn import SAMPLE_SIZE, with_examples
 from gleanery.project.project import open_project
 from gleanery.project.site import Site, sites_of
+from gleanery.recipe.model import shaped
 from gleanery.recipe.wording import rules_by_path
 from gleanery.schema.sources import SchemaSource, as_schema
 from gleanery.store.keys import key_of
@@ -51,7 +52,10 @@ def explain_pages(
     schema = as_schema(schema)
     shown = load_examples(Path(examples), schema) if examples else ()
     sample = with_marked_pages(read_pages(pages, delay=delay), shown)
-    findings = study(sample, schema, examples=shown, model=Path(model) if model else None)
+    folder = Path(model) if model else None
+    if schema.per_page is None:
+        schema = shaped(schema, is_list=learn_recipe(sample, schema, examples=shown, model=folder).is_list)
+    findings = study(sample, schema, examples=shown, model=folder)
     return Explanation("", None, explain_findings(findings, field), [])
 
 
@@ -61,7 +65,13 @@ def _explain_site(site: Site, field: str | None) -> Explanation:
         return Explanation(site.name, None, [], [])
     keys = site.memory.sample or [key_of(page.url or "") for page in islice(site.target_pages(), SAMPLE_SIZE)]
     pages, examples = with_examples(site, keys)
-    findings = study(pages, recipe.schema, examples=examples, previous=recipe, model=site.settings.model)
+    findings = study(
+        pages,
+        shaped(recipe.schema, is_list=recipe.is_list),
+        examples=examples,
+        previous=recipe,
+        model=site.settings.model,
+    )
     groups = None if field else describe_site(site.memory.guide, recipe.pages)
     pinned = [path for path, rule in rules_by_path(recipe.fields).items() if rule.pinned]
     return Explanation(site.name, groups, explain_findings(findings, field), pinned)

@@ -31,7 +31,8 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
             return
         pages = [stored.page() for stored in pages_at(connection, site.id, keys).values()]
     previous = Extractor.for_link(recipe, path).recipe
-    learned = learn_recipe(pages, previous.schema, previous=previous, model=site.settings.model, report=site.add_notice)
+    model, report = site.settings.model, site.add_notice
+    learned = learn_recipe(pages, previous.schema, previous=previous, model=model, report=report, is_list=False)
     with site.database.transaction() as connection:
         site.save_recipe(connection, replace(recipe, linked=recipe.linked | {path: learned.fields}))
         assert site.recipe

@@ -47,7 +47,15 @@ def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
     pages, examples = with_examples(site, sample)
     previous = site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
     model = site.settings.model
-    recipe = learn_recipe(pages, schema, examples=examples, previous=previous, model=model, report=site.add_notice)
+    recipe = learn_recipe(
+        pages,
+        schema,
+        examples=examples,
+        previous=previous,
+        model=model,
+        report=site.add_notice,
+        is_list=False if previous is None else None,
+    )
     del pages
     free_memory()
     return recipe

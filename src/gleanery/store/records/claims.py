@@ -57,17 +57,22 @@ class Claims:
     def add_page(self, source: Source, root: Place, page: PageRecords) -> None:
         self.sources[source.id] = source
         url = page.same_as or source.url
+        distinct = {row_key(stated(each.data)): each.data[PAGE] for each in page.records if each.data.get(PAGE)}
+        # A link that two different records share is the own page of neither.
+        own_links = {link for link, count in Counter(map(url_key, distinct.values())).items() if count == 1}
         for record in page.records:
             data = record.data
-            own_url = data.get(PAGE) if page.is_list else url
+            own_url = url
+            if page.is_list:
+                own_url = data[PAGE] if data.get(PAGE) and url_key(data[PAGE]) in own_links else ""
             if own_url and ADDRESS in root.table.key and ADDRESS in root.table.fields and not data.get(ADDRESS):
                 data = data | {ADDRESS: own_url}
-            key = self.root_key(source, root, data, own_url)
+            key = self._root_key(source, root, data, own_url)
             claim = self._add(source, root, key, data, record.text, REPEATS if page.same_as else SHOWS)
             if page.is_list and (own_url or root.table.key):
-                claim.says[LISTED] = storable(own_url or "")
+                claim.says[LISTED] = storable(own_url)
 
-    def root_key(self, source: Source, root: Place, data: Values, own_url: str | None) -> str:
+    def _root_key(self, source: Source, root: Place, data: Values, own_url: str) -> str:
         """Return the key of a record's row. With no key in the schema, that is its own page, or else its values."""
         if root.key_is_default and own_url:
             return row_key(url_key(own_url))

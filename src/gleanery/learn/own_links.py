@@ -1,0 +1,62 @@
+"""Finds the link from a listed record to its own page. It identifies the record, and leads to its other fields."""
+
+import mimetypes
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from gleanery.page import Page
+from gleanery.page.urls import host_of, url_key
+from gleanery.recipe import Recipe, Record, Rule
+from gleanery.recipe.extractor import Extractor
+from gleanery.schema import Field, Schema
+from gleanery.schema.layout import PAGE
+
+_MIN_LINKED = 0.4
+_MIN_DISTINCT = 0.9
+_MEDIA_TYPES = mimetypes.MimeTypes()  # the built-in table, since a system's own takes .php for a file
+
+
+def with_own_link(schema: Schema, pages: Sequence[Page], learn: Callable[[Schema], Recipe]) -> Recipe:
+    """Learn the list, with a rule for the link if its records have one. A field of the schema may be that link."""
+    asked = [name for name, field in schema.fields.items() if field.type == "url" and not field.many]
+    if asked:
+        recipe = learn(schema)
+        if name := next((name for name in asked if _identifies(recipe, name, pages)), None):
+            return _copied(recipe, name, schema)
+    name = next(name for name in ("link", "url", "own link", PAGE) if name not in schema.fields)
+    wider = learn(schema.model_copy(update={"fields": {**schema.fields, name: Field(name=name, type="url")}}))
+    if _identifies(wider, name, pages):
+        return _copied(wider, name, schema)
+    return recipe if asked else _copied(wider, None, schema)
+
+
+def _identifies(recipe: Recipe, name: str, pages: Sequence[Page]) -> bool:
+    extractor = Extractor(recipe)
+    records = [record for page in pages for record in extractor.records(page)]
+    linked = [record for record in records if _leads_to_a_page(record, name)]
+    if not linked or len(linked) < _MIN_LINKED * len(records):
+        return False
+    links = {url_key(record.data[name]) for record in linked}
+    return len(links) >= _MIN_DISTINCT * len({repr(record.data) for record in linked})
+
+
+def _leads_to_a_page(record: Record, name: str) -> bool:
+    link, here = record.data.get(name), record.url
+    if not link or not here or host_of(link) != host_of(here) or url_key(link) == url_key(here):
+        return False
+    return _MEDIA_TYPES.guess_type(urlsplit(link).path)[0] in (None, "text/html")
+
+
+def _copied(recipe: Recipe, link: str | None, schema: Schema) -> Recipe:
+    """Return the recipe for `schema`, with the rule of the field `link` as the own link."""
+
+    def rules_of(rules: dict[str, Rule]) -> dict[str, Rule]:
+        own = {PAGE: rules[link]} if link and link in rules else {}
+        return {name: rule for name, rule in rules.items() if name in schema.fields} | own
+
+    records = recipe.records
+    if records:
+        layouts = tuple(other.model_copy(update={"fields": rules_of(other.fields)}) for other in records.alternatives)
+        records = records.model_copy(update={"alternatives": layouts})
+    return replace(recipe, schema=schema, fields=rules_of(recipe.fields), records=records)

@@ -1,0 +1,149 @@
+"""A trial is a recipe run on its sample. It says how much of the schema was really read, whatever the shape."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gleanery.learn.normalise import plain
+from gleanery.learn.vocabulary import meanings_of, words_of
+from gleanery.page import Page
+from gleanery.page.text import text_of
+from gleanery.recipe import Recipe, Record
+from gleanery.recipe.extractor import Extractor
+from gleanery.recipe.selecting import record_nodes
+from gleanery.schema import Field, Schema
+
+Found = Mapping[str, float]
+"""For each field, the expected share of records that get its right value."""
+
+# Pages of any kind have a title and some prose, so to find those says little about the kind.
+_COMMON = {
+    "title": 0.0,
+    "description": 0.2,
+    "body": 0.2,
+    "image": 0.0,
+    "website": 0.3,
+    "category": 0.4,
+    "tag": 0.5,
+    "published": 0.6,
+    "author": 0.6,
+}
+_MIN_WEIGHT = 0.4
+_BASE_WEIGHT = 0.15
+_LIST_MARGIN = 0.85  # the headline of a list's page passes for a title, so a list need not be quite as complete
+_MIN_LISTING = 0.5
+_POOR_LIST = 0.7
+_AROUND_THE_CONTENT = ":is(nav, footer):not(nav *, footer *)"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    recipe: Recipe
+    records: list[list[Record]]
+    """Those of each page."""
+    found: Found
+    blocks: Sequence[list[str]] = ()
+    """Of a list: for each page, the text of each record's block."""
+    sizes: Sequence[int] = ()
+    """Of a list: the length of each page's text."""
+
+    @cached_property
+    def completeness(self) -> float:
+        return completeness(self.recipe.schema, self.found)
+
+    @cached_property
+    def distinct_records(self) -> int:
+        return len({repr(record.data) for on_page in self.records for record in on_page})
+
+    @cached_property
+    def listing(self) -> float:
+        """How far the pages are lists: by the number of their records, and the share of their text that those take."""
+        shares = [
+            (1 - 1 / len(blocks)) * min(1.0, _MIN_LISTING + sum(map(len, blocks)) / size)
+            for blocks, size in zip(self.blocks, self.sizes, strict=True)
+            if blocks
+        ]
+        return max(shares, default=0.0)
+
+    def apart_from(self, listed: Trial) -> Trial:
+        """Discount the values that a reading of one record a page only takes from a list on the same pages."""
+        borrowed = dict.fromkeys(self.found, 0.0)
+        pairs = [(own[0], blocks) for own, blocks in zip(self.records, listed.blocks, strict=False) if own and blocks]
+        for own, blocks in pairs:
+            texts = {name: plain(shown) for name, shown in own.text.items() if isinstance(shown, str)}
+            for name in max(([name for name in texts if texts[name] in block] for block in blocks), key=len):
+                borrowed[name] += (1 - 1 / len(blocks)) / len(pairs)
+        # A page's label table passes for a poor list.
+        trust = min(1.0, listed.completeness / max(self.completeness, 0.01) / _POOR_LIST) ** 2
+        return replace(self, found={name: share * (1 - trust * borrowed[name]) for name, share in self.found.items()})
+
+
+def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
+    records = list(map(Extractor(recipe).records, pages))
+    read = [record for on_page in records for record in on_page]
+    if not recipe.is_list:
+        return Trial(recipe, records, found_in(recipe, read, len(pages)))
+    # A list's template may also serve pages with no list, so only the records are counted.
+    blocks = [_blocks_on(page, recipe) if on_page else [] for page, on_page in zip(pages, records, strict=True)]
+    return Trial(recipe, records, found_in(recipe, read, len(read)), blocks, [*map(_size_of, pages)])
+
+
+def _blocks_on(page: Page, recipe: Recipe) -> list[str]:
+    layouts = (recipe.records, *recipe.records.alternatives) if recipe.records else ()
+    nodes = next(filter(None, (record_nodes(layout, page.document) for layout in layouts if layout.xpath)), [])
+    return [plain(text_of(node)) for node in nodes]
+
+
+def _size_of(page: Page) -> int:
+    """Return the length of the page's text, without its menus and footers."""
+    body, *around = [*page.document.select("body"), *page.document.select(_AROUND_THE_CONTENT)] or [page.document]
+    return max(1, len(plain(text_of(body))) - sum(len(plain(text_of(part))) for part in around))
+
+
+def found_in(recipe: Recipe, records: Sequence[Record], expected: int) -> Found:
+    """Weigh each rule's confidence by the share of the `expected` records that it gave a value."""
+    is_right_list = _confidence(recipe.records.confidence) if recipe.records else 1.0
+    return {
+        name: is_right_list
+        * _confidence(recipe.fields[name].confidence if name in recipe.fields else 0)
+        * sum(name in record.text for record in records)
+        / max(1, expected)
+        for name in recipe.schema.fields
+    }
+
+
+def completeness(schema: Schema, found: Found) -> float:
+    """Return the expected share of a record's values that are right, with the telling fields counting most."""
+    weights = {name: max(_MIN_WEIGHT, telling(field, schema)) for name, field in schema.fields.items()}
+    return sum(weight * found.get(name, 0) for name, weight in weights.items()) / sum(weights.values())
+
+
+def share_of(schema: Schema, found: Found, usual: Found) -> float:
+    """Return how much of what is `usual` was found, by the fields that tell the schema's records from others."""
+    weights = {name: telling(field, schema) + _BASE_WEIGHT for name, field in schema.fields.items()}
+    wanted = sum(weight * usual.get(name, 0) for name, weight in weights.items())
+    shared = sum(weight * min(found.get(name, 0), usual.get(name, 0)) for name, weight in weights.items())
+    return shared / wanted if wanted else 0.0
+
+
+def telling(field: Field, schema: Schema) -> float:
+    """Return how far finding this field shows that a page is of the schema's kind, from 0 to 1."""
+    if field.type in ("image", "url") and not field.fields:
+        return 0.0
+    name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
+    usual = 0.7 if field.type in ("date", "year") else 1.0
+    return min([usual, *(_COMMON.get(meaning, 1.0) for meaning in meanings_of(name))])
+
+
+def better_shape(single: Trial, listed: Trial) -> Trial:
+    """Choose between one record a page and a list, both read from the same pages."""
+    single = single.apart_from(listed)
+    is_list = listed.listing * listed.completeness > _LIST_MARGIN * single.completeness
+    return listed if is_list else single
+
+
+def _confidence(stated: float | None) -> float:
+    """A rule that a person wrote states none."""
+    return 1.0 if stated is None else stated
