@@ -10,7 +10,7 @@ from gleanery.errors import InputError, likely_fix
 from gleanery.project.settings import Settings
 from gleanery.project.site_list import read_site_list
 
-_REPEATED = {"headers": "header", "limits": "limit", "allow_hosts": "allow_host"}
+_REPEATED = {"headers": "header", "limits": "limit", "allow_hosts": "allow_host", "login_fields": "login_field"}
 
 
 def roots_from(urls: list[str] | None, site_list: Path | None) -> list[str]:
@@ -30,6 +30,14 @@ def settings_from(**options: object) -> Settings:
     if mistake["type"] == "string_pattern_mismatch":
         raise InputError(f"{option}: use only plain ASCII characters, on one line.")
     raise InputError(f"{option}: {mistake['msg'].removeprefix('Value error, ').replace('Input should', 'it must')}.")
+
+
+def form_values(given: list[str] | None) -> dict[str, list[str]] | None:
+    values: dict[str, list[str]] = {}
+    for text in given or ():
+        for name, value in (named_values([text], "=", "--form") or {}).items():
+            values.setdefault(name, []).append(value)
+    return values or None
 
 
 def named_values(given: list[str] | None, separator: str, option: str) -> dict[str, str] | None:

@@ -34,3 +34,15 @@ def schema_from(schema: str | None, fields: str | None) -> "Schema | str | None"
     from gleanery.schema.sources import schema_from_fields
 
     return schema_from_fields(fields, "--fields")
+
+
+def _show_log(is_asked_for: bool) -> None:
+    if is_asked_for:
+        from gleanery.cli.log import show_log
+
+        show_log()
+
+
+Verbose = Annotated[
+    bool, Option("--verbose", "-v", callback=_show_log, help="Print a line for each request and each decision.")
+]

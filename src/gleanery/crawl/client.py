@@ -59,7 +59,12 @@ class Client:
             self.note_redirect(start, destination)
             # What we know of one address's version says nothing about another's.
             headers = {name: value for name, value in request.headers.items() if not name.startswith("If-")}
-            request = redirected(request, response, destination)._replace(headers=headers)
+            request = request._replace(url=destination, headers=headers)
+            if response.status not in (307, 308):
+                kept = {name: value for name, value in headers.items() if name not in ("Content-Type", "Origin")}
+                request = request._replace(method="GET", data=None, headers=kept)
+            elif request.data and not may_get_form(destination, start):
+                raise FetchError(Reason.FORM, f"its form is passed on to {origin_of(destination)}")
         raise too_many_redirects(self.settings.limits.redirects)
 
     def note_redirect(self, start: str, destination: str) -> None:
@@ -124,10 +129,9 @@ class Client:
         return b""
 
 
-def redirected(request: Request, response: Response, destination: str) -> Request:
-    if response.status in (307, 308):
-        return request._replace(url=destination)
-    return request._replace(url=destination, method="GET", data=None)
+def may_get_form(url: str, page_url: str) -> bool:
+    """Return whether what was typed on a page may go to `url`: on the same site, and no less securely."""
+    return site_of(url) == site_of(page_url) and (url.startswith("https:") or page_url.startswith("http:"))
 
 
 def too_many_redirects(limit: int) -> FetchError:

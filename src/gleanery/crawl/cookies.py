@@ -7,6 +7,7 @@ from email.message import Message
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 from urllib.request import Request
 from urllib.response import addinfourl
 
@@ -17,12 +18,27 @@ from gleanery.files.text import read_text
 _MAX_PER_DOMAIN = 180
 _LONGEST_COOKIE = 4096
 
+_DOTLESS = ".local"  # what the jar adds to a host such as localhost
+_HTTP_ONLY = ("HttpOnly", "httponly", "HTTPOnly", "Httponly", "httpOnly", "HTTPONLY")
+
+
+class SiteCookie(NamedTuple):
+    """A dot before the domain lets subdomains have it too. An expiry of 0 or less is none."""
+
+    domain: str
+    path: str
+    name: str
+    value: str
+    secure: bool
+    http_only: bool
+    expires: float
+
 
 class Cookies:
     def __init__(self) -> None:
         host_only = DefaultCookiePolicy.DomainStrictNonDomain
         self._policy = DefaultCookiePolicy(strict_ns_domain=host_only)
-        self.jar = CookieJar(self._policy)
+        self._jar = CookieJar(self._policy)
         self._is_used = False
         self._set_order: dict[str, dict[tuple[str, str], None]] = {}
 
@@ -30,7 +46,7 @@ class Cookies:
         """Return the value of the Cookie header for a request to `url`."""
         if not self._is_used:
             return ""
-        self.jar.add_cookie_header(request := Request(url))
+        self._jar.add_cookie_header(request := Request(url))
         return request.get_header("Cookie", "")
 
     def receive(self, url: str, set_cookies: Iterable[str]) -> None:
@@ -39,26 +55,34 @@ class Cookies:
         for line in set_cookies:
             if line.replace("\t", " ").isprintable() and len(line.partition(";")[0]) <= _LONGEST_COOKIE + 1:
                 headers["Set-Cookie"] = line
-        for cookie in self.jar.make_cookies(addinfourl(BytesIO(), headers, url), request):  # type: ignore[arg-type]
+        for cookie in self._jar.make_cookies(addinfourl(BytesIO(), headers, url), request):  # type: ignore[arg-type]
             if self._policy.set_ok(cookie, request):
                 self._keep(cookie)
 
-    def add(self, domain: str, path: str, name: str, value: str, *, secure: bool, expires: float = 0) -> None:
-        """Keep one cookie. A dot before the domain lets subdomains have it too, and an expiry of 0 is none."""
-        shared = domain.startswith(".")
-        domain += ".local" * ("." not in domain)  # the jar's name for a host such as localhost
-        until = int(expires) if expires > 0 else None
+    def add(self, cookie: SiteCookie) -> None:
+        domain, path, name, value, secure, http_only, expires = cookie
+        shared, until = domain.startswith("."), int(expires) if expires > 0 else None
+        domain += _DOTLESS * ("." not in domain)
+        rest = {"HttpOnly": ""} if http_only else {}
         self._keep(
-            Cookie(
-                0, name, value, None, False, domain, shared, shared, path, True, secure, until, False, None, None, {}
-            )
+            Cookie(0, name, value, None, False, domain, shared, shared, path, True, secure, until, False, "", "", rest)
         )
+
+    def all(self) -> list[SiteCookie]:
+        return [
+            SiteCookie(
+                "localhost" if cookie.domain == f"localhost{_DOTLESS}" else cookie.domain, cookie.path, cookie.name,
+                cookie.value or "", cookie.secure, any(map(cookie.has_nonstandard_attr, _HTTP_ONLY)),
+                cookie.expires or 0,
+            )
+            for cookie in self._jar
+        ]  # fmt: skip
 
     def load(self, path: Path, hostnames: Iterable[str]) -> None:
         """Take this site's cookies from a cookies.txt file. A browser exports those of all its sites together."""
         dotted = [f".{hostname}" for hostname in hostnames]
         for number, line in enumerate(read_text(path.expanduser()).splitlines(), 1):
-            line = line.removeprefix("#HttpOnly_")
+            http_only, line = line.startswith("#HttpOnly_"), line.removeprefix("#HttpOnly_")
             if not line.strip() or line.startswith("#"):
                 continue
             try:
@@ -66,7 +90,9 @@ class Cookies:
                 domain, expires = domain.lstrip(".").lower(), float(expiry or 0)
                 if not 0 < expires < time.time() and any(host.endswith(f".{domain}") for host in dotted):
                     domain = "." * (subdomains.upper() == "TRUE" and "." in domain) + domain
-                    self.add(domain, folder or "/", name, value, secure=secure.upper() == "TRUE", expires=expires)
+                    self.add(
+                        SiteCookie(domain, folder or "/", name, value, secure.upper() == "TRUE", http_only, expires)
+                    )
             except (ValueError, OverflowError):
                 raise InputError(
                     f"{path}:{number}: not a line of a cookies.txt file, which has seven fields with tabs between them."
@@ -74,14 +100,14 @@ class Cookies:
 
     def _keep(self, cookie: Cookie) -> None:
         self._is_used = True
-        self.jar.set_cookie(cookie)
+        self._jar.set_cookie(cookie)
         order = self._set_order.setdefault(cookie.domain, {})
         order.pop((cookie.path, cookie.name), None)
         order[cookie.path, cookie.name] = None
         if len(order) > _MAX_PER_DOMAIN:
             del order[oldest := next(iter(order))]
             with contextlib.suppress(KeyError):  # it has expired
-                self.jar.clear(cookie.domain, *oldest)
+                self._jar.clear(cookie.domain, *oldest)
 
 
 def merged(*headers: str) -> str:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from gleanery.crawl.settings import SECRET_REFERENCE, CrawlSettings
 from gleanery.errors import InputError
 from gleanery.files.text import read_text
+from gleanery.logs import hide
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
@@ -26,11 +27,11 @@ def revealed_in_url(url: str) -> str:
 
 def _secret(reference: re.Match[str]) -> str:
     path, variable = reference.groups()
-    if path:
-        return read_text(Path(path).expanduser()).strip()
-    if variable not in os.environ:
+    if not path and variable not in os.environ:
         raise InputError(f"The settings refer to the environment variable {variable}, which is not set.")
-    return os.environ[variable].strip()
+    secret = (read_text(Path(path).expanduser()) if path else os.environ[variable]).strip()
+    hide(secret)
+    return secret
 
 
 def own_headers(settings: CrawlSettings) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import random
 import time
 from datetime import UTC
@@ -14,6 +13,7 @@ from gleanery.crawl.pace import Pace
 from gleanery.crawl.results import FetchError, Reason, SiteStopped
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.crawl.transport import Request, Response, Transport
+from gleanery.logs import logger
 
 _REASON_BY_STATUS = {
     401: Reason.UNAUTHORIZED,
@@ -25,7 +25,7 @@ _REASON_BY_STATUS = {
     429: Reason.RATE_LIMITED,
     451: Reason.FORBIDDEN,
 }
-_ADVICE_BY_STATUS = {401: "; to log in, set basic_auth or cookies", 403: "; it does not let this crawler in"}
+_ADVICE_BY_STATUS = {401: "; to log in, set login, basic_auth or cookies", 403: "; it does not let this crawler in"}
 _NO_USE_AGAIN = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.TLS)
 _BLOCKING = (Reason.UNAUTHORIZED, Reason.FORBIDDEN, Reason.RATE_LIMITED)
 _KNOWN_STATUSES = frozenset(HTTPStatus)
@@ -34,7 +34,7 @@ _DOUBT, _GIVE_UP = 5, 10  # failures in a row
 # A cache may go on serving a known page while the site behind it is down or blocks us. Past these we give up anyway.
 _MAX_REFUSALS, _MAX_SLOWINGS = 100, 7
 _ABOUT_THE_PAGE = (401, 404, 410)
-_log = logging.getLogger(__name__)
+_log = logger(__name__)
 
 
 def error_for(status: int, asks_to_wait: bool = False) -> FetchError:
@@ -102,7 +102,7 @@ class Host:
                     self._note_health(started, cpu)  # a dead link is a healthy host's answer
                 raise
         self._note_health(started, cpu)
-        if response.status in (200, 304) and request.wanted:
+        if response.status in (200, 304) and request.wanted and request.method == "GET":
             self.good_request = request
         return response
 

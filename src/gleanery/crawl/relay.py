@@ -1,6 +1,6 @@
 """Makes a rendered page's requests for it, so that they meet the same scope, guard, pace and credentials as ours."""
 
-from gleanery.crawl.client import Client, redirect_of, redirected, too_many_redirects
+from gleanery.crawl.client import Client, redirect_of, too_many_redirects
 from gleanery.crawl.results import FetchError, Reason
 from gleanery.crawl.transport import Request, Response
 
@@ -13,26 +13,28 @@ class Relay:
         self._assets: dict[str, Response] = {}
         self._cached_bytes = 0
 
-    async def answer(self, request: Request, is_asset: bool) -> Response:
-        """An asset is a script or a style sheet: it is fetched once for the whole site, and without the delay."""
+    def is_on_site(self, url: str) -> bool:
+        return url in self._client.scope
+
+    async def send(self, request: Request, is_asset: bool) -> Response:
+        """Make one request. An asset is a script or a style sheet: it is fetched once, and without the delay."""
         if not is_asset:
-            return await self._followed(request, is_asset)
+            return await self._send(request, is_asset)
         if (response := self._assets.get(request.url)) is None:
-            response = await self._followed(request, is_asset)
-            if response.status == 200 and self._cached_bytes < _CACHE_BYTES:
+            response = await self._send(request, is_asset)
+            if response.status < 400 and response.status != 304 and self._cached_bytes < _CACHE_BYTES:
                 self._assets[request.url] = response
                 self._cached_bytes += len(response.body)
         return response
 
-    async def _followed(self, request: Request, is_asset: bool) -> Response:
+    async def asset(self, request: Request) -> Response:
+        """Return the answer at the end of the redirects."""
         limit = self._client.settings.limits.redirects
         for _ in range(limit + 1):
-            response = await self._send(request, is_asset)
+            response = await self.send(request, is_asset=True)
             if (destination := redirect_of(response)) is None:
                 return response
-            # The browser's cookies and tokens were meant for the first address.
-            kept = {name: value for name, value in request.headers.items() if name in ("accept", "content-type")}
-            request = redirected(request, response, destination)._replace(headers=kept)
+            request = request._replace(url=destination)
         raise too_many_redirects(limit)
 
     async def _send(self, request: Request, is_asset: bool) -> Response:

@@ -3,15 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from gleanery.crawl.browser.load_more import has_load_more
 from gleanery.crawl.fetcher import Fetcher
-from gleanery.crawl.load_more import has_load_more
 from gleanery.crawl.results import BrowserMissing, Failure, Fetched
 from gleanery.explore.urls.patterns import parse_url, spell
+from gleanery.logs import logger
 from gleanery.page import Page
+from gleanery.page.page import NEXT_MARK
+from gleanery.page.paging import next_control
 from gleanery.page.text import UNSEEN_TAGS, lines_of
-from gleanery.page.urls import web_url
+from gleanery.page.urls import route_of
 
 _LOOKS, _TRIALS, _RECHECKS = 8, 2, 10  # for each shape of address
 _TRIALS_OF_A_SITE = 12
@@ -25,6 +29,7 @@ _WRITES_MARKUP = re.compile(r"document\.write|innerHTML|insertAdjacentHTML|\.(?:
 _ENDLESS = "[class*=infinite i], [id*=infinite i], [data-infinite-scroll], [hx-trigger*=revealed], [id*=sentinel i]"
 _LOADS_ON_SCROLL = re.compile(r"IntersectionObserver|['\".n]scroll['\"(\s=]")
 _LOADS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\(")
+_log = logger(__name__)
 
 
 class RenderChoice:
@@ -36,6 +41,7 @@ class RenderChoice:
         self._looks: Counter[str] = Counter()
         self._in_vain: Counter[str] = Counter()
         self._proven: set[str] = set()
+        self._paged: set[str] = set()
 
     def memory(self) -> dict[str, Any]:
         """Only where the browser helps: elsewhere each harvest looks again, since a redesign may change that."""
@@ -44,28 +50,53 @@ class RenderChoice:
     async def best(
         self, fetcher: Fetcher, fetched: Fetched, count: Callable[[Page], int] | None = None
     ) -> Fetched | Failure:
-        """The page, rendered if that is worth it. `count` says how much a recipe reads from a page."""
-        shape = _shape_of(fetched.url)
+        """Return the page, rendered if that is worth it. `count` says how much a recipe reads from a page."""
+        if fetched.rendered or fetched.page.is_json:
+            return fetched
+        shape, plain = _shape_of(fetched.url), fetched
+        if route_of(fetched.url):  # without its scripts, it is the page that has the route
+            plain = replace(fetched, url=fetched.url.partition("#")[0])
+            if _shape_of(plain.url) in self._rendered:
+                return await fetcher.render(fetched)
         if shape in self._rendered:
             rendered = await fetcher.render(fetched)
             if count is not None and isinstance(rendered, Fetched):
                 self._reconsider(shape, fetched.page, rendered.page, count)
             return rendered
-        if not self._deserves_trial(shape, fetched.page):
-            return fetched
+        has_pager = self._has_pager(shape, fetched.page)
+        if not has_pager and not self._deserves_trial(shape, fetched.page):
+            return plain
         try:
             rendered = await fetcher.render(fetched)
         except BrowserMissing as missing:
             self.advice = f"Records may be missing: {fetched.url} looks as if scripts add to it. {missing}"
-            return fetched
+            return plain
+        if isinstance(rendered, Failure) and has_pager:
+            return plain
         if isinstance(rendered, Fetched) and _adds_something(fetcher, fetched.page, rendered.page, count):
+            _log.debug("%s: the browser adds to it, so pages like %s are rendered", fetched.url, shape)
             self._rendered.add(shape)
+        elif isinstance(rendered, Fetched) and (has_pager or _leads_on(rendered.page)):
+            self._in_vain[shape] += not _leads_on(rendered.page)
+            return rendered
         else:
+            _log.debug("%s: the browser adds nothing to it", fetched.url)
             self._in_vain[shape] += 1
-        return rendered if shape in self._rendered else fetched
+        return rendered if shape in self._rendered else plain
+
+    def _has_pager(self, shape: str, page: Page) -> bool:
+        """Return whether only a browser can turn the page. Of a shape with no pager, few pages are looked at."""
+        if self.advice or (shape not in self._paged and self._looks[shape] >= _LOOKS):
+            return False
+        control = next_control(page)
+        if control is None or (not control.is_sure and self._in_vain[shape] >= _TRIALS):
+            return False
+        self._paged.add(shape)
+        return True
 
     def _deserves_trial(self, shape: str, page: Page) -> bool:
         if self.advice or self._in_vain[shape] >= _TRIALS or self._looks[shape] >= _LOOKS:
+            self._looks[shape] += 1
             return False
         if looks_scripted(page) and (self._in_vain.total() < _TRIALS_OF_A_SITE or _text_size(page) < _NO_TEXT):
             return True
@@ -76,12 +107,16 @@ class RenderChoice:
         """The text or the links that won the browser its place may prove, once there is a recipe, to be no records."""
         if shape in self._proven or not (found := count(rendered)):
             return
-        if found > count(plain):
+        if found > count(plain) or _leads_on(rendered):
             self._proven.add(shape)
             return
         self._in_vain[shape] += 1
         if self._in_vain[shape] >= _RECHECKS:
             self._rendered.discard(shape)
+
+
+def _leads_on(rendered: Page) -> bool:
+    return rendered.document.select_one(f"link#{NEXT_MARK}[href]") is not None
 
 
 def _shape_of(url: str) -> str:
@@ -118,7 +153,7 @@ def _adds_something(fetcher: Fetcher, plain: Page, rendered: Page, count: Callab
 
 def _content_links(fetcher: Fetcher, page: Page) -> set[str]:
     around = page.document.select(":is(nav, header, footer, aside) a[href]")
-    in_menus = {web_url(link.attr("href") or "", page.base_url) for link in around}
+    in_menus = {page.link_to(link.attr("href") or "") for link in around}
     return {link.url for link in fetcher.links(page)[0] if link.url not in in_menus}
 
 

@@ -40,6 +40,7 @@ class Reason(StrEnum):
     TIMEOUT = "timeout"
     BAD_RESPONSE = "bad_response"
     RENDERING = "rendering"
+    FORM = "form"
 
     @property
     def is_refusal(self) -> bool:
@@ -63,7 +64,7 @@ _LASTING = frozenset({
 
 @dataclass(frozen=True)
 class Fetched:
-    """An HTML page. `url` is its address after redirects, and `nofollow` is what its X-Robots-Tag header asks."""
+    """An HTML or JSON page. `url` is its address after redirects, and `nofollow` is what its X-Robots-Tag asks."""
 
     url: str
     body: bytes
@@ -115,6 +116,10 @@ class FetchError(Exception):
 
 class SiteStopped(GleaneryError):
     """The site blocks us or is down. The address that was asked for is not at fault, and should stay in the queue."""
+
+
+class LoginFailed(SiteStopped):
+    """The site does not take the login. It is not tried again in this harvest."""
 
 
 class BrowserMissing(GleaneryError):

@@ -27,6 +27,10 @@ def site_of(url: str) -> str:
     return host_of(url).removeprefix("www.")
 
 
+def is_logout(url: str) -> bool:
+    return _LOGOUT.search(url) is not None
+
+
 def hostname_of(url: str) -> str:
     host = host_of(url)
     return host[1 : host.index("]")] if host.startswith("[") else host.partition(":")[0]
@@ -37,7 +41,7 @@ class Scope:
         self.start_urls = [start_url(url) for url in start_urls]
         self.allowed_urls = [start_url(host if "://" in host else f"https://{host}") for host in settings.allow_hosts]
         self._longest_url = settings.limits.url_length
-        self._is_logged_in = settings.cookies is not None or "cookie" in map(str.lower, settings.headers)
+        self._is_logged_in = bool(settings.cookies or settings.login) or "cookie" in map(str.lower, settings.headers)
         self._own = {site_of(url) for url in self.start_urls}
         self._sites = self._own | {site_of(url) for url in self.allowed_urls}
         self._roots = tuple(f"{origin_of(url)}/" for url in self.start_urls)
@@ -54,7 +58,7 @@ class Scope:
             return Reason.OFF_SITE
         if len(url) > self._longest_url:
             return Reason.URL_TOO_LONG
-        if self._is_logged_in and _LOGOUT.search(url):
+        if self._is_logged_in and is_logout(url):
             return Reason.LOGOUT
         # A page about a file, such as /wiki/File:Map.png or /view?file=map.png, ends as the file does.
         if "." in (name := url.rpartition("/")[2]) and is_file_name(name) and "?" not in url and ":" not in name:

@@ -1,11 +1,12 @@
 """How a site is crawled. Settings name their secrets and never hold them, so they are safe to store and to print."""
 
+import math
 import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from gleanery.errors import InputError, likely_fix
 
@@ -13,9 +14,15 @@ PRODUCT = f"Gleanery/{version('gleanery')}"
 SECRET_REFERENCE = re.compile(r"\$\{(?:file:([^}]+)|(\w+))\}")
 
 _MEBIBYTE = 2**20
+_MAX_SEARCHES = 1000
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _SECRET_HEADER = re.compile(r"auth|cookie|token|secret|password|api-?key", re.IGNORECASE)
+_SECRET_FIELD = re.compile(r"pass|pwd|pw$|secret|token|(?<![a-z])pin(?![a-z])|kennwort", re.IGNORECASE)
 _HOW_TO_REFER = "write ${NAME} for an environment variable, or ${file:PATH} for a file's content"
+
+
+def _as_text(value: object) -> object:
+    return str(value) if type(value) in (int, float) else value
 
 
 class _CheckedCall(type(BaseModel)):  # type: ignore[misc]
@@ -68,6 +75,11 @@ class CrawlSettings(_Settings):
     headers: dict[str, str] = {}
     cookies: Path | None = None
     basic_auth: str | None = None
+    login: str | None = None
+    """The address of the page with the login form. It may be relative."""
+    login_fields: dict[str, str] = {}
+    form: dict[str, tuple[str, ...]] = {}
+    """Values for the start page's search form. Each combination is one search."""
     proxy: str | None = None
     ca_file: Path | None = None
     allow_hosts: tuple[str, ...] = ()
@@ -93,6 +105,34 @@ class CrawlSettings(_Settings):
         if login is not None and not SECRET_REFERENCE.search(login):
             raise ValueError(f"a password is a secret, and settings are stored: {_HOW_TO_REFER}")
         return login
+
+    @field_validator("login_fields")
+    @classmethod
+    def _login_password_is_a_reference(cls, fields: dict[str, str]) -> dict[str, str]:
+        literal = [name for name, value in fields.items() if not SECRET_REFERENCE.search(value)]
+        if fields and (len(literal) == len(fields) or any(map(_SECRET_FIELD.search, literal))):
+            raise ValueError(f"a password is a secret, and settings are stored: {_HOW_TO_REFER}")
+        return fields
+
+    @field_validator("login_fields", "form", mode="before")
+    @classmethod
+    def _values_are_texts(cls, given: object, about: ValidationInfo) -> object:
+        """In a file, one value needs no list, and a number no quotes."""
+        if not isinstance(given, dict):
+            return given
+        if about.field_name == "login_fields":
+            return {name: _as_text(value) for name, value in given.items()}
+        lists = {name: value if isinstance(value, list | tuple) else [value] for name, value in given.items()}
+        return {name: list(map(_as_text, values)) for name, values in lists.items()}
+
+    @field_validator("form")
+    @classmethod
+    def _searches_are_within_bounds(cls, form: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        if not 0 < math.prod(map(len, form.values())) <= _MAX_SEARCHES:
+            raise ValueError(f"the values must make between 1 and {_MAX_SEARCHES:,} searches")
+        if any(SECRET_REFERENCE.search(value) for values in form.values() for value in values):
+            raise ValueError("a search's values are stored in its address, so they can't be secrets; use --login")
+        return form
 
     @field_validator("proxy")
     @classmethod

@@ -1,7 +1,6 @@
 """One HTTP request: no waiting, no retries and no redirects."""
 
 import contextlib
-import logging
 import os
 import socket
 import ssl
@@ -26,6 +25,7 @@ from gleanery.crawl.results import FetchError, Reason
 from gleanery.crawl.scope import Scope, hostname_of
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.errors import InputError
+from gleanery.logs import logger
 from gleanery.page.compression import DamagedBody, decompressed
 from gleanery.page.urls import origin_of
 
@@ -35,7 +35,7 @@ _MAX_HEADERS = 1024
 _LONGEST_CONNECT = 20
 _ENOUGH_OF_AN_ERROR_PAGE = 2**18
 _LEGACY_SERVER_CONNECT = 0x4  # OpenSSL's option, which `ssl` names only from Python 3.12
-_log = logging.getLogger(__name__)
+_log = logger(__name__)
 _pace: ContextVar[Pace | None] = ContextVar("pace")  # aiohttp has no way to hand a request's class an argument
 
 

@@ -1,6 +1,7 @@
 """Bytes to text, as a browser does it, except where a declaration is plainly wrong."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterator
 from email.message import Message
@@ -20,6 +21,7 @@ _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8",
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/unknown", "unknown/unknown", "*/*")
 _HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--|title|div|h1|p|a)[\s>]", re.I)
+_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
 _MAX_DAMAGE = 0.02  # the share of undecodable characters, among those beyond ASCII, that a right encoding may leave
 
 
@@ -46,8 +48,20 @@ def is_html(body: bytes, content_type: str | None) -> bool:
     return kind in _VAGUE_TYPES and _HTML_START.match(body) is not None
 
 
-def may_be_html(content_type: str | None) -> bool:
-    return media_type(content_type) in _HTML_TYPES + _VAGUE_TYPES
+def is_json(body: bytes, content_type: str | None) -> bool:
+    """Return whether the body is a JSON object or array, whatever kind of text the server calls it."""
+    if not _JSON_START.match(body) or not may_be_page(content_type):
+        return False
+    try:
+        json.loads(decode(body, content_type), strict=False, parse_int=str)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def may_be_page(content_type: str | None) -> bool:
+    kind = media_type(content_type)
+    return kind in _HTML_TYPES + _VAGUE_TYPES or kind.endswith(("/json", "+json"))
 
 
 def is_binary(body: bytes) -> bool:

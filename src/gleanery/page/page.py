@@ -1,16 +1,21 @@
 """A page: its bytes, and what is read from them on demand."""
 
 from functools import cached_property
+from html import escape
 
 from ada_url import join_url
 
-from gleanery.page.decoding import decode, encoding_of
+from gleanery.page.decoding import decode, encoding_of, is_json
 from gleanery.page.embedded import Embedded
+from gleanery.page.json.paging import next_json_page
+from gleanery.page.json.tree import html_of, parse_json
 from gleanery.page.language import language_of
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, parse_html
 from gleanery.page.urls import plainly_joined, routed_url, web_url
 
+NEXT_MARK = "gleanery-next"
+"""The id of a `<link>` that Gleanery adds to settle which page is the next. With no `href`, none is."""
 ROUTES_MARK = "gleanery-routes"
 """The name of a meta tag that rendering adds to a page whose `#/` links lead to pages of their own."""
 
@@ -28,7 +33,17 @@ class Page:
 
     @cached_property
     def document(self) -> Document:
-        return parse_html(decode(self.body, self.content_type))
+        text = decode(self.body, self.content_type)
+        if not self.is_json:
+            return parse_html(text)
+        data = parse_json(text)
+        following = self.url and next_json_page(data, self.url, self.content_type)
+        link = f' rel="next" href="{escape(following)}"' if following else ""
+        return parse_html(f'<!doctype html><link id="{NEXT_MARK}"{link}><main>{html_of(data)}</main>')
+
+    @cached_property
+    def is_json(self) -> bool:
+        return is_json(self.body, self.content_type)
 
     @property
     def is_parsed(self) -> bool:

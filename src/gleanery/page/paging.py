@@ -9,12 +9,10 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from gleanery.page.page import Page
+from gleanery.page.page import NEXT_MARK, Page
 from gleanery.page.tree import Element, Text
 from gleanery.page.urls import route_of, url_key
 
-NEXT_MARK = "gleanery-next"
-"""The id of a `<link>` that settles which page is the next: with no `href`, none is. Gleanery itself adds it."""
 CONTROLS = "a, button, input[type=submit], input[type=button], input[type=image], [onclick], [role=button], li, span"
 
 _ENOUGH = 4

@@ -18,7 +18,7 @@ from gleanery.schema.sources import SchemaSource, as_schema
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.records import prepare_tables
 
-_ACCESS = {"headers", "cookies", "basic_auth", "proxy", "ca_file"}
+_ACCESS = {"headers", "cookies", "basic_auth", "login", "login_fields", "proxy", "ca_file"}
 
 
 def checked_roots(urls: str | Sequence[str], schema: SchemaSource | None, max_pages: int | None) -> list[str]:

@@ -39,7 +39,7 @@ class Settings(CrawlSettings, CrawlOptions):
 
     @property
     def has_credentials(self) -> bool:
-        return bool(self.basic_auth) or any(map(SECRET_REFERENCE.search, self.headers.values()))
+        return bool(self.basic_auth or self.login_fields) or any(map(SECRET_REFERENCE.search, self.headers.values()))
 
     def paths(self) -> dict[str, Path]:
         return {name: value for name, value in self if isinstance(value, Path)}
@@ -48,7 +48,7 @@ class Settings(CrawlSettings, CrawlOptions):
         """What is set here, and the general settings for the rest. Limits and headers merge name by name."""
         both = general.model_dump(exclude_unset=True)
         for name, value in self.model_dump(exclude_unset=True).items():
-            both[name] = both.get(name, {}) | value if isinstance(value, dict) else value
+            both[name] = both.get(name, {}) | value if name in ("limits", "headers") else value
         return Settings(**both)
 
 

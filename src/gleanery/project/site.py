@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from sqlalchemy import Connection
 
+from gleanery.crawl.addresses import search_urls
 from gleanery.crawl.scope import site_of
 from gleanery.errors import InputError, NotFound
 from gleanery.explore import CrawlOptions
@@ -82,11 +83,19 @@ class Site:
         """A page with an example is a page of the wanted kind."""
         named = (*self.settings.like, *(example.url for example in self.examples if example.url))
         like = tuple(dict.fromkeys(address_on_site(url, self.url) or url for url in named))
-        return CrawlOptions(like=like, **self.settings.model_dump(include=CrawlOptions.model_fields.keys() - {"like"}))
+        options = self.settings.model_dump(include=set(CrawlOptions.model_fields)) | {"like": like}
+        if self.settings.form and self.settings.list_only is None:
+            options["list_only"] = True  # what a search doesn't find was not asked for
+        return CrawlOptions(**options)
+
+    @property
+    def entry_urls(self) -> list[str]:
+        """Where the crawl begins: at the site's address, or at the results of each search."""
+        return search_urls(self.url, self.settings.form)
 
     @property
     def start_urls(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (self.url, self.memory.landed_at))))
+        return list(dict.fromkeys(filter(None, (self.url, *self.entry_urls, self.memory.landed_at))))
 
     def stored_pages(self, kind: Kind | None = None) -> Iterator[StoredPage]:
         """Read as they are needed, in an order that is as good as random and the same each time."""

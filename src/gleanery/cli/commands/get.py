@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from gleanery.cli.options import Fields, SchemaName, schema_from
+from gleanery.cli.options import Fields, SchemaName, Verbose, schema_from
 from gleanery.errors import InputError
 
 
@@ -25,6 +25,7 @@ def get(
     header: Annotated[
         list[str] | None, Option(metavar="'NAME: VALUE'", help="Write a secret as ${VARIABLE}. May be repeated.")
     ] = None,
+    verbose: Verbose = False,
 ) -> None:
     """Print one page's record, or its list of records. It needs no project, and leaves no files.
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from gleanery.cli.options import Examples, Fields, Model, schema_from
+from gleanery.cli.options import Examples, Fields, Model, Verbose, schema_from
 
 Many = list[str] | None
 
@@ -48,17 +48,23 @@ def harvest(
     header: Annotated[Many, Option(metavar="'NAME: VALUE'", help="Write a secret as ${VARIABLE}.")] = None,
     cookies: Annotated[Path | None, Option(metavar="FILE", help="A cookies.txt file.")] = None,
     basic_auth: Annotated[str | None, Option(metavar="'${VARIABLE}'", help="What holds user:password.")] = None,
+    login: Annotated[str | None, Option(metavar="URL", help="The page with the login form.")] = None,
+    login_field: Annotated[Many, Option(metavar="NAME=VALUE", help="Write a secret as ${VARIABLE}.")] = None,
+    form: Annotated[
+        Many, Option(metavar="NAME=VALUE", help="Search with the start page's form. A NAME twice: two searches.")
+    ] = None,
     proxy: Annotated[str | None, Option(metavar="URL", help="An HTTP proxy.")] = None,
     ca_file: Annotated[Path | None, Option(metavar="FILE", help="A further certificate authority to trust.")] = None,
     limit: Annotated[Many, Option(metavar="NAME=VALUE", help="Change a limit, as in response_seconds=120.")] = None,
+    verbose: Verbose = False,
 ) -> None:
     """Crawl whole sites, and store their records in a project's database.
 
     Run again, it resumes an unfinished run, or else revisits. The schema and the settings are remembered for each site
-    in the project's gleanery.yaml. Options that name a URL, pattern, host, header or limit may be repeated.
+    in the project's gleanery.yaml. Options that name a URL, pattern, host, header, field or limit may be repeated.
     """
     from gleanery.api import harvest
-    from gleanery.cli.harvest_options import named_values, roots_from, settings_from
+    from gleanery.cli.harvest_options import form_values, named_values, roots_from, settings_from
     from gleanery.cli.log import tell
     from gleanery.cli.progress import showing_progress
     from gleanery.cli.summary import print_summary
@@ -71,7 +77,8 @@ def harvest(
         delay=delay, concurrency=concurrency, examples=examples, model=model, like=like, include=include,
         exclude=exclude, depth=depth, allow_hosts=allow_host, list_only=list_only, sitemaps=sitemaps, render=render,
         user_agent=user_agent, headers=named_values(header, ":", "--header"), cookies=cookies, basic_auth=basic_auth,
-        proxy=proxy, ca_file=ca_file, limits=named_values(limit, "=", "--limit"),
+        proxy=proxy, ca_file=ca_file, limits=named_values(limit, "=", "--limit"), login=login,
+        login_fields=named_values(login_field, "=", "--login-field"), form=form_values(form),
     )  # fmt: skip
     roots, wanted = roots_from(urls, sites), schema_from(schema, fields)
     asked: dict[str, Any] = {

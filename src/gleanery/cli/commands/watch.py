@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from gleanery.cli.options import Db, Project
+from gleanery.cli.options import Db, Project, Verbose
 
 
 def watch(
@@ -16,6 +16,7 @@ def watch(
     cluster: Annotated[
         bool, Option("--cluster", help="Hand the schedules to the database's workers, and end.")
     ] = False,
+    verbose: Verbose = False,
 ) -> None:
     """Harvest each site on its schedule, and post changes, repairs and failures to its webhook.
 

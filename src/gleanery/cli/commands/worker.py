@@ -4,6 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
+from gleanery.cli.options import Verbose
+
 
 def worker(
     db: Annotated[str, Option(metavar="URL", help="The cluster's database: postgresql://user@host/name.")],
@@ -11,6 +13,7 @@ def worker(
     job_seconds: Annotated[
         float, Option(metavar="SECONDS", min=0, help="How long it crawls a site before the next has a turn.")
     ] = 300,
+    verbose: Verbose = False,
 ) -> None:
     """Be one worker of a cluster, until it is stopped. Run one for each core.
 

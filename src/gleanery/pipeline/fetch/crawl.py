@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gleanery.crawl import Reason
+from gleanery.logs import logger
 from gleanery.pipeline.fetch.page_handler import PageHandler
 from gleanery.pipeline.fetch.page_source import BY_SITEMAP, PageSource
 from gleanery.pipeline.process.classify import guide_for
@@ -26,6 +27,7 @@ _SECOND_TRIES = "second_tries"
 _PASSING = ("rate_limit", *(reason.value for reason in Reason if reason.is_transient))
 _REPORTS_IN_A_COMMIT = 4
 _FOLLOW_BATCH_SIZE = 5000
+_log = logger(__name__)
 
 
 class Crawl:
@@ -79,6 +81,7 @@ class Crawl:
 
     async def _visit(self, entry: Entry, known: StoredPage | None) -> None:
         await self._source.get(entry, known, self._intake.take_in)
+        _log.debug("%s: %s", entry.url, ", ".join(filter(None, (entry.state, entry.reason, entry.detail))))
         self._batch.settled[entry.key] = entry
         self._frontier.in_flight.discard(entry.key)
         self._pages += 1

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from gleanery.crawl import Reason
 from gleanery.explore import Guide, Placement
+from gleanery.logs import logger
 from gleanery.page.links import Link
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.page_source import PageSource
@@ -23,6 +24,7 @@ _BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
 _REMEMBERED = 30_000
 _ROW_BATCH_SIZE = 5000
 _BY_ITS_PAGE = "list_repeats"  # the guide tells this from the linking page, and can't tell it again from the address
+_log = logger(__name__)
 
 
 class Frontier:
@@ -139,6 +141,8 @@ class Frontier:
     def _offer(
         self, url: str, state: queue.State, reason: str | None, priority: int, depth: int, found_on: int | None
     ) -> None:
+        if reason:
+            _log.debug("%s: %s, %s", url, state, reason)
         self._position += 1
         run, key = self._run, key_of(url)
         entry = Entry(run.site_id, key, url, run.number, state, reason, None, priority, self._position, depth, found_on)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gleanery.explore import Appraisal, Guide, SpotCheck, record_fingerprint
+from gleanery.logs import logger
 from gleanery.page import Page
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.frontier import Frontier
@@ -17,6 +18,7 @@ from gleanery.store.pages import PageFacts, offer_dictionary
 from gleanery.store.queue import DEMANDED, Entry
 
 _DICTIONARY_AT = 10  # the first pages of a site are the least like the rest
+_log = logger(__name__)
 
 
 class PageHandler:
@@ -64,6 +66,7 @@ class PageHandler:
             followed = self._extraction.add(facts, arrival.reading, is_target=is_target, has_changed=has_changed)
             self.frontier.demand(followed, depth + 1, facts.key)
         facts.kind = "empty" if appraisal.empty else "target" if is_target else "other"
+        _log.debug("%s: %s, judged as %s", facts.url, arrival.change, facts.kind)
         self.batch.keep(arrival)
         if self._source.dictionary is None and facts.kind == ("target" if self._extraction else "other"):
             self._consider_as_dictionary(arrival.reading.page)

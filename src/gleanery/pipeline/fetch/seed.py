@@ -15,13 +15,13 @@ async def seed(source: PageSource, report: Callable[[Progress], None]) -> None:
     report(Progress(site.name, "seeding"))
     with site.database.reading() as connection:
         known = pages_at(connection, site.id, [key_of(site.memory.landed_at or site.url)])
-    landed_at = await source.reach(site.url, next(iter(known.values()), None))
+    landed_at = await source.reach(site.entry_urls[0], None if site.settings.form else next(iter(known.values()), None))
     with site.database.transaction() as connection:
         site.save_state(connection, site.memory.landed(landed_at))
-    for url in (site.url, *site.steering.like):
+    for url in (*site.entry_urls, *site.steering.like):
         batch.found[key_of(url)] = Entry(site.id, key_of(url), url, run.number)
     batch.commit()
-    if site.settings.sitemaps and not site.settings.list_only:
+    if site.settings.sitemaps and not site.steering.list_only:
         await _read_sitemaps(source, batch, report)
     run.seeded = True
     batch.commit()

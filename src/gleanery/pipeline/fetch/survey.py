@@ -33,10 +33,10 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
     asks for the same pages again, and gets them from the store.
     """
     site = source.site
-    explorer = Survey(schema, [site.url], site.steering, site.settings.model)
+    explorer = Survey(schema, site.entry_urls, site.steering, site.settings.model)
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
-    ways = {key_of(url): _Way(0, None) for url in (site.url, *site.steering.like)}
+    ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.steering.like)}
     batch, seen = Batch(source), 0
     report(Progress(site.name, "surveying"))
     while urls := explorer.next_urls(max(_ROUND, site.settings.concurrency)):

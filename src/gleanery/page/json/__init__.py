@@ -1,0 +1,1 @@
+"""JSON as a page: its tree, its next page, and the payloads that frameworks leave in HTML."""
