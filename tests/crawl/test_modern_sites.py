@@ -54,8 +54,7 @@ DETAILS = {f"/p/{item['id']}": frame(details(item)) for item in ITEMS}
 @pytest.fixture
 def harvest(project):
     def run(url, fields=FIELDS, **settings):
-        [summary] = gleanery.harvest(url, fields, project=project, settings={"delay": 0, **settings}).sites
-        return summary
+        return gleanery.harvest(url, fields, project=project, settings={"delay": 0, **settings})
 
     return run
 
@@ -179,7 +178,7 @@ def test_a_refused_login_is_tried_once(serve, harvest, monkeypatch):
     monkeypatch.setenv("SHOP_PASSWORD", "wrong")
     members = Members({})
     summary = harvest(serve({"/login": members.login, "*": members.page}).url(), **LOGIN)
-    assert 'the site says "Wrong password"' in summary.error
+    assert 'the site says "Wrong password"' in summary.sites[0].error
     assert members.attempts == 1
 
 

@@ -51,8 +51,8 @@
   },
 
   // Notes the rows of each list. Returns how many have been seen in the lists that replace their rows.
-  noteRows() {
-    const lists = (window.gleaneryLists ??= new Map());
+  noteRows(isFirstLook) {
+    const lists = isFirstLook ? (window.gleaneryLists = new Map()) : (window.gleaneryLists ??= new Map());
     const placeOf = node => (node ? `${placeOf(node.parentElement)}/${node.tagName}#${node.id}.${node.classList[0]}` : '');
     const counts = new Map();
     for (const box of document.querySelectorAll('ul, ol, tbody, div, section, main')) {

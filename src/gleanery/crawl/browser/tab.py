@@ -113,7 +113,7 @@ class Tab:
         """Return False if a limit ended it while it was still bringing more."""
         control = [load_more.CONTROLS, load_more.wording(), load_more.NAMES, load_more.LONGEST_LABEL]
         loads = fruitless = 0
-        size, rows, way, is_whole = await self._call("size"), await self._call("noteRows"), "end", False
+        size, rows, way, is_whole = await self._call("size"), await self._call("noteRows", True), "end", False
         while not is_whole and loads < self._limits.load_more and time.monotonic() < self._deadline:
             clicked = fruitless < _FRUITLESS_CLICKS and await self._call("loadMore", [*control, fruitless > 0])
             moved = not clicked and await self._call("scroll", way)
