@@ -185,12 +185,12 @@ class Fetcher:
         if not may_get_form(page.url, url) and not self._scope.may_get_credentials(page.url):
             raise FetchError(Reason.FORM, f"it redirects to {origin_of(page.url)}; to log in there, name that page")
         form = form_with(page.page, values)
-        submission = form and submission_of(form, page.page, values)
         needs_browser = form is None or is_scripted(form, page.page)
         if needs_browser and (answer := await self._in_browser(self._browser.log_in, page, values)):
             return answer
-        if submission is None:
+        if form is None:
             raise no_such_form(page.page, values)
+        submission = submission_of(form, page.page, values)
         if submission.method != "POST":
             raise FetchError(Reason.FORM, "its form would put the password into an address")
         request = request_for(submission, page.url, self.settings.limits.body_bytes)

@@ -83,10 +83,10 @@ class Site:
         """A page with an example is a page of the wanted kind."""
         named = (*self.settings.like, *(example.url for example in self.examples if example.url))
         like = tuple(dict.fromkeys(address_on_site(url, self.url) or url for url in named))
-        options = self.settings.model_dump(include=set(CrawlOptions.model_fields)) | {"like": like}
+        options = {**self.settings.model_dump(include=set(CrawlOptions.model_fields)), "like": like}
         if self.settings.form and self.settings.list_only is None:
             options["list_only"] = True  # what a search doesn't find was not asked for
-        return CrawlOptions(**options)
+        return CrawlOptions.model_validate(options)
 
     @property
     def entry_urls(self) -> list[str]:

@@ -40,6 +40,8 @@ def emptiness_of(page: Page, sketch: Segments) -> SoftError | None:
             return cast(SoftError, found.lastgroup)
         if lines and not sketch.heading and page.document.select_one("input[type=password]"):
             return "login"
+    if page.is_json:
+        return None  # an empty array is how an API ends its list
     has_links = any(piece.href for piece in sketch.pieces if piece.zone == "own")
     in_chrome = sum(len(piece.text) for piece in sketch.pieces if not piece.href)
     return "blank" if size <= _BLANK and not has_links and in_chrome < _LONG_NOTICE else None

@@ -53,7 +53,8 @@ def _block(value: Any, path: tuple[str, ...], depth: int) -> str:
         value = list(value.values())
     if isinstance(value, list):
         # The fields of the page's own records keep their bare names; those of records within them have their list's.
-        items = "".join(f"<li>{_block(item, path, depth + 1)}</li>" for item in value if item is not None)
+        start = f'<li class="{_names(path, ("item",))[0]}">'
+        items = "".join(f"{start}{_block(item, path, depth + 1)}</li>" for item in value if item is not None)
         return f"<ul>{items}</ul>"
     if isinstance(value, dict):
         return f"<dl>{_entries(value, path, (), depth)}</dl>"
@@ -94,7 +95,7 @@ def _entry(path: tuple[str, ...], keys: tuple[str, ...], content: str) -> str:
 @lru_cache(maxsize=1024)
 def _names(path: tuple[str, ...], keys: tuple[str, ...]) -> tuple[str, str]:
     name = re.sub(r"[^\w-]+", "_", "-".join(filter(None, (*path, *keys))))
-    return name, leaf_text(_WORD_BREAK.sub(" ", " ".join(keys)).lower())
+    return name, leaf_text(_WORD_BREAK.sub(" ", " ".join((*path, *keys))).lower())
 
 
 def _leaf(value: Any, key: str) -> str:
