@@ -74,9 +74,11 @@ def test_a_login_by_script_is_renewed_when_the_data_is_refused(serve, chromium, 
     def data(asked):
         return "Lamp" if tokens and asked.headers["X-Token"] == tokens.pop() else Reply(status=401)
 
-    login = """<div id=app></div><script>app.innerHTML = '<input id=email><input id=secret type=password><button id=go>';
+    login = """<div id=app></div><script>
+        app.innerHTML = '<input id=email><input id=secret type=password><button id=go>';
         go.onclick = async () => {
-          localStorage.token = await (await fetch('/token', {method: 'POST', body: `${email.value} ${secret.value}`})).text();
+          const answer = await fetch('/token', {method: 'POST', body: `${email.value} ${secret.value}`});
+          localStorage.token = await answer.text();
           location = '/welcome';
         }</script>"""
     page = """<h1 id=h></h1><script>fetch('/data', {headers: {'X-Token': localStorage.token}})

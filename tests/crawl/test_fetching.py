@@ -56,7 +56,7 @@ def test_the_size_limit_counts_bytes_after_decompression(serve, name):
         (Reply("x" * 600_000), Reason.TOO_LARGE),
         (Reply("<span>" * 20_000 + "</p>" * 20_000), Reason.TOO_DEEP),
         (Reply("".join(f"<a href=/{n}>{n}</a>" for n in range(101))), Reason.TOO_MANY_LINKS),
-        (Reply("{}", content_type="application/json"), Reason.NOT_HTML),
+        (Reply("{", content_type="application/json"), Reason.NOT_HTML),
         (Reply(b"%PDF-1.7"), Reason.NOT_HTML),
         (redirect("/odd"), Reason.TOO_MANY_REDIRECTS),
         (redirect("file:///etc/hostname"), Reason.OFF_SITE),

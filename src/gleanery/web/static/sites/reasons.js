@@ -13,6 +13,7 @@ const REASONS = {
   file: "A file, not a page",
   filter_combination: "Another filter on the same list",
   forbidden: "Access is forbidden",
+  form: "The form could not be sent",
   gone: "Gone for good",
   list_repeats: "The list repeats itself",
   login: "Only a form to log in",
