@@ -14,6 +14,7 @@ from gleanery.learn.align.layouts import by_layout, combine
 from gleanery.learn.align.outline import Outline
 from gleanery.learn.examples.example import Example, check_names, shown_on, with_marked_pages
 from gleanery.learn.examples.unused import unused_examples
+from gleanery.learn.expectations import with_expectations
 from gleanery.learn.features.sample import language_of
 from gleanery.learn.own_links import with_own_link
 from gleanery.learn.rank.network import load_ranker
@@ -51,6 +52,8 @@ def learn_recipe(
         previous = Recipe(schema, {}, site=previous.site, pages=previous.pages)
     learn = partial(_learn_shape, schema=schema, examples=examples, previous=previous, model=model)
     recipe = _best_shape(pages, examples, learn) if is_list is None else learn(pages, is_list)
+    shown = {name for example in examples for name in example.fields}
+    recipe = with_expectations(recipe, choose_pages(pages, [p for p in pages if shown_on(p, examples)]), shown)
     for message in unused_examples(examples, pages, recipe):
         report(message)
     return recipe

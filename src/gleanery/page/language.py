@@ -12,11 +12,17 @@ _ENGLISH_WORDS = (" the ", " and ", " of ", " with ")
 _CHARACTERS_TO_A_WORD = 120  # English prose has one of those words in every 50
 
 
-def language_of(document: Document) -> str:
-    """The declared tag, unless that is English and the text clearly is not: themes ship with `lang="en"`."""
+def declared_language(document: Document) -> str:
+    """Return the tag that the page declares, or "" if it declares none."""
     declared = ((document.root.attr("lang") if document.root else None) or "").strip().replace("_", "-")
     primary, _, region = declared.lower().partition("-")
-    declared = primary + (f"-{region.upper()}" if len(region) == 2 else "") if primary.isalpha() else ""
+    return primary + (f"-{region.upper()}" if len(region) == 2 else "") if primary.isalpha() else ""
+
+
+def language_of(document: Document) -> str:
+    """The declared tag, unless that is English and the text clearly is not: themes ship with `lang="en"`."""
+    declared = declared_language(document)
+    primary = declared.partition("-")[0]
     if declared and primary != "en":
         return declared
     if _is_plainly_english(" ".join(node.text for node in document.select("p")[:_FEW_PARAGRAPHS])):

@@ -9,9 +9,10 @@ from gleanery.page.decoding import decode, encoding_of, is_json
 from gleanery.page.embedded import Embedded
 from gleanery.page.json.paging import next_json_page
 from gleanery.page.json.tree import html_of, parse_json
-from gleanery.page.language import language_of
+from gleanery.page.language import declared_language, language_of
+from gleanery.page.styles import Styles
 from gleanery.page.text import squeeze
-from gleanery.page.tree import Document, parse_html
+from gleanery.page.tree import Document, Node, parse_html
 from gleanery.page.urls import plainly_joined, routed_url, web_url
 
 NEXT_MARK = "gleanery-next"
@@ -64,8 +65,22 @@ class Page:
         return language_of(self.document)
 
     @cached_property
+    def declared_language(self) -> str:
+        return declared_language(self.document)
+
+    @cached_property
     def embedded(self) -> Embedded:
         return Embedded(self.document)
+
+    @cached_property
+    def styles(self) -> Styles:
+        return Styles(self.document)
+
+    @cached_property
+    def headline_blocks(self) -> frozenset[Node]:
+        """The elements that hold the first `h1`."""
+        headline = self.document.select_one("h1")
+        return frozenset(headline.ancestors if headline else ())
 
     @cached_property
     def base_url(self) -> str | None:

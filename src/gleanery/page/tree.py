@@ -1,17 +1,22 @@
 """The one module that knows which HTML parser we use."""
 
-from turbohtml import Document, Element, Node, Text, XPath, parse, unescape
+from turbohtml import Document, Element, Node, Text, XPath, XPathString, parse, unescape
+from turbohtml.cssom import StyleSheet
 from turbohtml.detect import detect, detect_language
 
 __all__ = [
-    "Document", "Element", "Node", "Text", "XPath", "declared_encoding", "detect", "detect_language", "parse_html",
-    "unescape",
+    "Document", "Element", "Node", "StyleSheet", "Text", "XPath", "XPathString", "declared_encoding", "detect",
+    "detect_language", "parse_html", "unescape",
 ]  # fmt: skip
+
+_MASKED_LINK = "/cdn-cgi/l/email-protection#"
 
 
 def parse_html(markup: str) -> Document:
     """Build the tree that a browser with scripts on would show: shadow roots in their places, and no `<template>`."""
     document = parse(markup, scripting=True, positions=False, allow_declarative_shadow_roots=False)
+    if "data-cfemail" in markup or _MASKED_LINK in markup:
+        _unmask_addresses(document)
     if not document.select_one("template"):
         return document
     for template in document.select("template[shadowrootmode]"):
@@ -45,3 +50,22 @@ def _show_shadow_root(template: Element) -> None:
             slot.clear()
             slot.extend(children)
     host.extend(template.children[0].children)
+
+
+def _unmask_addresses(document: Document) -> None:
+    """Cloudflare masks whatever looks like an email address, and its script puts that back."""
+    for element in document.select("[data-cfemail]"):
+        if text := _unmasked(element.attr("data-cfemail") or ""):
+            element.set_text(text)
+    for link in document.select(f'a[href*="{_MASKED_LINK}"]'):
+        if address := _unmasked((link.attr("href") or "").rpartition("#")[2]):
+            link.attrs["href"] = f"mailto:{address}"
+
+
+def _unmasked(digits: str) -> str:
+    """The first byte is the key that the others are XORed with."""
+    try:
+        key, *masked = bytes.fromhex(digits)
+        return bytes(byte ^ key for byte in masked).decode().replace("\0", "")
+    except ValueError:
+        return ""

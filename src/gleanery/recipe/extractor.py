@@ -7,18 +7,16 @@ from typing import Any
 
 from gleanery.page import Page
 from gleanery.page.tree import Node
-from gleanery.recipe.cutting import cut
+from gleanery.recipe.finding import found_by
 from gleanery.recipe.model import Recipe
-from gleanery.recipe.reading import Months, format_of, in_money, read
+from gleanery.recipe.reading import Months, in_money
 from gleanery.recipe.record import Record
 from gleanery.recipe.rule import Rule
-from gleanery.recipe.selecting import record_nodes, texts_at
+from gleanery.recipe.selecting import record_nodes
 from gleanery.schema import Field
 from gleanery.schema.layout import PAGE
 
 Values = dict[str, Any]
-
-_LONGEST_SOURCE_TEXT = 200  # where a value is a small part of a longer node, its own text is kept instead
 
 
 class Extractor:
@@ -83,16 +81,6 @@ class Extractor:
 def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) -> list[tuple[Any, str]]:
     """Each value with the text that it was read from, by the first of the rule's layouts that gives any."""
     for layout in (rule, *rule.alternatives):
-        format = format_of(layout, language)
-        found = []
-        for text in texts_at(layout, page, node):
-            parts = cut(layout, text)
-            for part in parts:
-                if (value := read(field, part, format, page)) is not None:
-                    is_most_of_it = len(parts) == 1 and len(text) <= _LONGEST_SOURCE_TEXT
-                    found.append((value, (text if is_most_of_it else part).replace("\n", " ")))
-            if parts and not field.many:
-                break  # a later node may be a neighbour's
-        if found:
+        if found := [(one.value, one.text) for one in found_by(field, layout, page, node, language)]:
             return list({value: (value, text) for value, text in found}.values()) if field.type == "image" else found
     return []

@@ -12,6 +12,9 @@ from gleanery.page import Page
 from gleanery.recipe.cutting import matched
 from gleanery.recipe.rule import Rule
 from gleanery.schema import Field
+from gleanery.values import prices
+from gleanery.values.prices import Role
+from gleanery.values.respelling import respell
 
 _PROSE = 300  # longer text keeps its paragraphs
 _ORNAMENTS = " \u200b\ufeff:：|｜,;、•·▢□☐■●○◆◇▪►▶›»✓✔¶"
@@ -49,10 +52,25 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         return Months(months)
     if field.type == "money" and values.is_none(text):
         return Months(Decimal(0)) if field.months_of else {"amount": Decimal(0), "currency": format.currency}
+    if field.type == "money" and (role := role_of(field)) and (money := _in_role(role, text, format)):
+        return money
     value = values.parse(field.type, text, format)
     if field.type in ("url", "image") and isinstance(value, str):
         return page.absolute(value) or (None if page.base_url else value)
     return value
+
+
+def role_of(field: Field) -> Role | None:
+    """Give the role of a field that is named for another amount than the price to pay, as `old_price` is."""
+    role = prices.role_named(field.name) or (prices.role_named(field.labels[0]) if field.labels else None)
+    return None if role in ("current", "gross") else role
+
+
+def _in_role(role: Role, text: str, format: values.Format) -> dict[str, Any] | None:
+    """Give the amount that the text names for that role, or else its first."""
+    found = prices.prices_in(respell(text, format.language).text, format)
+    roles = ("former", "regular") if role in ("former", "regular") else (role,)
+    return next((price.money for price in (*(p for p in found if p.role in roles or p.tax in roles), *found)), None)
 
 
 def in_money(months: Months, monthly: Any) -> dict[str, Any] | None:

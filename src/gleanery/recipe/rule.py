@@ -7,6 +7,27 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 
+class Expectation(BaseModel):
+    """What a rule saw while it was learned. A value that is not like that is read again nearby, or left null."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    within: tuple[str, ...] = ()
+    """The blocks that the value stood in. Elsewhere it may not be struck out, hidden, a label or another record's."""
+    row: str | None = None
+    """The start of the XPath, which selects the row of items that it counts along."""
+    items: tuple[str, ...] = ()
+    """Each of those items: its label with a colon, or its look (`words`, `code`, `number`, `price` or `any`)."""
+    words: int | None = None
+    """The most words that may stand around a number that has no currency or unit."""
+    price: Literal["current", "net"] | None = None
+    """The value is the price to pay, with tax unless `net`: no former price, saving or charge."""
+    alone: bool = False
+    """No other amount stood by the price, so a lower one that appears there is a reduced price."""
+    language: str | None = None
+    """What the pages declared. On a page that declares another, numbers and dates are read in that one."""
+
+
 class Rule(BaseModel):
     """The keys apply in the order in which they stand here. With no `xpath`, `data` or `url` the rule is a blank."""
 
@@ -37,6 +58,7 @@ class Rule(BaseModel):
     currency: str | None = None
     unit: str | None = None
     """The unit of a bare number, where only the label states it."""
+    expect: Expectation | None = None
     confidence: float | None = None
     pinned: bool = False
     """Relearning leaves the rule alone. A rule that a person wrote or edited counts as pinned."""

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from gleanery.errors import likely_fix
-from gleanery.files.yaml import Entry
+from gleanery.files.yaml import Entry, Inline
 from gleanery.page.tree import parse_html
-from gleanery.recipe.rule import Rule
+from gleanery.recipe.rule import Expectation, Rule
 from gleanery.recipe.xpaths import compile_xpath
 from gleanery.schema import Field
 from gleanery.schema.patterns import pattern_mistake
@@ -28,6 +28,8 @@ def rules_to_data(rules: dict[str, Rule], fields: dict[str, Field]) -> dict[str,
 def rule_to_data(rule: Rule, fields: dict[str, Field]) -> dict[str, Any]:
     data = rule.model_dump(mode="json", exclude_defaults=True, exclude={"fields"})
     alternatives = data.pop("alternatives", None)
+    for way in (data, *(alternatives or ())):
+        way |= {"expect": Inline(way["expect"])} if "expect" in way else {}
     if rule.is_blank:
         data = {"xpath": None} | data
     elif not rule.pinned:
@@ -59,10 +61,15 @@ def read_rule(entry: Entry, what: str, fields: dict[str, Field], is_alternative:
     if "xpath" not in keys and all(child.is_blank and not child.pinned for child in children.values()):
         children = {}
     alternatives = [read_rule(other, what, fields, True) for other in keys.get("alternatives", nothing).items()]
-    rule = entry.build(Rule, what, keys, fields=children, alternatives=alternatives)
+    stated = keys.get("expect", nothing)
+    expect = None if stated.value is None else stated.build(Expectation, f'"expect" in {what}')
+    rule = entry.build(Rule, what, keys, fields=children, alternatives=alternatives, expect=expect)
     for key, complaint in _complaints(rule):
         raise keys.get(key, entry).error(f"{what} {complaint}")
-    if is_alternative or rule.is_blank or "pinned" in keys or (checksum and checksum.value == _checksum(rule)):
+    learned, actual = (str(checksum.value) if checksum else "").partition("-"), _checksum(rule).partition("-")
+    if learned[0] != actual[0] and learned[2] == actual[2] != "":
+        rule = without_expectations(rule)  # they were made for the rule as it was before the edit
+    if is_alternative or rule.is_blank or "pinned" in keys or learned == actual:
         return rule
     # The confidence was in the rule as it was learned.
     return rule.model_copy(update={"pinned": True, "confidence": None})
@@ -77,9 +84,23 @@ def xpath_complaint(xpath: str) -> str | None:
 
 
 def _checksum(rule: Rule) -> str:
-    """Defaults are left out, so that a key added in a later version pins nothing. Nested rules have their own."""
-    data = rule.model_dump(mode="json", exclude_defaults=True, exclude={"confidence", "pinned", "fields"})
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:6]
+    """Sum up the rule, and after a dash its expectations. Nested rules have their own checksums.
+
+    Defaults are left out, so that a key added in a later version pins nothing.
+    """
+    bare = without_expectations(rule)
+    data = bare.model_dump(mode="json", exclude_defaults=True, exclude={"confidence", "pinned", "fields"})
+    expected = [way.expect.model_dump(exclude_defaults=True) for way in (rule, *rule.alternatives) if way.expect]
+    return _digest(data)[:6] + (f"-{_digest(expected)[:4]}" if expected else "")
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def without_expectations(rule: Rule) -> Rule:
+    alternatives = tuple(map(without_expectations, rule.alternatives))
+    return rule.model_copy(update={"expect": None, "alternatives": alternatives})
 
 
 def _complaints(rule: Rule) -> Iterator[tuple[str, str]]:
@@ -91,6 +112,10 @@ def _complaints(rule: Rule) -> Iterator[tuple[str, str]]:
             yield "xpath", complaint
         if "$label" in rule.xpath and not rule.label:
             yield "xpath", 'uses $label, but has no "label". Add one.'
+    if rule.expect and rule.expect.row and (complaint := xpath_complaint(rule.expect.row)):
+        yield "expect", complaint
+    if rule.expect and (rule.expect.words or 0) < 0:
+        yield "expect", 'expects fewer "words" than 0.'
     if rule.data and not _DATA_PATH.match(rule.data):
         yield "data", f'has the data path "{rule.data}". It must start with json-ld/TYPE or script/NAME.'
     for key in ("url", "pattern"):

@@ -1,34 +1,54 @@
 """Finds what a rule points at: the texts of a value's nodes, or the nodes of records."""
 
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice, takewhile
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from gleanery.errors import InputError
 from gleanery.page import Page
 from gleanery.page.tables import filled_row
-from gleanery.page.text import STRUCK_TAGS, UNSEEN_TAGS, lines_of, squeeze
-from gleanery.page.tree import Element, Node
+from gleanery.page.text import UNSEEN_TAGS, lines_of, squeeze
+from gleanery.page.tree import Element, Node, XPathString
 from gleanery.recipe.cutting import matched
 from gleanery.recipe.images import image_address
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
 
-_NO_PART_OF_A_VALUE = UNSEEN_TAGS | STRUCK_TAGS
 _ORIGINAL = "gleanery-original"  # on a record that is a copy, the XPath of the node that it starts with
 _OUTWARD = ("$", "ancestor", "preceding")
 
 
+class Place(NamedTuple):
+    text: str
+    element: Element | None = None
+    """The element that has the text, as its content or in an attribute."""
+    is_attribute: bool = False
+
+
 def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
     """The text of each node that has any, with a line for each block."""
+    return (place.text for place in places_at(rule, page, node))
+
+
+def places_at(rule: Rule, page: Page, node: Node) -> Iterator[Place]:
     if rule.xpath:
-        texts: Iterable[str] = (text_at(rule, found) for found in _selected(rule, _start_of(rule.xpath, page, node)))
+        places = (_place(rule, found, page) for found in _selected(rule, _start_of(rule.xpath, page, node)))
     elif rule.data:
-        texts = page.embedded.select(rule.data)
+        places = (Place(text) for text in page.embedded.select(rule.data))
     else:
-        texts = [matched(rule.url, unquote(page.url or ""))] if rule.url else []
-    return filter(None, ["\n".join(filter(None, texts))] if rule.joined else texts)
+        places = (Place(matched(url, unquote(page.url or ""))) for url in filter(None, [rule.url]))
+    if rule.joined:
+        places = (Place(text) for text in ["\n".join(place.text for place in places if place.text)])
+    return (place for place in places if place.text)
+
+
+def _place(rule: Rule, found: Node | str, page: Page) -> Place:
+    text = text_at(rule, found, page)
+    if isinstance(found, XPathString):
+        return Place(text, found.getparent(), found.is_attribute)
+    return Place(text, found if isinstance(found, Element) else None, rule.picture)
 
 
 def record_nodes(rule: Rule, node: Node) -> list[Element]:
@@ -57,13 +77,13 @@ def _start_of(xpath: str, page: Page, node: Node) -> Node:
     return node
 
 
-def text_at(rule: Rule, found: Node | str) -> str:
+def text_at(rule: Rule, found: Node | str, page: Page) -> str:
     """Return the text of a node or attribute that the rule has selected."""
     if isinstance(found, str):
         return squeeze(found)
     if rule.picture:
         return image_address(found) if isinstance(found, Element) else ""
-    return "\n".join(lines_of(found, _NO_PART_OF_A_VALUE | {rule.omit} if rule.omit else _NO_PART_OF_A_VALUE))
+    return "\n".join(lines_of(found, UNSEEN_TAGS | {rule.omit} if rule.omit else UNSEEN_TAGS, page.styles))
 
 
 def _wrapped(start: Element, span: int, starts: set[Element]) -> Element:

@@ -80,7 +80,7 @@ def _starting_like_label(scope: CompiledXPath, tag: str, document: Document, lab
 
 
 def _standard(expression: str) -> XPath:
-    return XPath(_HAS_CLASS.sub(_class_test, expression))
+    return XPath(_HAS_CLASS.sub(_class_test, expression), smart_strings=True)
 
 
 def _class_test(call: re.Match[str]) -> str:

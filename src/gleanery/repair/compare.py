@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gleanery.learn.normalise import comparable, plain_once
 from gleanery.page import Page
 from gleanery.page.decoding import decode
-from gleanery.page.text import STRUCK_TAGS, UNSEEN_TAGS, lines_of
+from gleanery.page.text import lines_of
 from gleanery.page.tree import unescape
 from gleanery.recipe import Record
 
@@ -45,7 +45,7 @@ class PageText:
     def lines(self) -> list[str]:
         # A tree that is needed for nothing else is not kept.
         page = self.page if self.page.is_parsed else copy(self.page)
-        return list(filter(None, map(plain_once, lines_of(page.document, UNSEEN_TAGS | STRUCK_TAGS))))
+        return list(filter(None, map(plain_once, lines_of(page.document, styles=page.styles))))
 
     @cached_property
     def marks(self) -> set[bytes]:

@@ -1,6 +1,7 @@
 """Amounts of money."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -20,8 +21,11 @@ _LONGEST_SIGN = 6
 _USUAL = re.compile(r"[$€£¥] ?(?P<after>[0-9]+(?:[.,][0-9]+)*)|(?P<before>[0-9]+(?:[.,][0-9]+)*) ?[€円]")
 _NO_CENTS = re.compile(r"[.,] ?-{1,2}(?! ?[0-9])|[.,](?= ?[€$£])")
 # Cents that a page sets in smaller type come apart from their amount: `$119. 95`, `35€ 99`.
-_CENTS_APART = re.compile(r"[.,] ([0-9]{2})(?![0-9]|[.,][0-9])")
+_CENTS_APART = re.compile(r"(?:[.,] | [.,] ?)([0-9]{2})(?![0-9]|[.,][0-9])")
+_CENTS_UNMARKED = re.compile(r" ([0-9]{2})(?= ?[€$£]?\*?$)")
 _CENTS_AFTER_SIGN = re.compile(r"([0-9]{2})(?![0-9]|[.,][0-9])| ([0-9]{2})$")
+# A dash with a space after it divides, as in `Lamp - $12`.
+_MINUS = re.compile(r"(?:^|(?<=[ (:]))-$")
 _OPENING = re.compile(r"\+? ?\(?")
 _AMOUNT_AHEAD = re.compile(r"[0-9][0-9., ]{0,20}")
 _SMALL = re.compile(r"[0-9](?:[.,][0-9]{1,2})?")
@@ -37,9 +41,8 @@ def find_money(text: str, format: Format) -> Reading | None:
         currency = currency_among(currency_lexicon(format.language).meanings[text.replace(numeral, "").strip()], format)
         return Reading(_money(tidy(to_decimal(numeral, _mark(currency, format))), currency), 0, len(text), True)
     lower, words = text.lower(), glossary_of(format.language)
-    measure_at = partial(_measure_at, text, lower, words, currency_lexicon(format.language))
     bare = scaled = None
-    for measure in measures(lower, words, measure_at, _LONGEST_SIGN):
+    for measure in _measures(text, lower, words):
         if measure.unit:
             if scaled and _implies_money(scaled, lower, words):
                 break
@@ -52,6 +55,17 @@ def find_money(text: str, format: Format) -> Reading | None:
     if scaled:
         return _reading(scaled, lower, words, format, marked=_implies_money(scaled, lower, words))
     return _reading(bare, lower, words, format, marked=False) if bare else None
+
+
+def amounts_in(text: str, format: Format) -> list[Reading]:
+    """List the amounts that have a currency."""
+    lower, words = text.lower(), glossary_of(format.language)
+    return [_reading(found, lower, words, format, marked=True) for found in _measures(text, lower, words) if found.unit]
+
+
+def _measures(text: str, lower: str, words: Glossary) -> Iterator[Measure[Codes]]:
+    measure_at = partial(_measure_at, text, lower, words, currency_lexicon(words.language))
+    return measures(lower, words, measure_at, _LONGEST_SIGN)
 
 
 def _money(amount: Decimal, currency: str | None) -> dict[str, Any]:
@@ -92,6 +106,8 @@ def _measure_at(
     end = quantity.end
     if quantity.scale == 1:
         cents = _CENTS_APART.match(text, end)
+        if not cents and (text[before.start] not in "¥₩" if before else numeral.start() == 0):
+            cents = _CENTS_UNMARKED.match(text, end)
         if dash := _NO_CENTS.match(text, end):
             end = dash.end()
         elif cents and _takes_cents(quantity) and not words.other_units.after(lower, cents.end()):
@@ -110,7 +126,8 @@ def _measure_at(
 
 
 def _sign_before(text: str, numeral: re.Match[str], signs: Lexicon[Codes]) -> Word[Codes] | None:
-    sign = signs.before(text, numeral.start(), gap=" :")
+    at = numeral.start()
+    sign = signs.before(text, at - (text[at - 1 : at] == "-" and not DIGIT.search(text, 0, at)), gap=" :")
     if sign and not _can_lead(text, sign):
         return None
     # A lone letter before a short number is more likely a model's name: R18.
@@ -191,9 +208,12 @@ def _reading(measure: Measure[Codes], text: str, words: Glossary, format: Format
         multiplier = words.multipliers.meanings.get(format.unit)
         scale = multiplier.scale if multiplier else 1
         low, high = tidy(EXACT.multiply(low, scale)), high and tidy(EXACT.multiply(high, scale))
+    start = measure.start - bool(_MINUS.search(text, max(measure.start - 1, 0), measure.start))
+    if "-" in text[start : measure.low.start] and not high:
+        low = EXACT.minus(low)
     value = _money(low, currency)
     if high:
         value["max"] = high
     if per := _per_of(measure, text, words):
         value["per"] = per
-    return Reading(value, measure.start, measure.end, marked)
+    return Reading(value, start, measure.end, marked)

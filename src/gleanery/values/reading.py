@@ -15,6 +15,7 @@ from gleanery.values.folding import fold, phrase_of
 from gleanery.values.glossary import glossary_of
 from gleanery.values.model import Format, Reading, Value
 from gleanery.values.money import find_money
+from gleanery.values.prices import find_price
 from gleanery.values.respelling import respell
 
 _LONGEST_ANSWER = 60
@@ -60,7 +61,7 @@ _FOLDED: dict[str, _Finder] = {
     "number": find_number,
     "year": find_year,
     "boolean": _find_boolean,
-    "money": find_money,
+    "money": find_price,
     "area": find_area,
     "date": find_date,
     "duration": find_duration,
@@ -90,7 +91,7 @@ def find(type: str, text: str, format: Format = _ENGLISH) -> Reading | None:
         return _AS_WRITTEN[type](text, format)
     if (needed := _NEEDED.get(type)) and not needed.search(text):
         return None
-    plain = respell(text, format.language)
+    plain = respell(text.replace("− ", " −"), format.language)  # unlike a dash, a minus sign may stand apart
     found = _FOLDED[type](plain.text, format)
     return Reading(found.value, *plain.origin(found.start, found.end), found.marked) if found and plain.spans else found
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES, Anchors, steps_for
 from gleanery.page import Page
-from gleanery.page.text import INLINE_TAGS, STRUCK_TAGS, UNSEEN_TAGS, mark_before_cents, split_lines
+from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, mark_between, split_lines
 from gleanery.page.tree import Element, Node, Text
 from gleanery.recipe.xpaths import compile_xpath
 
@@ -31,8 +31,8 @@ class Box:
     """An element, or a run of loose text."""
 
     __slots__ = (
-        "attributes", "children", "core", "depth", "index", "is_anchor", "kids", "leaves", "node", "order", "parent",
-        "path", "raw", "scope", "shape", "space_follows", "step", "steps", "tag", "text",
+        "attributes", "children", "core", "depth", "index", "is_anchor", "is_left_out", "kids", "leaves", "node",
+        "order", "parent", "path", "raw", "scope", "shape", "space_follows", "step", "steps", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, node: Node, tag: str, parent: Box | None) -> None:
@@ -50,6 +50,8 @@ class Box:
         self.step = self.path = self.shape = self.scope = ""
         """Its own step; its XPath; the same with no indexes; and the XPath of the nearest anchor above it."""
         self.is_anchor = self.space_follows = False
+        self.is_left_out = False
+        """It is struck out or hidden, and so no part of its parent's text."""
 
     @property
     def wrapper(self) -> Box:
@@ -77,7 +79,9 @@ class Outline:
         self.is_record = root is not None
         self.node: Node = root or page.document
         self.boxes = _boxes_under(root or page.document.root or Element("html"))
+        effect_on = page.styles.effect_on
         for box in reversed(self.boxes):
+            box.is_left_out = type(box.node) is Element and effect_on(box.node) is not None
             _gather_text(box)
         if not self.is_record:
             self.boxes = list(_outside_menus(self.boxes))
@@ -195,17 +199,17 @@ def _gather_text(box: Box) -> None:
     if box.children:
         pieces = [box.raw]
         for child in box.children:
-            if child.tag == RUN or (child.tag in INLINE_TAGS and child.tag not in STRUCK_TAGS):
-                if child.tag == "sup":
-                    pieces.append(mark_before_cents(pieces[-1], child.raw))
-                pieces.append(child.raw)
-            elif child.tag not in UNSEEN_TAGS and child.tag not in STRUCK_TAGS:
+            if child.is_left_out or child.tag in UNSEEN_TAGS:
+                pass
+            elif child.tag != RUN and child.tag not in INLINE_TAGS:
                 pieces += ("\0", child.raw, "\0")
+            elif child.raw:
+                pieces += (mark_between(pieces[-1], child.raw, child.node), child.raw)
             if child.space_follows:
                 pieces.append(" ")
         box.raw = "".join(pieces)[:_LONGEST_TEXT]
         box.kids = [child for child in box.children if child.text]
-    if len(box.kids) == 1 and box.kids[0].tag not in STRUCK_TAGS:
+    if len(box.kids) == 1 and not box.kids[0].is_left_out:
         only = box.kids[0]
         box.text, box.leaves, box.core = only.text, only.leaves, box if only.tag == RUN else only.core
         only.core = box.core

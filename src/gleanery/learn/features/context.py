@@ -13,7 +13,7 @@ from gleanery.learn.align.outline import Box, names_of
 from gleanery.learn.columns import Nodes
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
-from gleanery.page.text import STRUCK_TAGS
+from gleanery.page.styles import STRUCK_TAGS
 
 _ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}

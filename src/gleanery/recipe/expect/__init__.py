@@ -1,0 +1,1 @@
+"""Checks what a rule finds against what it saw while learning."""

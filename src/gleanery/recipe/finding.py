@@ -1,0 +1,87 @@
+"""Finds one field's values by its rule, as far as they are what the rule expects."""
+
+from typing import Any, NamedTuple
+
+from gleanery.page import Page
+from gleanery.page.tree import Element, Node
+from gleanery.recipe.cutting import cut
+from gleanery.recipe.expect.look import in_language, stray_words
+from gleanery.recipe.expect.price import PriceReader
+from gleanery.recipe.expect.region import Objection, blocks_around, objection_to
+from gleanery.recipe.expect.row import realigned
+from gleanery.recipe.reading import format_of, read
+from gleanery.recipe.rule import Rule
+from gleanery.recipe.selecting import Place, places_at
+from gleanery.schema import Field
+from gleanery.values import Format
+from gleanery.values.prices import names_a_price
+
+_LONGEST_SOURCE_TEXT = 200  # where a value is a small part of a longer node, its own text is kept instead
+_LONGEST_LABEL = 45
+
+
+class Found(NamedTuple):
+    value: Any
+    text: str
+    """What is kept as the value's source."""
+    part: str
+    """What the rule cut out of its node."""
+    element: Element | None
+
+
+def found_by(field: Field, rule: Rule, page: Page, scope: Node, language: str) -> list[Found]:
+    """Apply one rule, without its alternatives."""
+    format, expect = format_of(rule, language), rule.expect
+    if expect and expect.language:
+        format = in_language(format, expect.language, page.declared_language)
+    if expect and expect.row and rule.xpath:
+        if not (moved := realigned(rule, page, scope)):
+            return []
+        rule = moved
+    found: list[Found] = []
+    for place in places_at(rule, page, scope):
+        objection = _objection(field, rule, place, page, scope) if expect else None
+        if objection and not (objection == "struck" and expect and expect.price):
+            continue
+        parts = cut(rule, place.text)
+        shown = place.text if len(parts) == 1 and len(place.text) <= _LONGEST_SOURCE_TEXT else None
+        is_refused = False
+        for part in parts:
+            if (value := read(field, part, format, page)) is None:
+                continue
+            one: Found | None = Found(value, (shown or part).replace("\n", " "), part, place.element)
+            if one and expect:
+                one = _as_expected(one, field, rule, place, page, scope, format, is_struck=bool(objection))
+            found += [one] if one else []
+            is_refused = not one and bool(objection)
+        if parts and not field.many and not is_refused:
+            break  # a later node may be a neighbour's
+    return found
+
+
+def _objection(field: Field, rule: Rule, place: Place, page: Page, scope: Node) -> Objection | None:
+    assert rule.expect
+    if not (place.element and rule.expect.within):
+        return None
+    if rule.label and not rule.side and len(place.text) <= _LONGEST_LABEL and place.text.endswith((":", "：")):
+        return "label"
+    objection = objection_to(blocks_around(place.element, page, scope), rule.expect.within, page, scope)
+    return None if objection == "hidden" and (field.many or place.is_attribute) else objection
+
+
+def _as_expected(
+    found: Found, field: Field, rule: Rule, place: Place, page: Page, scope: Node, format: Format, *, is_struck: bool
+) -> Found | None:
+    expect = rule.expect
+    assert expect
+    if expect.price and isinstance(found.value, dict):
+        element = place.element if found.part == place.text and not place.is_attribute else None
+        reader = PriceReader(page, scope, format, is_alone=expect.alone)
+        if own := reader.tag(element, found.part):
+            needs_tax = expect.price != "net" and names_a_price(field.name)
+            if not (tag := reader.to_pay(own, element, is_struck=is_struck, needs_tax=needs_tax)):
+                return None
+            return found._replace(value=tag.price.money, text=found.text if tag is own else tag.text.replace("\n", " "))
+    if is_struck or (expect.words is not None and (stray_words(field.type, found.part, format) or 0) > expect.words):
+        return None
+    return found
