@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES, Anchors, steps_for
 from gleanery.page import Page
-from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, mark_between, split_lines
+from gleanery.page.styles import Styles
+from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, lines_of, mark_between, split_lines
 from gleanery.page.tree import Element, Node, Text
 from gleanery.recipe.xpaths import compile_xpath
 
@@ -78,7 +79,7 @@ class Outline:
         """Where the root is a table's row, the head of each of its cells."""
         self.is_record = root is not None
         self.node: Node = root or page.document
-        self.boxes = _boxes_under(root or page.document.root or Element("html"))
+        self.boxes = _boxes_under(root or page.document.root or Element("html"), page.styles)
         effect_on = page.styles.effect_on
         for box in reversed(self.boxes):
             box.is_left_out = type(box.node) is Element and effect_on(box.node) is not None
@@ -135,8 +136,12 @@ def align(outlines: Sequence[Outline]) -> None:
         outline.write_paths(anchors)
 
 
-def _boxes_under(root: Element) -> list[Box]:
-    boxes, pending = [], [_element_box(root, None)]
+def _is_a_line_with_ruby(children: Sequence[Node]) -> bool:
+    return {child.tag for child in children if type(child) is Element} == {"ruby"}
+
+
+def _boxes_under(root: Element, styles: Styles) -> list[Box]:
+    boxes, pending, has_ruby = [], [_element_box(root, None)], root.select_one("ruby") is not None
     while pending:
         box = pending.pop()
         boxes.append(box)
@@ -148,6 +153,9 @@ def _boxes_under(root: Element) -> list[Box]:
         children = box.node.children
         if len(children) == 1 and type(only := children[0]) is Text:
             box.raw = only.data
+            continue
+        if has_ruby and _is_a_line_with_ruby(children):  # a reading aid divides no value from a label
+            box.raw = " ".join(lines_of(box.node, styles=styles))
             continue
         for child in children:
             if type(child) is Element:
