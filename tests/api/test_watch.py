@@ -48,6 +48,8 @@ def posted(hook):
         ("30 6 * * * Europe/Berlin", "2025-03-29T12:00Z", "2025-03-30T04:30Z"),
         ("30 2 * * * Europe/Berlin", "2025-03-29T12:00Z", "2025-03-30T01:00Z"),
         ("30 2 * * * Europe/Berlin", "2025-10-26T00:31Z", "2025-10-27T01:30Z"),
+        ("30 2 * * * Europe/Berlin", "2025-10-26T01:10Z", "2025-10-27T01:30Z"),
+        ("*/20 * * * * Europe/Berlin", "2025-10-26T01:10Z", "2025-10-26T01:20Z"),
     ],
 )
 def test_the_next_time_also_when_the_clocks_change(schedule, after, due):

@@ -46,9 +46,17 @@ def test_only_a_changed_page_is_stored_and_extracted_again(schema, project, monk
     assert rows_of(project, "SELECT count(*) FROM gleanery_recipes") == [(1,)]
 
 
-def test_sitemap_dates_save_requests_but_a_sample_is_checked(shop, schema, project):
+def test_by_default_a_sitemap_date_hides_no_change(shop, schema, project):
     dated(shop)
     harvested(project, shop.url(), schema)
+    shop.forget()
+    harvested(project)
+    assert sum(path.startswith("/lamp/") for path in shop.paths) == 24
+
+
+def test_trusted_sitemap_dates_save_requests_but_a_sample_is_checked(shop, schema, project):
+    dated(shop)
+    harvested(project, shop.url(), schema, settings={"trust_sitemap_dates": True})
     shop.forget()
     assert harvested(project).counts["unchanged"] == 29
     assert 5 <= sum(path.startswith("/lamp/") for path in shop.paths) <= 16
@@ -56,7 +64,7 @@ def test_sitemap_dates_save_requests_but_a_sample_is_checked(shop, schema, proje
 
 def test_sitemap_dates_that_lie_are_not_believed(shop, schema, project):
     dated(shop)
-    harvested(project, shop.url(), schema)
+    harvested(project, shop.url(), schema, settings={"trust_sitemap_dates": True})
     for number in range(24):
         shop.pages[f"/lamp/{number}"] = lamp_page(lamp(number) | {"price": 500 + number})
     harvested(project)

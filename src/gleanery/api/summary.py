@@ -50,6 +50,10 @@ class Summary:
         return sum(site.records for site in self.sites)
 
     @property
+    def is_incomplete(self) -> bool:
+        return any(site.verdict == "incomplete" for site in self.sites)
+
+    @property
     def needs_attention(self) -> bool:
         return any(site.attention for site in self.sites)
 
@@ -74,7 +78,7 @@ def summary_of(site: Site, *, learn_only: bool = False) -> SiteSummary:
             f'{site.name}: no records. {status.targets} pages look like the schema "{recipe.schema.name}", but the '
             "recipe reads no record from them. Show the values of one page with --examples, or name one with --like."
         )
-        status = replace(status, state="failed", error=error)
+        status = replace(status, state="failed", error=error, verdict="incomplete")
     return SiteSummary(
         **vars(status),
         fields=fields,

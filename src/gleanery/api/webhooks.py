@@ -42,11 +42,12 @@ def write_messages(site: Site) -> None:
     with site.database.transaction() as connection:
         state, status, hits = site.memory, status_of(connection, site), _search_hits(connection, site)
         events = list(_news(connection, site, hits))
-        if (problems := [status.error or "", *status.attention]) != state.posted_trouble:
+        if (problems := [status.error or "", *status.missing, *status.attention]) != state.posted_trouble:
             events += [{"event": "failure", "error": status.error}] if status.error else []
+            events += [{"event": "incomplete", "missing": status.missing}] if status.missing else []
             events += [{"event": "attention", "attention": status.attention}] if status.attention else []
         for event in events:
-            add_event(connection, site.id, site.name, event)
+            add_event(connection, site.id, site.name, event | {"verdict": status.verdict})
         latest = recipe_version(connection, site.id) if state.has_history else None
         up_to = (last_change(connection, site.id), latest.version) if latest else state.posted
         site.save_state(

@@ -53,7 +53,7 @@ def _table(sites: list[SiteStatus]) -> Iterator[str]:
     yield f"{set_cell_size('site', width)}  {'state':10} {'records':>9} {'pages':>9} {'waiting':>9} {'failed':>7}"
     for site in sites:
         figures = f"{site.records:9,} {site.pages:9,} {site.waiting:9,} {sum(site.failed.values()):7,}"
-        remark = site.error or ("needs attention" if site.attention else "")
+        remark = site.error or ("incomplete" if site.missing else "needs attention" if site.attention else "")
         yield f"{set_cell_size(site.name, width)}  {_state(site):10} {figures}  {printable(remark)[:100]}".rstrip()
     states = ", ".join(f"{count:,} {state}" for state, count in Counter(map(_state, sites)).most_common())
     yield f"{counted(len(sites), 'site')}: {states}. For one in full: gleanery status --site NAME"

@@ -39,7 +39,10 @@ def outcome_lines(site: SiteStatus) -> Iterator[str]:
     for title, reasons in (("Skipped", site.skipped), ("Failed", site.failed)):
         if reasons:
             yield f"  {title}: {', '.join(f'{count:,} {reason}' for reason, count in reasons.items())}"
+    yield from (f"  Missing: {printable(line)}" for line in site.missing)
     yield from (f"  Needs attention: {printable(line)}" for line in site.attention)
+    if site.verdict != "unfinished":
+        yield f"  Verdict: {site.verdict.replace('_', ' ')}"
 
 
 def changes(site: SiteStatus) -> str:
@@ -65,6 +68,7 @@ def _lines_for_many(summary: Summary, option: str) -> Iterator[str]:
     yield f"{counted(len(sites), 'site')}: {counted(summary.records, 'record')} from {pages}."
     troubles = {
         "Failed": [site.error for site in sites if site.error],
+        "Incomplete": [f"{site.name}: {site.missing[0]}" for site in sites if site.missing],
         "Need attention": [f"{site.name}: {site.attention[0]}" for site in sites if site.attention],
         "Have fields that were not found": [
             f"{site.name}: {', '.join(missing)}" for site in sites if not site.error and (missing := _missing(site))
@@ -93,7 +97,7 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
                 kinds = ", ".join(f"{count:,} {kind}" for kind, count in site.changes.items())
                 yield f"  Records: {kinds}. To list them: gleanery changes{option}"
         yield from outcome_lines(site)
-        if site.attention:
+        if any(line.startswith("Held back") for line in site.attention):
             yield f"  Mend the rule in {site.recipe}, or take the pages as they are: gleanery accept{option}"
         if site.failed:
             yield f"  To list the failed URLs: gleanery status{option} --failed"

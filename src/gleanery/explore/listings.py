@@ -31,6 +31,11 @@ def list_of(address: ParsedUrl) -> ParsedUrl:
     return ParsedUrl(address.host, tuple(segments), parameters)
 
 
+def is_later_page(address: ParsedUrl) -> bool:
+    """Whether the address has a page number."""
+    return list_of(address) != address
+
+
 def further_pages(page: Page, urls: list[str]) -> list[str]:
     """Those of the page's links that are pages of the same list."""
     this, following = list_of(parse_url(page.url or "")), next_page(page)

@@ -16,6 +16,7 @@ from gleanery.pipeline.revisit.drift_check import DriftCheck, check_links
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress, Stage
 from gleanery.project.site import Site
+from gleanery.recipe import Record
 from gleanery.store.records import prepare_tables
 
 T = TypeVar("T")
@@ -34,11 +35,15 @@ async def in_turn(learn: Callable[[], T]) -> T:
 
 
 async def refresh(
-    site: Site, journal: CrashJournal, report: Callable[[Progress], None], *, has_read_lists: bool = False
+    site: Site,
+    journal: CrashJournal,
+    report: Callable[[Progress], None],
+    *,
+    keeps: Callable[[Record], bool] = lambda record: True,
 ) -> None:
     """Does nothing for a site that has not been surveyed for its schema.
 
-    `has_read_lists`: a run has just read every list to its end, so a record that is in none of them is gone.
+    `keeps` tells whether a record that has left its list page stays in the tables, as it may be on another.
     """
     schema = site.schema
     if not schema or not site.recipe or not site.memory.sample or site.recipe.schema.name != schema.name:
@@ -50,7 +55,7 @@ async def refresh(
         await in_turn(partial(learn_again, site, schema))
     recipe = site.recipe
     await work_through(judge_stored(site, recipe, journal), site, report)
-    check = DriftCheck(site, journal, has_read_lists)
+    check = DriftCheck(site, journal, keeps)
     while checked := await in_turn(check.next_pages):
         report(Progress(site.name, "extracting", checked))
     recipe = site.recipe

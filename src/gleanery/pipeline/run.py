@@ -11,20 +11,20 @@ from sqlalchemy import Connection
 from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.crawl.guard import Network
 from gleanery.errors import GleaneryError
+from gleanery.pipeline.audit.account import account_for
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl
 from gleanery.pipeline.fetch.page_source import PageSource
 from gleanery.pipeline.fetch.seed import seed
 from gleanery.pipeline.fetch.survey import survey
-from gleanery.pipeline.process.extract import extract_stored
 from gleanery.pipeline.process.history import record_changes, reset_baseline
 from gleanery.pipeline.process.index import update_index
 from gleanery.pipeline.process.inputs import is_settled, needs_classifying, needs_survey
 from gleanery.pipeline.process.learn import learn_from_survey
 from gleanery.pipeline.refresh import in_turn, refresh, work_through
-from gleanery.pipeline.revisit.gone_pages import has_read_lists, withdraw_vanished
 from gleanery.pipeline.revisit.moved_pages import follow_move
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress
+from gleanery.pipeline.settle import settle
 from gleanery.project.site import Site
 from gleanery.project.status import tables_of
 from gleanery.store import queue
@@ -54,11 +54,13 @@ async def harvest_site(site: Site, options: RunOptions) -> None:
             if not run.seeded:
                 await seed(source, options.report)
             is_surveyed = await _survey_and_learn(source, options)
-            if not options.learn_only and await _crawl_and_extract(source, options) and is_surveyed:
+            crawl = partial(_crawl_and_extract, source, options)
+            is_drained = not options.learn_only and await crawl()
+            if is_drained and await settle(site, run, options.journal, options.report, crawl) and is_surveyed:
                 run.finished_at = datetime.now(UTC)
     record_changes(site, is_finished=bool(run.finished_at and not run.error))
     await work_through(update_index(site, options.journal), site, options.report, "indexing")
-    _end_run(site, run)
+    _end_run(site, run, options.journal)
     options.report(Progress(site.name, "finished"))
 
 
@@ -99,14 +101,10 @@ async def _crawl_and_extract(source: PageSource, options: RunOptions) -> bool:
                 crawl = Crawl(source, report)
                 has_ended = await crawl.run()
             is_drained = has_ended
-        is_whole = is_drained and has_read_lists(site, run)
-        await refresh(site, journal, report, has_read_lists=is_whole)
+        await refresh(site, journal, report)
         # A followed page may hold further links to follow.
         if not is_drained or not crawl.demand_followed():
-            break
-    if is_drained and withdraw_vanished(site, run, has_read_lists=is_whole) and site.recipe:
-        await work_through(extract_stored(site, site.recipe, journal), site, report)  # copies take their places
-    return is_drained
+            return is_drained
 
 
 @asynccontextmanager
@@ -132,9 +130,11 @@ def _noting_failure(run: Run) -> Iterator[None]:
         run.finished_at = None if isinstance(error, SiteStopped) else datetime.now(UTC)
 
 
-def _end_run(site: Site, run: Run) -> None:
+def _end_run(site: Site, run: Run, journal: CrashJournal) -> None:
     run.is_active = False
+    gaps = account_for(site, run, journal, is_drained=bool(run.finished_at and not run.error)).gaps
     with site.database.transaction() as connection:
+        site.save_state(connection, site.memory.audited(run.number, gaps))
         if tables := tables_of(connection, site):
             run.records, run.fill_rates = tables.count(connection, site.name), tables.fill_rates(connection, site.name)
         if run.finished_at:

@@ -27,6 +27,8 @@ def next_time(schedule: str, after: datetime) -> datetime:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise ValueError(f'"{parts[5]}" is not a time zone: {_FORMS}') from None
     try:
-        return next(CronSim(" ".join(parts[:5]), after.astimezone(zone))).astimezone(UTC)
+        times = (time.astimezone(UTC) for time in CronSim(" ".join(parts[:5]), after.astimezone(zone)))
+        # In the hour that the clocks repeat, the next time on the wall may be one that has passed already.
+        return next(time for time in times if time > after)
     except (CronSimError, StopIteration) as error:
         raise ValueError(f"{str(error).lower() or 'that time never comes'}: {_FORMS}") from None

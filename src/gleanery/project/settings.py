@@ -21,6 +21,8 @@ class Settings(CrawlSettings, CrawlOptions):
     model: Path | None = None
     """A folder that `train` wrote."""
     sitemaps: bool = True
+    trust_sitemap_dates: bool = False
+    """Whether a revisit passes over most targets whose date in the sitemap is what it was."""
     keep_versions: NonNegativeInt = 2
     """How many former contents of each target page are kept."""
     fetch_on_view: bool = True

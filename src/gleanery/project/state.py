@@ -21,6 +21,13 @@ from pydantic import BaseModel, ConfigDict
 _SURVEYED_AGAIN = "surveyed again"  # equals no digest
 
 
+class Gap(BaseModel):
+    """Records that a run has missed, or may have: which, why, and what to do."""
+
+    text: str
+    is_certain: bool = True
+
+
 class SiteState(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -39,6 +46,9 @@ class SiteState(BaseModel):
     """The run in which most targets vanished at once. The next one has to confirm it."""
     held_links: dict[str, str] = {}
     """For each followed path, what is held back behind it."""
+    audited_run: int | None = None
+    gaps: list[Gap] = []
+    """What that run's audit found."""
     posted: tuple[int, int] | None = None
     """The last change and the last version of the recipe that the webhook has a message for."""
     posted_hits: list[int] = []
@@ -64,6 +74,10 @@ class SiteState(BaseModel):
     def survey_kept(self, inputs: str) -> Self:
         """The survey that was made stands for these inputs too."""
         return self._with(surveyed_with=inputs)
+
+    def sampled(self, keys: list[int]) -> Self:
+        """These pages are learned from too, from now on."""
+        return self._with(sample=list(dict.fromkeys([*self.sample, *keys])))
 
     def learned(self, inputs: str | None) -> Self:
         """With no `inputs`, the rules are learned again."""
@@ -103,6 +117,9 @@ class SiteState(BaseModel):
     def held_behind(self, path: str, description: str | None) -> Self:
         others = {other: held for other, held in self.held_links.items() if other != path}
         return self._with(held_links=others | ({path: description} if description else {}))
+
+    def audited(self, run: int, gaps: list[Gap]) -> Self:
+        return self._with(audited_run=run, gaps=gaps)
 
     def told_webhook(self, up_to: tuple[int, int] | None, hits: list[int], problems: list[str]) -> Self:
         return self._with(posted=up_to, posted_hits=hits, posted_trouble=problems)

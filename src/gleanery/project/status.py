@@ -13,14 +13,13 @@ from gleanery.project.config import SiteEntry
 from gleanery.project.project import Project, has_writer, open_project
 from gleanery.project.schema_files import schema_files
 from gleanery.project.site import Site, site_named, sites_of
+from gleanery.project.verdict import Verdict, findings_of
 from gleanery.store import queue
 from gleanery.store.cluster import Submission, submission_of
 from gleanery.store.pages import count_pages
-from gleanery.store.quarantine import held_back
 from gleanery.store.queue import FailedUrl
 from gleanery.store.records import RecordTables
 from gleanery.store.records.migrate import stored_tables
-from gleanery.store.records.shared_keys import describe_shared_keys
 from gleanery.store.runs import Run, all_runs, counts_of, last_run, next_run
 
 RunState = Literal["queued", "running", "unfinished", "finished", "failed", "set_aside"]
@@ -50,8 +49,11 @@ class SiteStatus:
     skipped: dict[str, int]
     """How many addresses were left out, for each reason."""
     failed: dict[str, int]
+    verdict: Verdict
+    missing: list[str]
+    """The records that are known to be missing or unread: which, why, and what to do."""
     attention: list[str]
-    """What is held back until a person has looked at it."""
+    """The doubts, such as values that are held back until a person has looked at them."""
     worker: str | None
     """In a cluster, the worker that has the site now."""
     due_at: datetime | None
@@ -81,6 +83,8 @@ def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> S
     pages, tables = count_pages(connection, site.id), tables_of(connection, site)
     counts = dict.fromkeys(_COUNTERS, 0) | counts_of(connection, run)
     submission = submission_of(connection, site.id)
+    records = tables.count(connection, site.name) if tables else 0
+    findings = findings_of(connection, site, run, tables, records)
     return SiteStatus(
         name=site.name,
         url=site.url,
@@ -89,7 +93,7 @@ def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> S
         error=run.error,
         pages=sum(pages.values()),
         targets=pages.get("target", 0),
-        records=tables.count(connection, site.name) if tables else 0,
+        records=records,
         run=run.number,
         active_at=run.active_at,
         waiting=queue.count_waiting(connection, run),
@@ -97,7 +101,9 @@ def status_of(connection: Connection, site: Site, *, is_busy: bool = False) -> S
         counts=counts,
         skipped=queue.count_outcomes(connection, run, "dropped", "refused"),
         failed=queue.count_outcomes(connection, run, "failed"),
-        attention=list(_attention(connection, site)),
+        verdict=findings.verdict,
+        missing=findings.missing,
+        attention=findings.attention,
         worker=submission.worker if submission else None,
         due_at=submission.due_at if submission else None,
         failures=submission.failures if submission else 0,
@@ -110,17 +116,6 @@ def _state(run: Run, submission: Submission | None, is_busy: bool) -> RunState:
     if run.error:
         return "set_aside" if submission and submission.state == "set_aside" else "failed"
     return "finished" if run.finished_at else "running" if is_busy and run.is_active else "unfinished"
-
-
-def _attention(connection: Connection, site: Site) -> Iterator[str]:
-    for held in held_back(connection, site.id):
-        pages = held.url if held.pages == 1 else f"{held.pages:,} pages, such as {held.url}"
-        yield f"Held back {', '.join(held.fields)} on {pages}: {held.reason}."
-    yield from site.memory.held_links.values()
-    if (tables := tables_of(connection, site)) and (merged := describe_shared_keys(connection, tables, site.name)):
-        yield merged
-    if site.memory.vanished_in:
-        yield "Most of the records' pages have vanished at once. They count as gone if the next run finds the same."
 
 
 def tables_of(connection: Connection, site: Site) -> RecordTables | None:

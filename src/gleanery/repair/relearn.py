@@ -25,7 +25,7 @@ _CONVINCING = 0.9
 _UNHARMED = 0.97
 _SURE_WITHOUT_EXAMPLES = 0.7
 _MAX_WAYS = 8
-_NO_RECORD = "the page shows nothing of its record"
+NO_RECORD = "the page shows nothing of its record"
 _MAX_RULES = 12
 _NAME = re.compile(r"[\w-]+")
 _NEAREST_HEADING = "preceding::*[self::h2 or self::h3 or self::h4 or self::h5 or self::h6][1]"
@@ -57,7 +57,7 @@ def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known,
         changed = [d for d in drifts if _rule(mended, _unit(recipe, d.path)) != _rule(recipe, _unit(recipe, d.path))]
         repaired = {drift.path: drift.reason for drift in changed} | repaired
         recipe, drifts = mended, find_drift(_read(mended, visits), baseline)
-    doubts = {visit: dict.fromkeys(visit.before, _NO_RECORD) for visit in strangers}
+    doubts = {visit: dict.fromkeys(visit.before, NO_RECORD) for visit in strangers}
     for drift in (*_misread(recipe, [drift for drift in first_drifts if drift.path in repaired]), *drifts):
         for visit in drift.visits:
             doubts.setdefault(visit, {})[drift.path] = drift.reason

@@ -16,7 +16,7 @@ State = Literal["waiting", "done", "dropped", "refused", "failed"]
 """`dropped` is a judgement that may be revised; `refused` is a rule, such as robots.txt or the site's bounds."""
 
 DEMANDED, SURVEYED = 101, 102
-"""The priorities of a record's followed link and of a surveyed page, which are handled whatever the guide thinks."""
+"""The priorities of a followed link and of a surveyed or stored page, which are fetched whatever the guide thinks."""
 
 
 @dataclass
@@ -37,6 +37,11 @@ class Entry:
     sitemap_date: str | None = None
     fetched_run: int | None = None
     page_key: int | None = None
+
+    @property
+    def is_unlisted(self) -> bool:
+        """No page and no sitemap of its run has named it: it was asked for because it is stored."""
+        return self.depth > 0 and self.found_on is None and self.sitemap_date is None
 
     def fail(self, reason: str, detail: str) -> None:
         self.state, self.reason, self.detail = "failed", reason, detail
@@ -127,12 +132,13 @@ def undecided(connection: Connection, run: Run, after: int | None, limit: int) -
 
 
 def unmet_pages(connection: Connection, run: Run, kind: str, after: int | None, limit: int) -> list[Entry]:
-    """Stored pages of that kind that no page of this run links to, but for those that were found to be gone."""
+    """Stored pages of that kind that this run has found no link to or has dropped, but for those that are gone."""
     is_stored = select(pages.c.key).where(
         pages.c.site_id == urls.c.site_id, pages.c.key == urls.c.key, pages.c.kind == kind
     )
     is_gone = func.coalesce(urls.c.reason, "").in_(("not_found", "gone"))
-    return _after(connection, run, after, limit, urls.c.run < run.number, ~is_gone, is_stored.exists())
+    is_unmet = (urls.c.run < run.number) | (urls.c.state == "dropped")
+    return _after(connection, run, after, limit, is_unmet, ~is_gone, is_stored.exists())
 
 
 def done_with_kind(connection: Connection, run: Run, kind: str) -> list[Entry]:

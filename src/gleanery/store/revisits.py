@@ -9,13 +9,17 @@ GONE = ("not_found", "gone", "withdrawn")
 """The reasons for a failure by which a site says that a page is no more."""
 
 _IS_ITS_ADDRESS = and_(urls.c.site_id == pages.c.site_id, urls.c.key == pages.c.key)
-_HAS_VANISHED = or_(urls.c.reason.in_(GONE), urls.c.page_key != urls.c.key)
+_HAS_VANISHED = or_(urls.c.reason.in_(GONE), (urls.c.state == "done") & (urls.c.page_key != urls.c.key))
 
 
-def vanished_keys(connection: Connection, run: Run, *, or_unmet: bool) -> list[int]:
-    """Those that are said to be no more or now redirect, and if asked, those that the run found no link to."""
-    is_gone = or_(_HAS_VANISHED, urls.c.run < run.number) if or_unmet else _HAS_VANISHED
-    return list(connection.scalars(_targets(run.site_id, is_gone)))
+def vanished_keys(connection: Connection, run: Run) -> list[int]:
+    """Return the targets that are said to be no more, or have moved."""
+    return list(connection.scalars(_targets(run.site_id, _HAS_VANISHED)))
+
+
+def unmet_keys(connection: Connection, run: Run) -> list[int]:
+    """Return the targets that the run found no link to."""
+    return list(connection.scalars(_targets(run.site_id, urls.c.run < run.number)))
 
 
 def steady_keys(connection: Connection, site_id: int, limit: int) -> list[int]:

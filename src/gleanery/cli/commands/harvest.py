@@ -29,7 +29,7 @@ def harvest(
         bool, Option("--learn-only", help="Stop after the survey, to look before the crawl.")
     ] = False,
     retry_failed: Annotated[bool, Option("--retry-failed", help="Try the latest run's failed URLs again.")] = False,
-    strict: Annotated[bool, Option("--strict", help="Exit with 3 if something needs attention.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit with 3 on any doubt, too.")] = False,
     examples: Examples = None,
     model: Model = None,
     like: Annotated[Many, Option(metavar="URL", help="A page of the wanted kind.")] = None,
@@ -106,5 +106,5 @@ def harvest(
     print_summary(summary)
     if summary.errors:
         raise typer.Exit(1)
-    if strict and summary.needs_attention:
+    if summary.is_incomplete or (strict and summary.needs_attention):
         raise typer.Exit(3)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from gleanery.explore.listings import list_of
+from gleanery.explore.listings import is_later_page
 from gleanery.explore.urls.patterns import ParsedUrl
 from gleanery.explore.urls.shapes import form_of
 from gleanery.explore.urls.traps import filters_of, is_dated, is_variant, meaning_of
@@ -41,7 +41,7 @@ class Yields:
         brought_news = outcome in (Outcome.RECORD, Outcome.NEWS)
         revives = brought_news and self.exhaustion(address) is not None
         # Other lists may have shown the first pages' items, and the last pages' may still be new.
-        cost = 0.05 if outcome is Outcome.KNOWN_TARGETS and _is_later_page(address) else 1.0
+        cost = 0.05 if outcome is Outcome.KNOWN_TARGETS and is_later_page(address) and not is_variant(address) else 1.0
         for account in _accounts_of(address):
             self._barren[account.key] = 0.0 if brought_news else self._barren[account.key] + cost
             self._fruitful[account.key] += _WORTH_OF_A_RECORD if outcome is Outcome.RECORD else brought_news
@@ -57,10 +57,6 @@ class Yields:
     def is_dry(self, address: ParsedUrl) -> bool:
         """The last few pages of its shape brought nothing."""
         return self._barren.get(_accounts_of(address)[0].key, 0) >= _DRY
-
-
-def _is_later_page(address: ParsedUrl) -> bool:
-    return list_of(address) != address and not is_variant(address)
 
 
 @lru_cache(maxsize=4096)

@@ -41,6 +41,11 @@ class Placement(NamedTuple):
     dropped: str | None = None
     """The reason not to fetch it at all."""
 
+    @property
+    def is_ruled_out(self) -> bool:
+        """It is dropped by the user's options or patterns, and not on a guess."""
+        return self.dropped in ("too_deep", "excluded", "not_included", "skipped")
+
 
 class Appraisal(NamedTuple):
     is_target: bool
@@ -181,7 +186,9 @@ class Guide:
     def _end_list(self, address: ParsedUrl, placements: list[Placement], texts: set[str]) -> list[Placement]:
         """Drop a list's further pages once one of them shows what the one before did."""
         this = list_of(address)
-        further = {p.url for p in placements if list_of(self._look(p.url).address) == this}
+        # An item's URL may look like a page number, as `/p/7` does.
+        pages = [p.url for p in placements if not (self._wants_details and p.role == "target")]
+        further = {url for url in pages if list_of(self._look(url).address) == this}
         if not further:
             return placements
         shown = texts or {p.url for p in placements if p.url not in further and not is_reordered(parse_url(p.url))}

@@ -16,7 +16,7 @@ from gleanery.pipeline.fetch.page_source import PageSource
 from gleanery.store import queue
 from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage, pages_at
-from gleanery.store.queue import DEMANDED, Entry
+from gleanery.store.queue import DEMANDED, SURVEYED, Entry
 
 _MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 32, 384
 _SECONDS_AHEAD = 2.0
@@ -126,7 +126,12 @@ class Frontier:
                 entries = queue.unmet_pages(connection, self._run, kind, after, _ROW_BATCH_SIZE)
             if not entries:
                 return
-            self.add((self._guide.place(entry.url, entry.depth) for entry in entries), None)
+            for entry in entries:
+                placement = self._guide.place(entry.url, entry.depth)
+                # A guess that such URLs bring nothing new doesn't hold for one that has brought a record.
+                if kind == "target" and (placement.dropped or entry.state == "dropped") and not placement.is_ruled_out:
+                    placement = placement._replace(priority=SURVEYED, dropped=None)
+                self.add([placement], entry.found_on if entry.run == self._run.number else None)
             self.commit()
             after = entries[-1].key
 

@@ -7,6 +7,7 @@ from gleanery.logs import logger
 from gleanery.page import Page
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.frontier import Frontier
+from gleanery.pipeline.fetch.list_check import ListCheck
 from gleanery.pipeline.fetch.page_source import Change, FetchedPage, PageSource
 from gleanery.pipeline.process.extract import Extraction
 from gleanery.pipeline.process.index import Indexing
@@ -19,6 +20,7 @@ from gleanery.store.queue import DEMANDED, Entry
 
 _DICTIONARY_AT = 10  # the first pages of a site are the least like the rest
 _log = logger(__name__)
+_WALLS = ("login", "consent", "rate_limit")
 
 
 class PageHandler:
@@ -31,6 +33,7 @@ class PageHandler:
         self._extraction = Extraction(site, recipe) if recipe else None
         self._is_one_a_page = bool(recipe and not recipe.is_list)
         self._is_revisit = source.run.number > 1 and is_settled(site)
+        self._lists = ListCheck(guide, self._extraction.extractor) if self._extraction else None
         self._candidates = 0
         self.is_misled = False
         self.batch = Batch(source, self._extraction, Indexing(site, source.run))
@@ -47,11 +50,11 @@ class PageHandler:
         if entry.fetched_run != entry.run:
             self._source.fetcher.note_page(facts.url, appraisal.empty == "rate_limit")
         entry.state = "done"
-        if appraisal.empty:
-            had_content = arrival.change == "changed" and facts.kind != "empty"
-            if had_content or self._is_placed_as_target(facts.url):
-                entry.fail(appraisal.empty, "it answers, but holds nothing")
-            if had_content:
+        failure = self._lists.failure_of(entry, arrival, appraisal) if self._lists else None
+        if failure := failure or self._notice_failure(entry, arrival, appraisal):
+            entry.fail(*failure)
+            entry.page_key = entry.key
+            if arrival.change == "changed" and facts.kind != "empty":
                 return  # the stored page and its records stay
         # A redesign can make a record's page look like any other, so on a revisit it stays a target.
         is_target = appraisal.is_target or (self._is_revisit and facts.kind == "target" and not appraisal.empty)
@@ -72,7 +75,20 @@ class PageHandler:
             self._consider_as_dictionary(arrival.reading.page)
         if facts.key != entry.key:
             self.frontier.forget(facts.key)
-            self.batch.settled[facts.key] = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run)
+            reached = replace(entry, key=facts.key, url=facts.url, fetched_run=entry.run, page_key=facts.key)
+            self.batch.settled[facts.key] = replace(reached, state="done", reason=None, detail=None)
+
+    def _notice_failure(self, entry: Entry, arrival: FetchedPage, appraisal: Appraisal) -> tuple[str, str] | None:
+        """Return the reason and the detail, if a notice stands where content was or should be."""
+        facts = arrival.facts
+        if not appraisal.empty:
+            return None
+        had_content = arrival.change == "changed" and facts.kind != "empty"
+        roles = {self._guide.place(url, 1).role for url in (entry.url, facts.url)}
+        if not (had_content or "target" in roles or ("lead" in roles and appraisal.empty in _WALLS)):
+            return None
+        is_own = facts.key == entry.key
+        return appraisal.empty, "it answers, but holds nothing" if is_own else f"it redirects to {facts.url}"
 
     def _passes_as_before(self, arrival: FetchedPage) -> bool:
         """The same record in the same layout shows no drift. Many pages change at each visit, by a token or a date."""

@@ -10,6 +10,7 @@ from gleanery.crawl import Failure, Fetched, Fetcher, Reason, RenderChoice, Unch
 from gleanery.errors import GleaneryError
 from gleanery.page import Page
 from gleanery.page.links import Link
+from gleanery.pipeline.audit.account import CUT_BY_LIMIT
 from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS, CrashJournal, unreadable
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, ParserCrash
 from gleanery.project.site import Site
@@ -59,11 +60,10 @@ class PageSource:
         self.journal = journal
         with site.database.reading() as connection:
             self.dictionary = dictionary_of(connection, site.id)
-            self.trusts_dates = _WRONG_DATES not in counts_of(connection, run)
+            self.trusts_dates = site.settings.trust_sitemap_dates and _WRONG_DATES not in counts_of(connection, run)
         self._max_pages = max_pages
         self._admitted = 0
         self._dated = 0
-        self._has_told_of_limit = False
         self._held: dict[int, Fetched | Unchanged] = {}
 
     def admit(self, entry: Entry) -> bool:
@@ -149,7 +149,7 @@ class PageSource:
     def _fresh(self, entry: Entry, fetched: Fetched, known: StoredPage | None) -> tuple[Fetched, PageFacts, Change]:
         key, now, content_hash = key_of(fetched.url), datetime.now(UTC), digest_of(fetched.body)
         before = known.facts if known and known.facts.key == key else None
-        if before is None and key != entry.key:
+        if before is None and (known or key != entry.key):
             with self.site.database.reading() as connection:
                 before = facts_at(connection, self.site.id, [key]).get(key)
         facts = PageFacts(
@@ -167,11 +167,8 @@ class PageSource:
         return fetched, facts, "unchanged"
 
     async def _read(self, fetched: Fetched, facts: PageFacts, change: Change) -> FetchedPage:
-        if fetched.has_more and not self._has_told_of_limit:
-            self._has_told_of_limit = True
-            self.site.add_notice(
-                f"{fetched.url} had more to load. To get it, raise limits.load_more or render_seconds."
-            )
+        if fetched.has_more:
+            self.counts[CUT_BY_LIMIT] += 1
         reading = PageReading(fetched.page, self.reader, self.dictionary)
         if self.read_ahead:
             await self.read_ahead(reading, facts, change)

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
+from gleanery.crawl import Reason
+from gleanery.pipeline.audit.account import UNREAD_SITEMAPS
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.page_source import PageSource
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.store.keys import key_of
 from gleanery.store.pages import pages_at
 from gleanery.store.queue import Entry, storable
+
+_OUTAGES = (Reason.SERVER_ERROR, Reason.RATE_LIMITED, Reason.TIMEOUT, Reason.CONNECTION)
 
 
 async def seed(source: PageSource, report: Callable[[Progress], None]) -> None:
@@ -38,5 +42,7 @@ async def _read_sitemaps(source: PageSource, batch: Batch, report: Callable[[Pro
         if batch.is_due:
             batch.commit()
             report(Progress(site.name, "seeding", waiting=listed))
+    if any(failure.reason in _OUTAGES for failure in source.fetcher.sitemap_failures):
+        source.counts[UNREAD_SITEMAPS] += 1
     for failure in source.fetcher.sitemap_failures[:3]:
         site.add_notice(f"A sitemap was left out. {failure.message}")

@@ -1,12 +1,13 @@
 """The check for drift: a revisit's new and changed targets give their records, after a repair if one is needed."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, Extraction
 from gleanery.pipeline.process.inputs import reading_digest, rules_digest
+from gleanery.pipeline.revisit.list_reading import identity_of
 from gleanery.pipeline.revisit.quarantine import records_before, with_past
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.heap import free_memory
@@ -31,8 +32,8 @@ _STEADY = 40
 
 
 class DriftCheck:
-    def __init__(self, site: Site, journal: CrashJournal, has_read_lists: bool) -> None:
-        self._site, self._journal, self._has_read_lists = site, journal, has_read_lists
+    def __init__(self, site: Site, journal: CrashJournal, keeps: Callable[[Record], bool]) -> None:
+        self._site, self._journal, self._keeps = site, journal, keeps
         assert site.recipe
         self._recipe: Recipe = site.recipe
         self._former_extractor = Extractor(site.recipe)
@@ -99,7 +100,7 @@ class DriftCheck:
         for visit, (facts, row) in pages.items():
             reading = PageReading(visit.now.page, extraction.reader)
             doubts, records = found.doubts.get(visit), reading.records
-            missing = [] if self._has_read_lists or doubts else _missing_from_list(schema, visit, records)
+            missing = [] if doubts else list(filter(self._keeps, _missing_from_list(schema, visit, records)))
             extraction.main_texts[facts.key] = reading.target_text
             facts.extracted_with = None if doubts or missing else extraction.rules
             if doubts:
@@ -131,12 +132,9 @@ def _without_doubts(schema: Schema, visit: Visit, records: list[Record], doubts:
 
 def _missing_from_list(schema: Schema, visit: Visit, records: list[Record]) -> list[Record]:
     """The records that have left this page. They may have moved to one that was not read."""
-
-    def identity(record: Record) -> list[Any]:
-        return [record.data.get(name) for name in schema.key or schema.fields]
-
-    present = [identity(record) for record in records]
-    return [record for record in visit.records_before if schema.per_page == "many" and identity(record) not in present]
+    present = {identity_of(record, schema) for record in records}
+    before = visit.records_before if schema.per_page == "many" else ()
+    return [record for record in before if identity_of(record, schema) not in present]
 
 
 def check_links(site: Site, path: str, journal: CrashJournal) -> set[str]:

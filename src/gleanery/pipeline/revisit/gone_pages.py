@@ -1,45 +1,40 @@
-"""A record is gone only on evidence: its page is said to be no more, or a list that was read to its end lacks it."""
+"""A record is gone only on evidence about it: its own page says so, or lists that were read to their ends lack it."""
+
+from sqlalchemy import Connection
 
 from gleanery.explore.state import read_survey_state
-from gleanery.pipeline.process.classify import guide_for
+from gleanery.pipeline.audit.account import Account
+from gleanery.pipeline.audit.shared_pages import REDIRECTED
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, Extraction
 from gleanery.project.site import Site
 from gleanery.store import queue
 from gleanery.store.pages import count_pages, facts_at, save_facts
 from gleanery.store.quarantine import remove_unchecked
-from gleanery.store.revisits import GONE, count_new_targets, vanished_keys
+from gleanery.store.queue import Entry
+from gleanery.store.revisits import count_new_targets, unmet_keys, vanished_keys
 from gleanery.store.runs import Run
 
 _FEW = 5  # so many pages may vanish at once from a site of any size
 
 
-def has_read_lists(site: Site, run: Run) -> bool:
-    """For a run with nothing left in its queue: no page failed that may list records."""
-    if not site.schema or not site.recipe or run.number == 1:
-        return False
+def unlisted_keys(site: Site, run: Run) -> list[int]:
+    """If only one list is harvested, return the stored targets that it no longer leads to."""
+    asked = site.settings.list_only
+    if not (read_survey_state(site.memory.guide).list_only if asked is None else asked):
+        return []
     with site.database.reading() as connection:
-        failed = list(queue.failed_urls(connection, run))
-    if not failed:
-        return True
-    guide, lists_records = guide_for(site), site.recipe.is_list
-    for page in failed:
-        is_target = guide.place(page.url, 1).role == "target"
-        if guide.list_only and (lists_records or not is_target):
-            return False
-        if lists_records and is_target and page.reason not in GONE:
-            return False
-    return True
+        return unmet_keys(connection, run)
 
 
-def withdraw_vanished(site: Site, run: Run, *, has_read_lists: bool) -> bool:
-    """For a run with nothing left in its queue. Whether any page has given up its records."""
-    if not site.schema or not site.recipe:
+def withdraw_vanished(site: Site, run: Run, account: Account, *, trusts_lists: bool) -> bool:
+    """Remove the records whose pages are gone; return whether there were any. The run's queue must be drained."""
+    if not site.schema or not site.recipe or (site.recipe.is_list and not trusts_lists):
         return False
-    list_only = (
-        read_survey_state(site.memory.guide).list_only if site.settings.list_only is None else site.settings.list_only
-    )
+    keys = [*unlisted_keys(site, run), *(entry.key for entry in account.unread.ended)] if trusts_lists else []
     with site.database.transaction() as connection:
-        keys = vanished_keys(connection, run, or_unmet=list_only and has_read_lists)
+        if account.has_read_lists:
+            _note_delisted(connection, account.unread.records)
+        keys = list(dict.fromkeys([*keys, *vanished_keys(connection, run)]))
         staying = count_pages(connection, site.id).get("target", 0) - len(keys)
         has_moved = 2 * count_new_targets(connection, run) >= len(keys)
         # A broken deployment answers 404 too.
@@ -58,3 +53,13 @@ def withdraw_vanished(site: Site, run: Run, *, has_read_lists: bool) -> bool:
             save_facts(connection, pages.values())
             extraction.write(connection)
     return bool(keys)
+
+
+def _note_delisted(connection: Connection, unread: list[Entry]) -> None:
+    """A redirect to a shared page counts once nothing links to the record, unless listed records redirect there too."""
+    redirects = [entry for entry in unread if entry.reason in (REDIRECTED, "moved", "off_site")]
+    walls = {entry.detail for entry in redirects if not entry.is_unlisted}
+    delisted = [entry for entry in redirects if entry.is_unlisted and entry.detail not in walls]
+    for entry in delisted:
+        entry.fail("withdrawn", f"nothing links to it any more, and {entry.detail}")
+    queue.save_entries(connection, delisted)

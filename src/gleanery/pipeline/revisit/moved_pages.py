@@ -29,7 +29,7 @@ def follow_move(site: Site, run: Run, journal: CrashJournal) -> bool:
     if not site.schema or not (recipe := site.recipe):
         return False
     with site.database.reading() as connection:
-        has_lost = len(vanished_keys(connection, run, or_unmet=False)) >= _MIN_VANISHED
+        has_lost = len(vanished_keys(connection, run)) >= _MIN_VANISHED
         others = queue.done_with_kind(connection, run, "other") if has_lost else []
     if len(moved := _successors(site, recipe, [entry.key for entry in others], journal)) < _MIN_VANISHED:
         return False

@@ -10,6 +10,7 @@ from gleanery.project import add_sites
 from gleanery.project.remove_site import remove_site as remove_from_project
 from gleanery.project.settings import Settings
 from gleanery.project.status import RunState, SiteOverview, overviews, site_addresses
+from gleanery.project.verdict import Verdict
 from gleanery.web.api.shapes import Answer, Body, Limit, Offset
 from gleanery.web.workspace import Served
 
@@ -58,8 +59,11 @@ class Site(Answer):
     """The one that holds its records."""
     state: Literal["new", RunState] = "new"
     error: str | None = None
+    verdict: Verdict = "unfinished"
+    missing: list[str] = Field(default_factory=list)
+    """The records that are known to be missing or unread: which, why, and what to do."""
     attention: list[str] = Field(default_factory=list)
-    """What is held back until a person has looked at it."""
+    """The doubts, such as values that are held back until a person has looked at them."""
     worker: str | None = None
     due_at: datetime | None = None
     """When the cluster takes it up next."""

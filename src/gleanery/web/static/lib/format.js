@@ -9,6 +9,8 @@ const SPANS = [
 ];
 const OPTIONS = {
   examples: "“Annotate”",
+  exclude: "the setting “No addresses that contain”",
+  "retry-failed": "“Try these again”, under “Errors”",
   like: "the setting “Pages like the ones you want”",
   render: "the setting “Run JavaScript”",
   "whole-site": "the setting “How much to harvest”",

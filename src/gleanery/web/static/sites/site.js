@@ -98,6 +98,7 @@ function toldOf(site) {
   return {
     name: site.name,
     error: isAtRest && (site.error ?? jobError),
+    missing: isAtRest ? site.missing : [],
     attention: isAtRest ? site.attention : [],
     notices: (isJobLatest && job.notices[site.name]) || [],
     due: isAtRest && site.due_at && fromNow(site.due_at),
@@ -105,20 +106,22 @@ function toldOf(site) {
   };
 }
 
-function messagesOf({ name, error, attention, notices, due, isListed }) {
+function messagesOf({ name, error, missing, attention, notices, due, isListed }) {
   const accept = () =>
     confirm(
       "Accept the new values?",
       "They were held back because the pages no longer look as they did. If they are wrong, mark the right ones in the annotator instead.",
       { label: "Accept them", action: () => startJob(path`/sites/${name}/accept`) },
     );
+  const isHeld = attention.some((line) => line.startsWith("Held back"));
   const choices = [
     h("a.button.small", { href: href(path`/annotate/${name}`) }, "Correct it"),
     button("Accept as it is", accept, { kind: "small" }),
   ];
   return [
     error && notice("bad", inTheAppsWords(error)),
-    attention.length > 0 && notice("warn", attention.join("\n"), choices),
+    missing.length > 0 && notice("bad", inTheAppsWords(missing.join("\n"))),
+    attention.length > 0 && notice("warn", inTheAppsWords(attention.join("\n")), isHeld ? choices : []),
     notices.length > 0 && notice("info", inTheAppsWords(notices.join("\n"))),
     due &&
       notice(

@@ -17,6 +17,7 @@ const STATES = {
   failed: ["bad", "Failed"],
   set_aside: ["bad", "Set aside"],
 };
+const VERDICTS = { incomplete: ["bad", "Incomplete"], in_doubt: ["warn", "Needs attention"] };
 const STAGES = {
   seeding: "Reading the start page and the sitemaps",
   surveying: "Looking around the site",
@@ -42,7 +43,7 @@ export function keepCurrent(look, show, signal) {
 export function stateOf(site) {
   const job = activeJobOf(site.name);
   if (job) return ["info", { waiting: "Waiting", stopping: "Stopping" }[job.state] ?? DOING[job.kind]];
-  return site.attention.length && site.state === "finished" ? ["warn", "Needs attention"] : STATES[site.state];
+  return (site.state === "finished" && VERDICTS[site.verdict]) || STATES[site.state];
 }
 
 export function stateBadge([tone, label]) {

@@ -1,0 +1,97 @@
+"""Put a run's gaps into words: what is missing, why, and what to do about it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gleanery.pipeline.audit.list_ends import ListEnds, list_ends
+from gleanery.pipeline.audit.unread import Unread, unread_urls
+from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.project.site import Site
+from gleanery.project.state import Gap
+from gleanery.project.status import tables_of
+from gleanery.project.verdict import pages_such_as
+from gleanery.store import audit
+from gleanery.store.queue import Entry
+from gleanery.store.revisits import GONE
+from gleanery.store.runs import Run, counts_of
+
+CUT_BY_LIMIT, UNREAD_SITEMAPS, UNSETTLED_LISTS = "cut_by_limit", "unread_sitemaps", "unsettled_lists"
+"""Names of a run's counters."""
+
+_SLIGHT = 0.02  # a site's own count is often a little out of date
+_RETRY = "When the site is in order again, harvest with --retry-failed."
+_LOG_IN = "Renew the login or the cookies, and harvest with --retry-failed."
+_STEPS = {
+    **dict.fromkeys(("login", "unauthorized", "consent"), _LOG_IN),
+    **dict.fromkeys(("redirected", "shared_page", "off_site"), f"Open it to see whether it wants a login. {_RETRY}"),
+    **dict.fromkeys(("robots", "nofollow"), "Ask the site's owner, or leave them out with --exclude."),
+    **dict.fromkeys(("rate_limit", "rate_limited", "forbidden"), "Harvest later, more slowly, with --retry-failed."),
+    **dict.fromkeys(("too_large", "too_deep", "too_many_links"), "Raise that limit, or leave them out with --exclude."),
+    **dict.fromkeys(("no_results", *GONE), "Harvest again, to see whether the list has shrunk."),
+}
+
+
+class Account(NamedTuple):
+    gaps: list[Gap]
+    unread: Unread
+    has_read_lists: bool
+    """Every list was read to its end."""
+    is_short: bool
+    """The site says that it has more records than were found."""
+
+
+def account_for(site: Site, run: Run, journal: CrashJournal, *, is_drained: bool) -> Account:
+    """Until the queue is drained, only what has failed so far can be told."""
+    unread = unread_urls(site, run)
+    ends = list_ends(site, run, journal) if is_drained and site.schema and site.recipe else ListEnds()
+    is_list = bool(site.recipe and site.recipe.is_list)
+    with site.database.reading() as connection:
+        counts, (targets, in_sitemaps) = counts_of(connection, run), audit.count_read_targets(connection, run)
+        tables, held = tables_of(connection, site), is_list and audit.held_urls(connection, run)
+        found = tables.count(connection, site.name) if tables and is_list else targets + unread.named
+    gaps = [*_failures(unread.lists, "list page"), *_failures(unread.records, "page")]
+    # Where a sitemap names the records' pages, the lists are not needed to find them.
+    cut = {} if unread.lists or (not is_list and 2 * in_sitemaps > targets) else ends.cut
+    if cut:
+        url, why = min(cut.items())
+        lists = "A list was" if len(cut) == 1 else f"{len(cut):,} lists were"
+        step = "Start from narrower lists, or try --render always."
+        gaps.append(Gap(text=f"{lists} not read to the end. The last page read is {url}: {why}. {step}"))
+    shortfall = None if unread.lists or cut or held else _shortfall(site, ends, found)
+    gaps += [*filter(None, [shortfall]), *_from_counters(counts)]
+    is_cut = unread.lists or ends.cut or ends.is_limited or held or CUT_BY_LIMIT in counts
+    has_read_lists = is_drained and not is_cut and not (shortfall and shortfall.is_certain)
+    return Account(gaps, unread, has_read_lists, shortfall is not None)
+
+
+def _failures(entries: list[Entry], noun: str) -> Iterator[Gap]:
+    by_reason = defaultdict(list)
+    for entry in entries:
+        by_reason[entry.reason or ""].append(entry)
+    for reason, failed in sorted(by_reason.items()):
+        which, why = pages_such_as(len(failed), failed[0].url, noun), failed[0].detail or reason
+        yield Gap(text=f"Could not read {which}: {why.rstrip('.')} ({reason}). {_STEPS.get(reason, _RETRY)}")
+
+
+def _shortfall(site: Site, ends: ListEnds, found: int) -> Gap | None:
+    steering = site.steering
+    if not ends.largest or ends.is_limited or steering.include or steering.exclude or steering.depth is not None:
+        return None
+    url, size = ends.largest
+    if not size.total or found >= size.total or (site.recipe and site.recipe.pages.skip):
+        return None
+    step = "If the list shows only its first results, start from narrower lists; otherwise try --render always."
+    text = f'{url} says "{size.text}", but only {found:,} were found. {step}'
+    return Gap(text=text, is_certain=size.total - found > _SLIGHT * size.total)
+
+
+def _from_counters(counts: dict[str, int]) -> Iterator[Gap]:
+    if CUT_BY_LIMIT in counts:
+        yield Gap(text="A page had more to load. To get it, raise limits.load_more or limits.render_seconds.")
+    if UNREAD_SITEMAPS in counts:
+        text = "A sitemap could not be read, so pages that only it names may be missing. Harvest again later."
+        yield Gap(text=text, is_certain=False)
+    if UNSETTLED_LISTS in counts:
+        text = "The lists changed at each reading, so no record counts as gone. Start from a list in a fixed order."
+        yield Gap(text=text, is_certain=False)

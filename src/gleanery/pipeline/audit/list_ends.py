@@ -1,0 +1,122 @@
+"""Whether each list was read to its end, by its pager and by what it says of its own length."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from gleanery.explore import Guide
+from gleanery.explore.list_size import StatedSize, notice_on_list, stated_sizes
+from gleanery.explore.listings import list_of
+from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.soft_errors import emptiness_of
+from gleanery.explore.urls.patterns import ParsedUrl, parse_url
+from gleanery.explore.urls.traps import is_dated, is_variant
+from gleanery.page import Page
+from gleanery.page.paging import next_control, next_page
+from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, item_urls
+from gleanery.pipeline.process.classify import guide_for
+from gleanery.pipeline.runtime.crash_journal import CrashJournal
+from gleanery.project.site import Site
+from gleanery.store import audit, queue
+from gleanery.store.keys import key_of
+from gleanery.store.pages import StoredPage, pages_at
+from gleanery.store.queue import Entry
+from gleanery.store.revisits import GONE
+from gleanery.store.runs import Run
+
+_MAX_LISTS = 500
+_DIGITS = re.compile(r"\d{1,9}")
+
+
+@dataclass
+class ListEnds:
+    cut: dict[str, str] = field(default_factory=dict)
+    """For the last page read of each list that goes on, why it was the last."""
+    largest: tuple[str, StatedSize] | None = None
+    """The largest total that a list states, and where."""
+    is_limited: bool = False
+    """The user's options end a list early."""
+
+
+def list_pages(site: Site, run: Run, guide: Guide) -> list[Entry]:
+    """Return the lists' pages that the run has read."""
+    is_list = bool(site.recipe and site.recipe.is_list)
+    with site.database.reading() as connection:
+        entries = (page.entry for page in audit.read_pages(connection, run, "target" if is_list else "other"))
+        return [
+            entry
+            for entry in entries
+            if is_list or guide.list_only or entry.depth == 0 or guide.place(entry.url, entry.depth).role == "lead"
+        ]
+
+
+def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
+    ends, guide = ListEnds(), guide_for(site)
+    is_list = bool(site.recipe and site.recipe.is_list)
+    for entry in islice(_last_pages(list_pages(site, run, guide), guide), _MAX_LISTS):
+        if not (stored := _stored(site, entry)):
+            continue
+        page = stored.page()
+        with journal.reading(entry.url, site.add_notice) as is_safe:
+            if is_safe and (is_list or item_urls(page, guide)):
+                _look_at_end(site, run, guide, page, ends)
+    return ends
+
+
+def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
+    lists: dict[ParsedUrl, list[Entry]] = {}
+    for entry in entries:
+        address = parse_url(entry.url)
+        if guide.list_only or entry.depth == 0 or not (is_variant(address) or is_dated(address)):
+            lists.setdefault(list_of(address), []).append(entry)
+    return (max(pages, key=lambda entry: sum(map(int, _DIGITS.findall(entry.url)))) for pages in lists.values())
+
+
+def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds) -> None:
+    url, sizes = page.url or "", list(stated_sizes(page))
+    for size in sizes:
+        if (size.total or 0) > ((ends.largest and ends.largest[1].total) or 0):
+            ends.largest = url, size
+    says_more = next((f'it says "{size.text}"' for size in sizes if size.has_more), None)
+    if not (following := next_page(page)):
+        if says_more:
+            ends.cut[url] = f"{says_more}, and links to no next page"
+        elif (control := next_control(page)) and control.is_sure:
+            ends.cut[url] = "its pager leads to the next page by a script or a form, which was not followed"
+        return
+    with site.database.reading() as connection:
+        entry = queue.entries_at(connection, run, [key_of(following)]).get(key_of(following))
+    if entry is None or entry.run != run.number:
+        return
+    if guide.place(following, entry.depth).is_ruled_out:
+        ends.is_limited = True
+    elif entry.state == "refused":
+        ends.cut[url] = f"its next page is refused ({entry.reason})"
+    elif entry.state == "failed" and entry.reason not in (*GONE, NO_RESULTS, LIST_ERROR):
+        ends.cut[url] = f"its next page failed ({entry.reason})"
+    elif entry.state == "done" and (reached := _stored(site, entry)) and _is_a_notice(reached, guide):
+        ends.cut[url] = f"its next page, {following}, shows a notice in place of items"
+    elif says_more and (entry.reason in (*GONE, "list_repeats") or not _is_a_further_page(entry, url)):
+        ends.cut[url] = f"{says_more}, and its next page shows no further items"
+
+
+def _stored(site: Site, entry: Entry) -> StoredPage | None:
+    with site.database.reading() as connection:
+        return next(iter(pages_at(connection, site.id, [entry.page_key or entry.key]).values()), None)
+
+
+def _is_a_notice(stored: StoredPage, guide: Guide) -> bool:
+    """Past a list's end a site may say that it has nothing, or offer yet another page."""
+    if stored.facts.kind == "target":
+        return False
+    page = stored.page()
+    if (reason := emptiness_of(page, sketch_of(page))) in ("not_found", "blank", "moved"):
+        return False
+    return bool(reason) or (notice_on_list(page, item_urls(page, guide)) == "message" and not next_page(page))
+
+
+def _is_a_further_page(entry: Entry, url: str) -> bool:
+    """A next page that was read is of another list, or this page would not be its list's last."""
+    is_of_another_list = list_of(parse_url(entry.url)) != list_of(parse_url(url))
+    return entry.state != "done" or (entry.page_key == entry.key and is_of_another_list)
