@@ -11,6 +11,7 @@ from typing import BinaryIO, Literal, get_args
 from gleanery.api.records import Selection
 from gleanery.errors import GleaneryError, InputError
 from gleanery.files.text import replacing
+from gleanery.project.downloads import copy_shared_files
 from gleanery.project.project import open_project
 from gleanery.project.site import Site, sites_of
 from gleanery.store.export.flat import FlatTable
@@ -44,6 +45,7 @@ def export(
         raise InputError(f"{format} is not text. Name a file with --output.")
     selection = Selection(Path(project), db, table, site, one_per_group)
     with open_project(project, db) as opened:
+        copy_shared_files(opened)
         own_files = opened.own_files()
         _check_not_among(own_files, [path] if path else [])
     if format in ("markdown", "warc"):

@@ -15,6 +15,7 @@ from gleanery.errors import GleaneryError, InputError, likely_fix
 from gleanery.project.project import open_project
 from gleanery.schema.classes import as_instances
 from gleanery.schema.layout import sql_name
+from gleanery.store.downloads import has_downloads, with_paths
 from gleanery.store.export.data_frame import for_data_frame
 from gleanery.store.export.flat import FlatColumn, FlatTable
 from gleanery.store.records import RecordTables, StoredRecord, stored_schemas
@@ -41,7 +42,12 @@ class Selection:
                         f'"{self.table}" is nested in the records of "{tables.schema.name}". '
                         "Ask for those, or for this table in a flat format such as CSV."
                     )
-                yield from tables.records(connection, self.site, self.one_per_group)
+                fields = tables.schema.fields
+                has_files = has_downloads(fields)
+                for record in tables.records(connection, self.site, self.one_per_group):
+                    if has_files:
+                        record.data = with_paths(connection, fields, record.data)
+                    yield record
 
     @contextmanager
     def flat_tables(self) -> Iterator[list[FlatTable]]:

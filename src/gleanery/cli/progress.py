@@ -53,5 +53,6 @@ class _Log:
 
 def _line(progress: Progress) -> str:
     doing = "reading the start page and the sitemaps" if progress.stage == "seeding" else progress.stage
-    pages = f", {progress.pages:,} pages" if progress.pages > 1 else ""
+    unit = "files" if progress.stage == "downloading" else "pages"
+    pages = f", {progress.pages:,} {unit}" if progress.pages > 1 else ""
     return f"{progress.site}: {doing}{pages}" + (f", {progress.waiting:,} waiting" if progress.waiting else "")

@@ -13,6 +13,7 @@ from gleanery.cluster.jobs import check_is_shared, has_due
 from gleanery.cluster.roster import live_workers
 from gleanery.errors import InputError, likely_fix
 from gleanery.pipeline.runtime.progress import Progress
+from gleanery.project.downloads import copy_shared_files
 from gleanery.project.project import Project, ProjectBusy, holding_folder, open_project
 from gleanery.project.recipe_files import is_edited, reconcile
 from gleanery.project.site import sites_of
@@ -45,6 +46,7 @@ def follow(
             for site in ours:
                 if not is_edited(connection, site):  # an edit has to wait for a command that has the site to itself
                     reconcile(site)
+        copy_shared_files(opened)
         for site in ours:
             site.notices += follower.ended[site.id].notices
         return Summary(opened.folder, [summary_of(site, learn_only=learn_only) for site in ours])

@@ -150,9 +150,9 @@ class SiteJob:
                 planning.write_error(connection, submission, said)
 
     def _note(self, progress: Progress, *, may_cut: bool) -> None:
-        """Only a crawl is cut. The other stages would begin again in the next job, and might never end."""
+        """Only a crawl or a download is cut. Other stages would begin again in the next job, and might never end."""
         self.progress = {"stage": progress.stage, "pages": progress.pages, "waiting": progress.waiting}
-        if may_cut and progress.stage == "crawling":
+        if may_cut and progress.stage in ("crawling", "downloading"):
             self._crawling_since = self._crawling_since or time.monotonic()
             if progress.pages and time.monotonic() - self._crawling_since > self._place.timing.job_seconds:
                 self.interrupt()

@@ -52,7 +52,7 @@ class Client:
         """The answer at the end of the redirects."""
         start = request.url
         for _ in range(self.settings.limits.redirects + 1):
-            await self.admit(request.url, redirected=request.url != start)
+            await self.admit(request.url, redirected=request.url != start, anywhere=request.is_file)
             response = await self.host(request.url).request(request)
             if (destination := redirect_of(response)) is None:
                 return response
@@ -71,9 +71,9 @@ class Client:
         if start in self.scope.start_urls:
             self.scope.follow_start(start, destination)
 
-    async def admit(self, url: str, redirected: bool = False) -> None:
+    async def admit(self, url: str, redirected: bool = False, anywhere: bool = False) -> None:
         subject = f"it redirects to {url[:200]}, which" if redirected else "it"
-        if url not in self.scope:
+        if url not in self.scope and not anywhere:
             raise FetchError(Reason.OFF_SITE, f"{subject} is on another site; to crawl that, name it as the address")
         if len(url) > self.settings.limits.url_length:
             raise FetchError(Reason.URL_TOO_LONG, f"{subject} is a longer address than limits.url_length allows")

@@ -15,7 +15,7 @@ from gleanery.crawl.forms import no_such_form, request_for
 from gleanery.crawl.guard import Network
 from gleanery.crawl.refresh import refresh_of
 from gleanery.crawl.relay import Relay
-from gleanery.crawl.results import BrowserMissing, Failure, Fetched, FetchError, Reason, Unchanged
+from gleanery.crawl.results import BrowserMissing, Failure, Fetched, FetchError, Reason, SiteStopped, Unchanged
 from gleanery.crawl.scope import Scope
 from gleanery.crawl.session import Session, place_of
 from gleanery.crawl.settings import CrawlSettings
@@ -27,7 +27,7 @@ from gleanery.page.decoding import is_html, is_json, may_be_page, media_type
 from gleanery.page.forms import form_with, is_scripted, submission_of
 from gleanery.page.json.paging import json_type
 from gleanery.page.links import Link, links_of, says_nofollow
-from gleanery.page.urls import origin_of, route_of, routed_url
+from gleanery.page.urls import origin_of, route_of, routed_url, web_url
 
 T = TypeVar("T")
 
@@ -83,6 +83,27 @@ class Fetcher:
             return await self._as_member(fetched.url, attempt)
         except FetchError as error:
             return error.at(fetched.url)
+
+    async def file(self, url: str) -> Fetched | Failure:
+        """Return a file that a record names, from any host that the guard and its robots.txt allow."""
+
+        async def attempt(_: bool) -> Fetched:
+            response = await self._client.get(request)
+            if response.status != 200:
+                raise FetchError(Reason.BAD_RESPONSE, f"the site answered {response.status}, with no file")
+            return Fetched(response.url, response.body, _plain_header(response, "Content-Type"))
+
+        if (address := web_url(url)) is None:
+            return Failure(url, Reason.OFF_SITE, "it is not an HTTP or HTTPS address")
+        request = Request(address, self.settings.limits.file_bytes, {"Accept": "*/*"}, is_file=True)
+        try:
+            return await (self._as_member(address, attempt) if address in self._scope else attempt(False))
+        except FetchError as error:
+            return error.at(url)
+        except SiteStopped as stop:
+            if address in self._scope:
+                raise
+            return Failure(url, Reason.CONNECTION, str(stop).partition(". ")[0])
 
     async def asset(self, url: str, largest: int, accept: str) -> Response | Failure:
         """A file that a page needs to look right, asked for as when the page is rendered. Raises SiteStopped."""

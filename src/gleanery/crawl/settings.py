@@ -54,6 +54,7 @@ class _Settings(_CheckedModel):
 
 class Limits(_Settings):
     body_bytes: int = Field(default=32 * _MEBIBYTE, gt=0)
+    file_bytes: int = Field(default=64 * _MEBIBYTE, gt=0)
     response_seconds: float = Field(default=60, gt=0)
     redirects: int = Field(default=20, ge=0)
     nesting: int = Field(default=10_000, gt=0)

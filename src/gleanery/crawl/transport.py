@@ -49,6 +49,8 @@ class Request(NamedTuple):
     cut: bool = False
     method: str = "GET"
     data: bytes | None = None
+    is_file: bool = False
+    """It may be on any host, and is kept as it is even if it is gzipped."""
 
 
 class Response(NamedTuple):
@@ -190,8 +192,9 @@ async def _body_of(response: aiohttp.ClientResponse, request: Request) -> bytes:
     while size <= largest and (piece := await response.content.readany()):
         pieces.append(piece)
         size += len(piece)
+    codings = ",".join(response.headers.getall("Content-Encoding", ()))
     try:
-        body = decompressed(b"".join(pieces), ",".join(response.headers.getall("Content-Encoding", ())), largest)
+        body = decompressed(b"".join(pieces), codings, largest, sniff=not request.is_file)
     except DamagedBody:
         if response.status >= 300:
             return b""  # the status is the answer

@@ -14,7 +14,7 @@ class DamagedBody(ValueError):
     """The body is not in the coding that its header names."""
 
 
-def decompressed(body: bytes, content_encoding: str, largest: int) -> bytes:
+def decompressed(body: bytes, content_encoding: str, largest: int, *, sniff: bool = True) -> bytes:
     """Return the content. Decoding stops soon after `largest` bytes, so a longer result may be incomplete."""
     try:
         for coding in reversed(content_encoding.lower().split(",")):
@@ -22,7 +22,7 @@ def decompressed(body: bytes, content_encoding: str, largest: int) -> bytes:
             if body and len(body) <= largest and (decoder := _DECODERS.get(coding.strip())):
                 body = decoder(body, largest + 1)
         # No header mentions the gzip of a .gz sitemap, or the second one of a server that compresses twice.
-        for _ in range(_UNDECLARED_GZIP_LAYERS):
+        for _ in range(_UNDECLARED_GZIP_LAYERS if sniff else 0):
             if body.startswith(_GZIP_START) and len(body) <= largest:
                 body = _gunzip(body, largest + 1)
     except (zlib.error, brotli.error, zstandard.ZstdError) as error:

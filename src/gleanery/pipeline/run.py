@@ -13,6 +13,7 @@ from gleanery.crawl.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.audit.account import account_for
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl
+from gleanery.pipeline.fetch.download import download_files
 from gleanery.pipeline.fetch.page_source import PageSource
 from gleanery.pipeline.fetch.seed import seed
 from gleanery.pipeline.fetch.survey import survey
@@ -57,6 +58,7 @@ async def harvest_site(site: Site, options: RunOptions) -> None:
             crawl = partial(_crawl_and_extract, source, options)
             is_drained = not options.learn_only and await crawl()
             if is_drained and await settle(site, run, options.journal, options.report, crawl) and is_surveyed:
+                await download_files(source, options.report)
                 run.finished_at = datetime.now(UTC)
     record_changes(site, is_finished=bool(run.finished_at and not run.error))
     await work_through(update_index(site, options.journal), site, options.report, "indexing")

@@ -3,7 +3,7 @@
 import re
 
 from gleanery.errors import likely_fix
-from gleanery.schema.layout import ADDRESS, SITE, layout_of
+from gleanery.schema.layout import ADDRESS, SITE, file_name, layout_of
 from gleanery.schema.mistake import KeyPath, SchemaMistake
 from gleanery.schema.model import Duplicates, Field, Schema
 from gleanery.schema.patterns import pattern_mistake
@@ -41,7 +41,7 @@ def _complaints(field: Field, siblings: dict[str, Field], is_linked: bool) -> di
     """By the key that is at fault."""
     found = {}
     if field.fields:
-        for hint in ("pattern", "choices", "months_of", "follow", "on_link"):
+        for hint in ("pattern", "choices", "months_of", "follow", "download", "on_link"):
             if getattr(field, hint):
                 found[hint] = f'is a nested record, and "{hint}" is for a value. Move it to one of its fields.'
         if field.link_table and not (field.many and field.key):
@@ -67,6 +67,10 @@ def _complaints(field: Field, siblings: dict[str, Field], is_linked: bool) -> di
         found["follow"] = 'has "follow", so it must be a single value of the type "url", and not on_link.'
     elif field.follow and all(other.follow or other.on_link for other in siblings.values()):
         found["follow"] = "is followed, but the page behind it has no field to fill. Add some beside it."
+    if field.download and field.type not in ("image", "url"):
+        found["download"] = 'has "download", so its type must be "image" or "url".'
+    elif field.download and file_name(field) in siblings:
+        found["download"] = f'has "download", so "{file_name(field)}" names its file. Rename that field.'
     if field.on_link and not is_linked:
         found["on_link"] = 'is on_link, but has no link table to go in: its record needs "many: true" and a key.'
     return found

@@ -91,6 +91,11 @@ def column_names(field: Field) -> list[str]:
     return [sql_name(f"{field.name}_{part}") for part in PARTS[field.type]]
 
 
+def file_name(field: Field) -> str:
+    """Return the name under which records and exports give the path of a `download` field's file."""
+    return f"{field.name}_file"
+
+
 def sql_name(name: str) -> str:
     """The name itself, unless a database could not hold it."""
     if len(encoded := name.encode()) > _LONGEST_NAME:
@@ -160,7 +165,7 @@ class _Planner:
         if (known.type, known.many) != (item.type, item.many):
             message = f'field "{item.name}" of the table "{table.name}" has another type elsewhere. Make them agree.'
             raise SchemaMistake(at, message)
-        if item.follow:
+        if item.follow or item.download:
             table.fields[item.name] = item
         for column in column_names(item):
             self._claim(table, column, f'field "{item.name}"', at)

@@ -33,6 +33,8 @@ class Field(BaseModel):
     months_of: str | None = None
     """The sibling money field that a value given in months is a multiple of."""
     follow: bool = False
+    download: bool = False
+    """The file at the address is saved."""
     on_link: bool = False
     fields: dict[str, Field] = {}
     key: tuple[str, ...] = ()

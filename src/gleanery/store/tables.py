@@ -168,6 +168,21 @@ assets = Table(
     Column("fetched_at", Moment, nullable=False),
 )
 
+downloads = Table(
+    "gleanery_downloads",
+    metadata,
+    _site(),
+    _key(),  # of the address as the record spells it
+    Column("url", Text, nullable=False),
+    Column("run", Integer, nullable=False),
+    Column("digest", Text),
+    Column("path", Text),  # in the project's folder; null if it could not be had
+    Column("failure", Text),
+    Column("body", LargeBinary),  # only in PostgreSQL, and once for each of a site's digests
+    Index("gleanery_downloads_by_key", "key"),
+    Index("gleanery_downloads_by_digest", "digest"),
+)
+
 follows = Table(
     "gleanery_follows",
     metadata,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["seeding", "surveying", "learning", "crawling", "extracting", "indexing", "finished"]
+Stage = Literal["seeding", "surveying", "learning", "crawling", "downloading", "extracting", "indexing", "finished"]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from gleanery.schema import Field
-from gleanery.schema.layout import PARTS
+from gleanery.schema.layout import PARTS, file_name
+from gleanery.store.downloads import paths_of
 from gleanery.store.records.reader import Reader, values_of
 from gleanery.store.records.sql_tables import RecordTable
 from gleanery.values.json import dumps
@@ -44,6 +45,11 @@ class FlatTable:
                 for field in table.plan.fields.values()
                 for name, kind in zip(table.field_columns[field.name], _kinds_of(field), strict=True)
             ),
+            *(
+                FlatColumn(file_name(field), "text", field.many)
+                for field in table.plan.fields.values()
+                if field.download
+            ),
             *(FlatColumn(name, "integer") for name in numbers),
             *(FlatColumn(name, kind) for name, kind in _ADDED.items()),
             *([FlatColumn("_also_at", "text", many=True)] if has_also_at else []),
@@ -55,6 +61,9 @@ class FlatTable:
             row = dict(stored)
             for name, value in values_of(table, stored)[0].items():
                 field, columns = table.plan.fields[name], table.field_columns[name]
+                if field.download:
+                    paths = paths_of(self._reader.connection, value)
+                    row[file_name(field)] = [path or "" for path in paths] if isinstance(paths, list) else paths
                 if field.type not in PARTS or value is None:
                     row[columns[0]] = value
                 elif field.many:

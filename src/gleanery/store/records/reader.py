@@ -43,6 +43,10 @@ class Reader:
         self._seen = by_index(connection, provenance.sightings).c
         self._chosen: dict[str, list[int]] = {}
 
+    @property
+    def connection(self) -> Connection:
+        return self._connection
+
     def count(self) -> int:
         return self._connection.scalar(self._only_records(select(func.count()).select_from(self._main.sql))) or 0
 

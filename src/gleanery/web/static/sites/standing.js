@@ -23,6 +23,7 @@ const STAGES = {
   surveying: "Looking around the site",
   learning: "Learning where the fields are",
   crawling: "Fetching pages",
+  downloading: "Downloading files",
   extracting: "Reading records from the pages",
   indexing: "Indexing for search",
   finished: "Finishing",
