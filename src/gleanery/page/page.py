@@ -1,5 +1,6 @@
 """A page: its bytes, and what is read from them on demand."""
 
+from datetime import datetime
 from functools import cached_property
 from html import escape
 
@@ -22,15 +23,25 @@ ROUTES_MARK = "gleanery-routes"
 
 
 class Page:
-    """`url` is the address that it came from, and `source` the file that it was saved in."""
+    """`url` is the address that it came from, and `source` the file that it was saved in.
+
+    Dates such as "3 days ago" are counted from `fetched_at`, or from now if that is not given.
+    """
 
     def __init__(
-        self, body: bytes, url: str | None = None, *, source: str | None = None, content_type: str | None = None
+        self,
+        body: bytes,
+        url: str | None = None,
+        *,
+        source: str | None = None,
+        content_type: str | None = None,
+        fetched_at: datetime | None = None,
     ) -> None:
         self.body = body
         self.url = url
         self.source = source
         self.content_type = content_type
+        self.fetched_at = fetched_at
 
     @cached_property
     def document(self) -> Document:

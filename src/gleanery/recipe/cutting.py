@@ -8,7 +8,9 @@ from gleanery.schema.patterns import first_match
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 _NEXT_FACT = re.compile(r"\s[|·•]\s|｜|[〉】]")
-_LAST_QUANTITY = re.compile(r"(?:[$€£¥] ?)?\d[\d.,]*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$")
+_LAST_QUANTITY = re.compile(
+    r"(?:[$€£¥] ?)?\d(?:[\d.,]|:(?=\d\d))*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$"
+)
 _LONGEST_QUANTITY = 40
 _TWO_LETTERS = re.compile("[A-Za-zÀ-ỹ]{2}")
 

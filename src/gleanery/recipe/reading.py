@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -13,6 +13,7 @@ from gleanery.recipe.cutting import matched
 from gleanery.recipe.rule import Rule
 from gleanery.schema import Field
 from gleanery.values import prices
+from gleanery.values.dates import period_of
 from gleanery.values.prices import Role
 from gleanery.values.respelling import respell
 
@@ -54,6 +55,8 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         return Months(Decimal(0)) if field.months_of else {"amount": Decimal(0), "currency": format.currency}
     if field.type == "money" and (role := role_of(field)) and (money := _in_role(role, text, format)):
         return money
+    if field.type in ("date", "year"):
+        format = replace(format, now=page.fetched_at, period=period_of(field.name))
     value = values.parse(field.type, text, format)
     if field.type in ("url", "image") and isinstance(value, str):
         return page.absolute(value) or (None if page.base_url else value)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 FieldType = Literal[
     "text", "address", "email", "phone", "url", "image",
-    "integer", "number", "year", "boolean", "money", "area", "date", "duration",
+    "integer", "number", "year", "boolean", "money", "area", "date", "time", "duration",
 ]  # fmt: skip
 
 

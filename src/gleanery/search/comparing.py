@@ -21,8 +21,15 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, ":": operator.eq,
 }  # fmt: skip
 TEXTS = ("text", "address", "email", "phone", "url", "image")
+_ISO_TEXTS = ("date", "time")
 _NO_CURRENCY = "XXX"  # ISO 4217's code for that; it keeps a language's own currency from being assumed
-_EXAMPLES = {"money": "80000 or $25", "date": "2024-03-07", "duration": "30min", "boolean": "yes or no"}
+_EXAMPLES = {
+    "money": "80000 or $25",
+    "date": "2024-03-07",
+    "time": "18:30",
+    "duration": "30min",
+    "boolean": "yes or no",
+}
 
 
 def condition_of(
@@ -40,9 +47,12 @@ def condition_of(
         return _amount_condition(columns, value, wanted.operator)
     if field.type == "boolean":
         return columns[0].is_(value)
-    # A date is compared only as precisely as the filter gives it, so that all of March is <=2024-03.
-    stored = func.substr(columns[0], 1, len(value)) if field.type == "date" else sort_key_of(field, columns)
-    passes: ColumnElement[bool] = compare(stored, value if field.type == "date" else _number(_size_of(field, value)))
+    passes: ColumnElement[bool]
+    if field.type in _ISO_TEXTS:
+        # Only as precisely as the filter gives it, so that all of March is <=2024-03.
+        passes = compare(func.substr(columns[0], 1, len(value)), value)
+    else:
+        passes = compare(sort_key_of(field, columns), _number(_size_of(field, value)))
     return passes
 
 
@@ -79,7 +89,7 @@ def _amount_condition(columns: Columns, value: dict[str, Any], comparison: str) 
 def _item_passes(field: Field, item: Any, value: Any, compare: Callable[[Any, Any], Any]) -> bool:
     if isinstance(value, dict):
         return value.get("currency") in (None, item.get("currency")) and compare(item["amount"], value["amount"])
-    if field.type == "date":
+    if field.type in _ISO_TEXTS:
         return bool(compare(item[: len(value)], value))
     return bool(compare(_size_of(field, item), _size_of(field, value)))
 

@@ -63,7 +63,7 @@ class StoredPage:
         return decompressed(self.compressed, self.dictionary)
 
     def page(self) -> Page:
-        return Page(self.body, self.facts.url, content_type=self.facts.content_type)
+        return Page(self.body, self.facts.url, content_type=self.facts.content_type, fetched_at=self.facts.fetched_at)
 
 
 def save_facts(connection: Connection, facts: Collection[PageFacts]) -> None:

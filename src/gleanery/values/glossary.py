@@ -75,8 +75,8 @@ class Glossary:
     def meanings(self, key: str) -> dict[str, Any]:
         return {word: meaning for word, meaning, _ in self._words(key)}
 
-    def _from_babel(self, source: Callable[[str], dict[str, T]]) -> dict[str, T]:
-        return {} if self.table else source(self.language)
+    def _from_babel(self, key: str, source: Callable[[str], dict[str, T]]) -> dict[str, T]:
+        return {} if key in self.table else source(self.language)
 
     @cache  # noqa: B019  # A glossary lives as long as the process.
     def lexicon(self, key: str) -> Lexicon[Any]:
@@ -90,17 +90,17 @@ class Glossary:
         }
         local = {
             word: Multiplier(scale, None if word.isascii() else "units")
-            for word, scale in self._from_babel(locales.multipliers).items()
+            for word, scale in self._from_babel("multipliers", locales.multipliers).items()
         }
         return Lexicon(listed | local)
 
     @cached_property
     def areas(self) -> Lexicon[str]:
-        return Lexicon(self._from_babel(locales.area_units) | self.meanings("areas"))
+        return Lexicon(self._from_babel("areas", locales.area_units) | self.meanings("areas"))
 
     @cached_property
     def times(self) -> Lexicon[str]:
-        return Lexicon(self.meanings("times") | self._from_babel(locales.time_units))
+        return Lexicon(self.meanings("times") | self._from_babel("times", locales.time_units))
 
     @cached_property
     def per_units(self) -> Lexicon[str]:
@@ -117,12 +117,16 @@ class Glossary:
         return locales.month_names("en") | self.meanings("months") | locales.month_names(self.language)
 
     @cached_property
+    def weekdays(self) -> Lexicon[int]:
+        return Lexicon(locales.weekday_names("en") | locales.weekday_names(self.language))
+
+    @cached_property
     def dates(self) -> list[re.Pattern[str]]:
-        """Every table's patterns: each holds a word of its language, so none can match in another."""
+        """Every table's patterns: none can mean something else in another language."""
         dates = [date for table in tables().values() for date in table.get("dates", ())]
-        dates += [] if self.table else locales.dates_without_month_names(self.language)
+        dates += [] if "dates" in self.table else locales.dates_without_month_names(self.language)
         return [re.compile(rf"(?<!\d){date}(?!\d)") for date in dates]
 
     @cached_property
     def conjunctions(self) -> Lexicon[bool]:
-        return Lexicon(self.meanings("conjunctions") | self._from_babel(locales.conjunctions))
+        return Lexicon(self.meanings("conjunctions") | self._from_babel("conjunctions", locales.conjunctions))

@@ -102,6 +102,25 @@ def month_names(language: str) -> dict[str, int]:
     }
 
 
+def weekday_names(language: str) -> dict[str, int]:
+    """Monday is 0."""
+    days = _locale(language).days["format"]
+    return {phrase_of(name): number for width in ("wide", "abbreviated") for number, name in days[width].items()}
+
+
+def relative_times(language: str) -> dict[str, tuple[str, int]]:
+    """Return phrases such as `{0} days ago`, each with its unit, and -1 for the past or 1 for the future."""
+    fields = _locale(language)._data["date_fields"]
+    return {
+        phrase_of(phrase): (unit, sign)
+        for unit in _TIME_UNITS
+        for length in ("", "-short")
+        for direction, sign in (("past", -1), ("future", 1))
+        for phrase in fields.get(unit + length, {}).get(direction, {}).values()
+        if "{0}" in phrase and not phrase.startswith(("+", "-"))
+    }
+
+
 def dates_without_month_names(language: str) -> list[str]:
     """The long form as a regular expression, where it is like `y년 M월 d일`."""
     locale = _locale(language)

@@ -1,12 +1,14 @@
 """What goes into reading a value, and what comes out."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 Value = str | int | Decimal | bool | dict[str, Any]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+Period = Literal["near", "past", "any"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,10 @@ class Format:
     currency: str | None = None
     unit: str | None = None
     """The unit of a bare number: `sqft` for an area, `minute` for a duration, `万` for money."""
+    now: datetime | None = None
+    """When the text was fetched, if that is not just now. "3 days ago" is counted from then."""
+    period: Period = "near"
+    """When the field's dates lie, which settles the year of "March 7": near now, in the `past`, or at `any` time."""
 
 
 class Reading(NamedTuple):

@@ -9,7 +9,7 @@ from gleanery.values.absence import is_placeholder
 from gleanery.values.areas import find_area
 from gleanery.values.contacts import find_email, find_image, find_phone, find_url, is_address
 from gleanery.values.counts import find_integer, find_number
-from gleanery.values.dates import find_date, find_year
+from gleanery.values.dates import find_date, find_time, find_year
 from gleanery.values.durations import find_duration
 from gleanery.values.folding import fold, phrase_of
 from gleanery.values.glossary import glossary_of
@@ -64,6 +64,7 @@ _FOLDED: dict[str, _Finder] = {
     "money": find_price,
     "area": find_area,
     "date": find_date,
+    "time": find_time,
     "duration": find_duration,
 }
 # Most texts of a page hold no value, and one look at their characters shows it.
@@ -72,7 +73,7 @@ _NEEDED = {
     "email": re.compile(r"[@＠%\[({]"),
     "phone": re.compile(r"\d\D{0,3}\d\d"),
     "year": re.compile(_NUMERAL),
-    "date": re.compile(_NUMERAL),
+    "date": re.compile(f"{_NUMERAL}|^.{{1,30}}$"),
     "area": re.compile(f"{_NUMERAL}|acre"),
 }
 TYPES = (*_AS_WRITTEN, *_FOLDED)

@@ -7,6 +7,7 @@ from gleanery.page.urls import url_key
 from gleanery.schema import Field
 from gleanery.store.keys import digest_of
 from gleanery.store.records.cells import digits_of, storable
+from gleanery.values.dates import Counted
 
 _canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False, default=digits_of).encode
 
@@ -34,6 +35,9 @@ def key_part(field: Field, value: Any) -> Any:
 
 def stated(data: Any) -> Any:
     """Without its nulls, so that a field that a page lacks has no part in what identifies its records."""
+    if isinstance(data, Counted):
+        return data.steady_part
     if isinstance(data, dict):
-        return {name: stated(value) for name, value in data.items() if value is not None and value != []}
+        parts = ((name, stated(value)) for name, value in data.items() if value != [])
+        return {name: part for name, part in parts if part is not None}
     return [stated(item) for item in data] if isinstance(data, list) else data

@@ -14,6 +14,7 @@ from gleanery.store.records import provenance
 from gleanery.store.records.claims import Claims
 from gleanery.store.records.merge import Sighting, merge, merged_columns
 from gleanery.store.records.sql_tables import RecordTable
+from gleanery.values.dates import Counted
 
 _SIGHTINGS = provenance.sightings
 
@@ -43,6 +44,7 @@ class TableWriter:
         self._dead: list[tuple[int]] = []
         if self._claims:
             self._load_rows(table.sql.c["_key"], self._claims)
+            self._keep_counted_dates()
             self._note_rows(entry.last_id)
 
     def write(self, ids: dict[str, dict[str, int]]) -> None:
@@ -83,6 +85,26 @@ class TableWriter:
         for row_id, key, first_seen, last_seen, *follows in self._connection.execute(query).all():
             self.ids[key] = row_id
             self._rows[row_id] = _Row(key, first_seen, last_seen, tuple(follows), is_new=False)
+
+    def _keep_counted_dates(self) -> None:
+        """Let a stored date stand if "2 weeks ago" may still mean it."""
+        sql = self._table.sql
+        for name, field in self._table.plan.fields.items():
+            if field.type not in ("date", "year"):
+                continue
+            counted = [
+                (key, said)
+                for key, claims in self._claims.items()
+                for claim in claims.values()
+                if key in self.ids and (said := claim.says.get(name)) and isinstance(said[2], Counted)
+            ]
+            if counted:
+                query = select(sql.c["_key"], sql.c[self._table.field_columns[name][0]])
+                found = query.where(is_among(self._connection, sql.c["_key"], {key for key, _ in counted}))
+                stored = dict(self._connection.execute(found).tuples().all())
+                for key, said in counted:
+                    if stored[key] is not None and said[2].allows(stored[key]):
+                        said[2] = stored[key]
 
     def _note_rows(self, last_id: int) -> None:
         next_id = last_id

@@ -23,6 +23,7 @@ const OF_NUMBERS = [
   ...PRESENCE,
 ];
 const OF_DATES = [["F>=V", "is on or after"], ["F<=V", "is on or before"], ...EQUALITY, ...PRESENCE];
+const OF_TIMES = [["F>=V", "is at or after"], ["F<=V", "is at or before"], ...EQUALITY, ...PRESENCE];
 const OF_BOOLEANS = [["F=yes", "is yes"], ["F=no", "is no"], ...PRESENCE];
 const BY_TYPE = {
   money: [OF_NUMBERS, "80000, $25 or 8万円"],
@@ -32,6 +33,7 @@ const BY_TYPE = {
   year: [OF_NUMBERS, "1998"],
   duration: [OF_NUMBERS, "30 min"],
   date: [OF_DATES, "2025-03-07, or 2025-03"],
+  time: [OF_TIMES, "18:30, or 6pm"],
   boolean: [OF_BOOLEANS],
 };
 

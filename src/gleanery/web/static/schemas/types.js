@@ -7,6 +7,7 @@ export const TYPES = {
   integer: "Whole number",
   year: "Year",
   date: "Date",
+  time: "Time of day",
   duration: "Duration",
   area: "Area",
   boolean: "Yes or no",

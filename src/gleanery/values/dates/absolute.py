@@ -1,4 +1,4 @@
-"""Dates in ISO 8601, as precise as the text is, and years."""
+"""Dates that state their year, in ISO 8601 and as precise as the text is; and years."""
 
 import datetime
 import re
@@ -19,9 +19,10 @@ _YEAR_MONTH = re.compile(
     r"|(?P<month2>[0-9]{1,2}) ?[./-] ?(?P<year2>(?:19|20)[0-9]{2}))(?![0-9]|[./-][0-9])"
 )
 _COMPACT = re.compile(r" *((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])? *")
-_WORD = re.compile(r"[^\W\d_]{3,}+")
+# The vowel signs of Thai and the Indic scripts are no letters to `re`.
+WORD = re.compile(r"[\u0e01-\u0e4e]++(?:\.[\u0e01-\u0e4e]\b)?|[\u0900-\u0dff]{2,}+|[^\W\d_]{3,}+")
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
-_DAY_BEFORE = re.compile(rf"(?<![0-9:])([0-9]{{1,2}}){_ORDINAL}(?: of | de |[ /-]?)$")
+DAY_BEFORE = re.compile(rf"(?<![0-9:])([0-9]{{1,2}}){_ORDINAL}(?: of | de |[ /-]?)$")
 _YEAR_BEFORE = re.compile(r"(?<![0-9])([0-9]{4})[., -]{1,2}$")
 _DAY_YEAR_AFTER = re.compile(
     rf"\.?[ /-]?([0-9]{{1,2}}){_ORDINAL}(?: ?- ?[0-9]{{1,2}}{_ORDINAL}(?=,))?(?: ?, ?|[ /-])([0-9]{{4}})(?![0-9])"
@@ -47,7 +48,8 @@ _CENTURY_ENDS = 2050
 
 def find_date(text: str, format: Format) -> Reading | None:
     """The first date that has a month, or else a year."""
-    lower, words = text.lower(), glossary_of(format.language)
+    words = glossary_of(format.language)
+    lower = (text := _in_common_era(text, words)).lower()
     if not DIGIT.search(text):
         return next(_with_era(lower, words), None)
     candidates = (
@@ -59,20 +61,21 @@ def find_date(text: str, format: Format) -> Reading | None:
     found = [reading for readings in candidates if (reading := next(readings, None))]
     if found:
         with_month = [reading for reading in found if "-" in str(reading.value)]
-        return _with_clock(lower, min(with_month or found, key=lambda reading: reading.start))
+        return with_clock(lower, min(with_month or found, key=lambda reading: reading.start))
     if compact := _compact(text):
         return compact
     for match in _YEAR_MONTH.finditer(lower):
-        if date := _iso(match["year"] or match["year2"], match["month"] or match["month2"]):
+        if date := iso_date(match["year"] or match["year2"], match["month"] or match["month2"]):
             return Reading(date, *match.span(), "." not in match[0])
-    if NUMERIC.search(lower) or any(word in words.months for word in _WORD.findall(lower)):
+    if NUMERIC.search(lower) or any(word in words.months for word in WORD.findall(lower)):
         return None  # An impossible date is not its year.
     year = _plain_year(text, lower, words)
     return year._replace(value=str(year.value), marked=False) if year else None
 
 
 def find_year(text: str, format: Format) -> Reading | None:
-    lower, words = text.lower(), glossary_of(format.language)
+    words = glossary_of(format.language)
+    lower = (text := _in_common_era(text, words)).lower()
     era = next(_with_era(lower, words), None)
     if not DIGIT.search(text):
         plain = None
@@ -82,9 +85,16 @@ def find_year(text: str, format: Format) -> Reading | None:
     return found._replace(value=int(str(found.value)[:4])) if found else None
 
 
+def _in_common_era(text: str, words: Glossary) -> str:
+    """Rewrite the years of a calendar that is centuries ahead, as the Buddhist one is."""
+    if not (ahead := words.table.get("years_ahead")):
+        return text
+    return _YEAR.sub(lambda year: year[0] if int(year[0]) in _YEARS else str(int(year[0]) - ahead), text)
+
+
 def _compact(text: str) -> Reading | None:
     match = _COMPACT.fullmatch(text)
-    date = _iso(*match.groups()) if match else None
+    date = iso_date(*match.groups()) if match else None
     return Reading(date, match.start(1), len(text.rstrip()), False) if match and date else None
 
 
@@ -106,7 +116,7 @@ def _plain_year(text: str, lower: str, words: Glossary) -> Reading | None:
     return first
 
 
-def _iso(year: str | int, month: str | int | None = None, day: str | None = None) -> str | None:
+def iso_date(year: str | int, month: str | int | None = None, day: str | None = None) -> str | None:
     if isinstance(year, str) and len(year) == 2:
         year = _CENTURY_ENDS - 1 - (_CENTURY_ENDS - 1 - int(year)) % 100
     try:
@@ -120,7 +130,7 @@ def numeric_date(match: re.Match[str], order: DateOrder) -> str | None:
     """A match of NUMERIC as a date, if it is one in this order."""
     parts = dict(zip(order, (match[1], match[3], match[4]), strict=True))
     fits = len(parts["y"]) in (2, 4) and len(parts["m"]) <= 2 and len(parts["d"]) <= 2
-    return _iso(parts["y"], parts["m"], parts["d"]) if fits else None
+    return iso_date(parts["y"], parts["m"], parts["d"]) if fits else None
 
 
 def _numeric(text: str, format: Format) -> Iterator[Reading]:
@@ -135,20 +145,20 @@ def _numeric(text: str, format: Format) -> Iterator[Reading]:
 
 
 def _with_month_name(text: str, words: Glossary) -> Iterator[Reading]:
-    for name in _WORD.finditer(text):
+    for name in WORD.finditer(text):
         if not (month := words.months.get(name[0])):
             continue
         start, end = name.span()
-        day = _DAY_BEFORE.search(text, max(start - 10, 0), start)
+        day = DAY_BEFORE.search(text, max(start - 10, 0), start)
         date = None
         if after := _DAY_YEAR_AFTER.match(text, end) or _DAY_CLOCK_YEAR_AFTER.match(text, end):
-            date = _iso(after[2], month, after[1])
+            date = iso_date(after[2], month, after[1])
         elif day and (after := _YEAR_AFTER.match(text, end) or _SHORT_YEAR_AFTER.match(text, end)):
-            date, start = _iso(after[1], month, day[1]), day.start()
+            date, start = iso_date(after[1], month, day[1]), day.start()
         elif after := _YEAR_AFTER.match(text, end):
-            date = _iso(after[1], month)
+            date = iso_date(after[1], month)
         elif (year := _YEAR_BEFORE.search(text, max(start - 8, 0), start)) and (after := _DAY_AFTER.match(text, end)):
-            date, start = _iso(year[1], month, after[1]), year.start()
+            date, start = iso_date(year[1], month, after[1]), year.start()
         if date and after:
             yield Reading(date, start, after.end(), True)
 
@@ -156,7 +166,7 @@ def _with_month_name(text: str, words: Glossary) -> Iterator[Reading]:
 def _from_tables(text: str, words: Glossary) -> Iterator[Reading]:
     for pattern in words.dates:
         for match in pattern.finditer(text):
-            if date := _iso(match["year"], match["month"], match["day"]):
+            if date := iso_date(match["year"], match["month"], match["day"]):
                 yield Reading(date, *match.span(), True)
 
 
@@ -169,13 +179,13 @@ def _with_era(text: str, words: Glossary) -> Iterator[Reading]:
         if not era or not 0 < count <= _LONGEST_ERA:
             continue
         rest = _ERA_DATE.match(text, number.end())
-        if rest and (date := _iso(era.meaning + count, rest[1] or rest[3], rest[2] or rest[4])):
+        if rest and (date := iso_date(era.meaning + count, rest[1] or rest[3], rest[2] or rest[4])):
             yield Reading(date, era.start, rest.end(), True)
         elif era.end - era.start > 1 or text[number.end() :].strip() in ("", "築"):
             yield Reading(str(era.meaning + count), era.start, number.end(), era.end - era.start > 1)
 
 
-def _with_clock(text: str, date: Reading) -> Reading:
+def with_clock(text: str, date: Reading) -> Reading:
     clock = _CLOCK.match(text, date.end) if len(str(date.value)) == len("2000-01-01") else None
     if not clock:
         return date
