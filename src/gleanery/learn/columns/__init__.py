@@ -4,13 +4,18 @@ from collections.abc import Collection, Sequence
 
 from gleanery.learn.align.outline import names_of
 from gleanery.learn.columns.attributes import gather_attributes
+from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.embedded import gather_address, gather_embedded
 from gleanery.learn.columns.lists import gather_lists
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.parts import parts_of
+from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import sections_of, takes_prose
+from gleanery.learn.columns.spans import addresses_in, times_in
+from gleanery.learn.columns.trimming import without_edges, without_footnotes
+from gleanery.learn.columns.wanted import Wanted
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in
 from gleanery.schema import Field
@@ -22,29 +27,39 @@ def find_columns(
     sample: Sequence[Nodes], fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str] = ()
 ) -> list[Column]:
     """Of attributes and scripts, only what is named like a field or is `shown` in an example becomes a column."""
-
-    def wanted(name: str, text: str) -> bool:
-        return text in shown or (len(name) <= 40 and vocabulary.knows(name))
-
-    gathering = ColumnBuilder()
+    gathering, wanted = ColumnBuilder(), Wanted(vocabulary, shown)
     lists, types = any(field.many for field in fields), {field.type for field in fields}
+    language = sample[0].outline.page.language if sample else "en"
+
+    def gather_unseen(builder: ColumnBuilder) -> None:
+        for at, nodes in enumerate(sample):
+            gather_attributes(nodes, at, wanted, types, builder, lists=lists)
+            gather_classes(nodes, at, wanted, builder)
+            if not nodes.outline.is_record:
+                gather_embedded(nodes.outline.page, at, wanted, builder, lists=lists)
+                gather_address(nodes.outline.page, at, builder)
+
     gather_nodes(sample, vocabulary, gathering)
     for at, nodes in enumerate(sample):
-        outline = nodes.outline
-        gather_running_text(outline, at, vocabulary, gathering)
-        gather_attributes(nodes, at, wanted, types, gathering, lists=lists)
+        gather_running_text(nodes.outline, at, vocabulary, gathering)
         if lists:
             gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
-        if not outline.is_record:
-            gather_embedded(outline.page, at, wanted, gathering, lists=lists)
-            gather_address(outline.page, at, gathering)
+    if "image" in types:
+        gather_pictures(sample, gathering, lists=lists)
+    if shown:  # to learn where the examples stand, so that those places are gathered on every page
+        gather_unseen(ColumnBuilder())
+    gather_unseen(gathering)
     columns = [
         column
         for column in gathering.columns()
         if not _is_noise(column, len(sample)) or _may_matter(column.first, fields, vocabulary, shown)
     ]
     prose = [place for place, field in enumerate(fields) if takes_prose(field)]
-    return [*columns, *parts_of(columns, lists=lists), *sections_of(sample, vocabulary, prose)]
+    columns += [*without_footnotes(columns, [nodes.outline.page for nodes in sample])]
+    cut = [*times_in(columns, language), *addresses_in(columns)]
+    columns += [*parts_of(columns, lists=lists, language=language)]
+    columns += [*without_edges(columns, language)]
+    return [*columns, *cut, *sections_of(sample, vocabulary, prose)]
 
 
 def _is_noise(column: Column, pages: int) -> bool:

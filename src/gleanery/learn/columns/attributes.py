@@ -1,22 +1,20 @@
-"""Columns of attribute values: meta tags, microdata, dates, links, images, and data that scripts read."""
+"""Columns of attribute values: meta tags, microdata, dates, links, and data that scripts read."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 
 from gleanery.learn.align.outline import Box
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.lists import item_locators
 from gleanery.learn.columns.nodes import Nodes, locators_of
+from gleanery.learn.columns.wanted import Wanted
 from gleanery.page.text import squeeze
-
-Wanted = Callable[[str, str], bool]
-"""Whether a value with such a name and text is worth a column."""
 
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*")
 _PLAIN_VALUE = re.compile(r"[\w:. \[\]-]+")
 _ALWAYS = frozenset({"content", "datetime"})
 _CAPTIONS = frozenset({"alt", "title", "aria-label"})
-_IMAGE_ADDRESSES = frozenset({"src", "data-src", "data-original", "data-lazy-src", "data-lazy"})
+_READ_ELSEWHERE = frozenset({"class", "src", "data-src", "srcset", "data-srcset"})
 _LONGEST_VALUE = 200
 
 
@@ -29,7 +27,7 @@ def gather_attributes(
         if box.tag in ("meta", "input", "link") and (named := _by_name(box, nodes.outline.is_record)):
             name, attribute, locator = named
             text = squeeze(box.attributes[attribute])
-            if text and (box.tag == "meta" or wanted(name, text)):
+            if text and (box.tag == "meta" or wanted.names(name) or wanted.shows(name, text)):
                 cell = Cell(text, CellSource.META if box.tag == "meta" else CellSource.ATTRIBUTE, box, names=name)
                 gathering.add(locator, at, cell)
                 if lists:
@@ -37,12 +35,12 @@ def gather_attributes(
             continue
         for name, text in _attributes_of(box, wanted, types):
             cell = Cell(text, CellSource.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), names=name)
-            if name.startswith("data-") and name not in _IMAGE_ADDRESSES:
+            if name.startswith("data-"):
                 anywhere = "." if nodes.outline.is_record else ""
                 gathering.add(Locator(Robustness.NAME, f"{anywhere}//{box.tag}/@{name}"), at, cell)
             for locator in locators_of(box):
                 gathering.add(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
-            for locator in item_locators(box) if lists and (name == "href" or name in _IMAGE_ADDRESSES) else ():
+            for locator in item_locators(box) if lists and name == "href" else ():
                 gathering.add_item(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
 
 
@@ -62,14 +60,18 @@ def _attributes_of(box: Box, wanted: Wanted, types: Collection[str]) -> Iterator
             scheme = value.partition(":")[0]
             kind = {"mailto": "email", "tel": "phone"}.get(scheme, "url")
             taken = kind in types and scheme != "javascript" and not value.startswith("#")
-        elif name in _IMAGE_ADDRESSES:
-            taken = "image" in types and box.tag == "img" and not value.startswith("data:")
+        elif name in _READ_ELSEWHERE:
+            taken = False
         elif name in _ALWAYS:
             taken = True
         elif name in _CAPTIONS:
             # A caption that spells out a shortened text, or that stands for a picture.
-            taken = len(value) <= _LONGEST_VALUE and (box.text.endswith(("...", "…")) or wanted(value, value))
+            taken = len(value) <= _LONGEST_VALUE and (
+                box.text.endswith(("...", "…")) or wanted.names(value) or wanted.shows(f"{box.step}/@{name}", value)
+            )
         else:
-            taken = len(value) <= _LONGEST_VALUE and name.startswith("data-") and wanted(name[5:], value)
+            taken = len(value) <= _LONGEST_VALUE and (
+                (name.startswith("data-") and wanted.names(name[5:])) or wanted.shows(f"{box.step}/@{name}", value)
+            )
         if taken and (text := squeeze(value)) and _PLAIN_NAME.fullmatch(name):
             yield name, text

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from gleanery.learn.align.outline import Box
 from gleanery.recipe import Rule
+from gleanery.recipe.cutting import matched
 
 
 class CellSource(IntEnum):
@@ -90,6 +91,8 @@ class Column:
     is_list: bool = False
     has_items: bool = False
     """Its text divides into a list, which is another column."""
+    trimmed: Column | None = None
+    """The same column without what is no part of any value, such as footnote marks."""
 
     @property
     def first(self) -> Cell:
@@ -99,6 +102,17 @@ class Column:
     def texts(self) -> list[str]:
         """The first on each page."""
         return [cells[0].text for cells in self.cells.values()]
+
+    def matching(self, pattern: str, label: Label | None = None, source: CellSource | None = None) -> Column | None:
+        """Return the column of what a pattern finds in this one, if it finds anything."""
+        cells: Cells = {}
+        for at, on_page in self.cells.items():
+            for cell in on_page:
+                if part := matched(pattern, cell.text):
+                    cut = replace(cell, text=part, label=label or cell.label, whole=cell.whole or cell.text)
+                    cut.source = source if source and cell.source == CellSource.NODE else cell.source
+                    cells.setdefault(at, []).append(cut)
+        return Column(cells, [way._replace(pattern=pattern) for way in self.locators], self.is_list) if cells else None
 
 
 class ColumnBuilder:

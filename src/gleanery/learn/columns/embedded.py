@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
-from gleanery.learn.columns.attributes import Wanted
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
+from gleanery.learn.columns.wanted import Wanted
 from gleanery.page import Page
 from gleanery.page.embedded import JSON_LD, SCRIPT, flatten, leaf_text
 from gleanery.recipe.cutting import matched
@@ -28,8 +28,8 @@ def gather_embedded(page: Page, at: int, wanted: Wanted, gathering: ColumnBuilde
         for name, items in tops.items():
             for path, label, item in _leaves((name,), items):
                 names = [step for step in path if step[0] not in "*["]
-                is_wanted = source == CellSource.JSON_LD or wanted(label or names[-1], item)
-                if not is_wanted and not (len(names) > 1 and wanted(names[-2], "")):
+                is_named = wanted.names(label or names[-1]) or (len(names) > 1 and wanted.names(names[-2]))
+                if source != CellSource.JSON_LD and not is_named and not wanted.shows(path, item):
                     continue
                 if text := leaf_text(item):
                     outer = " ".join(reversed(names[:-1]))

@@ -5,24 +5,30 @@ from dataclasses import replace
 
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
 from gleanery.recipe.cutting import split
+from gleanery.values.glossary import glossary_of
 
 _IN_LABELS = ("/", "／", "・")
 _IN_TITLES = (" | ", "｜", " - ", " – ", " — ", ": ", " · ", " • ", " :: ")
 _IN_LINES = (" | ", "｜", " · ", " • ", " / ", "／", "\n")
+_IN_FACTS = (" - ", " – ", " — ", " @ ")
 _IN_LISTS = ("\n", "、", ",", "，", "/", "／", "・", "|", ";", "·", "•")
+_LONGEST_FACT = 80
 _LONGEST_SHARED = 200
+_LONGEST_ITEM = 40
 _LONGEST_LIST = 6000
 
 
-def parts_of(columns: Iterable[Column], *, lists: bool) -> Iterator[Column]:
+def parts_of(columns: Iterable[Column], *, lists: bool, language: str = "en") -> Iterator[Column]:
     for column in columns:
         first = column.first
+        if column.trimmed or column.locators[0].pattern:
+            continue
         if column.is_list or first.source == CellSource.URL or first.names in ("href", "src") or "://" in first.text:
             continue
         if len(first.text) <= _LONGEST_SHARED:
             yield from _positions(column)
         if lists and len(first.text) <= _LONGEST_LIST:
-            yield from _items(column)
+            yield from _items(column, language)
 
 
 def _positions(column: Column) -> Iterator[Column]:
@@ -40,7 +46,9 @@ def _positions(column: Column) -> Iterator[Column]:
     is_title = first.names.endswith("title") or (first.box is not None and first.box.tag in ("title", "h1"))
     if not is_title and first.source not in (CellSource.NODE, CellSource.RUNNING_TEXT):
         return
-    for delimiter in _IN_TITLES if is_title else _IN_LINES:
+    is_fact = len(first.text) <= _LONGEST_FACT and "\n" not in first.text
+    in_lines = _IN_LINES + _IN_FACTS * is_fact + (", ",) * (is_fact and first.label.strength >= 0.7)
+    for delimiter in _IN_TITLES if is_title else in_lines:
         if delimiter == "\n" and not (first.box and any(child.tag == "br" for child in first.box.children)):
             continue
         if 2 * sum(delimiter in text for text in texts) > len(texts):
@@ -58,8 +66,10 @@ def _part(column: Column, delimiter: str, position: int, label: Label) -> Iterat
         yield Column(cells, [way._replace(delimiter=delimiter, position=position) for way in column.locators])
 
 
-def _items(column: Column) -> Iterator[Column]:
-    box = column.first.box
+def _items(column: Column, language: str) -> Iterator[Column]:
+    box, conjunctions = column.first.box, _conjunctions_in(column.texts, language)
+    if conjunctions and not any(mark in text for text in column.texts for mark in _IN_LISTS):
+        yield from _divided(column, (",", *conjunctions))
     for delimiter in _IN_LISTS:
         with_it = [text for text in column.texts if delimiter in text]
         if not with_it or 8 * len(with_it) < len(column.cells):
@@ -70,14 +80,39 @@ def _items(column: Column) -> Iterator[Column]:
             len(with_it[0]) > 25 * (with_it[0].count(delimiter) + 1) or with_it[0].count("\n") > 2
         ):
             continue
-        cells = {
-            at: parts
-            for at, (cell,) in column.cells.items()
-            if (parts := [_cut(cell, part) for part in split(cell.text, delimiter) if part])
-        }
-        if any(len(parts) > 1 for parts in cells.values()):
-            column.has_items = True
-            yield Column(cells, [way._replace(delimiter=delimiter) for way in column.locators], is_list=True)
+        yield from _divided(column, (delimiter, *conjunctions) if conjunctions and delimiter in ",;" else delimiter)
+
+
+def _divided(column: Column, delimiter: str | tuple[str, ...]) -> Iterator[Column]:
+    cells = {
+        at: parts
+        for at, (cell,) in column.cells.items()
+        if (parts := [_cut(cell, part) for part in split(cell.text, delimiter) if part])
+    }
+    if any(len(parts) > 1 for parts in cells.values()):
+        column.has_items = True
+        yield Column(cells, [way._replace(delimiter=delimiter) for way in column.locators], is_list=True)
+
+
+def _conjunctions_in(texts: list[str], language: str) -> tuple[str, ...]:
+    """Return the words that join these lists' last two items. One that also stands within other items is not such."""
+    found = []
+    for word in (f" {word} " for word in glossary_of(language).conjunctions.meanings if word not in ",+"):
+        holding = [text for text in texts if word in text]
+        if holding and all(_joins_last_items(word, text) for text in holding):
+            lists = sum("," in text or word in text for text in texts)
+            found += [word] * (2 * len(holding) >= lists)
+    return tuple(found)
+
+
+def _joins_last_items(word: str, text: str) -> bool:
+    """With no comma, "Ann Lee and Bo Ek" is two names, but "Food and Drink" is one."""
+    before, _, last = text.partition(word)
+    if word in last or "," in last or len(last) > _LONGEST_ITEM:
+        return False
+    return "," in before or all(
+        " " in name and name[0].isupper() and len(name) <= _LONGEST_ITEM for name in (before, last)
+    )
 
 
 def _cut(cell: Cell, part: str) -> Cell:

@@ -8,7 +8,7 @@ from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.text import INLINE_TAGS
-from gleanery.recipe.cutting import beside
+from gleanery.recipe.cutting import beside, matched
 
 Side = Literal["after", "before"]
 
@@ -16,6 +16,7 @@ _LONGEST_LINE = 300
 _LONGEST_BLOCK = 6000
 _BEFORE_COLON = re.compile(r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:：|:(?!\d\d\b|//))")
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
+_PATH = r"^\.\w+/(\S*[\w)])"
 _DIGIT = re.compile(r"\d")
 
 
@@ -30,7 +31,10 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
         if box.core is not box or not _has_own_lines(box):
             continue
         for label, side, strength, line in _labels_in(box.text, vocabulary):
-            value = beside(box.text, label, side)
+            value, pattern = beside(box.text, label, side), None
+            if side == "after" and f"{label}{value}" in line and value[:1] == "." and value[1:2].isalpha():
+                # The label is a link's host, as in doi.org/10.1000/182, and the path is the value.
+                value = matched(pattern := _PATH, value)
             # After a word in mid-sentence, only a name or a number is a value.
             if value and (label, side, value) not in mine and (strength > 0.2 or not value[0].islower()):
                 mine.add((label, side, value))
@@ -39,7 +43,11 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                 found.append(
                     (
                         Locator(
-                            Robustness.SCOPED_LABEL if strength > 0.2 else Robustness.NEIGHBOUR, xpath, label, side
+                            Robustness.SCOPED_LABEL if strength > 0.2 else Robustness.NEIGHBOUR,
+                            xpath,
+                            label,
+                            side,
+                            pattern=pattern,
                         ),
                         cell,
                     )

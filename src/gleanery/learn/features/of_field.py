@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, takes_prose
+from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
@@ -131,7 +132,7 @@ class FieldFeatures:
         if (column.is_list and not self.field.many) or (column.locators[0].joined and not takes_prose(self.field)):
             return 0
         if self.field.type == "text" and not self.field.pattern and not self.field.choices:
-            return 0 if column.first.names in ("href", "src") else 0.5
+            return 0 if column.first.names in ("href", "src") or is_identifier_for_name(self.field, column) else 0.5
         fits = self.sample.fits.setdefault(self._kind, {})
         if column not in fits:
             fits[column] = max(self.cell_fit(cell, at) for at, cell in probes_of(column, 2))

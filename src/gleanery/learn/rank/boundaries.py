@@ -1,28 +1,70 @@
 """The ranker finds a value's place more surely than its edges. Those are settled among the columns at that place."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from gleanery.learn.align.outline import RUN
+from gleanery.learn.columns import CellSource
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
+from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
+from gleanery.values import find
+from gleanery.values.contacts import is_address
+from gleanery.values.dates import Counted
+from gleanery.values.glossary import glossary_of
 
-_MAX_ADDED_TO_ADDRESS = 45
+_MAX_ADDED_TO_ADDRESS = 60
+_MAX_STEPS = 3
 _LONGEST_LABEL = 40
+_LONGEST_JOINT = len(", and ")
+_BETWEEN_FACTS = (" · ", " • ", " | ", "｜")
+_POSTCODE = re.compile(r"\d{4}|\d[A-Z]{2}\b|\d[A-Z]\d")
+_RANGE = re.compile(r"[\dm時分] ?(?:[-–~〜～]|to) ?\d", re.IGNORECASE)
+_WORDY = re.compile(r"\w")
+
+_Test = Callable[[Candidate, Candidate], bool]
+"""Whether the first candidate has better edges than the second."""
 
 
 def refined(field: Field, chosen: Candidate, candidates: Sequence[Candidate]) -> Candidate:
-    """The column that has all of the chosen one's value, and nothing else."""
-    if chosen.is_shown or field.type not in ("text", "address"):
+    """Return the column that has all of the chosen one's value, and nothing else. `candidates` are best first."""
+    if chosen.is_shown:
         return chosen
-    tests = (_is_its_list, _has_its_inner_items) if field.many else (_is_its_section, _is_without_its_label)
-    for other in candidates:
-        if other.found.keys() >= chosen.found.keys() and (
-            any(test(other, chosen) for test in tests) or (field.type == "address" and _adds_its_town(other, chosen))
-        ):
-            return replace(other, confidence=chosen.confidence)
+    tests = _tests_for(field)
+    for _ in range(_MAX_STEPS):
+        covering = [other for other in candidates if other.found.keys() >= chosen.found.keys()]
+        better = (
+            other for test in tests for other in covering if other.column is not chosen.column and test(other, chosen)
+        )
+        if (other := next(better, None)) is None:
+            break
+        chosen = replace(other, confidence=chosen.confidence)
     return chosen
+
+
+def _tests_for(field: Field) -> list[_Test]:
+    if field.type == "date":
+        return [_states_its_year, _is_trimmed]
+    if field.type not in ("text", "address"):
+        return [_is_trimmed]
+    if field.many:
+        return [_is_its_list, _divides_it, _has_its_inner_items, _is_trimmed]
+    tests = [
+        _is_its_section,
+        _is_without_its_label,
+        _has_its_first_word,
+        _is_its_first_link,
+        _is_one_fact,
+        _is_its_time,
+        _is_trimmed,
+    ]
+    words = words_of(field.name)
+    is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
+    return tests + [_is_its_whole_address] * is_whole_address
 
 
 def _values(other: Candidate, chosen: Candidate) -> Iterator[tuple[list[Any], list[Any]]]:
@@ -58,26 +100,129 @@ def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
 
 
 def _is_its_section(other: Candidate, chosen: Candidate) -> bool:
-    return other.column.locators[0].joined and all(
-        plain(whole[0]).startswith(plain(start[0])) for whole, start in _values(other, chosen)
+    return (
+        other.column.locators[0].joined
+        and not chosen.column.locators[0].joined
+        and all(plain(whole[0]).startswith(plain(start[0])) for whole, start in _values(other, chosen))
     )
+
+
+def _is_trimmed(other: Candidate, chosen: Candidate) -> bool:
+    return other.column is chosen.column.trimmed
+
+
+def _states_its_year(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is "May 6" or "3 days ago", and its node or the one around it has the date in full."""
+    mine, theirs = chosen.column.first.box, other.column.first.box
+    if not mine or not theirs or not any(isinstance(values[0], Counted) for values in chosen.found.values()):
+        return False
+    is_one_place = theirs.core is mine.core or any(box.core is theirs for box in islice(mine.wrapper.upwards(), 2))
+    return is_one_place and all(
+        not isinstance(full[0], Counted)
+        and (other["source"] == CellSource.ATTRIBUTE or full[0][5:10] == short[0][5:10])
+        for full, short in _values(other, chosen)
+    )
+
+
+def _divides_it(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is one text, of which the other has each link or other element as an item."""
+    if chosen.column.is_list or not other.column.is_list or other.column.first.source != CellSource.NODE:
+        return False
+    boxes = [cell.box for cells in other.column.cells.values() for cell in cells]
+    are_links = all(box and (box.tag == "a" or box.wrapper.tag in ("a", "li")) for box in boxes)
+    return (are_links or other["item_length"] < 5) and all(
+        len(whole) == 1 and _is_joined_from(whole[0], items, tightly=not are_links)
+        for items, whole in _values(other, chosen)
+    )
+
+
+def _is_joined_from(whole: str, items: list[str], *, tightly: bool) -> bool:
+    """Whether only short joints stand between the items. `tightly` asks for more than a space, or for none."""
+    at = 0
+    for place, item in enumerate(items):
+        start = whole.find(item, at)
+        joint = whole[at:start]
+        if start < 0 or len(joint) > _LONGEST_JOINT * bool(place) or (tightly and joint == " "):
+            return False
+        at = start + len(item)
+    return not _WORDY.search(whole, at)
 
 
 def _is_without_its_label(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is `Item number: 12`. A value may have a colon too, so it takes a known label or a steady one."""
+    """The chosen is `Item number: 12`. A value may have a colon too, so it takes a known, marked or steady label."""
     pairs = [(value[0], whole[0]) for value, whole in _values(other, chosen)]
     label, *others = {whole.removesuffix(value).rstrip() if whole.endswith(value) else "" for value, whole in pairs}
+    if others or not 0 < len(label) <= _LONGEST_LABEL:
+        return False
+    box, its_label = chosen.column.first.box, other.column.first.label
+    is_marked = bool(box and box.kids and box.kids[0].tag != RUN and box.kids[0].text == label)
+    if not label.endswith((":", "：")):
+        return is_marked and its_label.text == label and (its_label.strength >= 0.9 or other["label"] >= 0.8)
     is_steady = len(set(pairs)) > 1 and not chosen["names_the_record"]
-    is_label = len(label) <= _LONGEST_LABEL and label.endswith((":", "：")) and not others
-    return is_label and (other["label"] > 0.3 or is_steady)
+    return other["label"] > 0.3 or is_steady or is_marked
 
 
-def _adds_its_town(other: Candidate, chosen: Candidate) -> bool:
-    return (
-        other.confidence >= 0.2 * chosen.confidence
-        and other["proven"] == 1
-        and all(
-            whole[0].startswith(f"{street[0]},") and len(whole[0]) <= len(street[0]) + _MAX_ADDED_TO_ADDRESS
-            for whole, street in _values(other, chosen)
-        )
+def _has_its_first_word(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen was cut after a word that only looks like a label, as in "Journal of Physics"."""
+    cell, whole = chosen.column.first, other.column.first
+    if cell.source != CellSource.RUNNING_TEXT or not 0 < cell.label.strength < 0.7 or cell.label.follows:
+        return False
+    if whole.text != cell.whole or not whole.text.startswith(cell.label.text) or (cell.box and cell.box.kids):
+        return False
+    is_named_so = whole.label.strength >= 0.9 or (whole.box is not cell.box and whole.source > CellSource.PART)
+    is_preposition = cell.label.text.lower().split()[-1] in glossary_of(None).lexicon("prepositions").meanings
+    return not is_preposition and not any(map(str.isdigit, cell.text)) and (is_named_so or cell.text[0].islower())
+
+
+def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen runs several links together, with nothing between them but a line break at most."""
+    for at, (cell, *_) in chosen.column.cells.items():
+        kids = cell.box.kids if cell.box and cell.source == CellSource.NODE else []
+        texts = [kid.text for kid in kids if kid.wrapper.tag == "a" or kid.core.tag == "a"]
+        if len(texts) > 1 and cell.text in ("".join(texts), "\n".join(texts)) and not chosen["names_the_record"]:
+            is_first = at in other.column.cells and other.column.cells[at][0].box is kids[0].core
+            return is_first and all(whole[0].startswith(first[0]) for first, whole in _values(other, chosen))
+    return False
+
+
+def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is a line of facts with no label, such as `Acme · Chicago, IL`."""
+    way, cell = other.column.locators[0], chosen.column.first
+    is_part = (
+        way.delimiter in _BETWEEN_FACTS
+        and other.column.first.box is cell.box
+        and not chosen.column.locators[0].delimiter
     )
+    is_line = not (chosen.is_labelled or chosen["names_the_record"] or chosen["describes_the_record"])
+    return is_part and is_line and cell.box is not None
+
+
+def _is_its_time(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is `Doors 18:00 / Start 19:00`, and the other is the time beside the field's own word."""
+    cell = other.column.first
+    if not other.column.locators[0].pattern or other["label"] < max(0.5, chosen["label"]):
+        return False
+    time = find("time", cell.text)
+    has_own_label = cell.label.text in cell.whole and time is not None and time.end - time.start == len(cell.text)
+    return has_own_label and all(
+        part[0] != whole[0] and part[0] in whole[0] and not _RANGE.search(whole[0])
+        for part, whole in _values(other, chosen)
+    )
+
+
+def _is_its_whole_address(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is only the street, or only the town."""
+
+    def completes(whole: str, part: str) -> bool:
+        before, found, after = whole.partition(part)
+        if not found or len(before + after) > _MAX_ADDED_TO_ADDRESS or ":" in before + after or not is_address(whole):
+            return False
+        if before:
+            is_town_alone = not any(map(str.isdigit, part)) and any(map(str.isdigit, before))
+            return is_town_alone or (is_address(before.strip(" ,")) and not part[0].isdigit())
+        if _POSTCODE.search(part[-12:]) or ((phone := find("phone", after)) and phone.marked):
+            return False
+        is_town = after.startswith(",") and other.confidence >= 0.2 * chosen.confidence
+        return is_town or (_POSTCODE.search(after[-8:]) is not None and _WORDY.match(after) is None)
+
+    return all(completes(whole[0], part[0]) for whole, part in _values(other, chosen))

@@ -1,0 +1,93 @@
+"""Columns of a stretch of text that its own form marks out: one of a line's times, or the lines of an address."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gleanery.learn.columns.column import CellSource, Column, Label
+from gleanery.values.contacts import is_address
+from gleanery.values.dates import clock_pattern
+
+_LONGEST_LINE = 150
+_MAX_TIMES = 3
+_MAX_LINES = 4
+_WORD = r"[^\W\d_]{2,14}"
+_GAP = r"[\s:：.\]】)）]{0,3}"
+_WORD_BEFORE = re.compile(rf"({_WORD}){_GAP}$")
+_WORD_AFTER = re.compile(rf" ?({_WORD})")
+_AFTER_FIRST_LINE = r"(?s)\n(.+)"
+
+
+def times_in(columns: Sequence[Column], language: str) -> Iterator[Column]:
+    """Cut out each time of day of a line such as `Doors 17:30 / Start 18:30`, labelled by the word beside it."""
+    time = clock_pattern(language)
+    find_all = re.compile(time).finditer
+    for column in columns:
+        first = column.first
+        if column.is_list or first.source != CellSource.NODE or len(first.text) > _LONGEST_LINE:
+            continue
+        text = first.text
+        times = list(find_all(text))[:_MAX_TIMES]
+        if (
+            not times
+            or times[0][0] == text
+            or (first.box and _has_part_with_all(column, [found[0] for found in times]))
+        ):
+            continue
+        befores = [_WORD_BEFORE.search(text, 0, found.start()) for found in times]
+        afters = [_WORD_AFTER.match(text, found.end()) for found in times]
+        words_lead = all(befores) and not (all(afters) and len(times) > 1)
+        for place, (before, after) in enumerate(zip(befores, afters, strict=True)):
+            is_repeated = bool(before) and text.count(before[1] if before else "") > 1 and place > 1
+            if words_lead and before and not is_repeated:
+                cut = column.matching(f"{before[1]}{_GAP}({time})", Label(before[1], 0.7), CellSource.PART)
+            elif after and not words_lead:
+                cut = column.matching(f"({time}) ?{after[1]}", Label(after[1], 0.7, follows=True), CellSource.PART)
+            else:
+                skipped = f"(?s)(?:{time}.+?){{{place}}}" if place else ""
+                cut = column.matching(f"{skipped}({time})", None, CellSource.PART)
+            if cut:
+                yield cut
+
+
+def _has_part_with_all(column: Column, times: list[str]) -> bool:
+    """A smaller node has the same times, and their words too."""
+    box = column.first.box
+    kids = box.kids if box else []
+    return any(kid.text not in times and all(time in kid.text for time in times) and kid.leaves for kid in kids) or (
+        len(times) == 1 and any(kid.text == times[0] for kid in kids)
+    )
+
+
+def addresses_in(columns: Sequence[Column]) -> Iterator[Column]:
+    """Take an address over all its lines: after a line that names the place, or after a label within the text."""
+    for column in columns:
+        first, way = column.first, column.locators[0]
+        if column.is_list or not first.box or "\n" not in first.box.text or way.pattern:
+            continue
+        if first.source == CellSource.NODE and first.text.count("\n") <= _MAX_LINES:
+            name, _, rest = first.text.partition("\n")
+            is_named = not any(map(str.isdigit, name)) and len(first.box.kids) == first.text.count("\n") + 1
+            ends_with_link = first.box.kids[-1].core.tag == "a" if first.box.kids else False
+            if (
+                is_named
+                and not ends_with_link
+                and _is_address(rest)
+                and (cut := column.matching(_AFTER_FIRST_LINE, None, CellSource.PART))
+            ):
+                yield cut
+        elif first.source == CellSource.RUNNING_TEXT and way.side == "after" and first.label.strength >= 0.9:
+            whole = Column(
+                {at: [replace(cell, text=cell.box.text)] for at, (cell,) in column.cells.items() if cell.box},
+                [each._replace(side=None) for each in column.locators],
+            )
+            # Up to the next line that has a label of its own.
+            cut = whole.matching(
+                rf"{re.escape(way.label or '')}\s*[:：]\s*(.+(?:\n[^:：\n]+(?=\n|$)){{0,{_MAX_LINES - 1}}})"
+            )
+            if cut and any("\n" in text and _is_address(text) for text in cut.texts):
+                yield cut
+
+
+def _is_address(lines: str) -> bool:
+    return is_address(lines.replace("\n", ", "))

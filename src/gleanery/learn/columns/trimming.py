@@ -1,0 +1,129 @@
+"""Columns without what stands in a value's node but is no part of the value. Each is its original's `trimmed`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gleanery.learn.align.outline import Box
+from gleanery.learn.columns.column import Cell, Cells, CellSource, Column
+from gleanery.page import Page
+from gleanery.recipe.cutting import cut
+from gleanery.recipe.selecting import text_at
+from gleanery.values.glossary import glossary_of
+
+_LONGEST = 1000
+_LONGEST_PHRASE = 150
+_DEEPEST_MARK = 3
+_MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†‡§¶?✉]+)[ ,–-]*)+")
+# Digits after a whole number are cents or a power, and after a unit a square or a cube.
+_TAKES_A_MARK = re.compile(r"(?:(?<!sq)(?<!\d)[^\W\d_]{3}|[A-Z][a-z]|\d\.\d+|[^\w\s]|[^\x00-\u2fff]) ?$")
+_LAST_MARKS = re.compile(r"(?:[^\W\d_]{3}[*†‡]+|\w ?\[\d\d?\])$")
+_MARKS = r"(?: ?\[\d+\]|[*†‡])*"
+_IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
+
+
+def without_footnotes(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
+    """Leave out `<sup>` where all that is raised in a column is footnote marks."""
+    raised: dict[Box, list[bool]] = {}
+    for column in columns:
+        first = column.first
+        if first.source > CellSource.RUNNING_TEXT or len(first.text) > _LONGEST:
+            continue
+        are_marks = [
+            is_mark
+            for cells in column.cells.values()
+            for cell in cells
+            if cell.box and cell.box.kids and len(cell.text) <= _LONGEST
+            for is_mark in (
+                raised[cell.box] if cell.box in raised else raised.setdefault(cell.box, _raised_in(cell.box))
+            )
+        ]
+        if are_marks and all(are_marks):
+            ways = [way._replace(omit="sup") for way in column.locators]
+            rule = ways[0].as_rule()
+            cells: Cells = {}
+            for at, on_page in column.cells.items():
+                for cell in on_page:
+                    for text in (
+                        cut(rule, text_at(rule, cell.box.node, pages[at]))
+                        if cell.box and cell.box.kids
+                        else [cell.text]
+                    ):
+                        cells.setdefault(at, []).append(replace(cell, text=text))
+            if cells and _texts(cells) != _texts(column.cells):
+                column.trimmed = Column(cells, ways, column.is_list)
+                yield column.trimmed
+
+
+def _texts(cells: Cells) -> list[str]:
+    return [cell.text for on_page in cells.values() for cell in on_page]
+
+
+def _raised_in(box: Box, depth: int = 0) -> list[bool]:
+    """For each `<sup>` in the box, whether it is a footnote mark."""
+    found, before = [], ""
+    for kid in box.kids:
+        if kid.tag == "sup":
+            is_plain = kid.text[0].isalnum() and not kid.node.select_one("a")
+            found.append(bool(_MARK.fullmatch(kid.text[:40]) and (not is_plain or _TAKES_A_MARK.search(before[-12:]))))
+        elif kid.kids and depth < _DEEPEST_MARK:
+            found += _raised_in(kid, depth + 1)
+        before = kid.text if kid.tag != "sup" else before
+    return found
+
+
+def without_edges(columns: Sequence[Column], language: str) -> Iterator[Column]:
+    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket, and marks such as `†`."""
+    words = glossary_of(language)
+    prepositions = set(words.meanings("prepositions"))
+    conjunctions = {word for word in words.conjunctions.meanings if word not in ",+"}
+    for column in columns:
+        first = column.first
+        if (
+            column.trimmed
+            or column.locators[0].pattern
+            or first.source > CellSource.PART
+            or len(first.text) > _LONGEST_PHRASE
+        ):
+            continue
+        firsts = column.texts
+        start = end = ""
+        if firsts[0][0] in "(（" and all(map(_IN_BRACKETS.fullmatch, firsts)):
+            start, end = "[(（]?", "[)）]?"
+        elif word := _leading_word(column, prepositions, conjunctions):
+            start = f"(?:{re.escape(word)} )?"
+        if firsts[0][-1] in "([（" and all(text[-1] in "([（" for text in firsts):
+            end = r" ?[(\[（]?"
+        elif any(_has_last_marks(cell) for cells in column.cells.values() for cell in cells):
+            end = _MARKS
+        if (start or end) and (trimmed := column.matching(f"(?s)^{start}(.+?){end}$")):
+            for at, cells in trimmed.cells.items():  # it is all of its value, and no piece of a longer one
+                for cell, original in zip(cells, column.cells[at], strict=True):
+                    cell.whole = original.whole
+            column.trimmed = trimmed
+            yield trimmed
+
+
+def _has_last_marks(cell: Cell) -> bool:
+    return cell.text[-1] in "*†‡]" and _LAST_MARKS.search(cell.text[-12:]) is not None
+
+
+def _leading_word(column: Column, prepositions: set[str], conjunctions: set[str]) -> str:
+    """Return the word that each page has before a name or a number. With a capital it may begin a title."""
+    texts = column.texts
+    word, _, rest = texts[0].partition(" ")
+    if word.lower() in prepositions and rest and all(text.startswith(f"{word} ") for text in texts):
+        is_before_names = not any(text[len(word) + 1].islower() for text in texts)
+        return (
+            word
+            if is_before_names and (word.islower() or len(set(texts)) > 2 or _stands_apart(column.first, word))
+            else ""
+        )
+    lasts = {
+        cells[-1].text.partition(" ")[0] for cells in column.cells.values() if len(cells) > 1 and " " in cells[-1].text
+    }
+    return min(lasts & conjunctions, default="")
+
+
+def _stands_apart(cell: Cell, word: str) -> bool:
+    return bool(cell.box and len(cell.box.kids) > 1 and cell.box.kids[0].text == word)

@@ -1,0 +1,164 @@
+"""A value starts and ends where a reader would say that it does."""
+
+import pytest
+
+from gleanery.recipe.file import recipe_from_text, recipe_to_text
+from tests.learn.sites import THINGS, data, learned, page, pages
+
+PEOPLE = ["Ann Lee", "Bob Okoro", "Carla Diaz", "Dev Patel", "Eva Novak", "Finn Moore", "Gus Tanaka", "Hana Berg"]
+TOWNS = ["Chicago, IL", "Austin, TX", "Boston, MA", "Denver, CO", "Tampa, FL", "Salem, OR"]
+FIRMS = ["Acme", "Globex", "Initech", "Hooli", "Vandelay", "Umbrella"]
+GENRES = ["Drama", "Crime", "Horror", "Comedy", "Western", "Musical", "Fantasy", "War"]
+NAMES = {"type": "text", "many": True}
+
+
+def read_unseen(body, fields):
+    """Learn on five pages, and return what the recipe reads from a sixth."""
+    *sample, unseen = pages([body(n) for n in range(6)])
+    return data(learned(sample, {"title": "text", **fields}), unseen)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{0}, {1} and {2}",
+        "{0}, {1}, and {2}",
+        "{0}, {1} &amp; {2}",
+        "<a href=/a>{0}</a><a href=/b>{1}</a><a href=/c>{2}</a>",
+        "<a href=/a>{0}</a> <a href=/b>{1}</a> <a href=/c>{2}</a>",
+        "{0}<sup>1,2</sup>, {1}<sup>*</sup> and {2}<sup>3</sup>",
+        "<span>{0}<sup>1</sup></span>, <span>{1}<sup>2</sup></span>, <span>{2}<sup>1</sup></span>",
+        "{0}*, {1}†, {2}",
+    ],
+)
+def test_a_list_of_names_has_each_name_alone(line):
+    got = read_unseen(lambda n: f"<p class=authors>{line.format(*PEOPLE[n:])}</p>", {"authors": NAMES})
+    assert got["authors"] == PEOPLE[5:]
+
+
+def test_and_within_an_item_divides_nothing():
+    got = read_unseen(lambda n: f"<p class=genres>Food and Drink, {GENRES[n]}</p>", {"genres": NAMES})
+    assert got["genres"] == ["Food and Drink", "Musical"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<p class=author>by {}</p>",
+        "<p class=author>By <a href=/a>{}</a></p>",
+        "<p class=author>({})</p>",
+        "<p class=author>{}<sup><a href=#note>[1]</a></sup></p>",
+        "<dl class=author><dt>Words</dt><dd>{}</dd></dl>",
+        "<p class=author><b>Words:</b> {}</p>",
+        "<p data-author-id=1234{1} data-author=/people/{1}>Author: {0}</p>",
+    ],
+)
+def test_a_name_has_nothing_around_it(line):
+    assert read_unseen(lambda n: line.format(PEOPLE[n], n), {"author": "text"})["author"] == "Finn Moore"
+
+
+def test_an_id_or_a_path_is_no_name_but_may_be_an_id():
+    def body(n):
+        return f"<div data-publisher-id=7736{n} data-publisher=/c/press-{n}/ data-sku=5500{n}>In stock</div>"
+
+    got = read_unseen(body, {"publisher": "text", "sku": "text"})
+    assert (got["publisher"], got["sku"]) == (None, "55005")
+
+
+def test_a_footnote_mark_is_no_digit_but_a_square_stays():
+    def body(n):
+        return (
+            f"<p><b>Score:</b> <span>8.0{n}<sup>1</sup></span></p><p><b>Size:</b> <span>4{n} m<sup>2</sup></span></p>"
+        )
+
+    got = read_unseen(body, {"score": "number", "size": "text"})
+    assert (str(got["score"]), got["size"]) == ("8.05", "45 m2")
+
+
+def test_a_first_word_that_looks_like_the_label_stays():
+    got = read_unseen(lambda n: f"<p class=source>Journal of {GENRES[n]}</p>", {"journal": "text"})
+    assert got["journal"] == "Journal of Musical"
+
+
+def test_a_link_whose_host_is_the_label_gives_its_path():
+    got = read_unseen(lambda n: f"<p>Cite as https://doi.org/10.1000/18{n}</p>", {"doi": "text"})
+    assert got["doi"] == "10.1000/185"
+
+
+@pytest.mark.parametrize("mark", ["·", "|", "•"])
+def test_a_line_of_facts_is_a_field_each(mark):
+    def body(n):
+        return f"<p class=company-location>{FIRMS[n]} {mark} {TOWNS[n]}</p>"
+
+    got = read_unseen(body, {"company": "text", "location": "address"})
+    assert (got["company"], got["location"]) == ("Umbrella", "Salem, OR")
+
+
+@pytest.mark.parametrize("kind", ["text", "address"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "<p>Address: {0}<br>{1}<br>Phone: 555-201-0100</p>",
+        "<p><b>Address:</b> {0}<br>{1}<br><b>Phone:</b> 555-201-0100</p>",
+        "<div><div class=address-line>{0}</div><div class=town>{1}</div></div>",
+        "<p class=address>{0}<br>{1}</p>",
+    ],
+)
+def test_an_address_is_whole(lines, kind):
+    got = read_unseen(lambda n: lines.format(f"1{n} Elm Street", f"{TOWNS[n]} 6060{n}"), {"address": kind})
+    assert got["address"] == "15 Elm Street Salem, OR 60605"
+
+
+@pytest.mark.parametrize("line", ["Doors 18:{0}0 / Start 19:{0}5", "18:{0}0 doors, 19:{0}5 start"])
+@pytest.mark.parametrize("kind", ["text", "time"])
+def test_each_time_of_a_line_is_a_field(line, kind):
+    got = read_unseen(lambda n: f"<p>{line.format(n)}</p>", {"doors": kind, "start": kind})
+    assert (got["doors"], got["start"]) == ("18:50", "19:55")
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        "<img src={0}>",
+        "<img src=/grey.gif data-src={0}>",
+        "<img src='data:image/gif;base64,R0lG' data-srcset='/small.jpg 200w, {0} 900w'>",
+        "<img src=/blank.gif srcset='/small.jpg 1x, {0} 2x'>",
+        "<img src=/grey.gif><noscript><img src={0}></noscript>",
+        "<picture><source srcset={0}><img src=/spacer.gif></picture>",
+        "<span style='background-image: url({0})'></span>",
+    ],
+)
+def test_the_main_picture_is_found_behind_any_placeholder(image):
+    def body(n):
+        others = "".join(f"<li><a href=/p/{m}><img src=/f/{m}-s.jpg>{THINGS[m]}</a></li>" for m in range(8) if m != n)
+        return (
+            f"<img src=/f/flag-{n % 2}.png width=16 height=16><div>{image.format(f'/f/{n}.jpg')}</div>"
+            f"<p>Made by {FIRMS[n]}, and sent within a week.</p><ul>{others}</ul>"
+        )
+
+    assert read_unseen(body, {"image": "image"})["image"] == "https://shop.test/f/5.jpg"
+
+
+@pytest.mark.parametrize(
+    ("stars", "kind", "wanted"),
+    [
+        ("star-rating {word}", "text", "Two"),
+        ("star-rating {word}", "integer", 2),
+        ("icon rating-{number}", "integer", 2),
+    ],
+)
+def test_a_rating_is_read_from_a_class(stars, kind, wanted):
+    def body(n):
+        number = (3, 1, 5, 4, 3, 2)[n]
+        word = ["One", "Two", "Three", "Four", "Five"][number - 1]
+        return f"<p class='{stars.format(word=word, number=number)}'><i class=icon-star></i></p><p>In stock</p>"
+
+    assert read_unseen(body, {"rating": kind})["rating"] == wanted
+
+
+def test_the_new_keys_of_a_rule_outlast_the_recipe_file():
+    sample = pages([f"<img src=/{n}.jpg><p class=authors>{PEOPLE[n]}<sup>1</sup>, A Ng and B Wu</p>" for n in range(4)])
+    recipe = learned(sample, {"authors": NAMES, "image": "image"})
+    again = recipe_from_text(recipe_to_text(recipe))
+    assert again.fields == recipe.fields
+    assert data(again, page("<h1>X</h1><p class=authors>C Li<sup>2</sup> and D Ek</p>"))["authors"] == ["C Li", "D Ek"]
