@@ -6,11 +6,8 @@ import sys
 from importlib.metadata import version
 
 import pytest
-from typer.testing import CliRunner
 
 from gleanery import Settings, harvest, learn_recipe
-from gleanery.cli.app import build_app
-from gleanery.cli.searching import plain_search
 from gleanery.demo import films, served
 
 
@@ -47,15 +44,3 @@ def test_output_that_nobody_reads_ends_quietly(folder, command):
         done = subprocess.run(call, input=b"1\n", stdout=pipe, stderr=subprocess.PIPE, cwd=folder)
     assert done.returncode == 0, done.stderr
     assert not any(word in done.stderr for word in (b"Traceback", b"Exception", b"Error", b"pipe"))
-
-
-@pytest.mark.parametrize("arguments", ["Fest Mühlental --explain", "--limit=2 year>1990 --offset 1 --json"])
-def test_a_plain_search_prints_what_the_full_parser_does(folder, arguments, capsys):
-    arguments = [*arguments.split(), "--project", str(folder)]
-    plain_search(arguments)()
-    assert capsys.readouterr().out == CliRunner().invoke(build_app(), ["search", *arguments]).stdout != ""
-
-
-@pytest.mark.parametrize("arguments", ["", "a -b", "a --lim 3", "a --limit 0", "a --limit x", "a --help", "a --db"])
-def test_any_other_search_is_left_to_the_full_parser(arguments):
-    assert plain_search(arguments.split()) is None

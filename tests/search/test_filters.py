@@ -4,6 +4,8 @@ import pytest
 
 from gleanery.errors import InputError
 from gleanery.schema import load_schema
+from gleanery.search.table_view import TableView, View
+from gleanery.store.records import RecordTables
 from tests.search.shelf import page
 
 FLATS = """
@@ -63,23 +65,27 @@ def flats(shelf, tmp_path):
 
 def test_filters_read_their_values_like_any_other(flats):
     expected = {
-        "price<80000": "a c",
-        "price<=80,000": "a b c",
+        "price<80000JPY": "a",
+        "price<=80,000 JPY": "a b",
+        "price>0": "a b c",
+        "price<8万": "a",
+        "price<10 triệu": "",
+        "price<9 万円 明るい": "a",
         "price<8万円": "a",
         "price＜８万円": "a",
         "PRICE < 8万円": "a",
         "price:<8万円": "a",
         "price<$100000": "c",
         "price<€100000": "",
-        "price>1000 price<1100": "c",
+        "price>$1000 price<$1100": "c",
         "price:$1000": "c",
         "price:7万~7.8万円": "a",
         'price<"9万円/月"': "a",
-        "price<" + "9" * 25: "a b c",
+        "price<¥" + "9" * 25: "a b",
         "area>=25": "a c",
         "area=25.5": "a",
         "area>400sqft": "c",
-        "price<80000 area>=25 layout:1LDK": "a c",
+        "price<80000円 area>=25 m2 layout:1LDK": "a",
         "layout=1ldk": "a",
         "layout:1*": "a b c",
         "layout:%1": "",
@@ -104,7 +110,7 @@ def test_filters_read_their_values_like_any_other(flats):
         "-deal:rent": "b c d",
         "floor:10 OR area>30": "b c",
         "floor:10 OR 明るい": "a b c",
-        "明るい price>5000": "a",
+        "明るい price>¥5000": "a",
         "部屋": "a b c d list",
     }
     assert {query: flats.found(query) for query in expected} == expected
@@ -123,6 +129,10 @@ def test_a_wrong_filter_is_explained(flats):
         ("prise<5", 'no field "prise". Did you mean "price"?'),
         ("layuot:1K", 'Did you mean "layout"?'),
         ("price<cheap", '"price" has the type money, and "cheap" is none'),
+        ('price<"80000 banana"', '"80000 banana" is none'),
+        ("price<8万円台の", "is none"),
+        ("price<80000", "has amounts in JPY and USD"),
+        ("price<80000 OR 明るい", "has amounts in JPY and USD"),
         ("layout>1", '"layout" is text'),
         ("layout:%", "needs a word"),
         ("pets>no", "yes or no"),
@@ -148,5 +158,31 @@ def test_on_a_page_of_many_records_one_must_pass_all_filters(shelf, tmp_path):
 def test_a_field_need_not_be_in_every_schema(flats, tmp_path):
     flats.put({"book": "部屋"})
     flats.put_records(schema_of("name: book\nfields: {price: number}", tmp_path), {"book": [{"price": Decimal(5)}]})
-    assert (flats.found("price<1000"), flats.found("area>30")) == ("book c", "c")
+    assert (flats.found("price>0"), flats.found("area>30")) == ("a b book c", "c")
     assert flats.ranked("price>0 sort:area") == ["b", "a", "c", "book"]
+
+
+def test_amounts_are_read_whole_and_currencies_are_kept_apart(shelf, tmp_path):
+    prices = {"a": money(3 * 10**9, "VND"), "b": money(8 * 10**6, "VND"), "c": money(59000), "d": money(9 * 10**6)}
+    shelf.put({name: "nhà" if name in "ab" else "flat" for name in prices})
+    schema = schema_of("name: home\nfields: {price: money}", tmp_path)
+    shelf.put_records(schema, {name: [{"price": price}] for name, price in prices.items()})
+    expected = {
+        "price>2 tỷ": "a",
+        "price>2 ty": "a",
+        "price<10 triệu": "b",
+        "flat price<60000": "c",
+        "price>1tỷ nhà": "a",
+    }
+    assert {query: shelf.found(query) for query in expected} == expected
+    assert (shelf.ranked("sort:price"), shelf.ranked("sort:-price")) == (list("cdba"), list("dcab"))
+
+    def ids(**view):
+        with shelf.database.reading() as connection:
+            tables = RecordTables(schema)
+            return TableView(connection, tables, tables.root, View(**view)).ids()
+
+    assert (ids(sort="-price"), ids(filters=["price>2 ty"]), ids(words="¥59,000")) == ([4, 3, 1, 2], [1], [3])
+    for wrong in ("price<80000", "price<80000 banana"):
+        with pytest.raises(InputError):
+            ids(filters=[wrong])

@@ -181,4 +181,17 @@ def test_a_search_for_words_loads_nothing_that_it_does_not_need(lamps):
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     loaded = {line.rpartition("|")[2].strip() for line in lines}
     assert "sqlalchemy" in loaded
-    assert not loaded & {"aiohttp", "alembic", "babel", "pydantic", "rich", "turbohtml", "typer"}
+    assert not loaded & {"aiohttp", "alembic", "babel", "rich", "turbohtml"}
+
+
+def test_a_label_is_apart_from_its_value_and_similar_records_are_not_the_pages_text(shop, schema, project):
+    for number in range(24):
+        cards = "".join(
+            f"<div class=card><a href=/lamp/{n % 24}>See also</a><p>finish{n % 24}x</div>"
+            for n in (number + 1, number + 2)
+        )
+        own = f"<p><span>Shade</span><span>finish{number}x</span> <span>W</span><span>arm</span></p><div>{cards}</div>"
+        shop.pages[f"/lamp/{number}"] = shop.pages[f"/lamp/{number}"].replace("</article>", f"{own}</article>")
+    harvest(shop.url(), schema, project=project, settings=QUICKLY)
+    assert len(paths("shade", project)) == 24
+    assert paths('"finish7x warm"', project) == paths("finish7x", project) == ["/lamp/7"]

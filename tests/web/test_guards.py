@@ -89,6 +89,7 @@ def test_a_token_is_needed_for_all_but_the_front_ends_files(project):
         assert app.send("GET", PROJECT, headers=signed_in).status == 200
         assert app.send("GET", PROJECT, headers={"Cookie": signed_in["Cookie"] + "0"}).status == 401
         assert "Max-Age=0" in app.send("DELETE", "/api/v1/session", headers=signed_in).headers["Set-Cookie"]
+        assert app.send("GET", "/api/v1/sites", headers=signed_in).status == 401
 
 
 def test_a_server_that_must_not_start_makes_no_project(app, project):

@@ -89,6 +89,7 @@ def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, proje
     expect(page.locator("ins", has_text="label: Finish")).to_be_visible()
     expect(page.get_by_text("Read in another way")).to_contain_text("colour")
     press(page, "Go back to version 1")
+    expect(page.get_by_role("dialog")).to_contain_text('"colour" is emptied in 24 of 24 records')
     press(page, "Go back")
     expect(page.get_by_text("The recipe is restored")).to_be_visible()
     assert set(colours_in(project).values()) == {None}
@@ -99,6 +100,8 @@ def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, proje
     harvested(project)
     assert colours_in(project) == COLOURS
     press(page, "Accept as it is")
+    expect(page.get_by_role("dialog")).to_contain_text('"colour" is emptied in 24 of 24 records')
+    assert colours_in(project) == COLOURS
     press(page, "Accept them")
     expect(page.get_by_text("The values that were held back are stored")).to_be_visible()
     assert set(colours_in(project).values()) == {None}
@@ -110,21 +113,37 @@ def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, proje
     press(page, "Add a field")
     page.keyboard.type("weight")
     page.get_by_label("Type of the new field").select_option("Whole number")
+    page.get_by_label("Name of price").fill("cost")
+    saved = schema.read_text()
     press(page, "Save the fields")
-    expect(page.get_by_role("dialog")).to_contain_text('the field "colour" of "lamp" is dropped')
+    expect(page.get_by_role("dialog")).to_contain_text('The field "colour" of "lamp" is dropped')
+    expect(page.get_by_role("dialog")).not_to_contain_text("price")
+    press(page, "Cancel")
+    assert schema.read_text() == saved
+    press(page, "Save the fields")
     press(page, "Update them")
     expect(page.get_by_role("row", name="weight")).to_contain_text("100%")
+    expect(page.get_by_role("row", name="cost")).to_contain_text("100%")
+
+    press(page, "Settings", "link")
+    page.get_by_label("Seconds between requests").fill("")
+    page.get_by_label("Start address").fill(shop.url("/about"))
+    press(page, "Health", "link")
+    press(page, "Cancel")
+    press(page, "Save the settings")
+    expect(page.get_by_label("Seconds between requests")).to_have_value("1")
+    assert app.get(f"/sites/{name}")["url"] == shop.url("/about")
 
 
 def test_the_table_works_by_keyboard_and_shows_a_pages_text_as_text(page, app, project):
     cinema.fill(project, extras=70)
     page.goto(f"{app.url}/#/data/movie?sort=-budget")
-    expect(column(page, 1).first).to_have_text(cinema.MARKUP)
-    expect(column(page, 3).nth(1)).to_contain_text("1,234.123456789012345678")
+    expect(column(page, 1).nth(1)).to_have_text(cinema.MARKUP)
+    expect(column(page, 3).first).to_contain_text("1,234.123456789012345678")
     assert page.locator("main img").count() == 0
 
     page.get_by_role("button", name="Export").focus()
-    for key in ("Tab", "ArrowDown", *["ArrowRight"] * 5, "Enter", "Tab", "Tab", "Tab"):
+    for key in ("Tab", "ArrowDown", "ArrowUp", *["ArrowRight"] * 5, "Enter", "Tab", "Tab", "Tab"):
         page.keyboard.press(key)
     expect(focused := page.locator(":focus-visible")).to_have_text("Pilot")
     address, _, query = focused.get_attribute("href").partition("?")
@@ -134,7 +153,7 @@ def test_the_table_works_by_keyboard_and_shows_a_pages_text_as_text(page, app, p
         page.keyboard.press(key)
     expect(page.get_by_role("dialog", name="Đà Nẵng về đêm")).to_contain_text("No change has been noted")
     page.keyboard.press("Escape")
-    expect(focused).to_have_accessible_name("Open record 2")
+    expect(focused).to_have_accessible_name("Open record 1")
 
     page.get_by_label("Next page").press("Enter")
     expect(page.get_by_text("51–74 of 74")).to_be_visible()

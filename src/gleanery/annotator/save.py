@@ -26,8 +26,8 @@ from gleanery.store.follows import count_unfetched
 from gleanery.store.keys import key_of
 from gleanery.store.pages import facts_at, save_facts
 from gleanery.store.rebuild.effect import Effect
+from gleanery.store.rebuild.renaming import rename_fields
 from gleanery.store.records import DataLossError, RecordTables, prepare_tables, stored_schemas
-from gleanery.store.records.migrate import rename_fields
 
 
 @dataclass(frozen=True)

@@ -111,18 +111,20 @@ def try_restoring(
     """The project must be open for writing."""
 
     def change(connection: Connection) -> None:
-        site.save_recipe_text(connection, restorable(connection, site, version).text, "restored")
+        if not is_restorable(site, found := version_of(connection, site, version)):
+            raise InputError(f"{site.name}: version {version} is for another schema. Put that schema back first.")
+        site.save_recipe_text(connection, found.text, "restored")
         _stop_doubting(connection, site)  # or the check for drift would repair it again
 
     return rebuild([site], change, keep=keep, progress=progress)
 
 
-def restorable(connection: Connection, site: Site, version: int) -> RecipeVersion:
-    """Return that version, if it is for the site's present schema."""
-    found = version_of(connection, site, version)
-    if recipe_from_text(found.text).schema != site.schema:
-        raise InputError(f"{site.name}: version {version} is for another schema. Put that schema back first.")
-    return found
+def is_restorable(site: Site, version: RecipeVersion) -> bool:
+    """Tell whether it is for the site's present schema."""
+    try:
+        return recipe_from_text(version.text).schema == site.schema
+    except InputError:  # the schema's file has a mistake
+        return False
 
 
 def accept(

@@ -5,15 +5,14 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from gleanery.cli.terminal import counted, printable
 from gleanery.errors import InputError
 from gleanery.search.model import Hit, SearchResults
+from gleanery.search.record_lines import record_lines
 from gleanery.search.snippets import Marked
 
 _BOLD, _PLAIN = ("\x1b[1;33m", "\x1b[0m"), ("«", "»")
-_MAX_RECORDS = 3
 
 
 def query_from(arguments: list[str]) -> str:
@@ -55,10 +54,7 @@ def _lines(hit: Hit, marks: tuple[str, str], fields: tuple[str, ...], explain: b
     yield _shown(Marked(hit.title, hit.title_marks), marks) or "(no title)"
     yield printable(hit.url)
     yield _shown(Marked(hit.snippet, hit.snippet_marks), marks)
-    for record in hit.records[:_MAX_RECORDS]:
-        yield printable("; ".join(f"{name}: {_value(record[name]):.60}" for name in _telling(record, fields)))
-    if len(hit.records) > _MAX_RECORDS:
-        yield f"and {counted(len(hit.records) - _MAX_RECORDS, 'more record')}"
+    yield from map(printable, record_lines(hit, fields))
     if explain:
         shares = (
             f"{name.replace('_', ' ')} {share:.3f} ({share / (hit.score or 1):.0%})"
@@ -69,17 +65,3 @@ def _lines(hit: Hit, marks: tuple[str, str], fields: tuple[str, ...], explain: b
 
 def _shown(marked: Marked, marks: tuple[str, str]) -> str:
     return "".join(printable(text).join(marks) if is_match else printable(text) for text, is_match in marked.pieces())
-
-
-def _telling(record: dict[str, Any], asked: tuple[str, ...]) -> list[str]:
-    """The first field, which tends to name the record, and those that the query is about."""
-    names = [name for number, name in enumerate(record) if number == 0 or name.casefold() in asked]
-    return [name for name in names if record[name] not in (None, [])]
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        amount = "–".join(f"{value[part]:,}" for part in ("amount", "max") if part in value)
-        per = f"per {value['per']}" if "per" in value else None
-        return " ".join(filter(None, (amount, value.get("currency"), value.get("unit"), per)))
-    return ", ".join(map(_value, value)) if isinstance(value, list) else str(value)

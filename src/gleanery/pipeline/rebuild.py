@@ -15,6 +15,7 @@ from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.project import Project
 from gleanery.project.recipe_files import reconcile
 from gleanery.project.site import Site
+from gleanery.schema.layout import sql_name
 from gleanery.store.pages import damaged_urls
 from gleanery.store.rebuild.effect import Effect
 from gleanery.store.rebuild.fingerprints import Fingerprints, fingerprints_of
@@ -40,17 +41,17 @@ def rebuild(
     become, and those that only the former rules gave are deleted. After a rollback the `Site` objects are out of date.
     """
     project, started, effect = sites[0].project, datetime.now(UTC), Effect()
-    names = list(dict.fromkeys(site.schema.name for site in sites if site.schema))
+    former_names = {site.schema.name: site.schema_name for site in sites if site.schema}
     for site in sites:
         reconcile(site)  # a mistake in an edited recipe must stop us before anything else is done
     with suppress(_Undone):
         with _without_recipe_files(project), project.database.one_transaction() as connection:
-            before = {name: _fingerprints(connection, name) for name in names}
+            before = {name: _fingerprints(connection, name, former) for name, former in former_names.items()}
             change(connection)
             with CrashJournal(project.folder) as journal:
                 for site in sites:
                     run_to_end(refresh(site, journal, progress))
-            for tables in filter(None, (stored_tables(connection, name) for name in names)):
+            for tables in filter(None, (stored_tables(connection, name) for name in former_names)):
                 if not site_has_changed:
                     keep_identities(connection, tables, before[tables.schema.name])
                     tables.delete_gone(connection, since=started)
@@ -66,11 +67,13 @@ def rebuild(
     return effect
 
 
-def _fingerprints(connection: Connection, schema_name: str) -> dict[str, Fingerprints]:
-    tables = stored_tables(connection, schema_name)
+def _fingerprints(connection: Connection, name: str, former_name: str | None) -> dict[str, Fingerprints]:
+    """By table, with the main one under the name that it is to have."""
+    tables = stored_tables(connection, name) or stored_tables(connection, former_name or name)
     if tables is None or missing_from(connection, tables):
         return {}
-    return {name: fingerprints_of(connection, table) for name, table in tables.tables.items()}
+    names = {tables.root.table.name: sql_name(name)}
+    return {names.get(each.name, each.name): fingerprints_of(connection, each) for each in tables.tables.values()}
 
 
 def _tell_damage(connection: Connection, site: Site) -> None:

@@ -1,6 +1,6 @@
 """Adds sites to a project, or changes them. A mistake is found before any request, and before it is saved."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -77,17 +77,31 @@ def _check(site: Site, learn_only: bool) -> None:
 
 
 def add_site(project: Project, url: str, schema_id: str | None, settings: Settings) -> SiteEntry:
-    url = start_url(url)
-    for entry in project.file.sites():
-        if url_key(entry.url) == url_key(url):
-            raise InputError(f"The project has this address already, as the site {entry.name}.")
-    return _enrol(project, url, schema_id, settings, [])
+    return _enrol(project, _unused_url(project, url), schema_id, settings, [])
 
 
-def change_site(project: Project, name: str, schema_id: str | None, settings: Settings) -> SiteEntry:
-    """What is not given stays as it is."""
+def change_site(
+    project: Project,
+    name: str,
+    schema_id: str | None,
+    settings: Settings,
+    *,
+    url: str | None = None,
+    cleared: Collection[str] = (),
+) -> SiteEntry:
+    """What is not given stays as it is. The `cleared` settings follow the project's again."""
     [entry] = entries_named(project, [name])
-    return _enrol(project, entry.url, schema_id, settings, [entry])
+    url = entry.url if url is None else _unused_url(project, url, but_for=name)
+    project.file.amend(name, url, cleared)
+    return _enrol(project, url, schema_id, settings, entries_named(project, [name]))
+
+
+def _unused_url(project: Project, typed: str, but_for: str | None = None) -> str:
+    url = start_url(typed)
+    for entry in project.file.sites():
+        if url_key(entry.url) == url_key(url) and entry.name != but_for:
+            raise InputError(f"The project has this address already, as the site {entry.name}.")
+    return url
 
 
 def _enrol(project: Project, url: str, schema_id: str | None, settings: Settings, former: list[SiteEntry]) -> SiteEntry:

@@ -1,7 +1,7 @@
 """gleanery.yaml: a project's sites, their schemas and their settings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
@@ -72,6 +72,12 @@ class ProjectFile:
             entry = self._sites[name]
             self._sites[name] = replace(entry, schema=schema or entry.schema, settings=given.over(entry.settings))
         return [self._in_full(self._sites[name]) for name in names]
+
+    def amend(self, name: str, url: str, cleared: Collection[str]) -> None:
+        """Give the site this address, and let it follow the general settings again for the cleared ones."""
+        entry = self._sites[name]
+        settings = Settings(**entry.settings.model_dump(exclude_unset=True, exclude=set(cleared)))
+        self._sites[name] = replace(entry, url=url, settings=settings)
 
     def remove(self, name: str) -> None:
         self._sites.pop(name, None)

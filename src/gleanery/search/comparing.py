@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Numeric, Text, and_, cast, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Numeric, Text, and_, cast, func, literal, null, select
 
 from gleanery.errors import InputError
 from gleanery.schema import Field
 from gleanery.search.analysis import is_unspaced, spelled_out, unmarked, words_of
 from gleanery.search.query import Filter
+from gleanery.search.typed_values import whole_value
 from gleanery.store.db.bulk import is_among
 from gleanery.store.records.cells import to_cells
-from gleanery.values import Format, json, parse
+from gleanery.values import json
 
 Columns = Sequence[ColumnElement[Any]]
 
@@ -22,7 +23,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 }  # fmt: skip
 TEXTS = ("text", "address", "email", "phone", "url", "image")
 _ISO_TEXTS = ("date", "time")
-_NO_CURRENCY = "XXX"  # ISO 4217's code for that; it keeps a language's own currency from being assumed
 _EXAMPLES = {
     "money": "80000 or $25",
     "date": "2024-03-07",
@@ -56,6 +56,26 @@ def condition_of(
     return passes
 
 
+def is_bare_amount(field: Field, wanted: Filter, languages: Sequence[str]) -> bool:
+    """Tell whether the filter has an amount of money with no currency. Zero is the same in all of them."""
+    value = whole_value(field, wanted.value, languages) if field.type == "money" else None
+    return bool(value and value["amount"] and not value["currency"])
+
+
+def currencies_in(connection: Connection, field: Field, columns: Columns, *where: ColumnElement[bool]) -> set[str]:
+    """Return the currencies of a money field's amounts, in the rows that meet the conditions."""
+    column = cast(columns[0], Text) if field.many else columns[1]
+    found = connection.scalars(select(column).where(column.is_not(None), *where).distinct())
+    if field.many:
+        return {item["currency"] for items in found for item in json.loads(items) if item.get("currency")}
+    return set(found)
+
+
+def sort_group_of(field: Field, columns: Columns) -> ColumnElement[Any]:
+    """Return what rows are sorted by first: amounts in one currency stay together, as nothing is converted."""
+    return columns[1] if field.type == "money" else cast(null(), Text)
+
+
 def sort_key_of(field: Field, columns: Columns) -> ColumnElement[Any]:
     return columns[1] if field.type == "duration" else columns[0]
 
@@ -63,12 +83,8 @@ def sort_key_of(field: Field, columns: Columns) -> ColumnElement[Any]:
 def _value_of(field: Field, wanted: Filter, languages: Sequence[str]) -> Any:
     if field.type == "boolean" and wanted.operator not in ":=":
         raise InputError(f'"{wanted.field}" is yes or no. Write {wanted.field}:yes.')
-    kind = "number" if field.type == "integer" else field.type
-    for language in (*languages, "en"):
-        if (value := parse(kind, wanted.value, Format(language, currency=_NO_CURRENCY))) is not None:
-            if isinstance(value, dict) and value.get("currency") == _NO_CURRENCY:
-                return value | {"currency": None}
-            return value
+    if (value := whole_value(field, wanted.value, languages)) is not None:
+        return value
     example = _EXAMPLES.get(field.type, "1998" if field.type == "year" else "25")
     raise InputError(f'"{wanted.field}" has the type {field.type}, and "{wanted.value}" is none. Try, say, {example}.')
 

@@ -36,7 +36,9 @@ def find(connection: Connection, text: str, limit: int = 10, offset: int = 0) ->
 class Search:
     def __init__(self, connection: Connection, index: Index, text: str) -> None:
         self._connection, self._catalogue = connection, index.catalogue
-        self._query = query = parse_query(text, lambda wanted: self._records.is_filter(wanted))
+        self._query = query = parse_query(
+            text, lambda wanted: self._records.is_filter(wanted), lambda wanted: self._records.is_one_value(wanted)
+        )
         if not query.groups and query.sort is None:
             raise InputError("The query has nothing to search for. Give a word, a number or a filter.")
         conditions = [condition for group in query.groups for condition in group]
@@ -100,12 +102,16 @@ class Search:
     def _is_needless(self, words: Words, language: str) -> bool:
         return _is_stop_word(words, language) and not all(_is_stop_word(other, language) for other in self._sought)
 
+    @cached_property
+    def _on_its_sites(self) -> Mask:
+        groups = [group for group in self._query.groups if all(isinstance(c.subject, OnSite) for c in group)]
+        masks = (reduce(np.logical_or, map(self._meeting, group)) for group in groups)
+        return reduce(np.logical_and, masks, self._catalogue.everything)
+
     def _meeting(self, condition: Condition) -> Mask:
         subject = condition.subject
         if isinstance(subject, Filter):
-            return self._catalogue.mask_of(
-                self._records.passing([[condition]], None, self._catalogue.everything).documents
-            )
+            return self._catalogue.mask_of(self._records.passing([[condition]], None, self._on_its_sites).documents)
         mask = self._on_site(subject) if isinstance(subject, OnSite) else self._matches[subject].documents
         return ~mask if condition.is_negated else mask
 

@@ -10,6 +10,8 @@ from gleanery.search.analysis import normalised, words_of
 from gleanery.search.language import stop_words
 
 _MAX_WORDS = 200
+_MAX_WORDS_OF_A_VALUE = 4
+_FURTHER_WORD = re.compile(r'\s+(?!OR\b|AND\b|-)[^\s"<>=:]+(?!\S)')
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»「」", '"'))
 _NEXT = re.compile(r"\s*(?P<minus>-(?![-\s]))?(?=\S)")
 _NAMED = re.compile(
@@ -61,10 +63,12 @@ class Query:
         return tuple(dict.fromkeys(name.removeprefix("-").casefold() for name in (*named, self.sort) if name))
 
 
-def parse_query(text: str, is_filter: Callable[[Filter], bool]) -> Query:
-    """`is_filter` tells `price:5` from `Note:this`, which is text."""
+def parse_query(
+    text: str, is_filter: Callable[[Filter], bool], is_one_value: Callable[[Filter], bool] = lambda wanted: False
+) -> Query:
+    """`is_filter` tells `price:5` from `Note:this`, which is text; `is_one_value` tells `2 tỷ` from `2 lamps`."""
     query, pieces = Query(), list[list[tuple[Condition, str]]]()
-    items = list(_items(unicodedata.normalize("NFKC", text).translate(_QUOTES), is_filter, query))
+    items = list(_items(unicodedata.normalize("NFKC", text).translate(_QUOTES), is_filter, is_one_value, query))
     is_joined = False
     for number, (condition, written) in enumerate(items):
         if written == "OR" and not condition.is_negated and len(items) > 1:
@@ -89,7 +93,9 @@ def parse_query(text: str, is_filter: Callable[[Filter], bool]) -> Query:
     return query
 
 
-def _items(text: str, is_filter: Callable[[Filter], bool], query: Query) -> Iterator[tuple[Condition, str]]:
+def _items(
+    text: str, is_filter: Callable[[Filter], bool], is_one_value: Callable[[Filter], bool], query: Query
+) -> Iterator[tuple[Condition, str]]:
     """Each condition with the text that it was written as, unless that was quoted."""
     at = 0
     while start := _NEXT.match(text, at):
@@ -104,6 +110,8 @@ def _items(text: str, is_filter: Callable[[Filter], bool], query: Query) -> Iter
                 yield Condition(OnSite(value), is_negated), ""
                 continue
             if is_filter(wanted := Filter(name, operator, value)):
+                if named["bare"]:
+                    wanted, at = _with_whole_value(wanted, text, at, is_one_value)
                 yield Condition(wanted, is_negated), ""
                 continue
         found = _TEXT.match(text, start.end())
@@ -112,6 +120,17 @@ def _items(text: str, is_filter: Callable[[Filter], bool], query: Query) -> Iter
         written = bare or found["quoted"]
         if words := tuple(words_of(written)):
             yield Condition(Words(words, bool(found["star"]) or written.endswith("*"), not bare), is_negated), bare
+
+
+def _with_whole_value(wanted: Filter, text: str, at: int, is_one_value: Callable[[Filter], bool]) -> tuple[Filter, int]:
+    """Take in as many of the words from `at` on as belong to the filter's value; return it, and where it ends."""
+    ends = [at]
+    while len(ends) <= _MAX_WORDS_OF_A_VALUE and (word := _FURTHER_WORD.match(text, ends[-1])):
+        ends.append(word.end())
+    for end in reversed(ends[1:]):
+        if is_one_value(longer := replace(wanted, value=wanted.value + text[at:end])):
+            return longer, end
+    return wanted, at
 
 
 def _taken_apart(whole: Words, written: str) -> list[Words]:

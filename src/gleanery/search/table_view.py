@@ -14,16 +14,19 @@ from gleanery.errors import InputError, likely_fix
 from gleanery.schema import Field
 from gleanery.schema.layout import Place
 from gleanery.search.catalogue import catalogue_of
-from gleanery.search.comparing import TEXTS, condition_of, sort_key_of
+from gleanery.search.comparing import TEXTS, condition_of, currencies_in, is_bare_amount, sort_group_of, sort_key_of
 from gleanery.search.filters import for_the_root
 from gleanery.search.query import Filter
 from gleanery.search.substrings import contains
+from gleanery.search.typed_values import check_one_currency, whole_value
 from gleanery.store.records import RecordTables
 from gleanery.store.records.cells import storable
+from gleanery.store.records.sql_tables import RecordTable
 
 _FILTER = re.compile(r"(?P<minus>-?)(?P<field>[^<>=:]+?)\s*(?P<operator>[<>]=?|[=:])\s*(?P<value>\S.*)", re.DOTALL)
 _ADDED = ("_site", "_page", "_first_seen", "_last_seen")
 _OF_A_JSON_LIST = ('["', '", "', '"]')
+_AMOUNTS = ("money", "area", "number", "integer")
 _SORTED_CHARACTERS = 100
 _MAX_WORDS = 12
 
@@ -45,9 +48,11 @@ class TableView:
         self.tables, self.place = tables, place
         self.reader = tables.reader(connection, view.site)
         self._connection, self._table = connection, tables.tables[place.table.name]
+        self._languages = catalogue_of(connection).languages
         self._fields = dict(self._plain_fields())
         conditions = [*map(self._filter, view.filters), *map(self._word, _words_in(view.words))]
-        keys = [self._sort_key(view.sort.removeprefix("-")).label("key")] if view.sort else []
+        sort_keys = self._sort_keys(view.sort.removeprefix("-")) if view.sort else []
+        keys = [key.label(f"key{number}") for number, key in enumerate(sort_keys)]
         # Only ids and keys are sorted, and the count comes from the same pass over the table.
         matching = self.reader.ids(place).where(*conditions)
         if view.one_per_group and "_group" in (columns := self._table.sql.c):
@@ -56,9 +61,9 @@ class TableView:
             firsts = firsts.where(columns["_group"].is_not(None)).correlate(None)
             matching = matching.where(columns["_group"].is_(None) | columns["_id"].in_(firsts))
         self._matching = matching.add_columns(*keys).cte("gleanery_matching")
-        id, *key = self._matching.c
-        order = [(each.desc() if (view.sort or "").startswith("-") else each).nulls_last() for each in key]
-        self._sorted = select(id).order_by(*order, id)
+        id, *order = self._matching.c
+        last = [key.desc() if (view.sort or "").startswith("-") else key for key in order[-1:]]
+        self._sorted = select(id).order_by(*(key.nulls_last() for key in (*order[:-1], *last)), id)
 
     def ids(self) -> Sequence[int]:
         return self._connection.scalars(self._sorted).all()
@@ -85,8 +90,11 @@ class TableView:
             raise InputError(f'"{self._table.name}" has no field "{path}". {likely_fix(path, self._fields)}')
         return self._fields[path]
 
+    def _table_of(self, place: Place, field: Field) -> RecordTable:
+        return self.tables.tables[(place.link if field.on_link and place.link else place.table).name]
+
     def _columns(self, place: Place, field: Field) -> list[ColumnElement[Any]]:
-        table = self.tables.tables[(place.link if field.on_link and place.link else place.table).name]
+        table = self._table_of(place, field)
         return [table.sql.c[column] for column in table.field_columns[field.name]]
 
     def _for_the_table(self, place: Place, field: Field, passes: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -109,7 +117,15 @@ class TableView:
             texts = [func.coalesce(self._text(*each), "", type_=Text).concat("\n") for each in fields]
             joined = reduce(operator.add, texts)
             found.append(self._for_the_table(*fields[0], contains(joined, word)))
-        return or_(false(), *found)
+        return or_(false(), *found, *self._amounts_written_as(word))
+
+    def _amounts_written_as(self, word: str) -> Iterator[ColumnElement[bool]]:
+        """A number is stored as bare digits, and shown with its sign and separators: ¥59,000."""
+        for place, field in () if word.isdecimal() else self._fields.values():
+            if field.type in _AMOUNTS and whole_value(field, word, self._languages) is not None:
+                wanted, columns = Filter(field.name, "=", word), self._columns(place, field)
+                passes = condition_of(self._connection, field, columns, wanted, self._languages)
+                yield self._for_the_table(place, field, passes)
 
     def _filter(self, text: str) -> ColumnElement[bool]:
         if not (parts := _FILTER.fullmatch(storable(text).strip())):
@@ -122,18 +138,23 @@ class TableView:
         elif wanted.operator == ":" and field.type in TEXTS and not field.choices:
             passes = contains(self._text(place, field), wanted.value)
         else:
-            passes = condition_of(self._connection, field, columns, wanted, catalogue_of(self._connection).languages)
+            if is_bare_amount(field, wanted, self._languages):
+                is_shown = self.reader.current_rows(self._table_of(place, field))
+                check_one_currency(wanted, currencies_in(self._connection, field, columns, is_shown))
+            passes = condition_of(self._connection, field, columns, wanted, self._languages)
         passes = self._for_the_table(place, field, passes)
         return ~func.coalesce(passes, false()) if parts["minus"] else passes
 
-    def _sort_key(self, path: str) -> ColumnElement[Any]:
+    def _sort_keys(self, path: str) -> list[ColumnElement[Any]]:
         if path in _ADDED:
-            return self._table.sql.c[path]
+            return [self._table.sql.c[path]]
         place, field = self._field(path)
         if place is not self.place or field.many:
             raise InputError(f'"{path}" is a list or a part of a nested record. Sort by a plain field.')
-        key = sort_key_of(field, self._columns(place, field))
-        return func.lower(func.substr(key, 1, _SORTED_CHARACTERS)) if field.type in TEXTS else key
+        columns = self._columns(place, field)
+        if field.type in TEXTS:
+            return [func.lower(func.substr(columns[0], 1, _SORTED_CHARACTERS))]
+        return [sort_group_of(field, columns), sort_key_of(field, columns)]
 
 
 def _words_in(text: str) -> list[str]:

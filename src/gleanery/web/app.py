@@ -12,6 +12,7 @@ from gleanery.web import annotator
 from gleanery.web.api import cluster, health, jobs, project, recipes, schemas, search, sites, tables
 from gleanery.web.guards import API, Guard
 from gleanery.web.problems import RESPONSES, explain_errors
+from gleanery.web.sessions import Sessions
 from gleanery.web.workspace import Workspace
 
 _STATIC = Path(__file__).parent / "static"
@@ -27,9 +28,9 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.workspace, app.state.token = workspace, token
+    app.state.workspace, app.state.token, app.state.sessions = workspace, token, Sessions(token or "")
     explain_errors(app)
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(Guard, token=token, sessions=app.state.sessions)
     for part in _PARTS:
         app.include_router(part.router, prefix=API, responses=RESPONSES)
 

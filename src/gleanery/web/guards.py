@@ -1,6 +1,5 @@
 """Who may ask, and what a browser may do with the answer."""
 
-import hashlib
 import hmac
 import ipaddress
 import re
@@ -11,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gleanery.web.problems import problem
+from gleanery.web.sessions import Sessions
 
 API = "/api/v1"
 
@@ -36,17 +36,11 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def session_cookie(token: str) -> tuple[str, str]:
-    """Its name and value. Cookies ignore ports, so the name keeps two apps on one machine apart."""
-    digest = hmac.new(token.encode(), b"gleanery session", hashlib.sha512).hexdigest()
-    return f"gleanery_{digest[:8]}", digest[8:72]
-
-
 class Guard:
     """With no token, only this machine's own names are answered: a stranger's name may have been pointed here."""
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, token: str | None, sessions: Sessions) -> None:
+        self._app, self._token, self._sessions = app, token, sessions
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -71,15 +65,14 @@ class Guard:
         if path != "/" and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             return problem("forbidden", "The request comes from another site's page.")
         is_public = path == "/" or path.startswith("/static/")
-        if self._token and not is_public and not _knows(request, self._token):
+        if self._token and not is_public and not _knows(request, self._token, self._sessions):
             message = "This server needs its token, as the header `Authorization: Bearer TOKEN`."
             return problem("unauthorized", message, headers={"WWW-Authenticate": "Bearer"})
         return None
 
 
-def _knows(request: HTTPConnection, token: str) -> bool:
+def _knows(request: HTTPConnection, token: str, sessions: Sessions) -> bool:
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    name, value = session_cookie(token)
     if scheme.lower() == "bearer":
         return hmac.compare_digest(given.strip().encode(), token.encode())
-    return hmac.compare_digest(request.cookies.get(name, "").encode(), value.encode())
+    return sessions.has(request.cookies)

@@ -5,13 +5,16 @@ from functools import partial
 
 from gleanery.api import recipes
 from gleanery.api.background.manager import Task
+from gleanery.api.change_schema import SchemaChange, change_schema
 from gleanery.api.harvest import harvest as run_harvest
 from gleanery.api.reextract import reextract
 from gleanery.api.suggest import suggest_schema
 from gleanery.crawl import start_url
 from gleanery.errors import InputError
 from gleanery.project.project import Project
+from gleanery.project.schema_files import losses_in, schema_files
 from gleanery.project.site import entries_named, site_named
+from gleanery.schema import Schema
 
 
 def harvest(
@@ -26,13 +29,24 @@ def harvest(
 def reextraction(project: Project, db: str | None, *, allow_loss: bool) -> Task:
     if not (names := [entry.name for entry in project.file.sites() if entry.schema]):
         raise InputError("No site of the project has a schema, so there is nothing to extract.")
-    return Task("reextract", names, partial(reextract, project.folder, db=db, confirm=partial(_answer, allow_loss)))
+    agreed = _losses_of_one_schema(project) if allow_loss else []
+    return Task("reextract", names, partial(reextract, project.folder, db=db, confirm=partial(_are_among, agreed)))
 
 
-def restoration(project: Project, db: str | None, site: str, version: int) -> Task:
+def schema_change(
+    project: Project, db: str | None, schema_id: str, text: str | None, renames: dict[str, str], losses: list[str]
+) -> Task:
+    names = [site.name for site in SchemaChange(project, schema_id, text, renames).sites]
+    work = partial(change_schema, project.folder, schema_id, text=text, renames=renames, agreed_losses=losses, db=db)
+    return Task("reextract", names, work)
+
+
+def restoration(project: Project, db: str | None, site: str, version: int, losses: list[str]) -> Task:
     with project.database.reading() as connection:
         recipes.version_of(connection, site_named(project, site), version)
-    return Task("restore", [site], partial(recipes.restore_recipe, project.folder, site=site, version=version, db=db))
+    confirm = partial(_are_among, losses)
+    work = partial(recipes.restore_recipe, project.folder, site=site, version=version, db=db, confirm=confirm)
+    return Task("restore", [site], work)
 
 
 def acceptance(project: Project, db: str | None, site: str) -> Task:
@@ -44,5 +58,14 @@ def draft(url: str, delay: float, max_pages: int) -> Task:
     return Task("draft", [], partial(suggest_schema, [start_url(url)], delay=delay, max_pages=max_pages))
 
 
-def _answer(agrees: bool, _losses: list[str]) -> bool:
-    return agrees
+def _losses_of_one_schema(project: Project) -> list[str]:
+    """A yes that names no schema can stand for only one."""
+    schemas = {file.id: file.loaded for file in schema_files(project).values() if file.sites}
+    losses = {id: losses_in(project, schema) for id, schema in schemas.items() if isinstance(schema, Schema)}
+    if len(losing := [id for id in losses if losses[id]]) > 1:
+        raise InputError(f"{' and '.join(losing)} would each lose stored data. Apply them one at a time.")
+    return losses[losing[0]] if losing else []
+
+
+def _are_among(agreed: list[str], losses: list[str]) -> bool:
+    return set(losses) <= set(agreed)

@@ -1,6 +1,6 @@
 """A target page's main content, by the XPaths that were distilled from its template."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from gleanery.page import Page
@@ -9,9 +9,14 @@ from gleanery.page.content import distil_content, main_content, text_at
 PAGES_OF_A_TEMPLATE = 12
 
 
-def main_text_of(page: Page, xpaths: Iterable[str], model: Path | None = None) -> str:
+def main_text_of(
+    page: Page,
+    xpaths: Iterable[str],
+    model: Path | None = None,
+    other_record: Callable[[str], str | None] | None = None,
+) -> str:
     """By the first XPath that finds any, or else by the model for a single page."""
-    found = (text_at(page, xpath) for xpath in xpaths)
+    found = (text_at(page, xpath, other_record) for xpath in xpaths)
     return next(filter(None, found), "") or main_content(page, model).text
 
 

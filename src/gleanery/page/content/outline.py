@@ -42,6 +42,20 @@ class Outline:
         return {owner: squeeze(" ".join(lines)) for owner, lines in pieces.items()}
 
 
+def starts_a_word(inline: Element) -> bool:
+    """Tell whether it touches an element before it, as a value touches its label when only a style parts them.
+
+    A single letter in an element of its own, such as a drop cap, is part of a word.
+    """
+    before = inline.previous_sibling
+    if type(before) is not Element or inline.tag in ("sup", "sub", "ruby") or before.tag == "ruby":
+        return False
+    left, right = before.text, inline.text
+    return (
+        left[-1:].isalnum() and right[:1].isalnum() and all(len(text) > 1 or text.isdecimal() for text in (left, right))
+    )
+
+
 def outline_of(root: Element) -> Outline:
     """One flat loop, because this runs for every node of every page."""
     outline = Outline([root], [0], [1], [0])
@@ -66,6 +80,8 @@ def outline_of(root: Element) -> Outline:
                     lines.append(line)
                     owners.append(box)
                     line = ""
+                elif line[-1:].isalnum() and starts_a_word(node):
+                    line += " "
                 if kind != _BREAK and (inner := node.children):
                     stack.append((children, kind, len(lines)))
                     children = iter(inner)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from pathlib import Path
 
@@ -11,11 +11,14 @@ import numpy as np
 from gleanery.errors import InputError
 from gleanery.page.content.blocks import Blocks, Choice, blocks_of
 from gleanery.page.content.choosing import choose
+from gleanery.page.content.outline import starts_a_word
+from gleanery.page.content.teasers import teasers_in
 from gleanery.page.page import Page
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
-from gleanery.page.tree import Element
+from gleanery.page.tree import Element, Text
 
 _INLINE = ", ".join(INLINE_TAGS)
+_INLINE_AFTER_INLINE = f":is({_INLINE}) + :is({_INLINE})"
 _UNSEEN = ", ".join((*UNSEEN_TAGS, "video", "audio"))
 _BOILERPLATE = ":is(nav, footer):not(:has(h1, main, article))"  # one that was never closed holds the rest of the page
 _MAX_PAGES = 30
@@ -31,12 +34,20 @@ _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 _STABLE_NAME = re.compile("[A-Za-z][a-z]++(?:[_-]++[A-Za-z][a-z]*+|[A-Z][a-z]{2,}+)*+")
 
 
-def text_at(page: Page, xpath: str) -> str:
-    """The text in what the XPath selects, with a line for each block, less any `<nav>` and `<footer>`."""
+def text_at(page: Page, xpath: str, other_record: Callable[[str], str | None] | None = None) -> str:
+    """The text in what the XPath selects, with a line for each block, less any `<nav>` and `<footer>`.
+
+    With `other_record`, as `teasers_in` takes it, the cards that show other records are left out too.
+    """
     lines: list[str] = []
     for element in _outermost_at(page, xpath):
-        bare = copy(element).remove(_UNSEEN).strip_tags(_INLINE)
-        bare.normalize()
+        bare = copy(element).remove(_UNSEEN)
+        for teaser in teasers_in(bare, other_record) if other_record else ():
+            teaser.decompose()
+        for inline in bare.select(_INLINE_AFTER_INLINE):
+            if starts_a_word(inline):
+                inline.insert_before(Text(" "))
+        bare.strip_tags(_INLINE).normalize()
         lines += bare.remove(_BOILERPLATE).stripped_strings
     return squeeze("\0".join(lines)).replace("\0", "\n")
 

@@ -5,11 +5,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gleanery.explore import main_text_of, may_be_empty
+from gleanery.explore.urls.classifier import UrlClassifier
+from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
 from gleanery.page.links import Link, links_of
+from gleanery.page.urls import host_of
 from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
+from gleanery.recipe.pages import PagePatterns
 from gleanery.store.compression import compressed, decompressed
 
 Parts = dict[str, Any]
@@ -35,6 +39,7 @@ class PageReader:
     def __init__(self, recipe: Recipe | None, model: Path | None) -> None:
         self.recipe, self.model = recipe, model
         self.extractor = Extractor(recipe) if recipe else None
+        self.urls = UrlClassifier(recipe.pages if recipe else PagePatterns())
 
     def parts_of(self, errand: ReadTask) -> Parts:
         """None of them for a page that can't be read: its error is raised again where the part is asked for."""
@@ -86,7 +91,15 @@ class PageReading:
     def target_text(self) -> str:
         """The main text, if this is a target."""
         recipe = self._reader.recipe
-        return main_text_of(self.page, recipe.pages.main_content, self._reader.model) if recipe else self.other_text
+        if not recipe:
+            return self.other_text
+        other_record = None if recipe.is_list else self._other_record
+        return main_text_of(self.page, recipe.pages.main_content, self._reader.model, other_record)
+
+    def _other_record(self, link: str) -> str | None:
+        url = (self.page.absolute(link) or "").partition("#")[0]
+        is_other = url != self.page.url and host_of(url) == host_of(self.page.url or "")
+        return url if is_other and self._reader.urls.is_target(parse_url(url)) else None
 
     @cached_property
     def other_text(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from sqlalchemy import Connection
 
-from gleanery.store.rebuild.fingerprints import Fingerprints, fingerprints_of
+from gleanery.store.rebuild.fingerprints import Fingerprints, fingerprints_of, same_fields
 from gleanery.store.records.record_tables import RecordTables
 
 
@@ -41,8 +41,9 @@ class Effect:
             self.others.append(f'"{name}" has {len(new.ids):,} {noun} instead of {len(old.ids):,}')
         if replaced := min(lost, gained):
             self.others.append(f'"{name}" has other {noun} in place of {replaced:,}')
+        former_names = same_fields(old, new)
         for field_name, hashes in new.values.items():
-            former = old.values.get(field_name, np.zeros_like(old.ids))
+            former = old.values.get(former_names.get(field_name, field_name), np.zeros_like(old.ids))
             self.values_before += int(np.count_nonzero(former))
             self.values_lost += max(0, int(np.count_nonzero(former) - np.count_nonzero(hashes)))
             a, b = former[was], hashes[now]

@@ -52,3 +52,16 @@ def fingerprints_of(connection: Connection, table: RecordTable, site: str | None
         np.array(ids), np.array(first_seen), np.array(pages), np.array(owners),
         {name: np.array(hashes) for name, hashes in values.items()},
     )  # fmt: skip
+
+
+def same_fields(old: Fingerprints, new: Fingerprints) -> dict[str, str]:
+    """Map each field that holds mostly the same values as before to its former name."""
+    found = {}
+    for former, hashes in old.values.items():
+        if not len(stated := np.unique(hashes[hashes != 0])):
+            continue
+        names = [former] if former in new.values else [name for name in new.values if name not in old.values]
+        shares = {name: float(np.isin(stated, new.values[name]).mean()) for name in names if name not in found}
+        if shares and shares[best := max(shares, key=shares.__getitem__)] > 0.5:
+            found[best] = former
+    return found

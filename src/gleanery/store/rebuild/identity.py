@@ -13,7 +13,7 @@ import numpy as np
 from sqlalchemy import Connection, bindparam, select, update
 
 from gleanery.store.db.bulk import by_index, compact_json, delete_rows, insert_rows, is_among, stamp, update_rows
-from gleanery.store.rebuild.fingerprints import Fingerprints, Numbers, fingerprints_of
+from gleanery.store.rebuild.fingerprints import Fingerprints, Numbers, fingerprints_of, same_fields
 from gleanery.store.records import provenance
 from gleanery.store.records.record_tables import RecordTables
 from gleanery.store.records.sql_tables import RecordTable
@@ -46,7 +46,7 @@ def _successors(old: Fingerprints, new: Fingerprints, *, has_owners: bool) -> di
     """By place in `new`, the place in `old` of the same record."""
     if not len(old.ids) or not len(new.ids):
         return {}
-    values = _same_columns(old, new)
+    values = [(old.values[former], new.values[name]) for name, former in same_fields(old, new).items()]
     place = (old.owners, new.owners) if has_owners else (old.pages, new.pages)
     found: dict[int, int] = {}
     if values:
@@ -55,19 +55,6 @@ def _successors(old: Fingerprints, new: Fingerprints, *, has_owners: bool) -> di
         _pair(found, values, is_unique=True)
     _pair(found, [place], is_unique=True)
     return found
-
-
-def _same_columns(old: Fingerprints, new: Fingerprints) -> list[tuple[Numbers, Numbers]]:
-    """Pair the fields that hold mostly the same values as before, whatever they are named now."""
-    pairs = []
-    for name, hashes in old.values.items():
-        if not len(stated := np.unique(hashes[hashes != 0])):
-            continue
-        names = [name] if name in new.values else [other for other in new.values if other not in old.values]
-        shares = {other: float(np.isin(stated, new.values[other]).mean()) for other in names}
-        if shares and shares[best := max(shares, key=shares.__getitem__)] > 0.5:
-            pairs.append((hashes, new.values[best]))
-    return pairs
 
 
 def _pair(found: dict[int, int], columns: Sequence[tuple[Numbers, Numbers]], *, is_unique: bool) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from gleanery.errors import InputError
 from gleanery.schema import Field, Schema, schema_from_data, schema_to_data
-from gleanery.schema.layout import PAGE, SITE
+from gleanery.schema.layout import PAGE, SITE, sql_name
 from gleanery.store.db.bulk import compact_json, update_rows
 from gleanery.store.records import ddl, provenance
 from gleanery.store.records.record_tables import RecordTables
@@ -202,28 +202,12 @@ def _rekeyed(json_object: str, names: Mapping[str, str | None]) -> str:
     )
 
 
-def rename_fields(connection: Connection, renamed: Schema, new_names: Mapping[str, str]) -> None:
-    """`renamed` is the stored schema but for the names of values that are neither followed nor in a key.
-
-    `new_names` is by each one's former dotted path. Followed pages must be read again afterwards.
-    """
-    old, new = stored_tables(connection, renamed.name), RecordTables(renamed)
-    assert old
-    quote = connection.dialect.identifier_preparer.quote_identifier
+def drop_schema(connection: Connection, tables: RecordTables, successor: str) -> None:
+    """Drop a schema's tables and all that pages said about them. The successor's main table goes on with the ids."""
+    name, entries = tables.schema.name, provenance.record_tables
     with ddl.changing_tables(connection):
-        for place in old.root.walk():
-            for name, field in place.fields.items():
-                if new_name := new_names.get(place.path_of(name)):
-                    table = old.tables[(place.link if field.on_link and place.link else place.table).name]
-                    columns = table.field_columns[name], new.tables[table.name].field_columns[new_name]
-                    for before, after in zip(*columns, strict=True):
-                        statement = f"ALTER TABLE {quote(table.name)} RENAME COLUMN {quote(before)} TO {quote(after)}"
-                        connection.exec_driver_sql(statement)
-                    rekey_said(connection, table, {name: new_name})
-    connection.execute(
-        update(provenance.schemas).filter_by(name=renamed.name).values(definition=definition_of(renamed))
-    )
-    followed = update(provenance.sources).where(
-        provenance.sources.c.schema_name == renamed.name, provenance.sources.c.path != ""
-    )
-    connection.execute(followed.values(record=None))
+        _drop(connection, list(tables.tables.values()))
+    connection.execute(delete(provenance.sources).filter_by(schema_name=name))
+    connection.execute(delete(provenance.schemas).filter_by(name=name))
+    if connection.scalar(select(entries.c.id).filter_by(name=sql_name(successor))) is None:
+        connection.execute(update(entries).filter_by(name=tables.root.table.name).values(name=sql_name(successor)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic_core import from_json
-from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, func, select, true
 
 from gleanery.schema import Schema
 from gleanery.schema.layout import Place
@@ -62,6 +62,11 @@ class Reader:
         table = self._tables[place.table.name]
         query = select(table.sql.c["_id"])
         return self._only_records(query) if place is self._root else self._current(table, query)
+
+    def current_rows(self, table: RecordTable) -> ColumnElement[bool]:
+        """Return the condition that the table's rows must meet to be read."""
+        condition = self._current(table, select(table.sql.c["_id"])).whereclause
+        return true() if condition is None else condition
 
     def records_at(self, place: Place, ids: Sequence[int]) -> Iterator[StoredRecord]:
         """In the order given."""

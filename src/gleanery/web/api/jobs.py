@@ -6,9 +6,10 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from gleanery.api.background import manager, tasks
+from gleanery.api.change_schema import SchemaChange
 from gleanery.pipeline.runtime.progress import Stage
-from gleanery.web.api.schemas import SchemaContent, content_of
-from gleanery.web.api.shapes import Answer, Body
+from gleanery.web.api.schemas import SchemaContent, SchemaSource, content_of
+from gleanery.web.api.shapes import Answer, Body, Consent, Effect
 from gleanery.web.workspace import Served
 
 router = APIRouter(tags=["jobs"])
@@ -51,7 +52,18 @@ class NewHarvest(Body):
 
 class NewReextraction(Body):
     allow_loss: bool = False
-    """Go ahead although a schema has `losses`."""
+    """Go ahead although one schema has `losses`."""
+
+
+class SchemaEdit(Consent):
+    source: SchemaSource | None = None
+    """By default the file stays as it is, and only the records change."""
+    renames: dict[str, str] = Field(default_factory=dict)
+    """The new names of the record's own fields, by their former ones."""
+
+    @property
+    def text(self) -> str | None:
+        return self.source.as_text() if self.source else None
 
 
 class NewDraft(Body):
@@ -73,6 +85,21 @@ def start_reextraction(new: NewReextraction, workspace: Served) -> Job:
     """Takes in edited schemas and recipes, and reads every stored page again. It makes no request."""
     with workspace.reading() as project:
         work = tasks.reextraction(project, workspace.db, allow_loss=new.allow_loss)
+    return job_of(workspace.jobs.start(work))
+
+
+@router.post("/schemas/{schema_id}/preview")
+def preview_schema(schema_id: str, edit: SchemaEdit, workspace: Served) -> Effect:
+    """Reads the stored pages with the edited schema, and stores nothing."""
+    with workspace.writing() as project:
+        return Effect.model_validate(SchemaChange(project, schema_id, edit.text, edit.renames).run(lambda _: False))
+
+
+@router.post("/schemas/{schema_id}/apply", status_code=202)
+def apply_schema(schema_id: str, edit: SchemaEdit, workspace: Served) -> Job:
+    """Changes the schema's file and its sites' records, both or neither."""
+    with workspace.reading() as project:
+        work = tasks.schema_change(project, workspace.db, schema_id, edit.text, edit.renames, edit.losses)
     return job_of(workspace.jobs.start(work))
 
 

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Request, Response
 
 from gleanery.project.project import is_busy
 from gleanery.web.api.shapes import Answer
-from gleanery.web.guards import session_cookie
 from gleanery.web.workspace import Served
 
 router = APIRouter(tags=["project"])
@@ -40,12 +39,15 @@ def get_project(workspace: Served, request: Request) -> Project:
 @router.post("/session", status_code=204)
 def sign_in(request: Request, response: Response) -> None:
     """Exchanges the token for a cookie, which a browser also sends for frames and images."""
-    if token := request.app.state.token:
+    if request.app.state.token:
+        sessions = request.app.state.sessions
         is_secure = request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(*session_cookie(token), httponly=True, samesite="strict", secure=is_secure)
+        response.set_cookie(sessions.cookie_name, sessions.begin(), httponly=True, samesite="strict", secure=is_secure)
 
 
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response) -> None:
-    if token := request.app.state.token:
-        response.delete_cookie(session_cookie(token)[0], httponly=True, samesite="strict")
+    """The cookie is worth nothing afterwards, also to whoever has a copy of it."""
+    if request.app.state.token:
+        request.app.state.sessions.end(request.cookies)
+        response.delete_cookie(request.app.state.sessions.cookie_name, httponly=True, samesite="strict")

@@ -9,7 +9,7 @@ from gleanery.api.background import tasks
 from gleanery.project.site import site_named
 from gleanery.store.recipes import Origin, versions_after
 from gleanery.web.api.jobs import Job, job_of
-from gleanery.web.api.shapes import Answer
+from gleanery.web.api.shapes import Answer, Consent, Effect
 from gleanery.web.workspace import Served
 
 router = APIRouter(prefix="/sites/{site}", tags=["recipes"])
@@ -21,8 +21,13 @@ class RecipeVersion(Answer):
     created_at: datetime
 
 
+class ListedVersion(RecipeVersion):
+    is_restorable: bool
+    """It is for the site's present schema."""
+
+
 class Recipes(Answer):
-    recipes: list[RecipeVersion]
+    recipes: list[ListedVersion]
 
 
 class Recipe(RecipeVersion):
@@ -38,7 +43,11 @@ class Recipe(RecipeVersion):
 def list_recipes(site: str, workspace: Served) -> Recipes:
     """The newest first. That one is in use."""
     with workspace.reading() as project, project.database.reading() as connection:
-        return Recipes.model_validate({"recipes": versions_after(connection, site_named(project, site).id, 0)[::-1]})
+        found = site_named(project, site)
+        versions = versions_after(connection, found.id, 0)[::-1]
+        return Recipes(
+            recipes=[ListedVersion(**vars(v), is_restorable=recipes.is_restorable(found, v)) for v in versions]
+        )
 
 
 @router.get("/recipes/{version}")
@@ -50,10 +59,23 @@ def get_recipe(site: str, version: int, workspace: Served) -> Recipe:
 
 
 @router.post("/recipes/{version}/restore", status_code=202)
-def restore_recipe(site: str, version: int, workspace: Served) -> Job:
+def restore_recipe(site: str, version: int, workspace: Served, consent: Consent | None = None) -> Job:
     """Makes a copy of that version the newest, and reads the stored pages with it. It makes no request."""
     with workspace.reading() as project:
-        return job_of(workspace.jobs.start(tasks.restoration(project, workspace.db, site, version)))
+        work = tasks.restoration(project, workspace.db, site, version, consent.losses if consent else [])
+    return job_of(workspace.jobs.start(work))
+
+
+@router.post("/recipes/{version}/restore/preview")
+def preview_restoring(site: str, version: int, workspace: Served) -> Effect:
+    with workspace.writing() as project:
+        return Effect.model_validate(recipes.try_restoring(site_named(project, site), version, lambda _: False))
+
+
+@router.post("/accept/preview")
+def preview_accepting(site: str, workspace: Served) -> Effect:
+    with workspace.writing() as project:
+        return Effect.model_validate(recipes.try_accepting(site_named(project, site), lambda _: False))
 
 
 @router.post("/accept", status_code=202)

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from gleanery.api.search import search_pages
+from gleanery.search.record_lines import record_lines
 from gleanery.web.api.shapes import Answer, Limit, Offset
 from gleanery.web.workspace import Served
 
@@ -20,6 +21,8 @@ class Hit(Answer):
     title_marks: list[tuple[int, int]]
     """The start and the end of each match, in Unicode code points."""
     snippet_marks: list[tuple[int, int]]
+    values: list[str]
+    """For each of its first records that pass: the fields that were filtered or sorted on, as a line of text."""
 
 
 class Hits(Answer):
@@ -35,4 +38,6 @@ def search(
     limit: Limit = 10,
 ) -> Hits:
     """The best first."""
-    return Hits.model_validate(search_pages(q, project=workspace.folder, db=workspace.db, limit=limit, offset=offset))
+    found = search_pages(q, project=workspace.folder, db=workspace.db, limit=limit, offset=offset)
+    hits = [vars(hit) | {"values": list(record_lines(hit, found.fields))} for hit in found]
+    return Hits.model_validate({"total": found.total, "hits": hits})

@@ -51,3 +51,15 @@ def _is_storable(value: Any) -> bool:
     if isinstance(value, dict | list):
         return all(map(_is_storable, [*value, *value.values()] if isinstance(value, dict) else value))
     return not isinstance(value, str) or storable(value) == value
+
+
+class Effect(Answer):
+    """What a change would do to the stored records, in sentences."""
+
+    losses: list[str]
+    others: list[str]
+
+
+class Consent(Body):
+    losses: list[str] = []
+    """Those of the preview that are agreed to."""

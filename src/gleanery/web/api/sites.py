@@ -23,8 +23,9 @@ _Texts = tuple[Annotated[str, Field(min_length=1)], ...]
 class SiteSettings(Body):
     """As in gleanery.yaml. Those that name a file, a program or a secret can be set only there."""
 
-    delay: float = Field(default=_DEFAULT.delay, ge=0)
-    concurrency: int = Field(default=_DEFAULT.concurrency, gt=0)
+    delay: float | None = Field(default=_DEFAULT.delay, ge=0)
+    """Null clears it, as it does `concurrency`: the project's own setting then holds."""
+    concurrency: int | None = Field(default=_DEFAULT.concurrency, gt=0)
     render: Literal["auto", "always", "never"] = _DEFAULT.render
     sitemaps: bool = _DEFAULT.sitemaps
     like: _Texts = ()
@@ -34,16 +35,23 @@ class SiteSettings(Body):
     list_only: bool | None = None
 
     def given(self) -> Settings:
-        return Settings(**self.model_dump(exclude_unset=True))
+        return Settings(**self.model_dump(exclude_unset=True, exclude=self.cleared()))
+
+    def cleared(self) -> set[str]:
+        return {name for name in ("delay", "concurrency") if getattr(self, name) is None}
 
 
-class SiteChange(Body):
+class SiteChoices(Body):
     schema_id: str | None = None
     """One of `/schemas`. A site that has none stores pages only."""
     settings: SiteSettings = SiteSettings()
 
 
-class NewSite(SiteChange):
+class SiteChange(SiteChoices):
+    url: str | None = None
+
+
+class NewSite(SiteChoices):
     url: str
 
 
@@ -116,7 +124,8 @@ def get_site(site: str, workspace: Served) -> Site:
 def change_site(site: str, change: SiteChange, workspace: Served) -> Site:
     """What is left out stays as it is. The change holds from the next harvest on."""
     with workspace.editing() as project:
-        add_sites.change_site(project, site, change.schema_id, change.settings.given())
+        given, cleared = change.settings.given(), change.settings.cleared()
+        add_sites.change_site(project, site, change.schema_id, given, url=change.url, cleared=cleared)
     return get_site(site, workspace)
 
 

@@ -54,13 +54,14 @@ function invitation() {
   });
 }
 
-function hit({ url, title, snippet, title_marks, snippet_marks }) {
+function hit({ url, title, snippet, title_marks, snippet_marks, values }) {
   return h(
     "li",
     {},
     h("h2", {}, outside(url, title ? marked(title, title_marks) : readable(url))),
     h("p.hint.clipped", {}, readable(url)),
     h("p", {}, marked(snippet, snippet_marks)),
+    values.map((line) => h("p.hint", {}, line)),
   );
 }
 

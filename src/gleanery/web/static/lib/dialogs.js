@@ -39,7 +39,7 @@ export async function confirm(title, text, { label, kind = "primary", action }) 
       close(true);
     }
     const beside = button("Cancel", () => close(), { autofocus: true });
-    return form({ submit, label, kind, beside }, h("p", {}, text));
+    return form({ submit, label, kind, beside }, typeof text === "string" ? h("p", {}, text) : text);
   });
   return answer === true;
 }

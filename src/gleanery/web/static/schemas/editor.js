@@ -15,6 +15,7 @@ const MODES = [
 export function schemaEditor(content) {
   const element = h("div.stack.close");
   let source;
+  let renames;
   let hasSwitched = false;
   let sourceAtFirst;
 
@@ -22,6 +23,8 @@ export function schemaEditor(content) {
     const part = mode === "list" ? fieldList(definition, remarks) : yamlBox(text);
     const trouble = h("div.trouble");
     const modes = h("div");
+    // After a switch the list's rows no longer know their stored names.
+    renames = mode === "list" && !hasSwitched ? part.renames : () => ({});
     source = mode === "list" ? () => ({ text, definition: part.definition() }) : () => ({ text: part.element.value });
     async function switchTo(other) {
       try {
@@ -48,7 +51,7 @@ export function schemaEditor(content) {
   }
   // The list would spell out all that a file inherits.
   show(content.definition && !/^extends\s*:/m.test(content.text) ? "list" : "yaml", content);
-  return { element, source: () => source(), isAltered: () => hasSwitched || hasChanges() };
+  return { element, source: () => source(), renames: () => renames(), isAltered: () => hasSwitched || hasChanges() };
 }
 
 function yamlBox(text) {

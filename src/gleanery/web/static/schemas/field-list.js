@@ -28,7 +28,7 @@ export function fieldList(definition, remarks) {
     return whole;
   }
   const top = h("div.pair", {}, field("Name of the table", name), field("A page shows", perPage));
-  return { element: h("div.stack", {}, top, rows.element), definition: edited };
+  return { element: h("div.stack", {}, top, rows.element), definition: edited, renames: rows.renames };
 }
 
 function rowsOf(fields, remarks = {}) {
@@ -62,7 +62,9 @@ function rowsOf(fields, remarks = {}) {
     const renamed = (formers = []) => formers.map(now).filter(Boolean);
     return { fields: Object.fromEntries([...rows].map((row) => [row.name(), row.edited(renamed)])), renamed };
   }
-  return { element: h("div", {}, list, more), edited };
+  const isRenamed = (row) => row.former && row.former !== row.name();
+  const renames = () => Object.fromEntries([...rows].filter(isRenamed).map((row) => [row.former, row.name()]));
+  return { element: h("div", {}, list, more), edited, renames };
 }
 
 function rowOf(former, given, remark, onRemove) {

@@ -6,11 +6,10 @@ import { drafter } from "./drafter.js";
 import { schemaEditor } from "./editor.js";
 
 const [DRAFT, OWN, NONE] = [":draft", ":own", ":none"];
-const BLANK = { text: "", remarks: {}, definition: { name: "item", fields: { title: "text" } } };
 
 /** `chosen` gives the schema's id, or null for none. It saves a new schema first. */
 export function schemaPicker(schemas, { draftOrders, allowsNone, signal }) {
-  const editors = { [OWN]: schemaEditor(BLANK), [DRAFT]: drafter(draftOrders, signal) };
+  const editors = { [OWN]: schemaEditor(blank(schemas)), [DRAFT]: drafter(draftOrders, signal) };
   const savedAs = {};
   const [group, below] = [newId(), h("div.unless-empty")];
   let picked;
@@ -49,6 +48,14 @@ export function schemaPicker(schemas, { draftOrders, allowsNone, signal }) {
     below,
   );
   return { element, chosen };
+}
+
+/** Under a name that no schema has yet. */
+function blank(schemas) {
+  const isTaken = (name) => schemas.some(({ id, definition }) => id === `${name}.yaml` || definition?.name === name);
+  let name = "item";
+  for (let number = 2; isTaken(name); number++) name = `item${number}`;
+  return { text: "", remarks: {}, definition: { name, fields: { title: "text" } } };
 }
 
 /** Schemas of one name share a table, so the project's own hides a built-in one. */

@@ -4,6 +4,7 @@ import { api, path } from "../lib/api.js";
 import { button, form } from "../lib/controls.js";
 import { confirm } from "../lib/dialogs.js";
 import { fill, h } from "../lib/dom.js";
+import { confirmEffect } from "../lib/effect.js";
 import { counted } from "../lib/format.js";
 import { activeJobOf, startJob } from "../lib/jobs.js";
 import { beforeLeaving, go, reload } from "../lib/router.js";
@@ -46,24 +47,29 @@ function editing(site, schema, onOther) {
     () => !editor.isAltered() || confirm("Discard your changes?", "The fields have not been saved.", discard),
   );
   async function submit() {
-    const saved = await api.put(path`/schemas/${schema.id}`, editor.source());
+    if (site.table || schema.sites.length > 1)
+      return applied(site, schema, { source: editor.source(), renames: editor.renames() });
+    await api.put(path`/schemas/${schema.id}`, editor.source());
     beforeLeaving(null);
     toast("The fields are saved.");
-    if (saved.definition.name !== site.table || !(await applied(site, saved))) await reload();
+    await reload();
   }
   const beside = h("div.grow", {}, button("Use other fields…", onOther, { kind: "quiet" }));
   return form({ submit, label: "Save the fields", beside }, editor.element);
 }
 
-/** Whether the stored pages are being read again. */
-async function applied(site, { losses }) {
-  const start = () => startJob("/reextractions", { allow_loss: losses.length > 0 });
-  const warning = `Stored values would be lost: ${losses.join("; ")}. The pages stay, so the values can be read again if you put the fields back.`;
-  const isStarted = losses.length
-    ? await confirm("Update the records?", warning, { label: "Update them", kind: "danger", action: start })
-    : await start();
-  if (isStarted) go(path`/sites/${site.name}`);
-  return Boolean(isStarted);
+/** Nothing is saved before the user has agreed to what it would lose. */
+async function applied(site, schema, edit = {}) {
+  const address = path`/schemas/${schema.id}`;
+  const effect = await api.post(`${address}/preview`, edit);
+  const action = () => startJob(`${address}/apply`, { ...edit, losses: effect.losses });
+  const text = "The pages stay, so their values can be read again if you put the fields back.";
+  const isStarted = effect.losses.length
+    ? await confirmEffect("Update the records?", text, effect, { label: "Update them", action })
+    : await action();
+  if (!isStarted) return;
+  beforeLeaving(null);
+  go(path`/sites/${site.name}`);
 }
 
 function choosing(site, schemas, signal) {

@@ -2,8 +2,8 @@
 
 import { api, path } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { confirm } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
+import { confirmEffect } from "../lib/effect.js";
 import { dateAndTime } from "../lib/format.js";
 import { startJob } from "../lib/jobs.js";
 import { loader, region } from "../lib/live.js";
@@ -40,15 +40,15 @@ export default async function recipe({ site: first, signal }) {
   return { element: card.element, update };
 }
 
-function item(address, { version, origin, created_at }, isInUse, signal) {
+function item(address, { version, origin, created_at, is_restorable }, isInUse, signal) {
   const content = h("div.stack.close");
   const load = loader(content, async () => explained(await api.get(address, {}, { signal })), signal);
-  const restore = () =>
-    confirm(
-      `Go back to version ${version}?`,
-      "The stored pages are read again with it, and the records change to match. The present version is kept, so you can return to it.",
-      { label: "Go back", action: () => startJob(`${address}/restore`) },
-    );
+  async function restore() {
+    const effect = await api.post(`${address}/restore/preview`);
+    const text = "The stored pages are read again with it. The present version is kept, so you can return to it.";
+    const action = () => startJob(`${address}/restore`, { losses: effect.losses });
+    await confirmEffect(`Go back to version ${version}?`, text, effect, { label: "Go back", action });
+  }
   const summary = h(
     "summary",
     {},
@@ -67,7 +67,8 @@ function item(address, { version, origin, created_at }, isInUse, signal) {
     icon: "undo",
     "aria-label": `Go back to version ${version}`,
   });
-  return h("li", {}, details, isInUse ? badge("good", "In use") : back);
+  const offer = is_restorable ? back : badge("plain", "For other fields");
+  return h("li", {}, details, isInUse ? badge("good", "In use") : offer);
 }
 
 function explained({ version, text, difference, changed_fields }) {

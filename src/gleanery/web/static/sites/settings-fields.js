@@ -8,7 +8,7 @@ const lines = (input) =>
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
-const numberIn = (input) => (input.value === "" ? undefined : Number(input.value));
+const numberIn = (input) => (input.value === "" ? null : Number(input.value));
 
 /** `changes` gives only what the user has altered, so that the rest goes on following the project's settings. */
 export function settingsFields(given = {}) {
@@ -49,7 +49,7 @@ export function settingsFields(given = {}) {
   const values = () => ({
     delay: numberIn(inputs.delay),
     concurrency: numberIn(inputs.concurrency),
-    depth: numberIn(inputs.depth) ?? null,
+    depth: numberIn(inputs.depth),
     list_only: JSON.parse(inputs.list_only.value),
     render: inputs.render.value,
     sitemaps: JSON.parse(inputs.sitemaps.value),

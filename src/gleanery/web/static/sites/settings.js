@@ -1,11 +1,11 @@
 // How a site is crawled, and removing it.
 
 import { api, path } from "../lib/api.js";
-import { button, form } from "../lib/controls.js";
+import { button, field, form } from "../lib/controls.js";
 import { confirm } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { go, reload } from "../lib/router.js";
+import { beforeLeaving, go, reload } from "../lib/router.js";
 import { empty, toast } from "../lib/states.js";
 import { settingsFields } from "./settings-fields.js";
 
@@ -13,21 +13,22 @@ export default async function settings({ site }) {
   if (!site.settings) return notListed();
   const address = path`/sites/${site.name}`;
   const fields = settingsFields(site.settings);
+  const url = h("input", { value: site.url, required: true, spellcheck: "false", inputmode: "url" });
+  const isAltered = () => url.value !== site.url || Object.keys(fields.changes()).length > 0;
+  const discard = { label: "Discard them", kind: "danger" };
+  beforeLeaving(() => !isAltered() || confirm("Discard your changes?", "The settings have not been saved.", discard));
   async function submit() {
-    await api.patch(address, { settings: fields.changes() });
+    await api.patch(address, { url: url.value, settings: fields.changes() });
+    beforeLeaving(null);
     toast("Saved. It holds from the next harvest on.");
     await reload();
   }
   async function remove() {
     const text = `Its ${counted(site.pages, "stored page")}, its recipe and its history are deleted, with the records that no other site shows. This can't be undone.`;
-    if (
-      await confirm(`Remove ${site.name}?`, text, {
-        label: "Remove it",
-        kind: "danger",
-        action: () => api.delete(address),
-      })
-    )
-      go("/");
+    const removing = { label: "Remove it", kind: "danger", action: () => api.delete(address) };
+    if (!(await confirm(`Remove ${site.name}?`, text, removing))) return;
+    beforeLeaving(null);
+    go("/");
   }
   const beside = h("p.hint.grow", {}, "Logins, proxies and schedules are set in the project's gleanery.yaml.");
   const removal = h(
@@ -39,7 +40,11 @@ export default async function settings({ site }) {
   const element = h(
     "div.stack",
     {},
-    h("section.card.padded", {}, form({ submit, label: "Save the settings", beside }, fields.element)),
+    h(
+      "section.card.padded",
+      {},
+      form({ submit, label: "Save the settings", beside }, field("Start address", url), fields.element),
+    ),
     h("section.card.padded.row", {}, removal, button("Remove…", remove, { kind: "danger", icon: "trash" })),
   );
   return { element };

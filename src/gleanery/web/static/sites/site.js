@@ -2,8 +2,8 @@
 
 import { api, path } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { confirm } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
+import { confirmEffect } from "../lib/effect.js";
 import { fromNow, inTheAppsWords, number, outside } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { lastJobOf, startJob } from "../lib/jobs.js";
@@ -107,12 +107,13 @@ function toldOf(site) {
 }
 
 function messagesOf({ name, error, missing, attention, notices, due, isListed }) {
-  const accept = () =>
-    confirm(
-      "Accept the new values?",
-      "They were held back because the pages no longer look as they did. If they are wrong, mark the right ones in the annotator instead.",
-      { label: "Accept them", action: () => startJob(path`/sites/${name}/accept`) },
-    );
+  async function accept() {
+    const effect = await api.post(path`/sites/${name}/accept/preview`);
+    const text =
+      "They were held back because the pages no longer look as they did. If they are wrong, mark the right ones in the annotator instead.";
+    const action = () => startJob(path`/sites/${name}/accept`);
+    await confirmEffect("Accept the new values?", text, effect, { label: "Accept them", action });
+  }
   const isHeld = attention.some((line) => line.startsWith("Held back"));
   const choices = [
     h("a.button.small", { href: href(path`/annotate/${name}`) }, "Correct it"),
