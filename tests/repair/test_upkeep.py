@@ -29,12 +29,14 @@ def command(*words):
 
 
 COLOURS = {lamp(number)["title"]: lamp(number)["colour"] for number in range(24)}
+READ_AS_BEFORE = {"new URLs"}
+"""The redesigns that leave the rules as good as they were."""
 
 
 @pytest.mark.parametrize("kind", REDESIGNS)
 def test_a_redesign_is_survived_within_one_harvest(kind, tmp_path):
     outcome = outcome_of(REDESIGNS[kind], tmp_path)
-    assert outcome == Outcome(True, 0, 0, 0, outcome.was_repaired, has_warned=False)
+    assert outcome == Outcome(True, 0, 0, 0, was_repaired=kind not in READ_AS_BEFORE, has_warned=False)
 
 
 @pytest.mark.parametrize("kind", HONEST)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -33,6 +33,8 @@ class FieldValue(NamedTuple):
 
 PageValues = Mapping[str, list[FieldValue]]
 """By dotted path, the values of a plain field in all of a page's records."""
+Sales = dict[str, dict[FieldValue, FieldValue | None]]
+"""By dotted path, each stored price that is now shown as a former one, with the price to pay if there is one."""
 
 
 class PageText:
@@ -93,14 +95,20 @@ class Visit:
     now: PageText
     records_before: Sequence[Record] = ()
     former: PageText | None = None
+    sales: Sales = field(default_factory=dict)
 
     @cached_property
     def before(self) -> PageValues:
         return statement_of(self.records_before)
 
+    def expected(self, path: str) -> list[FieldValue]:
+        """List the field's stored values, with the price to pay in the place of each that is now a former price."""
+        sales = self.sales.get(path, {})
+        return [value for said in self.before.get(path, ()) if (value := sales.get(said, said))]
+
     def still_shows(self, path: str) -> bool:
-        """Most of the field's former values are somewhere on the page."""
-        said = self.before.get(path, [])
+        """Most of the field's expected values are somewhere on the page."""
+        said = self.expected(path)
         return 2 * sum(self.now.has(each.text) for each in said) > len(said)
 
 

@@ -4,6 +4,7 @@ A value that has changed is no sign by itself. The signs are that the old value 
 stands beside another label, or that a layout's values as a whole are unlike those that the recipe used to read.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,9 @@ _MANY = 5  # pages; fewer say nothing about a familiar layout as a whole
 _WIDESPREAD = 0.25  # with a sign on this share of a layout's pages, the others are in doubt too
 _USUAL = 0.8
 _TIMES_AS_LARGE = 5
+_ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+
+REFORMATTED = "day and month, or point and comma, have changed places"
 
 Known = Sequence[tuple[PageText, PageValues]]
 """Pages that the recipe read well, with what it read."""
@@ -91,7 +95,7 @@ class _Field:
         self._differing = [
             visit
             for visit, now in read.items()
-            if not visit.before or values_in(now, path) != values_in(visit.before, path)
+            if not visit.before or values_in(now, path) != values_in(visit.before, path) or path in visit.sales
         ]
 
     def drift(self) -> Drift | None:
@@ -99,6 +103,8 @@ class _Field:
             return None
         signs = {visit: sign for visit in self._differing if (sign := self._sign_on(visit))}
         reason = Counter(signs.values()).most_common(1)[0][0] if signs else None
+        if sum(sign == REFORMATTED for sign in signs.values()) > 1:  # most values look right in either format
+            return Drift(self._path, REFORMATTED, self._differing)
         unread = [visit for visit in self._differing if self._path not in self._read[visit]]
         if reason and len(signs.keys() - unread) >= _WIDESPREAD * len(self._read):
             return Drift(self._path, reason, self._differing)
@@ -111,8 +117,15 @@ class _Field:
 
     def _sign_on(self, visit: Visit) -> str | None:
         now, before = self._read[visit].get(self._path, []), visit.before.get(self._path, [])
-        lost, gained = _without(before, now), _without(now, before)
-        if now and self._has_its_label(visit):
+        sales = visit.sales.get(self._path, {})
+        reduced = [price for price in sales.values() if price]
+        if _without(reduced, now) or (sales and len(before) == 1 and not reduced and now == before):
+            return "the rule misses a sale, and the stored price is now a former one"
+        before = [said for said in before if said not in sales]
+        lost, gained = _without(before, now), _without(now, [*before, *reduced])
+        if lost and 2 * len(_reformatted(lost) & {said.value for said in gained}) > len(gained):
+            return REFORMATTED
+        if (sales and not (lost or gained)) or (now and self._has_its_label(visit)):
             return None
         has_stayed = 2 * len(lost) >= len(before) and _as_often(lost, visit)
         if not now:
@@ -133,7 +146,7 @@ class _Field:
         return self._habit.label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
 
     def _is_mostly_unread(self) -> bool:
-        old = [self._path in now for visit, now in self._read.items() if self._path in visit.before]
+        old = [self._path in now for visit, now in self._read.items() if visit.expected(self._path)]
         new = [self._path in now for visit, now in self._read.items() if not visit.before]
         is_expected = self._habit.fill_rate >= (0.5 if self._is_new_layout else 0.9)
         return (len(old) >= self._enough and fmean(old) < 0.5) or (
@@ -163,6 +176,14 @@ def _unlike(usual: list[FieldValue], values: list[FieldValue], is_one_kind: bool
         smaller, larger = sorted(sizes, key=median)
         if median(larger) > max(_TIMES_AS_LARGE * median(smaller), *smaller):
             yield "the values are of another size altogether"
+
+
+def _reformatted(values: list[FieldValue]) -> set[object]:
+    """Give what these would be read as if their day and month, or their point and comma, changed places."""
+    numbers = [Decimal(said.value) for said in values if type(said.value) in (int, Decimal)]
+    dates = [said.value for said in values if isinstance(said.value, str) and _ISO_DAY.match(said.value)]
+    scaled = {number * factor for number in numbers for factor in (1000, Decimal("0.001"))}
+    return {*scaled, *(_ISO_DAY.sub(r"\1-\3-\2", date) for date in dates)}
 
 
 def _variety(values: list[FieldValue]) -> float:

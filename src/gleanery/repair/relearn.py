@@ -1,6 +1,5 @@
 """Relearns the rules that have drifted. The values stored before are the examples, and pages kept aside the test."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gleanery.learn.examples.example import Example
+from gleanery.learn.expectations import with_expectations
 from gleanery.learn.learner import learn_recipe
-from gleanery.learn.normalise import plain
-from gleanery.page.text import squeeze, text_of
-from gleanery.page.tree import Element
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.recipe.xpaths import compile_xpath
 from gleanery.repair.compare import PageValues, Visit, statement_of, values_in
-from gleanery.repair.drift import Baseline, Drift, Known, find_drift
+from gleanery.repair.drift import REFORMATTED, Baseline, Drift, Known, find_drift
+from gleanery.repair.sales import sales_on
+from gleanery.repair.variants import cut_as_before, in_other_formats, traced_rules
+from gleanery.schema import Field
 
 _ROUNDS = 3  # a later one is for the pages that the first repair still misreads
 _MAX_LEARNED, _MAX_TRIED = 16, 60
@@ -26,9 +25,6 @@ _UNHARMED = 0.97
 _SURE_WITHOUT_EXAMPLES = 0.7
 _MAX_WAYS = 8
 NO_RECORD = "the page shows nothing of its record"
-_MAX_RULES = 12
-_NAME = re.compile(r"[\w-]+")
-_NEAREST_HEADING = "preceding::*[self::h2 or self::h3 or self::h4 or self::h5 or self::h6][1]"
 
 
 @dataclass(frozen=True)
@@ -44,6 +40,8 @@ def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known,
     """`steady` pages have not changed, and a repair must read them as before. Drift is measured against `known`."""
     if not known:
         return Review(recipe, {}, {})
+    for visit in visits:
+        visit.sales = sales_on(visit, recipe)
     baseline, read = Baseline(known), _read(recipe, visits)
     strangers = [visit for visit in visits if baseline.is_another_page(visit, read[visit])]
     visits = [visit for visit in visits if visit not in strangers]
@@ -102,21 +100,40 @@ class _Repair:
         learned = learn_recipe(pages, recipe.site_schema, examples=examples, previous=recipe, model=model)
         units = {_unit(recipe, drift.path) for drift in self._drifts}
         for unit in (unit for unit in ("", *recipe.schema.fields) if unit in units):
-            old, new = _rule(recipe, unit), _rule(learned, unit)
-            if old.pinned:
+            if _rule(recipe, unit).pinned:
                 continue
-            trials = [] if new.is_blank else self._trials(recipe, unit, new)
-            if unit and not recipe.schema.fields[unit].fields and all(trial.faults for trial in trials):
-                traced = traced_rules(self._taught, unit, old)
-                if best := max(traced, key=partial(self._recall, recipe, unit), default=None):
-                    trials += self._trials(recipe, unit, best)
+            trials: list[_Trial] = []
+            for rule in self._candidates(recipe, unit, _rule(learned, unit)):
+                trials += self._trials(recipe, unit, rule)
+                if not all(trial.faults for trial in trials):
+                    break
             if trials:
                 recipe = _with_rule(recipe, unit, min(trials, key=lambda trial: trial.faults).rule)
         return None if recipe == self._recipe else recipe
 
+    def _candidates(self, recipe: Recipe, unit: str, learned: Rule) -> Iterator[Rule]:
+        old = _rule(recipe, unit)
+        field = recipe.schema.fields[unit] if unit else Field(name="", fields=recipe.site_schema.fields)
+        recall = partial(self._recall, recipe, unit)
+        if any(drift.reason == REFORMATTED and _unit(recipe, drift.path) == unit for drift in self._drifts):
+            yield from sorted(in_other_formats(old, field), key=recall, reverse=True)[:1]
+        if not learned.is_blank:
+            yield self._expecting(recipe, unit, learned)
+            if (cut := cut_as_before(learned, old)) != learned:
+                yield self._expecting(recipe, unit, cut)
+        if not field.fields and (traced := max(traced_rules(self._taught, unit, old), key=recall, default=None)):
+            yield self._expecting(recipe, unit, traced)
+
+    def _expecting(self, recipe: Recipe, unit: str, rule: Rule) -> Rule:
+        """Give the rule what it sees on the pages where its field is in doubt, which are those that it is for."""
+        doubted = (visit for drift in self._drifts if _unit(recipe, drift.path) == unit for visit in drift.visits)
+        pages = [visit.now.page for visit in dict.fromkeys(doubted)][:_MAX_LEARNED]
+        return _rule(with_expectations(_only(recipe, unit, rule), pages, shown=recipe.schema.fields), unit)
+
     def _recall(self, recipe: Recipe, unit: str, rule: Rule) -> float:
         read = _read(_only(recipe, unit, rule), self._taught)
-        return sum(share for visit in read for share in _recalled(visit, read[visit], unit))
+        paths = [path for path in self._baseline.habits if _unit(recipe, path) == unit]
+        return sum(share for visit in read for path in paths for share in _recalled(visit, read[visit], path))
 
     def _trials(self, recipe: Recipe, unit: str, new: Rule) -> list[_Trial]:
         """The convincing ways to use it. The old rule stays where that does no harm: both layouts may be live."""
@@ -155,12 +172,15 @@ def _covering(visits: list[Visit], drifts: list[Drift]) -> list[Visit]:
 
 def _recalled(visit: Visit, now: PageValues, path: str) -> Iterator[float]:
     """How much of what the page said before is read again. A value that has left the page proves nothing."""
+    expected, values = visit.expected(path), values_in(now, path)
+    before = {said.value for said in expected}
     if visit.still_shows(path):
-        before, values = values_in(visit.before, path), values_in(now, path)
-        kept = {said.value for said in visit.before[path] if said.value in values or visit.now.has(said.text)}
+        kept = {said.value for said in expected if said.value in values or visit.now.has(said.text)}
         added = [said for said in now.get(path, ()) if said.value not in before]
         misread = sum(bool(visit.former and visit.former.has(said.text)) for said in added)
         yield len(kept & values) / (len(kept) + misread)
+    elif values and values == before:  # the same values, written in another way
+        yield 1
 
 
 def _agreement(recipe: Recipe, pages: Known, paths: list[str]) -> float:
@@ -176,17 +196,25 @@ def _read(recipe: Recipe, visits: Sequence[Visit]) -> dict[Visit, PageValues]:
 
 
 def _examples_of(visit: Visit) -> Iterator[Example]:
-    def still_shown(texts: dict[str, Any]) -> dict[str, list[Any]]:
+    """Give the stored values that the page still shows. A former price teaches by the one that has replaced it."""
+
+    def as_shown(text: str, path: str) -> str | None:
+        replaced = {said.text: price and price.text for said, price in visit.sales.get(path, {}).items()}
+        return replaced[text] if text in replaced else text if visit.now.has(text) else None
+
+    def still_shown(texts: dict[str, Any], within: str) -> dict[str, list[Any]]:
         fields = {}
         for name, shown in texts.items():
-            listed = shown if isinstance(shown, list) else [shown]
-            kept = [still_shown(each) if isinstance(each, dict) else visit.now.has(each) and each for each in listed]
+            listed, path = shown if isinstance(shown, list) else [shown], within + name
+            kept = [
+                still_shown(each, f"{path}.") if isinstance(each, dict) else as_shown(each, path) for each in listed
+            ]
             if any(kept):
                 fields[name] = list(filter(None, kept))
         return fields
 
     for record in visit.records_before:
-        if fields := still_shown(record.text):
+        if fields := still_shown(record.text, ""):
             yield Example(fields, url=visit.now.page.url)
 
 
@@ -224,28 +252,3 @@ def _in_turn(first: Rule, second: Rule) -> Rule:
             if not way.is_blank and way not in ways:
                 ways.append(way)
     return ways[0].model_copy(update={"alternatives": tuple(ways[1:_MAX_WAYS])})
-
-
-def traced_rules(visits: Sequence[Visit], name: str, old: Rule) -> list[Rule]:
-    """By a class that the values' nodes have on most of the pages, alone or under the heading that they share."""
-    showing = [visit for visit in visits if visit.still_shows(name)]
-    places = Counter(place for visit in showing for place in dict.fromkeys(_places(visit, name)))
-    formats = old.model_dump(include={"decimal", "date_order", "currency", "unit"})
-    return [
-        Rule(xpath=xpath, label=label, confidence=round(count / len(showing), 2), **formats)
-        for (xpath, label), count in places.most_common(_MAX_RULES)
-        if count >= max(2, len(showing) / 2)
-    ]
-
-
-def _places(visit: Visit, name: str) -> Iterator[tuple[str, str | None]]:
-    texts = {plain(said.text) for said in visit.before[name]}
-    for node in visit.now.page.document.select("body [class]"):
-        if plain(node.text) in texts or (len(node.text) < 200 and plain(text_of(node)) in texts):
-            headings = compile_xpath(_NEAREST_HEADING)(node, label="")
-            for word in filter(_NAME.fullmatch, (node.attr("class") or "").split()):
-                xpath = f"//{node.tag}[has-class('{word}')]"
-                yield xpath, None
-                for heading in headings if isinstance(headings, list) else ():
-                    if isinstance(heading, Element):
-                        yield f"{xpath}[{_NEAREST_HEADING}[normalize-space()=$label]]", squeeze(heading.text)
