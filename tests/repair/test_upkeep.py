@@ -1,6 +1,7 @@
 """Drift, repair, what is held back, and a recipe's versions."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -11,6 +12,8 @@ from gleanery.api.reextract import reextract
 from gleanery.cli.app import build_app
 from gleanery.errors import InputError
 from gleanery.project.status import status
+from gleanery.recipe import Rule
+from gleanery.recipe.file import load_recipe, save_recipe
 from tests.pipeline.test_revisit import with_rule
 from tests.support.redesigns import HONEST, REDESIGNS, Outcome, in_rows, outcome_of, rebuilt
 from tests.support.shop import harvested, lamp, lamp_page, layout, prices_in, records_in, true_prices
@@ -29,8 +32,8 @@ def command(*words):
 
 
 COLOURS = {lamp(number)["title"]: lamp(number)["colour"] for number in range(24)}
-READ_AS_BEFORE = {"new URLs"}
-"""The redesigns that leave the rules as good as they were."""
+READ_AS_BEFORE = {"new URLs", "swapped columns", "an item pushed in"}
+"""The redesigns in which the rules still find their values, by a label or by what they expect."""
 
 
 @pytest.mark.parametrize("kind", REDESIGNS)
@@ -133,3 +136,30 @@ def test_the_pages_behind_a_followed_link_are_repaired_or_held_back(shop, schema
     assert years() == set(range(1950, 1958))
     assert not accept(project).needs_attention
     assert years() == {None}
+
+
+def test_two_fields_that_change_places_behind_a_followed_link_are_noticed(shop, schema, project):
+    def makers(order):
+        for n in range(8):
+            years = "".join(f"<li>{year + n}" for year in (1950, 1980)[::order])
+            story = f"<p>Workshop {n} has made shades and stands by hand for many years, in a hall by the river.</p>"
+            shop.pages[f"/maker/{n}"] = layout(f"Workshop {n}", f"<h2>Workshop {n}</h2><ul>{years}</ul>{story}")
+
+    def years():
+        return {record.data["maker"]["founded"] for record in records_in(project)}
+
+    link = "<tr><th>Maker<td><a href=/maker/{0}>Workshop {0}</a></table>"
+    show(shop, lambda v: lamp_page(v).replace("</table>", link.format(v["weight"] % 8)))
+    makers(1)
+    maker = "  maker:\n    key: [url]\n    fields: {name: text, url: {type: url, follow: true}, founded: year}\n"
+    schema.write_text(schema.read_text() + maker)
+    path = harvested(project, shop.url(), schema, settings={"keep_versions": 0}).recipe
+    recipe = load_recipe(path)
+    linked = recipe.linked["maker.url"] | {"founded": Rule(xpath="//main/ul/li[1]")}
+    save_recipe(replace(recipe, linked={"maker.url": linked}), path)
+    harvested(project)
+    assert years() == set(range(1950, 1958))
+    makers(-1)
+    site = harvested(project)
+    assert "Repaired founded: the value has changed places with another." in site.notices
+    assert (years(), site.changes) == (set(range(1950, 1958)), {})

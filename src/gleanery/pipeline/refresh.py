@@ -12,7 +12,8 @@ from gleanery.pipeline.process.follow import extract_followed, learn_followed
 from gleanery.pipeline.process.identities import keeping_identities
 from gleanery.pipeline.process.inputs import needs_learning
 from gleanery.pipeline.process.learn import learn_again
-from gleanery.pipeline.revisit.drift_check import DriftCheck, check_links
+from gleanery.pipeline.revisit.check_links import check_links
+from gleanery.pipeline.revisit.check_targets import TargetCheck
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress, Stage
 from gleanery.project.site import Site
@@ -55,7 +56,7 @@ async def refresh(
         await in_turn(partial(learn_again, site, schema))
     recipe = site.recipe
     await work_through(judge_stored(site, recipe, journal), site, report)
-    check = DriftCheck(site, journal, keeps)
+    check = TargetCheck(site, journal, keeps)
     while checked := await in_turn(check.next_pages):
         report(Progress(site.name, "extracting", checked))
     recipe = site.recipe

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, func, select, update
 
 from gleanery.store.db.bulk import insert_into
 from gleanery.store.keys import key_of, number_of
-from gleanery.store.tables import follows, pages, urls
+from gleanery.store.tables import follows, pages, urls, versions
 
 
 class Follow(NamedTuple):
@@ -59,9 +59,18 @@ def count_unfetched(connection: Connection, site_id: int, paths: Collection[str]
 
 
 def followed_pages(
-    connection: Connection, site_id: int, path: str, limit: int, not_with: str | None = None, after: str | None = None
+    connection: Connection,
+    site_id: int,
+    path: str,
+    limit: int,
+    not_with: str | None = None,
+    after: str | None = None,
+    read_with: str | None = None,
 ) -> list[FollowedPage]:
-    """The links whose pages are stored, but for those already extracted, as they are now, with the rules `not_with`."""
+    """The links whose pages are stored, but for those already extracted, as they are now, with the rules `not_with`.
+
+    With `read_with`, only those that were extracted, as they are now, with these rules.
+    """
     query = (
         select(follows.c.url, pages.c.key, follows.c.extracted_with)
         .join(urls, (urls.c.site_id == follows.c.site_id) & (urls.c.key == follows.c.url_key))
@@ -70,9 +79,20 @@ def followed_pages(
     )
     if not_with:
         query = query.where(follows.c.extracted_with.is_distinct_from(not_with + pages.c.content_hash))
+    if read_with:
+        query = query.where(follows.c.extracted_with == read_with + pages.c.content_hash)
     if after:
         query = query.where(follows.c.spelling > number_of(after))
     return [FollowedPage(*row) for row in connection.execute(query.order_by(follows.c.spelling).limit(limit))]
+
+
+def former_contents(connection: Connection, site_id: int, keys: Collection[int]) -> dict[int, list[bytes]]:
+    """Return the compressed contents that each of these pages had before, the latest first."""
+    query = select(versions.c.key, versions.c.body).where(versions.c.site_id == site_id, versions.c.key.in_(keys))
+    contents: dict[int, list[bytes]] = {}
+    for key, body in connection.execute(query.order_by(versions.c.fetched_at.desc())):
+        contents.setdefault(key, []).append(body)
+    return contents
 
 
 def mark_followed(connection: Connection, site_id: int, path: str, rules: str, hashes: dict[str, str]) -> None:

@@ -24,6 +24,8 @@ class Batch:
         """Target pages whose records wait for the check for drift."""
         self.replaced: list[StoredPage] = []
         """The former contents of changed targets that need no check."""
+        self.followed: list[StoredPage] = []
+        """The former contents of changed pages that records may link to, which the check for drift needs."""
         self.found: dict[int, Entry] = {}
         self.settled: dict[int, Entry] = {}
         self.facts: dict[int, PageFacts] = {}
@@ -62,6 +64,7 @@ class Batch:
         for written in (self.found, self.settled, self.facts, self.unchecked, self._contents, self._source.counts):
             written.clear()
         self.replaced.clear()
+        self.followed.clear()
 
     def _write(self, connection: Connection) -> None:
         source, site, now = self._source, self._source.site, time.monotonic()
@@ -69,7 +72,7 @@ class Batch:
         queue.offer(connection, self.found.values(), depth_matters=site.settings.depth is not None)
         if self._extraction and self.unchecked:
             quarantine(connection, site, self._extraction.extractor, self.unchecked, self._contents.keys())
-        add_versions(connection, self.replaced if site.settings.keep_versions else ())
+        add_versions(connection, [*self.followed, *(self.replaced if site.settings.keep_versions else ())])
         # What an untouched page's record is a copy of may have changed since its facts were read.
         touched = self._contents.keys() | (self._extraction.pages if self._extraction else ())
         save_facts(connection, [facts for key, facts in self.facts.items() if key in touched])

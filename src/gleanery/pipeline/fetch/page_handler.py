@@ -32,6 +32,7 @@ class PageHandler:
         self._source, self._guide, self._routine = source, guide, SpotCheck()
         self._extraction = Extraction(site, recipe) if recipe else None
         self._is_one_a_page = bool(recipe and not recipe.is_list)
+        self._follows_links = bool(recipe and recipe.site_schema.followed())
         self._is_revisit = source.run.number > 1 and is_settled(site)
         self._lists = ListCheck(guide, self._extraction.extractor) if self._extraction else None
         self._candidates = 0
@@ -68,6 +69,8 @@ class PageHandler:
             has_changed = arrival.change == "changed"
             followed = self._extraction.add(facts, arrival.reading, is_target=is_target, has_changed=has_changed)
             self.frontier.demand(followed, depth + 1, facts.key)
+        if arrival.former and self._follows_links and not is_target:
+            self.batch.followed.append(arrival.former)
         facts.kind = "empty" if appraisal.empty else "target" if is_target else "other"
         _log.debug("%s: %s, judged as %s", facts.url, arrival.change, facts.kind)
         self.batch.keep(arrival)
@@ -97,7 +100,7 @@ class PageHandler:
             return False
         if not self._is_one_a_page or [former.facts.fingerprint] != list(map(record_fingerprint, reading.records)):
             return False
-        if PageText(reading.page).is_laid_out_anew(PageText(former.page()).marks):
+        if not PageText(reading.page).marks <= PageText(former.page()).marks:  # one new tag may strike a price out
             return False
         self.batch.replaced.append(former)
         return True
