@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from gleanery.crawl.api.calls import ApiCalls
 from gleanery.crawl.browser.load_more import has_load_more
 from gleanery.crawl.fetcher import Fetcher
 from gleanery.crawl.results import BrowserMissing, Failure, Fetched
@@ -35,8 +36,9 @@ _log = logger(__name__)
 class RenderChoice:
     """`advice` says what to install, once a page has looked as if it needs a browser and there was none."""
 
-    def __init__(self, memory: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, memory: Mapping[str, Any] | None = None, *, may_learn_api: bool = False) -> None:
         self.advice: str | None = None
+        self._api = ApiCalls((memory or {}).get("api", {}), may_learn_api)
         self._rendered: set[str] = set((memory or {}).get("rendered", ()))
         self._looks: Counter[str] = Counter()
         self._in_vain: Counter[str] = Counter()
@@ -45,15 +47,28 @@ class RenderChoice:
 
     def memory(self) -> dict[str, Any]:
         """Only where the browser helps: elsewhere each harvest looks again, since a redesign may change that."""
-        return {"rendered": sorted(self._rendered)}
+        return {"rendered": sorted(self._rendered)} | ({"api": calls} if (calls := self._api.memory()) else {})
 
     async def best(
         self, fetcher: Fetcher, fetched: Fetched, count: Callable[[Page], int] | None = None
     ) -> Fetched | Failure:
         """Return the page, rendered if that is worth it. `count` says how much a recipe reads from a page."""
-        if fetched.rendered or fetched.page.is_json:
+        if fetched.rendered:
             return fetched
-        shape, plain = _shape_of(fetched.url), fetched
+        if fetched.page.is_json:
+            return self._api.with_hints(fetched)
+        shape = _shape_of(fetched.url)
+        if direct := await self._api.page(fetcher, shape, fetched):
+            return direct
+        result = await self._rendered_if_better(fetcher, shape, fetched, count)
+        if isinstance(result, Fetched) and result.answers and result.url == fetched.url:
+            return await self._api.learn(fetcher, shape, fetched, result)
+        return result
+
+    async def _rendered_if_better(
+        self, fetcher: Fetcher, shape: str, fetched: Fetched, count: Callable[[Page], int] | None
+    ) -> Fetched | Failure:
+        plain = fetched
         if route_of(fetched.url):  # without its scripts, it is the page that has the route
             plain = replace(fetched, url=fetched.url.partition("#")[0])
             if _shape_of(plain.url) in self._rendered:

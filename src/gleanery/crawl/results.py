@@ -76,6 +76,8 @@ class Fetched:
     rendered: bool = False
     has_more: bool = False
     """It was still growing when rendering reached its limits."""
+    answers: tuple["Fetched", ...] = ()
+    """The JSON that its scripts got from the site, in the order of their requests."""
 
     @cached_property
     def page(self) -> Page:

@@ -19,6 +19,7 @@ from gleanery.learn.features.sample import language_of
 from gleanery.learn.own_links import with_own_link
 from gleanery.learn.rank.network import load_ranker
 from gleanery.learn.records.fields import Finding, learn_fields
+from gleanery.learn.records.payloads import with_embedded_lists
 from gleanery.learn.trials import better_shape, run_trial
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
@@ -27,6 +28,7 @@ from gleanery.schema import Field, Schema
 from gleanery.schema.layout import PAGE
 
 _TRIAL_PAGES = 2
+_PAGES_FOR_EMBEDDED_LISTS = 12
 
 
 def learn_recipe(
@@ -54,6 +56,8 @@ def learn_recipe(
     recipe = _best_shape(pages, examples, learn) if is_list is None else learn(pages, is_list)
     shown = {name for example in examples for name in example.fields}
     recipe = with_expectations(recipe, choose_pages(pages, [p for p in pages if shown_on(p, examples)]), shown)
+    learn_list = partial(_learn_rules, examples=(), previous=None, model=model)
+    recipe = with_embedded_lists(recipe, spread(pages, _PAGES_FOR_EMBEDDED_LISTS), learn_list, but_for=shown)
     for message in unused_examples(examples, pages, recipe):
         report(message)
     return recipe

@@ -1,30 +1,39 @@
 """The data that a page carries in its scripts: JSON-LD, and the state of its JavaScript.
 
 A path names a place in it, such as `json-ld/Product/offers/price` or `script/item/year`. Lists need no step of their
-own. `*` is any key, and `[name=Colour]` keeps the objects that have that value.
+own. An attribute that holds JSON is named as a script's variable is: `script/data-product/price`. `*` is any key,
+ and `[name=Colour]` keeps the objects that have that value.
 """
 
-import html
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import chompjs
 
-from gleanery.page.tree import Document
+from gleanery.page.json.payloads import json_in_string, next_props, nuxt_2_data, nuxt_data
+from gleanery.page.json.tree import AMOUNT_KEY
+from gleanery.page.json.values import AS_TEXT, Number, leaf_text
+from gleanery.page.text import text_of
+from gleanery.page.tree import Document, Element, XPath
 
 JSON_LD, SCRIPT = "json-ld", "script"
 
-# Numbers stay text, so that no price passes through a float.
-_AS_TEXT: dict[str, Any] = {"strict": False, "parse_float": str, "parse_int": str, "parse_constant": str}
-_DECODER = json.JSONDecoder(**_AS_TEXT)
+_DECODER = json.JSONDecoder(**AS_TEXT)
 _LITERAL = re.compile(
-    r"""[=(,]\s*(?=\{\s*["']?[\w$@-]+["']?\s*:|\[\s*\{)|=\s*JSON\.parse\((?=")|=\s*(?=(?:"[^"\n]{1,80}"|'[^'\n]{1,80}'|\d[\d.]*)\s*;)"""
+    r"""[=(,]\s*(?=\{\s*["']?[\w$@-]+["']?\s*:|\[\s*\{)|(?:=\s*JSON\.parse|\.push)\((?=["'])|"""
+    r"""=\s*(?=(?:"[^"\n]{1,80}"|'[^'\n]{1,80}'|\d[\d.]*)\s*;)"""
 )
 _NAME_BEFORE = re.compile(r"""([A-Za-z_$][\w$]*)["'\]\s]*$""")
 _MAX_LITERALS = 150  # a script with more is a program, not a page's state
+_JSON_ATTRIBUTES = XPath("//@*[starts-with(., '{') or starts-with(., '[{')]/..")
+_WITH_CENTS = re.compile(r"\d[\d.,]{0,15}[.,]\d\d(?!\d)")
+_MAX_CARRIERS = 2  # an attribute on more elements is about each card of a list, and not about the page
+_ESCAPE = re.compile(r"""\\x([0-9a-fA-F]{2})|\\(')|\\.|(")""")
+_SINGLE_QUOTED = re.compile(r"'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
 _LONGEST_LOOSE_LITERAL = 200_000
 
 
@@ -56,15 +65,37 @@ class Embedded:
         return by_name
 
     def select(self, path: str) -> list[str]:
+        return [text for item in self._items_at(path) if (text := leaf_text(item))]
+
+    def records(self, path: str) -> list[dict[str, Any]]:
+        """Return the objects at the path. Whole amounts are cents if the page shows one of them so, as shops do."""
+        items = [item for item in self._items_at(path) if isinstance(item, dict)]
+        amounts = {
+            (key, value)
+            for item in items
+            for key, value in item.items()
+            if isinstance(value, Number) and AMOUNT_KEY.search(key)
+        }
+        if not amounts or not all(value.isdecimal() for _, value in amounts):
+            return items
+        shown = {re.sub(r"\D", "", found) for found in _WITH_CENTS.findall(text_of(self._document))}
+        is_in_cents = any(value in shown for _, value in amounts)
+        keys = {key for key, _ in amounts if is_in_cents and "cent" not in key.lower()}
+        return [
+            item | {key: _from_cents(item[key]) for key in keys if isinstance(item.get(key), Number)} for item in items
+        ]
+
+    def _items_at(self, path: str) -> list[Any]:
         source, name, *steps = path.split("/")
         if source == SCRIPT and name not in self._state_by_name:
             self._state_by_name[name] = [value for found, value in self._literals(name) if found == name]
         items = list(flatten((self._state_by_name if source == SCRIPT else self.json_ld).get(name)))
         for step in steps:
             items = [found for item in items if isinstance(item, dict) for found in flatten(_step(item, step))]
-        return [text for item in items if (text := leaf_text(item))]
+        return items
 
     def _literals(self, holding: str = "") -> Iterator[tuple[str, Any]]:
+        streamed = []
         for script in self._document.select("script:not([src])"):
             kind = (script.attr("type") or "").lower()
             if "ld+json" in kind:
@@ -72,9 +103,29 @@ class Embedded:
             if "json" in kind:
                 name = re.sub(r"\d{3,}|/", "", script.attr("id") or "") or "json"
                 if holding in ("", name):
-                    yield name, _json_in(script.text)
-            elif (not kind or "script" in kind or kind == "module") and holding in (code := script.text):
-                yield from _literals_in(code)
+                    data = _json_in(script.text)
+                    yield name, nuxt_data(data) if name == "__NUXT_DATA__" else data
+            elif not kind or "script" in kind or kind == "module":
+                if "__next_f.push" in (code := script.text):
+                    streamed.append(code)
+                elif holding in code:
+                    data = nuxt_2_data(code) if "__NUXT__" in code else None
+                    yield from [("__NUXT__", data)] if data else _literals_in(code)
+        if streamed:
+            yield from next_props(streamed)
+        if not holding or holding.startswith("data-"):
+            yield from self._attributes()
+
+    def _attributes(self) -> Iterator[tuple[str, Any]]:
+        by_name: dict[str, list[str]] = {}
+        carriers = _JSON_ATTRIBUTES(self._document)
+        for element in carriers if isinstance(carriers, list) else ():
+            for name, value in element.attrs.items() if isinstance(element, Element) else ():
+                if name.startswith("data-") and isinstance(value, str) and value.startswith(("{", "[{")):
+                    by_name.setdefault(name, []).append(value)
+        for name, texts in by_name.items():
+            if len(set(texts)) <= _MAX_CARRIERS:
+                yield from ((name, data) for text in dict.fromkeys(texts) if (data := json_in_string(text)) != text)
 
 
 def flatten(item: Any) -> Iterator[Any]:
@@ -85,19 +136,6 @@ def flatten(item: Any) -> Iterator[Any]:
             pending += reversed(item)
         elif item is not None:
             yield item
-
-
-def leaf_text(item: Any) -> str:
-    """A plain value as text, without the markup that sites leave in it. Objects have none."""
-    if isinstance(item, bool):
-        return str(item).lower()
-    if not isinstance(item, str):
-        return ""
-    if "&" in item or "<" in item:
-        item = re.sub(r"</?[A-Za-z][^<>]*>", "\n", html.unescape(item))
-    if not item.isascii():
-        item = item.encode(errors="replace").decode()  # JSON can spell half a character, which nothing can store
-    return "\n".join(line for part in item.replace("\0", "").splitlines() if (line := " ".join(part.split())))
 
 
 def _step(item: dict[str, Any], step: str) -> Any:
@@ -120,13 +158,29 @@ def _literals_in(code: str) -> Iterator[tuple[str, Any]]:
         if not (found := _LITERAL.search(code, at)):
             return
         value, at = _literal_at(code, found.end())
-        if "JSON.parse" in found[0] and isinstance(value, str):
-            value = _json_in(value)
+        if found[0].endswith("(") and isinstance(value, str):
+            value = _json_in(value) if value.lstrip().startswith(("{", "[")) else None
         if value is not None:
             before = code[max(0, found.start() - 60) : found.start()]
             name = _NAME_BEFORE.search(before)
             if name:
                 yield name[1], value
+
+
+def _from_cents(cents: str) -> Number:
+    return Number(f"{Decimal(cents).scaleb(-2):f}")
+
+
+def _single_quoted(code: str, start: int) -> str | None:
+    def as_json(escape: re.Match[str]) -> str:
+        return f"\\u00{escape[1]}" if escape[1] else escape[2] or ('\\"' if escape[3] else escape[0])
+
+    if not (found := _SINGLE_QUOTED.match(code, start)):
+        return None
+    try:
+        return str(_DECODER.decode(f'"{_ESCAPE.sub(as_json, found[1])}"'))
+    except ValueError:
+        return found[1]
 
 
 def _literal_at(code: str, start: int) -> tuple[Any, int]:
@@ -135,10 +189,10 @@ def _literal_at(code: str, start: int) -> tuple[Any, int]:
         return _DECODER.raw_decode(code, start)
     except (ValueError, RecursionError):
         if code[start] == "'":
-            return code[start + 1 : code.find("'", start + 1)], start
+            return _single_quoted(code, start), start
     try:
         if code[start] in "{[":
-            return chompjs.parse_js_object(code[start : start + _LONGEST_LOOSE_LITERAL], loader_kwargs=_AS_TEXT), start
+            return chompjs.parse_js_object(code[start : start + _LONGEST_LOOSE_LITERAL], loader_kwargs=AS_TEXT), start
     except (ValueError, RecursionError):
         pass
     return None, start

@@ -8,8 +8,10 @@ from ada_url import join_url
 
 from gleanery.page.decoding import decode, encoding_of, is_json
 from gleanery.page.embedded import Embedded
+from gleanery.page.json.hints import apply_hints, hints_in, menu_of
 from gleanery.page.json.paging import next_json_page
-from gleanery.page.json.tree import html_of, parse_json
+from gleanery.page.json.tree import html_of
+from gleanery.page.json.values import parse_json
 from gleanery.page.language import declared_language, language_of
 from gleanery.page.styles import Styles
 from gleanery.page.text import squeeze
@@ -49,9 +51,15 @@ class Page:
         if not self.is_json:
             return parse_html(text)
         data = parse_json(text)
-        following = self.url and next_json_page(data, self.url, self.content_type)
+        if hints := hints_in(data):
+            apply_hints(data := data["answer"], hints)
+            following, menu = hints.get("next"), menu_of(hints)
+        else:
+            following, menu = self.url and next_json_page(data, self.url, self.content_type), ""
         link = f' rel="next" href="{escape(following)}"' if following else ""
-        return parse_html(f'<!doctype html><link id="{NEXT_MARK}"{link}><main>{html_of(data)}</main>')
+        routes = f'<meta name="{ROUTES_MARK}">' if hints else ""
+        head = f'<!doctype html>{routes}<link id="{NEXT_MARK}"{link}>'
+        return parse_html(f"{head}{menu}<main>{html_of(data)}</main>")
 
     @cached_property
     def is_json(self) -> bool:

@@ -12,7 +12,7 @@ from gleanery.recipe.model import Recipe
 from gleanery.recipe.reading import Months, in_money
 from gleanery.recipe.record import Record
 from gleanery.recipe.rule import Rule
-from gleanery.recipe.selecting import record_nodes
+from gleanery.recipe.selecting import embedded_nodes, record_nodes
 from gleanery.schema import Field
 from gleanery.schema.layout import PAGE
 
@@ -72,7 +72,9 @@ class Extractor:
     def _children(self, fields: dict[str, Field], rule: Rule, page: Page, node: Node) -> list[tuple[Values, Values]]:
         for layout in (rule, *rule.alternatives):
             rules = layout.fields or rule.fields
-            nodes = record_nodes(layout, node) if layout.xpath else [node]
+            nodes = (
+                record_nodes(layout, node) if layout.xpath else embedded_nodes(layout, page) if layout.data else [node]
+            )
             if found := [record for child in nodes if (record := self._record(fields, rules, page, child))]:
                 return found
         return []

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 
 from gleanery.errors import InputError
 from gleanery.page import Page
+from gleanery.page.json.tree import html_of
 from gleanery.page.tables import filled_row
 from gleanery.page.text import UNSEEN_TAGS, lines_of, squeeze
-from gleanery.page.tree import Element, Node, XPathString
+from gleanery.page.tree import Element, Node, XPathString, parse_html
 from gleanery.recipe.cutting import matched
 from gleanery.recipe.images import image_address
 from gleanery.recipe.rule import Rule
@@ -56,6 +57,11 @@ def record_nodes(rule: Rule, node: Node) -> list[Element]:
     starts = record_starts(rule, node)
     others = set(starts)
     return [record_node(start, rule.span, others) for start in starts]
+
+
+def embedded_nodes(rule: Rule, page: Page) -> list[Element]:
+    """Return a node for each object at the rule's data path, as a JSON page would have it."""
+    return parse_html(f"<main>{html_of(page.embedded.records(rule.data or ''))}</main>").select("main > ul > li")
 
 
 def record_starts(rule: Rule, node: Node) -> list[Element]:

@@ -5,6 +5,7 @@ import contextlib
 import os
 import shutil
 from collections.abc import AsyncIterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -106,7 +107,9 @@ class Browser:
         shown = await tab.snapshot(url, nofollow)
         if self._settings.login and (failure := tab.network.failure) and failure.status == 401:
             raise failure
-        return shown if nofollow else await self.lists.linked_onward(tab, shown)
+        shown = shown if nofollow else await self.lists.linked_onward(tab, shown)
+        answers, tab.network.answers = {answer.url: answer for answer in tab.network.answers}, []
+        return replace(shown, answers=tuple(answers.values()))
 
     @contextlib.asynccontextmanager
     async def _tab(self, source: "Fetched | Tab") -> AsyncIterator["Tab"]:

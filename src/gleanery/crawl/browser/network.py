@@ -14,8 +14,9 @@ from playwright.async_api import CDPSession, Error
 from gleanery.crawl.addresses import parse_address
 from gleanery.crawl.relay import Relay
 from gleanery.crawl.results import Fetched, FetchError, Reason, SiteStopped
-from gleanery.crawl.transport import Request, Response
-from gleanery.page.decoding import encoding_of
+from gleanery.crawl.transport import Request
+from gleanery.page.decoding import encoding_of, is_json
+from gleanery.page.json.paging import json_type
 from gleanery.page.urls import url_key, web_url
 
 _ASSETS, _DATA = ("Script", "Stylesheet"), ("XHR", "Fetch", "Preflight", "Other")
@@ -39,7 +40,7 @@ class TabNetwork:
         self.url = parse_address(fetched.url).url
         self.leaving_for: str | None = None
         self.failure: FetchError | None = None
-        self.exchanges: list[tuple[Request, Response]] = []
+        self.answers: list[Fetched] = []
         self.is_confined = False
         self._session, self._relay, self._largest = session, relay, largest
         self._first: Fetched | None = fetched
@@ -122,8 +123,12 @@ class TabNetwork:
                 self.failure = FetchError(error.reason, f"while it loaded its data, {error.detail}", error.status)
                 self._fatal = self._fatal or (self.failure if error.reason is Reason.RATE_LIMITED else None)
             return _fulfilment(error.status) if error.status and error.status >= 400 else None
-        if not is_asset:
-            self.exchanges.append((request, response))
+        content_type = response.headers.get("Content-Type")
+        is_plain_call = not is_asset and request.method == "GET" and self._relay.is_on_site(request.url)
+        if is_plain_call and response.status == 200 and is_json(response.body, content_type):
+            self.answers.append(
+                Fetched(request.url, response.body, json_type(content_type, response.headers.getall("Link", ())))
+            )
         return _fulfilment(response.status, response.headers.items(), response.body)
 
 

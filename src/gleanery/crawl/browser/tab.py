@@ -98,7 +98,6 @@ class Tab:
 
     def _allow(self, navigation: Navigation) -> None:
         self.network.navigation, self.network.leaving_for, self.network.failure = navigation, None, None
-        self.network.exchanges = []
 
     def _note_content(self, page: Page) -> bool:
         """Remember the page's texts and links; return whether any is new."""

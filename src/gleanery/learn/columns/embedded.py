@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl, unquote
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.wanted import Wanted
 from gleanery.page import Page
-from gleanery.page.embedded import JSON_LD, SCRIPT, flatten, leaf_text
+from gleanery.page.embedded import JSON_LD, SCRIPT, flatten
+from gleanery.page.json.values import leaf_text
 from gleanery.recipe.cutting import matched
 
 _CHANGING_KEY = re.compile(r"\d{3}|/|^\d+$|^\[")

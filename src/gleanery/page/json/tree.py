@@ -4,14 +4,13 @@ An object is a `<dl>` and an array a `<ul>`. Each value's class is its path, as 
 label is the same in words.
 """
 
-import json
 import re
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
 from typing import Any
 
-from gleanery.page.embedded import leaf_text
+from gleanery.page.json.values import Number, leaf_text
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
 _URL = re.compile(r"(?:https?://|/|\?\w)\S*")
@@ -20,7 +19,7 @@ _IMAGE_KEY = re.compile(r"image|img|photo|picture|thumb|logo|avatar|poster", re.
 _OWN_LINK_KEYS = ("url", "href", "link", "permalink", "html_url", "path")
 _HEADING_KEYS = ("title", "name", "headline")
 _WRAPPERS = ("data", "attributes", "node", "fields", "properties", "_source", "result")
-_AMOUNT_KEY = re.compile(r"price|amount|cost|total|fee|rent|salary|^value$|cents", re.IGNORECASE)
+AMOUNT_KEY = re.compile(r"price|amount|cost|total|fee|rent|salary|^value$|cents", re.IGNORECASE)
 _IN_CENTS = re.compile(r"(?:^|_|-)cents$|Cents$|^centAmount$")
 _WITHOUT_CENTS = ("JPY", "KRW", "VND")
 _CHANGING_KEY = re.compile(r"\d{3}|^\d+$")
@@ -28,22 +27,9 @@ _DEEPEST = 40
 _SHORT_TEXT = 80
 
 
-class Number(str):
-    """A number as it was written, so that no price passes through a float."""
-
-
-def parse_json(text: str) -> Any:
-    return json.loads(text, strict=False, parse_float=_number, parse_int=Number, parse_constant=lambda _: None)
-
-
 def html_of(value: Any) -> str:
     """Return the markup for a JSON value."""
     return _block(value, (), 0)
-
-
-def _number(text: str) -> Number:
-    _, _, exponent = text.lower().partition("e")
-    return Number(f"{Decimal(text):f}" if 0 < len(exponent) < 4 else text)
 
 
 def _block(value: Any, path: tuple[str, ...], depth: int) -> str:
@@ -77,7 +63,7 @@ def _entries(item: dict[str, Any], path: tuple[str, ...], outer: tuple[str, ...]
         if isinstance(value, list | dict):
             is_in_record = bool(path) or heading is not None
             content = _block(value, (*path, *keys) if is_in_record else ("",), depth + 1) if value else ""
-        elif isinstance(value, Number) and _AMOUNT_KEY.search(key):
+        elif isinstance(value, Number) and AMOUNT_KEY.search(key):
             content = f"{_amount(key, value, currency)} {currency}".strip()
         elif (content := _leaf(value, " ".join(keys))) and key == heading:
             content = f'<a href="{escape(link)}">{content}</a>' if link else content
