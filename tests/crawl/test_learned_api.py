@@ -18,7 +18,7 @@ const list = async page => {
 };
 const one = async id => {
   const {title, price} = await get('/products/' + id);
-  app.innerHTML = `<h1>${title}</h1><b class=price>€${price.toFixed(2)}</b><p>Free delivery and returns within the country.`;
+  app.innerHTML = `<h1>${title}</h1><b class=price>€${price.toFixed(2)}</b><p>Free delivery and returns.`;
 };
 location.pathname == '/' ? list(1) : one(location.pathname.slice(3));"""
 

@@ -33,7 +33,7 @@ def with_embedded_lists(
             arrays = [(page.url, items) for page in pages if (items := page.embedded.records(path))]
             lists = [Page(f"<main>{html_of(items)}</main>".encode(errors="replace"), url) for url, items in arrays]
             found = learn(lists, Schema(name=name, fields=field.fields, per_page="many"))
-            rule = Rule(data=path, fields=found.fields, confidence=found.records and found.records.confidence)
+            rule = Rule(data=path, fields=found.fields, confidence=(found.records or Rule()).confidence)
             other = replace(recipe, fields=recipe.fields | {name: rule})
             recipe = max(recipe, other, key=lambda each: _count_values(each, name, pages))
     return recipe

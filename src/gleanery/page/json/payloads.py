@@ -126,7 +126,7 @@ def nuxt_2_data(code: str) -> Any:
         return None
     arguments = code[token.end() :].lstrip(" )")[1:].rstrip().rstrip(");")
     try:
-        values = chompjs.parse_js_object(f"[{arguments.replace('void 0', 'null')}]", loader_kwargs=AS_TEXT)
+        values: Any = chompjs.parse_js_object(f"[{arguments.replace('void 0', 'null')}]", loader_kwargs=AS_TEXT)
         names = (name.strip() for name in head[1].split(","))
         given = {
             name: value if isinstance(value, Number) else json.dumps(value)
