@@ -1,25 +1,24 @@
 """Spreads work over the machine's cores, in processes: the parser holds the interpreter's lock, so threads cannot.
 
-The pools of `multiprocessing` run the user's script again where there is no fork. They and loky's lose all the work
-in hand when one process dies, and outlive a parent that is killed. Ours are fresh interpreters at the end of a pipe.
+The pools of `multiprocessing` and loky lose all the work in hand when one process dies. Ours lose one item.
 """
 
 import math
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from queue import SimpleQueue
-from typing import IO, Any, Generic, NoReturn, TypeVar, cast
+from typing import Generic, NoReturn, TypeVar, cast
 
 from gleanery.errors import InputError
+from gleanery.processes import PIPE_FAULTS, Child, Parent
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,8 +26,6 @@ Result = TypeVar("Result")
 CORES_VARIABLE = "GLEANERY_CORES"
 _ONE_CORE = dict.fromkeys((CORES_VARIABLE, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 _CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
-_PIPE_BYTES = 2**20
-_PIPE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 
 def usable_cores() -> int:
@@ -96,9 +93,9 @@ class Pool(Generic[Item, Result]):
     """A thread for each process waits on its pipes, as Windows cannot wait on several."""
 
     def __init__(self, work: Callable[[Item], Result], crashed: Callable[[Item], Result], size: int) -> None:
-        self._work, self._crashed = pickle.dumps(work), crashed
+        self._main, self._crashed = partial(_serve, pickle.dumps(work)), crashed
         self._threads = ThreadPoolExecutor(size, "gleanery-core")
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._processes: dict[int, Child] = {}
         self._starting = threading.Lock()
         self._may_start = bool(sys.executable) and not hasattr(sys, "frozen")
 
@@ -113,7 +110,7 @@ class Pool(Generic[Item, Result]):
                 process.kill()
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes.values():
-            _end(process)
+            process.close()
 
     def _results_of(self, items: list[Item]) -> list[Result]:
         if (results := self._ask(items)) is not None:
@@ -130,85 +127,40 @@ class Pool(Generic[Item, Result]):
         if not (process := self._own_process()):
             return []
         try:
-            return cast(list[Result], _exchange(process, items))
-        except _PIPE_FAULTS:
-            _end(process)
+            process.send(items)
+            return cast(list[Result], process.receive())
+        except PIPE_FAULTS:
+            process.close()
             return None
 
-    def _own_process(self) -> subprocess.Popen[bytes] | None:
+    def _own_process(self) -> Child | None:
         process = self._processes.get(threading.get_ident())
-        if process and process.returncode is None:
+        if process and process.wait(0) is None:
             return process
         try:
             with self._starting:
                 if not self._may_start:
                     return None
-                process = self._processes[threading.get_ident()] = _start()
-            _exchange(process, self._work)
-        except _PIPE_FAULTS:  # as where Python is part of another program
+                process = self._processes[threading.get_ident()] = Child(self._main, variables=_ONE_CORE, is_quiet=True)
+            process.receive()
+        except PIPE_FAULTS:  # as where Python is part of another program
             self._may_start = False
             if process:
-                _end(process)
+                process.close()
             return None
         return process
 
 
-def _start() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        # A thread waits for the interpreter's lock each time that it has emptied a pipe.
-        pipesize=_PIPE_BYTES,
-        env=os.environ | _ONE_CORE | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        # Out of the reach of Ctrl-C, which is for the parent to handle.
-        process_group=0,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    process.wait()
-    with suppress(OSError), process:  # closes the pipes, with whatever is still unsent
-        pass
-
-
-def _exchange(process: subprocess.Popen[bytes], message: object) -> Any:
-    assert process.stdin and process.stdout
-    _send(message, process.stdin)
-    return pickle.load(process.stdout)
-
-
-def _send(message: object, pipe: IO[bytes]) -> None:
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-    pipe.flush()
-
-
-def _serve() -> NoReturn:
-    """The life of a process: first the work, then lists of items."""
+def _serve(pickled_work: bytes, parent: Parent) -> NoReturn:
+    """The life of a process: lists of items, and their results."""
     try:
-        answers = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # a stray print must not get into the answers
-        work = pickle.loads(pickle.load(sys.stdin.buffer))
-        asked: SimpleQueue[list[Any]] = SimpleQueue()
-        threading.Thread(target=_listen, args=(asked,), daemon=True).start()
-        _send("ready", answers)
+        work = pickle.loads(pickled_work)
+        parent.send("ready")
         while True:
-            results = list(_until_error(map(work, asked.get()), []))
+            results = list(_until_error(map(work, parent.receive()), []))
             try:
-                _send(results, answers)
+                parent.send(results)
             except (pickle.PicklingError, TypeError, AttributeError, RecursionError):
-                _send([], answers)
+                parent.send([])
     finally:
         os._exit(1)
-
-
-def _listen(asked: SimpleQueue[list[Any]]) -> NoReturn:
-    """The pipe closes when the parent ends, however it ends, and then so do we, even in the middle of an item."""
-    try:
-        while True:
-            asked.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)

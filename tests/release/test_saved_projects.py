@@ -57,10 +57,20 @@ def test_it_opens_whole_and_is_harvested_on_from(on, saved):
 
     pages = json.loads((saved / "pages.json").read_text("utf-8"))
     pages[FLAT] = pages[FLAT].replace("120,000円", "118,000円").replace("</h1>", "</h1><p>値下げしました</p>")
+    # Pages that are the same byte for byte would not be read again, and could show no difference in the reading.
+    pages = {url: page.replace("</main>", "</main><div><!-- a later day --></div>") for url, page in pages.items()}
+    rows = [(record.id, record.first_seen) for record in gleanery.read_records(**on)]
     with reachable(pages):
         summary = gleanery.harvest(**on)
     assert not summary.errors and not summary.needs_attention
+    assert all(site.counts["changed"] >= site.targets > 0 for site in summary.sites)
     now = answers_of(**on)
+    differing = [
+        new["url"]
+        for new, old in zip(now["records"], then["records"], strict=True)
+        if without_additions(new, old) != old
+    ]
+    assert differing == [FLAT]
     [change] = now["changes"][len(then["changes"]) :]
     assert (change["url"], change["data"]["price"]["amount"]) == (FLAT, 118_000)
     assert now["recipes"] == then["recipes"]
@@ -68,7 +78,8 @@ def test_it_opens_whole_and_is_harvested_on_from(on, saved):
     assert "# the sites are our own" in (on["project"] / "gleanery.yaml").read_text("utf-8")
 
     gleanery.reextract(**on)
-    assert answers_of(**on)["records"] == now["records"]
+    assert answers_of(**on) == now
+    assert [(record.id, record.first_seen) for record in gleanery.read_records(**on)] == rows
 
 
 def test_its_model_still_learns(saved):

@@ -1,6 +1,5 @@
 """Harvests and upkeep by the API, against a shop on loopback."""
 
-import multiprocessing
 import subprocess
 import sys
 
@@ -8,6 +7,7 @@ import pytest
 
 from gleanery.api.changes import changes
 from gleanery.errors import InputError
+from gleanery.processes import Child
 from gleanery.project.project import is_busy
 from tests.cluster.fleet import until
 from tests.repair.test_upkeep import COLOURS, colours_in, show
@@ -87,15 +87,19 @@ def test_it_works_beside_the_command_lines_harvest(shop, schema, project, app):
     assert [(site["state"], site["records"]) for site in app.get("/sites")["sites"]] == [("finished", 24), ("new", 0)]
 
 
-def test_a_job_that_dies_is_told_and_the_servers_end_stops_the_next(shop, project):
-    gate = Gate(shop, "/about")
-    others = set(multiprocessing.active_children())
+def test_a_job_that_dies_is_told_and_the_servers_end_stops_the_next(shop, project, monkeypatch):
+    gate, children = Gate(shop, "/about"), []
+
+    def noted(main):
+        children.append(Child(main))
+        return children[-1]
+
+    monkeypatch.setattr("gleanery.api.background.process.Child", noted)
     with serving(project) as app:
         app.add_site(shop.url())
         job = app.ok("POST", "/harvests", {})
         assert gate.reached.wait(120)
-        [process] = set(multiprocessing.active_children()) - others
-        process.kill()
+        children[0].kill()
         assert "start it again" in app.ended(job)["error"]
         gate.reached.clear()
         app.ok("POST", "/harvests", {})

@@ -7,7 +7,6 @@ thread of its own; two more renew the lease and tend the jobs.
 import asyncio
 import logging
 import math
-import multiprocessing
 import os
 import signal
 import time
@@ -93,7 +92,6 @@ class _Shift:
     def run(self) -> NoReturn:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: self._end())
-        self._start(self._end_with_parent)
         with self._ending_on_error(), self._database.session() as session:
             self._wait_for_sole_writer(session)
             self._start(lambda: run(self._keep_stages_loop()))
@@ -190,11 +188,6 @@ class _Shift:
             tending.take_over_silent_workers(self._place)
             tending.retry_stalled_jobs(self._place, self._app.job_manager, queue_loop)
             time.sleep(2 * self._tick)
-
-    def _end_with_parent(self) -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
 
     def _start(self, work: Callable[[], None]) -> None:
         Thread(target=self._ending_on_error()(work), daemon=True).start()

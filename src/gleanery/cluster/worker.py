@@ -1,16 +1,17 @@
 """A worker: it runs one shift after another, each in a process of its own, and clears up after each."""
 
-import multiprocessing
+import logging
 import os
 import secrets
 import signal
 import socket
 import time
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from sqlalchemy import URL
+from typing import Any
 
 from gleanery.cluster.jobs import check_extra, check_is_shared, install
 from gleanery.cluster.lease import LOST_DATABASE
@@ -18,6 +19,7 @@ from gleanery.cluster.takeover import take_over
 from gleanery.cluster.timing import Timing
 from gleanery.parallel import CORES_VARIABLE
 from gleanery.pipeline.runtime.crash_journal import blamed_in
+from gleanery.processes import Child, Parent
 from gleanery.store.db.engine import database_url, open_database
 from gleanery.store.db.errors import StoreError
 
@@ -32,10 +34,22 @@ def work(db: str, slots: int, timing: Timing, report: Callable[[str], None]) -> 
     _Worker(db, slots, timing, report).run()
 
 
-def _shift(url: URL, name: str, folder: Path, slots: int, timing: Timing, report: Callable[[str], None]) -> None:
+def _shift(arguments: tuple[Any, ...], log_level: int, report: Callable[[str], None], _: Parent) -> None:
     from gleanery.cluster.shift import run_shift  # only the shift's own process needs the stages
 
-    run_shift(url, name, folder, slots, timing, report)
+    logger = logging.getLogger("gleanery")
+    logger.setLevel(log_level)
+    logger.addHandler(_Reporting(report))
+    run_shift(*arguments)
+
+
+class _Reporting(logging.Handler):
+    def __init__(self, report: Callable[[str], None]) -> None:
+        super().__init__()
+        self._report = report
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._report(record.getMessage())
 
 
 class _Worker:
@@ -60,15 +74,13 @@ class _Worker:
 
     def _run_shift(self, name: str, folder: Path) -> int:
         arguments = (database_url(self._db), name, folder, self._slots, self._timing, self._report)
-        shift = multiprocessing.get_context("spawn").Process(target=_shift, args=arguments)
-        shift.start()
-        while shift.exitcode is None and not self._is_stopping:
-            shift.join(self._timing.tick_seconds / 5)
-        shift.terminate()
-        shift.join(self._timing.silence.total_seconds())
-        shift.kill()
-        shift.join()
-        if (code := shift.exitcode or 0) < 0 and not self._is_stopping:
+        main = partial(_shift, arguments, logging.getLogger("gleanery").getEffectiveLevel(), self._report)
+        with closing(Child(main, hears_ctrl_c=True)) as shift:
+            while shift.wait(self._timing.tick_seconds / 5) is None and not self._is_stopping:
+                pass
+            shift.terminate()
+            shift.wait(self._timing.silence.total_seconds())
+        if (code := shift.wait() or 0) < 0 and not self._is_stopping:
             self._report(f"The worker's process was ended by signal {-code}. Starting another.")
         return code
 

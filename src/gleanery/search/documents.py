@@ -4,20 +4,19 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, or_, select, update
 
 from gleanery.page.links import Link
 from gleanery.search.analysis import VERSION
 from gleanery.search.menus import Menu, save_menu, texts_by_key
 from gleanery.search.tables import PARTS, blocks, documents, links, menus, ranks, segments
 from gleanery.store.compression import compressed
-from gleanery.store.db.bulk import insert_many, insert_rows, is_among, upsert
+from gleanery.store.db.bulk import insert_named, insert_rows, is_among, upsert
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.revisits import GONE
 from gleanery.store.tables import pages, urls
 
 _ALL_PARTS = sum(1 << part for part in PARTS)
-_ADDING = insert(documents)
 
 
 class Document(NamedTuple):
@@ -51,7 +50,7 @@ def save_documents(connection: Connection, site_id: int, given: Collection[Docum
             # Many a page changes only in its markup.
             is_same = indexed.items() <= before._asdict().items()
             changed.append(row | {"document": before.id, "pending": before.pending if is_same else _ALL_PARTS})
-    insert_many(connection, _ADDING, added)
+    insert_named(connection, documents, added)
     if changed:
         connection.execute(update(documents).where(documents.c.id == bindparam("document")), changed)
     ids = dict(connection.execute(select(documents.c.key, documents.c.id).where(these)).all())

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, select, tuple_
 
-from gleanery.store.db.bulk import insert_many, is_among, upsert
+from gleanery.store.db.bulk import insert_named, is_among, upsert
 from gleanery.store.records import provenance
 from gleanery.store.tables import changes, noted, sites
 from gleanery.values import json
 from gleanery.values.json import without_decimals
 
 Kind = Literal["new", "changed", "moved", "gone"]
-
-_ADDING = insert(changes)
 
 
 class Snapshot(NamedTuple):
@@ -79,7 +77,7 @@ def add_changes(
         {"site_id": site_id, "number": number, "at": at, "kind": kind, "fields": json.dumps(fields), **record._asdict()}
         for number, (kind, record, fields) in enumerate(found, last_change(connection, site_id) + 1)
     ]
-    insert_many(connection, _ADDING, rows)
+    insert_named(connection, changes, rows)
 
 
 def last_change(connection: Connection, site_id: int) -> int:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Dialect, Insert, and_, case, false, func, literal, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Dialect, and_, case, false, func, literal, or_, select, update
 
-from gleanery.store.db.bulk import insert_into, insert_many, is_among, upsert
+from gleanery.store.db.bulk import conflict_clause, insert_into, insert_named, is_among, upsert
 from gleanery.store.keys import key_of
 from gleanery.store.runs import Run
 from gleanery.store.tables import IS_WAITING, pages, urls
@@ -64,11 +64,11 @@ def offer(connection: Connection, entries: Collection[Entry], *, depth_matters: 
 
     If depth matters, a finished page that turns out to be nearer waits again, since its links may now be in reach.
     """
-    insert_many(connection, _offering(connection.dialect, depth_matters), [vars(entry) for entry in entries])
+    insert_named(connection, urls, [vars(entry) for entry in entries], _offering(connection.dialect, depth_matters))
 
 
 @lru_cache(maxsize=8)
-def _offering(dialect: Dialect, depth_matters: bool) -> Insert:
+def _offering(dialect: Dialect, depth_matters: bool) -> str:
     insert = insert_into(dialect, urls)
     new, old = insert.excluded, urls.c
     is_stale = old.run < new.run
@@ -89,7 +89,8 @@ def _offering(dialect: Dialect, depth_matters: bool) -> Insert:
         "depth": case((was_waiting & (old.depth < new.depth), old.depth), else_=new.depth),
         "sitemap_date": case((is_stale, new.sitemap_date), else_=old.sitemap_date),
     }
-    return insert.on_conflict_do_update(index_elements=urls.primary_key, set_=changes, where=is_stale | is_better)
+    statement = insert.on_conflict_do_update(index_elements=urls.primary_key, set_=changes, where=is_stale | is_better)
+    return conflict_clause(dialect, statement)
 
 
 def demand(connection: Connection, run: Run, addresses: Iterable[str]) -> None:

@@ -1,20 +1,20 @@
 """Runs long work in a process of its own, where a page that crashes the parser takes nothing else along."""
 
-import multiprocessing
 import os
 import signal
 import threading
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
+from functools import partial
 from typing import Literal
 
 from gleanery.api.summary import Summary
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.runtime.progress import Progress
+from gleanery.processes import PIPE_FAULTS, Child, Parent
 from gleanery.project.project import ProjectBusy
 
 Work = Callable[..., Summary | str]
@@ -35,62 +35,45 @@ class Outcome:
 
 class JobProcess:
     def __init__(self, work: Work) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._reports, reports = context.Pipe(duplex=False)
-        lifeline, self._lifeline = context.Pipe(duplex=False)
-        self._process = context.Process(target=_do, args=(work, reports, lifeline))
-        self._process.start()
-        reports.close()
-        lifeline.close()
-        self._kill_at: float | None = None
+        self._child = Child(partial(_do, work))
+        self._is_stopped = False
 
     def stop(self) -> None:
         """As Ctrl-C would. If that has no effect, the process is killed."""
-        if self._kill_at is None:
-            self._kill_at = time.monotonic() + _SECONDS_TO_STOP
-            self._lifeline.close()
+        if not self._is_stopped:
+            self._is_stopped = True
+            self._child.stop(_SECONDS_TO_STOP)
 
     def follow(self, progress: Callable[[Progress], None]) -> Outcome:
         """It returns once the process has ended."""
         outcome = None
-        with self._reports, suppress(EOFError, OSError):
-            while outcome is None:
-                if self._kill_at and time.monotonic() > self._kill_at:
-                    self._process.kill()
-                if not self._reports.poll(1):
-                    if not self._process.is_alive():
-                        break
-                elif isinstance(report := self._reports.recv(), Outcome):
-                    outcome = report
-                else:
-                    progress(report)
-        self._process.join()
-        return outcome or (Outcome("stopped") if self._kill_at else Outcome("failed", _CRASHED))
+        with closing(self._child), suppress(*PIPE_FAULTS):
+            while not isinstance(report := self._child.receive(), Outcome):
+                progress(report)
+            outcome = report
+            self._child.wait(_SECONDS_TO_STOP)
+        return outcome or (Outcome("stopped") if self._is_stopped else Outcome("failed", _CRASHED))
 
 
-def _do(work: Work, reports: Connection, lifeline: Connection) -> None:
-    if hasattr(os, "setsid"):
-        os.setsid()  # or a terminal's Ctrl-C would arrive twice, and the second would cut the last commit short
+def _do(work: Work, parent: Parent) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     unsent: dict[str, Progress] = {}
-    sending = threading.Lock()
 
     def send(report: Progress | Outcome) -> None:
-        with sending, suppress(OSError):
-            reports.send(report)
+        with suppress(OSError):
+            parent.send(report)
 
     def progress(report: Progress) -> None:
         unsent[report.site] = report
 
     def keep_in_touch() -> None:
-        """The lifeline is cut to stop the work, and also when the process that started it dies."""
-        with suppress(OSError):
-            while not lifeline.poll(_SECONDS_BETWEEN_REPORTS):
-                for site in list(unsent):
-                    send(unsent.pop(site))
-        os.kill(os.getpid(), signal.SIGINT)
+        while True:
+            time.sleep(_SECONDS_BETWEEN_REPORTS)
+            for site in list(unsent):
+                send(unsent.pop(site))
 
     try:
+        parent.on_hang_up = partial(os.kill, os.getpid(), signal.SIGINT)
         threading.Thread(target=keep_in_touch, daemon=True).start()
         outcome = _outcome_of(work(progress=progress))
     except KeyboardInterrupt:
