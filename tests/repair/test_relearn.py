@@ -116,3 +116,37 @@ def test_a_pinned_rule_or_a_value_that_has_gone_is_not_repaired(rule, after):
     found, visits = reviewed(recipe, plain, after)
     assert (found.recipe, found.repaired) == (recipe, {})
     assert [list(found.doubts[visit]) for visit in visits] == [["price"]] * len(NUMBERS)
+
+
+def related(n):
+    return "<ul>" + "".join(f"<li><a href=/p/{n + k}>Lamp</a>{plain(n + k)}" for k in (20, 30)) + "</ul>"
+
+
+@pytest.mark.parametrize("has_expectations", [True, False])
+@pytest.mark.parametrize(
+    "sold_out",
+    [
+        lambda n: f"<p class=stock>Only {n + 2} left</p>",
+        lambda n: f"<p class=price>Only {n + 2} left</p>",
+        lambda n: f"<p>Sold out</p>{related(n)}".replace("class=price", "class=item-price"),
+        lambda n: f"<p>Sold out</p><p class=last-price>Was ${price(n) + 5}.00</p>",
+    ],
+)
+def test_pages_that_have_lost_their_price_teach_no_other_number(sold_out, has_expectations):
+    recipe = recipe_of({"price": "money"}, {"price": PRICE}, plain if has_expectations else None)
+    found, visits = reviewed(recipe, plain, sold_out)
+    assert values_of(found.recipe, [visit for visit in visits if visit not in found.doubts], "price") == []
+
+
+def test_things_that_sell_out_raise_no_doubt_while_others_keep_their_price():
+    recipe = recipe_of({"price": "money"}, {"price": PRICE}, plain)
+    found, _ = reviewed(recipe, plain, lambda n: "<p>Back in 3 weeks</p>", steady=range(6))
+    assert (found.repaired, found.doubts) == ({}, {})
+
+
+def test_stored_values_teach_a_rule_to_accept_more():
+    recipe = recipe_of({"price": "money"}, {"price": PRICE}, plain)
+    found, visits = reviewed(
+        recipe, plain, lambda n: f"<div><i>Price</i> <b class=cost>${price(n)}.00 ex VAT</b></div>"
+    )
+    assert (found.doubts, values_of(found.recipe, visits, "price")) == ({}, [price(n) for n in NUMBERS])

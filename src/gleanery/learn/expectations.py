@@ -37,9 +37,14 @@ class _Scope(NamedTuple):
 _Seen = dict[_Scope, list[Found]]
 
 
-def with_expectations(recipe: Recipe, pages: Sequence[Page], shown: Collection[str] = ()) -> Recipe:
-    """`shown` names the fields that have examples, which say what price is meant. Pinned rules stay as they are."""
-    observer, scopes = _Observer(recipe.language, shown), [_Scope(page, page.document) for page in pages]
+def with_expectations(
+    recipe: Recipe, pages: Sequence[Page], shown: Collection[str] = (), *, is_wary: bool = False
+) -> Recipe:
+    """`shown` names the fields that have examples, which say what price is meant. Pinned rules stay as they are.
+
+    With `is_wary`, not even all the pages can make it usual that a value is struck out or in another record's card.
+    """
+    observer, scopes = _Observer(recipe.language, shown, is_wary), [_Scope(page, page.document) for page in pages]
     if not recipe.is_list:
         return replace(recipe, fields=observer.of_fields(recipe.schema.fields, recipe.fields, scopes))
     whole = (recipe.records or Rule()).model_copy(update={"fields": recipe.fields})
@@ -48,8 +53,8 @@ def with_expectations(recipe: Recipe, pages: Sequence[Page], shown: Collection[s
 
 
 class _Observer:
-    def __init__(self, language: str, shown: Collection[str]) -> None:
-        self._language, self._shown = language, shown
+    def __init__(self, language: str, shown: Collection[str], is_wary: bool) -> None:
+        self._language, self._shown, self._is_wary = language, shown, is_wary
 
     def of_records(self, fields: dict[str, Field], rule: Rule, scopes: list[_Scope]) -> Rule:
         layouts = []
@@ -77,7 +82,7 @@ class _Observer:
         for way in ways:
             seen_by.append(self._seen(field, way, [scope for scope in scopes if not any(scope in s for s in seen_by)]))
         strays = sum(_is_another_records(scope, found[0]) for seen in seen_by for scope, found in seen.items())
-        trusts_cards = strays >= _USUAL * sum(map(len, seen_by))
+        trusts_cards = not self._is_wary and strays >= _USUAL * sum(map(len, seen_by))
         for at, (way, seen) in enumerate(zip(ways, seen_by, strict=True)):
             if way.xpath and seen:
                 keys = _region(seen, trusts_cards=trusts_cards) | _row(field, way, seen) | self._look(field, way, seen)

@@ -12,12 +12,14 @@ from decimal import Decimal
 from functools import cached_property
 from statistics import fmean, median
 
+from gleanery.learn.normalise import plain_once
 from gleanery.repair.compare import FieldValue, PageText, PageValues, Visit, values_in
 
 _MANY = 5  # pages; fewer say nothing about a familiar layout as a whole
 _WIDESPREAD = 0.25  # with a sign on this share of a layout's pages, the others are in doubt too
 _USUAL = 0.8
 _TIMES_AS_LARGE = 5
+_NO_NUMBER = re.compile(r"[^\d.,]+")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
 REFORMATTED = "day and month, or point and comma, have changed places"
@@ -50,15 +52,17 @@ class FieldProfile:
 
 
 class Baseline:
-    def __init__(self, known: Known) -> None:
+    def __init__(self, known: Known, steady: Known = ()) -> None:
+        """`steady` are those of the known pages that have not changed."""
+        self.still_stated = Counter(path for _, said in steady for path in said)
         self.habits = {path: FieldProfile(path, known) for path in sorted({path for _, said in known for path in said})}
-        self._known = known
+        self.known = known
         self._marks = {mark for page, _ in known for mark in page.marks}
 
     @cached_property
     def fixed_lines(self) -> set[str]:
-        counts = Counter(line for page, _ in self._known for line in set(page.lines))
-        return {line for line, count in counts.items() if count >= max(2, len(self._known) / 2)}
+        counts = Counter(line for page, _ in self.known for line in set(page.lines))
+        return {line for line, count in counts.items() if count >= max(2, len(self.known) / 2)}
 
     def is_new_layout(self, visit: Visit) -> bool:
         now, former = visit.now, visit.former
@@ -105,7 +109,7 @@ class _Field:
         reason = Counter(signs.values()).most_common(1)[0][0] if signs else None
         if sum(sign == REFORMATTED for sign in signs.values()) > 1:  # most values look right in either format
             return Drift(self._path, REFORMATTED, self._differing)
-        unread = [visit for visit in self._differing if self._path not in self._read[visit]]
+        unread = [v for v in self._differing if self._path not in self._read[v] and not self._has_lapsed(v)]
         if reason and len(signs.keys() - unread) >= _WIDESPREAD * len(self._read):
             return Drift(self._path, reason, self._differing)
         if misreading := next(self._signs_of_misreading(), None):
@@ -145,8 +149,25 @@ class _Field:
         """Within two lines, since a former price or a badge may stand between."""
         return self._habit.label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
 
+    def _should_state(self, visit: Visit) -> bool:
+        return bool(visit.expected(self._path)) and not self._has_lapsed(visit)
+
+    def _has_lapsed(self, visit: Visit) -> bool:
+        """Tell whether this page alone has lost its number, as one does its price when the thing is sold out.
+
+        Unchanged pages still state theirs, and no new line of this one has a number with the same sign or unit.
+        """
+        before, former = visit.before.get(self._path), visit.former
+        if not (before and former) or self._path in self._read[visit] or self._is_new_layout:
+            return False
+        if self._baseline.still_stated[self._path] < _MANY or isinstance(before[0].value, str):
+            return False
+        signs = set(_NO_NUMBER.findall(plain_once(before[0].text)))
+        numbered = [line for line in {*visit.now.lines} - {*former.lines} if any(map(str.isdigit, line))]
+        return bool(signs) and not any(sign in line for line in numbered for sign in signs)
+
     def _is_mostly_unread(self) -> bool:
-        old = [self._path in now for visit, now in self._read.items() if visit.expected(self._path)]
+        old = [self._path in now for visit, now in self._read.items() if self._should_state(visit)]
         new = [self._path in now for visit, now in self._read.items() if not visit.before]
         is_expected = self._habit.fill_rate >= (0.5 if self._is_new_layout else 0.9)
         return (len(old) >= self._enough and fmean(old) < 0.5) or (

@@ -15,7 +15,7 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.repair.compare import PageValues, Visit, statement_of, values_in
 from gleanery.repair.drift import REFORMATTED, Baseline, Drift, Known, find_drift
 from gleanery.repair.sales import sales_on
-from gleanery.repair.variants import cut_as_before, in_other_formats, traced_rules
+from gleanery.repair.variants import as_strict_as, cut_as_before, in_other_formats, traced_rules
 from gleanery.schema import Field
 
 _ROUNDS = 3  # a later one is for the pages that the first repair still misreads
@@ -42,7 +42,7 @@ def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known,
         return Review(recipe, {}, {})
     for visit in visits:
         visit.sales = sales_on(visit, recipe)
-    baseline, read = Baseline(known), _read(recipe, visits)
+    baseline, read = Baseline(known, steady), _read(recipe, visits)
     strangers = [visit for visit in visits if baseline.is_another_page(visit, read[visit])]
     visits = [visit for visit in visits if visit not in strangers]
     drifts = find_drift({visit: read[visit] for visit in visits}, baseline)
@@ -118,17 +118,28 @@ class _Repair:
         if any(drift.reason == REFORMATTED and _unit(recipe, drift.path) == unit for drift in self._drifts):
             yield from sorted(in_other_formats(old, field), key=recall, reverse=True)[:1]
         if not learned.is_blank:
-            yield self._expecting(recipe, unit, learned)
+            yield from self._expecting(recipe, unit, learned)
             if (cut := cut_as_before(learned, old)) != learned:
-                yield self._expecting(recipe, unit, cut)
+                yield from self._expecting(recipe, unit, cut)
         if not field.fields and (traced := max(traced_rules(self._taught, unit, old), key=recall, default=None)):
-            yield self._expecting(recipe, unit, traced)
+            yield from self._expecting(recipe, unit, traced)
 
-    def _expecting(self, recipe: Recipe, unit: str, rule: Rule) -> Rule:
-        """Give the rule what it sees on the pages where its field is in doubt, which are those that it is for."""
+    def _expecting(self, recipe: Recipe, unit: str, rule: Rule) -> Iterator[Rule]:
+        """Give the rule what it sees on the pages in doubt. Only stored values can make it accept more than the old.
+
+        Otherwise pages that have lost their price would teach it to take a stray number or a neighbour's price.
+        """
         doubted = (visit for drift in self._drifts if _unit(recipe, drift.path) == unit for visit in drift.visits)
         pages = [visit.now.page for visit in dict.fromkeys(doubted)][:_MAX_LEARNED]
-        return _rule(with_expectations(_only(recipe, unit, rule), pages, shown=recipe.schema.fields), unit)
+        observe = partial(with_expectations, shown=recipe.schema.fields)
+        old = _rule(recipe, unit)
+        if not old.expect:
+            known = [text.page for text, _ in self._baseline.known[:_MAX_LEARNED]]
+            old = _rule(observe(_only(recipe, unit, old), known), unit)
+        loose, wary = (_rule(observe(_only(recipe, unit, rule), pages, is_wary=it), unit) for it in (False, True))
+        yield (strict := as_strict_as(wary, old))
+        if loose != strict and self._recall(recipe, unit, loose) > self._recall(recipe, unit, strict):
+            yield loose
 
     def _recall(self, recipe: Recipe, unit: str, rule: Rule) -> float:
         read = _read(_only(recipe, unit, rule), self._taught)

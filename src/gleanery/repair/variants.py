@@ -29,6 +29,18 @@ def cut_as_before(new: Rule, old: Rule) -> Rule:
     return new.model_copy(update=cuts | {"fields": fields, "alternatives": alternatives})
 
 
+def as_strict_as(new: Rule, old: Rule) -> Rule:
+    """Have the new rule refuse the numbers and prices that the old one refused."""
+    keys: dict[str, Any] = {
+        "fields": {name: as_strict_as(rule, old.fields.get(name, Rule())) for name, rule in new.fields.items()},
+        "alternatives": tuple(as_strict_as(other, old) for other in new.alternatives),
+    }
+    if new.expect and old.expect:
+        words = min((each.words for each in (new.expect, old.expect) if each.words is not None), default=None)
+        keys["expect"] = new.expect.model_copy(update={"words": words, "price": old.expect.price or new.expect.price})
+    return new.model_copy(update=keys)
+
+
 def in_other_formats(old: Rule, field: Field) -> Iterator[Rule]:
     """Give the old rule with each other order of day and month, and each other decimal mark."""
     rules = [old]
