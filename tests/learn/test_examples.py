@@ -80,3 +80,48 @@ def test_an_example_holds_on_to_its_label_where_rows_come_and_go():
     site = pages(map(body, range(6)))
     recipe = learned(site, {"title": "text", "c": "text"}, examples=[Example({"c": [f"Ada {THINGS[0]}"]}, "0.html")])
     assert [data(recipe, site[n])["c"] for n in (3, 4)] == [None, f"Ada {THINGS[4]}"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p class='tone {}'>Colour</p>",
+        "<p class='tone tone-{}'>Colour</p>",
+        "<p data-t='{}'>Colour</p>",
+        "<img src=/x.png title='Shade: {} (matt)'>",
+        "<input type=hidden name=v3 value='{}'>",
+        "<script>window.state = {{q7: '{}'}}</script>",
+    ],
+)
+def test_an_example_may_stand_in_a_class_an_attribute_or_a_script(markup):
+    site = pages(markup.format(word) for word in ("Mauve", "Teal", "Ochre", "Sepia"))
+    told = []
+    recipe = learn(site, {"title": "text", "x": "text"}, {"x": ["Mauve"]}, told)
+    assert (data(recipe, site[3])["x"], told) == ("Sepia", [])
+
+
+def test_a_column_that_only_an_example_brings_up_is_not_given_to_another_field():
+    site = pages(
+        f"<p>Made in {town}; {town} Works</p><p data-q='${n}.50'>In stock</p>" for n, town in enumerate("ABCD")
+    )
+    fields = {"title": "text", "price": "money", "x": "text"}
+    without = data(learned(site[:3], fields), site[3])
+    assert data(learn(site, fields, {"x": ["$0.50"]}), site[3]) == without | {"x": "$3.50"}
+
+
+def test_an_example_under_a_label_is_not_sought_by_counting_rows():
+    facts = ["<li>Z: 40</li><li>Code: 771</li>", "<li>Code: 772</li>", "<li>Z: 52</li><li>Code: 773</li>"]
+    site = pages(f"<ul>{each}</ul>" for each in [*facts, "<li>Code: 774</li>"])
+    recipe = learn(site, {"title": "text", "x": "integer"}, {"x": ["40"]})
+    assert [data(recipe, each)["x"] for each in site] == [40, None, 52, None]
+
+
+def test_examples_that_no_one_rule_can_follow_are_reported():
+    site = pages(f"<p>{a}</p><p>{b}</p>" for a, b, _, _ in ROWS)
+    given = [("0.html", "Norda"), ("1.html", "Velk"), ("2.html", "Pale Green")]
+    told = []
+    examples = [Example({"x": [text]}, page=name, where=name) for name, text in given]
+    learned(site, {"x": "text"}, examples=examples, report=told.append)
+    assert [message.partition(". Give")[0] for message in told] == [
+        '2.html: "Pale Green" for the field "x" is on its page, but the best rule reads "Ostrum"'
+    ]

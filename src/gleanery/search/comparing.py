@@ -47,12 +47,10 @@ def condition_of(
         return _amount_condition(columns, value, wanted.operator)
     if field.type == "boolean":
         return columns[0].is_(value)
-    passes: ColumnElement[bool]
-    if field.type in _ISO_TEXTS:
-        # Only as precisely as the filter gives it, so that all of March is <=2024-03.
-        passes = compare(func.substr(columns[0], 1, len(value)), value)
-    else:
-        passes = compare(sort_key_of(field, columns), _number(_size_of(field, value)))
+    # A date or a time is compared only as precisely as the filter gives it, so that all of March is <=2024-03.
+    is_text = field.type in _ISO_TEXTS
+    stored = func.substr(columns[0], 1, len(value)) if is_text else sort_key_of(field, columns)
+    passes: ColumnElement[bool] = compare(stored, value if is_text else _number(_size_of(field, value)))
     return passes
 
 

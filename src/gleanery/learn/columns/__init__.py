@@ -22,22 +22,25 @@ from gleanery.schema import Field
 
 __all__ = ["Cell", "CellSource", "Column", "Locator", "Nodes", "Robustness", "find_columns", "takes_prose"]
 
+_MAX_AROUND_EXAMPLE = 40
+
 
 def find_columns(
     sample: Sequence[Nodes], fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str] = ()
 ) -> list[Column]:
     """Of attributes and scripts, only what is named like a field or is `shown` in an example becomes a column."""
-    gathering, wanted = ColumnBuilder(), Wanted(vocabulary, shown)
+    gathering = ColumnBuilder()
     lists, types = any(field.many for field in fields), {field.type for field in fields}
     language = sample[0].outline.page.language if sample else "en"
 
-    def gather_unseen(builder: ColumnBuilder) -> None:
+    def gather_unseen(builder: ColumnBuilder, wanted: Wanted) -> ColumnBuilder:
         for at, nodes in enumerate(sample):
             gather_attributes(nodes, at, wanted, types, builder, lists=lists)
             gather_classes(nodes, at, wanted, builder)
             if not nodes.outline.is_record:
                 gather_embedded(nodes.outline.page, at, wanted, builder, lists=lists)
                 gather_address(nodes.outline.page, at, builder)
+        return builder
 
     gather_nodes(sample, vocabulary, gathering)
     for at, nodes in enumerate(sample):
@@ -46,20 +49,26 @@ def find_columns(
             gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
     if "image" in types:
         gather_pictures(sample, gathering, lists=lists)
-    if shown:  # to learn where the examples stand, so that those places are gathered on every page
-        gather_unseen(ColumnBuilder())
-    gather_unseen(gathering)
-    columns = [
-        column
-        for column in gathering.columns()
-        if not _is_noise(column, len(sample)) or _may_matter(column.first, fields, vocabulary, shown)
-    ]
+    gather_unseen(gathering, Wanted(vocabulary, ()))
+    columns, noise = [], []
+    for column in gathering.columns():
+        matters = not _is_noise(column, len(sample)) or _may_matter(column.first, fields, vocabulary)
+        (columns if matters else noise).append(column)
+    for_examples = []
+    if shown:
+        # The first pass learns where the examples stand, and the second gathers those places on every page.
+        gather_unseen(ColumnBuilder(), wanted := Wanted(vocabulary, shown))
+        known = {locator for column in columns for locator in column.locators}
+        for_examples += [c for c in gather_unseen(ColumnBuilder(), wanted).columns() if known.isdisjoint(c.locators)]
+        for_examples += [c for c in noise if c.first.source <= CellSource.PART and _shows(c, shown)]
+        for column in for_examples:
+            column.shown_for = set()
     prose = [place for place, field in enumerate(fields) if takes_prose(field)]
     columns += [*without_footnotes(columns, [nodes.outline.page for nodes in sample])]
     cut = [*times_in(columns, language), *addresses_in(columns)]
     columns += [*parts_of(columns, lists=lists, language=language)]
     columns += [*without_edges(columns, language)]
-    return [*columns, *cut, *sections_of(sample, vocabulary, prose)]
+    return [*columns, *cut, *sections_of(sample, vocabulary, prose), *for_examples]
 
 
 def _is_noise(column: Column, pages: int) -> bool:
@@ -72,8 +81,13 @@ def _is_noise(column: Column, pages: int) -> bool:
     )
 
 
-def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary, shown: Collection[str]) -> bool:
-    if vocabulary.knows(cell.label.text) or cell.text in shown or cell.source in (CellSource.META, CellSource.JSON_LD):
+def _shows(column: Column, shown: Collection[str]) -> bool:
+    text = column.first.text
+    return any(example in text and len(text) - len(example) <= _MAX_AROUND_EXAMPLE for example in shown if example)
+
+
+def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary) -> bool:
+    if vocabulary.knows(cell.label.text) or cell.source in (CellSource.META, CellSource.JSON_LD):
         return True
     names = f"{cell.names} {names_of(cell.box)} {names_of(cell.box.parent or cell.box)}" if cell.box else cell.names
     return bool(vocabulary.of_names(names)[0].any()) or (

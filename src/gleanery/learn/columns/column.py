@@ -91,6 +91,8 @@ class Column:
     is_list: bool = False
     has_items: bool = False
     """Its text divides into a list, which is another column."""
+    shown_for: set[str] | None = None
+    """If it is a column only because of an example: the fields whose examples it has. No other field may take it."""
     trimmed: Column | None = None
     """The same column without what is no part of any value, such as footnote marks."""
 
@@ -102,6 +104,9 @@ class Column:
     def texts(self) -> list[str]:
         """The first on each page."""
         return [cells[0].text for cells in self.cells.values()]
+
+    def is_open_to(self, field_name: str) -> bool:
+        return self.shown_for is None or field_name in self.shown_for
 
     def matching(self, pattern: str, label: Label | None = None, source: CellSource | None = None) -> Column | None:
         """Return the column of what a pattern finds in this one, if it finds anything."""

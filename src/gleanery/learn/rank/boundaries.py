@@ -53,7 +53,7 @@ def _tests_for(field: Field) -> list[_Test]:
         return [_is_trimmed]
     if field.many:
         return [_is_its_list, _divides_it, _has_its_inner_items, _is_trimmed]
-    tests = [
+    tests: list[_Test] = [
         _is_its_section,
         _is_without_its_label,
         _has_its_first_word,

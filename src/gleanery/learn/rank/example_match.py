@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,9 @@ def columns_showing(sample: Sample, field: Field, shown: Shown) -> np.ndarray:
     if not marked.any():
         sample.add(list(_cut_to_fit(sample, shown)))
         marked = _agreeing(sample, field, shown)
+    for column in compress(sample.columns, marked):
+        if column.shown_for is not None:
+            column.shown_for.add(field.name)
     return marked
 
 
@@ -54,6 +58,7 @@ def _cut_to_fit(sample: Sample, shown: Shown) -> Iterator[Column]:
         for column in sample.columns
         if at in column.cells
         and not column.is_list
+        and not column.locators[0].pattern
         and example in (text := column.cells[at][0].text)
         and len(text) < len(example) + _MAX_AROUND
     ]
@@ -67,7 +72,7 @@ def _cut_to_fit(sample: Sample, shown: Shown) -> Iterator[Column]:
                 if (part := matched(pattern, cell.text))
             }
             if at in cells and plain(cells[at][0].text) == plain(example):
-                yield Column(cells, [locator._replace(pattern=pattern) for locator in column.locators])
+                yield Column(cells, [locator._replace(pattern=pattern) for locator in column.locators], shown_for=set())
                 break
 
 

@@ -1,11 +1,13 @@
 """Ranks a sample's columns for one field."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from gleanery.learn.columns import Robustness
+from gleanery.learn.columns.column import Label
 from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import measure
 from gleanery.learn.features.of_field import FieldFeatures
@@ -15,6 +17,8 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, grade
 from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
+
+_OWN_LABEL = re.compile(r"([^\d:：][^:：]{0,29})[:：](?!//|\d\d\b)")
 
 
 class Scorer(Protocol):
@@ -39,6 +43,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
+    candidates = [candidate for candidate in candidates if candidate.column.is_open_to(field.name)]
     candidates = corrected(candidates, evidence, has_examples=showing is not None)
     if shown:
         candidates = in_light_of(shown, candidates, sample, field)
@@ -69,7 +74,10 @@ def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field
 def _counts_rows(indexed: Candidate, labelled: Candidate) -> bool:
     """Where a page lacks the label of the example's value, it reads the value of the next label."""
     column, label = indexed.column, labelled.column.first.label
-    if column.locators[0].hold < Robustness.NEIGHBOUR or not labelled.column.locators[0].label or label.strength < 0.9:
+    is_loose = column.locators[0].hold >= Robustness.NEIGHBOUR or column.first.text.count("\n") > 0
+    if not is_loose or not labelled.column.locators[0].label or label.strength < 0.9:
         return False
-    others = [cells[0].label for at, cells in column.cells.items() if at not in labelled.column.cells]
+    cells = [cells[0] for at, cells in column.cells.items() if at not in labelled.column.cells]
+    others = [cell.label for cell in cells]
+    others += [Label(own[1], 1) for cell in cells if (own := _OWN_LABEL.match(cell.text))]
     return any(other.strength >= 0.9 and words_of(other.text) != words_of(label.text) for other in others)
