@@ -26,8 +26,8 @@ class StatedSize(NamedTuple):
     text: str
     total: int | None = None
     pages: int | None = None
-    has_more: bool = False
-    """It says that this page is not the last."""
+    share_left: float = 0
+    """How much of the list comes after this page, by its word."""
 
 
 def stated_sizes(page: Page) -> Iterator[StatedSize]:
@@ -44,11 +44,11 @@ def stated_sizes(page: Page) -> Iterator[StatedSize]:
         line = _folded(text)
         if found := patterns["page"].search(line):
             shown, pages = _numbers(found)
-            yield StatedSize(text, pages=pages, has_more=shown < pages)
+            yield StatedSize(text, pages=pages, share_left=1 - shown / pages if shown < pages else 0)
         if found := patterns["range"].search(line):
             first, last, total = _numbers(found)
             if first <= last <= total:
-                yield StatedSize(text, total, has_more=last < total)
+                yield StatedSize(text, total, share_left=1 - last / total if last < total else 0)
         elif number in own and (found := patterns["total"].search(line)) and _is_most_of(found[0], line):
             yield StatedSize(text, _numbers(found)[-1])
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from gleanery.explore import Guide
 from gleanery.explore.list_size import StatedSize, notice_on_list, stated_sizes
-from gleanery.explore.listings import list_of
+from gleanery.explore.listings import is_later_page, list_of
 from gleanery.explore.pages.segments import sketch_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
@@ -26,6 +26,7 @@ from gleanery.store.revisits import GONE
 from gleanery.store.runs import Run
 
 _MAX_LISTS = 500
+_TAIL = 0.05  # of a list
 _DIGITS = re.compile(r"\d{1,9}")
 
 
@@ -75,21 +76,25 @@ def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
 
 def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds) -> None:
     url, sizes = page.url or "", list(stated_sizes(page))
+    following, left = next_page(page), max((size.share_left for size in sizes), default=0)
+    with site.database.reading() as connection:
+        entry = queue.entries_at(connection, run, [key_of(following)]).get(key_of(following)) if following else None
+    if entry and entry.reason in GONE and 0 < left <= _TAIL:
+        return  # a dead link, as a count that is a little out of date leaves behind
     for size in sizes:
         if (size.total or 0) > ((ends.largest and ends.largest[1].total) or 0):
             ends.largest = url, size
-    says_more = next((f'it says "{size.text}"' for size in sizes if size.has_more), None)
-    if not (following := next_page(page)):
-        if says_more:
-            ends.cut[url] = f"{says_more}, and links to no next page"
-        elif (control := next_control(page)) and control.is_sure:
+    says_more = next((f'it says "{size.text}"' for size in sizes if size.share_left), None)
+    if not following:
+        # A pager that has led to a later page works, and has come to its end.
+        control = None if is_later_page(parse_url(url)) else next_control(page)
+        if control and control.is_sure:
             ends.cut[url] = "its pager leads to the next page by a script or a form, which was not followed"
+        elif says_more:
+            ends.cut[url] = f"{says_more}, and links to no next page"
+    elif entry is None or entry.run != run.number:
         return
-    with site.database.reading() as connection:
-        entry = queue.entries_at(connection, run, [key_of(following)]).get(key_of(following))
-    if entry is None or entry.run != run.number:
-        return
-    if guide.place(following, entry.depth).is_ruled_out:
+    elif guide.place(following, entry.depth).is_ruled_out:
         ends.is_limited = True
     elif entry.state == "refused":
         ends.cut[url] = f"its next page is refused ({entry.reason})"
