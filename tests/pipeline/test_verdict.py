@@ -90,6 +90,19 @@ def test_a_list_says_that_it_goes_on(shop, schema, project, pager, said):
     assert said in site.missing[0]
 
 
+def test_an_empty_section_is_no_loss_but_one_that_fails_is(schema, project):
+    schema.write_text(LIST_SCHEMA)
+    sections = {"desk": range(8), "wall": range(8, 16), "floor": range(16, 24)}
+    routes = {f"/lamps/{name}": listing(numbers)["/lamps/page/1"] for name, numbers in sections.items()}
+    routes["/lamps/oil"] = layout("All lamps", "<h2>All lamps</h2><p>There are no lamps here yet.</p>")
+    routes["/"] = layout("Welcome", "".join(f"<a href={path}>{path}</a> " for path in [*routes, "/lamps/gas"]))
+    with Server(routes) as site:
+        assert harvested(project, site.url(), schema).verdict == "complete"
+        site.routes["/lamps/gas"] = layout("All lamps", "<h2>All lamps</h2><p>Something went wrong.</p>")
+        [line] = harvested(project).missing
+        assert site.url("/lamps/gas") in line
+
+
 def test_a_list_in_no_fixed_order_loses_no_record(schema, project):
     schema.write_text(LIST_SCHEMA)
     with Server(listing(range(40))) as site:

@@ -32,8 +32,13 @@ def list_of(address: ParsedUrl) -> ParsedUrl:
 
 
 def is_later_page(address: ParsedUrl) -> bool:
-    """Whether the address has a page number."""
-    return list_of(address) != address
+    """Whether the address has a page number, or an offset, above 1."""
+    bare = list_of(address)
+    parts = [
+        *address.segments[len(bare.segments) :],
+        *(pair[1] for pair in set(address.parameters) - set(bare.parameters)),
+    ]
+    return any(digits.lstrip("0") not in ("", "1") for part in parts for digits in re.findall(r"\d+", part))
 
 
 def further_pages(page: Page, urls: list[str]) -> list[str]:

@@ -79,7 +79,7 @@ def _shortfall(site: Site, ends: ListEnds, found: int) -> Gap | None:
     if not ends.largest or ends.is_limited or steering.include or steering.exclude or steering.depth is not None:
         return None
     url, size = ends.largest
-    if not size.total or found >= size.total or (site.recipe and site.recipe.pages.skip):
+    if not size.total or found >= round(size.total * (1 - ends.dead_tail)) or (site.recipe and site.recipe.pages.skip):
         return None
     step = "If the list shows only its first results, start from narrower lists; otherwise try --render always."
     text = f'{url} says "{size.text}", but only {found:,} were found. {step}'

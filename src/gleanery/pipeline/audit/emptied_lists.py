@@ -3,6 +3,8 @@
 from gleanery.explore import Guide
 from gleanery.explore.list_size import notice_on_list
 from gleanery.explore.listings import is_later_page
+from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
 from gleanery.page.links import links_of
@@ -10,7 +12,7 @@ from gleanery.page.paging import next_page
 from gleanery.project.site import Site
 from gleanery.store import queue
 from gleanery.store.keys import key_of
-from gleanery.store.pages import pages_at
+from gleanery.store.pages import StoredPage, pages_at
 from gleanery.store.queue import Entry
 from gleanery.store.revisits import GONE
 from gleanery.store.runs import Run, all_runs
@@ -21,6 +23,16 @@ LIST_ERROR, NO_RESULTS = "list_error", "no_results"
 def item_urls(page: Page, guide: Guide) -> list[str]:
     """Return the page's links to targets."""
     return [link.url for link in links_of(page) if guide.place(link.url, 1).role == "target"]
+
+
+def is_a_notice(stored: StoredPage, guide: Guide) -> bool:
+    """Whether a wall or an error stands in place of a list. Past its end, a list has nothing or offers another page."""
+    if stored.facts.kind == "target":
+        return False
+    page = stored.page()
+    if (reason := emptiness_of(page, sketch_of(page))) in ("not_found", "blank", "moved"):
+        return False
+    return bool(reason) or (notice_on_list(page, item_urls(page, guide)) == "message" and not next_page(page))
 
 
 class EmptiedLists:

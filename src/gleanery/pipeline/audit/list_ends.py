@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from gleanery.explore import Guide
-from gleanery.explore.list_size import StatedSize, notice_on_list, stated_sizes
+from gleanery.explore.list_size import StatedSize, stated_sizes
 from gleanery.explore.listings import is_later_page, list_of
-from gleanery.explore.pages.segments import sketch_of
-from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.traps import is_dated, is_variant
 from gleanery.page import Page
 from gleanery.page.paging import next_control, next_page
-from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, item_urls
+from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, is_a_notice, item_urls
 from gleanery.pipeline.process.classify import guide_for
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
@@ -36,6 +34,8 @@ class ListEnds:
     """For the last page read of each list that goes on, why it was the last."""
     largest: tuple[str, StatedSize] | None = None
     """The largest total that a list states, and where."""
+    dead_tail: float = 0
+    """The small share of a list that lies behind a dead link, as it does where a count is out of date."""
     is_limited: bool = False
     """The user's options end a list early."""
 
@@ -80,7 +80,8 @@ def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds)
     with site.database.reading() as connection:
         entry = queue.entries_at(connection, run, [key_of(following)]).get(key_of(following)) if following else None
     if entry and entry.reason in GONE and 0 < left <= _TAIL:
-        return  # a dead link, as a count that is a little out of date leaves behind
+        ends.dead_tail = max(ends.dead_tail, left)
+        return
     for size in sizes:
         if (size.total or 0) > ((ends.largest and ends.largest[1].total) or 0):
             ends.largest = url, size
@@ -100,7 +101,7 @@ def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds)
         ends.cut[url] = f"its next page is refused ({entry.reason})"
     elif entry.state == "failed" and entry.reason not in (*GONE, NO_RESULTS, LIST_ERROR):
         ends.cut[url] = f"its next page failed ({entry.reason})"
-    elif entry.state == "done" and (reached := _stored(site, entry)) and _is_a_notice(reached, guide):
+    elif entry.state == "done" and (reached := _stored(site, entry)) and is_a_notice(reached, guide):
         ends.cut[url] = f"its next page, {following}, shows a notice in place of items"
     elif says_more and (entry.reason in (*GONE, "list_repeats") or not _is_a_further_page(entry, url)):
         ends.cut[url] = f"{says_more}, and its next page shows no further items"
@@ -109,16 +110,6 @@ def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds)
 def _stored(site: Site, entry: Entry) -> StoredPage | None:
     with site.database.reading() as connection:
         return next(iter(pages_at(connection, site.id, [entry.page_key or entry.key]).values()), None)
-
-
-def _is_a_notice(stored: StoredPage, guide: Guide) -> bool:
-    """Past a list's end a site may say that it has nothing, or offer yet another page."""
-    if stored.facts.kind == "target":
-        return False
-    page = stored.page()
-    if (reason := emptiness_of(page, sketch_of(page))) in ("not_found", "blank", "moved"):
-        return False
-    return bool(reason) or (notice_on_list(page, item_urls(page, guide)) == "message" and not next_page(page))
 
 
 def _is_a_further_page(entry: Entry, url: str) -> bool:

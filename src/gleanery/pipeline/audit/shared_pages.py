@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 
 from gleanery.explore.listings import is_later_page, list_of
-from gleanery.explore.urls.patterns import ParsedUrl, parse_url
+from gleanery.explore.urls.patterns import parse_url
+from gleanery.pipeline.audit.emptied_lists import is_a_notice
 from gleanery.pipeline.audit.expected import Expected, shape_of
 from gleanery.project.site import Site
 from gleanery.store import audit, queue
-from gleanery.store.pages import facts_at
+from gleanery.store.pages import PageFacts, facts_at, pages_at
 from gleanery.store.queue import DEMANDED, Entry
 from gleanery.store.runs import Run
 
@@ -47,7 +48,7 @@ def _redirects(site: Site, run: Run, expected: Expected) -> list[Entry]:
         elif entry.priority == DEMANDED:
             is_wrong = is_shared
         else:
-            is_wrong = expected.is_lead(entry.url) and _leaves_its_list(parse_url(entry.url), parse_url(reached.url))
+            is_wrong = expected.is_lead(entry.url) and _leaves_its_list(site, entry, reached, expected)
         if is_wrong:
             entry.fail(REDIRECTED, f"it redirects to {reached.url}")
             entry.page_key = entry.key
@@ -55,9 +56,17 @@ def _redirects(site: Site, run: Run, expected: Expected) -> list[Entry]:
     return failed
 
 
-def _leaves_its_list(address: ParsedUrl, reached: ParsedUrl) -> bool:
-    """A list may have moved as a whole, but then a later page leads to a later page."""
-    return is_later_page(address) and list_of(address) != list_of(reached) and not is_later_page(reached)
+def _leaves_its_list(site: Site, entry: Entry, reached: PageFacts, expected: Expected) -> bool:
+    """A list may have moved as a whole, but then a later page leads to a later page, and none to a notice."""
+    asked, landed = parse_url(entry.url), parse_url(reached.url)
+    if list_of(asked) == list_of(landed) or (expected.is_lead(reached.url) and not is_later_page(asked)):
+        return False
+    if is_later_page(asked):
+        return not is_later_page(landed)
+    with site.database.reading() as connection:
+        stored = pages_at(connection, site.id, [reached.key]).values()
+    # A pattern such as `/*` matches the account's page too, which leads to the sign-in form on a healthy site.
+    return bool(asked.parameters or asked.segments[1:]) and any(is_a_notice(each, expected.guide) for each in stored)
 
 
 def _repeated_pages(site: Site, run: Run, expected: Expected) -> list[Entry]:

@@ -88,6 +88,8 @@ def _cost_of(entry: Entry, stored: Kind | None, expected: Expected, *, is_list: 
         return "sure" if is_list and was_read else "none"
     if was_read:
         return "sure" if stored == "target" or entry.state == "failed" else "none"
+    if is_list and reason == "blank":
+        return "none"  # a list may be empty
     if reason in _LEADING_AWAY:
         return "if_many" if expected.is_target(url) else "none"
     if reason == REDIRECTED and not is_list and expected.is_lead((entry.detail or "").rpartition(" ")[2]):

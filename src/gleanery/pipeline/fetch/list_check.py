@@ -24,31 +24,30 @@ class ListCheck:
         """Return the reason and the detail, if it is such a page."""
         facts, page, guide = arrival.facts, arrival.reading.page, self._guide
         is_record = not self._holds_records and (appraisal.is_target or facts.kind == "target")
-        if is_record or facts.key != entry.key or appraisal.empty not in (None, "not_found"):
+        if is_record or facts.key != entry.key or appraisal.empty not in (None, "not_found", "blank"):
             return None
         role = "target" if self._holds_records else "lead"
         has_its_url = guide.list_only or entry.depth == 0 or guide.place(facts.url, 1).role == role
-        is_promised = has_its_url and is_later_page(parse_url(facts.url))
+        address = parse_url(facts.url)
+        is_promised = has_its_url and is_later_page(address)
+        is_plainly_a_list = has_its_url and bool(address.parameters or address.segments[1:])
         former = arrival.former if (facts.kind == "target" if self._holds_records else has_its_url) else None
         items = [] if self._holds_records else [link.url for link in appraisal.links if link.role == "target"]
-        if not (is_promised or former) or len(items) > _MAX_BESIDE_A_NOTICE:
+        if not (is_plainly_a_list or is_promised or former) or len(items) > _MAX_BESIDE_A_NOTICE:
             return None
         if self._holds_records and arrival.reading.records:
             return None
         notice = notice_on_list(page, items)
-        if former and self._has_lost_items(former.page(), page, items):
-            if notice in ("no_results", "nothing") or appraisal.empty:
+        if former and self._has_lost_items(before := former.page(), page, items):
+            has_its_frame = notice == "nothing" and page.title == before.title
+            if notice == "no_results" or has_its_frame or appraisal.empty == "not_found":
                 return NO_RESULTS, "it had items, and has none now"
             is_bare = (is_promised or guide.list_only) and not items and not _has_blocks(page)
-            if (
-                notice
-                or is_bare
-                or entry.is_unlisted
-                or (tells_of_a_fault(page) and not tells_of_a_fault(former.page()))
-            ):
+            if notice or is_bare or entry.is_unlisted or (tells_of_a_fault(page) and not tells_of_a_fault(before)):
                 return LIST_ERROR, "it had items, and shows a message in their place"
-        elif is_promised and notice == "message" and not (appraisal.empty or next_page(page)):
-            return LIST_ERROR, "it shows a message in place of items"
+        elif notice == "message" and appraisal.empty != "not_found" and not next_page(page):
+            if is_promised or (is_plainly_a_list and tells_of_a_fault(page)):
+                return LIST_ERROR, "it shows a message in place of items"
         return None
 
     def _has_lost_items(self, former: Page, page: Page, items: list[str]) -> bool:

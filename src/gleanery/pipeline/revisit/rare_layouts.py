@@ -15,9 +15,9 @@ from gleanery.store import audit
 from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage, facts_at, pages_at, save_extractions
 from gleanery.store.records import RecordTables
-from gleanery.store.runs import Run
+from gleanery.store.runs import Run, counts_of
 
-_MAX_LEARNED, _MAX_LOOKED_AT, _USUAL = 16, 200, 60  # pages
+_MAX_LEARNED, _MAX_LOOKED_AT, _MAX_THIN, _USUAL = 16, 200, 20_000, 60  # pages
 _NEW_MARKS = 3  # tags and classes; with fewer, the page is a usual one that lacks some values
 _COMMON = 0.8
 _SURE = 0.7
@@ -55,22 +55,23 @@ def learn_rare_layouts(site: Site, run: Run, journal: CrashJournal) -> bool:
 
 
 def _poorly_read(site: Site, recipe: Recipe, run: Run) -> tuple[list[int], set[str]]:
-    """Return the pages that give at most half of the common fields, and those fields.
-
-    On a revisit, a page that gives some fields is the check for drift's to judge.
-    """
+    """Return the pages that give no record, or are new and give at most half of the common fields; and those fields."""
     tables = RecordTables(recipe.schema)
     with site.database.reading() as connection:
-        urls = audit.targets_without_records(connection, run)
-        if not urls and site.memory.has_history:
+        keys = list(map(key_of, audit.targets_without_records(connection, run)))
+        if not (has_new_pages := bool(counts_of(connection, run).get("new"))) and not keys:
             return [], set()
         rates = tables.fill_rates(connection, site.name)
         common = {name for name, rule in recipe.fields.items() if not rule.is_blank and rates.get(name, 0) >= _COMMON}
-        if any(rates[name] < 1 for name in common) and not site.memory.has_history:
-            for record in tables.records(connection, site.name):
-                if record.url and 2 * sum(record.data.get(name) not in (None, []) for name in common) <= len(common):
-                    urls.append(record.url)
-    return list(map(key_of, urls)) if common else [], common
+        records = tables.records(connection, site.name) if has_new_pages and any(rates[n] < 1 for n in common) else ()
+        thin = [
+            key_of(record.url or "")
+            for record in records
+            if 2 * sum(record.data.get(name) not in (None, []) for name in common) <= len(common)
+        ]
+        facts = facts_at(connection, site.id, thin[:_MAX_THIN]).values()
+    keys += [each.key for each in facts if each.fetched_at >= run.started_at and each.extracted_with]
+    return keys if common else [], common
 
 
 def _distinct(pages: list[StoredPage]) -> list[StoredPage]:
