@@ -80,6 +80,16 @@ def test_a_site_is_harvested_when_it_is_due_and_its_news_are_posted(shop, schema
     assert [(message["event"], "503" in message["error"]) for message in posted(hook)[2:]] == [("failure", True)]
 
 
+def test_the_webhook_hears_the_verdict_once(shop, schema, project, hook):
+    watched(shop, schema, project, hook)
+    shop.routes["/lamp/7"] = Reply(status=403)
+    much_later(project)
+    much_later(project)
+    [message] = posted(hook)
+    assert (message["event"], message["verdict"]) == ("incomplete", "incomplete")
+    assert message["missing"] == status(project)[0].missing != []
+
+
 def test_a_message_is_kept_until_the_webhook_takes_it(shop, schema, project, hook):
     watched(shop, schema, project, hook)
     shop.pages["/lamp/7"], hook.routes["/hook"], told = lamp_page(lamp(7) | {"price": 999}), Reply(status=500), []

@@ -45,9 +45,9 @@ class ListCheck:
             is_bare = (is_promised or guide.list_only) and not items and not _has_blocks(page)
             if notice or is_bare or entry.is_unlisted or (tells_of_a_fault(page) and not tells_of_a_fault(before)):
                 return LIST_ERROR, "it had items, and shows a message in their place"
-        elif notice == "message" and appraisal.empty != "not_found" and not next_page(page):
-            if is_promised or (is_plainly_a_list and tells_of_a_fault(page)):
-                return LIST_ERROR, "it shows a message in place of items"
+        elif notice == "message" and (is_promised or (is_plainly_a_list and tells_of_a_fault(page))):
+            is_past_the_end = appraisal.empty == "not_found" or next_page(page)
+            return None if is_past_the_end else (LIST_ERROR, "it shows a message in place of items")
         return None
 
     def _has_lost_items(self, former: Page, page: Page, items: list[str]) -> bool:

@@ -1,5 +1,7 @@
 """A record is gone only on evidence about it: its own page says so, or lists that were read to their ends lack it."""
 
+from dataclasses import replace
+
 from sqlalchemy import Connection
 
 from gleanery.explore.state import read_survey_state
@@ -30,10 +32,11 @@ def withdraw_vanished(site: Site, run: Run, account: Account, *, trusts_lists: b
     """Remove the records whose pages are gone; return whether there were any. The run's queue must be drained."""
     if not site.schema or not site.recipe or (site.recipe.is_list and not trusts_lists):
         return False
-    keys = [*unlisted_keys(site, run), *(entry.key for entry in account.unread.ended)] if trusts_lists else []
+    keys, ended = (unlisted_keys(site, run), account.unread.ended) if trusts_lists else ([], [])
     with site.database.transaction() as connection:
         if account.has_read_lists:
             _note_delisted(connection, account.unread.records)
+        queue.save_entries(connection, [replace(entry, reason="withdrawn") for entry in ended])
         keys = list(dict.fromkeys([*keys, *vanished_keys(connection, run)]))
         staying = count_pages(connection, site.id).get("target", 0) - len(keys)
         has_moved = 2 * count_new_targets(connection, run) >= len(keys)
