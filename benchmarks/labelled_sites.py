@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,9 +16,14 @@ from gleanery.page.saved import read_pages
 from gleanery.schema import load_schema
 
 SCORE = Path(__file__).resolve().parents[2] / "shared" / "score"
-SUITES = ("swde", "estate", "products", "recipes")
+SUITES = ("swde", "estate", "products", "recipes", "open", "rentals")
+_AKIN = {
+    "film": "movie", "play": "movie", "manga": "anime", "player": "athlete", "jockey": "athlete", "person": "athlete",
+    "contract_award": "tender", "event": "concert", "meeting": "concert", "horse_race": "horse",
+}  # fmt: skip
 
 
+@cache
 def folder_of(suite: str) -> Path:
     return Path(subprocess.run([SCORE, "--where", suite], capture_output=True, text=True, check=True).stdout.strip())
 
@@ -26,6 +32,11 @@ def family_of(case: str) -> str:
     """One company's sites share their templates, in every country and department."""
     name = case.partition("-")[2] if "." not in case else re.sub(r"^(www\d*|[a-z]{2}(-[a-z]{2})?)\.", "", case)
     return name.partition(".")[0]
+
+
+def kind_of(schema: str) -> str:
+    """Kinds of record that share most of their fields count as one."""
+    return _AKIN.get(schema, schema)
 
 
 def site_of(case: Path) -> TrainingSite:

@@ -1,104 +1,99 @@
 """Scores the learner with rankers that did not train on the scored site, or trains the ranker that we ship.
 
-python -m benchmarks.learner_accuracy swde=0.90 estate     each site scored by the ranker of the other four fifths
-python -m benchmarks.learner_accuracy --by-kind swde       ... by a ranker that saw no site of its kind of record
-python -m benchmarks.learner_accuracy --study              what each layer adds, and how far confidence can be trusted
+python -m benchmarks.learner_accuracy open=0.85/0.93 swde=0.9   fail under an F1 of 0.85 or a precision of 0.93
 python -m benchmarks.learner_accuracy --ship
+
+The sites are divided into folds. Those of `open` go by their kind of record, and the ranker that scores one saw no site
+of that kind, nor of one akin to it. The others go by company. Each schema says that a page holds one record.
 """
 
 import argparse
-import os
-import re
-import subprocess
 import sys
 import tempfile
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.invented_sites import invented_site
-from benchmarks.labelled_sites import SCORE, SUITES, family_of, folder_of, site_of, unlabelled_sites
-from benchmarks.learner_study import print_study
+from benchmarks.labelled_sites import SUITES, family_of, folder_of, kind_of, site_of, unlabelled_sites
+from benchmarks.learner_scores import FieldScore, Trial, data_of, scores_of
+from benchmarks.learner_study import print_calibration, print_study
+from benchmarks.other_kinds import with_other_kinds
 from gleanery.learn.rank.network import FILE_NAME, SHIPPED
-from gleanery.learn.training.label_model import label
+from gleanery.learn.training.dataset import TrainingSite
+from gleanery.learn.training.label_model import Labelled, label
 from gleanery.learn.training.labelling_functions import BUILT_IN
-from gleanery.learn.training.optimiser import fit_each, folds_of
-from gleanery.learn.training.train import cases_of_all, train_ranker
-from gleanery.parallel import usable_cores
+from gleanery.learn.training.optimiser import fit, fit_each, folds_of
+from gleanery.learn.training.train import cases_of_all
+from gleanery.parallel import map_on_cores
 
 FOLDS = 5
-INVENTED_SITES = 160
+INVENTED_SITES = 140
 
 
-def score(suite: str, cases: list[str], model: Path) -> tuple[float, int]:
-    """The mean figure on these cases, and how many figures it is the mean of."""
-    only = f"^({'|'.join(map(re.escape, cases))})$"
-    command = [SCORE, suite, "--only", only, "--command", f"{sys.executable} -m gleanery"]
-    done = subprocess.run(
-        command, env=os.environ | {"GLEANERY_MODEL": str(model)}, capture_output=True, text=True, check=True
-    )
-    print(done.stderr, end="", file=sys.stderr)
-    mean, count = re.findall(rf"^{suite} ([\d.]+) \((\d+) figures", done.stdout, re.MULTILINE)[0]
-    return float(mean), int(count)
+def training_sites() -> list[TrainingSite]:
+    return [
+        *(with_other_kinds(site_of(case)) for suite in SUITES for case in sorted(folder_of(suite).iterdir())),
+        *unlabelled_sites({"product": 25, "article": 20}),
+        *map(invented_site, range(INVENTED_SITES)),
+    ]
+
+
+def folds(labelled: Sequence[Labelled]) -> Iterator[tuple[set[str], set[str]]]:
+    """For each fold, the sites that it scores and the sites that its ranker must not train on."""
+    sites = {item.case.site: item.case for item in labelled}
+    open_sites = {case.name for case in folder_of("open").iterdir()}
+    others = {case.name for suite in SUITES for case in folder_of(suite).iterdir()} - open_sites
+    by_kind = folds_of([kind_of(sites[name].kind) for name in open_sites], FOLDS)
+    for kinds, families in zip(by_kind, folds_of([*map(family_of, others)], FOLDS), strict=True):
+        scored = {name for name in open_sites if kind_of(sites[name].kind) in kinds}
+        scored |= {name for name in others if family_of(name) in families}
+        related = set(map(family_of, scored))
+        yield scored, {name for name, case in sites.items() if case.family in related or kind_of(case.kind) in kinds}
+
+
+def is_above(suite: str, scores: list[FieldScore], floors: list[float]) -> bool:
+    """Print the suite's F1 and precision; return whether they reach the floors."""
+    figures = mean(s.f1 for s in scores), mean(s.precision for s in scores if s.precision is not None)
+    pairs = list(zip(figures, [*floors, 0], strict=False))
+    f1, precision = (f"{figure:.3f}" + f" < {floor}" * (figure < floor) for figure, floor in pairs)
+    print(f"{suite} {f1}, precision {precision} ({len(scores)} fields)")
+    return all(figure >= floor for figure, floor in pairs)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("suites", nargs="*", metavar="SUITE[=FLOOR]")
-    for flag in ("--by-kind", "--study", "--ship"):
-        parser.add_argument(flag, action="store_true")
+    parser.add_argument("suites", nargs="*", metavar="SUITE[=F1[/PRECISION]]")
+    parser.add_argument("--ship", action="store_true")
+    parser.add_argument("-v", "--verbose", action="store_true", help="print each miss")
     options = parser.parse_args()
-    floors = {name: float(floor or 0) for name, _, floor in (suite.partition("=") for suite in options.suites)}
-
-    labelled_sites = [site_of(case) for suite in SUITES for case in sorted(folder_of(suite).iterdir())]
-    sites = [
-        *labelled_sites,
-        *unlabelled_sites({"product": 50, "article": 30}),
-        *map(invented_site, range(INVENTED_SITES)),
-    ]
+    floors = {
+        name: [float(floor) for floor in (asked or "0").split("/")]
+        for name, _, asked in (suite.partition("=") for suite in options.suites)
+    }
+    labelled, _ = label(cases_of_all(training_sites()), BUILT_IN)
     if options.ship:
-        print(*train_ranker(sites, SHIPPED.parent, from_scratch=True).lines(), sep="\n")
+        fit(labelled).save(SHIPPED)
         return 0
+    return int(not evaluate(labelled, floors, verbose=options.verbose))
 
-    labelled, _ = label(cases_of_all(sites), BUILT_IN)
-    if options.by_kind:
-        kinds = sorted({site.schema.name for site in labelled_sites})
-        folds = [{site.name for site in labelled_sites if site.schema.name == kind} for kind in kinds]
-    else:
-        kinds = [""] * FOLDS
-        by_family = folds_of([site.family for site in labelled_sites], FOLDS)
-        folds = [{site.name for site in labelled_sites if site.family in families} for families in by_family]
 
-    left_outs = [
-        {*map(family_of, names), *(item.case.family for item in labelled if item.case.kind == kind)}
-        for names, kind in zip(folds, kinds, strict=True)
-    ]
+def evaluate(labelled: Sequence[Labelled], floors: dict[str, list[float]], *, verbose: bool) -> bool:
+    scored, left_outs = zip(*folds(labelled), strict=True)
     rankers = fit_each(labelled, left_outs)
-    figures = defaultdict(list)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(usable_cores()) as pool:
-        if options.study:
-            print_study(
-                [
-                    (ranker, item)
-                    for ranker, names in zip(rankers, folds, strict=True)
-                    for item in labelled
-                    if item.case.site in names
-                ]
-            )
-        for number, (ranker, names) in enumerate(zip(rankers, folds, strict=True)):
+    print_study(labelled, dict(zip(map(frozenset, scored), rankers, strict=True)))
+    with tempfile.TemporaryDirectory() as scratch:
+        trials = []
+        for number, (ranker, sites) in enumerate(zip(rankers, scored, strict=True)):
             (model := Path(scratch, str(number))).mkdir()
             ranker.save(model / FILE_NAME)
-            for suite in floors:
-                if cases := sorted(names.intersection(case.name for case in folder_of(suite).iterdir())):
-                    figures[suite].append(pool.submit(score, suite, cases, model))
-        results = {suite: [job.result() for job in jobs] for suite, jobs in figures.items()}
-
-    is_short = False
-    for suite, parts in results.items():
-        figure = sum(mean * count for mean, count in parts) / sum(count for _, count in parts)
-        print(f"{suite} {figure:.3f}" + f" < {floors[suite]}" * (figure < floors[suite]))
-        is_short |= figure < floors[suite]
-    return int(is_short)
+            cases = ((suite, case.name) for suite in floors for case in sorted(folder_of(data_of(suite)).iterdir()))
+            trials += [Trial(suite, site, model, verbose) for suite, site in cases if site in sites]
+        by_site = map_on_cores(scores_of, trials, crashed=scores_of, least=len(trials) + 1 if verbose else 2, batch=1)
+        scores = [score for of_site in by_site for score in of_site]
+    print_calibration([score for score in scores if score.suite == "open"])
+    passed = [is_above(suite, [s for s in scores if s.suite == suite], floors[suite]) for suite in floors]
+    return all(passed)
 
 
 if __name__ == "__main__":

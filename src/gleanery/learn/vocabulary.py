@@ -1,34 +1,33 @@
-"""How much a label, a class name or a key sounds like each of a schema's fields."""
+"""How much a label, a class name or a key is like each of a schema's fields, by its spelling or its meaning."""
 
 import re
 import tomllib
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib import resources
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gleanery.learn.meaning.glossary import is_term, meanings_of, senses_of, terms_of
+from gleanery.learn.meaning.vectors import WIDTH, Vector, vector_of
+from gleanery.learn.meaning.words import UNSPACED, words_of
+from gleanery.learn.precedents import known_labels
 from gleanery.schema import Field
+
+__all__ = ["Similarity", "Vocabulary", "language_words", "meanings_of", "own_words", "words_of"]
 
 Similarity = NDArray[np.float32]
 """Two rows with a number from 0 to 1 for each field: how like it a text is, and how like its `unlike` labels."""
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])")
-_WORD = re.compile(r"[^\W_]+|#")
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _LONGEST_TERM = 4
+_LONGEST_LABEL = 5  # words
 _SHORTEST_IN_COMPOUND = 5
+_SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
-
-
-@lru_cache(maxsize=10_000)
-def words_of(text: str) -> tuple[str, ...]:
-    """Folded words: `unitPrices`, `unit_price` and `Unit price:` are the same."""
-    words = _WORD.findall(_WORD_BREAK.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
-    return tuple(word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word for word in words)
+# From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
+_NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 
 
 @cache
@@ -41,24 +40,14 @@ def language_words(table: str, package: str = "gleanery.learn") -> dict[str, lis
     return dict(merged)
 
 
-@cache
-def _groups_by_term() -> dict[tuple[str, ...], list[str]]:
-    groups = defaultdict(list)
-    for group, words in language_words("synonyms").items():
-        for word in words:
-            groups[words_of(word)].append(group)
-    return dict(groups)
+def own_words(field: Field, record_name: str) -> Sequence[str]:
+    """The words of its name: the field "book_title" of a book is its title."""
+    return [word for word in words_of(field.name) if word not in words_of(record_name)] or words_of(field.name)
 
 
-def meanings_of(text: str) -> list[str]:
-    """The groups of synonyms that hold this word or phrase."""
-    return _groups_by_term().get(words_of(text), [])
-
-
-def _terms_of(field: Field, record_name: str = "") -> dict[str, float]:
+def _terms_of(field: Field, record_name: str, language: str) -> dict[str, float]:
     """The words that may label a field, each with how far it is trusted."""
-    # The field "book_title" of a book is its title.
-    name = [word for word in words_of(field.name) if word not in words_of(record_name)] or words_of(field.name)
+    name = own_words(field, record_name)
     whole, filler = " ".join(name), language_words("words")["filler"]
     # Everything has a name: "company_name" is sought as a company.
     telling = (
@@ -66,43 +55,71 @@ def _terms_of(field: Field, record_name: str = "") -> dict[str, float]:
     )
     parts = [word for word in telling if len(word) > 2]
     wholes = [whole, *telling] if len(telling) == 1 else [whole]
+    most_for_parts = _DESCRIBED if field.labels else _WORD_SYNONYM
     weighted: list[tuple[Iterable[str], float]] = [
         ([word for word in words_of(field.description) if len(word) > 2 and word not in filler], _DESCRIBED),
-        (_synonyms(parts), _DESCRIBED if field.labels else _WORD_SYNONYM),
-        (language_words("types").get(field.type, []), _DESCRIBED if field.labels else _WORD_SYNONYM),
+        (language_words("types").get(field.type, []), most_for_parts),
         (parts, _DESCRIBED if field.labels else _NAME_WORD),
-        ([*wholes, *_synonyms(wholes)], _SYNONYM),
+        ([*wholes, *known_labels(field)], _SYNONYM),
         ([field.name, whole, "".join(name), *field.labels], _OWN),
     ]
-    return {term: weight for terms, weight in weighted for term in terms}
+    found = [(term, weight) for terms, weight in weighted for term in terms]
+    found += [pair for term in {field.name, *wholes} for pair in _synonyms(term, language)]
+    # Where the glossary has the whole name, it says more than the parts: a start date is not any date.
+    if not meanings_of(whole):
+        found += [
+            (term, most_for_parts) for part in parts for term, weight in _synonyms(part, language) if weight == _SYNONYM
+        ]
+    return dict(sorted(found, key=lambda pair: pair[1]))
 
 
-def _synonyms(terms: Iterable[str]) -> list[str]:
-    return [word for term in terms for group in meanings_of(term) for word in language_words("synonyms")[group]]
+def _synonyms(text: str, language: str) -> Iterator[tuple[str, float]]:
+    """The other labels of the text's concepts. If one concept is named by it, the others count for less."""
+    senses = senses_of(text)
+    main = [sense for sense in senses if words_of(sense.concept) == words_of(text)]
+    for sense in senses:
+        weight = _DESCRIBED if sense.is_loose else _NAME_WORD if main and sense not in main else _SYNONYM
+        for term in terms_of(sense.concept):
+            is_foreign = language and term.language not in ("en", language, sense.language) and term.text.isascii()
+            if is_foreign and len(term.text) < _SHORTEST_IN_ANY_LANGUAGE:
+                continue
+            if not term.is_loose:
+                yield term.text, weight
+            elif weight == _SYNONYM:
+                yield term.text, _WORD_SYNONYM
+
+
+def _meaning_of(field: Field, record_name: str) -> list[Vector]:
+    """The vectors that a label of the field may be near: of its name, its labels and its description."""
+    whole = " ".join(own_words(field, record_name))
+    described = [vector_of(field.description) * 0.9] if field.description else []
+    return [*map(vector_of, {whole, field.name, *field.labels, *known_labels(field)}), *described]
 
 
 class Vocabulary:
-    def __init__(self, fields: Sequence[Field], record_name: str = "") -> None:
+    """With the pages' `language`, the short labels of other languages are not sought."""
+
+    def __init__(self, fields: Sequence[Field], record_name: str = "", language: str = "") -> None:
         self._kind = frozenset(words_of(record_name))
         self.nothing: Similarity = np.zeros((2, len(fields)), dtype=np.float32)
         self._terms: dict[str, Similarity] = defaultdict(self.nothing.copy)
         written: dict[str, None] = {}
         for at, field in enumerate(fields):
             unlike = dict.fromkeys(field.unlike, 1.0)
-            for row, terms in enumerate((_terms_of(field, record_name), unlike)):
+            for row, terms in enumerate((_terms_of(field, record_name, language.partition("-")[0]), unlike)):
                 for term, weight in terms.items():
                     if key := " ".join(words_of(term)):
                         self._terms[key][row, at] = max(self._terms[key][row, at], weight)
-                    if row == 0 and weight >= _SYNONYM and key:
+                    if row == 0 and weight >= _SYNONYM and len(key) > 1:
                         written[term.replace("_", " ").lower()] = None
         self._terms = dict(self._terms)
+        self._same_type = np.array([[field.type == other.type for other in fields] for field in fields])
         for likeness in self._terms.values():
-            # "Area" is a weak sign of a land area only as long as no field is the area itself.
-            # Nor is "Synopsis" the description where another field is the synopsis.
-            for weight in (_SYNONYM, _OWN):
-                if likeness[0].max() >= weight:
-                    likeness[0, likeness[0] < weight] = 0
-        inner = [key for key in self._terms if _UNSPACED.search(key) or len(key) >= _SHORTEST_IN_COMPOUND]
+            self._yield_to_better(likeness[0])
+        meanings = [_meaning_of(field, record_name) for field in fields]
+        self._meanings = np.array([vector for vectors in meanings for vector in vectors]).reshape(-1, WIDTH)
+        self._first_meanings = np.cumsum([0, *map(len, meanings)])[:-1]
+        inner = [key for key in self._terms if len(key) >= (2 if UNSPACED.search(key) else _SHORTEST_IN_COMPOUND)]
         # A part of a compound is longer than a prefix: "relocation" is no location.
         self._within_words = re.compile(rf"(?<!\b[a-z])(?<!\b[a-z][a-z])(?:{_any_of(inner).pattern})")
         self._in_text = _any_of(written, as_words=True)
@@ -112,8 +129,15 @@ class Vocabulary:
 
     def of_label(self, text: str) -> Similarity:
         if (likeness := self._of_label.get(text)) is None:
-            likeness = self._of_label[text] = self._compare(words_of(text))
+            likeness = self._compare(words := words_of(text))
+            if 0 < len(words) <= _LONGEST_LABEL and (self._meanings @ vector_of(text)).max(initial=0) >= _NEAR:
+                likeness = self._with_meaning(likeness, text)
+            self._of_label[text] = likeness
         return likeness
+
+    def nearness(self, text: str) -> Vector:
+        """For each field, how near the text is to it in meaning: about 0 if unrelated, and at most 1."""
+        return np.maximum.reduceat(self._meanings @ vector_of(text), self._first_meanings)
 
     def of_names(self, names: str) -> Similarity:
         """The best of several names, such as the classes of an element."""
@@ -144,17 +168,32 @@ class Vocabulary:
         # "HOA" may be written "hoa", but "Hoa" is a name.
         return [label for label in found if not (label.istitle() and label.upper() in self._acronyms)]
 
+    def _yield_to_better(self, likeness: Vector) -> None:
+        """The label "Area" is a weak sign of a land area only as long as no field of that type is the area itself."""
+        for weight in (_SYNONYM, _OWN):
+            if (is_as_good := likeness >= weight).any():
+                likeness[self._same_type[is_as_good].any(axis=0) & ~is_as_good] = 0
+
+    def _with_meaning(self, by_spelling: Similarity, text: str) -> Similarity:
+        """What the schema or the glossary says of a label outweighs the vectors."""
+        if by_spelling.max() >= _SYNONYM:
+            return by_spelling
+        near = np.interp(self.nearness(text), (_NEAR, _NEAREST), (_DESCRIBED, _BY_MEANING), left=0)
+        likeness = by_spelling.copy()
+        likeness[0] = np.maximum(likeness[0], near * (1 - likeness[1]))
+        return likeness
+
     def _compare(self, words: tuple[str, ...]) -> Similarity:
         """A term counts fully if it is the whole text, and for less the more else there is. Two terms add up."""
         whole = " ".join(word for word in words if not word.isdigit()) or " "
         # A word with a meaning of its own is no compound: a subtitle is not a title.
-        compounds = " ".join(word for word in words if (word,) not in _groups_by_term())
-        shares = {term: 1.0 if _UNSPACED.match(term) else 0.8 for term in self._within_words.findall(compounds)}
+        compounds = " ".join(word for word in words if not is_term((word,)))
+        shares = {term: 1.0 if UNSPACED.match(term) else 0.8 for term in self._within_words.findall(compounds)}
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:
                     shares[term] = 1.0
-        base = 0.4 if len(words) <= 5 else 0.25  # a sentence is no label
+        base = 0.4 if len(words) <= _LONGEST_LABEL else 0.25  # a sentence is no label
         found = [
             self._terms[term] * (1.0 if len(term) >= len(whole) else share * (base + 0.5 * len(term) / len(whole)))
             for term, share in shares.items()
@@ -172,11 +211,11 @@ def _any_of(terms: Iterable[str], *, as_words: bool = False) -> re.Pattern[str]:
     """One pattern for all terms, grouped by first letter, which is several times faster than a flat list."""
     by_letter: dict[str, list[str]] = defaultdict(list)
     for term in sorted(terms, key=len, reverse=True):
-        spaced = as_words and not _UNSPACED.search(term) and term[-1].isalpha()
+        spaced = as_words and not UNSPACED.search(term) and term[-1].isalpha()
         by_letter[term[0]].append(re.escape(term[1:]) + (r"(?:\(s\)|s)?(?![^\W\d])" if spaced else ""))
     groups = [
         re.escape(letter)
-        + (r"(?<![^\W\d].)" if as_words and not _UNSPACED.match(letter) else "")
+        + (r"(?<![^\W\d].)" if as_words and not UNSPACED.match(letter) else "")
         + f"(?:{'|'.join(rests)})"
         for letter, rests in by_letter.items()
     ]

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections import Counter
 from enum import IntFlag, auto
 from functools import lru_cache
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
-from gleanery.learn.align.outline import Box, names_of
+from gleanery.learn.align.outline import Box, Outline, names_of
 from gleanery.learn.columns import Nodes
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
@@ -51,6 +51,7 @@ _BY_TAG = {
     }.items()
     for tag in tags
 }
+_HOME = re.compile(r"/|https?://[^/]+/?")
 _STYLES = re.compile(r"(display:\s*none)|line-through")
 
 
@@ -109,6 +110,8 @@ class Surroundings:
         self.shared_title = metas.get("og:title") or metas.get("twitter:title") or ""
         self.summary = "".join(metas.get(name, "") for name in ("description", "og:description", "keywords"))
         self.address = "" if outline.is_record else "".join(words_of(unquote(page.url or "")))
+        self._site = "" if outline.is_record else _site_names(outline, metas)
+        self._host = "" if outline.is_record else "".join(words_of(urlsplit(page.url or "").hostname or ""))
         self.size = len(leaves) or 1
         self.repeats = Counter(box.text for box in leaves)
         self.twins = Counter(box.shape for box in outline.boxes)
@@ -126,6 +129,10 @@ class Surroundings:
         if (place := self._places.get(box)) is None:
             place = self._places[box] = self._place_under(self.place(box.parent) if box.parent else None, box)
         return place
+
+    def names_site(self, text: str) -> bool:
+        """Whether the text is the site's own name, or a part of it."""
+        return 2 < len(text) < 60 and (plain(text) in self._site or ("".join(words_of(text)) or "?") in self._host)
 
     def own_names(self, box: Box) -> Similarity:
         """By the names of the box, of the wrappers that hold nothing else, and of an icon just before it."""
@@ -204,6 +211,19 @@ class Surroundings:
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]
         return max(boxes, key=fitness, default=self.outline.boxes[0])
+
+
+def _site_names(outline: Outline, metas: dict[str, str]) -> str:
+    """Where a page names its site: in its metadata, its link to the home page, its logo and its copyright line."""
+    names = [metas.get("og:site_name", ""), metas.get("application-name", "")]
+    for box in outline.boxes:
+        if box.tag == "a" and _HOME.fullmatch(box.attributes.get("href", "")):
+            names += [box.text, *(inner.attributes.get("alt", "") for inner in box.children)]
+        elif box.tag == "img" and "logo" in box.attributes.get("src", "")[:200].lower():
+            names.append(box.attributes.get("alt", ""))
+        elif not box.kids and len(box.text) < 120 and ("©" in box.text or "opyright" in box.text):
+            names.append(box.text)
+    return "|".join(plain(name[:120]) for name in names)
 
 
 def _build(box: Box) -> str:

@@ -29,6 +29,7 @@ def _has_type(e: FieldFeatures) -> np.ndarray:
         e["fit"] > 0,
         3 * e["fit"]
         + 1.5 * e["example"]
+        + 2 * e["sort_fit"]
         + lists
         - wordy
         - 1.5 * (e["ends_with_colon"] + e["bracketed"] + e["cut_short"]),

@@ -19,7 +19,9 @@ from gleanery.learn.features.of_column import (
     probes_of,
 )
 from gleanery.learn.features.of_field import FieldFeatures, shape_of
+from gleanery.learn.features.of_meaning import OF_MEANING, of_meaning
 from gleanery.learn.features.sample import UNTYPED, find_value
+from gleanery.learn.features.signs import SIGNS, signs_of
 from gleanery.learn.normalise import comparable, plain
 from gleanery.learn.vocabulary import words_of
 
@@ -29,6 +31,7 @@ _MIDDLING = 6  # a sum of the layers that is right about as often as not
 
 _PLAIN = (
     *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items", "list_label",
+    "sort_fit",
     *(name + side for name in LIKENESSES for side in ("", "_unlike", "_rival")),
 )  # fmt: skip
 _OF_VALUES = (
@@ -54,7 +57,7 @@ _OF_FIELD = (
     "earlier_of_type",
 )
 LAYER_FEATURES = tuple(f"layer {layer.name}" for layer in LAYERS)
-FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD)
+FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD, *OF_MEANING, *SIGNS)
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,9 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     table = {name: evidence[name][kept] for name in _PLAIN} | dict(zip(LAYER_FEATURES, scores, strict=True))
     of_values = np.array([_of_values(evidence, *pair) for pair in zip(columns, found, strict=True)])
     table |= zip(_OF_VALUES, of_values.T, strict=True)
-    table |= _of_rivalry(table, columns, found, len(sample.outlines))
+    same = _agreement(found, len(sample.outlines))
+    table |= _of_rivalry(table, columns, found, same)
+    table |= of_meaning(sample, field, columns, table)
     of_field = (
         evidence.names_the_record,
         evidence.describes_the_record,
@@ -90,6 +95,7 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
         evidence.is_second_of_type,
     )
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
+    table |= signs_of(table, evidence, columns, same)
     return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
 
 
@@ -157,7 +163,7 @@ def _other_type_share(own: str, text: str, evidence: FieldFeatures) -> float:
 
 
 def _of_rivalry(
-    table: dict[str, np.ndarray], columns: Sequence[Column], found: Sequence[Found], pages: int
+    table: dict[str, np.ndarray], columns: Sequence[Column], found: Sequence[Found], same: np.ndarray
 ) -> dict[str, np.ndarray]:
     """How each column stands among the field's others, and what those that give the same values say for it."""
     layers = np.sum([table[name] for name in LAYER_FEATURES], axis=0)
@@ -168,7 +174,6 @@ def _of_rivalry(
     against = np.maximum.reduce(
         [table["label_unlike"], table["own_name_unlike"], table["label_rival"], table["in_struck"], table["in_former"]]
     )
-    same = _agreement(found, pages)
     others = same * ~np.eye(len(columns), dtype=bool)
     source = table["source"]
 

@@ -20,6 +20,8 @@ from gleanery.page.text import INLINE_TAGS
 _PROBES = 3
 _DIGIT = re.compile(r"\d")
 _OWN_LABEL = re.compile(r"[^\d:：]{1,30}[:：](?!//)")
+_SEPARATOR = re.compile(r", | [/|·•–-] |[、／｜]")
+_FRACTION = re.compile(r"\d[.,]\d\d?(?!\d)")
 _PARAGRAPHS = frozenset({"p", "dd", "blockquote"})
 _MARKS = [int(mark) for mark in Region]
 
@@ -39,6 +41,7 @@ TEXT_TRAITS = (
     "bracketed", "cut_short", "named_for_kind",
     "is_address", "share_of_whole", "source", "label_strength", "label_follows", "label_repeats", "label_former",
     "in_title", "in_shared_title", "in_headline", "in_summary", "in_url", "holds_headline", "repeats",
+    "names_site", "separators", "odd_start", "odd_end", "has_fraction",
 )  # fmt: skip
 PLACE_TRAITS = (
     *(f"in_{str(mark.name).lower()}" for mark in Region),
@@ -173,6 +176,11 @@ def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tu
         len(bare) > 2 and len(text) < 120 and "".join(words_of(text)) in around.address,
         len(around.headline_text) / len(bare) if around.headline_text and around.headline_text in bare else 0,
         math.log2(1 + around.repeats[text]),
+        around.names_site(text),
+        math.log2(1 + len(_SEPARATOR.findall(start))),
+        text[0] in ".,;:*/)-–—·|" or (cell.source == CellSource.RUNNING_TEXT and text[0].islower()),
+        text[-1] in ",;/([-–—·|～~",
+        _FRACTION.search(start) is not None,
     )
 
 

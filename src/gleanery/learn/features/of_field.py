@@ -10,7 +10,10 @@ import numpy as np
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, takes_prose
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
+from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
+from gleanery.learn.normalise import plain
+from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.schema import Field
 
@@ -51,6 +54,7 @@ class FieldFeatures:
             self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
+        self._arrays["sort_fit"] = sort_fits(sample, field)
         self._measure("example", self._example_likeness)
         self._measure("has_items", lambda column: field.many and column.has_items)
         self._measure("item_gap", self._item_gap)
@@ -169,11 +173,14 @@ class FieldFeatures:
         return 0
 
     def _example_likeness(self, column: Column) -> float:
-        """1 if some value is one of the schema's examples, and less if it shares their words or their kind of code."""
-        if not self._examples or column.first.source == CellSource.URL or self.field.type != "text":
+        """1 if some value is one of the schema's examples or another site's values; less if it shares their words."""
+        known = known_values(self.field)
+        if not (self._examples or known) or column.first.source == CellSource.URL or self.field.type != "text":
             return 0
-        best = 0.0
-        for text in {cell.text for cells in column.cells.values() for cell in cells[:4] if len(cell.text) < 150}:
+        texts = {cell.text for cells in column.cells.values() for cell in cells[:4] if len(cell.text) < 150}
+        # Other sites have many values, so one that recurs may do so by chance.
+        best = min(1.0, 2 * sum(plain(text) in known for text in texts) / len(texts)) if known and texts else 0.0
+        for text in texts:
             tokens = _tokens_of(text)
             if not self._example_tokens.isdisjoint(tokens):
                 shares = (

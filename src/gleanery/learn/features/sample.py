@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from gleanery import values
 from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
@@ -55,7 +57,7 @@ class Sample:
         extend: Callable[[list[Column], Sequence[Nodes], Vocabulary], list[Column]] | None = None,
     ) -> None:
         self.outlines, self.fields, self.language, self.record_name = outlines, fields, language, record_name
-        self.vocabulary = Vocabulary(fields, record_name)
+        self.vocabulary = Vocabulary(fields, record_name, language)
         self.plain_format = values.Format(language)
         align(outlines)
         nodes = [Nodes(outline, self.vocabulary) for outline in outlines if fields]
@@ -63,6 +65,7 @@ class Sample:
         self._surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
         self.fits: dict[object, dict[Column, float]] = {}
+        self.sorts: dict[Column, np.ndarray] = {}
         self.best_rules: dict[tuple[Column, bool], tuple[Rule, int]] = {}
         self._formats: dict[tuple[str, Column], values.Format] = {}
         self.columns = find_columns(nodes, fields, self.vocabulary, shown)

@@ -13,18 +13,21 @@ from gleanery.learn.align.outline import Outline
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.examples.example import Example, check_names, shown_on
 from gleanery.learn.features.layers import narrow
-from gleanery.learn.features.matrix import Measured, measure
+from gleanery.learn.features.matrix import FEATURES, Measured, measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample, language_of
 from gleanery.learn.learner import without_garbage_collection
+from gleanery.learn.meaning.vectors import nearness
 from gleanery.learn.rank.example_match import Shown, grade
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
 
-AS_IS = "as is"
+AS_IS, LACKING, UNSUITED = "as is", "lacking", "other kind"
 
-_MAX_PAGES = 8
+_MAX_PAGES = 6
 _LONGEST_KEPT = 300
+_WEIGHT_IF_PRESUMED = 0.3
+_ALIKE = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class TrainingSite:
     examples: Sequence[Example] = ()
     family: str = ""
     weight: float = 1
+    absent: Sequence[Field] = ()
+    """Fields that its pages are not expected to have."""
+    unsuited: Schema | None = None
+    """A kind of record that its pages do not hold."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,8 @@ class Case:
     """How well it agrees with the examples."""
     declared: np.ndarray
     """How well it agrees with the JSON-LD."""
+    is_stated: bool = False
+    """The examples have a value for the field."""
 
 
 def cases_of(site: TrainingSite) -> list[Case]:
@@ -84,7 +93,7 @@ def _cases(site: TrainingSite, outlines: list[Outline]) -> list[Case]:
 
     def views() -> Iterator[tuple[str, Sample]]:
         name, hidden = site.schema.name, (CellSource.JSON_LD, CellSource.SCRIPT)
-        yield AS_IS, (whole := Sample(outlines, fields, language, record_name=name))
+        yield AS_IS, (whole := Sample(outlines, [*fields, *site.absent], language, record_name=name))
         if pages[0].embedded.json_ld:
             yield "no embedded data", whole.without(hidden)
         if len(pages) > 2:
@@ -95,7 +104,7 @@ def _cases(site: TrainingSite, outlines: list[Outline]) -> list[Case]:
     cases: list[Case] = []
     declared: dict[str, Shown] = {}
     for view, sample in views():
-        for field in sample.fields:
+        for field in sample.fields[: len(fields)]:
             evidence = FieldFeatures(sample, field)
             if view == AS_IS:
                 declared[field.name] = _declared(evidence)
@@ -105,8 +114,26 @@ def _cases(site: TrainingSite, outlines: list[Outline]) -> list[Case]:
             if (measured := measure(evidence, narrow(evidence))).columns:
                 agreements = (_agreement(sample, field, measured, truth) for truth in (given, declared[field.name]))
                 names = (site.name, site.family or site.name, site.schema.name, view, site.weight)
-                cases.append(Case(*names, field, measured.rows, *_contents(measured), *agreements))
+                cases.append(Case(*names, field, measured.rows, *_contents(measured), *agreements, any(given.values())))
+        if view == AS_IS:
+            cases += _presumed_absent(site, sample, site.absent, LACKING)
+    if other := site.unsuited:
+        sample = Sample(outlines[:1], list(other.fields.values()), language, record_name=other.name)
+        cases += _presumed_absent(site, sample, sample.fields, UNSUITED)
     return cases
+
+
+def _presumed_absent(site: TrainingSite, sample: Sample, fields: Sequence[Field], view: str) -> Iterator[Case]:
+    """No column is right, unless the field is like one of the site's own or the page plainly names it after all."""
+    for field in fields:
+        if any(nearness(field.name, own) > _ALIKE for own in site.schema.fields):
+            continue
+        evidence = FieldFeatures(sample, field)
+        measured = measure(evidence, narrow(evidence))
+        naming = measured.rows[:, FEATURES.index("naming")]
+        if measured.columns and naming.max() < 0.8 and evidence.names_the_record < 1:
+            names = (site.name, site.family or site.name, site.schema.name, view, site.weight * _WEIGHT_IF_PRESUMED)
+            yield Case(*names, field, measured.rows, *_contents(measured), 0 * naming, np.nan * naming)
 
 
 def _contents(measured: Measured) -> tuple[list[str], list[tuple[str, ...]], list[tuple[Any, ...]]]:

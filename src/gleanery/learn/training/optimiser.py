@@ -54,14 +54,14 @@ def fit(labelled: Sequence[Labelled], base: Ranker | None = None, members: int =
 def fit_each(
     labelled: Sequence[Labelled], left_outs: Sequence[Collection[str]], base: Ranker | None = None
 ) -> list[Ranker]:
-    """For each group of families, a ranker that did not train on them."""
+    """For each group of sites, a ranker that did not train on them."""
     work = partial(_fit_without, labelled, base)
     # What ends a process here is a lack of memory, so the ranker is fitted again in this one.
     return list(map_on_cores(work, left_outs, crashed=work, least=2, batch=1))
 
 
-def _fit_without(labelled: Sequence[Labelled], base: Ranker | None, families: Collection[str]) -> Ranker:
-    return fit([item for item in labelled if item.case.family not in families], base)
+def _fit_without(labelled: Sequence[Labelled], base: Ranker | None, sites: Collection[str]) -> Ranker:
+    return fit([item for item in labelled if item.case.site not in sites], base)
 
 
 def folds_of(families: Collection[str], count: int) -> list[list[str]]:

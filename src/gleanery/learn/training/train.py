@@ -64,11 +64,12 @@ def train_ranker(
     base = None if from_scratch else shipped_ranker()
     results: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     families = {item.case.family for item in labelled}
-    left_outs = folds_of(families, folds) if len(families) > 1 else []
+    by_family = folds_of(families, folds) if len(families) > 1 else []
+    left_outs = [{item.case.site for item in labelled if item.case.family in fold} for fold in by_family]
     of_all, *of_folds = fit_each(labelled, [[], *left_outs], base)
     for left_out, ranker in zip(left_outs, of_folds, strict=True):
         for item in labelled:
-            if item.case.family in left_out and item.case.view == AS_IS:
+            if item.case.site in left_out and item.case.view == AS_IS:
                 results[item.case.field.name].append((_is_right(shipped_ranker(), item), _is_right(ranker, item)))
     folder.mkdir(parents=True, exist_ok=True)
     of_all.save(folder / FILE_NAME)

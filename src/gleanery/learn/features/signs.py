@@ -1,0 +1,72 @@
+"""Features that join several others. A small network would need far more sites to find these by itself."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from gleanery.learn.columns import CellSource, Column
+from gleanery.learn.features.of_field import FieldFeatures
+
+SIGNS = (
+    "strays", "has_rebate", "declared_gap", "is_apart", "plainly_labelled", "another_labelled", "agreeing_labelled",
+    "is_unseen", "is_untied", "is_loose_prose", "has_choices", "only_offers_choice", "is_date", "is_money", "is_link",
+    "name_echo", "name_heading", "name_in_headline", "constant_unnamed", "unlabelled_sort", "is_single_page",
+    "site_for_name", "site_for_sort", "name_labelled", "in_running_text", "in_part", "in_metadata", "in_own_address",
+    "number_fraction", "number_size",
+)  # fmt: skip
+
+_NEAR_HEADLINE = 5  # the logarithm of a number of texts
+_REBATE = re.compile(r"[-−–] ?\d\d? ?%")
+_TIES = ("agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record", "sort_fit")
+
+
+def signs_of(
+    has: dict[str, np.ndarray], evidence: FieldFeatures, columns: Sequence[Column], same: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The features in SIGNS. `has` holds all the others, and `same` how far each column agrees with each."""
+    field, sample, every = evidence.field, evidence.sample, np.ones(len(columns))
+    is_apart = has["cards"] + has["in_aside"] + has["in_furniture_tag"] > 0
+    is_clear = (has["label_strength"] > 0.69) & ~is_apart & (has["is_its_label"] == 0) & (has["label_rival"] == 0)
+    labelled = has["label"] * is_clear * np.where(has["label_strength"] > 0.71, 1, 0.7)
+    is_lead = has["describes_the_record"] * has["is_paragraph"] * (has["length"] > 6) > 0
+    is_tied = (np.maximum.reduce([has[name] for name in _TIES]) > 0.25) | (has["proven"] > 0.5) | is_lead
+    is_named = np.maximum.reduce([has["agreeing_naming"], has["outer_name"], has["outer_label"]]) >= 0.5
+    # A menu says "rent" on the pages of sales too, and so may a script's setting or an advertisement.
+    is_offer = (has["in_link"] + has["in_control"] + has["in_furniture"] > 0) | (has["source"] > CellSource.PART)
+    # A former price or another seller's equals the price on most pages, so the few where it differs must decide.
+    declared = (has["agreeing_json_ld"] * has["agreeing_seen"]).max()
+    is_name = has["names_the_record"]
+    return {
+        "strays": np.array([sample.strays(column) for column in columns]),
+        "has_rebate": np.array([field.type == "money" and any(map(_REBATE.search, c.texts)) for c in columns]),
+        "declared_gap": np.maximum(declared - has["agreeing_json_ld"], 0) * (declared >= 1),
+        "is_apart": is_apart,
+        "plainly_labelled": labelled,
+        "another_labelled": ((same < 0.3) * labelled * has["yield"] ** 0.5).max(axis=1),
+        "agreeing_labelled": (same * labelled).max(axis=1),
+        "is_unseen": (has["source"] >= CellSource.SCRIPT) * (1 - has["agreeing_seen"]) * (1 - has["agreeing_naming"]),
+        "is_untied": ~is_tied,
+        "is_loose_prose": has["describes_the_record"] * ~is_named * (has["headline_distance"] > _NEAR_HEADLINE),
+        "has_choices": every * bool(field.choices),
+        "only_offers_choice": bool(field.choices) * is_offer * (has["naming"] < 0.5) * (has["in_headline"] < 0.9),
+        "is_date": every * (field.type in ("date", "year")),
+        "is_money": every * (field.type == "money"),
+        "is_link": every * (field.type in ("url", "image")),
+        "name_echo": is_name * np.maximum(has["in_title"], has["in_shared_title"]),
+        "name_heading": is_name * has["agreeing_headline"],
+        "name_in_headline": is_name * (has["in_headline"] > 0.99),
+        "constant_unnamed": np.minimum(has["constant"], 2) * (1 - labelled),
+        "unlabelled_sort": has["sort_fit"] * ~is_apart * (1 - has["best_naming"]) * (has["label_strength"] < 0.89),
+        "is_single_page": every * (len(sample.outlines) == 1),
+        "site_for_name": is_name * (same * has["names_site"]).max(axis=1),
+        "site_for_sort": has["has_sort"] * has["names_site"] * (1 - has["best_naming"]),
+        "name_labelled": is_name * labelled,
+        "in_running_text": (has["source"] == CellSource.RUNNING_TEXT) * (1.2 - has["label_strength"]),
+        "in_part": has["source"] == CellSource.PART,
+        "in_metadata": (has["source"] == CellSource.META) | (has["source"] == CellSource.JSON_LD),
+        "in_own_address": has["source"] == CellSource.URL,
+        "number_fraction": (field.type == "number") * has["has_fraction"]
+        - (field.type == "integer") * has["has_fraction"],
+        "number_size": has["is_count"] * has["digits"] * np.minimum(2 ** has["length"], 8),
+    }

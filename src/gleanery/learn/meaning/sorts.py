@@ -1,0 +1,90 @@
+"""What sort of thing a value is, and what sort a field expects: a person, a place, a genre, a time of day."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from gleanery.learn.meaning.glossary import meanings_of
+from gleanery.learn.meaning.vectors import Vector, learned_sorts, sort_probabilities, vector_of
+
+_CONCEPTS = {
+    "person": "author, editor, translator, illustrator, narrator, contact, owner, agent, director, screenwriter, cast, "
+    "artist, composer, lyricist, designer, photographer, instructor, trainer, jockey, spouse, founder, leader, "
+    "inventor, judge, winner, maintainer, plaintiff, defendant, lawyer, supervisor, investigator, host, guest, "
+    "conductor, curator, chef, uploader",
+    "company": "publisher, company, agency, supplier, organizer, sponsor, brand, producer, studio, developer, "
+    "distributor, record label, network, seller, breeder, court, team, affiliation, school, party, committee, journal, "
+    "operator, owner, department, applicant, parent company, builder, shelter, hospital, museum, home team, "
+    "away team",
+    "place": "birthplace, origin, region, city, district, location, headquarters, constituency, departure, "
+    "destination, port, residence, place of death",
+    "country": "country, nationality, origin, birthplace, region",
+    "venue": "venue, location, museum",
+    "job": "occupation",
+    "certificate": "age rating",
+    "level": "level, severity",
+    "time": "time, doors, hours, check in, check out",
+    "length": "height, length, width, depth, diameter, distance, elevation, size, mileage, wingspan, reach",
+    "weight": "weight",
+    "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid",
+    "percentage": "alcohol, interest, discount",
+    "code": "sku, identifier, gtin, vin, issn, postcode, version, tax id, call number",
+}
+"""The glossary's concepts that take each sort. A concept also takes the sort of its own name, if there is one."""
+
+# The sorts that are told by their form, which word vectors don't see.
+_FORMS = {
+    "time": re.compile(r"(?<![\d:])\d\d?(?:[:：]\d\d(?!\d)|h\d\d|時(?!間)| ?[ap]\.?m\b| Uhr)", re.IGNORECASE),
+    "length": re.compile(r"\d ?(?:[kcm]?m|ft|in|mi|miles?|yd|feet|inches|[\"'′″])(?![A-Za-z²2])"),
+    "weight": re.compile(r"\d ?(?:k?g|lbs?|oz|pounds?|tons?)(?![A-Za-z])", re.IGNORECASE),
+    "money": re.compile(r"[$€£¥₫₩₽₹￥]|\d ?(?:万?[円元]|원|đ\b|zł|Kč|kr\b|triệu)|\b(?:USD|EUR|GBP|CHF|JPY|VND)\b"),
+    "percentage": re.compile(r"\d ?[%％]"),
+    "code": re.compile(r"^#?(?=\S*\d)(?=\S*[A-Z]|[\d-]{5})[A-Za-z\d][A-Za-z\d./_-]{2,30}$"),
+    "isbn": re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])"),
+    "doi": re.compile(r"\b10\.\d{4,9}/\S+"),
+    "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)"),
+}
+_LONGEST_VALUE = 100
+_MOST_AROUND_FORM = 7
+_FAR, _NEAR = 0.45, 0.85
+
+
+@cache
+def sorts() -> tuple[str, ...]:
+    """The first is for texts of no sort."""
+    return (*learned_sorts(), *_FORMS)
+
+
+@lru_cache(maxsize=30_000)
+def sorts_of(text: str) -> Vector:
+    """How likely the text is to be of each sort."""
+    found = np.zeros(len(sorts()), dtype=np.float32)
+    if len(text) > _LONGEST_VALUE:
+        found[0] = 1
+        return found
+    found[: -len(_FORMS)] = sort_probabilities(text)
+    found[-len(_FORMS) :] = [_share_in_form(form.search(text)) for form in _FORMS.values()]
+    return found
+
+
+def _share_in_form(match: re.Match[str] | None) -> float:
+    return 0 if match is None else 1 if len(match.string) - len(match[0]) <= _MOST_AROUND_FORM else 0.5
+
+
+def sorts_expected(name: Sequence[str]) -> Vector:
+    """How surely a field whose name has these words takes each sort: by the glossary, or else by like concepts."""
+    whole = " ".join(name)
+    concepts = meanings_of(whole) or meanings_of(name[-1] if name else "")
+    if exact := [concept for concept in concepts if concept == whole]:
+        concepts = exact
+    expected = np.zeros(len(sorts()), dtype=np.float32)
+    for at, sort in enumerate(sorts()[1:], 1):
+        taking = _CONCEPTS.get(sort, sort).split(", ")
+        if concepts and concepts != ["title"]:
+            expected[at] = not set(taking).isdisjoint(concepts)
+        elif whole not in ("name", "title"):
+            nearest = max(float(vector_of(whole) @ vector_of(concept)) for concept in taking)
+            expected[at] = np.interp(nearest, (_FAR, _NEAR), (0, 1))
+    return expected

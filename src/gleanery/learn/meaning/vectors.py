@@ -1,0 +1,100 @@
+"""A vector for any short text, such that texts of like meaning lie close in all languages. See NOTICE for sources."""
+
+from collections.abc import Container, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gleanery.learn.meaning.words import UNSPACED, words_of
+
+Vector = NDArray[np.float32]
+
+TABLE = Path(__file__).with_name("vectors.npy")
+"""A row for each word piece, with two numbers from -7 to 7 in each byte."""
+INDEX = Path(__file__).with_name("pieces.npz")
+WIDTH, SORT_WIDTH = 128, 32
+"""A row starts with the piece's meaning. The rest tells what sort of value it is a part of."""
+
+_LONGEST_PIECE = 24
+_MAX_WORDS = 12
+_UNPACKED = np.array([(byte // 16 - 8, byte % 16 - 8) for byte in range(256)], dtype=np.float32)
+_NO_MEANING = np.zeros(WIDTH + SORT_WIDTH, dtype=np.float32)
+_SCALE_OF = np.repeat([0, 1], [WIDTH, SORT_WIDTH])
+
+
+class _Model(NamedTuple):
+    rows: dict[str, int]
+    table: np.ndarray
+    scales: np.ndarray
+    sorts: tuple[str, ...]
+    sort_weights: np.ndarray
+    """A column for each sort; a row for each number of a vector, and a last row of biases."""
+
+
+@cache
+def _model() -> _Model:
+    with np.load(INDEX, allow_pickle=False) as arrays:
+        pieces = arrays["pieces"].tobytes().decode().split("\n")
+        return _Model(
+            dict(zip(pieces, range(len(pieces)), strict=True)),
+            np.asarray(np.load(TABLE, mmap_mode="r")),
+            arrays["scales"].astype(np.float32),
+            tuple(arrays["sorts"].tolist()),
+            arrays["sort_weights"],
+        )
+
+
+def pieces_of(word: str, known: Container[str]) -> Iterator[tuple[str, float]]:
+    """The word's longest known pieces from the left, each with how much it counts: a scrap of a word says little."""
+    start = 0
+    while start < len(word):
+        ends = range(min(len(word), start + _LONGEST_PIECE), start, -1)
+        if piece := next((word[start:end] for end in ends if word[start:end] in known), ""):
+            enough = 2 if UNSPACED.match(piece) else 6
+            yield piece, 1.0 if piece == word else min(1, len(piece) / enough) ** 1.5
+        start += len(piece) or 1
+
+
+def leading_words(text: str) -> tuple[str, ...]:
+    return words_of(text[: _MAX_WORDS * 10])[:_MAX_WORDS]
+
+
+@lru_cache(maxsize=20_000)
+def _of_word(word: str) -> Vector:
+    model, vector = _model(), _NO_MEANING
+    for piece, weight in pieces_of(word, model.rows):
+        row = model.rows[piece]
+        scales = (weight * model.scales[row]).take(_SCALE_OF)
+        vector = vector + _UNPACKED.take(model.table[row], axis=0).ravel() * scales
+    return vector
+
+
+def _of_text(text: str, part: slice) -> Vector:
+    vector = sum((_of_word(word) for word in leading_words(text) if not word.isdigit()), _NO_MEANING)[part]
+    return vector / (float(vector @ vector) ** 0.5 or 1)
+
+
+@lru_cache(maxsize=20_000)
+def vector_of(text: str) -> Vector:
+    """Of length 1, or 0 if no word of the text is known."""
+    return _of_text(text, slice(WIDTH))
+
+
+def nearness(text: str, other: str) -> float:
+    """About 0 for unrelated texts, over 0.6 for two labels of one thing."""
+    return float(vector_of(text) @ vector_of(other))
+
+
+def learned_sorts() -> tuple[str, ...]:
+    """The sorts of thing that the vectors tell apart, such as `person` and `genre`. The first is for all the rest."""
+    return _model().sorts
+
+
+def sort_probabilities(text: str) -> Vector:
+    """All 0 if no word of the text is known."""
+    weights, vector = _model().sort_weights, _of_text(text, slice(WIDTH, None))
+    odds = np.exp(vector @ weights[:-1] + weights[-1])
+    return np.asarray(odds / odds.sum() * vector.any())
