@@ -175,6 +175,7 @@ class Design:
             "name": [title],
             "description": [" ".join(text)] * has["description"],
             "images": photos * has["images"],
+            "image": photos[:1] * has["images"],
         }
         gallery = "".join(f'<li><img src="{photo}"></li>' for photo in photos)
         paragraphs = "".join(f"<p>{paragraph}</p>" for paragraph in text)
@@ -214,6 +215,7 @@ def invented_site(seed: int) -> TrainingSite:
     design = Design(seed)
     fields = [Field(name="name"), *(fact.field for fact in design.asked), *(topic.field for topic in design.topics[1:])]
     fields += [Field(name="description"), Field(name="images", type="image", many=True)][: seed % 4]
+    fields += [Field(name="image", type="image")] * (seed % 4 < 2)
     made = [design.page(number) for number in range(design.random.choice([1, 2, 4, 6]))]
     examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]
     schema = Schema(name="invented", fields={field.name: field for field in fields})

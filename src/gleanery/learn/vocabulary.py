@@ -130,7 +130,9 @@ class Vocabulary:
     def of_label(self, text: str) -> Similarity:
         if (likeness := self._of_label.get(text)) is None:
             likeness = self._compare(words := words_of(text))
-            if 0 < len(words) <= _LONGEST_LABEL and (self._meanings @ vector_of(text)).max(initial=0) >= _NEAR:
+            # The word for the whole record is near the labels of many of its fields.
+            is_label = len(words) <= _LONGEST_LABEL and not self._kind.issuperset(words)
+            if is_label and (self._meanings @ vector_of(text)).max(initial=0) >= _NEAR:
                 likeness = self._with_meaning(likeness, text)
             self._of_label[text] = likeness
         return likeness

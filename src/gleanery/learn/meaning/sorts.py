@@ -8,6 +8,7 @@ import numpy as np
 
 from gleanery.learn.meaning.glossary import meanings_of
 from gleanery.learn.meaning.vectors import Vector, learned_sorts, sort_probabilities, vector_of
+from gleanery.values.contacts import is_address
 
 _CONCEPTS = {
     "person": "author, editor, translator, illustrator, narrator, contact, owner, agent, director, screenwriter, cast, "
@@ -22,6 +23,7 @@ _CONCEPTS = {
     "destination, port, residence, place of death",
     "country": "country, nationality, origin, birthplace, region",
     "venue": "venue, location, museum",
+    "address": "address, location, headquarters",
     "job": "occupation",
     "certificate": "age rating",
     "level": "level, severity",
@@ -54,7 +56,7 @@ _FAR, _NEAR = 0.45, 0.85
 @cache
 def sorts() -> tuple[str, ...]:
     """The first is for texts of no sort."""
-    return (*learned_sorts(), *_FORMS)
+    return (*learned_sorts(), "address", *_FORMS)
 
 
 @lru_cache(maxsize=30_000)
@@ -64,7 +66,8 @@ def sorts_of(text: str) -> Vector:
     if len(text) > _LONGEST_VALUE:
         found[0] = 1
         return found
-    found[: -len(_FORMS)] = sort_probabilities(text)
+    found[: len(learned_sorts())] = sort_probabilities(text)
+    found[len(learned_sorts())] = any(map(str.isdigit, text)) and is_address(text.replace("\n", ", "))
     found[-len(_FORMS) :] = [_share_in_form(form.search(text)) for form in _FORMS.values()]
     return found
 
