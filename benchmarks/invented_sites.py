@@ -12,7 +12,7 @@ from html import escape
 from random import Random
 
 from benchmarks.invented_lists import TOPICS, ListDesign
-from benchmarks.invented_words import address, code, day, name, phone, prose, word
+from benchmarks.invented_words import address, code, company, day, name, person, phone, prose, town, word
 from gleanery.learn.examples.example import Example
 from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page import Page
@@ -75,6 +75,13 @@ UNASKED = (
     fact("_|Status", one_of("Open", "Closed")),
     fact("_|Contact person", name),
 )
+# These share one line, with no labels.
+IN_BYLINE = (
+    fact("company", company),
+    fact("author", person),
+    fact("location", town),
+    fact("genre", one_of("Jazz", "Comedy", "Thriller", "Folk", "Fantasy")),
+)
 # Around the facts, and each of them.
 STYLES = (
     ("<table>{}</table>", "<tr><th>{label}</th><td{names}>{value}</td></tr>"),
@@ -118,6 +125,9 @@ class Design:
         self.title_form = r.choice(["{} {}"] * 4 + ['<a href="#top">{}</a> — {}', "<b>{}</b> {}"])
         self.is_lead = r.random() < 0.3
         """The description follows the headline, in no block of its own."""
+        self.byline = r.sample(IN_BYLINE, r.choice([0, 0, 0, 2, 2, 3]))
+        self.asked += [fact for fact in IN_BYLINE if self.byline and r.random() < (0.9 if fact in self.byline else 0.3)]
+        self.between = r.choice([" · ", " | ", " - ", " • ", "</span> <span>"])
 
     def _place_of(self, fact: Fact) -> str:
         places = ["labelled"] * 4 + ["bare"] * 4 * fact.speaks_for_itself
@@ -160,6 +170,11 @@ class Design:
                 loose += f"<div{self.named(field.name) if place == 'class' else ''}>{value}</div>"
         return f"<div>{loose}</div>{around.format(labelled)}<script>window.state = {json.dumps(state)}</script>"
 
+    def line(self, truth: dict[str, list[str]]) -> str:
+        values = {fact.field.name: fact.value(self.random) for fact in self.byline}
+        truth |= {name: [value] for name, value in values.items()}
+        return f"<p{self.named('_'.join(values))}><span>{self.between.join(values.values())}</span></p>" * bool(values)
+
     def card(self) -> str:
         r = self.random
         facts = "".join(f"<p{self.named(f.field.name)}>{f.value(r)}</p>" for f in self.shown if f.speaks_for_itself)
@@ -184,6 +199,7 @@ class Design:
         )
         body = (
             f"<{self.heading}>{headline}</{self.heading}>"
+            + self.line(truth)
             + paragraphs * (has["description"] and self.is_lead)
             + f"<ul{self.named('gallery')}>{gallery}</ul>" * has["images"]
             + self.facts(truth)

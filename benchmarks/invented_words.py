@@ -3,6 +3,9 @@
 from random import Random
 
 _MONTHS = ("January", "March", "April", "June", "August", "October")
+_FIRST_NAMES = ("Ana", "Tom", "Mei", "Olga", "Ravi", "Pierre", "Grace", "Kenji")
+_LAST_NAMES = ("Silva", "Baker", "Chen", "Novak", "Patel", "Moreau", "Okafor", "Sato")
+_TOWNS = ("Tampa, FL", "Reno, NV", "Leeds, UK", "Porto, Portugal", "Toronto, Canada", "Omaha, NE", "Graz, Austria")
 
 
 def word(r: Random) -> str:
@@ -24,6 +27,18 @@ def phone(r: Random) -> str:
 def address(r: Random) -> str:
     street = f"{r.randint(2, 990)} {name(r, 1)} {r.choice(['St', 'Avenue', 'Road'])}"
     return f"{street}, {name(r, 1)}, OH 4{r.randint(1000, 9999)}"
+
+
+def person(r: Random) -> str:
+    return f"{r.choice(_FIRST_NAMES)} {r.choice(_LAST_NAMES)}"
+
+
+def company(r: Random) -> str:
+    return f"{name(r, 1)} {r.choice(['Ltd', 'Inc.', 'Group', 'Software', 'Media', 'Labs', '', ''])}".strip()
+
+
+def town(r: Random) -> str:
+    return r.choice(_TOWNS)
 
 
 def day(r: Random) -> str:

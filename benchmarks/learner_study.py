@@ -35,9 +35,7 @@ def print_study(labelled: Sequence[Labelled], rankers: Mapping[frozenset[str], R
 
 
 def print_calibration(scores: Sequence[FieldScore]) -> None:
-    print(
-        "On kinds not trained on: confidence, fields, mean confidence, and the share of right values:"
-    )
+    print("On kinds not trained on: confidence, fields, mean confidence, and the share of right values:")
     for low, high in pairwise(_BANDS):
         if band := [score for score in scores if score.precision is not None and low <= score.confidence < high]:
             confidence, right = mean(score.confidence for score in band), mean(score.precision for score in band)
