@@ -6,10 +6,12 @@ from gleanery.annotator.marks.html_export import annotated_html
 from gleanery.annotator.marks.html_import import imported
 from gleanery.errors import InputError
 from gleanery.learn.examples.annotated_html import annotated_records
+from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import schema_from_data
 from gleanery.schema.layout import layout_of
 from tests.annotator.hand import ORIGIN, Hand, page_of
+from tests.learn.sites import schema_of
 
 CASTS = [[("Ann", "Pilot"), ("Bo", None), ("Cy", "Cook")], [("Bo", "King"), ("Di", "Queen")]]
 ACTORS = {f"/{name}": f"<h1>{name}</h1><p>Born: {1950 + n}</p>" for n, name in enumerate(["Ann", "Bo", "Cy", "Di"])}
@@ -118,6 +120,18 @@ def test_an_exported_page_imports_as_the_same_schema_and_records(films):
     fresh.draft = fresh.draft.redrawn(imported(fresh.draft, _exported(films), fresh.pages[0], None, pytest.fail))
     assert (fresh.recipe.schema, fresh.records()) == (films.recipe.schema, films.records())
     assert [actor["name"] for actor in fresh.values("actor")[0]] == ["Ann", "Cy"]
+
+
+def test_an_exported_page_carries_rules_that_its_own_marks_cannot_show():
+    bodies = ["<p><b>Ann</b></p>", "<p><b>Guest</b><b>Bo</b></p>", "<p><b>Guest</b><b>Host</b><b>Cy</b></p>"]
+    first = Hand(bodies, Recipe(schema_of({"name": "text"}), {"name": Rule(xpath="//p/b[last()]")}))
+    fresh = Hand(bodies)
+    fresh.draft = fresh.draft.redrawn(imported(fresh.draft, _exported(first), fresh.pages[0], None, pytest.fail))
+    assert fresh.values("name") == ["Ann", "Bo", "Cy"]
+    moved = _exported(first).body.decode().replace(' webdb="name"', "").replace("</p>", "</p><i webdb=name>Di</i>")
+    other = Hand([f"{body}<i>Di</i>" for body in bodies])
+    other.draft = other.draft.redrawn(imported(other.draft, page_of(moved), other.pages[0], None, pytest.fail))
+    assert other.values("name") == ["Di"] * 3
 
 
 def test_an_exported_page_is_an_example_with_its_nested_records(films):

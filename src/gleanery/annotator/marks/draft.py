@@ -8,13 +8,14 @@ from gleanery.annotator.marks.induce import generalise
 from gleanery.annotator.marks.locate import Scope, records_in, span_for
 from gleanery.annotator.marks.model import Mark, Marks, Spot
 from gleanery.annotator.marks.node_paths import MarkablePage
-from gleanery.annotator.marks.saved_rules import carried_rules, fitted, pinned, with_own_pages
+from gleanery.annotator.marks.saved_rules import carried_rules, fitted, pinned, rule_from_json, with_own_pages
 from gleanery.annotator.marks.schema import schema_of
 from gleanery.annotator.marks.value_format import with_reading
 from gleanery.errors import InputError
 from gleanery.learn.features.sample import language_of
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import readings
+from gleanery.recipe.rule_data import without_expectations
 from gleanery.schema import Field, Schema
 
 PageLoader = Callable[[str], MarkablePage | None]
@@ -151,8 +152,10 @@ class Draft:
 
         local = mark.but(clicked=here(mark.clicked), excluded=here(mark.excluded))
         rule = Rule() if mark.saved_rule == "drop" else saved.model_copy(update={"fields": {}})
-        if local.spots:
-            rule = generalise(local, scopes, rule)
+        if mark.imported_rule and mark.saved_rule != "drop":
+            rule = rule_from_json(mark.imported_rule, mark.name)
+        if local.spots:  # a click outranks what the rule expected
+            rule = generalise(local, scopes, without_expectations(rule))
         if mark.kind == "node":
             inner = [spot for child in self.marks.under(mark) for spot in here(child.clicked)]
             rule = self._with_fields(span_for(rule, scopes, inner) if mark.many else rule, mark, link, scopes, saved)

@@ -6,14 +6,18 @@ from urllib.parse import quote
 
 from gleanery.annotator.marks.draft import Draft, Kind
 from gleanery.annotator.marks.locate import ATTRIBUTE_STEP
-from gleanery.annotator.marks.matches import Found, found_on
+from gleanery.annotator.marks.matches import Found, found_on, rules_of
 from gleanery.annotator.marks.model import Mark
 from gleanery.annotator.marks.node_paths import MarkablePage, elements_of, is_within
+from gleanery.annotator.marks.saved_rules import rule_to_json
 from gleanery.learn.examples.annotated_html import NAMES, SCHEMA, SPAN, VALUES, escaped
 from gleanery.page import Page
 from gleanery.page.text import squeeze, text_of
 from gleanery.page.tree import Element
 from gleanery.schema import schema_to_data
+
+RULES = "webdb-rules"
+"""The name of a meta element that holds each mark's rule, which one page's marks can't show."""
 
 # Opened from a disk, the file is still a stranger's page. The policy stops all but these.
 _BEYOND_THE_POLICY = "meta[http-equiv], meta[charset], link:not([rel=canonical]), iframe, frame, object, embed"
@@ -22,7 +26,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-ac
 
 def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
     document = Page(page.body, page.url, content_type=page.content_type).document
-    for element in document.select(f"[{NAMES}], [{VALUES}], [{SPAN}], meta[name={SCHEMA}]"):
+    for element in document.select(f"[{NAMES}], [{VALUES}], [{SPAN}], meta[name={SCHEMA}], meta[name={RULES}]"):
         for name in (NAMES, VALUES, SPAN, *(["name"] if element.tag == "meta" else [])):
             if name in element.attrs:
                 del element.attrs[name]
@@ -50,6 +54,10 @@ def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
     metas: list[dict[str, str]] = [{"charset": "utf-8"}, {"http-equiv": "Content-Security-Policy", "content": _POLICY}]
     if draft.schema:
         metas.append({"name": SCHEMA, "content": json.dumps(schema_to_data(draft.schema), ensure_ascii=False)})
+    rules = {
+        draft.marks.dotted(draft.marks[id]): rule for id, rule in rules_of(draft, kind).items() if not rule.is_blank
+    }
+    metas.append({"name": RULES, "content": json.dumps({path: rule_to_json(rules[path]) for path in rules})})
     for place, attributes in enumerate(metas):
         elements["/html[1]/head[1]"].insert(place, Element("meta", attributes))
     address = quote(page.url or "", safe="%/:=&?~+!$,;'@()*[]")

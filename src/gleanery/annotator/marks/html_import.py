@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from gleanery.annotator.marks.click import with_guessed_type
 from gleanery.annotator.marks.draft import Draft
+from gleanery.annotator.marks.html_export import RULES
 from gleanery.annotator.marks.matches import found_on
 from gleanery.annotator.marks.model import ROOT, Mark, Marks, Spot
 from gleanery.annotator.marks.node_paths import MarkablePage, is_within, path_of
@@ -51,8 +52,23 @@ class _Import:
         for mark in self.marks.marks:
             if mark.kind == "field" and mark.type is None and mark.clicked:
                 self.marks = with_guessed_type(draft.redrawn(self.marks), mark.id, link)
+        rules = _rules_in(file)
         for id in self._paths if stated else ():
-            self._mend_list(draft.redrawn(self.marks), self.marks[id])
+            if not self._take_rule(draft, self.marks[id], rules.get(self.marks.dotted(self.marks[id]))):
+                self._mend_list(draft.redrawn(self.marks), self.marks[id])
+
+    def _take_rule(self, draft: Draft, mark: Mark, rule: str | None) -> bool:
+        """Put the exported rule in place of the clicks if it finds just what is marked; return whether it does."""
+        if not rule:
+            return False
+        marks = self.marks.having(mark.but(imported_rule=rule, saved_rule="pin", clicked=(), excluded=(), part=None))
+        trial = draft.redrawn(marks)
+        found = found_on(trial, trial.kind(self._link), self._page).get(mark.id, ())
+        paths, marked = [one.paths[0] for one in found if one.paths], self._paths[mark.id]
+        if not paths or _apart(paths, marked) or _apart(marked, paths):
+            return False
+        self.marks = marks
+        return True
 
     def _mend_list(self, draft: Draft, mark: Mark) -> None:
         """An exported file marks all of a list. So what the rule finds beyond that was excluded, and the rest added."""
@@ -60,8 +76,7 @@ class _Import:
         paths, marked = [one.paths[0] for one in found if one.paths and not one.is_echo], self._paths[mark.id]
 
         def beyond(some: list[str], others: list[str]) -> list[Spot]:
-            apart = [path for path in some if not any(is_within(path, o) or is_within(o, path) for o in others)]
-            return [self._spot(path) for path in apart[:_MAX_CLICKS]]
+            return [self._spot(path) for path in _apart(some, others)[:_MAX_CLICKS]]
 
         if paths:
             clicked, excluded = (*mark.clicked, *beyond(marked, paths)), (*mark.excluded, *beyond(paths, marked))
@@ -122,6 +137,18 @@ class _Import:
             return there
         alike = (other for other in self._page.document.select("*") if other.tag == element.tag)
         return next((other for other in alike if text and text_of(other) == text), None)
+
+
+def _apart(paths: list[str], others: list[str]) -> list[str]:
+    return [path for path in paths if not any(is_within(path, other) or is_within(other, path) for other in others)]
+
+
+def _rules_in(file: MarkablePage) -> dict[str, str]:
+    meta = file.document.select_one(f"meta[name={RULES}]")
+    try:
+        return {path: str(rule) for path, rule in json.loads(meta.attr("content") or "").items()} if meta else {}
+    except (ValueError, AttributeError, RecursionError):
+        raise InputError(f'{file.source}: its "{RULES}" is not a map of rules in JSON. Remove that line.') from None
 
 
 def _run_with(value: str, element: Element) -> Node:

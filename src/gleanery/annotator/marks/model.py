@@ -52,6 +52,8 @@ class Mark(_Data):
     saved_as: str | None = None
     """Its dotted path in the saved schema, where its hints and its rule come from."""
     saved_rule: Literal["keep", "pin", "drop"] = "keep"
+    imported_rule: str | None = None
+    """A rule in JSON that came with an exported page, and stands in place of the saved one."""
 
     @property
     def spots(self) -> tuple[Spot, ...]:

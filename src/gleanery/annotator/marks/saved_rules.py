@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from gleanery.annotator.marks.model import Mark, Marks
 from gleanery.annotator.marks.schema import saved_name
+from gleanery.files.yaml import parse_yaml
 from gleanery.recipe import Recipe, Rule
+from gleanery.recipe.rule_data import read_rule
 from gleanery.schema import Field, Schema
 from gleanery.schema.layout import PAGE
 
@@ -50,6 +52,18 @@ def fitted(recipe: Recipe) -> Recipe:
             path: _fitted(rules, followed[path].fields) for path, rules in recipe.linked.items() if path in followed
         },
     )
+
+
+def rule_to_json(rule: Rule) -> str:
+    """Write a mark's own rule, without those of the marks within it."""
+    own = {"fields", "confidence", "pinned"}
+    return rule.model_dump_json(
+        exclude_defaults=True, exclude={**dict.fromkeys(own, True), "alternatives": {"__all__": own}}
+    )
+
+
+def rule_from_json(text: str, name: str) -> Rule:
+    return read_rule(parse_yaml(text, "The imported page"), f'the rule for "{name}"', {})
 
 
 def pinned(rule: Rule) -> Rule:
