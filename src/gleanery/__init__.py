@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from gleanery.project.status import SiteStatus as SiteStatus
     from gleanery.project.status import failed_urls as failed_urls
     from gleanery.project.status import status as status
+    from gleanery.recipe import Expectation as Expectation
     from gleanery.recipe import Recipe as Recipe
     from gleanery.recipe import Record as Record
     from gleanery.recipe import Rule as Rule
@@ -74,7 +75,7 @@ _NAMES_BY_MODULE = {
     "api.summary": ("FieldSummary", "SiteSummary", "Summary"),
     "api.recipes": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
     "api.watch": ("watch",),
-    "recipe": ("Recipe", "Record", "Rule"),
+    "recipe": ("Expectation", "Recipe", "Record", "Rule"),
     "recipe.file": ("load_recipe", "save_recipe"),
     "recipe.pages": ("PagePatterns",),
     "schema": ("Field", "Schema", "load_schema"),

@@ -2,6 +2,6 @@
 
 from gleanery.recipe.model import Recipe
 from gleanery.recipe.record import Record
-from gleanery.recipe.rule import Rule
+from gleanery.recipe.rule import Expectation, Rule
 
-__all__ = ["Recipe", "Record", "Rule"]
+__all__ = ["Expectation", "Recipe", "Record", "Rule"]
