@@ -59,6 +59,7 @@ def test_a_page_without_an_address_can_give_only_an_absolute_link():
         ("Page 6 of 6 <button disabled>Next</button>", None, None),
         ("<ul class=pager><li class=disabled><a href=#>Next</a></ul>", None, None),
         ("<div class=pager><a href=/list>1</a> <span>Next</span></div>", None, None),
+        ("<button class=slick-next>Next</button>", None, None),
         ("<div class=carousel><button>Next</button></div>", None, None),
         ("<form><input required name=a> Step 1 of 3 <button>Next</button></form>", None, None),
         ("Rate it: <button>1</button><button>2</button><button>3</button>", None, None),

@@ -24,7 +24,7 @@ FLIGHT = pushed(
     '"added":"$D2024-03-05","sale":"$undefined","maker":"$0:props:children:0:props:product:brand"}}]]}]\n'
 )
 NUXT_3 = (
-    '<script type=application/json id=__NUXT_DATA__>[["ShallowReactive",1],{"data":2},["ShallowReactive",3],'
+    '<script type=application/json id=__NUXT_DATA__>[["ShallowReactive",1],{"data":2},["ShopsOwnClass",3],'
     '{"product-7":4},{"title":5,"price":6,"tags":7,"self":4,"none":-1},"Lamp",18.5,[8,5],"oak"]</script>'
 )
 NUXT_2 = (

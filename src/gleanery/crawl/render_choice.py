@@ -38,6 +38,8 @@ class RenderChoice:
 
     def __init__(self, memory: Mapping[str, Any] | None = None, *, may_learn_api: bool = False) -> None:
         self.advice: str | None = None
+        self.is_record_page: Callable[[str], bool] = lambda url: False
+        """A pager on such a page turns only its comments or pictures."""
         self._api = ApiCalls((memory or {}).get("api", {}), may_learn_api)
         self._rendered: set[str] = set((memory or {}).get("rendered", ()))
         self._looks: Counter[str] = Counter()
@@ -78,7 +80,7 @@ class RenderChoice:
             if count is not None and isinstance(rendered, Fetched):
                 self._reconsider(shape, fetched.page, rendered.page, count)
             return rendered
-        has_pager = self._has_pager(shape, fetched.page)
+        has_pager = not self.is_record_page(fetched.url) and self._has_pager(shape, fetched.page)
         if not has_pager and not self._deserves_trial(shape, fetched.page):
             return plain
         try:

@@ -102,6 +102,8 @@ def _control_score(control: Element, text: str, number: int, page: Page) -> int:
     if not signs or control.select_one(CONTROLS.removesuffix(", li, span")) or _is_inert(control, page):
         return 0
     signs |= _signs_around(control)
+    if signs.get("surroundings", 0) < 0 or control.matches("[aria-current]:not([aria-current=false]), [role=tab]"):
+        return 0
     if "page" in handler.lower() or _PAGER_NAME.search(handler) or _states_position(control):
         signs["paging"] = 1
     is_surely_a_pager = "paging" in signs or signs.get("surroundings") == 1 or signs.get("wording") == _OUTRIGHT

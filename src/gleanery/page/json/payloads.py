@@ -16,7 +16,6 @@ _REFERENCE = re.compile(r"\$[L@]?([0-9a-f]+)((?::[^:]+)*)")
 _NOT_DATA = frozenset({"children", "style", "className", "dangerouslySetInnerHTML", "parallelRouterKey", "template"})
 _MAX_VALUES = 300_000  # references can make a small payload stand for a vast one
 _DEEPEST = 60
-_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
 _FUNCTION = re.compile(r"__NUXT__\s*=\s*\(function\s*\(([\w$,\s]*)\)\s*\{")
 _TOKEN = re.compile(r""""(?:[^"\\]++|\\.)*+"|(?<![\w$.])[A-Za-z_$][\w$]*+(?!\s*:)|[{}]""", re.DOTALL)
 
@@ -101,13 +100,14 @@ def nuxt_data(flat: Any) -> Any:
         if not item or type(item[0]) is not str:
             return [value_at(part, within) for part in item]
         kind, *parts = item
-        if kind in _WRAPPERS:
-            return value_at(parts[0], within) if parts else None
         if kind == "null":  # an object with no prototype
             return {str(key): value_at(part, within) for key, part in zip(parts[::2], parts[1::2], strict=False)}
         if kind == "Set":
             return [value_at(part, within) for part in parts]
-        return parts[0] if parts and kind in ("Date", "BigInt") else None
+        if len(parts) != 1 or kind in ("EmptyRef", "EmptyShallowRef", "RegExp"):
+            return None
+        # Any other kind wraps one value: Vue's reactive objects, and the site's own classes.
+        return value_at(parts[0], within) if isinstance(parts[0], Number) else parts[0]
 
     return _without_request_keys(value_at(Number("0"), ())) if isinstance(flat, list) else flat
 

@@ -42,6 +42,8 @@ class PageHandler:
         if self._extraction:
             source.reader = self._extraction.reader
         self.ahead = ReadingAhead(source.reader)
+        if self._is_one_a_page:
+            source.rendering.is_record_page = self._is_placed_as_target
         source.count_values, source.read_ahead = self._count_values, self._read_ahead
 
     def take_in(self, entry: Entry, arrival: FetchedPage) -> None:
