@@ -22,7 +22,7 @@ from gleanery.api.records import read_records
 from gleanery.api.search import search_pages
 from gleanery.api.summary import SiteSummary
 from gleanery.crawl import start_url
-from gleanery.crawl.guard import Guard, Network
+from gleanery.crawl.http.guard import Guard, Network
 from gleanery.crawl.scope import hostname_of
 from gleanery.errors import GleaneryError, InputError, MissingExtraError, likely_fix
 from gleanery.pipeline.runtime.async_tasks import run_to_end

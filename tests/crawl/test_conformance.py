@@ -5,7 +5,7 @@ from base64 import b64decode
 
 import pytest
 
-from gleanery.crawl.robots import Robots
+from gleanery.crawl.http.robots import Robots
 from gleanery.crawl.sitemaps import parse_sitemap
 from gleanery.page.decoding import encoding_of
 from gleanery.page.urls import web_url

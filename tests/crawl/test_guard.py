@@ -3,7 +3,7 @@
 import pytest
 
 from gleanery.crawl import Reason
-from gleanery.crawl.guard import Guard, is_private
+from gleanery.crawl.http.guard import Guard, is_private
 from gleanery.crawl.loop import run
 from gleanery.crawl.results import FetchError
 from tests.support.server import PRIVATE, fetch, fetch_all, public_network, redirect, with_fetcher

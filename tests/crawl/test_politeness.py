@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 
 from gleanery.crawl import CrawlSettings, Fetched, Fetcher, Reason, SiteStopped, run
-from gleanery.crawl.host import seconds_to_wait
-from gleanery.crawl.pace import Pace
+from gleanery.crawl.http.host import seconds_to_wait
+from gleanery.crawl.http.pace import Pace
 from tests.support.server import DROPPED, Reply, fetch, fetch_all, redirect, with_fetcher
 
 PAGE = "<h1>Lamp</h1>"

@@ -9,9 +9,9 @@ import pytest
 import zstandard
 
 from gleanery.crawl import Reason
-from gleanery.crawl.cookies import Cookies
-from gleanery.crawl.host import seconds_to_wait
-from gleanery.crawl.robots import Robots
+from gleanery.crawl.http.cookies import Cookies
+from gleanery.crawl.http.host import seconds_to_wait
+from gleanery.crawl.http.robots import Robots
 from gleanery.page.saved import read_pages
 from tests.support.server import Reply, fetch, fetch_all
 

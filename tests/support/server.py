@@ -19,7 +19,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from aiohttp.abc import AbstractResolver
 
 from gleanery.crawl import CrawlSettings, Fetcher, run
-from gleanery.crawl.guard import Network
+from gleanery.crawl.http.guard import Network
 
 
 @dataclass

@@ -10,7 +10,7 @@ import aiohttp
 from sqlalchemy import Connection
 
 from gleanery.api.recipes import difference_of
-from gleanery.crawl.credentials import revealed
+from gleanery.crawl.http.credentials import revealed
 from gleanery.crawl.settings import PRODUCT
 from gleanery.errors import InputError
 from gleanery.project.site import Site

@@ -16,7 +16,7 @@ from sqlalchemy import Interval, func, select, type_coerce, update
 from gleanery.cluster.jobs import dispatching, jobs, running_harvests
 from gleanery.cluster.lease import Lease
 from gleanery.crawl import CrawlSettings
-from gleanery.crawl.pace import Pace
+from gleanery.crawl.http.pace import Pace
 from gleanery.store.cluster import hosts
 from gleanery.store.db.bulk import upsert
 from gleanery.store.db.engine import Database

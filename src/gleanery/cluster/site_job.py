@@ -21,7 +21,7 @@ from gleanery.cluster.jobs import dispatching
 from gleanery.cluster.lease import Lease
 from gleanery.cluster.strikes import stored_strikes
 from gleanery.cluster.timing import Timing
-from gleanery.crawl.guard import Network
+from gleanery.crawl.http.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.run import RunOptions, begin_run, harvest_site
 from gleanery.pipeline.runtime.async_tasks import stop

@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
+from gleanery.crawl.http.transport import too_large
 from gleanery.crawl.results import Fetched, FetchError, Reason
 from gleanery.crawl.settings import Limits
-from gleanery.crawl.transport import too_large
 from gleanery.page.links import links_of
 
 _TAG = re.compile(rb"<(/?)([a-z][a-z0-9-]*)")

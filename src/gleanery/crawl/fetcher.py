@@ -9,18 +9,18 @@ from typing import Self, TypeVar
 from gleanery.crawl.addresses import Address, parse_address
 from gleanery.crawl.bounds import within_limits
 from gleanery.crawl.browser import Browser
-from gleanery.crawl.client import Client, may_get_form, too_many_redirects
-from gleanery.crawl.credentials import revealed
 from gleanery.crawl.forms import no_such_form, request_for
-from gleanery.crawl.guard import Network
+from gleanery.crawl.http.client import Client, may_get_form, too_many_redirects
+from gleanery.crawl.http.credentials import revealed
+from gleanery.crawl.http.guard import Network
+from gleanery.crawl.http.relay import Relay
+from gleanery.crawl.http.transport import Request, Response
 from gleanery.crawl.refresh import refresh_of
-from gleanery.crawl.relay import Relay
 from gleanery.crawl.results import BrowserMissing, Failure, Fetched, FetchError, Reason, SiteStopped, Unchanged
 from gleanery.crawl.scope import Scope
 from gleanery.crawl.session import Session, place_of
 from gleanery.crawl.settings import CrawlSettings
 from gleanery.crawl.sitemaps import SitemapEntry, walk_sitemaps
-from gleanery.crawl.transport import Request, Response
 from gleanery.errors import InputError
 from gleanery.page import Page
 from gleanery.page.decoding import is_html, is_json, may_be_page, media_type

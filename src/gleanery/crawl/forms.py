@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from secrets import token_hex
 from urllib.parse import urlencode
 
+from gleanery.crawl.http.transport import Request
 from gleanery.crawl.results import FetchError, Reason
-from gleanery.crawl.transport import Request
 from gleanery.page import Page
 from gleanery.page.decoding import may_be_page
 from gleanery.page.forms import Submission, field_names

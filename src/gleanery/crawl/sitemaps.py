@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from typing import NamedTuple
 
-from gleanery.crawl.client import Client
+from gleanery.crawl.http.client import Client
+from gleanery.crawl.http.transport import Request
 from gleanery.crawl.results import Failure, FetchError, Reason
-from gleanery.crawl.transport import Request
 from gleanery.page.decoding import decode
 from gleanery.page.urls import origin_of, url_key, web_url
 

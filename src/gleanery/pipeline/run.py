@@ -9,7 +9,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from gleanery.crawl import Fetcher, SiteStopped
-from gleanery.crawl.guard import Network
+from gleanery.crawl.http.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.pipeline.audit.account import account_for
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gleanery.crawl.browser.lists import OpenLists
-from gleanery.crawl.client import Client
 from gleanery.crawl.forms import no_such_form
-from gleanery.crawl.relay import Relay
+from gleanery.crawl.http.client import Client
+from gleanery.crawl.http.relay import Relay
 from gleanery.crawl.results import BrowserMissing, Fetched, FetchError, Reason
 from gleanery.errors import MissingExtraError
 from gleanery.logs import logger

@@ -4,7 +4,7 @@ import contextlib
 
 from playwright.async_api import BrowserContext, Error
 
-from gleanery.crawl.cookies import Cookies, SiteCookie
+from gleanery.crawl.http.cookies import Cookies, SiteCookie
 
 
 class CookieSync:

@@ -12,9 +12,9 @@ from typing import Any, Literal
 from playwright.async_api import CDPSession, Error
 
 from gleanery.crawl.addresses import parse_address
-from gleanery.crawl.relay import Relay
+from gleanery.crawl.http.relay import Relay
+from gleanery.crawl.http.transport import Request
 from gleanery.crawl.results import Fetched, FetchError, Reason, SiteStopped
-from gleanery.crawl.transport import Request
 from gleanery.page.decoding import encoding_of, is_json
 from gleanery.page.json.paging import json_type
 from gleanery.page.urls import url_key, web_url

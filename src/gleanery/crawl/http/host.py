@@ -9,10 +9,10 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from http import HTTPStatus
 
-from gleanery.crawl.pace import Pace
+from gleanery.crawl.http.pace import Pace
+from gleanery.crawl.http.transport import Request, Response, Transport
 from gleanery.crawl.results import FetchError, Reason, SiteStopped
 from gleanery.crawl.settings import CrawlSettings
-from gleanery.crawl.transport import Request, Response, Transport
 from gleanery.logs import logger
 
 _REASON_BY_STATUS = {

@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.resolver import ThreadedResolver
 
-from gleanery.crawl.pace import Pace
+from gleanery.crawl.http.pace import Pace
 from gleanery.crawl.results import FetchError, Reason
 from gleanery.crawl.settings import CrawlSettings
 

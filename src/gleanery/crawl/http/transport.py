@@ -17,10 +17,10 @@ from aiohttp.connector import Connection
 from multidict import CIMultiDictProxy
 from yarl import URL
 
-from gleanery.crawl.cookies import Cookies, merged
-from gleanery.crawl.credentials import own_headers, revealed_in_url
-from gleanery.crawl.guard import Guard, Network
-from gleanery.crawl.pace import Pace
+from gleanery.crawl.http.cookies import Cookies, merged
+from gleanery.crawl.http.credentials import own_headers, revealed_in_url
+from gleanery.crawl.http.guard import Guard, Network
+from gleanery.crawl.http.pace import Pace
 from gleanery.crawl.results import FetchError, Reason
 from gleanery.crawl.scope import Scope, hostname_of
 from gleanery.crawl.settings import CrawlSettings

@@ -1,8 +1,8 @@
 """Makes a rendered page's requests for it, so that they meet the same scope, guard, pace and credentials as ours."""
 
-from gleanery.crawl.client import Client, redirect_of, too_many_redirects
+from gleanery.crawl.http.client import Client, redirect_of, too_many_redirects
+from gleanery.crawl.http.transport import Request, Response
 from gleanery.crawl.results import FetchError, Reason
-from gleanery.crawl.transport import Request, Response
 
 _CACHE_BYTES = 64 * 2**20
 

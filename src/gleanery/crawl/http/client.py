@@ -5,13 +5,13 @@ import time
 from collections import defaultdict
 from urllib.parse import quote
 
-from gleanery.crawl.guard import Network
-from gleanery.crawl.host import Host
+from gleanery.crawl.http.guard import Network
+from gleanery.crawl.http.host import Host
+from gleanery.crawl.http.robots import Robots
+from gleanery.crawl.http.transport import Request, Response, Transport
 from gleanery.crawl.results import FetchError, Reason, SiteStopped
-from gleanery.crawl.robots import Robots
 from gleanery.crawl.scope import Scope, site_of
 from gleanery.crawl.settings import CrawlSettings
-from gleanery.crawl.transport import Request, Response, Transport
 from gleanery.page.urls import host_of, origin_of, web_url
 
 _REDIRECTS = (301, 302, 303, 307, 308)
