@@ -24,7 +24,7 @@ what stands here, and `gleanery --version` the version.
 | 0 | Success; or a reader such as `head` took what it wanted. |
 | 1 | The work failed, for one site or for all. |
 | 2 | A wrong call or a bad file. |
-| 3 | With `--strict`: something [needs attention](upkeep.md). |
+| 3 | `harvest`: records are [missing or unread](projects.md#the-verdict). With `--strict`, also any doubt. |
 | 130, 141 | Ctrl-C; or the reader of the messages went away. |
 
 Wherever a command does not explain them:
