@@ -20,6 +20,8 @@ SHEET = (
     [
         ("$<span style='DISPLAY : none'>7</span>18.52", "$18.52"),
         ("$1<i style='visibility:hidden'>7</i>8.52", "$18.52"),
+        ("$<i style='font-size:0'>7</i>18.52<i style='position:absolute;left:-9999px'>1</i>", "$18.52"),
+        ("<i style='opacity:0'>Kettle</i> <i style='opacity:0'>7</i>", "Kettle 7"),
         ("Kettle<span hidden>draft 3</span>", "Kettle"),
         ("<div class='d-none'>$0.00</div><div>$18.52</div>", "$18.52"),
         ("$<b class=x7>7</b>18.52", "$18.52"),

@@ -91,7 +91,13 @@ def price_rule(xpath=PRICE):
         ("<p class=price>Save $20.00</p><p>Now $80.00</p>", 80),
         ("<p class=price>$66.67 excl. VAT</p><p>$80.00 incl. VAT</p>", 80),
         ("<p class=price hidden>$0.00</p><p class=price>$80.00</p>", 80),
+        ("<p class=price>$100.00 <b>-20%</b> $80.00</p>", 80),
+        ("<p class=price>4 payments of $20.00 or $80.00</p>", 80),
+        ("<p class=price>$40.00/kg $80.00</p>", 80),
+        ("<p class=price>Price: $80.00 Deposit: $40.00</p>", 80),
+        ("<p class=price>Van $100.00 voor $80.00</p>", 80),
         # No price
+        ("<p class=price>Zamani $100.00 Sasa $80.00</p>", None),
         ("<del><p class=price>$100.00</p></del><p>Sold out</p>", None),
         ("<p class=price>Was $100.00</p>", None),
         ("<p class=price>You save $20.00</p>", None),
@@ -142,6 +148,13 @@ def test_a_price_without_tax_gives_way_unless_it_is_the_only_one_or_the_one_aske
     assert value(taught(fields, rules, pair), page(pair(9))) == 129
     assert value(taught(fields, rules, pair, shown={"price"}), page(pair(9))) == 109
     assert value(taught(fields, rules, net), page(net(9))) == 109
+
+
+@pytest.mark.parametrize("rule", [{"xpath": PRICE, "delimiter": "\n", "position": 1}, f"{PRICE}/text()[1]"])
+def test_a_rule_for_a_part_of_its_node_sees_the_amounts_in_the_rest(rule):
+    recipe = taught({"price": "money"}, {"price": rule}, lambda n: f"<p class=price>{20 + n} €<br>En stock</p>", "fr")
+    assert value(recipe, page("<p class=price>100 € HT<br>120 € TTC</p>", language="fr")) == 120
+    assert value(recipe, page("<p class=price>100 €<br>Livraison : 5 €</p>", language="fr")) == 100
 
 
 def test_an_amount_that_always_stood_beside_the_price_is_no_sale():

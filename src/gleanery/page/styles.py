@@ -17,6 +17,7 @@ _STRUCK_CLASSES = frozenset(
 _HIDDEN_CLASSES = frozenset({"hidden", "is-hidden", "d-none"})
 _SHOWN_ON_WIDE_SCREENS = re.compile(r":(?:block|inline|flex|grid|table|contents)|\bd-(?:sm|md|lg|xl)-|\bvisible-")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_OUT_OF_SIGHT = re.compile(r"(?:font-size|opacity)\s*:\s*0(?![.\d])|(?:left|top|text-indent)\s*:\s*-\d{4}", re.I)
 _LAST_CLASS = re.compile(r"\.([\w-]+)$")
 _LAST_CLASSES = re.compile(r"\.([\w-]+)\s*[,{]")
 # Apart, because a pattern that starts with fixed text is sought several times faster.
@@ -46,7 +47,8 @@ class Styles:
             if not effect and self._styled_classes and not self._styled_classes.isdisjoint(classes.split()):
                 effect = self._effect_of_sheets(element, classes)
         if style := attr("style"):
-            effect = "hidden" if _HIDING.search(style) else "struck" if "line-through" in style else effect
+            is_hidden = _HIDING.search(style) or (_OUT_OF_SIGHT.search(style) and _is_a_decoy(element))
+            effect = "hidden" if is_hidden else "struck" if "line-through" in style.lower() else effect
         if attr("hidden") is not None:
             effect = "hidden"
         return None if effect == "hidden" and _is_folded(element) else effect
@@ -63,6 +65,14 @@ class Styles:
     @cached_property
     def _styled_classes(self) -> frozenset[str]:
         return _styled_classes(self._css)
+
+
+def _is_a_decoy(element: Element) -> bool:
+    """Layouts and animations start with the same styles, so they hide only bare digits that stand among others."""
+    parent = element.parent
+    if not (element.text.isdecimal() and parent) or element.select_one("*"):
+        return False
+    return sum(map(str.isdecimal, parent.text)) > len(element.text)
 
 
 def _is_folded(element: Element) -> bool:

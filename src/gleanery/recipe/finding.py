@@ -75,13 +75,20 @@ def _as_expected(
     expect = rule.expect
     assert expect
     if expect.price and isinstance(found.value, dict):
-        element = place.element if found.part == place.text and not place.is_attribute else None
+        element = None if place.is_attribute else place.element
         reader = PriceReader(page, scope, format, is_alone=expect.alone)
-        if own := reader.tag(element, found.part):
+        if element and (found.part != place.text or place.is_loose_text):
+            own = reader.tag_of_part(element, found.part)
+            element = element if is_struck or place.is_loose_text else None
+        else:
+            own = reader.tag(element, found.part)
+        if own:
             needs_tax = expect.price != "net" and names_a_price(field.name)
             if not (tag := reader.to_pay(own, element, is_struck=is_struck, needs_tax=needs_tax)):
                 return None
-            return found._replace(value=tag.price.money, text=found.text if tag is own else tag.text.replace("\n", " "))
+            return found._replace(
+                value=tag.price.money, text=found.text if tag.text == found.part else tag.text.replace("\n", " ")
+            )
     if is_struck or (expect.words is not None and (stray_words(field.type, found.part, format) or 0) > expect.words):
         return None
     return found

@@ -26,6 +26,7 @@ class Place(NamedTuple):
     element: Element | None = None
     """The element that has the text, as its content or in an attribute."""
     is_attribute: bool = False
+    is_loose_text: bool = False
 
 
 def texts_at(rule: Rule, page: Page, node: Node) -> Iterator[str]:
@@ -48,7 +49,7 @@ def places_at(rule: Rule, page: Page, node: Node) -> Iterator[Place]:
 def _place(rule: Rule, found: Node | str, page: Page) -> Place:
     text = text_at(rule, found, page)
     if isinstance(found, XPathString):
-        return Place(text, found.getparent(), found.is_attribute)
+        return Place(text, found.getparent(), found.is_attribute, found.is_text)
     return Place(text, found if isinstance(found, Element) else None, rule.picture)
 
 

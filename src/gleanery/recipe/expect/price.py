@@ -20,6 +20,8 @@ _MAX_WRAPPERS = 4
 _REACH = 3  # a badge and a label may stand between two prices
 _LIKELY_CUT = Decimal("0.3")  # of a price; a smaller amount that nothing names is no reduced price
 _LETTER = re.compile(r"[^\W\d_]")
+_PERCENT_OFF = re.compile(r"- ?([0-9]{1,2}) ?%")
+_UNITS = ("kg", "lb", "m2", "sqft")
 _NAMED = ("regular", "current")
 _ITEM_TAGS = frozenset({"td", "dd", "li"})
 
@@ -55,8 +57,18 @@ class PriceReader:
             own = next((other for other in taxed if prices.adds_tax(own.price, other.price)), own)
         return None if own.price.role in NOT_TO_PAY or (own.price.tax == "net" and needs_tax) else own
 
+    def tag_of_part(self, element: Element, part: str) -> PriceTag | None:
+        """Read a part of the element's text. If it has the first of several amounts, the others stand beside it."""
+        own, text = self.tag(None, part), " ".join(lines_of(element, styles=self._page.styles))
+        if not own or len(text) > 2 * _LONGEST_TAG:
+            return own
+        found = prices.prices_in(respell(text, self._format.language).text, self._format)
+        is_first = len(found) > 1 and found[0].amount == own.price.amount and own.price.role is None
+        return self.tag(element, text) if is_first else own
+
     def has_company(self, element: Element | None, text: str) -> bool:
         """Tell whether the text has a second amount, or one that nothing names stands next to it."""
+        text = " ".join(lines_of(element, styles=self._page.styles)) if element else text
         amounts = prices.prices_in(respell(text, self._format.language).text, self._format)
         return len(amounts) > 1 or bool(element and any(tag.is_bare for tag in self.tags_beside(element)))
 
@@ -65,8 +77,8 @@ class PriceReader:
         if not (found := prices.prices_in(plain, self._format)):
             return None
         price = prices.price_to_pay(found)
-        if price is found[0] and len(found) > 1 and self._is_alone:
-            price = self._of_unnamed_pair(price, found[1], plain, element)
+        if price is found[0] and len(found) > 1:
+            price = self._of_pair(price, found[1], plain, element)
         is_bare = len(found) == 1 and not _LETTER.search(plain[: price.reading.start] + plain[price.reading.end :])
         if element and price.role == "former" and self._strikes_out_a_part(element):
             price.role = None  # the words went with the amount that is struck out
@@ -109,19 +121,28 @@ class PriceReader:
         is_likely = other.is_bare and other.price.amount >= _LIKELY_CUT * own.price.amount
         return is_likely and (own.price.role == "regular" or self._is_alone)
 
-    def _of_unnamed_pair(self, first: Price, second: Price, text: str, element: Element | None) -> Price:
-        """Choose between a higher amount and a lower one after it, when no known word says that the first is past."""
-        if first.role or second.role in (*NOT_TO_PAY, "regular") or not prices.is_reduction(first, second):
+    def _of_pair(self, first: Price, second: Price, text: str, element: Element | None) -> Price:
+        """Choose between a text's first two amounts, when no known word says that the first is past."""
+        if second.role in (*NOT_TO_PAY, "regular") or (second.tax == "net" and first.tax != "net"):
             return first
-        if second.tax == "net" and first.tax != "net":
-            return first
-        if second.role == "current" or (element and self._names_a_former_part(element)):
-            return second
-        if second.amount < _LIKELY_CUT * first.amount:
+        if first.role == "charge" or first.money.get("per") in _UNITS:
+            return second if second.amount > first.amount and "per" not in second.money else first
+        if first.role or not prices.is_reduction(first, second):
             return first
         before, between = text[: first.reading.start], text[first.reading.end : second.reading.start]
-        has_unknown_words = _LETTER.search(before) and not prices.has_cues(self._format.language)
-        return second if has_unknown_words or not between.strip() else first
+        if second.role == "current" or _states_the_cut(first, second, text):
+            return second
+        if element and self._names_a_former_part(element):
+            return second
+        if not self._is_alone or second.amount < _LIKELY_CUT * first.amount:
+            return first
+        if prices.role_after(before, prices.ANY_LANGUAGE) in ("former", "regular"):
+            return second
+        if not between.strip() or (_LETTER.search(before) and not prices.has_cues(self._format.language)):
+            return second
+        if _LETTER.search(before) and _LETTER.search(between) and not prices.names_a_price(before):
+            first.role = "former"  # or so it may be: each has words, and none of them is known
+        return first
 
     def _names_a_former_part(self, element: Element) -> bool:
         roles = (prices.role_named(part.attr("class") or "") for part in element.select("[class]"))
@@ -157,6 +178,11 @@ class PriceReader:
             if type(parent) is not Element or _digits(parent) != digits:
                 return
             element = parent
+
+
+def _states_the_cut(first: Price, second: Price, text: str) -> bool:
+    cut = 100 * (1 - second.amount / first.amount)
+    return any(abs(int(percent) - cut) <= 1 for percent in _PERCENT_OFF.findall(text))
 
 
 def _has_text(node: Node) -> bool:

@@ -12,6 +12,7 @@ from gleanery.values.locales import split_tag
 
 Role = Literal["former", "regular", "current", "saving", "charge", "net", "gross", "plain"]
 TAX_ROLES = ("net", "gross")
+ANY_LANGUAGE = "mul"
 
 _LEADING: dict[str, Role] = {
     "former": "former", "regular": "regular", "current": "current", "saving": "saving", "charge": "charge",
@@ -42,7 +43,11 @@ def _words(key: str, language: str) -> list[str]:
         word
         for name, table in _tables().items()
         for word in table.get(key, ())
-        if name in own or len(word) >= _SHORTEST_FOREIGN or not word.isascii()
+        if name in own
+        or language == ANY_LANGUAGE
+        or key in TAX_ROLES
+        or len(word) >= _SHORTEST_FOREIGN
+        or not word.isascii()
     ]
 
 
