@@ -193,3 +193,25 @@ def test_a_model_of_other_features_is_refused(tmp_path):
     train_forest(np.arange(50.0)[:, None], np.arange(50) / 50, ["size"], trees=1).save(tmp_path / "content.npz")
     with pytest.raises(InputError, match="another version"):
         main_content(product(1), tmp_path)
+
+
+def test_a_long_manual_keeps_every_heading_and_code_block():
+    sections = "".join(
+        f'<div class="section"><div class="titlepage"><div><h2><a id="s{n}"/>{n}. Step</h2></div></div>'
+        f"<p>{prose(n, 12)}</p><pre>$ run --step {n}</pre></div>"
+        for n in range(40)
+    )
+    html = main_content(Page(f"<title>Guide</title><div><h1>Guide</h1>{sections}</div>".encode())).html
+    assert (html.count("<h2>"), html.count("<pre>")) == (40, 40)
+
+
+def test_the_html_keeps_what_markdown_can_say():
+    markup = (
+        '<main><ol start="3"><li>See <a href="next.html#a">this</a> or <a href="javascript:go()">that</a>'
+        '<img src="blank.gif" data-srcset="a.png 1x, b.png 2x"></li></ol>'
+        '<pre><code class="hl language-c++">f();</code></pre></main>'
+    )
+    assert all_of(Page(markup.encode()), "main").html == (
+        '<ol start="3"><li>See <a href="next.html#a">this</a> or that<img src="a.png" alt=""></li></ol>'
+        '<pre><code class="language-c++">f();</code></pre>'
+    )

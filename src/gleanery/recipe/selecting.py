@@ -8,12 +8,12 @@ from urllib.parse import unquote
 
 from gleanery.errors import InputError
 from gleanery.page import Page
+from gleanery.page.images import image_address
 from gleanery.page.json.tree import html_of
 from gleanery.page.tables import filled_row
 from gleanery.page.text import UNSEEN_TAGS, lines_of, squeeze
 from gleanery.page.tree import Element, Node, XPathString, parse_html
 from gleanery.recipe.cutting import matched
-from gleanery.recipe.images import image_address
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
 

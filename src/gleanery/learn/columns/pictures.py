@@ -10,9 +10,9 @@ from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuil
 from gleanery.learn.columns.lists import item_locators
 from gleanery.learn.columns.nodes import Nodes, locators_of
 from gleanery.learn.normalise import plain
+from gleanery.page.images import image_address
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
-from gleanery.recipe.images import image_address
 
 _MAIN = Label("image", 1.0)
 _BACKGROUND = re.compile(r"background[^;]*url\((?!['\"]?data:)")

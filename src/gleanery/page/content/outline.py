@@ -7,6 +7,7 @@ from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
 from gleanery.page.tree import Element, Node, Text
 
 _BOX, _INLINE, _LINK, _BREAK, _UNSEEN, _BOILERPLATE = range(6)
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _KINDS = {
     **dict.fromkeys(INLINE_TAGS, _INLINE),
     **dict.fromkeys((*UNSEEN_TAGS, "head", "img", "input", "meta", "link", "source", "video", "audio"), _UNSEEN),
@@ -56,6 +57,14 @@ def starts_a_word(inline: Element) -> bool:
     )
 
 
+def _leads_nowhere(anchor: Element, box: Element) -> bool:
+    """An anchor that only names a place is no link, nor is a heading's link to itself."""
+    target = anchor.attr("href")
+    if target is None:
+        return anchor.attr("id") is not None or anchor.attr("name") is not None
+    return target.startswith("#") and len(target) > 1 and box.tag in HEADINGS
+
+
 def outline_of(root: Element) -> Outline:
     """One flat loop, because this runs for every node of every page."""
     outline = Outline([root], [0], [1], [0])
@@ -76,6 +85,8 @@ def outline_of(root: Element) -> Outline:
                 if kind == _BOILERPLATE:
                     # One that was never closed holds the rest of the page.
                     kind = _BOX if node.select_one("h1, main, article") else _BREAK
+                elif kind == _LINK and _leads_nowhere(node, elements[box]):
+                    kind = _INLINE
                 if line and kind in (_BOX, _BREAK):
                     lines.append(line)
                     owners.append(box)

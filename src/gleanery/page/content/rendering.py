@@ -1,11 +1,13 @@
 """The chosen blocks as text and as HTML."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
 
 from gleanery.page.content.outline import Outline
+from gleanery.page.images import image_address
 from gleanery.page.page import Page
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
 from gleanery.page.tree import Element, Node, Text
@@ -18,6 +20,9 @@ _KEPT_BOXES = frozenset({
 _KEPT_INLINE = frozenset({"b", "strong", "i", "em", "code", "sub", "sup", "del", "s", "ins", "mark", "q"})
 _TABLE_PARTS = frozenset({"thead", "tbody", "tfoot", "tr", "td", "th", "caption"})
 _PASSED_OVER = frozenset({"video", "audio", "nav", "footer"})
+_CODE_LANGUAGE = re.compile(r"(?<!\S)lang(?:uage)?-([A-Za-z][A-Za-z0-9+#-]{0,20})(?!\S)")
+_REST_OF_SRCSET = re.compile(r" [\d.]+[wx]\b.*")
+_RELATIVE = re.compile(r"[\w.~-][\w.~%/-]*(?:[?#].*)?|/(?:[\w.~%-][\w.~%/-]*)?(?:[?#].*)?")
 _LINK_SCHEMES = ("http://", "https://", "mailto:")
 
 
@@ -62,6 +67,15 @@ def _lines(part: Part) -> list[str]:
 
 def _in_one_row(outline: Outline, box: int, other: int) -> bool:
     return box > 0 and outline.parents[box] == outline.parents[other]
+
+
+def _attributes_of(element: Element) -> str:
+    """Write a list's first number, or a code block's language."""
+    if element.tag == "ol" and (start := element.attr("start") or "").isascii() and start.isdecimal():
+        return f' start="{start}"'
+    if element.tag in ("pre", "code") and (language := _CODE_LANGUAGE.search(element.attr("class") or "")):
+        return f' class="language-{language[1]}"'
+    return ""
 
 
 class _Markup:
@@ -113,7 +127,7 @@ class _Markup:
             if number not in self._needed:
                 return None
             name = tag if tag in _KEPT_BOXES else "div" if number in self._part.kept else ""
-            return (f"<{name}>", f"</{name}>") if name else ("", "")
+            return (f"<{name}{_attributes_of(element)}>", f"</{name}>") if name else ("", "")
         if tag in UNSEEN_TAGS or tag in _PASSED_OVER or box not in self._needed:
             return None
         if tag == "img":
@@ -125,7 +139,7 @@ class _Markup:
         if is_kept and tag == "a" and (url := self._address(element.attr("href"))):
             return f'<a href="{url}">', "</a>"
         if is_kept and tag in _KEPT_INLINE:
-            return f"<{tag}>", f"</{tag}>"
+            return f"<{tag}{_attributes_of(element)}>", f"</{tag}>"
         return " " if is_kept and tag not in INLINE_TAGS else "", ""
 
     def _is_between(self, image: Element) -> bool:
@@ -140,9 +154,11 @@ class _Markup:
         return all(box in self._needed for box in sides)
 
     def _image(self, image: Element) -> str:
-        url = self._address(image.attr("data-src")) or self._address(image.attr("src"))
+        url = self._address(_REST_OF_SRCSET.sub("", image_address(image)))
         return f'<img src="{url}" alt="{escape(image.attr("alt") or "")}">' if url else ""
 
     def _address(self, reference: str | None) -> str | None:
+        if reference and not self._page.base_url and _RELATIVE.fullmatch(reference):
+            return escape(reference)  # a saved page with no address of its own
         url = self._page.absolute(reference) if reference else None
         return escape(url) if url and url.startswith(_LINK_SCHEMES) else None
