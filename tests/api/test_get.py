@@ -108,6 +108,8 @@ def test_a_harvest_keeps_its_fields_in_a_file_that_the_user_may_add_to(shop, pro
     ("call", "message"),
     [
         (lambda: gleanery.get(), "Give a page"),
+        (lambda: gleanery.get(""), "is empty"),
+        (lambda: gleanery.get("no markup " * 500), "no such file"),
         (lambda: gleanery.get(html=lamp(), fields="a", schema="job"), "not both"),
         (lambda: gleanery.get(html=lamp(), field="a"), 'Did you mean "fields"'),
         (lambda: gleanery.get(html=lamp(), schema=int), "A schema is"),

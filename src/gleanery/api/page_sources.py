@@ -1,9 +1,9 @@
 """The pages that a caller names: files, folders and WARC files, addresses, or HTML itself."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from os import PathLike, fspath
-from pathlib import Path
 
 from gleanery.errors import InputError
 from gleanery.page import Page
@@ -59,6 +59,8 @@ def source_list(sources: PageSources) -> list[str | bytes]:
     for source in listed:
         if not isinstance(source, str | bytes | PathLike):
             raise InputError(f"A page is given by its file, its address or its HTML, not as {type(source).__name__}.")
+        if source == "":
+            raise InputError("A page is given by its file, its address or its HTML, and this one is empty.")
     return list(map(fspath, listed))  # type: ignore[arg-type]
 
 
@@ -83,7 +85,7 @@ def is_address(source: str) -> bool:
     if "://" in source:
         return True
     is_page_name = source.partition("/")[0].lower().endswith(PAGE_ENDINGS + WARC_ENDINGS)
-    return not is_page_name and typed_url(source) is not None and not Path(source).exists()
+    return not is_page_name and typed_url(source) is not None and not os.path.exists(source)  # noqa: PTH110
 
 
 def _kind_of(source: str | bytes) -> str:

@@ -81,8 +81,8 @@ def _files_at(path: Path, beside: Callable[[Path], _Beside]) -> list[SavedFile]:
         addresses, pages_with_parts = beside(file.parent)
         return SavedFile(file, addresses.get(file.name) or url_from_above, file in pages_with_parts)
 
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder.")
+    if not os.path.exists(path):  # noqa: PTH110 - the method raises an error for a name that is too long
+        raise InputError(f"{path!s:.300}: no such file or folder.")
     if path.name == _ADDRESS_FILE or page_of_parts(path):
         return []  # they come along with `pages/*`
     if not path.is_dir():

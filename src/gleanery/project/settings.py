@@ -60,4 +60,6 @@ SettingsSource = Settings | Mapping[str, Any] | None
 def as_settings(given: SettingsSource) -> Settings:
     if not isinstance(given, Settings | Mapping | None):
         raise InputError(f"settings must be Settings or a dict, not {type(given).__name__}.")
-    return given if isinstance(given, Settings) else Settings(**(given or {}))
+    if isinstance(given, Settings):
+        return given
+    return Settings(**{str(key): value for key, value in (given or {}).items()})
