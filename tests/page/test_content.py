@@ -1,4 +1,6 @@
 import random
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -195,14 +197,12 @@ def test_a_model_of_other_features_is_refused(tmp_path):
         main_content(product(1), tmp_path)
 
 
-def test_a_long_manual_keeps_every_heading_and_code_block():
-    sections = "".join(
-        f'<div class="section"><div class="titlepage"><div><h2><a id="s{n}"/>{n}. Step</h2></div></div>'
-        f"<p>{prose(n, 12)}</p><pre>$ run --step {n}</pre></div>"
-        for n in range(40)
-    )
-    html = main_content(Page(f"<title>Guide</title><div><h1>Guide</h1>{sections}</div>".encode())).html
-    assert (html.count("<h2>"), html.count("<pre>")) == (40, 40)
+def test_a_long_manual_keeps_every_heading_and_code_block(shared):
+    command = [shared / "score", "--where", "catalogues"]
+    folder = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    page = Page(Path(folder, "debref-ja/www/ch06.ja.html").read_bytes())
+    kept, structure = parse_html(main_content(page).html), "h1, h2, h3, h4, pre"
+    assert [each.tag for each in kept.select(structure)] == [each.tag for each in page.document.select(structure)]
 
 
 def test_the_html_keeps_what_markdown_can_say():

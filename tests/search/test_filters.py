@@ -19,6 +19,7 @@ fields:
   pets: boolean
   listed: date
   walk: duration
+  viewing: time
   deal: {type: text, choices: {rent: [賃貸], sale: [売買]}}
   features: {type: text, many: true}
   renovated: {type: year, many: true}
@@ -46,13 +47,14 @@ def flats(shelf, tmp_path):
     records = {
         "a": {
             "price": money(75000, per="month"), "area": area("25.5"), "layout": "1LDK", "address": "東京都渋谷区",
-            "floor": 2, "pets": True, "listed": "2024-03-07", "walk": "PT5M", "deal": "rent",
+            "floor": 2, "pets": True, "listed": "2024-03-07", "walk": "PT5M", "viewing": "09:30", "deal": "rent",
             "features": ["エアコン", "Đà Nẵng"], "renovated": [1999, 2020], "owner": {"name": "Müller"},
             "rooms": [{"size": area(6)}, {"size": area(12)}], "agents": [{"name": "O'Brien", "role": "seller"}],
         },
         "b": {
             "price": money(80000), "area": area(20), "layout": "11LDK", "floor": 10, "pets": False,
-            "listed": "2024-04", "walk": "PT1H", "deal": "sale", "features": ["駐輪場"], "renovated": [2001],
+            "listed": "2024-04", "walk": "PT1H", "viewing": "18:00", "deal": "sale",
+            "features": ["駐輪場"], "renovated": [2001],
             "rooms": [{"size": area(8)}], "agents": [{"name": "O'Brien", "role": "buyer"}],
         },
         "c": {"price": money(900, "USD", max=Decimal(1200)), "area": area(40), "layout": "１ＬＤＫ + S"},
@@ -68,6 +70,8 @@ def test_filters_read_their_values_like_any_other(flats):
         "price<80000JPY": "a",
         "price<=80,000 JPY": "a b",
         "price>0": "a b c",
+        "viewing<6pm": "a",
+        "viewing>=9:30": "a b",
         "price<8万": "a",
         "price<10 triệu": "",
         "price<9 万円 明るい": "a",

@@ -3,6 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 from warcio.archiveiterator import WARCIterator
@@ -40,6 +41,13 @@ def _content_of(record: ArcWarcRecord, largest: int) -> bytes:
         return body  # some archivers decode the body and keep the header
 
 
+def _date_of(record: ArcWarcRecord) -> datetime | None:
+    try:
+        return datetime.fromisoformat(record.rec_headers.get_header("WARC-Date") or "")
+    except ValueError:
+        return None
+
+
 def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
     """Each HTML page that was answered with 200, or what is wrong with a part of the file."""
     with path.open("rb") as file:
@@ -64,7 +72,7 @@ def pages_in_warc(path: Path, largest: int) -> Iterator[Page | str]:
                     yield f"it is cut short in {url}"
                     return
                 else:
-                    yield Page(body, url, source=str(path), content_type=content_type)
+                    yield Page(body, url, source=str(path), content_type=content_type, fetched_at=_date_of(record))
         except (ArchiveLoadFailed, zlib.error, gzip.BadGzipFile, AttributeError, OverflowError, ValueError):
             yield "the rest is damaged, or is not WARC"
         else:

@@ -210,7 +210,13 @@ def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generato
     def errand(page: StoredPage) -> ReadTask:
         parts = ("records",) if page.has_main_text else ("records", "target_text")
         return ReadTask(
-            page.compressed, page.facts.url, page.facts.content_type, parts, page.dictionary, is_compressed=True
+            page.compressed,
+            page.facts.url,
+            page.facts.content_type,
+            parts,
+            page.dictionary,
+            is_compressed=True,
+            fetched_at=page.facts.fetched_at,
         )
 
     return map_on_cores(reader.parts_of, map(errand, pages), crashed=lambda _: None, least=1, batch=100)

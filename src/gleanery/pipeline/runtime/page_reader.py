@@ -1,5 +1,6 @@
 """All that a harvest takes from one page. It needs no network and no database, so another process can do it."""
 
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,6 +34,7 @@ class ReadTask(NamedTuple):
     parts: tuple[str, ...]
     dictionary: bytes | None
     is_compressed: bool = False
+    fetched_at: datetime | None = None
 
 
 class PageReader:
@@ -44,7 +46,8 @@ class PageReader:
     def parts_of(self, errand: ReadTask) -> Parts:
         """None of them for a page that can't be read: its error is raised again where the part is asked for."""
         body = decompressed(errand.body, errand.dictionary) if errand.is_compressed else errand.body
-        reading = PageReading(Page(body, errand.url, content_type=errand.content_type), self, errand.dictionary)
+        page = Page(body, errand.url, content_type=errand.content_type, fetched_at=errand.fetched_at)
+        reading = PageReading(page, self, errand.dictionary)
         try:
             return {name: getattr(reading, name) for name in errand.parts}
         except PAGE_FAULTS:
@@ -58,7 +61,8 @@ class PageReading:
         self.page, self._reader, self._dictionary = page, reader, dictionary
 
     def errand(self, parts: tuple[str, ...]) -> ReadTask:
-        return ReadTask(self.page.body, self.page.url, self.page.content_type, parts, self._dictionary)
+        page = self.page
+        return ReadTask(page.body, page.url, page.content_type, parts, self._dictionary, fetched_at=page.fetched_at)
 
     def take(self, parts: Parts) -> None:
         vars(self).update(parts)

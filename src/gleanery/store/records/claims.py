@@ -7,11 +7,13 @@ from datetime import datetime
 from typing import Any
 
 from gleanery.page.urls import url_key
+from gleanery.recipe import Record
 from gleanery.schema.layout import ADDRESS, PAGE, SITE, Place
 from gleanery.store.records.cells import storable, to_cells, usual_text
 from gleanery.store.records.model import MissingKey, PageRecords
 from gleanery.store.records.row_keys import address_key, key_part, pair_key, row_key, stated
 from gleanery.store.records.sql_tables import RecordTable
+from gleanery.values.dates.counted import Counted, counted
 
 Values = dict[str, Any]
 Says = dict[str, Any]
@@ -86,6 +88,9 @@ class Claims:
         self.sources[source.id] = source
         if record:
             data = {name: value for name, value in record["data"].items() if name not in place.table.key}
+            data |= {
+                name: counted(data[name], slack) for name, slack in record.get("counted", {}).items() if name in data
+            }
             for key in keys:
                 self._add(source, place, key, data, record["text"], COMPLETES if source.path == PAGE else FILLS)
 
@@ -152,6 +157,12 @@ class Claims:
             else:
                 parts.append(source.site if name == SITE else url_key(url))
         return row_key(*parts) if parts else None
+
+
+def stored_form(record: Record) -> Values:
+    """Return a followed page's record as `add_followed` takes it, in a form that JSON can hold."""
+    slacks = {name: value.slack for name, value in record.data.items() if isinstance(value, Counted)}
+    return {"data": record.data, "text": record.text} | ({"counted": slacks} if slacks else {})
 
 
 def are_different_things(table: RecordTable, one: Says, other: Says) -> bool:

@@ -101,7 +101,7 @@ class TableWriter:
             if counted:
                 query = select(sql.c["_key"], sql.c[self._table.field_columns[name][0]])
                 found = query.where(is_among(self._connection, sql.c["_key"], {key for key, _ in counted}))
-                stored = dict(self._connection.execute(found).tuples().all())
+                stored = {row[0]: row[1] for row in self._connection.execute(found)}
                 for key, said in counted:
                     if stored[key] is not None and said[2].allows(stored[key]):
                         said[2] = stored[key]
