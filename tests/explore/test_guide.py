@@ -2,10 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from gleanery.explore import CrawlOptions, Guide
+from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import load_schema
 from tests.support.driver import ORIGIN, Run
@@ -23,7 +25,8 @@ def verdict():
 
 def revisit(site, verdict, **edits):
     """A later run, which has only what was stored."""
-    return Run(site, PRODUCT).crawl(verdict.patterns.model_copy(update=edits), json.loads(json.dumps(verdict.memory)))
+    recipe = replace(verdict.recipe, pages=verdict.patterns.model_copy(update=edits))
+    return Run(site, PRODUCT).crawl(recipe, json.loads(json.dumps(verdict.memory)))
 
 
 def test_targets_come_before_other_detail_pages(verdict):
@@ -118,7 +121,10 @@ def test_a_section_that_the_survey_never_saw_is_learned_during_the_crawl(verdict
 
 def test_an_unchanged_site_leaves_the_patterns_alone(verdict):
     first = revisit(MIXED, verdict).guide
-    assert Run(MIXED, PRODUCT).crawl(first.patterns, first.memory()).guide.patterns == first.patterns
+    assert (
+        Run(MIXED, PRODUCT).crawl(replace(verdict.recipe, pages=first.patterns), first.memory()).guide.patterns
+        == first.patterns
+    )
 
 
 def test_after_a_redesign_a_page_at_a_target_address_is_still_a_target(verdict):
@@ -143,6 +149,6 @@ def test_edited_patterns_overrule_the_templates(verdict):
 
 
 def test_a_target_may_have_the_name_of_a_trap():
-    guide = Guide(PRODUCT, PagePatterns(targets=("/*",)), [ORIGIN + "/"])
+    guide = Guide(Recipe(PRODUCT, {}, pages=PagePatterns(targets=("/*",))), [ORIGIN + "/"])
     assert guide.place(ORIGIN + "/basket", 1).dropped is None
     assert guide.place(ORIGIN + "/basket/view/all", 1).dropped == "action"

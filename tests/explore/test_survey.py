@@ -157,12 +157,14 @@ def test_the_survey_stops_when_it_has_enough():
     assert len(run.requested) < 300
 
 
-def test_a_survey_is_rebuilt_from_its_stored_pages():
+def test_a_survey_that_is_taken_up_again_asks_for_the_same_pages():
     run = Run(MIXED, load_schema("product")).survey()
     again = Survey(load_schema("product"), [ORIGIN + "/"])
-    for path in list(run.requested):
-        again.add(ORIGIN + path, *run.fetch(ORIGIN + path))
-    assert again.next_urls(8) == []
+    stored = list(run.requested)
+    while urls := again.next_urls(8):
+        for url in urls:
+            again.add(url, *run.fetch(url))
+    assert run.requested == stored
     assert again.verdict() == run.verdict
 
 

@@ -50,10 +50,10 @@ class Run:
         self.verdict = survey.verdict()
         return self
 
-    def crawl(self, patterns=None, memory=None):
+    def crawl(self, recipe=None, memory=None):
         if self.verdict:
-            patterns, memory = patterns or self.verdict.patterns, memory or self.verdict.memory
-        guide = self.guide = Guide(self.schema, patterns, [ORIGIN + self.start], self.steering, memory)
+            recipe, memory = self.verdict.recipe, memory or self.verdict.memory
+        guide = self.guide = Guide(recipe, [ORIGIN + self.start], self.steering, memory)
         self.targets, self.empty = [], {}
         waiting, known, done, order = [], {}, set(), count()
 

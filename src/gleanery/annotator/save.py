@@ -58,7 +58,7 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     recipes |= {other: carried_recipe(marks, other.recipe, schema) for other in others if other.recipe}
     added = [mark for mark in marks.under(marks.root) if mark.saved_as is None]
     for each in recipes:
-        _take_schema(each, schema, seeks=any(each is not site or not mark.spots for mark in added))
+        _take_schema(each, recipes[each], seeks=any(each is not site or not mark.spots for mark in added))
 
     def change(connection: Connection) -> None:
         if former and stored_schemas(connection).get(former.name) == former:
@@ -98,15 +98,15 @@ def _with_targets(site: Site, marks: Marks, recipe: Recipe) -> Recipe:
         return recipe
     verdict = pages_like(site, marks.pages[0])
     sample = list(map(key_of, verdict.targets))
-    site.memory = site.memory.surveyed(survey_inputs(site, recipe.schema), sample, verdict.memory)
+    site.memory = site.memory.surveyed(survey_inputs(site, recipe.schema, recipe), sample, verdict.memory)
     return replace(recipe, pages=verdict.patterns, site=site.name)
 
 
-def _take_schema(site: Site, schema: Schema, *, seeks: bool) -> None:
+def _take_schema(site: Site, recipe: Recipe, *, seeks: bool) -> None:
     """What the preview showed is what is saved, unless the learner `seeks` a field that was named and not clicked."""
-    former = site.schema
-    if former and site.memory.surveyed_with == survey_inputs(site, former):
-        site.memory = site.memory.survey_kept(survey_inputs(site, schema))
+    former, schema = site.schema, recipe.schema
+    if former and site.memory.surveyed_with == survey_inputs(site, former, site.recipe):
+        site.memory = site.memory.survey_kept(survey_inputs(site, schema, recipe))
     was_learned = not former or not (site.recipe is None or needs_learning(site, former))
     site.schema = schema
     vars(site).pop("examples", None)  # they are checked against the schema when they are read

@@ -4,13 +4,19 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from gleanery.explore.pages.score import PageScorer
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.classifier import model_for
+from gleanery.explore.pages.features import portrait_of
+from gleanery.explore.pages.schema_fit import SchemaProbe
+from gleanery.explore.pages.segments import Segments, sketch_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of
+from gleanery.learn import learn_recipe
+from gleanery.learn.trials import run_trial
 from gleanery.page import Page
 from gleanery.page.content import main_content
 from gleanery.page.paging import next_page
 from gleanery.schema import Schema
+
+_SURE = 0.9
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Inspector:
 
     def __init__(self, schema: Schema | None = None, model: Path | None = None) -> None:
         self._schema, self._model = schema, model
-        self._judge = PageScorer(schema, model) if schema else None
+        self._probe = SchemaProbe(schema) if schema else None
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process loads the models for itself."""
@@ -48,7 +54,21 @@ class Inspector:
     def inspect(self, page: Page) -> Inspection:
         content = main_content(page, self._model)
         facts = (page.source, page.url, page.title, content.text, content.html, next_page(page))
-        if not self._judge:
-            return Inspection(*facts, emptiness_of(page, sketch_of(page)))
-        opinion = self._judge.opinion(page)
-        return Inspection(*facts, opinion.empty, opinion.probability >= 0.5, round(opinion.probability, 3))
+        segments = sketch_of(page)
+        empty = emptiness_of(page, segments)
+        if not self._probe:
+            return Inspection(*facts, empty)
+        probability = self._probability(page, segments, self._probe)
+        # A record may be called "Sign in", or stand only in the page's scripts.
+        if empty and probability < (0.5 if empty == "blank" else _SURE):
+            return Inspection(*facts, empty, False, 0.0)
+        return Inspection(*facts, None, probability >= 0.5, round(probability, 3))
+
+    def _probability(self, page: Page, segments: Segments, probe: SchemaProbe) -> float:
+        schema = probe.schema
+        if schema.per_page == "many":
+            trial = run_trial(learn_recipe([page], schema, model=self._model), [page])
+            return float(trial.listing * trial.completeness) ** 0.5
+        classifier = model_for(schema.name, self._model)
+        kinds = classifier.kinds_of(portrait_of(page, segments))
+        return classifier.probability(schema.name, kinds, probe.signs(probe.clues(page, segments), segments))

@@ -21,12 +21,11 @@ class PageGroup(BaseModel):
     pages: int
     patterns: tuple[str, ...]
     examples: tuple[str, ...]
-    probability: float
-    """Of a target, by the cross-site classifier: the mean over the pages."""
     fit: float
-    """How much of the schema the pages seem to hold, from 0 to 1."""
+    """The expected share of a record's values that the learner reads right there; 0 if it was not asked."""
     fields: tuple[str, ...] = ()
-    """The fields that they seem to hold."""
+    """The fields that it reads."""
+    is_list: bool = False
     note: str = ""
 
     @property
@@ -41,11 +40,13 @@ class SurveyState(BaseModel):
     """One for each group."""
     weights: dict[int, float] = {}
     chrome: list[int] = []
-    """Hashes of the texts that are the site's furniture. They outlast a redesign."""
-    held: list[float] = []
-    """For each field, how surely the best group holds it."""
-    score: float = 0.0
-    """The best group's score, which the pages of a new template are measured against."""
+    """Hashes of the texts that are the site's boilerplate. They outlast a redesign."""
+    found: dict[str, float] = {}
+    """What was read on the best group, which the pages of a new template are measured against."""
+    scope: tuple[str, ...] = ()
+    """The folder of the start URL, if only pages under it are targets."""
+    runner_up: PageGroup | None = None
+    """The likeliest group that was not taken."""
     admits_layouts: bool = True
     """False where the user has pointed at the wanted pages: then a good fit is not enough."""
     roles: dict[str, Role] = {}

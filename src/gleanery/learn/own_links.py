@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from gleanery.learn.trials import is_prose
 from gleanery.page import Page
 from gleanery.page.urls import host_of, url_key
 from gleanery.recipe import Recipe, Record, Rule
@@ -14,6 +15,8 @@ from gleanery.schema.layout import PAGE
 
 _MIN_LINKED = 0.4
 _MIN_DISTINCT = 0.9
+_MARGIN = 0.1
+_PROSE_MARGIN = 0.5
 _MEDIA_TYPES = mimetypes.MimeTypes()  # the built-in table, since a system's own takes .php for a file
 
 
@@ -29,6 +32,20 @@ def with_own_link(schema: Schema, pages: Sequence[Page], learn: Callable[[Schema
     if _identifies(wider, name, pages):
         return _copied(wider, name, schema)
     return recipe if asked else _copied(wider, None, schema)
+
+
+def better_than_cards(rules: dict[str, Rule], recipe: Recipe) -> dict[str, Rule]:
+    """Return the rules for the records' own pages, with a blank for each field that the list shows more surely."""
+
+    def is_better(name: str, rule: Rule) -> bool:
+        card = recipe.fields.get(name, Rule())
+        if rule.pinned or card.is_blank:
+            return True
+        # A card often has only the start of a long text.
+        margin = _PROSE_MARGIN if is_prose(recipe.schema.fields[name], recipe.schema) else _MARGIN
+        return not card.pinned and (rule.confidence or 0) >= (card.confidence or 0) - margin
+
+    return {name: rule if is_better(name, rule) else Rule() for name, rule in rules.items()}
 
 
 def _identifies(recipe: Recipe, name: str, pages: Sequence[Page]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gleanery.learn.normalise import plain
+from gleanery.learn.normalise import plain_once
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
 from gleanery.page.text import text_of
@@ -30,6 +30,7 @@ _COMMON = {
     "published": 0.6,
     "author": 0.6,
 }
+_TELLING = 0.35
 _MIN_WEIGHT = 0.4
 _BASE_WEIGHT = 0.15
 _LIST_MARGIN = 0.85  # the headline of a list's page passes for a title, so a list need not be quite as complete
@@ -46,23 +47,24 @@ class Trial:
     found: Found
     blocks: Sequence[list[str]] = ()
     """Of a list: for each page, the text of each record's block."""
-    sizes: Sequence[int] = ()
-    """Of a list: the length of each page's text."""
+    texts: Sequence[str] = ()
+    """Of a list: each page's text."""
+    borrowed: Found | None = None
+    """Of one record a page: for each field, how often its value is only that of an item in a list."""
+
+    def trust(self, name: str) -> float:
+        return 1 - self.borrowed[name] if self.borrowed else 1.0
 
     @cached_property
     def completeness(self) -> float:
         return completeness(self.recipe.schema, self.found)
 
     @cached_property
-    def distinct_records(self) -> int:
-        return len({repr(record.data) for on_page in self.records for record in on_page})
-
-    @cached_property
     def listing(self) -> float:
         """How far the pages are lists: by the number of their records, and the share of their text that those take."""
         shares = [
-            (1 - 1 / len(blocks)) * min(1.0, _MIN_LISTING + sum(map(len, blocks)) / size)
-            for blocks, size in zip(self.blocks, self.sizes, strict=True)
+            (1 - 1 / len(blocks)) * min(1.0, _MIN_LISTING + sum(map(len, blocks)) / max(1, len(text)))
+            for blocks, text in zip(self.blocks, self.texts, strict=True)
             if blocks
         ]
         return max(shares, default=0.0)
@@ -70,14 +72,21 @@ class Trial:
     def apart_from(self, listed: Trial) -> Trial:
         """Discount the values that a reading of one record a page only takes from a list on the same pages."""
         borrowed = dict.fromkeys(self.found, 0.0)
-        pairs = [(own[0], blocks) for own, blocks in zip(self.records, listed.blocks, strict=False) if own and blocks]
-        for own, blocks in pairs:
-            texts = {name: plain(shown) for name, shown in own.text.items() if isinstance(shown, str)}
-            for name in max(([name for name in texts if texts[name] in block] for block in blocks), key=len):
+        pages = zip(self.records, listed.blocks, listed.texts, strict=False)
+        pairs = [(own[0], blocks, whole) for own, blocks, whole in pages if own and blocks]
+        for own, blocks, whole in pairs:
+            texts = {name: plain_once(shown) for name, shown in own.text.items() if isinstance(shown, str)}
+            only_listed = [
+                name for name, text in texts.items() if whole.count(text) <= sum(block.count(text) for block in blocks)
+            ]
+            for name in max(([name for name in only_listed if texts[name] in block] for block in blocks), key=len):
                 borrowed[name] += (1 - 1 / len(blocks)) / len(pairs)
         # A page's label table passes for a poor list.
         trust = min(1.0, listed.completeness / max(self.completeness, 0.01) / _POOR_LIST) ** 2
-        return replace(self, found={name: share * (1 - trust * borrowed[name]) for name, share in self.found.items()})
+        borrowed = {name: trust * share for name, share in borrowed.items()}
+        return replace(
+            self, found={name: self.found[name] * (1 - borrowed[name]) for name in borrowed}, borrowed=borrowed
+        )
 
 
 def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
@@ -87,19 +96,21 @@ def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
         return Trial(recipe, records, found_in(recipe, read, len(pages)))
     # A list's template may also serve pages with no list, so only the records are counted.
     blocks = [_blocks_on(page, recipe) if on_page else [] for page, on_page in zip(pages, records, strict=True)]
-    return Trial(recipe, records, found_in(recipe, read, len(read)), blocks, [*map(_size_of, pages)])
+    return Trial(recipe, records, found_in(recipe, read, len(read)), blocks, [*map(_text_on, pages)])
 
 
 def _blocks_on(page: Page, recipe: Recipe) -> list[str]:
     layouts = (recipe.records, *recipe.records.alternatives) if recipe.records else ()
     nodes = next(filter(None, (record_nodes(layout, page.document) for layout in layouts if layout.xpath)), [])
-    return [plain(text_of(node)) for node in nodes]
+    return [plain_once(text_of(node)) for node in nodes]
 
 
-def _size_of(page: Page) -> int:
-    """Return the length of the page's text, without its menus and footers."""
-    body, *around = [*page.document.select("body"), *page.document.select(_AROUND_THE_CONTENT)] or [page.document]
-    return max(1, len(plain(text_of(body))) - sum(len(plain(text_of(part))) for part in around))
+def _text_on(page: Page) -> str:
+    """Return the page's text, without its menus and footers."""
+    text = plain_once(text_of(page.document.select_one("body") or page.document))
+    for part in page.document.select(_AROUND_THE_CONTENT):
+        text = text.replace(plain_once(text_of(part)), "", 1)
+    return text
 
 
 def found_in(recipe: Recipe, records: Sequence[Record], expected: int) -> Found:
@@ -135,6 +146,14 @@ def telling(field: Field, schema: Schema) -> float:
     name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
     usual = 0.7 if field.type in ("date", "year") else 1.0
     return min([usual, *(_COMMON.get(meaning, 1.0) for meaning in meanings_of(name))])
+
+
+def telling_fields(schema: Schema) -> list[str]:
+    return [name for name, field in schema.fields.items() if telling(field, schema) >= _TELLING]
+
+
+def is_prose(field: Field, schema: Schema) -> bool:
+    return field.type == "text" and 0 < telling(field, schema) <= _COMMON["description"]
 
 
 def better_shape(single: Trial, listed: Trial) -> Trial:

@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
 
 from gleanery.pipeline.process.classify import judge_stored
 from gleanery.pipeline.process.extract import extract_stored
@@ -14,25 +12,12 @@ from gleanery.pipeline.process.inputs import needs_learning
 from gleanery.pipeline.process.learn import learn_again
 from gleanery.pipeline.revisit.check_links import check_links
 from gleanery.pipeline.revisit.check_targets import TargetCheck
+from gleanery.pipeline.runtime.async_tasks import in_turn
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress, Stage
 from gleanery.project.site import Site
 from gleanery.recipe import Record
 from gleanery.store.records import prepare_tables
-
-T = TypeVar("T")
-
-# Off the event loop, so that other sites' answers don't time out meanwhile; one thread, so one sample in memory.
-_LEARNER = ThreadPoolExecutor(1, "learning")
-
-
-async def in_turn(learn: Callable[[], T]) -> T:
-    turn = _LEARNER.submit(learn)
-    try:
-        return await asyncio.wrap_future(turn)
-    finally:
-        if not turn.cancel():
-            turn.exception()  # it writes to the project, so even on Ctrl-C it must end before the lock is given up
 
 
 async def refresh(

@@ -21,8 +21,9 @@ from gleanery.pipeline.process.history import record_changes, reset_baseline
 from gleanery.pipeline.process.index import update_index
 from gleanery.pipeline.process.inputs import is_settled, needs_classifying, needs_survey
 from gleanery.pipeline.process.learn import learn_from_survey
-from gleanery.pipeline.refresh import in_turn, refresh, work_through
+from gleanery.pipeline.refresh import refresh, work_through
 from gleanery.pipeline.revisit.moved_pages import follow_move
+from gleanery.pipeline.runtime.async_tasks import in_turn
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.pipeline.settle import settle

@@ -7,10 +7,11 @@ from functools import partial
 from gleanery.pipeline.audit.account import UNSETTLED_LISTS, Account, account_for
 from gleanery.pipeline.audit.shared_pages import fail_shared_pages
 from gleanery.pipeline.process.extract import extract_stored
-from gleanery.pipeline.refresh import in_turn, refresh, work_through
+from gleanery.pipeline.refresh import refresh, work_through
 from gleanery.pipeline.revisit.gone_pages import unlisted_keys, withdraw_vanished
 from gleanery.pipeline.revisit.list_reading import ListReading, formerly_listed, identity_of, read_lists
 from gleanery.pipeline.revisit.rare_layouts import learn_rare_layouts
+from gleanery.pipeline.runtime.async_tasks import in_turn
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.site import Site

@@ -12,7 +12,6 @@ from gleanery.explore.guide.url_learner import UrlLearner
 from gleanery.explore.listings import ItemFinder, further_pages, list_of
 from gleanery.explore.novelty import Novelty, texts_of
 from gleanery.explore.options import CrawlOptions
-from gleanery.explore.pages.score import PageScorer
 from gleanery.explore.pages.segments import sketch_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_empty
 from gleanery.explore.state import read_survey_state
@@ -22,8 +21,8 @@ from gleanery.explore.urls.traps import is_dated, is_reordered, is_variant, trap
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.page.urls import url_key
+from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
-from gleanery.schema import Schema
 
 _START, _TARGET, _LIKELY, _LEAD, _UNKNOWN, _OTHER, _VARIANT = 100, 80, 70, 60, 40, 20, 10
 _EXPLORED = 25  # one in so many unpromising addresses is fetched as early as a lead
@@ -67,8 +66,7 @@ class Guide:
 
     def __init__(
         self,
-        schema: Schema | None,
-        patterns: PagePatterns | None,
+        recipe: Recipe | None,
         start_urls: Sequence[str],
         steering: CrawlOptions | None = None,
         memory: dict[str, Any] | None = None,
@@ -79,9 +77,9 @@ class Guide:
         self._memory = read_survey_state(memory)
         self.list_only = self._memory.list_only if self._steering.list_only is None else self._steering.list_only
         self._starts = {url_key(url) for url in (*start_urls, *self._steering.like)}
-        self._wants_details = schema is not None and schema.per_page != "many"
-        self._check = PageCheck(PageScorer(schema, model), self._memory) if schema else None
-        self._tutor = UrlLearner(patterns or PagePatterns(), self._memory)
+        self._wants_details = recipe is not None and not recipe.is_list
+        self._check = PageCheck(recipe, self._memory, model) if recipe else None
+        self._tutor = UrlLearner(recipe.pages if recipe else PagePatterns(), self._memory)
         self._skipped = PatternSet(self.patterns.skip)
         self._yields, self._novelty = Yields(), Novelty()
         self._items = ItemFinder()

@@ -1,34 +1,37 @@
 """The check on each crawled page: is it really a target, and does it hold anything?"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
-from statistics import fmean
+from pathlib import Path
 
-import numpy as np
-
-from gleanery.explore.pages.score import MIN_FIT, PageEvidence, PageScore, PageScorer
-from gleanery.explore.pages.segments import Zone
+from gleanery.explore.pages.segments import Segments, sketch_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_empty
 from gleanery.explore.pages.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
-from gleanery.explore.state import PageGroup, SurveyState, text_hash
-from gleanery.explore.survey.verdict import GOOD_FIT, is_as_good
+from gleanery.explore.state import SurveyState, text_hash
+from gleanery.explore.survey.hypotheses import MIN_SHARE
+from gleanery.explore.survey.verdict import SAME_RECORDS
+from gleanery.explore.urls.scope import is_under
+from gleanery.learn import learn_recipe
+from gleanery.learn.trials import found_in, run_trial, share_of
 from gleanery.page import Page
+from gleanery.recipe import Recipe
+from gleanery.recipe.extractor import Extractor
 
 _SURELY_SAME = 0.8
 _ADDRESS_BONUS = 0.1
 _TOO_CLOSE = 0.05
-_PAGES_TO_JUDGE = 5
 _MAX_NEW_TEMPLATES = 200
+_MAX_TRIALS = 20  # in one run; each costs as much as a hundred pages
 _SHELL = 8  # kinds of element
 _NOTICE = 120  # characters
-_PLAINLY_A_LIST = -0.3
+_PLAINLY_A_LIST = 0.65
 _FIRST_LOOKS = 50
 _LOOK_EVERY = 50
 _USUAL_SHARE = 0.75
 
 
 class Expectation(Enum):
-    """What a page's address says."""
+    """What a page's URL says."""
 
     TARGET = auto()
     PERHAPS = auto()
@@ -43,100 +46,120 @@ _EXPECTS_TARGET = {Expectation.TARGET: True, Expectation.PERHAPS: True, Expectat
 @dataclass
 class _NewTemplate:
     skeleton: Skeleton
-    expectation: Expectation
-    merits: list[PageScore] = field(default_factory=list)
+    holds_records: bool
 
 
 class PageCheck:
-    """A page of a template that the survey met has that template's verdict. Only other pages are read closely."""
+    """A page of a template that the survey met has that template's verdict. Any other goes by what can be read."""
 
-    def __init__(self, judge: PageScorer, memory: SurveyState) -> None:
-        self._judge, self._memory = judge, memory
+    def __init__(self, recipe: Recipe, memory: SurveyState, model: Path | None) -> None:
+        self._recipe, self._extractor, self._memory, self._model = recipe, Extractor(recipe), memory, model
         known = [pair for pair in zip(memory.groups, memory.templates, strict=True) if pair[0].verdict != "empty"]
         self._templates = [Template(features) for _, features in known]
         self._groups = [group for group, _ in known]
-        self._chrome = set(memory.chrome)
+        self._boilerplate = set(memory.chrome)
+        rules = recipe.fields.items()
+        self._usual = memory.found or {name: rule.confidence or 1.0 for name, rule in rules if not rule.is_blank}
         self._new: list[_NewTemplate] = []
+        self._trials = 0
 
     def check(self, page: Page, expectation: Expectation) -> tuple[bool, SoftError | None]:
-        """Whether it is a target, and why it is empty."""
+        """Return whether it is a target, and why it is empty."""
+        is_target, empty = self._by_template(page, expectation)
+        return is_target and is_under(page.url or "", self._memory.scope), empty
+
+    def _by_template(self, page: Page, expectation: Expectation) -> tuple[bool, SoftError | None]:
         skeleton = skeleton_of(page)
         # After a redesign little is left of the known features, and what is left may resemble anything.
         known = [feature in self._memory.weights for feature in skeleton if feature >= 0]
         if not self._groups or sum(known) <= len(known) / 2:
-            return self._check_new(page, skeleton, expectation, is_familiar=False)
+            return self._by_content(page, skeleton, expectation, is_familiar=False)
         found = zip(likenesses(skeleton, self._templates, self._memory.weights), self._groups, strict=True)
         expected = _EXPECTS_TARGET.get(expectation)
         ranked = sorted(found, key=lambda pair: -pair[0] - _ADDRESS_BONUS * (pair[1].is_target == expected))
         likeness, group = ranked[0]
         if likeness < (SAME_TEMPLATE if group.is_target == expected else _SURELY_SAME):
-            return self._check_new(page, skeleton, expectation, is_familiar=True)
-        rivals = [other for its, other in ranked if its > likeness - _TOO_CLOSE and other.is_target != group.is_target]
-        if rivals and expectation is not Expectation.TARGET:
-            return self._settle(page, group, rivals[0])
-        if group.verdict == "other" and expected is not False and not self._judge.wants_lists:
+            return self._by_content(page, skeleton, expectation, is_familiar=True)
+        is_shared = any(its > likeness - _TOO_CLOSE and other.is_target != group.is_target for its, other in ranked)
+        if is_shared and expectation is not Expectation.TARGET:
+            # One template serves targets and other pages.
+            needed = SAME_RECORDS + 0.15 if expected is False else 0.75 * SAME_RECORDS
+            empty = self._soft_error(page, sketch_of(page))
+            return not empty and self._share(page) >= needed and self._may_be_new(expectation, group.is_target), empty
+        if group.verdict == "other" and expected is not False and not self._recipe.is_list:
             # A section that the survey missed may borrow another's template.
-            return self._check_new(page, skeleton, Expectation.NOTHING, is_familiar=True)
+            return self._by_content(page, skeleton, Expectation.NOTHING, is_familiar=True)
         is_doubtful = len(skeleton) <= _SHELL or (group.is_target and likeness < _SURELY_SAME) or may_be_empty(page)
-        empty = self._judge.opinion(page).empty if is_doubtful else None
+        empty = self._soft_error(page, sketch_of(page)) if is_doubtful else None
         return group.is_target and not empty, empty
 
-    def _settle(self, page: Page, likelier: PageGroup, rival: PageGroup) -> tuple[bool, SoftError | None]:
-        """One template serves targets and other pages, so the page goes with the group whose fit is nearer its own."""
-        opinion = self._judge.opinion(page)
-        fit = self._merit(opinion).fit if self._judge.can_tell(opinion) else 1.0
-        is_rivals = abs(fit - rival.fit) < abs(fit - likelier.fit) and abs(likelier.fit - rival.fit) > MIN_FIT
-        return (rival if is_rivals else likelier).is_target and not opinion.empty, opinion.empty
+    def _may_be_new(self, expectation: Expectation, is_like_targets: bool) -> bool:
+        return expectation is not Expectation.NO_TARGET or (is_like_targets and self._memory.admits_layouts)
 
-    def _check_new(
+    def _by_content(
         self, page: Page, skeleton: Skeleton, expectation: Expectation, *, is_familiar: bool
     ) -> tuple[bool, SoftError | None]:
         """`is_familiar`: the page is built from the site's known parts, so there was no redesign."""
-        template = self._new_template(skeleton, expectation)
-        if len(template.merits) < _PAGES_TO_JUDGE or may_be_empty(page):
-            opinion = self._judge.opinion(page)
-            merit = self._merit(opinion)
-            if empty := opinion.empty or self._notice_on(page, opinion, merit, expectation, is_familiar):
-                return False, empty
-            template.merits.append(merit)
-        score = fmean(merit.score for merit in template.merits)
+        segments = sketch_of(page)
+        if empty := self._soft_error(page, segments) or self._notice_on(page, segments, expectation, is_familiar):
+            return False, empty
         if expectation is Expectation.TARGET:
-            return not is_familiar or score > _PLAINLY_A_LIST, None
+            is_like_ours = (self._listing_share(segments) > _PLAINLY_A_LIST) == self._recipe.is_list
+            return not is_familiar or is_like_ours or self._share(page) >= MIN_SHARE, None
         if expectation is not Expectation.NOTHING and not is_familiar:
             return expectation is Expectation.PERHAPS, None
-        if len(self._memory.held) != len(self._judge.probe.fields) or not self._memory.admits_layouts:
+        if not self._memory.admits_layouts or not is_under(page.url or "", self._memory.scope):
             return False, None
-        if expectation is not Expectation.PERHAPS and fmean(merit.fit for merit in template.merits) < GOOD_FIT:
+        if not self._recipe.is_list and self._listing_share(segments) > _PLAINLY_A_LIST:
             return False, None
-        held, best = (
-            np.mean([merit.held for merit in template.merits], axis=0),
-            np.array(self._memory.held, dtype=np.float32),
-        )
-        return is_as_good(held, score, best, self._memory.score, self._judge), None
+        needed = SAME_RECORDS if expectation is Expectation.PERHAPS else SAME_RECORDS + 0.15
+        return self._share(page) >= needed or self._is_new_layout(page, skeleton, needed), None
+
+    def _share(self, page: Page) -> float:
+        """Return how much of a usual target's values the recipe reads on the page."""
+        records = self._extractor.records(page)
+        return share_of(self._recipe.schema, found_in(self._recipe, records, len(records)), self._usual)
+
+    def _is_new_layout(self, page: Page, skeleton: Skeleton, needed: float) -> bool:
+        """Ask the learner, once for each template, whether other rules would read the records here."""
+        for new in self._new:
+            if len(new.skeleton & skeleton) >= 0.8 * len(new.skeleton | skeleton):
+                return new.holds_records
+        if self._trials >= _MAX_TRIALS:
+            return False
+        self._trials += 1
+        schema = self._recipe.schema
+        trial = run_trial(learn_recipe([page], schema, model=self._model, is_list=self._recipe.is_list), [page])
+        holds_records = share_of(schema, trial.found, self._usual) >= needed
+        self._new = [*self._new[-_MAX_NEW_TEMPLATES:], _NewTemplate(skeleton, holds_records)]
+        return holds_records
+
+    def _soft_error(self, page: Page, segments: Segments) -> SoftError | None:
+        """A record may be called "Sign in", or stand only in the page's scripts."""
+        reason = emptiness_of(page, segments)
+        needed = MIN_SHARE if reason == "blank" else SAME_RECORDS
+        return reason if reason and not (len(self._usual) > 1 and self._share(page) >= needed) else None
 
     def _notice_on(
-        self, page: Page, opinion: PageEvidence, merit: PageScore, expectation: Expectation, is_familiar: bool
+        self, page: Page, segments: Segments, expectation: Expectation, is_familiar: bool
     ) -> SoftError | None:
         """Where a record should be, a few words and no field are a notice, in whatever language."""
         if expectation not in (Expectation.TARGET, Expectation.PERHAPS):
             return None
-        sketch = opinion.sketch
-        if (reason := emptiness_of(page, sketch)) and reason != "blank" and is_familiar:
+        if (reason := emptiness_of(page, segments)) and reason != "blank" and is_familiar:
             return reason
-        is_bare = sum(map(len, sketch.lines())) < _NOTICE and not sketch.card_counts and merit.fit < MIN_FIT
-        return "blank" if is_bare and (is_familiar or len(sketch.pieces) <= 3) else None
+        is_bare = sum(map(len, segments.lines())) < _NOTICE and not segments.card_counts
+        return (
+            "blank"
+            if is_bare and (is_familiar or len(segments.pieces) <= 3) and self._share(page) < MIN_SHARE
+            else None
+        )
 
-    def _merit(self, opinion: PageEvidence) -> PageScore:
-        pieces = opinion.sketch.pieces
-        zones: list[Zone] = ["chrome" if text_hash(piece.text) in self._chrome else piece.zone for piece in pieces]
-        return self._judge.merit(opinion, zones)
-
-    def _new_template(self, skeleton: Skeleton, expectation: Expectation) -> _NewTemplate:
-        for new in self._new:
-            if new.expectation is expectation and len(new.skeleton & skeleton) >= 0.8 * len(new.skeleton | skeleton):
-                return new
-        self._new = [*self._new[-_MAX_NEW_TEMPLATES:], _NewTemplate(skeleton, expectation)]
-        return self._new[-1]
+    def _listing_share(self, segments: Segments) -> float:
+        """Return how much of the text outside the boilerplate is cards and links."""
+        pieces = [p for p in segments.pieces if p.zone != "chrome" and text_hash(p.text) not in self._boilerplate]
+        listed = sum(len(piece.text) for piece in pieces if piece.zone == "card" or piece.href)
+        return listed / (1 + sum(len(piece.text) for piece in pieces))
 
 
 class SpotCheck:

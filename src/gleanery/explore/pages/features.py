@@ -10,7 +10,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from gleanery.explore.pages.schema_fit import Vector, declared_types
+from gleanery.explore.pages.naming import declared_types
+from gleanery.explore.pages.schema_fit import Vector
 from gleanery.explore.pages.segments import HEADINGS, Segment, Segments
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page

@@ -1,4 +1,4 @@
-"""How many of a schema's fields a page seems to hold, judged by their names and types alone."""
+"""The page classifier's input on a schema: how many of its fields one page seems to hold, by names and types."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gleanery.explore.pages.naming import KindName
 from gleanery.explore.pages.segments import Segment, Segments, Zone
-from gleanery.explore.urls.patterns import parse_url
-from gleanery.explore.words import kinds_named, word_table
-from gleanery.learn.vocabulary import Vocabulary, meanings_of, words_of
+from gleanery.learn.trials import telling
+from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
 from gleanery.values import Format, find
@@ -24,17 +24,6 @@ LABEL, NAME, KEY, VALUE = range(4)
 _TRUST = np.array([[0.85], [0.7], [0.8], [1.0]], dtype=np.float32)
 # How much a bare value of the type says. Any page has dates; few have floor areas.
 _TELLING = {"money": 0.6, "area": 0.7, "date": 0.4, "duration": 0.35, "address": 0.4, "phone": 0.35, "email": 0.35}
-_ON_ANY_PAGE = {
-    "title": 0.0,
-    "description": 0.2,
-    "body": 0.2,
-    "image": 0.0,
-    "website": 0.3,
-    "category": 0.4,
-    "tag": 0.5,
-    "published": 0.6,
-    "author": 0.6,
-}
 _NOT_THE_SUBJECT = re.compile(r"WebSite|WebPage|BreadcrumbList|Organization|ImageObject|SiteNavigation|Person")
 _TABLE_HEAD = np.float32(0.7)  # a label outside the rows may be a column's, or a filter's
 _NOISE = 0.3  # weaker hints would add up over a long schema
@@ -94,12 +83,11 @@ class SchemaProbe:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.fields = list(schema.fields.values())
-        weights = np.array([_weight_of(field, schema) for field in self.fields], dtype=np.float32)
+        weights = np.array([telling(field, schema) for field in self.fields], dtype=np.float32)
         # People name first what matters most.
         self.weights: Vector = weights / np.minimum(2, 1 + 0.15 * (weights.cumsum() - weights))
         self._vocabulary = Vocabulary(self.fields, schema.name)
-        other_names = tuple(word for kind in kinds_named(schema.name) for word in word_table("records")[kind])
-        self._kind = Vocabulary([Field(name=schema.name, labels=other_names)])
+        self._kind = KindName(schema.name)
         types = {field.type for field in self.fields if not field.fields} & _TELLING.keys()
         self._of_type = {
             type: self._only([field.type == type and not field.fields for field in self.fields], _TELLING[type])
@@ -122,10 +110,6 @@ class SchemaProbe:
         given = min(0.3, max(0.0, (1 - total) / 2))  # any page has a title and a picture
         return given + (1 - given) * min(1.0, found / min(total, 1.5 + total / 3, 3)) if total else given
 
-    def first_named(self, clues: Vector) -> float:
-        """How plainly a label, a name or a key speaks of the weightiest field."""
-        return float(clues[:VALUE, self.weights.argmax()].max())
-
     def signs(self, clues: Clues, sketch: Segments) -> list[float]:
         """The fit, as numbers that mean the same for any schema."""
         fit = clues.fit(
@@ -135,16 +119,12 @@ class SchemaProbe:
         shares = map(self.share, (self.held(fit.own), self.held(fit.listed), fit.own[LABEL], fit.own[VALUE]))
         return [*shares, *clues.named_by.values()]
 
-    def kind_likeness(self, text: str) -> float:
-        """How far a short text names the schema's kind of record."""
-        return float(self._kind.of_label(text)[0, 0])
-
     def clues(self, page: Page, sketch: Segments) -> Clues:
         found = [*self._labels(sketch.pieces), *self._values(sketch.pieces, page.language)]
         for names, start, end in sketch.names:
             if (likeness := self._vocabulary.of_names(names)) is not self._vocabulary.nothing:
                 found.append(Clue(NAME, _sharpened(likeness[0]), start, end))
-        return Clues(found, self._embedded(page, sketch), self._named_by(page, sketch))
+        return Clues(found, self._embedded(page, sketch), self._kind.named_by(page, sketch))
 
     def _only(self, chosen: list[bool], strength: float) -> Vector:
         """For the first of the chosen fields alone."""
@@ -190,26 +170,7 @@ class SchemaProbe:
         return fit
 
     def _may_be_subject(self, type: str) -> bool:
-        return not _NOT_THE_SUBJECT.match(type) or self.kind_likeness(type) > 0.8
-
-    def _named_by(self, page: Page, sketch: Segments) -> dict[str, float]:
-        segments = parse_url(page.url).segments if page.url else ()
-        own_names = {names for names, start, _ in sketch.names if sketch.pieces[start].zone == "own"}
-        texts = {
-            "url": [*segments[:-1], *(segment for segment in segments[-1:] if len(words_of(segment)) <= 3)],
-            "type": declared_types(page),
-            "markup": [name for names in own_names for name in names.split()],
-            "title": [page.title[:100]],
-        }
-        return {source: max(map(self.kind_likeness, found), default=0.0) for source, found in texts.items()}
-
-
-def declared_types(page: Page) -> list[str]:
-    """What the page says that it is. A type that it declares many times is that of its list's items."""
-    marked = [(node.attr("itemtype") or "").rpartition("/")[2] for node in page.document.select("[itemtype]")[:200]]
-    types = [type for type, items in page.embedded.json_ld.items() if len(items) < 3]
-    types += [type for type in dict.fromkeys(marked) if marked.count(type) < 3]
-    return types + [f"og {node.attr('content')}" for node in page.document.select('meta[property="og:type"]')[:1]]
+        return not _NOT_THE_SUBJECT.match(type) or self._kind.likeness(type) > 0.8
 
 
 def _sharpened(likeness: Vector) -> Vector:
@@ -218,14 +179,6 @@ def _sharpened(likeness: Vector) -> Vector:
     best = likeness.argmax()
     sharpened[best] = min(1.0, max(0.0, 2 * float(likeness[best]) - 0.6))
     return sharpened
-
-
-def _weight_of(field: Field, schema: Schema) -> float:
-    if field.type in ("image", "url") and not field.fields:
-        return 0.0
-    name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
-    usual = 0.7 if field.type in ("date", "year") else 1.0
-    return min([usual, *(_ON_ANY_PAGE.get(meaning, 1.0) for meaning in meanings_of(name))])
 
 
 def _known_values_of(field: Field) -> re.Pattern[str] | None:

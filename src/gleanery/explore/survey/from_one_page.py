@@ -47,7 +47,6 @@ def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:
             pages=len(members),
             patterns=tuple(describe_addresses([urls[at] for at in members], patterns)),
             examples=tuple(urls[at] for at in members[:3]),
-            probability=role == "target",
             fit=role == "target",
             note="is like the page that was annotated" if role == "target" else "",
         )

@@ -1,146 +1,74 @@
 """A survey's pages, in groups that are judged as one."""
 
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import log10
-from statistics import fmean
+from dataclasses import dataclass, field
+from functools import cached_property
 
-import numpy as np
-
-from gleanery.explore.pages.schema_fit import Vector
-from gleanery.explore.pages.score import MIN_FIT, PageEvidence, PageScore, PageScorer
-from gleanery.explore.pages.segments import Zone
+from gleanery.explore.pages.segments import Segments
+from gleanery.explore.pages.soft_errors import SoftError
 from gleanery.explore.pages.templates import Skeleton
 from gleanery.explore.state import GroupVerdict
+from gleanery.learn.trials import Found, Trial, completeness, telling_fields
 from gleanery.page import Page
 
-MIN_SCORE = 0.1
 FEW = 3
+MIN_FOUND = 0.25
+"""A field counts as found where this share of the records is expected to get its value right."""
 
-_CLEARLY_APART = 0.3
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sampled:
     url: str
     key: str
     links: tuple[str, ...]
-    """The keys of the addresses that it links to."""
+    """The keys of the URLs that it links to."""
     skeleton: Skeleton
-    opinion: PageEvidence
+    segments: Segments
+    empty: SoftError | None
     content: int
-    """A hash of what it says outside its chrome."""
+    """A hash of what it says outside its boilerplate."""
     packed_body: bytes
     content_type: str | None
     liked: bool
+
+    @cached_property
+    def repeated_share(self) -> float:
+        """The share of its text, outside the boilerplate, that stands in like blocks."""
+        pieces = [piece for piece in self.segments.pieces if piece.zone != "chrome"]
+        return sum(len(piece.text) for piece in pieces if piece.repeated) / (1 + sum(len(p.text) for p in pieces))
 
     def reread(self) -> Page:
         return Page(zlib.decompress(self.packed_body), self.url, content_type=self.content_type)
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     pages: list[Sampled]
-    merits: list[PageScore]
+    trial: Trial | None = None
+    """The best reading of its pages, if the learner was asked for one."""
+    found: Found = field(default_factory=dict)
+    """What that reading gives on them."""
+    records: float = 0.0
+    """How many records the site is expected to have on pages like these."""
     verdict: GroupVerdict = "other"
     note: str = ""
 
     @property
-    def score(self) -> float:
-        return fmean(merit.score for merit in self.merits)
+    def is_list(self) -> bool:
+        return self.trial is not None and self.trial.recipe.is_list
 
     @property
-    def fit(self) -> float:
-        return fmean(merit.fit for merit in self.merits)
+    def completeness(self) -> float:
+        return completeness(self.trial.recipe.schema, self.found) if self.trial else 0.0
 
     @property
-    def probability(self) -> float:
-        return fmean(page.opinion.probability for page in self.pages)
+    def telling_fields(self) -> int:
+        """How many of the fields were found that pages of other kinds would lack."""
+        if not self.trial:
+            return 0
+        schema = self.trial.recipe.schema
+        return sum(self.found[name] >= MIN_FOUND for name in telling_fields(schema))
 
     @property
-    def named(self) -> float:
-        """How plainly the pages' addresses or declared types name the schema's kind of record."""
-        return fmean(max(page.opinion.clues.named_by[source] for source in ("url", "type")) for page in self.pages)
-
-    @property
-    def held(self) -> Vector:
-        return np.asarray(np.mean([merit.held for merit in self.merits], axis=0))
-
-    @property
-    def standing(self) -> float:
-        """Records come in numbers: a single page that fits well is more often a form or a front page."""
-        return self.score + 0.15 * self.named + 0.2 * log10(min(len(self.pages), 20))
-
-    def split(self, apart: Sequence[bool]) -> list["Group"]:
-        """The other pages, and then those marked. An empty part is left out."""
-        parts = ([at for at, mark in enumerate(apart) if mark == wanted] for wanted in (False, True))
-        return [Group([self.pages[at] for at in part], [self.merits[at] for at in part]) for part in parts if part]
-
-
-def groups_of(
-    templates: list[list[Sampled]], chrome: set[tuple[int, str]], shapes: dict[str, str], judge: PageScorer
-) -> list[Group]:
-    """A group for each template, or several where one template serves several kinds of page."""
-    groups = (Group(pages, _merits(pages, chrome, judge)) for pages in templates)
-    return [
-        part for group in groups for shaped in _split_by_shape(group, shapes) for part in _split_by_fit(shaped, judge)
-    ]
-
-
-def site_chrome(templates: list[list[Sampled]]) -> set[tuple[int, str]]:
-    """The texts that stand in the same place in most templates, the one with most links among them."""
-    if len(templates) < 2:
-        return set()
-    usual = []
-    for pages in templates:
-        counts = Counter(
-            text for page in pages[:20] for text in {(p.place, p.text) for p in page.opinion.sketch.pieces}
-        )
-        usual.append({text for text, count in counts.items() if count > len(pages[:20]) / 2})
-    spread = Counter(text for texts in usual for text in texts)
-    hub = max(range(len(templates)), key=lambda at: fmean(len(page.links) for page in templates[at]))
-    return {text for text in usual[hub] if spread[text] >= max(2, 0.6 * len(templates))}
-
-
-def _merits(pages: list[Sampled], chrome: set[tuple[int, str]], judge: PageScorer) -> list[PageScore]:
-    """A list with one item shows no repetition, but the template's other pages show where its cards stand."""
-    in_cards, outside = Counter[int](), Counter[int]()
-    for page in pages:
-        if page.opinion.sketch.card_counts:
-            for counts, zone in ((in_cards, "card"), (outside, "own")):
-                counts.update({piece.place for piece in page.opinion.sketch.pieces if piece.zone == zone})
-    cards = {place for place, count in in_cards.items() if count > 2 * outside[place]}
-    merits = []
-    for page in pages:
-        zones: list[Zone] = [
-            "chrome"
-            if (piece.place, piece.text) in chrome
-            else "card"
-            if piece.zone == "own" and piece.place in cards
-            else piece.zone
-            for piece in page.opinion.sketch.pieces
-        ]
-        merits.append(judge.merit(page.opinion, zones))
-    return merits
-
-
-def _split_by_shape(group: Group, shapes: dict[str, str]) -> list[Group]:
-    """One bare template may serve several kinds of page. Then their addresses and their merits both differ."""
-    scores = defaultdict(list)
-    for page, merit in zip(group.pages, group.merits, strict=True):
-        scores[shapes[page.key]].append(merit.score)
-    means = {shape: fmean(found) for shape, found in scores.items()}
-    top = max((means[shape] for shape in means if len(scores[shape]) >= FEW), default=group.score)
-    return group.split([top >= MIN_SCORE and means[shapes[page.key]] < top - _CLEARLY_APART for page in group.pages])
-
-
-def _split_by_fit(group: Group, judge: PageScorer) -> list[Group]:
-    """Where not even the addresses differ, many pages may still hold the fields and many others none."""
-    lacking = [
-        merit.fit < MIN_FIT and judge.can_tell(page.opinion)
-        for page, merit in zip(group.pages, group.merits, strict=True)
-    ]
-    parts = group.split(lacking)
-    return parts if (judge.wants_lists or fmean(lacking) >= 0.2) and parts[0].fit - parts[-1].fit > 0.4 else [group]
+    def keys(self) -> set[str]:
+        return {page.key for page in self.pages}

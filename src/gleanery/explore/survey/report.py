@@ -1,16 +1,20 @@
 """A site's page groups, for a person to read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from gleanery.explore.state import PageGroup, read_survey_state
-from gleanery.explore.survey.groups import Group, Sampled
+from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
 
 _MAX_GROUPS = 15
 _MAX_PATTERNS = 3
 _FEW_WORDS = 50
+_MAX_LIKELIEST = 3
+_MAX_LABELS = 10
+_LONGEST_LABEL = 30
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,9 @@ class SiteDescription:
             more = len(group.patterns) - _MAX_PATTERNS
             patterns = "  ".join(group.patterns[:_MAX_PATTERNS]) + (f"  and {more} more" if more > 0 else "")
             lines.append(f"{group.pages:>5}  {group.verdict:<7}  {group.fit:>4.2f}  {patterns}")
-            if remark := group.note or (f"seems to hold {', '.join(group.fields)}" if group.fields else ""):
+            if remark := group.note or (
+                f"{'lists' if group.is_list else 'shows'} {', '.join(group.fields)}" if group.fields else ""
+            ):
                 lines.append(f"{'':22}{remark}")
         if rest := len(self.groups) - len(shown):
             pages = sum(group.pages for group in self.groups) - sum(group.pages for group in shown)
@@ -60,13 +66,30 @@ def why_no_records(site: str, schema: Schema, groups: list[Group], dead: int) ->
     if 2 * (shells := sum(map(_is_shell, pages))) > len(pages):
         cause = f"{shells} of {len(pages)} pages have under {_FEW_WORDS} words without JavaScript"
         return f"{site}: no records. {cause}; try --render always."
-    return (
-        f'{site}: no records. No page among the {len(pages)} sampled fits the schema "{schema.name}". '
-        "If the site has such pages, give one with --like URL."
+    tried = sorted((group for group in groups if group.trial), key=lambda group: (-group.completeness, -group.records))
+    return "\n".join(
+        [
+            f'{site}: no records. No page among the {len(pages)} sampled fits the schema "{schema.name}".',
+            "The likeliest are:",
+            *(f"  {line}" for group in tried[:_MAX_LIKELIEST] for line in _described(group)),
+            "If the site has such pages, give one with --like URL, or add the site's words to the fields' labels.",
+        ]
     )
 
 
+def _described(group: Group) -> Iterator[str]:
+    first, others = group.pages[0], len(group.pages) - 1
+    read = ", ".join(name for name, share in group.found.items() if share >= MIN_FOUND) or "no field"
+    yield f"{first.url}{f' and {others} like it' if others else ''}: found {read}"
+    texts = (piece for piece in first.segments.pieces if piece.zone != "chrome" and len(piece.text) <= _LONGEST_LABEL)
+    labels = dict.fromkeys(
+        p.text.rstrip(":： ") for p in texts if p.tag in ("th", "dt") or p.text.endswith((":", "："))
+    )
+    if labels:
+        yield f"  with the labels {', '.join(list(labels)[:_MAX_LABELS])}"
+
+
 def _is_shell(page: Sampled) -> bool:
-    text = " ".join(piece.text for piece in page.opinion.sketch.pieces)
+    text = " ".join(piece.text for piece in page.segments.pieces)
     is_bare = len(text.split()) < _FEW_WORDS and len(text) < 5 * _FEW_WORDS  # some scripts have no spaces
     return is_bare and page.reread().document.select_one("script") is not None

@@ -102,6 +102,11 @@ class Sampler:
         self._verdicts = verdicts
         self._pool_again()
 
+    def weight_of(self, url: str) -> float:
+        """Return how many of the known URLs of its shape each one that was taken stands for."""
+        pool = self._pool_of(parse_url(url))
+        return max(1.0, pool.size / max(1, pool.size - len(pool.waiting)))
+
     def take(self, count: int, budget: int, wanted_targets: int) -> list[str]:
         if len(self._known) > 1.5 * self._pooled_at:
             self._pool_again()

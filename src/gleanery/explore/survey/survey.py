@@ -1,8 +1,9 @@
 """The survey: which of a site's pages to sample, when that is enough, and what the sample shows."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
@@ -11,26 +12,32 @@ from gleanery.explore.listings import ItemFinder, further_pages, is_one_of_sever
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.options import CrawlOptions
 from gleanery.explore.pages.main_text import PAGES_OF_A_TEMPLATE, distil_templates
-from gleanery.explore.pages.score import PageScorer
-from gleanery.explore.pages.segments import Segments
+from gleanery.explore.pages.segments import Segments, sketch_of
+from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
 from gleanery.explore.state import PageGroup, SurveyState, text_hash
-from gleanery.explore.survey.groups import Group, Sampled
+from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.hypotheses import Layout
+from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.survey.report import why_no_records
 from gleanery.explore.survey.sampler import Sampler
 from gleanery.explore.survey.verdict import Decision, decide
 from gleanery.explore.urls.classifier import Role, describe_addresses, learn_patterns
 from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.scope import folder_of, is_under
 from gleanery.explore.urls.traps import is_reordered
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.page.urls import host_of, url_key
+from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
+from gleanery.schema.layout import PAGE
 
 _SAMPLE_SIZE = 200
 _SAMPLE_OF_LISTS = 40
 _TRIAL_ITEMS = 6
+_SHELL = 300  # characters
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,8 @@ class Verdict:
     memory: dict[str, Any]
     reason: str = ""
     warnings: tuple[str, ...] = ()
+    recipe: Recipe | None = None
+    """A first one, from a few of the targets. It has the site's shape."""
 
 
 class Survey:
@@ -56,20 +65,22 @@ class Survey:
         model: Path | None = None,
         budget: int = 600,
     ) -> None:
-        self._judge = PageScorer(schema, model)
+        self._reader = SampleReader(schema, model)
         self._steering = steering or CrawlOptions()
         self._start_urls = list(start_urls)
         self._starts = {url_key(url) for url in start_urls}
         self._liked = {url_key(url) for url in self._steering.like}
         self._model, self._budget = model, budget
-        self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._judge.probe.kind_likeness)
+        self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._reader.kind.likeness)
         self._sample: dict[str, Sampled] = {}
-        self._wanted = _SAMPLE_OF_LISTS if self._judge.wants_lists else _SAMPLE_SIZE
+        self._landings: dict[str, str] = {}
+        self._folder = () if self._steering.list_only is False else folder_of(start_urls[0])
+        self._wanted = _SAMPLE_SIZE
         self._shared: dict[Any, Any] = {}
         self._dead = 0
         self._warnings: list[str] = []
         self._decision: Decision | None = None
-        self._decided_at = 0
+        self._decided_at, self._is_final = 0, False
         self._list_only = self._steering.list_only
         if self._list_only is None and not all(map(looks_filtered, start_urls)):
             self._list_only = False
@@ -86,11 +97,7 @@ class Survey:
         if len(self._sample) >= max(self._decided_at + 8, 1.3 * self._decided_at):
             self._decide()
         urls = self._sampler.take(count, self._budget, self._wanted)
-        if (
-            not urls
-            and not self._sampler.is_waiting
-            and (self._decided_at < len(self._sample) or self._list_only is None)
-        ):
+        if not urls and not self._sampler.is_waiting:
             self._decide(finally_=True)
             urls = self._sampler.take(count, self._budget, self._wanted)
         return urls
@@ -99,6 +106,7 @@ class Survey:
         """The outcome of one request. There is no page if it was dead, refused or not HTML."""
         asked, landed = url_key(url), url_key(page.url or url) if page else ""
         depth = self._sampler.done(url, page.url if page else None)
+        self._landings[asked] = landed
         if page is None:
             self._dead += 1
             if asked in self._liked:
@@ -106,17 +114,22 @@ class Survey:
             return
         if landed in self._sample and asked not in self._liked:
             return
-        opinion = self._judge.opinion(page)
-        opinion.sketch.slim(self._shared)
-        content = hash(tuple(piece.text for piece in opinion.sketch.pieces if piece.zone != "chrome"))
+        segments = sketch_of(page)
+        empty = emptiness_of(page, segments)
+        said = [piece.text for piece in segments.pieces if piece.zone != "chrome"]
+        if sum(map(len, said)) < _SHELL and (scripts := page.embedded.json_ld | page.embedded.state):
+            said.append(repr(scripts))  # the record may stand only there
+            empty = None if empty == "blank" else empty
+        segments.slim(self._shared)
         keys = tuple(url_key(link.url) for link in links)
         self._sample[landed] = Sampled(
             page.url or url,
             landed,
             keys,
             skeleton_of(page),
-            opinion,
-            content,
+            segments,
+            empty,
+            hash(tuple(said)),
             zlib.compress(page.body, 1),
             page.content_type,
             asked in self._liked,
@@ -125,12 +138,12 @@ class Survey:
             self._starts.add(landed)
             if self._list_only is None and not is_one_of_several(page, [link.url for link in links]):
                 self._settle_list_only(False)
-        links = self._before_the_end(page.url or url, opinion.sketch, links)
+        links = self._before_the_end(page.url or url, segments, links)
         if self._list_only is not False and asked in self._list_pages:
             urls = [link.url for link in links]
             further = further_pages(page, urls)
             self._list_pages.update(map(url_key, further))
-            items = [] if self._judge.wants_lists else self._items.items_of(page, opinion.sketch, urls)
+            items = [] if self._reader.schema.per_page == "many" else self._items.items_of(page, segments, urls)
             self._discover([Link(url) for url in (*items, *further)], depth + 1, in_list=True)
         self._discover(list(links), depth + 1, in_list=False)
 
@@ -148,9 +161,10 @@ class Survey:
                 for group in decision.groups
             ],
             weights=decision.weights,
-            chrome=sorted(map(text_hash, decision.chrome)),
-            held=decision.best.held.round(2).tolist() if decision.best else [],
-            score=decision.best.score if decision.best else 0.0,
+            chrome=sorted(map(text_hash, _boilerplate(decision))),
+            found={name: round(share, 2) for name, share in decision.best.found.items()} if decision.best else {},
+            scope=self._scope(decision),
+            runner_up=self._summary(decision.runner_up, patterns) if decision.runner_up else None,
             admits_layouts=not self._liked,
             roles=roles,
             learned=patterns,
@@ -160,11 +174,21 @@ class Survey:
         reason = (
             ""
             if targets
-            else why_no_records(host_of(self._start_urls[0]), self._judge.probe.schema, decision.groups, self._dead)
+            else why_no_records(host_of(self._start_urls[0]), self._reader.schema, decision.groups, self._dead)
         )
-        return Verdict(
-            targets, patterns, groups, memory.list_only, memory.model_dump(mode="json"), reason, tuple(self._warnings)
-        )
+        recipe = _first_recipe(decision, patterns)
+        stored, warnings = memory.model_dump(mode="json"), tuple(self._warnings)
+        return Verdict(targets, patterns, groups, memory.list_only, stored, reason, warnings, recipe)
+
+    def _scope(self, decision: Decision) -> tuple[str, ...]:
+        """Return the start URL's folder if all the targets are under it."""
+        pages = [page for group in decision.groups if group.verdict == "target" for page in group.pages]
+        return self._near_folder(decision) if all(is_under(page.url, self._folder) for page in pages) else ()
+
+    def _near_folder(self, decision: Decision) -> tuple[str, ...]:
+        """A start at one record's page asks for more like it, wherever they are."""
+        singles = (group for group in decision.groups if group.verdict == "target" and not group.is_list)
+        return () if any(not self._starts.isdisjoint(group.keys) for group in singles) else self._folder
 
     def _before_the_end(self, url: str, sketch: Segments, links: Sequence[Link]) -> Sequence[Link]:
         """The links, without a list's further pages if this one only repeats the one before."""
@@ -181,20 +205,44 @@ class Survey:
             self._held_back.append((links, depth))
 
     def _decide(self, *, finally_: bool = False) -> Decision:
-        if self._decision is None or self._decided_at < len(self._sample):
-            shapes = {key: self._sampler.shapes.of(parse_url(page.url)) for key, page in self._sample.items()}
-            self._decision = decide(list(self._sample.values()), shapes, self._judge)
-            self._decided_at = len(self._sample)
+        finally_ |= self._list_only is None and len(self._sample) > _TRIAL_ITEMS
+        if self._decision is None or self._decided_at < len(self._sample) or finally_ > self._is_final:
+            self._decision = self._decide_near(self._folder, is_final=finally_)
+            if self._near_folder(self._decision) != self._folder:
+                self._decision = self._decide_near((), is_final=finally_)
+            self._decided_at, self._is_final = len(self._sample), finally_
+            self._wanted = _SAMPLE_OF_LISTS if self._decision.best and self._decision.best.is_list else _SAMPLE_SIZE
             self._sampler.steer({page.key: group.verdict for group in self._decision.groups for page in group.pages})
-        if self._list_only is None and (finally_ or len(self._sample) > _TRIAL_ITEMS):
+        if self._list_only is None and finally_:
             self._settle_list_only(self._starts_list_targets(self._decision))
         return self._decision
+
+    def _decide_near(self, folder: tuple[str, ...], *, is_final: bool) -> Decision:
+        sample = self._sample
+        starts = [sample[key] for key in self._starts if key in sample]
+        listed = {
+            self._landings.get(key := url_key(url), key)
+            for start, page in zip(starts, (start.reread() for start in starts), strict=True)
+            for piece in start.segments.pieces
+            if piece.href and piece.zone != "chrome" and (url := page.link_to(piece.href))
+        }
+        layout = Layout(
+            shapes={key: self._sampler.shapes.of(parse_url(page.url)) for key, page in sample.items()},
+            weights={key: self._sampler.weight_of(page.url) for key, page in sample.items()},
+            landings=self._landings,
+            starts=self._starts,
+            near={key for key, page in sample.items() if folder and is_under(page.url, folder)},
+            listed=listed,
+        )
+        return decide(list(sample.values()), layout, self._reader, is_final=is_final)
 
     def _starts_list_targets(self, decision: Decision) -> bool:
         """So far only the start pages' lists were followed."""
         targets = {page.key for group in decision.groups if group.verdict == "target" for page in group.pages}
         starts_are_targets = not targets.isdisjoint(self._starts)
-        return starts_are_targets if self._judge.wants_lists else bool(targets) and not starts_are_targets
+        return (
+            starts_are_targets if decision.best and decision.best.is_list else bool(targets) and not starts_are_targets
+        )
 
     def _settle_list_only(self, list_only: bool) -> None:
         self._list_only = list_only
@@ -210,19 +258,14 @@ class Survey:
 
     def _summary(self, group: Group, patterns: PagePatterns) -> PageGroup:
         urls = [page.url for page in group.pages]
-        probe = self._judge.probe
         return PageGroup(
             verdict=group.verdict,
             pages=len(urls),
             patterns=tuple(describe_addresses(urls, patterns)),
             examples=tuple(urls[:3]),
-            probability=round(group.probability, 2),
-            fit=round(group.fit, 2),
-            fields=tuple(
-                field.name
-                for field, held in zip(probe.fields, group.held * (probe.weights > 0), strict=True)
-                if held >= 0.4
-            ),
+            fit=round(group.completeness, 2),
+            fields=tuple(name for name, share in group.found.items() if share >= MIN_FOUND),
+            is_list=group.is_list,
             note=group.note,
         )
 
@@ -233,5 +276,25 @@ def _pages_to_learn_from(decision: Decision) -> list[str]:
     pages = sorted(filter(None, chain.from_iterable(zip_longest(*layouts))), key=lambda page: not page.liked)
     distinct: dict[object, str] = {}
     for page in pages:
-        distinct.setdefault(page.content if page.opinion.sketch.lines() else page.key, page.url)
+        distinct.setdefault(page.content if page.segments.lines() else page.key, page.url)
     return list(distinct.values())[:_SAMPLE_SIZE]
+
+
+def _first_recipe(decision: Decision, patterns: PagePatterns) -> Recipe | None:
+    best, own_pages = decision.best, decision.own_pages
+    if not best or not best.trial:
+        return None
+    linked = {PAGE: own_pages.trial.recipe.fields} if own_pages and own_pages.trial else {}
+    return replace(best.trial.recipe, linked=linked, pages=patterns)
+
+
+def _boilerplate(decision: Decision) -> set[str]:
+    """Return the texts that most pages of most groups have in one place, and that no target has elsewhere."""
+    groups = [group.pages[:20] for group in decision.groups if group.verdict != "empty"]
+    spread = Counter[tuple[int, str]]()
+    for pages in groups:
+        counts = Counter(text for page in pages for text in {(p.place, p.text) for p in page.segments.pieces})
+        spread.update(text for text, count in counts.items() if count > len(pages) / 2)
+    common = {text for text, count in spread.items() if count >= max(2, 0.6 * len(groups))}
+    pieces = (piece for page in (decision.best.pages[:20] if decision.best else ()) for piece in page.segments.pieces)
+    return {text for _, text in common} - {piece.text for piece in pieces if (piece.place, piece.text) not in common}

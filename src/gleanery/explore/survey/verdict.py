@@ -1,132 +1,217 @@
-"""Decides, template by template, which of a site's sampled pages are targets and which lead to them."""
+"""Chooses among a survey's hypotheses: which pages are targets, in what shape, and which lead to them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
-
-from gleanery.explore.pages.schema_fit import Vector
-from gleanery.explore.pages.score import MIN_FIT, PageScorer
-from gleanery.explore.pages.segments import HEADINGS
+from gleanery.explore.listings import list_of
 from gleanery.explore.pages.templates import group_by_template, weigh_features
-from gleanery.explore.survey.groups import FEW, MIN_SCORE, Group, Sampled, groups_of, site_chrome
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.hypotheses import Layout, hypotheses, pages_linked, read
+from gleanery.explore.survey.reader import SampleReader
+from gleanery.explore.urls.patterns import parse_url
+from gleanery.learn.trials import completeness, is_prose, share_of, telling_fields
 
-GOOD_FIT = 0.5
+SAME_RECORDS = 0.6
+"""Pages that give this share of what the targets give hold the same kind of record."""
 
+_WELL_FOUND = 0.5
+_FAIR_SHARE = 0.4
 _SURE = 0.75
 _RULED_OUT = 0.02
 _LONG_PAGE = 60  # pieces of text
-_MARGIN = 0.25
 _NOTICE = 200  # characters
+_NEARLY_AS_GOOD = 0.7
+_WORTH_A_JOIN = 1.1
 
 
 @dataclass(frozen=True)
 class Decision:
     groups: list[Group]
     weights: dict[int, float]
-    best: Group | None
-    chrome: set[str]
-    """The texts that are only ever the site's furniture."""
+    best: Group | None = None
+    own_pages: Group | None = None
+    """Where the targets are lists, the pages that complete their records."""
+    runner_up: Group | None = None
+    """The likeliest of the groups that were not taken."""
 
 
-def decide(sample: Sequence[Sampled], shapes: dict[str, str], judge: PageScorer) -> Decision:
-    """`shapes` has the shape of each page's URL."""
+def decide(sample: Sequence[Sampled], layout: Layout, reader: SampleReader, *, is_final: bool) -> Decision:
     empty = _empty_pages(sample)
-    pages = [page for page in sample if page.key not in empty]
-    skeletons, page_shapes = [page.skeleton for page in pages], [shapes[page.key] for page in pages]
-    weights = weigh_features(skeletons, page_shapes)
-    templates = [[pages[at] for at in members] for members in group_by_template(skeletons, page_shapes, weights)]
-    chrome = site_chrome(templates)
-    groups = groups_of(templates, chrome, shapes, judge)
-    best = _choose_targets(groups, shapes, judge)
+    pages = [page for page in sample if page not in empty]
+    skeletons, shapes = [page.skeleton for page in pages], [layout.shapes[page.key] for page in pages]
+    weights = weigh_features(skeletons, shapes)
+    templates = [[pages[at] for at in members] for members in group_by_template(skeletons, shapes, weights)]
+    groups = hypotheses(templates, layout, reader, is_final=is_final)
+    best, own_pages, runner_up = _Choice(groups, layout, reader, len(sample)).make()
     _mark_leads(groups)
+    if best and best.trial:
+        # A record may be called "Sign in".
+        results = {page: reader.result(page, best.trial).found for page in empty}
+        holding = [page for page in empty if share_of(reader.schema, results[page], best.found) >= SAME_RECORDS]
+        best.pages += holding if best.telling_fields else []
     for reason in dict.fromkeys(empty.values()):
-        members = [page for page in sample if empty.get(page.key) == reason]
-        groups.append(
-            Group(members, [judge.merit(page.opinion) for page in members], "empty", reason.replace("_", " "))
-        )
+        members = [page for page in empty if empty[page] == reason and not (best and page in best.pages)]
+        groups += [Group(members, verdict="empty", note=reason.replace("_", " "))] if members else []
     order = ("target", "lead", "other", "empty")
-    groups.sort(key=lambda group: (order.index(group.verdict), -len(group.pages)))
-    pieces = (piece for page in (best.pages[:20] if best else ()) for piece in page.opinion.sketch.pieces)
-    also_content = {piece.text for piece in pieces if (piece.place, piece.text) not in chrome}
-    return Decision(groups, weights, best, {text for _, text in chrome} - also_content)
+    groups.sort(key=lambda group: (order.index(group.verdict), group is not best, -len(group.pages)))
+    return Decision(groups, weights, best, own_pages, runner_up)
 
 
-def is_as_good(held: Vector, score: float, best_held: Vector, best_score: float, judge: PageScorer) -> bool:
-    """Whether pages are another layout of the best group's records: they score nearly as well, on the same fields."""
-    weights = judge.probe.weights
-    wanted = float(best_held @ weights)
-    shared = float(np.minimum(held, best_held) @ weights) / wanted if wanted else 1.0
-    return score >= max(MIN_SCORE, best_score - _MARGIN) and shared >= 0.6
+class _Choice:
+    def __init__(self, groups: list[Group], layout: Layout, reader: SampleReader, sample_size: int) -> None:
+        self._groups = [group for group in groups if group.trial]
+        self._layout, self._reader, self._schema = layout, reader, reader.schema
+        self._series = min(FEW, sample_size / 10)
 
-
-def _empty_pages(sample: Sequence[Sampled]) -> dict[str, str]:
-    """In a language that has no word table, a notice still shows by being the same short text at many addresses."""
-    copies = Counter(page.content for page in sample)
-    empty: dict[str, str] = {}
-    for page in sample:
-        sketch = page.opinion.sketch
-        if page.opinion.empty and not page.liked:
-            empty[page.key] = page.opinion.empty
-        elif copies[page.content] > FEW and not sketch.card_counts and not page.opinion.clues.embedded.own.any():
-            empty |= {page.key: "blank"} if 0 < sum(map(len, sketch.lines())) < _NOTICE else {}
-    return empty
-
-
-def _choose_targets(groups: list[Group], shapes: dict[str, str], judge: PageScorer) -> Group | None:
-    liked = [group for group in groups if any(page.liked for page in group.pages)]
-    for group in liked:
-        group.verdict, group.note = "target", "has a page given with --like"
-    fitting = [group for group in groups if _may_hold_records(group, len(shapes), judge)]
-    if judge.wants_lists:
-        fitting = [group for group in fitting if not _are_items(group, fitting)] or fitting
-    best = max(liked or fitting, key=lambda group: group.standing, default=None)
-    if best is None:
-        return None
-    usual_shapes = {shapes[page.key] for page in best.pages}
-    for group in fitting:
-        is_alike = sum(shapes[page.key] in usual_shapes for page in group.pages) > len(group.pages) / 2
-        is_no_stray = is_alike or (not liked and (len(group.pages) >= FEW or group.fit >= GOOD_FIT))
-        if is_no_stray and is_as_good(group.held, group.score, best.held, best.score, judge):
+    def make(self) -> tuple[Group | None, Group | None, Group | None]:
+        """Mark the targets. Return the best of them, their own pages, and the runner-up."""
+        liked = [group for group in self._groups if any(page.liked for page in group.pages)]
+        likely = self._in_asked_shape(liked)
+        if not (best := self._best_of(liked or likely)):
+            return None, None, None
+        own_pages = None
+        if self._schema.per_page is None:
+            best, own_pages = self._joined(best, likely, may_change=not liked)
+        for group in self._layouts_of(best, likely, is_given=bool(liked)):
             group.verdict = "target"
-    best.verdict = "target"
-    return best
+        for group in liked:
+            if group.is_list == best.is_list:
+                group.verdict, group.note = "target", "has a page given with --like"
+        if own_pages:
+            own_pages.note = "the records' own pages"
+        others = (
+            group
+            for group in likely
+            if group.verdict != "target"
+            and group is not own_pages
+            and not group.is_list
+            and len(group.pages) >= FEW
+            and group.completeness >= _NEARLY_AS_GOOD * best.completeness
+        )
+        return best, own_pages, max(others, key=self._standing, default=None)
 
+    def _in_asked_shape(self, liked: list[Group]) -> list[Group]:
+        """Return the groups that may hold records. Pages that look like the other shape serve if no others do."""
+        if self._schema.per_page is None:
+            return list(filter(self._may_hold_records, self._groups))
+        is_list = self._schema.per_page == "many"
+        natural = [group for group in self._groups if group.is_list == is_list and self._may_hold_records(group)]
+        for group in liked if natural else self._groups:
+            if group.is_list != is_list:
+                read(group, self._reader.trial(group.pages, is_list=is_list), self._layout, self._reader)
+        return natural or list(filter(self._may_hold_records, self._groups))
 
-def _may_hold_records(group: Group, sample_size: int, judge: PageScorer) -> bool:
-    if group.score < MIN_SCORE:
-        return False
-    is_series = len(group.pages) >= min(FEW, sample_size / 10)
-    is_named = fmean(merit.named for merit in group.merits) >= _SURE
-    if not judge.wants_lists:
-        if (judge.knows_kind and group.probability >= _SURE) or (group.named >= _SURE and is_series):
-            return True
-        if not is_series and group.probability < 0.5:  # among many pages, one or two fit by chance
+    def _best_of(self, groups: list[Group]) -> Group | None:
+        """Records under the start URL's path win over others that are not plainly better."""
+        best = max(groups, key=self._standing, default=None)
+        near = max(filter(self._is_near, groups), key=self._standing, default=None)
+        return near if best and near and near.completeness >= _NEARLY_AS_GOOD * best.completeness else best
+
+    def _standing(self, group: Group) -> float:
+        """A wrong kind of page gives some fields too, so to be complete counts for much more than to be many."""
+        signs = self._reader.signs(group.pages)
+        prior = (1 + 0.5 * signs.named) * (1 + 0.3 * (not self._layout.listed.isdisjoint(group.keys)))
+        if not group.is_list:
+            prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
+        return float(prior * group.completeness**3 * group.records**0.3)
+
+    def _may_hold_records(self, group: Group) -> bool:
+        if not group.records or max(group.found.values()) < MIN_FOUND:
             return False
-        # A long page has something like most fields: a shop has an address, and a sum that might be a salary.
-        if fmean(len(page.opinion.sketch.pieces) for page in group.pages) >= _LONG_PAGE:
-            is_plainly_ours = is_named or group.fit >= _SURE
-            is_other = fmean(page.opinion.of_other_kind for page in group.pages) >= 0.5 and not is_plainly_ours
-            if is_other or (judge.knows_kind and group.probability < _RULED_OUT):
+        signs, found = self._reader.signs(group.pages), group.telling_fields
+        if not group.is_list:
+            if (signs.ours or 0) >= _SURE:
+                return True
+            if len(group.pages) < self._series:  # among many pages, one or two fit by chance
+                return found >= FEW
+            # A long page has something like most fields: a shop has an address, and a sum that might be a salary.
+            is_long = fmean(len(page.segments.pieces) for page in group.pages) >= _LONG_PAGE
+            is_other_kind = signs.other >= 0.5 or (signs.ours is not None and signs.ours < _RULED_OUT)
+            if is_long and is_other_kind and signs.named < _SURE and group.completeness < _WELL_FOUND:
                 return False
-    # Of a schema with several telling fields, one alone proves nothing.
-    telling = judge.probe.weights >= 0.35
-    has_several = (group.held[telling] >= 0.5).sum() >= min(2, telling.sum() - 1)
-    return bool(group.fit >= MIN_FIT and (has_several or is_named))
+        sought = len(telling_fields(self._schema))
+        # Of several telling fields one alone proves nothing, unless the user or the site points at these pages.
+        needed = min(sought, 1 if sought <= 2 or self._is_near(group) else 2)
+        return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
+
+    def _is_near(self, group: Group) -> bool:
+        return group.pages[0].key in self._layout.near
+
+    def _layouts_of(self, best: Group, likely: list[Group], *, is_given: bool = False) -> list[Group]:
+        """Return the groups that hold the same records as `best`, in the same shape."""
+        shapes = self._layout.shapes
+        usual = {shapes[page.key] for page in best.pages}
+        sections = {_section(page) for page in best.pages} - {None}
+
+        def is_layout(group: Group) -> bool:
+            is_alike = fmean(shapes[page.key] in usual or _section(page) in sections for page in group.pages) > 0.5
+            share = share_of(self._schema, group.found, best.found)
+            if is_alike and (group in likely or not group.is_list):
+                return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
+            is_series = group.is_list or len(group.pages) >= FEW or group.telling_fields >= 2
+            return not is_given and group in likely and is_series and share >= SAME_RECORDS + 0.15
+
+        rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
+        return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]
+
+    def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group, Group | None]:
+        """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more."""
+        lists = [group for group in self._groups if group.is_list and group.records]
+        singles = [group for group in self._groups if not group.is_list and group.records]
+        pairs = [(best, pages) for pages in singles] if best.is_list else [(cards, best) for cards in lists]
+        if not (pairs := [pair for pair in pairs if self._links_to(*pair)]):
+            return best, None
+        cards, pages = max(pairs, key=lambda pair: self._join_worth(*pair, likely))
+        if self._join_worth(cards, pages, likely) < _WORTH_A_JOIN * pages.completeness:
+            return (pages, None) if may_change or not best.is_list else (best, pages)
+        adds = any(share >= max(MIN_FOUND, 2 * cards.found[name]) for name, share in pages.found.items())
+        texts = (field for field in self._schema.fields.values() if is_prose(field, self._schema))
+        # A card often has only the start of a long text.
+        return cards, pages if adds or any(pages.found[field.name] >= MIN_FOUND for field in texts) else None
+
+    def _links_to(self, cards: Group, pages: Group) -> bool:
+        linked, _ = pages_linked([cards], self._layout, self._reader)
+        sampled = linked.intersection(self._layout.shapes)
+        return len(linked & pages.keys) >= max(min(FEW, len(pages.pages)), len(sampled) / FEW)
+
+    def _join_worth(self, cards: Group, pages: Group, likely: list[Group]) -> float:
+        """Return the expected right values for each of the pages' records, if the cards said which records exist."""
+        lists = self._layouts_of(cards, likely)
+        linked, unlinked = pages_linked(lists, self._layout, self._reader)
+        own = {key for group in self._layouts_of(pages, likely) for key in group.keys}
+        covered = len(own & linked) / len(own)
+        if covered >= MIN_FOUND and self._go_on(lists):
+            covered = 1.0
+        added = {name: share for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name])}
+        both = completeness(self._schema, {**pages.found, **added})
+        return covered * both + min(1.0, unlinked) * cards.completeness * (cards.completeness > _WELL_FOUND * both)
+
+    def _go_on(self, lists: list[Group]) -> bool:
+        """Whether these lists have further pages that the survey has not asked for."""
+        pages = [page for group in lists for page in group.pages]
+        ours = {list_of(parse_url(page.key)) for page in pages}
+        unasked = {link for page in pages for link in page.links if link not in self._layout.landings}
+        return any(list_of(parse_url(link)) in ours for link in unasked)
 
 
-def _are_items(group: Group, lists: list[Group]) -> bool:
-    """Pages whose headings head the cards of other lists are those cards' own pages, whatever they recommend."""
-    pages = (page for other in lists if other is not group for page in other.pages)
-    titles = {
-        p.text
-        for page in pages
-        for p in page.opinion.sketch.pieces
-        if p.zone == "card" and p.href and p.tag in HEADINGS
-    }
-    return fmean(page.opinion.sketch.heading in titles for page in group.pages) > 0.3
+def _section(page: Sampled) -> tuple[str, int] | None:
+    """Return the first folder and the depth of a URL, which a shop's pages share whatever their category."""
+    path = parse_url(page.url).segments
+    return (path[0], len(path)) if len(path) > 2 else None
+
+
+def _empty_pages(sample: Sequence[Sampled]) -> dict[Sampled, str]:
+    """In a language that has no word table, a notice still shows by being the same short text at many URLs."""
+    copies = Counter(page.content for page in sample)
+    empty: dict[Sampled, str] = {}
+    for page in sample:
+        if page.empty and not page.liked:
+            empty[page] = page.empty
+        elif copies[page.content] > FEW and not page.segments.card_counts:
+            empty |= {page: "blank"} if 0 < sum(map(len, page.segments.lines())) < _NOTICE else {}
+    return empty
 
 
 def _mark_leads(groups: list[Group]) -> None:

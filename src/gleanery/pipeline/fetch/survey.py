@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from gleanery.explore import Survey, Verdict
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.page_source import FetchedPage, PageSource
-from gleanery.pipeline.runtime.async_tasks import all_of
+from gleanery.pipeline.runtime.async_tasks import all_of, in_turn
 from gleanery.pipeline.runtime.progress import Progress
+from gleanery.recipe.model import shaped
 from gleanery.schema import Schema
 from gleanery.store import queue
 from gleanery.store.keys import key_of
@@ -33,13 +35,16 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
     asks for the same pages again, and gets them from the store.
     """
     site = source.site
+    recipe = site.recipe if site.memory.surveyed_with and not site.settings.like else None
+    if recipe and recipe.schema.name == schema.name and not recipe.is_list and schema.per_page is None:
+        schema = shaped(schema, is_list=False)  # its rows are known by their pages
     explorer = Survey(schema, site.entry_urls, site.steering, site.settings.model)
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
     ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.steering.like)}
     batch, seen = Batch(source), 0
     report(Progress(site.name, "surveying"))
-    while urls := explorer.next_urls(max(_ROUND, site.settings.concurrency)):
+    while urls := await in_turn(partial(explorer.next_urls, max(_ROUND, site.settings.concurrency))):
         entries = _entries(source, urls, ways, seen)
         allowed = [entry for entry in entries if source.admit(entry)]
         arrivals = await _fetch_round(source, batch, allowed)
@@ -54,8 +59,8 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
         seen += len(allowed)
         report(Progress(site.name, "surveying", seen))
         if len(allowed) < len(entries):
-            return explorer.verdict(), False
-    return explorer.verdict(), True
+            return await in_turn(explorer.verdict), False
+    return await in_turn(explorer.verdict), True
 
 
 def _entries(source: PageSource, urls: list[str], ways: dict[int, _Way], position: int) -> list[Entry]:

@@ -15,9 +15,8 @@ from gleanery.store.pages import save_facts
 
 def guide_for(site: Site) -> Guide:
     recipe = site.recipe if site.schema else None
-    patterns, memory = (recipe.pages, site.memory.guide) if recipe else (None, None)
-    schema = recipe.site_schema if recipe else site.schema
-    return Guide(schema, patterns, site.start_urls, site.steering, memory, site.settings.model)
+    memory = site.memory.guide if recipe else None
+    return Guide(recipe, site.start_urls, site.steering, memory, site.settings.model)
 
 
 def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gleanery.learn import learn_recipe
+from gleanery.learn.own_links import better_than_cards
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, follows_in, write_records
 from gleanery.pipeline.process.inputs import reading_digest, rules_digest
 from gleanery.pipeline.process.learn import SAMPLE_SIZE
@@ -15,6 +16,7 @@ from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
 from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
+from gleanery.schema.layout import PAGE
 from gleanery.store.follows import add_follows, followed_pages, mark_followed
 from gleanery.store.pages import pages_at
 from gleanery.store.records import PageRecords, RecordTables
@@ -33,8 +35,9 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
     previous = Extractor.for_link(recipe, path).recipe
     model, report = site.settings.model, site.add_notice
     learned = learn_recipe(pages, previous.schema, previous=previous, model=model, report=report, is_list=False)
+    rules = better_than_cards(learned.fields, recipe) if path == PAGE else learned.fields
     with site.database.transaction() as connection:
-        site.save_recipe(connection, replace(recipe, linked=recipe.linked | {path: learned.fields}))
+        site.save_recipe(connection, replace(recipe, linked=recipe.linked | {path: rules}))
         assert site.recipe
         state = site.memory.rules_succeeded(reading_digest(recipe), reading_digest(site.recipe))
         site.save_state(connection, state.learned_link(path, inputs))

@@ -9,14 +9,15 @@ from gleanery.schema import Schema, schema_to_data
 from gleanery.store.keys import digest_of
 
 
-def survey_inputs(site: Site, schema: Schema) -> str:
-    """A field more or less doesn't change which pages are targets."""
+def survey_inputs(site: Site, schema: Schema, recipe: Recipe | None) -> str:
+    """A field more or less doesn't change which pages are targets. A shape other than the recipe's does."""
+    shape = schema.per_page or ("found lists" if recipe and recipe.is_list else "one")
     steering = site.steering.model_dump(include={"like", "list_only"})
-    return digest_of(repr((site.url, schema.name, schema.per_page or "one", steering)).encode())
+    return digest_of(repr((site.url, schema.name, shape, steering)).encode())
 
 
 def needs_survey(site: Site, schema: Schema) -> bool:
-    return site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema)
+    return site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema, site.recipe)
 
 
 def _model_digests(model: Path | None) -> list[str]:

@@ -7,6 +7,8 @@ from gleanery.explore import Verdict
 from gleanery.explore.state import read_survey_state
 from gleanery.learn import learn_recipe
 from gleanery.learn.examples.example import Example
+from gleanery.learn.own_links import better_than_cards
+from gleanery.learn.succession import no_worse_than
 from gleanery.page import Page
 from gleanery.pipeline.process.inputs import learning_inputs, patterns_digest, survey_inputs
 from gleanery.pipeline.runtime.heap import free_memory
@@ -16,6 +18,7 @@ from gleanery.project.state import SiteState
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
+from gleanery.schema.layout import PAGE
 from gleanery.store.keys import key_of
 from gleanery.store.pages import facts_at, pages_at, save_facts
 from gleanery.store.queue import page_keys
@@ -24,11 +27,18 @@ SAMPLE_SIZE = 200
 
 
 def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final: bool) -> None:
-    """A survey that was cut short gives a recipe for now, and is taken up again by the next harvest."""
+    """A survey that was cut short is taken up by the next harvest. Until then an earlier, whole one stands."""
+    assert verdict.recipe
+    if not is_final and site.memory.surveyed_with and _previous(site, schema):
+        learn_again(site, schema)
+        return
     sample = [key_of(url) for url in verdict.targets]
-    patterns = _with_edits(verdict.patterns, site)
-    recipe = replace(_learned(site, schema, sample), pages=patterns)
-    state = site.memory.surveyed(survey_inputs(site, schema) if is_final else None, sample, verdict.memory)
+    recipe = _learned(site, schema, sample, is_list=verdict.recipe.is_list)
+    linked = {path: rules for path, rules in recipe.linked.items() if path != PAGE}
+    if PAGE in recipe.fields and PAGE in verdict.recipe.linked:
+        linked[PAGE] = recipe.linked.get(PAGE) or better_than_cards(verdict.recipe.linked[PAGE], recipe)
+    recipe = replace(recipe, pages=_with_edits(verdict.patterns, site), linked=linked)
+    state = site.memory.surveyed(survey_inputs(site, schema, recipe) if is_final else None, sample, verdict.memory)
     # After a first survey the crawl judges each page as it comes. After a later one, there are old judgements to undo.
     _save(site, recipe, state if site.memory.sample else state.classified(patterns_digest(recipe)), new_targets=sample)
 
@@ -43,19 +53,18 @@ def learn_again(site: Site, schema: Schema) -> None:
     _save(site, _learned(site, schema, sample or site.memory.sample), site.memory, new_targets=[])
 
 
-def _learned(site: Site, schema: Schema, sample: list[int]) -> Recipe:
+def _previous(site: Site, schema: Schema) -> Recipe | None:
+    return site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
+
+
+def _learned(site: Site, schema: Schema, sample: list[int], *, is_list: bool | None = None) -> Recipe:
     pages, examples = with_examples(site, sample)
-    previous = site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
-    model = site.settings.model
+    previous, model, report = _previous(site, schema), site.settings.model, site.add_notice
     recipe = learn_recipe(
-        pages,
-        schema,
-        examples=examples,
-        previous=previous,
-        model=model,
-        report=site.add_notice,
-        is_list=False if previous is None else None,
+        pages, schema, examples=examples, previous=previous, model=model, report=report, is_list=is_list
     )
+    if previous:
+        recipe = no_worse_than(previous, recipe, pages, examples)
     del pages
     free_memory()
     return recipe

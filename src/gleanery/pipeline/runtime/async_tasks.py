@@ -1,13 +1,16 @@
 """Running things at the same time."""
 
 import asyncio
-from collections.abc import Collection, Coroutine, Iterable
+from collections.abc import Callable, Collection, Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from gleanery.crawl import run
 
 T = TypeVar("T")
+
+# Off the event loop, so that other sites' answers don't time out meanwhile; one thread, so one sample in memory.
+_LEARNER = ThreadPoolExecutor(1, "learning")
 
 
 def run_to_end(work: Coroutine[Any, Any, T]) -> T:
@@ -89,3 +92,12 @@ async def stop(tasks: Collection[asyncio.Task[T]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def in_turn(learn: Callable[[], T]) -> T:
+    turn = _LEARNER.submit(learn)
+    try:
+        return await asyncio.wrap_future(turn)
+    finally:
+        if not turn.cancel():
+            turn.exception()  # it writes to the project, so even on Ctrl-C it must end before the lock is given up

@@ -46,6 +46,9 @@ class Writer:
 
     def write(self, pages: Sequence[PageRecords]) -> list[MissingKey]:
         latest = {(page.path, address_key(page.url)): page for page in pages}
+        # A page that is a target itself no longer completes a listed record.
+        singles = [page for page in pages if not page.path and not page.is_list and page.records]
+        latest = {(PAGE, address_key(p.url)): replace(p, records=[], path=PAGE) for p in singles} | latest
         if unknown := {path for path, _ in latest if path} - {PAGE, *self._followed}:
             raise GleaneryError(f'"{min(unknown)}" is not a followed field of the schema "{self._schema.name}".')
         known_sources = self._last_source

@@ -1,0 +1,40 @@
+"""How plainly a page names a schema's kind of record."""
+
+from gleanery.explore.pages.segments import Segments
+from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.words import kinds_named, word_table
+from gleanery.learn.vocabulary import Vocabulary, words_of
+from gleanery.page import Page
+from gleanery.schema import Field
+
+
+class KindName:
+    """A schema's name, with the other words for that kind of record."""
+
+    def __init__(self, name: str) -> None:
+        others = tuple(word for kind in kinds_named(name) for word in word_table("records")[kind])
+        self._vocabulary = Vocabulary([Field(name=name, labels=others)])
+
+    def likeness(self, text: str) -> float:
+        """Return how far a short text names the kind."""
+        return float(self._vocabulary.of_label(text)[0, 0])
+
+    def named_by(self, page: Page, segments: Segments) -> dict[str, float]:
+        """Return how far the page's `url`, `type`, `markup` and `title` name the kind."""
+        path = parse_url(page.url).segments if page.url else ()
+        own_names = {names for names, start, _ in segments.names if segments.pieces[start].zone == "own"}
+        texts = {
+            "url": [*path[:-1], *(part for part in path[-1:] if len(words_of(part)) <= 3)],
+            "type": declared_types(page),
+            "markup": [name for names in own_names for name in names.split()],
+            "title": [page.title[:100]],
+        }
+        return {source: max(map(self.likeness, found), default=0.0) for source, found in texts.items()}
+
+
+def declared_types(page: Page) -> list[str]:
+    """Return what the page says that it is. A type that it declares many times is that of its list's items."""
+    marked = [(node.attr("itemtype") or "").rpartition("/")[2] for node in page.document.select("[itemtype]")[:200]]
+    types = [type for type, items in page.embedded.json_ld.items() if len(items) < 3]
+    types += [type for type in dict.fromkeys(marked) if marked.count(type) < 3]
+    return types + [f"og {node.attr('content')}" for node in page.document.select('meta[property="og:type"]')[:1]]

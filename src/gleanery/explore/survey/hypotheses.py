@@ -1,0 +1,147 @@
+"""Turns a sample into hypotheses: groups of pages, each with the learner's best reading of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import log2
+from statistics import fmean
+
+from gleanery.explore.survey.groups import FEW, Group, Sampled
+from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
+from gleanery.learn.trials import Found, Trial, share_of, telling
+
+MIN_SHARE = 0.3
+"""A page that gives less of what its group usually gives may hold no record."""
+
+_WELL_READ = 0.6
+_MAX_TRIED = 8
+_MAX_TRIED_EARLY = 4
+_MANY_LACKING = 0.2
+_OTHER_KIND = 0.5
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the sample lies on its site. Each mapping is by a page's key."""
+
+    shapes: Mapping[str, str]
+    """The shape of its URL."""
+    weights: Mapping[str, float]
+    """How many of the site's known URLs it stands for."""
+    landings: Mapping[str, str]
+    """For a URL that was asked for, the page that it gave."""
+    starts: set[str]
+    near: set[str]
+    """The pages under the start URL's path."""
+    listed: set[str]
+    """Those that a start page links to, outside its boilerplate."""
+
+
+def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleReader, *, is_final: bool) -> list[Group]:
+    """Return a group for each template, or several where one serves several kinds of page.
+
+    Only the likeliest get a trial. Until the sample is final, one that may yet grow to a few pages waits.
+    """
+    waiting = [
+        Group(part)
+        for pages in templates
+        for is_near in (True, False)
+        if (part := [page for page in pages if (page.key in layout.near) == is_near])
+    ]
+    done: list[Group] = []
+    while waiting:
+        waiting.sort(key=lambda group: _promise(group, layout, reader))
+        group = waiting.pop()
+        is_given = any(page.liked or (is_final and page.key in layout.starts) for page in group.pages)
+        tried = sum(other.trial is not None for other in done)
+        has_turn = tried < _MAX_TRIED if is_final else tried < _MAX_TRIED_EARLY and len(group.pages) >= FEW
+        is_due = (is_given or has_turn) and _may_add(group, done, layout, reader)
+        if is_due or reader.has_tried(group.pages):
+            read(group, reader.best_trial(group.pages), layout, reader)
+            waiting += _split_off(group, layout, reader)
+        done.append(group)
+    return done
+
+
+def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> None:
+    """Give the group this reading, measured on its first pages."""
+    pages = group.pages[:PAGES_COMPARED]
+    results = [reader.result(page, trial) for page in pages]
+    counted = [result for result in results if result.records] if trial.recipe.is_list else results
+    group.trial = trial
+    group.found = {name: fmean([r.found[name] for r in counted] or [0]) * trial.trust(name) for name in trial.found}
+    distinct = len({record for result in results for record in result.records})
+    group.records = distinct / len(pages) * sum(layout.weights[page.key] for page in group.pages)
+
+
+def _may_add(group: Group, done: list[Group], layout: Layout, reader: SampleReader) -> bool:
+    """Once some pages are read well, only those need a trial that may hold the same records, or more of them."""
+    good = (other for other in done if other.completeness >= _WELL_READ or other.telling_fields >= FEW)
+    best = max((other for other in good if other.records >= FEW), key=lambda other: other.completeness, default=None)
+    if best is None or any(page.liked for page in group.pages):
+        return True
+    named, usual = (max(len(reader.labels_on(page)) for page in each.pages[:FEW]) for each in (group, best))
+    shapes = {layout.shapes[page.key] for page in best.pages}
+    if named >= max(1, usual / 2) or any(layout.shapes[page.key] in shapes for page in group.pages):
+        return True
+    if best.is_list:
+        return group.pages[0].repeated_share > 0 or not pages_linked([best], layout, reader)[0].isdisjoint(group.keys)
+    lists_them = any(len(best.keys.intersection(page.links)) >= FEW for page in group.pages[:PAGES_COMPARED])
+    return lists_them and group.pages[0].repeated_share > 0
+
+
+def _promise(group: Group, layout: Layout, reader: SampleReader) -> float:
+    """Say which groups to try first. It decides nothing else."""
+    pages = group.pages[:FEW]
+    repeated = max(sum(piece.repeated and piece.zone != "chrome" for piece in page.segments.pieces) for page in pages)
+    return (
+        log2(sum(layout.weights[page.key] for page in group.pages))
+        + 0.5 * log2(1 + repeated)
+        + max(len(reader.labels_on(page)) for page in pages)
+        + 4 * (group.pages[0].key in layout.near)
+        + 2 * (not layout.listed.isdisjoint(group.keys))
+    )
+
+
+def _split_off(group: Group, layout: Layout, reader: SampleReader) -> Iterator[Group]:
+    """Take out the pages from which the group's reading gives too little, if they are a kind of their own."""
+    trial = group.trial
+    if trial is None or len(group.pages) < 2:
+        return
+    shares = {page: _share(page, trial, group.found, reader) for page in group.pages[:PAGES_COMPARED]}
+    is_even = min(shares.values()) >= _OTHER_KIND and len({layout.shapes[page.key] for page in group.pages}) == 1
+    if not is_even or trial.recipe.is_list:
+        shares = {page: _share(page, trial, group.found, reader) for page in group.pages}
+    by_shape = defaultdict(list)
+    for page, share in shares.items():
+        by_shape[layout.shapes[page.key]].append(share)
+    lacking = {page for page, share in shares.items() if share < MIN_SHARE}
+    kinds = Counter(layout.shapes[page.key] for page in lacking)
+    if not trial.recipe.is_list and len(lacking) < _MANY_LACKING * len(shares) and _is_sparse(trial, group.found):
+        # Among many records, a few have little to say.
+        lacking = {page for page in lacking if 2 * kinds[shape := layout.shapes[page.key]] > len(by_shape[shape])}
+    poor_shapes = {shape for shape, of_shape in by_shape.items() if fmean(of_shape) < _OTHER_KIND}
+    lacking |= {page for page in shares if layout.shapes[page.key] in poor_shapes}
+    lacking = {page for page in lacking if not page.liked}
+    if lacking and len(lacking) < len(group.pages):
+        yield Group([page for page in group.pages if page in lacking])
+        group.pages = [page for page in group.pages if page not in lacking]
+        read(group, trial, layout, reader)
+
+
+def _share(page: Sampled, trial: Trial, usual: Found, reader: SampleReader) -> float:
+    return share_of(trial.recipe.schema, reader.result(page, trial).found, usual)
+
+
+def _is_sparse(trial: Trial, found: Found) -> bool:
+    """Whether records have so few telling fields that one may well lack them all."""
+    schema = trial.recipe.schema
+    return sum(telling(field, schema) > 0.5 and found[name] > 0.5 for name, field in schema.fields.items()) < FEW
+
+
+def pages_linked(groups: Sequence[Group], layout: Layout, reader: SampleReader) -> tuple[set[str], float]:
+    """Return the keys of the pages that these lists' records link to, and the share of records with no link."""
+    results = [reader.result(page, group.trial) for group in groups if group.trial for page in group.pages]
+    links = {link for result in results for link in result.links}
+    records = {record for result in results for record in result.records}
+    return {layout.landings.get(link, link) for link in links}, max(0.0, 1 - len(links) / max(1, len(records)))

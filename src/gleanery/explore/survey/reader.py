@@ -1,0 +1,126 @@
+"""Asks the learner what it can read from a group of pages. Each answer is kept, since the survey asks again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from statistics import fmean
+
+from gleanery.explore.pages.classifier import model_for
+from gleanery.explore.pages.features import portrait_of
+from gleanery.explore.pages.naming import KindName
+from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.survey.groups import FEW, Sampled
+from gleanery.explore.words import kinds_named
+from gleanery.learn import learn_recipe
+from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
+from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page.urls import url_key
+from gleanery.recipe.extractor import Extractor
+from gleanery.schema import Schema
+from gleanery.schema.layout import PAGE
+
+PAGES_COMPARED = 12
+
+_LIST_PAGES = 2
+_MOSTLY = 0.4
+_FAIRLY_COMPLETE = 0.4
+_MAX_PIECES = 2500  # of text in one trial, since its cost grows with them
+_LONGEST_LABEL = 40
+_MIN_NAMED = 0.6
+
+
+@dataclass(frozen=True)
+class PageResult:
+    """What a trial's recipe gives on one page."""
+
+    found: Found
+    records: tuple[int, ...]
+    """A hash of each record, the same wherever it is listed."""
+    links: tuple[str, ...]
+    """The key of each listed record's own page, for those that have one."""
+
+
+@dataclass(frozen=True)
+class KindSigns:
+    """What pages say of their kind, whatever their fields. Each is from 0 to 1."""
+
+    named: float
+    """Their URLs or declared types name the schema's kind."""
+    ours: float | None
+    """The cross-site classifier's probability of that kind, if it knows it."""
+    other: float
+    """Its probability of a kind that the schema's name rules out."""
+
+
+class SampleReader:
+    def __init__(self, schema: Schema, model: Path | None) -> None:
+        self.schema, self._model = schema, model
+        self.kind = KindName(schema.name)
+        self._classifier = model_for(schema.name, model)
+        self._vocabulary = Vocabulary(list(schema.fields.values()), schema.name)
+        self._trial, self._better, self.result = cache(self._learn), cache(better_shape), cache(self._extract)
+        self._choices: dict[tuple[Sampled, ...], None] = {}
+        self._signs, self.labels_on = cache(self._signs_of), cache(self._labels_on)
+
+    def trial(self, pages: Sequence[Sampled], *, is_list: bool) -> Trial:
+        chosen = self._chosen(pages)
+        self._choices[chosen] = None
+        sizes = accumulate(len(page.segments.pieces) for page in chosen[: _LIST_PAGES if is_list else FEW])
+        return self._trial(chosen[: max(1, sum(size <= _MAX_PIECES for size in sizes))], is_list)
+
+    def has_tried(self, pages: Sequence[Sampled]) -> bool:
+        return self._chosen(pages) in self._choices
+
+    def best_trial(self, pages: Sequence[Sampled]) -> Trial:
+        """Read the pages as one record each and as lists, and return the better reading."""
+        single = self.trial(pages, is_list=False)
+        repeated = max(page.repeated_share for page in self._chosen(pages))
+        if not repeated or (repeated < _MOSTLY and single.completeness >= _FAIRLY_COMPLETE):
+            return single
+        return self._better(single, self.trial(pages, is_list=True))
+
+    def signs(self, pages: Sequence[Sampled]) -> KindSigns:
+        each = [self._signs(page) for page in pages[:FEW]]
+        ours = [signs.ours for signs in each if signs.ours is not None]
+        return KindSigns(fmean(s.named for s in each), fmean(ours) if ours else None, fmean(s.other for s in each))
+
+    def _chosen(self, pages: Sequence[Sampled]) -> tuple[Sampled, ...]:
+        """Choose the pages that name most fields. An earlier choice stands while it is as good, to spare a trial."""
+        best = sorted(pages[:PAGES_COMPARED], key=lambda page: -len(self.labels_on(page)))
+        liked = [page for page in pages if page.liked][:FEW]
+        chosen = tuple(dict.fromkeys([*liked, *best]))[: FEW if len(pages) >= FEW else max(1, len(liked))]
+        members, named = set(pages), len(self.labels_on(chosen[0]))
+        for earlier in self._choices:
+            is_as_good = len(earlier) >= len(chosen) and len(self.labels_on(earlier[0])) >= named - 1
+            if is_as_good and members.issuperset(earlier) and set(liked) <= set(earlier):
+                return earlier
+        return chosen
+
+    def _labels_on(self, page: Sampled) -> set[int]:
+        """Return the places in the schema of the fields that some short text on the page names."""
+        pieces = (piece for piece in page.segments.pieces if piece.zone == "own")
+        labels = {piece.text.replace("：", ":").partition(":")[0] for piece in pieces}
+        likenesses = (self._vocabulary.of_label(label)[0] for label in labels if len(label) <= _LONGEST_LABEL)
+        return {int(likeness.argmax()) for likeness in likenesses if likeness.max() >= _MIN_NAMED}
+
+    def _learn(self, sample: tuple[Sampled, ...], is_list: bool) -> Trial:
+        pages = [page.reread() for page in sample]
+        is_asked_for = self.schema.per_page == ("many" if is_list else "one")
+        schema = self.schema if is_asked_for else self.schema.model_copy(update={"per_page": None})
+        return run_trial(learn_recipe(pages, schema, model=self._model, is_list=is_list), pages)
+
+    def _extract(self, page: Sampled, trial: Trial) -> PageResult:
+        records = Extractor(trial.recipe).records(page.reread())
+        links = [url_key(link) for record in records if (link := record.data.get(PAGE))]
+        hashes = (hash(record.data.get(PAGE) or repr(record.data)) for record in records)
+        return PageResult(found_in(trial.recipe, records, len(records)), tuple(hashes), tuple(links))
+
+    def _signs_of(self, sampled: Sampled) -> KindSigns:
+        page, name = sampled.reread(), self.schema.name
+        segments = sketch_of(page)
+        named, kinds = self.kind.named_by(page, segments), self._classifier.kinds_of(portrait_of(page, segments))
+        ours = kinds_named(name)
+        other = sum(share for kind, share in kinds.items() if ours and kinds_named(kind) and kind not in ours)
+        return KindSigns(max(named["url"], named["type"]), kinds.get(name), other)
