@@ -16,8 +16,6 @@ from gleanery.page.content import main_content
 from gleanery.page.paging import next_page
 from gleanery.schema import Schema
 
-_SURE = 0.9
-
 
 @dataclass(frozen=True)
 class Inspection:
@@ -60,7 +58,7 @@ class Inspector:
             return Inspection(*facts, empty)
         probability = self._probability(page, segments, self._probe)
         # A record may be called "Sign in", or stand only in the page's scripts.
-        if empty and probability < (0.5 if empty == "blank" else _SURE):
+        if empty and probability < 0.5:
             return Inspection(*facts, empty, False, 0.0)
         return Inspection(*facts, None, probability >= 0.5, round(probability, 3))
 

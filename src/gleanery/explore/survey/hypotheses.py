@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import log2
 from statistics import fmean
 
+from gleanery.explore.pages.segments import HEADINGS
 from gleanery.explore.survey.groups import FEW, Group, Sampled
 from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
 from gleanery.learn.trials import Found, Trial, share_of, telling
@@ -48,6 +49,8 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
         for is_near in (True, False)
         if (part := [page for page in pages if (page.key in layout.near) == is_near])
     ]
+    pieces = (piece for pages in templates for page in pages for piece in page.segments.pieces)
+    card_titles = {piece.text for piece in pieces if piece.zone == "card" and piece.href and piece.tag in HEADINGS}
     done: list[Group] = []
     while waiting:
         waiting.sort(key=lambda group: _promise(group, layout, reader))
@@ -57,7 +60,7 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
         has_turn = tried < _MAX_TRIED if is_final else tried < _MAX_TRIED_EARLY and len(group.pages) >= FEW
         is_due = (is_given or has_turn) and _may_add(group, done, layout, reader)
         if is_due or reader.has_tried(group.pages):
-            read(group, reader.best_trial(group.pages), layout, reader)
+            read(group, reader.best_trial(group.pages, card_titles), layout, reader)
             waiting += _split_off(group, layout, reader)
         done.append(group)
     return done

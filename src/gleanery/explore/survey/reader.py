@@ -1,9 +1,9 @@
 """Asks the learner what it can read from a group of pages. Each answer is kept, since the survey asks again."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from statistics import fmean
 
@@ -20,15 +20,18 @@ from gleanery.page.urls import url_key
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
 from gleanery.schema.layout import PAGE
+from gleanery.values import Format, find
 
 PAGES_COMPARED = 12
 
 _LIST_PAGES = 2
-_MOSTLY = 0.4
+_MOSTLY, _NEARLY_ALL = 0.4, 0.75
 _FAIRLY_COMPLETE = 0.4
 _MAX_PIECES = 2500  # of text in one trial, since its cost grows with them
 _LONGEST_LABEL = 40
 _MIN_NAMED = 0.6
+_MAX_VALUES = 40
+_PLAIN_TYPES = ("money", "area", "date", "duration", "phone")
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class SampleReader:
         self._classifier = model_for(schema.name, model)
         self._vocabulary = Vocabulary(list(schema.fields.values()), schema.name)
         self._trial, self._better, self.result = cache(self._learn), cache(better_shape), cache(self._extract)
+        types = [field.type for field in schema.fields.values()]
+        self._first_of_type = {type: types.index(type) for type in types if type in _PLAIN_TYPES}
         self._choices: dict[tuple[Sampled, ...], None] = {}
         self._signs, self.labels_on = cache(self._signs_of), cache(self._labels_on)
 
@@ -73,11 +78,15 @@ class SampleReader:
     def has_tried(self, pages: Sequence[Sampled]) -> bool:
         return self._chosen(pages) in self._choices
 
-    def best_trial(self, pages: Sequence[Sampled]) -> Trial:
-        """Read the pages as one record each and as lists, and return the better reading."""
+    def best_trial(self, pages: Sequence[Sampled], card_titles: Set[str]) -> Trial:
+        """Read the pages as one record each and as lists, and return the better reading.
+
+        A page whose heading is among the site's `card_titles` is that card's own, whatever else it recommends.
+        """
         single = self.trial(pages, is_list=False)
         repeated = max(page.repeated_share for page in self._chosen(pages))
-        if not repeated or (repeated < _MOSTLY and single.completeness >= _FAIRLY_COMPLETE):
+        are_items = repeated < _NEARLY_ALL and fmean(page.segments.heading in card_titles for page in pages) > 0.3
+        if not repeated or are_items or (repeated < _MOSTLY and single.completeness >= _FAIRLY_COMPLETE):
             return single
         return self._better(single, self.trial(pages, is_list=True))
 
@@ -99,11 +108,17 @@ class SampleReader:
         return chosen
 
     def _labels_on(self, page: Sampled) -> set[int]:
-        """Return the places in the schema of the fields that some short text on the page names."""
-        pieces = (piece for piece in page.segments.pieces if piece.zone == "own")
-        labels = {piece.text.replace("：", ":").partition(":")[0] for piece in pieces}
+        """Return the places in the schema of the fields that a short text on the page names, or has the type of."""
+        pieces = [piece for piece in page.segments.pieces if piece.zone != "chrome"]
+        labels = {p.text.replace("：", ":").partition(":")[0] for p in pieces if p.zone == "own" or not p.href}
+        short = {p.text: None for p in pieces if len(p.text) <= _LONGEST_LABEL and any(map(str.isdigit, p.text))}
+        typed = {
+            at
+            for type, at in self._first_of_type.items()
+            if any((value := find(type, text, Format())) and value.marked for text in islice(short, _MAX_VALUES))
+        }
         likenesses = (self._vocabulary.of_label(label)[0] for label in labels if len(label) <= _LONGEST_LABEL)
-        return {int(likeness.argmax()) for likeness in likenesses if likeness.max() >= _MIN_NAMED}
+        return typed | {int(likeness.argmax()) for likeness in likenesses if likeness.max() >= _MIN_NAMED}
 
     def _learn(self, sample: tuple[Sampled, ...], is_list: bool) -> Trial:
         pages = [page.reread() for page in sample]

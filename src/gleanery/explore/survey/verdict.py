@@ -23,7 +23,7 @@ _RULED_OUT = 0.02
 _LONG_PAGE = 60  # pieces of text
 _NOTICE = 200  # characters
 _NEARLY_AS_GOOD = 0.7
-_WORTH_A_JOIN = 1.1
+_WORTH_A_JOIN = 0.07
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ class _Choice:
         if not (pairs := [pair for pair in pairs if self._links_to(*pair)]):
             return best, None
         cards, pages = max(pairs, key=lambda pair: self._join_worth(*pair, likely))
-        if self._join_worth(cards, pages, likely) < _WORTH_A_JOIN * pages.completeness:
+        if self._join_worth(cards, pages, likely) < pages.completeness + _WORTH_A_JOIN:
             return (pages, None) if may_change or not best.is_list else (best, pages)
         adds = any(share >= max(MIN_FOUND, 2 * cards.found[name]) for name, share in pages.found.items())
         texts = (field for field in self._schema.fields.values() if is_prose(field, self._schema))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gleanery.explore import Survey, Verdict
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.page_source import FetchedPage, PageSource
+from gleanery.pipeline.process.precedents import taught_schema
 from gleanery.pipeline.runtime.async_tasks import all_of, in_turn
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.recipe.model import shaped
@@ -38,7 +39,7 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
     recipe = site.recipe if site.memory.surveyed_with and not site.settings.like else None
     if recipe and recipe.schema.name == schema.name and not recipe.is_list and schema.per_page is None:
         schema = shaped(schema, is_list=False)  # its rows are known by their pages
-    explorer = Survey(schema, site.entry_urls, site.steering, site.settings.model)
+    explorer = Survey(taught_schema(site, schema), site.entry_urls, site.steering, site.settings.model)
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
     ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.steering.like)}

@@ -11,6 +11,7 @@ from gleanery.learn.own_links import better_than_cards
 from gleanery.learn.succession import no_worse_than
 from gleanery.page import Page
 from gleanery.pipeline.process.inputs import learning_inputs, patterns_digest, survey_inputs
+from gleanery.pipeline.process.precedents import taught_schema
 from gleanery.pipeline.runtime.heap import free_memory
 from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
@@ -60,9 +61,11 @@ def _previous(site: Site, schema: Schema) -> Recipe | None:
 def _learned(site: Site, schema: Schema, sample: list[int], *, is_list: bool | None = None) -> Recipe:
     pages, examples = with_examples(site, sample)
     previous, model, report = _previous(site, schema), site.settings.model, site.add_notice
+    taught = taught_schema(site, schema)
     recipe = learn_recipe(
-        pages, schema, examples=examples, previous=previous, model=model, report=report, is_list=is_list
+        pages, taught, examples=examples, previous=previous, model=model, report=report, is_list=is_list
     )
+    recipe = replace(recipe, schema=schema)
     if previous:
         recipe = no_worse_than(previous, recipe, pages, examples)
     del pages
