@@ -6,11 +6,13 @@ from pathlib import Path
 
 from gleanery.explore import describe_site
 from gleanery.explore.state import read_survey_state
+from gleanery.explore.survey.report import describe_sources
 from gleanery.project.site import Site
 from gleanery.project.status import SiteStatus, status_of, tables_of
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.record import Record
 from gleanery.schema import Field
+from gleanery.schema.layout import PAGE
 from gleanery.store.history import count_changes
 from gleanery.store.runs import last_run
 
@@ -35,6 +37,8 @@ class SiteSummary(SiteStatus):
     list_only: bool
     page_groups: list[str]
     """With `learn_only`: what the survey made of the site's pages, as lines of text."""
+    sources: list[str]
+    """Which pages the records come from, and which other pages were likely, as lines of text."""
     notices: list[str]
     changes: dict[str, int]
     """How many records the latest run found `new`, `changed`, `moved` and `gone`."""
@@ -86,6 +90,7 @@ def summary_of(site: Site, *, learn_only: bool = False) -> SiteSummary:
         recipe=site.project.recipe_path(site.name) if recipe else None,
         list_only=read_survey_state(site.memory.guide).list_only or bool(site.settings.list_only),
         page_groups=list(describe_site(site.memory.guide, recipe.pages).lines()) if recipe and learn_only else [],
+        sources=describe_sources(site.memory.guide, recipe) if recipe else [],
         notices=site.notices,
         changes=changes,
     )
@@ -96,7 +101,7 @@ def _rules(
 ) -> Iterator[tuple[str, Rule]]:
     """Each plain field with its rule: that on its own page, or else that on a followed one."""
     rules = dict(rules)
-    for link in fields:
+    for link in fields if within else (*fields, PAGE):
         for name, rule in recipe.linked.get(within + link, {}).items():
             if rules.get(name, Rule()).is_blank:
                 rules[name] = rule

@@ -101,6 +101,8 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
             yield f"  Mend the rule in {site.recipe}, or take the pages as they are: gleanery accept{option}"
         if site.failed:
             yield f"  To list the failed URLs: gleanery status{option} --failed"
+        if site.run == 1 and in_full:
+            yield from (f"  {printable(line)}" for line in site.sources)
         if site.list_only:
             yield "  Only the start page's list was harvested. For the whole site, add --whole-site."
         if site.page_groups:

@@ -16,6 +16,8 @@ from gleanery.page.content import main_content
 from gleanery.page.paging import next_page
 from gleanery.schema import Schema
 
+_SOME_FIELDS, _MOST_FIELDS = 0.25, 0.6
+
 
 @dataclass(frozen=True)
 class Inspection:
@@ -56,17 +58,17 @@ class Inspector:
         empty = emptiness_of(page, segments)
         if not self._probe:
             return Inspection(*facts, empty)
-        probability = self._probability(page, segments, self._probe)
+        signs = self._probe.signs(self._probe.clues(page, segments), segments)
         # A record may be called "Sign in", or stand only in the page's scripts.
-        if empty and probability < 0.5:
+        if empty and signs[0] < (_SOME_FIELDS if empty == "blank" else _MOST_FIELDS):
             return Inspection(*facts, empty, False, 0.0)
+        probability = self._probability(page, segments, self._probe.schema, signs)
         return Inspection(*facts, None, probability >= 0.5, round(probability, 3))
 
-    def _probability(self, page: Page, segments: Segments, probe: SchemaProbe) -> float:
-        schema = probe.schema
+    def _probability(self, page: Page, segments: Segments, schema: Schema, signs: list[float]) -> float:
         if schema.per_page == "many":
             trial = run_trial(learn_recipe([page], schema, model=self._model), [page])
             return float(trial.listing * trial.completeness) ** 0.5
         classifier = model_for(schema.name, self._model)
         kinds = classifier.kinds_of(portrait_of(page, segments))
-        return classifier.probability(schema.name, kinds, probe.signs(probe.clues(page, segments), segments))
+        return classifier.probability(schema.name, kinds, signs)

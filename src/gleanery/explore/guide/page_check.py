@@ -10,7 +10,6 @@ from gleanery.explore.pages.templates import SAME_TEMPLATE, Skeleton, Template, 
 from gleanery.explore.state import SurveyState, text_hash
 from gleanery.explore.survey.hypotheses import MIN_SHARE
 from gleanery.explore.survey.verdict import SAME_RECORDS
-from gleanery.explore.urls.scope import is_under
 from gleanery.learn import learn_recipe
 from gleanery.learn.trials import found_in, run_trial, share_of
 from gleanery.page import Page
@@ -65,10 +64,6 @@ class PageCheck:
 
     def check(self, page: Page, expectation: Expectation) -> tuple[bool, SoftError | None]:
         """Return whether it is a target, and why it is empty."""
-        is_target, empty = self._by_template(page, expectation)
-        return is_target and is_under(page.url or "", self._memory.scope), empty
-
-    def _by_template(self, page: Page, expectation: Expectation) -> tuple[bool, SoftError | None]:
         skeleton = skeleton_of(page)
         # After a redesign little is left of the known features, and what is left may resemble anything.
         known = [feature in self._memory.weights for feature in skeleton if feature >= 0]
@@ -108,7 +103,7 @@ class PageCheck:
             return not is_familiar or is_like_ours or self._share(page) >= MIN_SHARE, None
         if expectation is not Expectation.NOTHING and not is_familiar:
             return expectation is Expectation.PERHAPS, None
-        if not self._memory.admits_layouts or not is_under(page.url or "", self._memory.scope):
+        if not self._memory.admits_layouts:
             return False, None
         if not self._recipe.is_list and self._listing_share(segments) > _PLAINLY_A_LIST:
             return False, None

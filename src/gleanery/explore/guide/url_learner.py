@@ -6,6 +6,7 @@ from gleanery.explore.guide.page_check import Expectation
 from gleanery.explore.state import SurveyState
 from gleanery.explore.urls.classifier import Role, UrlClassifier, learn_patterns, roles_in, with_roles
 from gleanery.explore.urls.patterns import ParsedUrl, PatternSet, parse_url
+from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.shapes import form_of
 from gleanery.explore.urls.traps import is_variant
 from gleanery.recipe.pages import PagePatterns
@@ -30,11 +31,13 @@ class UrlLearner:
         self._surprises, self._next_lesson = 0.0, _FIRST_LESSON
 
     def ruling(self, address: ParsedUrl) -> Role | None:
-        """The role that a person gave the address, by writing a pattern or by deleting one."""
+        """The role that a person gave the address, by writing or deleting a pattern, or by the start URL."""
         if (found := self.classifier.match(address)) and found[0] in self._written:
             return found[1]
         if (pattern := self._written_set.match(address)) and not (found and found[1] == "target"):
             return self._written[pattern]
+        if not is_under(address, self._memory.scope):
+            return found[1] if found and found[1] != "target" else "other"
         return "other" if not (found and found[1] == "target") and self._deleted_set.match(address) else None
 
     def expectation(self, url: str) -> Expectation:

@@ -1,13 +1,18 @@
 """A site's page groups, for a person to read."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from gleanery.explore.state import PageGroup, read_survey_state
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
+from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.scope import is_under
+from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
+from gleanery.schema.layout import PAGE
 
 _MAX_GROUPS = 15
 _MAX_PATTERNS = 3
@@ -54,6 +59,24 @@ class SiteDescription:
 def describe_site(memory: dict[str, Any] | None, patterns: PagePatterns) -> SiteDescription:
     remembered = read_survey_state(memory)
     return SiteDescription(remembered.groups, patterns.precision, patterns.recall, remembered.list_only)
+
+
+def describe_sources(memory: dict[str, Any] | None, recipe: Recipe) -> list[str]:
+    """Say which pages the records come from, and which others were likely, with the option that takes those."""
+    state, targets = read_survey_state(memory), recipe.pages.targets
+    patterns = targets or tuple(p for group in state.groups if group.is_target for p in group.patterns)
+    if not patterns:
+        return []
+    pages = "the lists at" if recipe.is_list else "the pages at"
+    more = len(patterns) - _MAX_PATTERNS
+    source = f"The records come from {pages} {' '.join(patterns[:_MAX_PATTERNS])}" + f" and {more} more" * (more > 0)
+    source += f", under /{'/'.join(state.scope)}/" * bool(state.scope)
+    lines = [source + (", each with its own page." if PAGE in recipe.linked else ".")]
+    if other := state.runner_up:
+        example = other.examples[0]
+        option = f"--like {shlex.quote(example)}" if is_under(parse_url(example), state.scope) else "--whole-site"
+        lines.append(f"Pages such as {example} also show {', '.join(other.fields)}. To take those: {option}")
+    return lines
 
 
 def why_no_records(site: str, schema: Schema, groups: list[Group], dead: int) -> str:

@@ -74,7 +74,7 @@ class Survey:
         self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._reader.kind.likeness)
         self._sample: dict[str, Sampled] = {}
         self._landings: dict[str, str] = {}
-        self._folder = () if self._steering.list_only is False else folder_of(start_urls[0])
+        self._folder = () if self._steering.list_only is False or self._steering.like else folder_of(start_urls[0])
         self._wanted = _SAMPLE_SIZE
         self._shared: dict[Any, Any] = {}
         self._dead = 0
@@ -183,7 +183,7 @@ class Survey:
     def _scope(self, decision: Decision) -> tuple[str, ...]:
         """Return the start URL's folder if all the targets are under it."""
         pages = [page for group in decision.groups if group.verdict == "target" for page in group.pages]
-        return self._near_folder(decision) if all(is_under(page.url, self._folder) for page in pages) else ()
+        return self._near_folder(decision) if all(is_under(parse_url(page.url), self._folder) for page in pages) else ()
 
     def _near_folder(self, decision: Decision) -> tuple[str, ...]:
         """A start at one record's page asks for more like it, wherever they are."""
@@ -231,7 +231,7 @@ class Survey:
             weights={key: self._sampler.weight_of(page.url) for key, page in sample.items()},
             landings=self._landings,
             starts=self._starts,
-            near={key for key, page in sample.items() if folder and is_under(page.url, folder)},
+            near={key for key, page in sample.items() if folder and is_under(parse_url(page.url), folder)},
             listed=listed,
         )
         return decide(list(sample.values()), layout, self._reader, is_final=is_final)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 
 
 def folder_of(url: str) -> tuple[str, ...]:
@@ -12,5 +12,5 @@ def folder_of(url: str) -> tuple[str, ...]:
     return segments[:-1] if names_a_file and segments[-1].rpartition(".")[2].isalpha() else segments
 
 
-def is_under(url: str, folder: Sequence[str]) -> bool:
-    return not folder or parse_url(url).segments[: len(folder)] == tuple(folder)
+def is_under(address: ParsedUrl, folder: Sequence[str]) -> bool:
+    return address.segments[: len(folder)] == tuple(folder)
