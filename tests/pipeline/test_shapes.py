@@ -1,0 +1,158 @@
+"""A site's shape is found: a page for each record, a list, or cards with their own pages."""
+
+import pytest
+
+from gleanery import changes, harvest, read_records
+from gleanery.project.settings import Settings
+from tests.support.server import Reply
+from tests.support.sites import name, prose, words
+
+LAMP = {"name": "lamp", "fields": {"title": "text", "price": "money", "weight": "text"}}
+TALK = {"name": "talk", "fields": {"title": "text", "speaker": "text", "room": "text", "abstract": "text"}}
+
+
+def page(title, body):
+    return f"<html lang=en><title>{title} | Vomira</title><nav><a href=/>Home</a></nav><main><h1>{title}</h1>{body}"
+
+
+def title(number):
+    return words(("title", number), 3).title()
+
+
+def facts(**values):
+    return "<dl>" + "".join(f"<dt>{label.title()}<dd>{value}" for label, value in values.items()) + "</dl>"
+
+
+def lamp_card(number, price=None):
+    return (
+        f"<li class=card><h3><a href=/lamp/{number}>{title(number)}</a></h3>"
+        f"<p class=price>${price or 20 + number}.50</p><p>Weight: {300 + number} g</p></li>"
+    )
+
+
+def lamp_lists(numbers):
+    first, second = ("".join(map(lamp_card, part)) for part in (numbers[:7], numbers[5:]))
+    return {
+        "/": page("Lamps", f"<ul>{first}</ul><a rel=next href=/?page=2>Next</a>"),
+        "/?page=2": page("Lamps", f"<ul>{second}</ul>"),
+    }
+
+
+def lamp_pages(numbers, folder=""):
+    links = "".join(f"<li><a href={folder}/lamp/{number}>{title(number)}</a>" for number in numbers)
+    details = {
+        f"{folder}/lamp/{n}": page(title(n), facts(price=f"${20 + n}.50", weight=f"{300 + n} g") + prose(n, 1))
+        for n in numbers
+    }
+    return {f"{folder}/": page("Lamps", f"<ul>{links}</ul><a href=/2023/>2023</a> <a href=/2024/>2024</a>")} | details
+
+
+def conference(room=lambda number: f"Hall {'ABC'[number % 3]}"):
+    def card(n):
+        heading = f"<a href=/talks/{n}>{title(n)}</a>" if n < 10 else title(n)
+        return f"<li class=slot><h3>{heading}</h3><p class=speaker>{name(n)}</p><p class=room>Room: {room(n)}</p></li>"
+
+    talks = {
+        f"/talks/{n}": page(
+            title(n), f"{facts(speaker=name(n))}<h2>Abstract</h2><div class=abstract>{prose(n, 1)}</div>"
+        )
+        for n in range(10)
+    }
+    return {"/": page("Schedule", f"<ul>{''.join(map(card, range(12)))}</ul>")} | talks
+
+
+def harvested(urls, schema, project, **options):
+    settings = Settings(delay=0, render="never", **options.pop("settings", {}))
+    return harvest(urls, schema, project=project, settings=settings, **options)
+
+
+def by_title(project):
+    records = list(read_records(project))
+    assert len({record.data["title"] for record in records}) == len(records)
+    return {record.data["title"]: record for record in records}
+
+
+def test_a_shop_with_only_lists_gives_each_record_once_and_knows_it_by_its_link(serve, project):
+    site = serve(lamp_lists(range(12)))
+    summary = harvested(site.url(), LAMP, project).sites[0]
+    records = by_title(project)
+    assert {key: float(r.data["price"]["amount"]) for key, r in records.items()} == {
+        title(number): 20.5 + number for number in range(12)
+    }
+    assert (records[title(6)].url, records[title(6)].also_at) == (site.url("/lamp/6"), [])
+    assert summary.verdict == "complete"
+    assert summary.sources[0].startswith("The records come from the lists at")
+
+    site.routes["/"] = site.routes["/"].replace(lamp_card(2), lamp_card(2, price=99))
+    harvested([], None, project)
+    assert [(change.kind, change.data["title"]) for change in list(changes(project))[12:]] == [("changed", title(2))]
+
+
+def test_sites_of_different_shapes_fill_one_table(serve, project, database_url):
+    lists, pages = serve(lamp_lists(range(12))), serve(lamp_pages(range(20, 30)))
+    harvested([lists.url(), pages.url()], LAMP, project, db=database_url)
+    assert {key: record.data["weight"] for key, record in by_title(project).items()} == {
+        title(number): f"{300 + number} g" for number in (*range(12), *range(20, 30))
+    }
+
+
+def test_a_card_and_its_page_make_one_record(serve, project, database_url):
+    site = serve(conference())
+    summary = harvested(site.url(), TALK, project, db=database_url).sites[0]
+    records = by_title(project)
+    assert {key: (r.data["speaker"], r.data["room"], bool(r.data["abstract"])) for key, r in records.items()} == {
+        title(number): (name(number), f"Hall {'ABC'[number % 3]}", number < 10) for number in range(12)
+    }
+    assert [records[title(number)].url for number in (3, 11)] == [site.url("/talks/3"), site.url("/")]
+    assert all(field.has_rule for field in summary.fields)
+
+    site.routes |= conference(room=lambda number: "Hall D" if number == 3 else f"Hall {'ABC'[number % 3]}")
+    site.routes["/talks/4"] = site.routes["/talks/4"].replace(prose(4, 1), prose("rewritten", 1))
+    harvested([], None, project)
+    news = {(change.data["title"], each.field) for change in list(changes(project))[12:] for each in change.fields}
+    assert news == {(title(3), "room"), (title(4), "abstract")}
+
+
+def test_a_card_whose_page_is_dead_is_still_a_record(serve, project):
+    site = serve(conference() | {"/talks/2": Reply("Not found", 404)})
+    harvested(site.url(), TALK, project)
+    assert by_title(project)[title(2)].data == {
+        "title": title(2),
+        "speaker": name(2),
+        "room": "Hall C",
+        "abstract": None,
+    }
+
+
+@pytest.mark.parametrize(("per_page", "count"), [("one", 10), ("many", 12)])
+def test_a_shape_that_is_given_holds(serve, project, per_page, count):
+    harvested(serve(conference()).url(), TALK | {"per_page": per_page}, project)
+    records = by_title(project).values()
+    assert len(records) == count
+    assert not any(record.data["room" if per_page == "one" else "abstract"] for record in records)
+
+
+def test_the_start_url_says_which_records_are_wanted(serve, project):
+    site = serve(lamp_pages(range(8), "/2024") | lamp_pages(range(10, 30), "/2023"))
+    summary = harvested(site.url("/2024/"), LAMP, project).sites[0]
+    assert by_title(project).keys() == set(map(title, range(8)))
+    assert summary.verdict == "complete"
+    assert "under /2024/" in summary.sources[0]
+    assert "/2023/lamp/" in summary.sources[1]
+    assert summary.sources[1].endswith("--whole-site")
+
+
+def test_no_records_shows_the_likeliest_pages_and_their_labels(serve, project):
+    wine = {"name": "wine", "fields": dict.fromkeys(("name", "grape", "region", "winery"), "text")}
+    error = harvested(serve(lamp_pages(range(8))).url(), wine, project).sites[0].error
+    assert "/lamp/" in error
+    assert "with the labels Price, Weight" in error
+
+
+def test_a_survey_that_is_cut_short_replaces_no_whole_one(serve, project, tmp_path):
+    site = serve(lamp_pages(range(12)))
+    harvested(site.url(), LAMP, project)
+    before = {key: record.data for key, record in by_title(project).items()}
+    (examples := tmp_path / "examples.jsonl").write_text(f'{{"url": "/lamp/3", "fields": {{"title": ["{title(3)}"]}}}}')
+    harvested(site.url(), LAMP, project, settings={"examples": examples}, max_pages=2)
+    assert {key: record.data for key, record in by_title(project).items()} == before
