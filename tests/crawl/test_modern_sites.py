@@ -9,7 +9,6 @@ from urllib.parse import parse_qs, parse_qsl
 import pytest
 
 import gleanery
-from gleanery.schema.sources import as_schema
 from tests.support.server import Reply, redirect
 
 WORDS = [
@@ -36,7 +35,6 @@ ITEMS = [
 ]
 ALL = {(item["title"], item["price"]) for item in ITEMS}
 FIELDS = {"title": "text", "price": "money"}
-LIST = as_schema(FIELDS).model_copy(update={"per_page": "many"})
 
 
 def frame(inside):
@@ -107,7 +105,7 @@ def by_page(asked):
 def test_a_json_api_gives_the_records_of_all_its_pages(serve, harvest, stored, start, answer):
     site = serve({"/api/products": answer})
     for _ in range(2):
-        summary = harvest(site.url(f"/api/products{start}"), LIST)
+        summary = harvest(site.url(f"/api/products{start}"))
         assert (stored(), summary.needs_attention) == (ALL, False)
 
 
@@ -136,7 +134,7 @@ def test_a_list_whose_button_replaces_its_rows_is_read_again_and_again(serve, ch
     home = frame(f"{rows(ITEMS[:5])}<b id=where>Page 1 of 3</b><button id=next>Next</button><script>{script}</script>")
     site = serve({"/": home, "/rows": lambda asked: rows(ITEMS[int(query(asked)["page"]) * 5 - 5 :][:5])})
     for _ in range(2):
-        summary = harvest(site.url(), LIST)
+        summary = harvest(site.url())
         assert (stored(), summary.needs_attention) == (ALL, False)
 
 
