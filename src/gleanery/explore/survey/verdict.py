@@ -23,6 +23,7 @@ _RULED_OUT = 0.02
 _LONG_PAGE = 60  # pieces of text
 _NOTICE = 200  # characters
 _NEARLY_AS_GOOD = 0.7
+_NEARLY_ALL = 0.9
 _WORTH_A_JOIN = 0.07
 
 
@@ -141,7 +142,7 @@ class _Choice:
 
     def _layouts_of(self, best: Group, likely: list[Group], *, is_given: bool = False) -> list[Group]:
         """Return the groups that hold the same records as `best`, in the same shape."""
-        shapes = self._layout.shapes
+        shapes, reader = self._layout.shapes, self._reader
         usual = {shapes[page.key] for page in best.pages}
         sections = {_section(page) for page in best.pages} - {None}
 
@@ -151,7 +152,13 @@ class _Choice:
             if is_alike and (group in likely or not group.is_list):
                 return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
             is_series = group.is_list or len(group.pages) >= FEW or group.telling_fields >= 2
-            return not is_given and group in likely and is_series and share >= SAME_RECORDS + 0.15
+            if is_given or group not in likely or not is_series or share < SAME_RECORDS + 0.15:
+                return False
+            # Elsewhere on the site, other things have some of the same fields: an actor has a year, and a list.
+            named, ours = (set().union(*map(reader.labels_on, each.pages[:FEW])) for each in (group, best))
+            is_renamed = reader.signs(best.pages).named >= _SURE > reader.signs(group.pages).named
+            needed = _NEARLY_ALL if is_renamed else SAME_RECORDS
+            return len(named & ours) >= needed * len(ours) and share >= needed
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
         return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]

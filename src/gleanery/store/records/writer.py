@@ -15,7 +15,7 @@ from gleanery.schema.layout import PAGE, Place
 from gleanery.store.db.bulk import by_index, insert_rows, is_among, refresh_statistics, stamp, update_rows
 from gleanery.store.records import provenance
 from gleanery.store.records.cells import storable
-from gleanery.store.records.claims import Claims, Source
+from gleanery.store.records.claims import Claims, Source, stored_form
 from gleanery.store.records.model import MissingKey, PageRecords
 from gleanery.store.records.row_keys import address_key, row_key
 from gleanery.store.records.sql_tables import RecordTable
@@ -88,7 +88,7 @@ class Writer:
         for (path, address), page in pages.items():
             record = None
             if path and page.records:
-                record = storable(json.dumps({"data": page.records[0].data, "text": page.records[0].text}))
+                record = storable(json.dumps(stored_form(page.records[0])))
             if row := known.get((path, address)):
                 sources[path, address] = Source(row.id, row.site, row.url, path, page.seen_at)
                 if row.record != record:
