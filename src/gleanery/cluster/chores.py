@@ -9,7 +9,7 @@ from gleanery.cluster.definitions import defined_site
 from gleanery.cluster.jobs import dispatching
 from gleanery.cluster.site_job import Workplace
 from gleanery.errors import InputError
-from gleanery.pipeline.refresh import in_turn
+from gleanery.pipeline.runtime.async_tasks import in_turn
 from gleanery.store.cluster import submission_of
 from gleanery.store.db.engine import Database
 from gleanery.store.records.migrate import stored_tables

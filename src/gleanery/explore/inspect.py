@@ -1,6 +1,7 @@
 """What can be said of single pages, with nothing known of their sites."""
 
 from dataclasses import asdict, dataclass
+from math import sqrt
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ class Inspector:
     def _probability(self, page: Page, segments: Segments, schema: Schema, signs: list[float]) -> float:
         if schema.per_page == "many":
             trial = run_trial(learn_recipe([page], schema, model=self._model), [page])
-            return float(trial.listing * trial.completeness) ** 0.5
+            return sqrt(trial.listing * trial.completeness)
         classifier = model_for(schema.name, self._model)
         kinds = classifier.kinds_of(portrait_of(page, segments))
         return classifier.probability(schema.name, kinds, signs)

@@ -170,7 +170,7 @@ class _Choice:
         pairs = [(best, pages) for pages in singles] if best.is_list else [(cards, best) for cards in lists]
         if not (pairs := [pair for pair in pairs if self._links_to(*pair)]):
             return best, None
-        cards, pages = max(pairs, key=lambda pair: self._join_worth(*pair, likely))
+        cards, pages = max(pairs, key=lambda pair: self._join_worth(pair[0], pair[1], likely))
         if self._join_worth(cards, pages, likely) < pages.completeness + _WORTH_A_JOIN:
             return (pages, None) if may_change or not best.is_list else (best, pages)
         adds = any(share >= max(MIN_FOUND, 2 * cards.found[name]) for name, share in pages.found.items())
