@@ -29,6 +29,7 @@ def walled(shop):
 
 
 def test_dead_links_and_pages_that_hold_no_records_raise_no_alarm(shop, schema, project):
+    shop.pages["/lamp/1"] = shop.pages["/lamp/1"].replace("<button>", "<a href=mailto:a@lumen.test>Ask</a><button>")
     shop.link("/lamp/90", "/lamp/91", "/lamp/92", "/staff", "/press")
     shop.routes |= {"/lamp/91": Reply(status=410), "/lamp/92": redirect("/", 301)}
     shop.routes |= {"/staff": Reply(status=403), "/press": Reply(status=500)}
@@ -51,6 +52,23 @@ def test_records_behind_a_wall_are_missing_at_first_and_never_gone_later(walled,
     assert (harvested(project, retry_failed=True).verdict, prices_in(project)) == ("complete", true_prices())
     walled.routes |= behind
     assert (harvested(project).verdict, prices_in(project), news(project)) == ("incomplete", true_prices(), [])
+
+
+@pytest.mark.parametrize("list_only", [False, True])
+def test_a_site_that_sends_every_request_to_a_notice_loses_nothing(walled, schema, project, list_only):
+    harvested(project, walled.url("/lamps/page/1"), schema, settings={"list_only": list_only})
+    walled.routes = {"*": redirect("/hetki"), "/hetki": FOREIGN_NOTICE}
+    for _ in range(2):
+        assert (harvested(project).verdict, news(project)) == ("incomplete", [])
+
+
+def test_a_page_that_vanished_with_most_others_is_asked_for_again(shop, schema, project):
+    harvested(project, shop.url(), schema)
+    shop.pages["/lamps/page/1"] = shop.pages["/lamps/page/1"].replace("href=/lamp/7>", "href=/lamp/8>")
+    shop.routes |= {f"/lamp/{number}": Reply(status=404) for number in range(20)}
+    harvested(project)
+    shop.routes = {"*": shop.routes["*"]}
+    assert (harvested(project).verdict, news(project)) == ("complete", [])
 
 
 def test_a_redirect_to_a_shared_page_counts_once_no_list_has_the_record(shop, schema, project):

@@ -51,6 +51,13 @@ def count_read_targets(connection: Connection, run: Run) -> tuple[int, int]:
     return read, in_sitemaps
 
 
+def has_reached_a_target(connection: Connection, run: Run) -> bool:
+    """Whether the run has read a target that the site itself led it to."""
+    is_listed = (urls.c.depth == 0) | urls.c.found_on.is_not(None) | urls.c.sitemap_date.is_not(None)
+    query = select(urls.c.key).join(pages, _IS_ITS_PAGE).where(_is_read(run), pages.c.kind == "target", is_listed)
+    return connection.scalar(query.limit(1)) is not None
+
+
 def targets_without_records(connection: Connection, run: Run) -> list[str]:
     """For a site with one record on a page, return the targets that the run has read and that have never given one.
 

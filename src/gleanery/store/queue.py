@@ -137,7 +137,8 @@ def unmet_pages(connection: Connection, run: Run, kind: str, after: int | None, 
     is_stored = select(pages.c.key).where(
         pages.c.site_id == urls.c.site_id, pages.c.key == urls.c.key, pages.c.kind == kind
     )
-    is_gone = func.coalesce(urls.c.reason, "").in_(("not_found", "gone"))
+    # A page that is still a target has not given up its records, so its vanishing is yet to be confirmed.
+    is_gone = false() if kind == "target" else func.coalesce(urls.c.reason, "").in_(("not_found", "gone"))
     is_unmet = (urls.c.run < run.number) | (urls.c.state == "dropped")
     return _after(connection, run, after, limit, is_unmet, ~is_gone, is_stored.exists())
 

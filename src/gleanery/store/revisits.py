@@ -13,8 +13,8 @@ _HAS_VANISHED = or_(urls.c.reason.in_(GONE), (urls.c.state == "done") & (urls.c.
 
 
 def vanished_keys(connection: Connection, run: Run) -> list[int]:
-    """Return the targets that are said to be no more, or have moved."""
-    return list(connection.scalars(_targets(run.site_id, _HAS_VANISHED)))
+    """Return the targets that this run has found to be no more, or to have moved."""
+    return list(connection.scalars(_targets(run.site_id, _HAS_VANISHED & (urls.c.run == run.number))))
 
 
 def unmet_keys(connection: Connection, run: Run) -> list[int]:

@@ -12,6 +12,7 @@ from gleanery.project.state import Gap
 from gleanery.project.status import tables_of
 from gleanery.project.verdict import pages_such_as
 from gleanery.store import audit
+from gleanery.store.pages import count_pages
 from gleanery.store.queue import Entry
 from gleanery.store.revisits import GONE
 from gleanery.store.runs import Run, counts_of
@@ -50,7 +51,12 @@ def account_for(site: Site, run: Run, journal: CrashJournal, *, is_drained: bool
         counts, (targets, in_sitemaps) = counts_of(connection, run), audit.count_read_targets(connection, run)
         tables, held = tables_of(connection, site), is_list and audit.held_urls(connection, run)
         found = tables.count(connection, site.name) if tables and is_list else targets + unread.named
+        has_records = bool(tables and site.schema and count_pages(connection, site.id).get("target"))
+        is_shut_out = is_drained and has_records and not audit.has_reached_a_target(connection, run)
+    is_shut_out = is_shut_out and not unread.has_empty_lists
     gaps = [*_failures(unread.lists, "list page"), *_failures(unread.records, "page")]
+    if is_shut_out and not gaps:
+        gaps.append(Gap(text=f"{site.url} no longer leads to any page with records. Open it to see why."))
     # Where a sitemap names the records' pages, the lists are not needed to find them.
     cut = {} if unread.lists or (not is_list and 2 * in_sitemaps > targets) else ends.cut
     if cut:
@@ -60,7 +66,14 @@ def account_for(site: Site, run: Run, journal: CrashJournal, *, is_drained: bool
         gaps.append(Gap(text=f"{lists} not read to the end. The last page read is {url}: {why}. {step}"))
     shortfall = None if unread.lists or cut or held else _shortfall(site, ends, found)
     gaps += [*filter(None, [shortfall]), *_from_counters(counts)]
-    is_cut = unread.lists or ends.cut or ends.is_limited or held or CUT_BY_LIMIT in counts
+    is_cut = (
+        unread.lists
+        or ends.cut
+        or ends.is_limited
+        or held
+        or is_shut_out
+        or counts.keys() & {CUT_BY_LIMIT, UNREAD_SITEMAPS}
+    )
     has_read_lists = is_drained and not is_cut and not (shortfall and shortfall.is_certain)
     return Account(gaps, unread, has_read_lists, shortfall is not None)
 

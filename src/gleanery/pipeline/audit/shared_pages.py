@@ -17,6 +17,11 @@ REDIRECTED, SHARED_PAGE = "redirected", "shared_page"
 _SHARED = 3  # a page that answers for so many records is none of theirs
 
 
+def destination_of(entry: Entry) -> str:
+    """Return the URL that a failed entry redirects to."""
+    return (entry.detail or "").rpartition(" ")[2]
+
+
 def fail_shared_pages(site: Site, run: Run) -> None:
     """Mark as failed the URLs that should hold or list records, and gave such a page."""
     if not site.schema or not site.recipe:
@@ -48,7 +53,9 @@ def _redirects(site: Site, run: Run, expected: Expected) -> list[Entry]:
         elif entry.priority == DEMANDED:
             is_wrong = is_shared
         else:
-            is_wrong = expected.is_lead(entry.url) and _leaves_its_list(site, entry, reached, expected)
+            is_wrong = expected.is_lead(entry.url) and _leaves_its_list(
+                site, entry, reached, expected, entry.key in facts
+            )
         if is_wrong:
             entry.fail(REDIRECTED, f"it redirects to {reached.url}")
             entry.page_key = entry.key
@@ -56,7 +63,7 @@ def _redirects(site: Site, run: Run, expected: Expected) -> list[Entry]:
     return failed
 
 
-def _leaves_its_list(site: Site, entry: Entry, reached: PageFacts, expected: Expected) -> bool:
+def _leaves_its_list(site: Site, entry: Entry, reached: PageFacts, expected: Expected, was_read: bool) -> bool:
     """A list may have moved as a whole, but then a later page leads to a later page, and none to a notice."""
     asked, landed = parse_url(entry.url), parse_url(reached.url)
     if list_of(asked) == list_of(landed) or (expected.is_lead(reached.url) and not is_later_page(asked)):
@@ -66,7 +73,8 @@ def _leaves_its_list(site: Site, entry: Entry, reached: PageFacts, expected: Exp
     with site.database.reading() as connection:
         stored = pages_at(connection, site.id, [reached.key]).values()
     # A pattern such as `/*` matches the account's page too, which leads to the sign-in form on a healthy site.
-    return bool(asked.parameters or asked.segments[1:]) and any(is_a_notice(each, expected.guide) for each in stored)
+    is_a_list = was_read or bool(asked.parameters or asked.segments[1:])
+    return is_a_list and any(is_a_notice(each, expected.guide) for each in stored)
 
 
 def _repeated_pages(site: Site, run: Run, expected: Expected) -> list[Entry]:

@@ -9,7 +9,7 @@ from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.traps import is_variant
 from gleanery.pipeline.audit.emptied_lists import EmptiedLists
 from gleanery.pipeline.audit.expected import Expected
-from gleanery.pipeline.audit.shared_pages import REDIRECTED
+from gleanery.pipeline.audit.shared_pages import REDIRECTED, destination_of
 from gleanery.project.site import Site
 from gleanery.store import audit
 from gleanery.store.pages import Kind
@@ -36,6 +36,8 @@ class Unread(NamedTuple):
     lists: list[Entry]
     ended: list[Entry]
     """Stored lists of records that are no more, if the other lists were read to their ends."""
+    has_empty_lists: bool
+    """Some list that had items is believed to have none now."""
     named: int
     """How many targets' URLs gave no page, for whatever reason."""
 
@@ -44,7 +46,7 @@ def unread_urls(site: Site, run: Run) -> Unread:
     with site.database.reading() as connection:
         entries, (targets, _) = audit.unread(connection, run), audit.count_read_targets(connection, run)
     if not entries or not site.schema or not site.recipe:
-        return Unread([entry for entry, _ in entries if entry.reason in _PASSING], [], [], 0)
+        return Unread([entry for entry, _ in entries if entry.reason in _PASSING], [], [], False, 0)
     expected = Expected(site, run)
     emptied, costs = EmptiedLists(site, run, expected.guide), defaultdict(list)
     own_pages = {entry.key for entry, stored in entries if _is_for_one_record(entry, stored, expected)}
@@ -60,6 +62,7 @@ def unread_urls(site: Site, run: Run) -> Unread:
         records=[entry for entry, _ in lost if entry.key in own_pages],
         lists=[entry for entry, _ in lost if entry.key not in own_pages],
         ended=[entry for entry, stored in costs["ended"] if stored == "target"],
+        has_empty_lists=bool(costs["ended"]),
         named=len(own_pages),
     )
 
@@ -92,7 +95,7 @@ def _cost_of(entry: Entry, stored: Kind | None, expected: Expected, *, is_list: 
         return "none"  # a list may be empty
     if reason in _LEADING_AWAY:
         return "if_many" if expected.is_target(url) else "none"
-    if reason == REDIRECTED and not is_list and expected.is_lead((entry.detail or "").rpartition(" ")[2]):
+    if reason == REDIRECTED and not is_list and expected.is_lead(destination_of(entry)):
         return "if_many"
     if entry.state == "refused":
         return "sure" if reason in _RULES and expected.is_surely_target(url) else "none"

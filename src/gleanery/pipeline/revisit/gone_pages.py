@@ -6,11 +6,14 @@ from sqlalchemy import Connection
 
 from gleanery.explore.state import read_survey_state
 from gleanery.pipeline.audit.account import Account
-from gleanery.pipeline.audit.shared_pages import REDIRECTED
+from gleanery.pipeline.audit.emptied_lists import is_a_notice
+from gleanery.pipeline.audit.shared_pages import REDIRECTED, destination_of
+from gleanery.pipeline.process.classify import guide_for
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, Extraction
 from gleanery.project.site import Site
 from gleanery.store import queue
-from gleanery.store.pages import count_pages, facts_at, save_facts
+from gleanery.store.keys import key_of
+from gleanery.store.pages import count_pages, facts_at, pages_at, save_facts
 from gleanery.store.quarantine import remove_unchecked
 from gleanery.store.queue import Entry
 from gleanery.store.revisits import count_new_targets, unmet_keys, vanished_keys
@@ -35,7 +38,7 @@ def withdraw_vanished(site: Site, run: Run, account: Account, *, trusts_lists: b
     keys, ended = (unlisted_keys(site, run), account.unread.ended) if trusts_lists else ([], [])
     with site.database.transaction() as connection:
         if account.has_read_lists:
-            _note_delisted(connection, account.unread.records)
+            _note_delisted(connection, site, account.unread.records)
         queue.save_entries(connection, [replace(entry, reason="withdrawn") for entry in ended])
         keys = list(dict.fromkeys([*keys, *vanished_keys(connection, run)]))
         staying = count_pages(connection, site.id).get("target", 0) - len(keys)
@@ -58,11 +61,18 @@ def withdraw_vanished(site: Site, run: Run, account: Account, *, trusts_lists: b
     return bool(keys)
 
 
-def _note_delisted(connection: Connection, unread: list[Entry]) -> None:
-    """A redirect to a shared page counts once nothing links to the record, unless listed records redirect there too."""
+def _note_delisted(connection: Connection, site: Site, unread: list[Entry]) -> None:
+    """A redirect to a shared page counts once nothing links to the record.
+
+    It doesn't if that page is a notice, or if listed records redirect there too.
+    """
     redirects = [entry for entry in unread if entry.reason in (REDIRECTED, "moved", "off_site")]
     walls = {entry.detail for entry in redirects if not entry.is_unlisted}
-    delisted = [entry for entry in redirects if entry.is_unlisted and entry.detail not in walls]
-    for entry in delisted:
+    if not (delisted := [entry for entry in redirects if entry.is_unlisted and entry.detail not in walls]):
+        return
+    keys = {key_of(destination_of(entry)) for entry in delisted if entry.reason == REDIRECTED}
+    guide, reached = guide_for(site), pages_at(connection, site.id, keys).values()
+    notices = {page.facts.url for page in reached if guide.place(page.facts.url, 1).depth and is_a_notice(page, guide)}
+    for entry in (entry for entry in delisted if destination_of(entry) not in notices):
         entry.fail("withdrawn", f"nothing links to it any more, and {entry.detail}")
     queue.save_entries(connection, delisted)

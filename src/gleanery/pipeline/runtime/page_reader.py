@@ -101,8 +101,8 @@ class PageReading:
         return main_text_of(self.page, recipe.pages.main_content, self._reader.model, other_record)
 
     def _other_record(self, link: str) -> str | None:
-        url = (self.page.absolute(link) or "").partition("#")[0]
-        is_other = url != self.page.url and host_of(url) == host_of(self.page.url or "")
+        url = self.page.link_to(link) or ""
+        is_other = url not in ("", self.page.url) and host_of(url) == host_of(self.page.url or "")
         return url if is_other and self._reader.urls.is_target(parse_url(url)) else None
 
     @cached_property
