@@ -104,14 +104,22 @@ def _control_score(control: Element, text: str, number: int, page: Page) -> int:
     signs |= _signs_around(control)
     if signs.get("surroundings", 0) < 0 or control.matches("[aria-current]:not([aria-current=false]), [role=tab]"):
         return 0
-    if "page" in handler.lower() or _PAGER_NAME.search(handler) or _states_position(control):
+    form = control.closest("form")
+    if "page" in handler.lower() or _PAGER_NAME.search(handler) or _states_position(control) or _asks_for_page(form):
         signs["paging"] = 1
     is_surely_a_pager = "paging" in signs or signs.get("surroundings") == 1 or signs.get("wording") == _OUTRIGHT
-    form = control.closest("form")
     if not is_surely_a_pager and (control.tag in ("li", "span") or (form and form.select_one(_ENTRY_FIELDS))):
         return 0  # plain text, or a step of a questionnaire
     score = sum(signs.values()) + ("number" in signs and is_surely_a_pager)
     return score if is_surely_a_pager else min(score, _ENOUGH - 1)
+
+
+def _asks_for_page(form: Element | None) -> bool:
+    """Whether the form has nothing to fill in, and a hidden number such as `page` or `offset`."""
+    if form is None or form.select_one("textarea, input:not([type=hidden], [type=submit], [type=image])"):
+        return False
+    hidden = form.select("input[type=hidden][name]")
+    return any(_PAGE_KEY.search(one.attr("name") or "") and (one.attr("value") or "").isdecimal() for one in hidden)
 
 
 def _is_handler(attribute: str) -> bool:
