@@ -67,7 +67,7 @@ class Child:
             stderr=subprocess.DEVNULL if is_quiet else None,
             pipesize=_PIPE_BYTES,
             env={**os.environ, **(variables or {}), "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            start_new_session=not hears_ctrl_c,
+            process_group=None if hears_ctrl_c else 0,
             creationflags=0 if hears_ctrl_c else getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self._process.stdin and self._process.stdout

@@ -54,6 +54,7 @@ def test_the_size_limit_counts_bytes_after_decompression(serve, name):
         (server.DROPPED, Reason.CONNECTION),
         (server.ENDLESS, Reason.TOO_LARGE),
         (Reply("x" * 600_000), Reason.TOO_LARGE),
+        (Reply("<td>1</td>" * 30_001), Reason.TOO_LARGE),
         (Reply("<span>" * 20_000 + "</p>" * 20_000), Reason.TOO_DEEP),
         (Reply("".join(f"<a href=/{n}>{n}</a>" for n in range(101))), Reason.TOO_MANY_LINKS),
         (Reply("{", content_type="application/json"), Reason.NOT_HTML),
@@ -65,7 +66,7 @@ def test_the_size_limit_counts_bytes_after_decompression(serve, name):
 )
 def test_each_misbehaviour_has_a_reason_and_the_next_page_is_fetched(serve, reply, reason):
     site = serve({"/odd": reply, "/": LAMP})
-    limits = {"body_bytes": 500_000, "links": 100}
+    limits = {"body_bytes": 500_000, "links": 100, "elements": 30_000}
     failure, following = fetch_all(site.url(), [site.url("/odd"), site.url()], limits=limits)
     assert (failure.url, failure.reason, following.body) == (site.url("/odd"), reason, LAMP)
 

@@ -19,6 +19,8 @@ def within_limits(fetched: Fetched, limits: Limits) -> Fetched:
     if len(fetched.body) > limits.body_bytes:
         raise too_large(limits.body_bytes)
     tags = np.count_nonzero(np.frombuffer(fetched.body, np.uint8) == ord("<"))  # in a fifth of the time of `count`
+    if tags > limits.elements and tags - fetched.body.count(b"</") > limits.elements:
+        raise FetchError(Reason.TOO_LARGE, f"it has more than {limits.elements:,} elements, which is limits.elements")
     if tags > limits.nesting and _nests_deeper(fetched.body, limits.nesting):
         raise FetchError(Reason.TOO_DEEP, f"its elements nest deeper than the limit of {limits.nesting:,}")
     if tags > limits.links and len(links_of(fetched.page)) > limits.links:

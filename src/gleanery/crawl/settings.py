@@ -58,6 +58,7 @@ class Limits(_Settings):
     response_seconds: float = Field(default=60, gt=0)
     redirects: int = Field(default=20, ge=0)
     nesting: int = Field(default=10_000, gt=0)
+    elements: int = Field(default=300_000, gt=0)
     links: int = Field(default=50_000, gt=0)
     url_length: int = Field(default=4096, gt=0)
     sitemap_bytes: int = Field(default=64 * _MEBIBYTE, gt=0)

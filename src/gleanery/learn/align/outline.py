@@ -24,6 +24,7 @@ _NO_ATTRIBUTES = (None,) * len(_IDENTIFYING)
 _SIMPLE_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _LONGEST_TEXT = 100_000
 _DEEPEST = 120  # an XPath with more steps is no use to anybody
+_MAX_CHILDREN = 2000  # the further rows of a long table teach nothing more, and would fill the memory
 _LARGE_MENU = 40
 _RARE_TAGS = frozenset({"h1", "h2", "h3", "main", "article", "address", "title", "body", "head", "time"})
 
@@ -150,7 +151,7 @@ def _boxes_under(root: Element, styles: Styles) -> list[Box]:
         if box.depth >= _DEEPEST:
             box.raw = box.node.text
             continue
-        children = box.node.children
+        children = box.node.children[:_MAX_CHILDREN]
         if len(children) == 1 and type(only := children[0]) is Text:
             box.raw = only.data
             continue
