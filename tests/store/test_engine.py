@@ -202,3 +202,14 @@ def test_a_missing_table_or_column_is_named(database_url, damage):
             connection.exec_driver_sql(damage)
         with pytest.raises(StoreError, match=r"is missing \(.*gleanery_messages"), database.reading() as connection:
             connection.execute(tables.messages.select())
+
+
+@pytest.mark.parametrize(
+    "damage", [f"DROP TABLE {FORMAT_TABLE}", f"DELETE FROM {FORMAT_TABLE}", "UPDATE gleanery_sites SET memory = '{'"]
+)
+def test_a_damaged_row_is_told(tmp_path, damage):
+    with open_database(tmp_path / "a.db") as database, database.transaction() as connection:
+        add_site(connection, "a", "https://a.test/")
+        connection.exec_driver_sql(damage)
+    with pytest.raises(StoreError, match=r"(?i)restore"), open_database(tmp_path / "a.db") as database:
+        names(database)

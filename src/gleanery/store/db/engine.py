@@ -3,14 +3,15 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from json import JSONDecodeError
 from pathlib import Path
 from typing import Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, MultipleResultsFound, NoResultFound
 
 from gleanery.errors import InputError, MissingExtraError
-from gleanery.store.db.errors import NEEDS_UTF8, StoreError, explained
+from gleanery.store.db.errors import NEEDS_UTF8, StoreError, damaged, explained
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.migrations import FORMAT, format_of, migrate
 
@@ -116,6 +117,8 @@ class Database:
                 raise
             self.last_error = trouble
             raise trouble from error
+        except JSONDecodeError as error:  # of a cell that Gleanery wrote as JSON
+            raise damaged(self.name) from error
 
 
 def open_database(location: str | Path, *, create: bool = True) -> Database:
@@ -127,7 +130,10 @@ def open_database(location: str | Path, *, create: bool = True) -> Database:
         if database.is_sqlite and not create and not Path(database.name).exists():
             raise absent
         with database.reading() as connection:
-            found = format_of(connection)
+            try:
+                found = format_of(connection)
+            except (NoResultFound, MultipleResultsFound, ValueError):
+                raise damaged(database.name) from None
         if found is None and not create:
             raise absent
         if found is not None and found > FORMAT:

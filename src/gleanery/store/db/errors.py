@@ -44,6 +44,7 @@ _WORDINGS = {
     "no such column": _MISSING,
     "has no column named": _MISSING,
     "too many columns": _TOO_WIDE,
+    "already exists": "a table or an index is in the way ({}). Drop it if it is yours, or restore the database.",
     "no such index": "an index is missing ({}). Restore the database from a copy.",
     "Could not decode to UTF-8": _CAUSES["SQLITE_CORRUPT"],
 }
@@ -51,6 +52,10 @@ _WORDINGS = {
 
 class StoreError(GleaneryError):
     """The database can't be used at present. Nothing was half written."""
+
+
+def damaged(database_name: str) -> StoreError:
+    return StoreError(f"{database_name}: {_CAUSES['SQLITE_CORRUPT']}")
 
 
 def explained(error: DBAPIError, database_name: str) -> StoreError | None:

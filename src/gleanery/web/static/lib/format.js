@@ -53,9 +53,17 @@ export function readable(url) {
   }
 }
 
+const SCREENS = [
+  [/(?:run: )?gleanery reextract( --yes)?/g, "save the site's Fields"],
+  [/gleanery recipes --site \S+ --diff \d+/g, "open the site's Repairs"],
+];
+
 /** Messages are written for the command line. This names the app's own way to do what they advise. */
 export function inTheAppsWords(message) {
-  return message.replace(/(?<=with |try |add )--([a-z-]+)( URL| FILE| always)?/g, (option, name) => OPTIONS[name] ?? option);
+  return SCREENS.reduce((text, [command, screen]) => text.replace(command, screen), message).replace(
+    /(?<=with |try |add )--([a-z-]+)( URL| FILE| always)?/g,
+    (option, name) => OPTIONS[name] ?? option,
+  );
 }
 
 /** A link out of the app. Anything but a web address stays text. */
