@@ -11,10 +11,8 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
-MIN_CONFIDENCE = 0.15
+MIN_CONFIDENCE = 0.35
 _MIN_FOR_ALTERNATIVE = 0.4
-_MIN_WITHOUT_A_SIGN = 0.4
-_MIN_IF_UNSEEN = 0.7
 _MAX_LAYOUTS = 5
 
 
@@ -25,7 +23,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
         free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
-        likely = [c for c in free if c.is_shown or c.confidence >= max(least_confidence, _least_for(c))]
+        likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
         layouts = _layouts(likely, [c for c in free if c in likely or c.is_labelled]) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
@@ -35,21 +33,6 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
 def _claim(ranking: Ranking) -> float:
     best = next(iter(ranking.candidates), None)
     return best.confidence + 0.2 * max(best["agreeing_naming"], best["names_the_record"]) if best else 0
-
-
-def _least_for(has: Candidate) -> float:
-    """What a page doesn't state must stay null, so the likelier a guess, the surer it has to be."""
-    if has["source"] >= CellSource.SCRIPT and not has["agreeing_seen"] and has["agreeing_naming"] < 0.8:
-        return _MIN_IF_UNSEEN
-    if has["is_many"] and has["source"] == CellSource.RUNNING_TEXT and has["label_strength"] < 0.7:
-        return _MIN_IF_UNSEEN  # what follows "Station" in an address is no list of stations
-    if has["is_count"] and has["label_strength"] >= 0.9 and not has["label"]:
-        return _MIN_IF_UNSEEN  # its label says that it counts something else
-    signs = ("agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record")
-    is_lead_paragraph = has["describes_the_record"] and has["is_paragraph"] and has["length"] > 6
-    is_tied = has["proven"] > 0.5 or is_lead_paragraph or any(has[name] > 0.25 for name in signs)
-    is_often_absent = has["is_count"] or has["earlier_of_type"]
-    return 0 if is_tied and not is_often_absent and not has["in_furniture_tag"] else _MIN_WITHOUT_A_SIGN
 
 
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:

@@ -12,7 +12,6 @@ from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample
-from gleanery.learn.rank.adjustments import corrected
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, grade
 from gleanery.learn.vocabulary import words_of
@@ -44,7 +43,6 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
     candidates = [candidate for candidate in candidates if candidate.column.is_open_to(field.name)]
-    candidates = corrected(candidates, evidence, has_examples=showing is not None)
     if shown:
         candidates = in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
