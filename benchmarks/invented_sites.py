@@ -43,6 +43,13 @@ def fact(names: str, value: Callable[[Random], str], alone: bool = False, **keys
 FACTS = (
     fact("phone|Phone|Tel|Telephone", phone, True, type="phone"),
     fact("address|Address|Location", address, True, type="address"),
+    fact("street_address|Address|Where", lambda r: address(r).replace(", ", "\n", 1), True),
+    fact("birthplace|Birthplace|Born in|Hometown", town),
+    fact("publisher|Publisher|Imprint|Verlag", company),
+    fact("manufacturer|Manufacturer|Brand|Maker", lambda r: name(r, 1)),
+    fact("instructor|Instructor|Taught by|講師", person),
+    fact("start_time|Start time|Starts|Time", lambda r: f"{r.randint(1, 11)}:30 pm", True),
+    fact("size|Size|Dimensions", lambda r: f"{r.randint(11, 99)} m2"),
     fact("email|Email|E-mail", lambda r: f"{word(r)}@{word(r)}.test", True, type="email"),
     fact("website|Website|Web site|Homepage", lambda r: f"https://www.{word(r)}.test/", True, type="url"),
     fact("price|Price|Our price|Cost", lambda r: f"${r.randint(5, 900)}.{r.choice(['00', '95'])}", True, type="money"),
@@ -102,10 +109,11 @@ class Design:
     def __init__(self, seed: int) -> None:
         r = self.random = Random(seed)
         self.brand, self.contact = name(r, 1), f"<p>{address(r)}</p><p>Call us: {phone(r)}</p>"
-        self.asked = r.sample(FACTS, r.randint(3, 7))
+        self.asked = r.sample(FACTS, r.randint(3, 8))
         shown = [fact for fact in self.asked if r.random() < 0.85]
         shown += r.sample([fact for fact in FACTS if fact not in self.asked and not fact.speaks_for_itself], 2)
         self.shown = r.sample(shown := shown + r.sample(UNASKED, 2), len(shown))
+        self._keep_one_address()
         self.style, self.has_classes = r.choice(STYLES), r.random() < 0.5
         self.labels = {fact: r.choice(fact.labels) for fact in self.shown}
         self.places = {fact: self._place_of(fact) for fact in self.shown}
@@ -125,9 +133,16 @@ class Design:
         self.title_form = r.choice(["{} {}"] * 4 + ['<a href="#top">{}</a> — {}', "<b>{}</b> {}"])
         self.is_lead = r.random() < 0.3
         """The description follows the headline, in no block of its own."""
+        self.name_label = r.choice(["Title", "Name"]) * (r.random() < 0.12)
+        """The name is one more labelled fact, under a heading that all pages have."""
         self.byline = r.sample(IN_BYLINE, r.choice([0, 0, 0, 2, 2, 3]))
         self.asked += [fact for fact in IN_BYLINE if self.byline and r.random() < (0.9 if fact in self.byline else 0.3)]
         self.between = r.choice([" · ", " | ", " - ", " • ", "</span> <span>"])
+
+    def _keep_one_address(self) -> None:
+        """Two would be rivals that nothing tells apart."""
+        extra = [fact for fact in dict.fromkeys((*self.asked, *self.shown)) if "address" in fact.field.name][1:]
+        self.asked, self.shown = ([fact for fact in facts if fact not in extra] for facts in (self.asked, self.shown))
 
     def _place_of(self, fact: Fact) -> str:
         places = ["labelled"] * 4 + ["bare"] * 4 * fact.speaks_for_itself
@@ -147,7 +162,7 @@ class Design:
             return "<ul>" + "".join(f"<li>{text}</li>" for text in texts) + "</ul>"
         if field.many and self.list_form == "a":
             return " ".join(f'<a href="/find/{text}">{text}</a>' for text in texts)
-        return self.list_form.join(map(escape, texts))
+        return self.list_form.join(map(escape, texts)).replace("\n", "<br>").replace(" m2", " m<sup>2</sup>")
 
     def facts(self, truth: dict[str, list[str]]) -> str:
         r, (around, each) = self.random, self.style
@@ -197,8 +212,10 @@ class Design:
         reviews = "".join(
             f"<div><b>{name(r)}</b> <i>{day(r)}</i><p>{prose(r, 1)}</p></div>" for _ in range(r.randint(2, 4))
         )
+        usual = f"{self.brand} {self.random.choice(['Details', 'Directory', 'Listings'])}"
+        labelled = self.style[0].format(self.style[1].format(label=self.name_label, value=title, names=""))
         body = (
-            f"<{self.heading}>{headline}</{self.heading}>"
+            (f"<h1>{usual}</h1>{labelled}" if self.name_label else f"<{self.heading}>{headline}</{self.heading}>")
             + self.line(truth)
             + paragraphs * (has["description"] and self.is_lead)
             + f"<ul{self.named('gallery')}>{gallery}</ul>" * has["images"]
@@ -215,7 +232,7 @@ class Design:
             f'<meta name="description" content="{title}. {prose(r, 1)}">'
             + f'<meta property="og:image" content="{photos[0]}">' * has["images"]
         )
-        tab = self.brand if self.has_banner else f"{title} | {self.brand}"
+        tab = usual if self.name_label else self.brand if self.has_banner else f"{title} | {self.brand}"
         html = (
             f'<html lang="en"><title>{tab}</title>{meta * has["meta"]}'
             f'<div><a href="/"><img src="/logo.png">{self.brand}</a><a href="/login">Sign in</a></div>'

@@ -47,7 +47,9 @@ def _positions(column: Column) -> Iterator[Column]:
     if not is_title and first.source not in (CellSource.NODE, CellSource.RUNNING_TEXT):
         return
     is_fact = len(first.text) <= _LONGEST_FACT and "\n" not in first.text
-    in_lines = _IN_LINES + _IN_FACTS * is_fact + (", ",) * (is_fact and first.label.strength >= 0.7)
+    # Beside a stronger mark, a comma is within one of the facts.
+    is_by_commas = is_fact and first.label.strength >= 0.7 and not any(mark in first.text for mark in _IN_LINES)
+    in_lines = _IN_LINES + _IN_FACTS * is_fact + (", ",) * is_by_commas
     for delimiter in _IN_TITLES if is_title else in_lines:
         if delimiter == "\n" and not (first.box and any(child.tag == "br" for child in first.box.children)):
             continue

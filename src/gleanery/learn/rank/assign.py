@@ -11,7 +11,7 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
-MIN_CONFIDENCE = 0.35
+MIN_CONFIDENCE = 0.25
 _MIN_FOR_ALTERNATIVE = 0.4
 _MAX_LAYOUTS = 5
 

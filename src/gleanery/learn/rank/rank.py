@@ -42,10 +42,15 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-    candidates = [candidate for candidate in candidates if candidate.column.is_open_to(field.name)]
+    candidates = [candidate for candidate in candidates if _may_serve(candidate, field)]
     if shown:
         candidates = in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
+
+
+def _may_serve(candidate: Candidate, field: Field) -> bool:
+    """A column that reads a similar listing where the page has no value of its own is wrong however well it scores."""
+    return candidate.column.is_open_to(field.name) and not candidate["strays"]
 
 
 def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:

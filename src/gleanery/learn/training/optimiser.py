@@ -18,7 +18,7 @@ from gleanery.learn.rank.network import Ranker
 from gleanery.learn.training.label_model import Labelled
 from gleanery.parallel import map_on_cores
 
-_MEMBERS = 6  # networks from different starts, averaged
+_MEMBERS = 4  # networks from different starts, averaged
 _UNITS = 48
 _EPOCHS = 18
 _MIN_STEPS = 300
