@@ -19,6 +19,7 @@ from gleanery.page import Page
 from gleanery.schema import Field, Schema
 
 _WEIGHT = 0.4
+_CONTACTS = ("phone", "address", "email", "url")
 
 
 def one_of(*texts: str) -> Callable[[Random], str]:
@@ -110,6 +111,10 @@ class Design:
         r = self.random = Random(seed)
         self.brand, self.contact = name(r, 1), f"<p>{address(r)}</p><p>Call us: {phone(r)}</p>"
         self.asked = r.sample(FACTS, r.randint(3, 8))
+        if r.random() < 0.2:  # a directory
+            self.asked = list(
+                dict.fromkeys([*(fact for fact in FACTS if fact.field.type in _CONTACTS), *self.asked[:2]])
+            )
         shown = [fact for fact in self.asked if r.random() < 0.85]
         shown += r.sample([fact for fact in FACTS if fact not in self.asked and not fact.speaks_for_itself], 2)
         self.shown = r.sample(shown := shown + r.sample(UNASKED, 2), len(shown))
@@ -250,6 +255,12 @@ def invented_site(seed: int) -> TrainingSite:
     fields += [Field(name="description"), Field(name="images", type="image", many=True)][: seed % 4]
     fields += [Field(name="image", type="image")] * (seed % 4 < 2)
     made = [design.page(number) for number in range(design.random.choice([1, 2, 4, 6]))]
+    # The first field of a schema with no name may be the headline under another word, or else any fact.
+    if seed % 5 == 0:
+        fields = sorted(fields[1:], key=lambda field: field.type != "text" or field.many)
+    elif seed % 10 == 1:
+        fields[0] = Field(name=design.random.choice(["model", "place", "item", "project", "business"]))
+        made = [(page, truth | {fields[0].name: truth["name"]}) for page, truth in made]
     examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]
     schema = Schema(name="invented", fields={field.name: field for field in fields})
     return TrainingSite(f"invented-{seed}", schema, [page for page, _ in made], examples, weight=_WEIGHT)

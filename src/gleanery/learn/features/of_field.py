@@ -48,6 +48,9 @@ class FieldFeatures:
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
         )
         self._arrays["fit"] *= self._is_named_enough() & ~(is_anothers | is_site_name | field.many & is_rest_of_heading)
+        # In a block that holds the headline and more, whatever comes first would pass for the value.
+        if not (self.names_the_record or self.describes_the_record or sample.outlines[0].is_record):
+            self._arrays["fit"] *= ~((self["holds_headline"] > 0) & (self["lines"] > 1) & (self["leaves"] > 2))
         for index in np.flatnonzero(
             (self["fit"] > 0) & (self["hold"] > Robustness.SCOPED_LABEL) & (self["position"] >= 0)
         ):

@@ -12,7 +12,7 @@ from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
 MIN_CONFIDENCE = 0.25
-_MIN_FOR_ALTERNATIVE = 0.4
+_MIN_FOR_ALTERNATIVE = 0.5
 _MAX_LAYOUTS = 5
 
 
@@ -40,7 +40,11 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
     numeric = {"integer", "number"}
     is_anothers = not candidate.is_labelled and field.type not in numeric
     return any(
-        (field.type == other.type or {field.type, other.type} == numeric)
+        (
+            field.type == other.type
+            or {field.type, other.type} == numeric
+            or ((field.type, other.type) == ("text", "address") and candidate["sort_clash"] > 0.5)
+        )
         and _agreement(candidate, theirs) == 1
         and (is_anothers or (_same_place(candidate, theirs) and _same_text(candidate, theirs)))
         for other, theirs in taken
