@@ -101,8 +101,10 @@ def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
 
 
 def _bar_for(alternative: Candidate) -> float:
-    """A rare layout gives the ranker little to go on, but the field's own label is plain enough."""
-    return 0 if alternative.is_labelled else _MIN_FOR_ALTERNATIVE
+    """A rare layout gives the ranker little to go on, but the field's own label or name is plain enough."""
+    if alternative.is_labelled:
+        return 0
+    return MIN_CONFIDENCE if alternative["own_name"] >= 0.8 and not alternative.is_apart else _MIN_FOR_ALTERNATIVE
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:

@@ -88,7 +88,6 @@ def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
     """Some of the chosen items are groups, each with a list of its own."""
     return (
         other["heading_items"] < chosen["heading_items"]
-        and other["items"] > chosen["items"]
         and other["in_list_item"] == 1
         and not other["cut"]
         and all(
