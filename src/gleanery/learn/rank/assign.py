@@ -110,13 +110,14 @@ def _bar_for(alternative: Candidate) -> float:
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
     """Of the columns that give just what the best gives, the one whose rule is the least likely to slip."""
 
-    def frailty(candidate: Candidate) -> tuple[bool, int]:
+    def frailty(candidate: Candidate) -> tuple[bool, int, bool]:
         cell, hold = candidate.column.first, candidate.column.locators[0].hold
         is_shown_text = cell.source <= CellSource.PART and cell.box is not None and cell.box.tag != "title"
         is_loose = len(cell.text) > len(best.column.first.text) + 10
         return (
             is_loose,
             0 if hold <= Robustness.SCOPED_LABEL else 1 if is_shown_text and hold <= Robustness.SCOPED_NAME else hold,
+            cell.source != CellSource.NODE,
         )
 
     equals = [
