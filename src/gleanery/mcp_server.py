@@ -11,7 +11,7 @@ from functools import wraps
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
@@ -28,7 +28,7 @@ from gleanery.errors import GleaneryError, InputError, MissingExtraError, likely
 from gleanery.pipeline.runtime.async_tasks import run_to_end
 from gleanery.project.status import status
 from gleanery.recipe import Record
-from gleanery.schema import Schema, builtin_names
+from gleanery.schema import FieldType, Schema, builtin_names
 from gleanery.schema.sources import schema_from_fields
 from gleanery.values.json import without_decimals
 
@@ -43,8 +43,8 @@ Json = dict[str, Any]
 Fields = Annotated[
     str | None,
     Field(
-        description='Such as "title, price:money, tags:text[]". The types are text, integer, number, money, date, '
-        "year, duration, area, boolean, url, image, email, phone and address; [] means several values."
+        description='Such as "title, price:money, tags:text[]". [] means several values. '
+        f"The types are: {', '.join(get_args(FieldType))}."
     ),
 ]
 SchemaName = Annotated[str | None, Field(description=f"In place of fields, one of: {', '.join(builtin_names())}.")]

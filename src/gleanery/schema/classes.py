@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from functools import cache
@@ -39,7 +39,7 @@ class Area:
 # A subclass stands before its base: bool is an int.
 _FIELD_TYPES: dict[Any, str] = {
     Money: "money", Area: "area", EmailStr: "email", AnyUrl: "url", str: "text", bool: "boolean", int: "integer",
-    float: "number", Decimal: "number", date: "date", timedelta: "duration",
+    float: "number", Decimal: "number", date: "date", time: "time", timedelta: "duration",
 }  # fmt: skip
 _COLLECTIONS = (list, tuple, set, frozenset, Sequence)
 
@@ -94,7 +94,7 @@ def field_data_of(annotation: Any, where: str, within: tuple[type, ...] = ()) ->
             return data | {"type": name}
     raise InputError(
         f"{where} has the type {getattr(inner, '__name__', inner)}, which no page gives. Use str, int, float, Decimal, "
-        "bool, date, datetime, timedelta, gleanery.Money, gleanery.Area, a Literal, another such class, or a list."
+        "bool, date, time, timedelta, gleanery.Money, gleanery.Area, a Literal, another such class, or a list."
     )
 
 
