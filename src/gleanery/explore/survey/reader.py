@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate, islice
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from gleanery.explore.pages.classifier import model_for
 from gleanery.explore.pages.features import portrait_of
@@ -41,8 +42,8 @@ class PageResult:
     found: Found
     records: tuple[int, ...]
     """A hash of each record, the same wherever it is listed."""
-    links: tuple[str, ...]
-    """The key of each listed record's own page, for those that have one."""
+    links: dict[str, dict[str, Any]]
+    """By the key of its own page, the texts of each listed record that has one."""
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,9 @@ class SampleReader:
 
     def _extract(self, page: Sampled, trial: Trial) -> PageResult:
         records = Extractor(trial.recipe).records(page.reread())
-        links = [url_key(link) for record in records if (link := record.data.get(PAGE))]
+        links = {url_key(link): record.text for record in records if (link := record.data.get(PAGE))}
         hashes = (hash(record.data.get(PAGE) or repr(record.data)) for record in records)
-        return PageResult(found_in(trial.recipe, records, len(records)), tuple(hashes), tuple(links))
+        return PageResult(found_in(trial.recipe, records, len(records)), tuple(hashes), links)
 
     def _signs_of(self, sampled: Sampled) -> KindSigns:
         page, name = sampled.reread(), self.schema.name

@@ -9,8 +9,9 @@ from gleanery.explore.listings import list_of
 from gleanery.explore.pages.templates import group_by_template, weigh_features
 from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout, hypotheses, pages_linked, read
-from gleanery.explore.survey.reader import SampleReader
+from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
 from gleanery.explore.urls.patterns import parse_url
+from gleanery.learn.normalise import plain_once
 from gleanery.learn.trials import completeness, is_prose, share_of, telling_fields
 
 SAME_RECORDS = 0.6
@@ -191,9 +192,28 @@ class _Choice:
         covered = len(own & linked) / len(own)
         if covered >= MIN_FOUND and self._go_on(lists):
             covered = 1.0
-        added = {name: share for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name])}
+        added = {name: cards.found[name] for name in self._only_on_cards(cards, pages)}
         both = completeness(self._schema, {**pages.found, **added})
         return covered * both + min(1.0, unlinked) * cards.completeness * (cards.completeness > _WELL_FOUND * both)
+
+    def _only_on_cards(self, cards: Group, pages: Group) -> list[str]:
+        """Return the fields that only the cards give.
+
+        Where a page shows a card's text too, the learner has had a better look at it there, and refused it.
+        """
+        assert cards.trial
+        landings, by_key = self._layout.landings, {page.key: page for page in pages.pages}
+        results = (self._reader.result(page, cards.trial) for page in cards.pages)
+        listed = {landings.get(link, link): texts for result in results for link, texts in result.links.items()}
+        pairs = [(texts, by_key[key]) for key, texts in listed.items() if key in by_key][:PAGES_COMPARED]
+        shown = [(texts, plain_once("".join(piece.text for piece in page.segments.pieces))) for texts, page in pairs]
+
+        def is_on_pages(name: str) -> bool:
+            on_page = [plain_once(str(texts[name])) in whole for texts, whole in shown if name in texts]
+            return bool(on_page) and fmean(on_page) >= _NEARLY_ALL
+
+        better = (name for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name]))
+        return [name for name in better if cards.found[name] >= _NEARLY_ALL or not is_on_pages(name)]
 
     def _go_on(self, lists: list[Group]) -> bool:
         """Whether these lists have further pages that the survey has not asked for."""
