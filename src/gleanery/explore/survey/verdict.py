@@ -71,11 +71,13 @@ class _Choice:
         """Mark the targets. Return the best of them, their own pages, and the runner-up."""
         liked = [group for group in self._groups if any(page.liked for page in group.pages)]
         likely = self._in_asked_shape(liked)
-        if not (best := self._best_of(liked or likely)):
-            return None, None, None
-        own_pages = None
-        if self._schema.per_page is None:
-            best, own_pages = self._joined(best, likely, may_change=not liked)
+        best, own_pages = None, None
+        while best is None:
+            if not (first := self._best_of(liked or likely)):
+                return None, None, None
+            best, own_pages = self._joined(first, likely, may_change=not liked)
+            if best is None:
+                likely.remove(first)
         for group in self._layouts_of(best, likely, is_given=bool(liked)):
             group.verdict = "target"
         for group in liked:
@@ -135,7 +137,8 @@ class _Choice:
                 return False
         sought = len(telling_fields(self._schema))
         # Of several telling fields one alone proves nothing, unless the user or the site points at these pages.
-        needed = min(sought, 1 if sought <= 2 or self._is_near(group) else 2)
+        surest = max((group.found[name] for name in telling_fields(self._schema)), default=0)
+        needed = min(sought, 1 if sought <= 2 or (self._is_near(group) and surest >= _WELL_FOUND) else 2)
         return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
 
     def _is_near(self, group: Group) -> bool:
@@ -164,8 +167,13 @@ class _Choice:
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
         return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]
 
-    def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group, Group | None]:
-        """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more."""
+    def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group | None, Group | None]:
+        """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more.
+
+        Return the targets and their own pages; no targets if the pages show that the cards are of another kind.
+        """
+        if self._schema.per_page:
+            return best, None
         lists = [group for group in self._groups if group.is_list and group.records]
         singles = [group for group in self._groups if not group.is_list and group.records]
         pairs = [(best, pages) for pages in singles] if best.is_list else [(cards, best) for cards in lists]
@@ -173,7 +181,11 @@ class _Choice:
             return best, None
         cards, pages = max(pairs, key=lambda pair: self._join_worth(pair[0], pair[1], likely))
         if self._join_worth(cards, pages, likely) < pages.completeness + _WORTH_A_JOIN:
-            return (pages, None) if may_change or not best.is_list else (best, pages)
+            if not best.is_list or (may_change and pages in likely):
+                return pages, None
+            is_sure = cards.completeness >= _WELL_FOUND and 2 * cards.records >= pages.records
+            if may_change and not is_sure:
+                return None, None
         adds = any(share >= max(MIN_FOUND, 2 * cards.found[name]) for name, share in pages.found.items())
         texts = (field for field in self._schema.fields.values() if is_prose(field, self._schema))
         # A card often has only the start of a long text.
@@ -213,7 +225,7 @@ class _Choice:
             return bool(on_page) and fmean(on_page) >= _NEARLY_ALL
 
         better = (name for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name]))
-        return [name for name in better if cards.found[name] >= _NEARLY_ALL or not is_on_pages(name)]
+        return [name for name in better if cards.found[name] >= _SURE or not is_on_pages(name)]
 
     def _go_on(self, lists: list[Group]) -> bool:
         """Whether these lists have further pages that the survey has not asked for."""
