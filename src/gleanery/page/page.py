@@ -13,7 +13,8 @@ from gleanery.page.json.paging import next_json_page
 from gleanery.page.json.tree import html_of
 from gleanery.page.json.values import parse_json
 from gleanery.page.language import declared_language, language_of
-from gleanery.page.styles import Styles
+from gleanery.page.markup.layout import Layout, layout_of
+from gleanery.page.markup.styles import Styles
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, Node, parse_html
 from gleanery.page.urls import plainly_joined, routed_url, web_url
@@ -90,6 +91,10 @@ class Page:
     @cached_property
     def embedded(self) -> Embedded:
         return Embedded(self.document)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.body)
 
     @cached_property
     def styles(self) -> Styles:

@@ -2,7 +2,7 @@
 
 import re
 
-from gleanery.page.styles import Styles
+from gleanery.page.markup.styles import Styles
 from gleanery.page.tree import Element, Node, Text
 
 UNSEEN_TAGS = frozenset(

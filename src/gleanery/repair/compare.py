@@ -15,9 +15,6 @@ from gleanery.page.text import lines_of
 from gleanery.page.tree import unescape
 from gleanery.recipe import Record
 
-# Apart, because a pattern that starts with fixed text is sought several times faster.
-_TAG, _CLASSES = re.compile(rb"<([a-z][a-z0-9]*)"), re.compile(rb"""class=(?<=\sclass=)["']?([\w -]+)""")
-_NEW_MARKS = 0.2  # a page with this share of unknown tags and classes has a new layout
 _LINE_END = re.compile(r"\n(?!(?<=\d\n)\d)")  # only between two numbers does it matter: a value may span lines
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\(/)")
 _TELLING = 80  # characters that are enough to know a long text by
@@ -48,14 +45,6 @@ class PageText:
         # A tree that is needed for nothing else is not kept.
         page = self.page if self.page.is_parsed else copy(self.page)
         return list(filter(None, map(plain_once, lines_of(page.document, styles=page.styles))))
-
-    @cached_property
-    def marks(self) -> set[bytes]:
-        """Its tags and classes."""
-        return {*_TAG.findall(self.page.body), *b" ".join(set(_CLASSES.findall(self.page.body))).split()}
-
-    def is_laid_out_anew(self, known_marks: set[bytes]) -> bool:
-        return len(self.marks - known_marks) > _NEW_MARKS * len(self.marks)
 
     def count(self, text: str) -> int:
         """How often a reader sees it."""

@@ -17,6 +17,7 @@ from gleanery.repair.compare import FieldValue, PageText, PageValues, Visit, val
 
 _MANY = 5  # pages; fewer say nothing about a familiar layout as a whole
 _WIDESPREAD = 0.25  # with a sign on this share of a layout's pages, the others are in doubt too
+_NEW_NAMES = 0.2  # a page with this share of unknown tags and classes has a new layout
 _USUAL = 0.8
 _TIMES_AS_LARGE = 5
 _NO_NUMBER = re.compile(r"[^\d.,]+")
@@ -57,7 +58,7 @@ class Baseline:
         self.still_stated = Counter(path for _, said in steady for path in said)
         self.habits = {path: FieldProfile(path, known) for path in sorted({path for _, said in known for path in said})}
         self.known = known
-        self._marks = {mark for page, _ in known for mark in page.marks}
+        self._names = frozenset[bytes]().union(*(text.page.layout for text, _ in known))
 
     @cached_property
     def fixed_lines(self) -> set[str]:
@@ -65,8 +66,9 @@ class Baseline:
         return {line for line, count in counts.items() if count >= max(2, len(self.known) / 2)}
 
     def is_new_layout(self, visit: Visit) -> bool:
-        now, former = visit.now, visit.former
-        return now.is_laid_out_anew(self._marks) and (not former or now.is_laid_out_anew(self._marks | former.marks))
+        names = visit.now.page.layout
+        limit, new = _NEW_NAMES * len(names), names - self._names
+        return len(new) > limit and (not visit.former or len(new - visit.former.page.layout) > limit)
 
     def is_another_page(self, visit: Visit, now: PageValues) -> bool:
         """It gives few of its fields and shows none of its own values: a block or an error that passed for a page."""

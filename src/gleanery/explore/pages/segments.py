@@ -8,6 +8,7 @@ from typing import Any, Literal
 from zlib import crc32
 
 from gleanery.page import Page
+from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, BOILERPLATE_WORDS
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS
 from gleanery.page.tree import Element, Text
 
@@ -16,11 +17,7 @@ Zone = Literal["own", "card", "chrome"]
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
-_CHROME_TAGS = frozenset({"nav", "footer", "aside", "dialog"})
-_CHROME_NAME = re.compile(
-    r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|megamenu|footer|sidebar|breadcrumbs?|cookies?|consent|modal|popup"
-    r"|drawer|offcanvas|minicart|newsletter|pagination|pager|site-header|contentinfo|banner-top)(?![a-z])"
-)
+_BOILERPLATE_NAME = re.compile(rf"(?:^|[\s_-])(?:{'|'.join(BOILERPLATE_WORDS)})(?![a-z])")
 _NEVER_REPEATED = frozenset({"p", "td", "th", "span", "dd", "dt", "h2", "h3", "h4", "br", "option"})
 _LONGEST_CARD = 1500
 _MIN_CARDS = 3
@@ -228,14 +225,14 @@ def _starts_with_label(first: Segment, block: _Block) -> bool:
 
 
 def _is_chrome(block: _Block) -> bool:
-    if block.tag in _CHROME_TAGS or block.tag == "header":
+    if block.tag in BOILERPLATE_TAGS or block.tag == "header":
         return block.tag == "nav" or not block.in_article
     return bool(block.names) and block.tag != "body" and _has_chrome_name(block.names)
 
 
 @lru_cache(maxsize=20_000)
 def _has_chrome_name(names: str) -> bool:
-    return bool(_CHROME_NAME.search(names.lower()))
+    return bool(_BOILERPLATE_NAME.search(names.lower()))
 
 
 @lru_cache(maxsize=20_000)

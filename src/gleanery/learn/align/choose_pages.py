@@ -10,8 +10,6 @@ T = TypeVar("T")
 
 MAX_ALIGNED = 16
 _MAX_COMPARED = 400
-# Apart, because a pattern that starts with fixed text is sought several times faster.
-_CLASS = re.compile(rb"""class=["']?[A-Za-z_ -]{3,40}""")
 _HEADER = re.compile(rb"<(?:th|dt)[^>]*>[^<\d]{2,30}")
 
 
@@ -26,7 +24,7 @@ def choose_pages(pages: Sequence[Page], needed: Sequence[Page] = (), count: int 
         return list(pages)
     chosen = list(dict.fromkeys([*spread(needed, count), *spread(pages, count * 3 // 4)]))
     marks = {
-        page: {*_CLASS.findall(page.body), *_HEADER.findall(page.body)}
+        page: {*page.layout, *_HEADER.findall(page.body)}
         for page in dict.fromkeys((*chosen, *spread(pages, _MAX_COMPARED)))
     }
     pages_with: dict[bytes, int] = {}

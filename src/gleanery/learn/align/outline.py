@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES, Anchors, steps_for
 from gleanery.page import Page
-from gleanery.page.styles import Styles
+from gleanery.page.markup.styles import Styles
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, lines_of, mark_between, split_lines
 from gleanery.page.tree import Element, Node, Text
 from gleanery.recipe.xpaths import compile_xpath

@@ -13,7 +13,8 @@ from gleanery.learn.align.outline import Box, Outline, names_of
 from gleanery.learn.columns import Nodes
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
-from gleanery.page.styles import STRUCK_TAGS
+from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, BOILERPLATE_WORDS
+from gleanery.page.markup.styles import STRUCK_TAGS
 
 _ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}
@@ -41,7 +42,7 @@ class Region(IntFlag):
 _BY_TAG = {
     tag: int(mark)
     for mark, tags in {
-        Region.FURNITURE_TAG: ("nav", "footer", "aside", "dialog"),
+        Region.FURNITURE_TAG: tuple(BOILERPLATE_TAGS),
         Region.STRUCK: tuple(STRUCK_TAGS),
         Region.LINK: ("a",),
         Region.CONTROL: ("button", "label"),
@@ -69,7 +70,9 @@ def _mark_patterns() -> list[tuple[int, re.Pattern[str]]]:
         return re.compile("|".join(map(_as_word, folded)))
 
     marks = (Region.FURNITURE, Region.ASIDE, Region.FORMER, Region.HIDDEN)
-    return [(int(mark), pattern(language_words("words")[str(mark.name).lower()])) for mark in marks]
+    words = {mark: language_words("words")[str(mark.name).lower()] for mark in marks}
+    words[Region.FURNITURE] = [*BOILERPLATE_WORDS, *words[Region.FURNITURE]]
+    return [(int(mark), pattern(words[mark])) for mark in marks]
 
 
 def _as_word(word: str) -> str:

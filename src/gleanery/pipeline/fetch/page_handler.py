@@ -14,7 +14,6 @@ from gleanery.pipeline.process.index import Indexing
 from gleanery.pipeline.process.inputs import is_settled
 from gleanery.pipeline.runtime.page_reader import PageReading
 from gleanery.pipeline.runtime.reader_pool import ReadingAhead
-from gleanery.repair.compare import PageText
 from gleanery.store.pages import PageFacts, offer_dictionary
 from gleanery.store.queue import DEMANDED, Entry
 
@@ -102,7 +101,7 @@ class PageHandler:
             return False
         if not self._is_one_a_page or [former.facts.fingerprint] != list(map(record_fingerprint, reading.records)):
             return False
-        if not PageText(reading.page).marks <= PageText(former.page()).marks:  # one new tag may strike a price out
+        if not reading.page.layout <= former.page().layout:  # one new tag may strike a price out
             return False
         self.batch.replaced.append(former)
         return True

@@ -10,7 +10,6 @@ from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.repair.compare import PageText
 from gleanery.store import audit
 from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage, facts_at, pages_at, save_extractions
@@ -18,7 +17,7 @@ from gleanery.store.records import RecordTables
 from gleanery.store.runs import Run, counts_of
 
 _MAX_LEARNED, _MAX_LOOKED_AT, _MAX_THIN, _USUAL = 16, 200, 20_000, 60  # pages
-_NEW_MARKS = 3  # tags and classes; with fewer, the page is a usual one that lacks some values
+_NEW_NAMES = 3  # tags and classes; with fewer, the page is a usual one that lacks some values
 _COMMON = 0.8
 _SURE = 0.7
 
@@ -35,8 +34,8 @@ def learn_rare_layouts(site: Site, run: Run, journal: CrashJournal) -> bool:
     usual = _readable(site, list(islice(others, _USUAL)), journal)
     with site.database.reading() as connection:
         stored = list(pages_at(connection, site.id, keys[:_MAX_LOOKED_AT]).values())
-    marks = {mark for page in usual for mark in PageText(page).marks}
-    strange = [each for each in stored if len(PageText(each.page()).marks - marks) >= _NEW_MARKS]
+    names = {name for page in usual for name in page.layout}
+    strange = [each for each in stored if len(each.page().layout - names) >= _NEW_NAMES]
     if not usual or not (pages := _readable(site, _distinct(strange)[:_MAX_LEARNED], journal)):
         return False
     learned = learn_recipe(pages, recipe.site_schema, model=site.settings.model)

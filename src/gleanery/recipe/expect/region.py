@@ -7,8 +7,8 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from gleanery.page import Page
-from gleanery.page.boilerplate import BOILERPLATE_TAGS, names_other_records
-from gleanery.page.styles import STRUCK_TAGS
+from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, names_other_records
+from gleanery.page.markup.styles import STRUCK_TAGS
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, Element, Node
 

@@ -6,6 +6,12 @@ from functools import lru_cache
 from gleanery.page.tree import Element
 
 BOILERPLATE_TAGS = frozenset({"nav", "footer", "aside", "dialog"})
+BOILERPLATE_WORDS = (
+    "nav", "navbar", "navigation", "menu", "megamenu", "footer", "contentinfo", "sidebar", "breadcrumb", "breadcrumbs",
+    "cookie", "cookies", "consent", "modal", "popup", "drawer", "offcanvas", "minicart", "newsletter", "pagination",
+    "pager", "site-header", "banner-top",
+)  # fmt: skip
+"""In the classes, ids and roles of menus, footers and banners, whatever the page's language."""
 
 _OTHER_RECORDS = re.compile(
     r"(?<![a-z])(?:related|similar|recommend|up-?sell|cross-?sell|also-?(?:like|bought|viewed)|recently-?viewed"
