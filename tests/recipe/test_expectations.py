@@ -96,7 +96,9 @@ def price_rule(xpath=PRICE):
         ("<p class=price>$40.00/kg $80.00</p>", 80),
         ("<p class=price>Price: $80.00 Deposit: $40.00</p>", 80),
         ("<p class=price>Van $100.00 voor $80.00</p>", 80),
+        ("<p>Was <b class=price>$100.00</b>, now $80.00</p>", 80),
         # No price
+        ("<p>Was <b class=price>$100.00</b></p>", None),
         ("<p class=price>Zamani $100.00 Sasa $80.00</p>", None),
         ("<del><p class=price>$100.00</p></del><p>Sold out</p>", None),
         ("<p class=price>Was $100.00</p>", None),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.normalise import comparable
 from gleanery.page import Page
-from gleanery.page.tree import Element, Node
+from gleanery.page.tree import Document, Element, Node
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.expect import row
 from gleanery.recipe.expect.look import LOCALISED_TYPES, NUMERIC_TYPES, in_language, stray_words
@@ -85,7 +85,10 @@ class _Observer:
         trusts_cards = not self._is_wary and strays >= _USUAL * sum(map(len, seen_by))
         for at, (way, seen) in enumerate(zip(ways, seen_by, strict=True)):
             if way.xpath and seen:
-                keys = _region(seen, trusts_cards=trusts_cards) | _row(field, way, seen) | self._look(field, way, seen)
+                keys = _row(field, way, seen) | self._look(field, way, seen)
+                # A list's record holds no neighbour, and what is struck out in it is a number or a date.
+                if type(scopes[0].node) is Document or field.type in LOCALISED_TYPES or way.label:
+                    keys |= _region(seen, trusts_cards=trusts_cards)
                 if at and field.type == "money" and not way.label and (first := ways[0].expect):
                     keys["words"] = first.words
                 keys |= self._price(field, way, seen, Expectation(**keys), rivals)

@@ -1,6 +1,7 @@
 """The text of a node, as a reader sees it."""
 
 import re
+from itertools import accumulate
 
 from gleanery.page.markup.styles import Styles
 from gleanery.page.tree import Element, Node, Text
@@ -29,6 +30,13 @@ _CENTS_NAME = re.compile(
 def squeeze(text: str) -> str:
     """Each run of white space as one space, and none at the ends."""
     return " ".join(text.split())
+
+
+def is_shorter_than(node: Node, length: int) -> bool:
+    """Tell whether the node has so little text, without reading more of it than that."""
+    if type(node) is Text:
+        return len(node.data.strip()) < length
+    return all(total < length for total in accumulate(map(len, node.stripped_strings)))
 
 
 def text_of(node: Node) -> str:

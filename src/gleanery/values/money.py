@@ -37,9 +37,8 @@ def find_money(text: str, format: Format) -> Reading | None:
     """The first amount that has a currency, or else the first number that is nothing else."""
     if not DIGIT.search(text):
         return Reading(_money(Decimal(0), unstated_currency(format)), 0, len(text), False) if is_none(text) else None
-    if (usual := _USUAL.fullmatch(text)) and is_number(numeral := usual["after"] or usual["before"]):
-        currency = currency_among(currency_lexicon(format.language).meanings[text.replace(numeral, "").strip()], format)
-        return Reading(_money(tidy(to_decimal(numeral, _mark(currency, format))), currency), 0, len(text), True)
+    if usual := _usual(text, format):
+        return usual
     lower, words = text.lower(), glossary_of(format.language)
     bare = scaled = None
     for measure in _measures(text, lower, words):
@@ -59,8 +58,17 @@ def find_money(text: str, format: Format) -> Reading | None:
 
 def amounts_in(text: str, format: Format) -> list[Reading]:
     """List the amounts that have a currency."""
+    if usual := _usual(text, format):
+        return [usual]
     lower, words = text.lower(), glossary_of(format.language)
     return [_reading(found, lower, words, format, marked=True) for found in _measures(text, lower, words) if found.unit]
+
+
+def _usual(text: str, format: Format) -> Reading | None:
+    if (usual := _USUAL.fullmatch(text)) and is_number(numeral := usual["after"] or usual["before"]):
+        currency = currency_among(currency_lexicon(format.language).meanings[text.replace(numeral, "").strip()], format)
+        return Reading(_money(tidy(to_decimal(numeral, _mark(currency, format))), currency), 0, len(text), True)
+    return None
 
 
 def _measures(text: str, lower: str, words: Glossary) -> Iterator[Measure[Codes]]:

@@ -1,7 +1,6 @@
 """Which elements a page strikes out or hides: by tag, attribute, well-known class, or its own `<style>` sheets."""
 
 import re
-from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -18,16 +17,13 @@ _HIDDEN_CLASSES = frozenset({"hidden", "is-hidden", "d-none"})
 _SHOWN_ON_WIDE_SCREENS = re.compile(r":(?:block|inline|flex|grid|table|contents)|\bd-(?:sm|md|lg|xl)-|\bvisible-")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _OUT_OF_SIGHT = re.compile(r"(?:font-size|opacity)\s*:\s*0(?![.\d])|(?:left|top|text-indent)\s*:\s*-\d{4}", re.I)
-_LAST_CLASS = re.compile(r"\.([\w-]+)$")
 _LAST_CLASSES = re.compile(r"\.([\w-]+)\s*[,{]")
 # Apart, because a pattern that starts with fixed text is sought several times faster.
 _DECLARATIONS = tuple(map(re.compile, ("line-through", r"display\s*:\s*none", r"visibility\s*:\s*hidden")))
 _ITEM_TAGS = frozenset({"li", "tr", "dd", "dt"})
+_MAX_MENTIONS = 50
 _LONGEST_HIDDEN = 60
 _STREAMED_SEGMENT = re.compile(r"S:\w+")
-
-_Rules = dict[str, list[tuple[str, Effect | None]]]
-"""By the class that it ends with, each selector and its effect. None undoes a striking out."""
 
 
 class Styles:
@@ -54,7 +50,7 @@ class Styles:
         return None if effect == "hidden" and _is_folded(element) else effect
 
     def _effect_of_sheets(self, element: Element, classes: str) -> Effect | None:
-        rules = (rule for name in classes.split() for rule in _rules_in(self._css).get(name, ()))
+        rules = (rule for name in classes.split() for rule in _rules_for(name, self._css))
         effects = [effect for selector, effect in rules if _matches(element, selector)]
         return "hidden" if "hidden" in effects else "struck" if effects and None not in effects else None
 
@@ -92,7 +88,7 @@ def _effect_of_classes(classes: str) -> Effect | None:
 
 @lru_cache(maxsize=8)
 def _styled_classes(css: str) -> frozenset[str]:
-    """Find the classes that may be struck out or hidden. Only an element with one of them has the sheet parsed."""
+    """Find the classes that may be struck out or hidden. Only their rules need parsing."""
     names = set()
     for pattern in _DECLARATIONS:
         after = 0
@@ -103,24 +99,24 @@ def _styled_classes(css: str) -> frozenset[str]:
     return frozenset(names)
 
 
-@lru_cache(maxsize=8)
-def _rules_in(css: str) -> _Rules:
-    """Index the sheet once: a site's pages share it, and the whole cascade costs twice as much as parsing a page."""
-    mentions = Counter(re.findall(r"\.([A-Za-z_][\w-]*)", css))
-    rules: _Rules = defaultdict(list)
-    for rule in StyleSheet(css).rules:
+@lru_cache(maxsize=64)
+def _rules_for(name: str, css: str) -> list[tuple[str, Effect | None]]:
+    """List each selector that ends with the class, and its effect. None undoes a striking out.
+
+    Only the rules that mention the class are parsed: the whole cascade costs twice as much as parsing the page.
+    """
+    mentions = [found.start() for found in re.finditer(rf"\.{re.escape(name)}(?![\w-])", css)][:_MAX_MENTIONS]
+    outside_at_rules = [at for at in mentions if css.count("{", 0, at) == css.count("}", 0, at)]
+    sheet = "".join(css[css.rfind("}", 0, at) + 1 : css.find("}", at) + 1] for at in outside_at_rules)
+    rules: list[tuple[str, Effect | None]] = []
+    for rule in StyleSheet(sheet).rules:
         declared = rule.style.text
-        is_hiding = _HIDING.search(declared)
-        if not is_hiding and "text-decoration" not in declared:
-            continue
-        for selector in rule.selector_text.split(","):
-            if not (last := _LAST_CLASS.search(selector.strip())):
-                continue
-            if not is_hiding:
-                rules[last[1]].append((selector, "struck" if "line-through" in declared else None))
-            elif mentions[last[1]] == 1:  # any other rule for the class may show it again
-                rules[last[1]].append((selector, "hidden"))
-    return dict(rules)
+        for selector in (each for each in rule.selector_text.split(",") if each.strip().endswith(f".{name}")):
+            if _HIDING.search(declared) and len(mentions) == 1:  # any other rule for the class may show it again
+                rules.append((selector, "hidden"))
+            elif "text-decoration" in declared:
+                rules.append((selector, "struck" if "line-through" in declared else None))
+    return rules
 
 
 def _matches(element: Element, selector: str) -> bool:

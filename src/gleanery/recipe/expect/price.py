@@ -7,9 +7,10 @@ from decimal import Decimal
 from itertools import islice
 
 from gleanery.page import Page
-from gleanery.page.text import lines_of
+from gleanery.page.text import is_shorter_than, lines_of
 from gleanery.page.tree import Element, Node, Text
 from gleanery.values import Format, prices
+from gleanery.values.folding import fold
 from gleanery.values.numerals import DIGIT
 from gleanery.values.prices import NOT_TO_PAY, Price, Role
 from gleanery.values.respelling import respell
@@ -19,6 +20,7 @@ _LONGEST_LABEL = 30
 _MAX_WRAPPERS = 4
 _REACH = 3  # a badge and a label may stand between two prices
 _LIKELY_CUT = Decimal("0.3")  # of a price; a smaller amount that nothing names is no reduced price
+_SIGN = re.compile(r"[^\d\s.,'-]")
 _LETTER = re.compile(r"[^\W\d_]")
 _PERCENT_OFF = re.compile(r"- ?([0-9]{1,2}) ?%")
 _UNITS = ("kg", "lb", "m2", "sqft")
@@ -32,6 +34,8 @@ class PriceTag:
 
     price: Price
     text: str
+    sign: str
+    """The first character of its currency as it is written."""
     is_bare: bool
     """No word stands with it."""
 
@@ -47,7 +51,7 @@ class PriceReader:
         price = own.price
         if is_struck:
             price.role = "former"
-        beside = list(self.tags_beside(element)) if element else []
+        beside = list(self.tags_beside(element, own)) if element else []
         if price.role in ("former", "regular", None):
             own = next((other for other in beside if self._replaces(other, own)), own)
         elif price.role in NOT_TO_PAY:
@@ -70,7 +74,8 @@ class PriceReader:
         """Tell whether the text has a second amount, or one that nothing names stands next to it."""
         text = " ".join(lines_of(element, styles=self._page.styles)) if element else text
         amounts = prices.prices_in(respell(text, self._format.language).text, self._format)
-        return len(amounts) > 1 or bool(element and any(tag.is_bare for tag in self.tags_beside(element)))
+        own = self.tag(element, text) if len(amounts) == 1 else None
+        return len(amounts) > 1 or bool(element and own and any(tag.is_bare for tag in self.tags_beside(element, own)))
 
     def tag(self, element: Element | None, text: str) -> PriceTag | None:
         plain = respell(text.replace("\n", " "), self._format.language).text
@@ -89,20 +94,22 @@ class PriceReader:
             # Sites also keep the class of a former price for one that never changed.
             price.role = price.role or ("regular" if named == "former" else named if named in _NAMED else None)
             is_bare = is_bare and (named is None or named in _NAMED)
-        return PriceTag(price, text, is_bare)
+        sign = _SIGN.search(plain, price.reading.start, price.reading.end)
+        return PriceTag(price, text, sign[0] if sign else "", is_bare)
 
-    def tags_beside(self, element: Element) -> Iterator[PriceTag]:
-        """Give the amounts that a reader sees next to the element, the nearest first."""
+    def tags_beside(self, element: Element, own: PriceTag) -> Iterator[PriceTag]:
+        """Give the amounts in its currency that a reader sees next to the element, the nearest first."""
         for wrapper in self._wrappers(element):
             for siblings in (wrapper.next_siblings, wrapper.previous_siblings):
                 for sibling in islice(filter(_has_text, siblings), _REACH):
-                    if tag := self._tag_of_sibling(sibling):
+                    if tag := self._tag_of_sibling(sibling, own.sign):
                         tag.is_bare &= wrapper.tag not in _ITEM_TAGS and sibling is _nearest(wrapper, sibling)
                         yield tag
 
-    def _tag_of_sibling(self, sibling: Node) -> PriceTag | None:
-        text = " ".join(sibling.text.split())
-        if len(text) > _LONGEST_TAG or not DIGIT.search(text):
+    def _tag_of_sibling(self, sibling: Node, sign: str) -> PriceTag | None:
+        if not is_shorter_than(sibling, _LONGEST_TAG) or not DIGIT.search(text := " ".join(sibling.text.split())):
+            return None
+        if sign not in fold(text):
             return None
         if type(sibling) is not Element:
             return self.tag(None, text)
@@ -186,7 +193,7 @@ def _states_the_cut(first: Price, second: Price, text: str) -> bool:
 
 
 def _has_text(node: Node) -> bool:
-    return type(node) in (Element, Text) and bool(node.text.strip())
+    return bool(node.data.strip()) if type(node) is Text else type(node) is Element and any(node.stripped_strings)
 
 
 def _nearest(wrapper: Element, sibling: Node) -> Node | None:
@@ -200,5 +207,4 @@ def _is_label(before: Node, wrapper: Element) -> bool:
 
 
 def _digits(element: Element) -> str | None:
-    text = " ".join(element.text.split())
-    return "".join(filter(str.isdigit, text)) if len(text) <= _LONGEST_TAG else None
+    return "".join(filter(str.isdigit, element.text)) if is_shorter_than(element, _LONGEST_TAG) else None

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from gleanery.page import Page
 from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, names_other_records
 from gleanery.page.markup.styles import STRUCK_TAGS
-from gleanery.page.text import squeeze
+from gleanery.page.text import is_shorter_than, squeeze
 from gleanery.page.tree import Document, Element, Node
 
 Objection = Literal["struck", "hidden", "label", "boilerplate", "another record"]
@@ -62,10 +62,11 @@ def objection_to(blocks: Sequence[Element], known: Sequence[str], page: Page, sc
 
 
 def _steps(blocks: Sequence[Element], page: Page) -> list[str]:
-    steps = [_named_step(block.tag, block.attr("class")) for block in blocks]
+    steps, effect_on, first_styled = [], page.styles.effect_on, len(blocks) - _STYLED
     for at, block in enumerate(blocks):
-        if (at >= len(blocks) - _STYLED or block.tag in STRUCK_TAGS) and (effect := page.styles.effect_on(block)):
-            steps[at] += f"[{effect}]"
+        step = _named_step(tag := block.tag, block.attr("class"))
+        effect = effect_on(block) if at >= first_styled or tag in STRUCK_TAGS else None
+        steps.append(f"{step}[{effect}]" if effect else step)
     return steps
 
 
@@ -77,8 +78,10 @@ def _named_step(tag: str, classes: str | None) -> str:
 
 def _is_card(block: Element, value: Element, page: Page) -> bool:
     """Tell whether the block is a short one whose title leads to a page like this one."""
+    if not is_shorter_than(block, _LONGEST_CARD):
+        return False
     links = [block] if block.tag == "a" else block.select("a[href]")
-    if not links or len(text := squeeze(block.text)) > _LONGEST_CARD or text == squeeze(value.text):
+    if not links or (text := squeeze(block.text)) == squeeze(value.text):
         return False
     if len({link.attr("href") for link in links}) > _MOST_LINKS:
         return False

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from gleanery.page import Page
-from gleanery.page.text import lines_of
+from gleanery.page.text import is_shorter_than, lines_of
 from gleanery.page.tree import Document, Element, Node
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.xpaths import compile_xpath
@@ -36,7 +36,7 @@ def items_at(row: str, label: str | None, scope: Node) -> list[Element]:
 
 
 def is_short(item: Element) -> bool:
-    return len(" ".join(item.text.split())) <= _SHORT
+    return is_shorter_than(item, _SHORT)
 
 
 def look_of(item: Element, page: Page) -> str:
