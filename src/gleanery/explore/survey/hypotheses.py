@@ -57,7 +57,9 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
         group = waiting.pop()
         is_given = any(page.liked or (is_final and page.key in layout.starts) for page in group.pages)
         tried = sum(other.trial is not None for other in done)
-        has_turn = tried < _MAX_TRIED if is_final else tried < _MAX_TRIED_EARLY and len(group.pages) >= FEW
+        # The sample may change a group's pages many times before it is final.
+        has_early_turn = tried < _MAX_TRIED_EARLY and len(group.pages) >= FEW and reader.groups_tried < _MAX_TRIED
+        has_turn = tried < _MAX_TRIED if is_final else has_early_turn
         is_due = (is_given or has_turn) and _may_add(group, done, layout, reader)
         if is_due or reader.has_tried(group.pages):
             read(group, reader.best_trial(group.pages, card_titles), layout, reader)

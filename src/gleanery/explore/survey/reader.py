@@ -76,6 +76,10 @@ class SampleReader:
         sizes = accumulate(len(page.segments.pieces) for page in chosen[: _LIST_PAGES if is_list else FEW])
         return self._trial(chosen[: max(1, sum(size <= _MAX_PIECES for size in sizes))], is_list)
 
+    @property
+    def groups_tried(self) -> int:
+        return len(self._choices)
+
     def has_tried(self, pages: Sequence[Sampled]) -> bool:
         return self._chosen(pages) in self._choices
 

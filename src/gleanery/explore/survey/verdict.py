@@ -63,7 +63,7 @@ def decide(sample: Sequence[Sampled], layout: Layout, reader: SampleReader, *, i
 
 class _Choice:
     def __init__(self, groups: list[Group], layout: Layout, reader: SampleReader, sample_size: int) -> None:
-        self._groups = [group for group in groups if group.trial]
+        self._all, self._groups = groups, [group for group in groups if group.trial]
         self._layout, self._reader, self._schema = layout, reader, reader.schema
         self._series = min(FEW, sample_size / 10)
 
@@ -80,6 +80,7 @@ class _Choice:
                 likely.remove(first)
         for group in self._layouts_of(best, likely, is_given=bool(liked)):
             group.verdict = "target"
+        self._add_readable(best)
         for group in liked:
             if group.is_list == best.is_list:
                 group.verdict, group.note = "target", "has a page given with --like"
@@ -95,6 +96,22 @@ class _Choice:
             and group.completeness >= _NEARLY_AS_GOOD * best.completeness
         )
         return best, own_pages, max(others, key=self._standing, default=None)
+
+    def _add_readable(self, best: Group) -> None:
+        """Take the groups beside the targets that the targets' rules read, whether or not they had a trial."""
+        targets = [group for group in self._groups if group.verdict == "target"]
+        folders = {parse_url(page.url).segments[:-1] for group in targets for page in group.pages}
+        for group in self._all:
+            is_beside = all(parse_url(page.url).segments[:-1] in folders for page in group.pages)
+            if group.verdict == "target" or not is_beside or not best.telling_fields:
+                continue
+            if group.trial and group.is_list and not best.is_list:
+                continue
+            for trial in (target.trial for target in targets if target.trial):
+                read(probe := Group(group.pages), trial, self._layout, self._reader)
+                if share_of(self._schema, probe.found, best.found) >= SAME_RECORDS:
+                    group.trial, group.found, group.verdict = trial, probe.found, "target"
+                    break
 
     def _in_asked_shape(self, liked: list[Group]) -> list[Group]:
         """Return the groups that may hold records. Pages that look like the other shape serve if no others do."""
