@@ -194,9 +194,11 @@ class _Choice:
         lists = [group for group in self._groups if group.is_list and group.records]
         singles = [group for group in self._groups if not group.is_list and group.records]
         pairs = [(best, pages) for pages in singles] if best.is_list else [(cards, best) for cards in lists]
-        if not (pairs := [pair for pair in pairs if self._links_to(*pair)]):
+        if not (pairs := [pair for pair in pairs if self._links_to(pair[0], pair[1], likely)]):
             return best, None
-        cards, pages = max(pairs, key=lambda pair: self._join_worth(pair[0], pair[1], likely))
+        cards, pages = max(
+            pairs, key=lambda pair: self._standing(pair[1]) if best.is_list else self._join_worth(pair[0], best, likely)
+        )
         if self._join_worth(cards, pages, likely) < pages.completeness + _WORTH_A_JOIN:
             if not best.is_list or (may_change and pages in likely):
                 return pages, None
@@ -208,10 +210,11 @@ class _Choice:
         # A card often has only the start of a long text.
         return cards, pages if adds or any(pages.found[field.name] >= MIN_FOUND for field in texts) else None
 
-    def _links_to(self, cards: Group, pages: Group) -> bool:
+    def _links_to(self, cards: Group, pages: Group, likely: list[Group]) -> bool:
         linked, _ = pages_linked([cards], self._layout, self._reader)
         sampled = linked.intersection(self._layout.shapes)
-        return len(linked & pages.keys) >= max(min(FEW, len(pages.pages)), len(sampled) / FEW)
+        own = {key for group in self._layouts_of(pages, likely) for key in group.keys}
+        return len(linked & pages.keys) >= min(FEW, len(pages.pages)) and len(linked & own) >= len(sampled) / FEW
 
     def _join_worth(self, cards: Group, pages: Group, likely: list[Group]) -> float:
         """Return the expected right values for each of the pages' records, if the cards said which records exist."""
