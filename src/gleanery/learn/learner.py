@@ -152,7 +152,9 @@ def study(
     with without_garbage_collection():
         outlines = [Outline(page) for page in chosen]
         return [
-            learn_fields([outlines[at] for at in group], record, language, ranker, [shown[at] for at in group], rules)
+            learn_fields(
+                [outlines[at] for at in group], record, language, ranker, [shown[at] for at in group], rules, model
+            )
             for group in sorted(by_layout(outlines), key=lambda group: not any(shown[at] for at in group))
         ]
 

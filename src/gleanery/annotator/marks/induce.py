@@ -15,7 +15,7 @@ from gleanery.learn.align.anchors import NAMING_ATTRIBUTES, steps_for
 from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.columns import Robustness
 from gleanery.learn.columns.column import NO_LABEL
-from gleanery.learn.records.blocks import predicates_for_rows
+from gleanery.learn.records.table_rows import predicates_for_rows
 from gleanery.page.tree import Element, Node
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import cut

@@ -1,155 +1,196 @@
-"""Finds the repeated blocks that may each hold one record."""
+"""Finds the kinds of repeated block that may each hold one record."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, takewhile
+from statistics import median
 
-import numpy as np
-
-from gleanery.learn.align.outline import RUN, Box, Outline
-from gleanery.learn.columns import CellSource, Column
-from gleanery.learn.features.of_field import FieldFeatures
-from gleanery.learn.features.sample import Sample
-from gleanery.learn.rank.write_rule import without_last_index
-from gleanery.page.tables import cells_of, grid_of
-from gleanery.page.text import text_of
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
+from gleanery.learn.columns.nodes import is_named
+from gleanery.learn.records.table_rows import rules_for_tables
+from gleanery.page.tables import table_of
 from gleanery.page.tree import Element
 from gleanery.recipe import Rule
-from gleanery.recipe.selecting import record_nodes
-from gleanery.schema import Field
+from gleanery.recipe.selecting import record_starts
 
-_MAX_KINDS = 14
+Block = tuple[Box, ...]
+"""An element, with the siblings that belong to the same record."""
+
+_MAX_GROUPS = 30
+_MAX_WANTED = 6
 _LONGEST_PERIOD = 4
+_LONGEST_SPAN = 30
+_MAX_BOXES = 200
+_SHORT_PATH = 3
+_TELLING_TAGS = frozenset({"article", "dt", "h2", "h3", "h4", "figure", "details"})
+_NO_BLOCKS = frozenset({RUN, "head", "title", "body", "thead", "tfoot", "th"})
 
 
-class Blocks(NamedTuple):
-    """One kind of block: its rule, its nodes in each outline that has some, and how well its place suits the field."""
+@dataclass(frozen=True, eq=False)
+class BlockKind:
+    """A rule, and the blocks with text that it selects in each outline that has some."""
 
     rule: Rule
-    nodes: dict[int, list[Element]]
-    promise: float
+    blocks: dict[int, list[Block]]
+
+    @cached_property
+    def all(self) -> list[tuple[int, Block]]:
+        return [(at, block) for at, blocks in self.blocks.items() for block in blocks]
+
+    @cached_property
+    def starts(self) -> frozenset[Box]:
+        return frozenset(block[0] for _, block in self.all)
+
+    @cached_property
+    def members(self) -> frozenset[Box]:
+        return frozenset(box for _, block in self.all for box in block if not outranks(box, block[0]))
+
+    @cached_property
+    def holding(self) -> Counter[Box]:
+        """How many of the blocks each box holds."""
+        return Counter(outer for start in self.starts for outer in start.upwards())
+
+    def spread(self, count: int) -> list[tuple[int, Block]]:
+        """Up to so many blocks, at even steps from the first to the last."""
+        last = len(self.all) - 1
+        return self.all if last < count else [self.all[step * last // (count - 1)] for step in range(count)]
 
 
-def blocks_of(sample: Sample, rule: Rule, promise: float = 0) -> Blocks:
-    nodes = {at: found for at, outline in enumerate(sample.outlines) if (found := record_nodes(rule, outline.node))}
-    return Blocks(rule, nodes, promise)
+def kind_of(rule: Rule, outlines: Sequence[Outline]) -> BlockKind:
+    blocks = {}
+    for at, outline in enumerate(outlines):
+        starts = dict.fromkeys(filter(None, map(outline.by_node.get, record_starts(rule, outline.node))))
+        runs = _runs(starts, rule.span) if rule.span > 1 else ((start,) for start in starts)
+        if found := [block for block in runs if any(box.text for box in block)]:
+            blocks[at] = found
+    return BlockKind(rule, blocks)
 
 
-def find_blocks(sample: Sample, stand_in: Field, record: Field, showing: np.ndarray | None) -> Iterator[Blocks]:
-    """`stand_in` is the record as a plain list among the sample's fields. `showing` marks columns with examples."""
-    e = FieldFeatures(sample, stand_in)
-    naming = np.maximum.reduce(
-        [e["label"], e["own_name"], e["outer_name"], e["outer_label"], 0.8 * e["near_label"], 0.7 * e["link_word"]]
-    )
-    rival = np.maximum(e["outer_name_rival"], e["outer_label_rival"])
-    is_nested = sample.outlines[0].is_record
-    # A list that is held by its own label rightly leaves out the lists under other labels.
-    is_headed = e["list_label"] >= 0.8
-    promise = (
-        3 * naming
-        + 1.5 * is_headed
-        - 1.5 * rival
-        + 0.5 * np.minimum(e["items"], 4)
-        - 2 * e["twins_left"] * ~is_headed
-        + 3 * e["coverage"]
-        + e["distinct_items"]
-        - (0 if is_nested else 1) * np.minimum(e["constant"], 2.5)
-        - 4 * np.maximum(e["in_furniture_tag"], 0.4 * e["in_furniture"])
-        - 2 * e["in_aside"] * (1 - naming)
-        + (0 if showing is None else 6 * showing)
-    )
-    wanted = math.log2(1 + sum(field.type not in ("url", "image") for field in record.fields.values()))
-    roomy = 2 * np.minimum(e["leaves"] / max(wanted, 1), 1)
-    is_list = np.array([column.is_list for column in sample.columns], dtype=bool) & (e["source"] == CellSource.NODE)
-    is_list |= (e["source"] == CellSource.NODE) & (naming >= 0.8) & (e["in_list_item"] + e["in_link"] > 0)
-    seen: set[tuple[object, ...]] = set()
-    order = np.argsort(-np.where(is_list, promise + roomy, -np.inf), kind="stable")
-    for index in order[: min(_MAX_KINDS, is_list.sum())]:
-        rule = _without_odd_rows(_outermost(sample, sample.columns[index]), sample)
-        variants = [(variant, 0) for variant in _ways_to_group(rule, sample, record)]
-        if 0 < e["items"][index] < 2.5 and e["leaves"][index] > 1:
-            # A few labelled lines may be the fields of the page's only record.
-            variants.append((rule.model_copy(update={"xpath": f"{rule.xpath}/.."}), 2))
-        for variant, doubt in variants:
-            if (key := (variant.xpath, variant.span)) not in seen:
-                seen.add(key)
-                blocks = blocks_of(sample, variant, float(promise[index]) - doubt)
-                if blocks.nodes and not any(map(_overlap, blocks.nodes.values())):
-                    yield blocks
+def outranks(box: Box, start: Box) -> bool:
+    """Whether the box is a heading above the one that starts a record, and so opens the next section."""
+    return {box.tag, start.tag} <= HEADING_TAGS and box.tag < start.tag
 
 
-def _overlap(nodes: list[Element]) -> bool:
-    """Most of these blocks lie within others of them, so each value would be in two records."""
-    blocks = set(nodes)
-    return 2 * sum(not blocks.isdisjoint(node.ancestors) for node in nodes) >= len(nodes)
+def text_in(block: Block) -> str:
+    return "\n".join(box.text for box in block if box.text)
 
 
-def outlines_of(
-    blocks: Blocks, sample: Sample, most: int, is_needed: Callable[[int, str], bool]
-) -> list[tuple[int, Outline]]:
-    """Some blocks from the start, the middle and the end of each page's list, and those whose text `is_needed`."""
-    each = max(4, most // len(blocks.nodes))
-    outlines = []
-    for at, nodes in blocks.nodes.items():
-        headers = _headers_above(nodes)
-        chosen = nodes if len(nodes) <= each else [nodes[step * (len(nodes) - 1) // (each - 1)] for step in range(each)]
-        chosen = list(dict.fromkeys([*chosen, *(node for node in nodes[:most] if is_needed(at, node.text))]))
-        outlines += [(at, Outline(sample.outlines[at].page, node, headers)) for node in chosen]
-    return outlines
+def boxes_in(block: Iterable[Box]) -> list[Box]:
+    """The block's first boxes, at any depth, in reading order."""
+    boxes: list[Box] = []
+    pending = list(block)[::-1]
+    while pending and len(boxes) < _MAX_BOXES:
+        boxes.append(box := pending.pop())
+        pending += box.children[::-1]
+    return boxes
 
 
-def _outermost(sample: Sample, column: Column) -> Rule:
-    """The wrappers around one text are one column. The outer one also has the block's links and pictures."""
-    at = next(iter(column.cells))
-    outline = sample.outlines[at]
+def find_kinds(
+    outlines: Sequence[Outline], fields: int, is_wanted: Callable[[Box], bool], labelled: Iterable[Rule] = ()
+) -> list[BlockKind]:
+    """The kinds of block that suit so many fields, or that are wanted by name. The outlines must be aligned.
 
-    def depth(rule: Rule) -> int:
-        boxes = [outline.by_node.get(node) for node in record_nodes(rule, outline.node)]
-        # A way that also selects elements with no text is no way to these blocks.
-        extra = len(boxes) != len(column.cells[at])
-        return 1000 * extra + min((box.depth for box in boxes if box), default=999)
-
-    rules = [locator.as_rule() for locator in column.locators[:12]]
-    if not column.is_list:
-        rules = [rule.model_copy(update={"xpath": without_last_index(rule.xpath or "")}) for rule in rules]
-    return min(rules, key=depth)
-
-
-def _without_odd_rows(rule: Rule, sample: Sample) -> Rule:
-    rows = [node for nodes in blocks_of(sample, rule).nodes.values() for node in nodes]
-    return rule.model_copy(update={"xpath": f"{rule.xpath}{predicates_for_rows(rows)}"})
+    Where several rules select the same blocks, one of the `labelled` comes first, and then one by a table's headings.
+    """
+    kinds: dict[tuple[frozenset[Box], int], BlockKind] = {}
+    groups = (Rule(xpath=xpath) for xpath in _distinct_groups(outlines, fields, is_wanted))
+    for rule in (*labelled, *rules_for_tables(outlines), *groups):
+        single = kind_of(rule, outlines)
+        if single.blocks and (single.starts, 1) not in kinds and _may_be_records(single):
+            for kind in (single, *(kind_of(run, outlines) for run in _without_wrappers(single))):
+                kinds.setdefault((kind.starts, kind.rule.span), kind)
+    return [kind for kind in kinds.values() if kind.blocks]
 
 
-def predicates_for_rows(rows: Sequence[Element]) -> str:
-    """They leave out a table's headers and dividers, which are no records. Other elements need none."""
-    if any(row.tag != "tr" for row in rows):
-        return ""
-    headers = sum(not row.select_one("td") for row in rows)
-    dividers = sum(bool(row.select_one(":scope > [colspan]")) for row in rows)
-    return "[td]" * (0 < headers < len(rows)) + "[not(*[@colspan])]" * (0 < 3 * dividers < len(rows))
+def _may_be_records(kind: BlockKind) -> bool:
+    """No value may be in two records, and a table's header is none."""
+    if 5 * sum(kind.holding[start] > 1 for start in kind.starts) >= len(kind.starts):
+        return False
+    rows = (blocks[0][0].node for blocks in kind.blocks.values())
+    return not any(isinstance(row, Element) and (table := table_of(row)) and row in table.header_rows for row in rows)
 
 
-def _ways_to_group(rule: Rule, sample: Sample, record: Field) -> list[Rule]:
-    """In a `dl` the markup says it: a term opens its record, and its definition belongs to it."""
-    tags = {node.tag for nodes in blocks_of(sample, rule).nodes.values() for node in nodes}
-    runs = [] if tags == {"dd"} else list(_without_wrappers(rule, sample))
-    has_definition = sum(field.type not in ("url", "image") for field in record.fields.values()) > 1
-    return runs if runs and tags == {"dt"} and has_definition else [rule, *runs]
+def _distinct_groups(outlines: Sequence[Outline], fields: int, is_wanted: Callable[[Box], bool]) -> Iterator[str]:
+    """The XPath of each group of like elements, the roomiest first. A part of each block of another is left out."""
+    groups: dict[tuple[int, str], list[Box]] = defaultdict(list)
+    for outline in outlines:
+        for key, box in _memberships(outline):
+            groups[key].append(box)
+    best: dict[tuple[Box, ...], str] = {}
+    for (_, xpath), boxes in sorted(groups.items(), key=lambda group: group[0][0]):
+        if len(boxes) > 1:
+            best.setdefault(tuple(boxes), xpath)
+
+    def room(boxes: tuple[Box, ...]) -> tuple[float, int, int]:
+        gaps = [later.order - box.order for box, later in pairwise(boxes[:12]) if box.parent is later.parent]
+        size = max(median(box.leaves for box in boxes[:12]), 0.7 * median(gaps) if gaps else 0)
+        worth = math.log2(len(boxes)) * min(size, 2 * fields) ** 1.5
+        return worth, sum(box.leaves for box in boxes), -boxes[0].depth
+
+    seen: set[frozenset[Box]] = set()
+    for members in sorted(best, key=room, reverse=True):
+        if len(seen) >= _MAX_GROUPS + _MAX_WANTED or (len(seen) >= _MAX_GROUPS and not is_wanted(members[0])):
+            continue
+        holding = Counter(outer for box in members for outer in box.upwards())
+        # Each member's widest surroundings that hold no other member.
+        own = frozenset(box for box, count in holding.items() if count == 1 and box.parent and holding[box.parent] > 1)
+        if own and own not in seen:
+            seen.add(own)
+            yield best[members]
 
 
-def _without_wrappers(rule: Rule, sample: Sample) -> Iterator[Rule]:
+def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
+    """The groups that each box is in. With each XPath comes a number: the lower, the better it carries over."""
+    anywhere = ".//" if outline.is_record else "//"
+    by_tags = {outline.boxes[0]: outline.boxes[0].path}
+    for parent in outline.boxes:
+        is_near = parent.shape.count("/") <= _SHORT_PATH
+        by_tags.setdefault(parent, parent.shape)
+        for box in parent.kids:
+            if box.tag == RUN:
+                continue
+            by_tags[box] = box.path if box.is_anchor else f"{by_tags[parent]}/{box.tag}"
+            if box.tag in _NO_BLOCKS or (box.tag == "tbody" and len(box.kids) == 1):
+                continue
+            xpaths = {f"{parent.path}/{box.tag}": 8, f"{by_tags[parent]}/{box.tag}": 6}
+            xpaths[f"{parent.shape}/{box.tag}"] = 3 if is_near else 5
+            if is_named(parent):
+                xpaths.setdefault(f"{anywhere}{parent.step}/{box.tag}", 4)
+            if box.tag in _TELLING_TAGS:
+                xpaths[anywhere + box.tag] = 7
+            steady, generated = box.steps
+            for step in (*steady[:4], *generated[:2], *([] if is_named(box) else [box.step])):
+                if "[@id=" not in step:
+                    doubt = 0 if step in steady else 9
+                    xpaths[f"{parent.path}/{step}"] = 7 + doubt
+                    xpaths[f"{parent.shape}/{step}"] = (0 if is_near else 2) + doubt
+                    if "'" in step:
+                        xpaths[anywhere + step] = 1 + doubt
+            yield from (((order, xpath), box) for xpath, order in xpaths.items())
+
+
+def _runs(starts: dict[Box, None], span: int) -> Iterator[Block]:
+    for parent in dict.fromkeys(start.parent for start in starts):
+        siblings = [box for box in parent.children if box.tag != RUN] if parent else []
+        for place, start in enumerate(siblings):
+            if start in starts:
+                yield start, *takewhile(lambda box: box not in starts, siblings[place + 1 : place + span])
+
+
+def _without_wrappers(kind: BlockKind) -> Iterator[Rule]:
     """Records that are runs of siblings: a heading and its paragraphs, or every two rows of a table."""
-    gaps: list[int] = []
-    lists: list[list[Box]] = []
-    for at, nodes in blocks_of(sample, rule).nodes.items():
-        boxes = [box for node in nodes if (box := sample.outlines[at].by_node.get(node))]
-        if len(boxes) > 1 and (parent := boxes[0].parent):
-            lists.append([box for box in boxes if box.parent is parent])
-            places = {box: place for place, box in enumerate(box for box in parent.children if box.tag != RUN)}
-            gaps += [places[later] - places[earlier] for earlier, later in pairwise(lists[-1])]
-    if gaps and 2 * sum(gap > 1 for gap in gaps) >= len(gaps):
-        yield rule.model_copy(update={"span": max(gaps)})
+    rule, by_parent = kind.rule, defaultdict(list)
+    for _, (box, *_rest) in kind.all:
+        by_parent[box.parent].append(box)
+    lists = [boxes for boxes in by_parent.values() if len(boxes) > 1]
+    starts = dict.fromkeys(box for boxes in by_parent.values() for box in boxes)
+    runs = [run for run in _runs(starts, _LONGEST_SPAN) if not lists or run[0] is not by_parent[run[0].parent][-1]]
+    sizes = [max(place for place, box in enumerate(run, 1) if box.text and not outranks(box, run[0])) for run in runs]
+    if sizes and 2 * sum(size > 1 for size in sizes) >= len(sizes) and (lists or runs[0][0].tag == "dt"):
+        yield rule.model_copy(update={"span": max(size for size in sizes if size <= 3 * median(sizes))})
         return
     for period in range(2, _LONGEST_PERIOD + 1) if lists else ():
         if all(_repeats(boxes, period) for boxes in lists) and max(map(len, lists)) >= 2 * period:
@@ -158,23 +199,11 @@ def _without_wrappers(rule: Rule, sample: Sample) -> Iterator[Rule]:
 
 
 def _repeats(boxes: list[Box], period: int) -> bool:
-    """Only counting tells the first of each run from the rest."""
-    kinds = [_kind(box) for box in boxes]
-    return (
-        boxes[0].step == boxes[1 % len(boxes)].step
-        and len(set(kinds[:period])) > 1
-        and kinds[period:] == kinds[:-period]
-    )
+    """Whether only counting tells the first of each run from the rest."""
+    builds = [(box.step, box.core.step, len(box.children), _is_numeric(box.text)) for box in boxes]
+    alike = sum(build == later for build, later in zip(builds, builds[period:], strict=False))
+    return len(set(builds[:period])) > 1 and alike >= 0.9 * (len(builds) - period)
 
 
-def _kind(box: Box) -> tuple[object, ...]:
-    return box.step, box.core.step, len(box.kids), 3 * sum(map(str.isdigit, box.text)) >= len(box.text)
-
-
-def _headers_above(nodes: list[Element]) -> list[str]:
-    table = next((table for node in nodes if node.tag == "tr" and (table := node.closest("table"))), None)
-    for row in table.select("tr")[:3] if table else ():
-        cells = cells_of(row)
-        if len(cells) > 1 and (all(cell.tag == "th" for cell in cells) or row.closest("thead")):
-            return [text_of(cell) for cell in grid_of([row])[0]]
-    return []
+def _is_numeric(text: str) -> bool:
+    return 3 * sum(map(str.isdigit, text[:60])) >= len(text[:60])

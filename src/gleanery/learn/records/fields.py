@@ -2,35 +2,43 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gleanery.learn.align.outline import Outline
-from gleanery.learn.columns import Column
-from gleanery.learn.features.sample import Sample
-from gleanery.learn.normalise import plain
+from gleanery.learn.features.sample import UNTYPED, Sample
 from gleanery.learn.rank.assign import assign
-from gleanery.learn.rank.block_scorer import BlockScorer
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking, Scorer, rank
 from gleanery.learn.rank.write_rule import has_rule, write_rule
-from gleanery.learn.records.blocks import Blocks, blocks_of, find_blocks, outlines_of
-from gleanery.learn.records.flatten import flat_name, flatten, flatten_rules, flatten_shown, nest_rules, records_in
-from gleanery.learn.records.related_fields import lead_of, link_by_name, with_leftovers
+from gleanery.learn.records.blocks import kind_of
+from gleanery.learn.records.choose import ListModels, ShownRecord, choose_kinds, load_list_models, texts_in, trial_of
+from gleanery.learn.records.flatten import (
+    flat_name,
+    flatten,
+    flatten_rules,
+    flatten_shown,
+    nest_rules,
+    records_in,
+    stand_ins_for,
+)
+from gleanery.learn.records.odd_blocks import without_odd_blocks
+from gleanery.learn.records.related_fields import is_own_link, lead_of, link_by_name
+from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
 from gleanery.schema import Field
 
-ShownRecord = Mapping[str, list[Any]]
+ShownFields = Mapping[str, Mapping[int, Any]]
+"""For each field by its flat name, the examples for each outline that has some."""
 
 _MAX_RETRIES = 4
-_MAX_BLOCKS = 48
-_MIN_IN_BLOCK = 0.4
+_MIN_IN_BLOCK = 0.3
+_MIN_FOR_OWN_LINK = 0.2
 _MIN_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
-_MIN_WORTH = 7.5
+_MIN_FOR_NESTED_LIST = 0.3
+_MIN_FOR_ONLY_ITEM = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,20 +60,35 @@ def learn_fields(
     scorer: Scorer,
     shown: Sequence[ShownRecord],
     previous: Mapping[str, Rule],
+    model: Path | None = None,
 ) -> Finding:
     """`shown` has the examples for each outline. The pinned rules of `previous` are kept."""
-    flat = list(flatten(record.fields))
-    stand_ins = [field.model_copy(update={"fields": {}, "type": "text"}) if field.fields else field for field in flat]
     shown = [flatten_shown(on_outline, record.fields) for on_outline in shown]
+    # A nameless record is a page that only holds a list, so its own columns are of no use.
+    fields = stand_ins_for(record.fields) if record.name else []
+    sample = Sample(outlines, fields, language, record_name=record.name, shown=set(texts_in(shown)))
+    by_field = {
+        field.name: {at: on_outline[field.name] for at, on_outline in enumerate(shown) if field.name in on_outline}
+        for field in flatten(record.fields)
+    }
+    plain = (field for field in flatten(record.fields) if not field.fields)
+    rankings = {field.name: rank(sample, field, scorer, by_field[field.name]) for field in plain}
+    return _finding(sample, record, scorer, rankings, by_field, previous, model)
+
+
+def _finding(
+    sample: Sample,
+    record: Field,
+    scorer: Scorer,
+    rankings: dict[str, Ranking],
+    shown: ShownFields,
+    previous: Mapping[str, Rule],
+    model: Path | None,
+) -> Finding:
+    """Give each ranked field its columns and its rule, and learn the record's lists."""
     kept = {name: rule for name, rule in flatten_rules(previous, record.fields).items() if _is_pinned(rule)}
-    sample = Sample(outlines, stand_ins, language, record_name=record.name, shown=set(_texts_in(shown)))
-
-    def shown_for(field: Field) -> dict[int, list[Any]]:
-        return {at: on_outline[field.name] for at, on_outline in enumerate(shown) if field.name in on_outline}
-
-    rankings = {field.name: rank(sample, field, scorer, shown_for(field)) for field in flat if not field.fields}
     for _ in range(_MAX_RETRIES):
-        chosen = _choose(dict(rankings), record, in_block=outlines[0].is_record)
+        chosen = _choose(dict(rankings), record, in_block=sample.outlines[0].is_record)
         lost = {
             c.column
             for name, layouts in chosen.items()
@@ -80,9 +103,13 @@ def learn_fields(
         }
     rules = {name: kept.get(name) or write_rule(sample, rankings[name].field, chosen[name]) for name in rankings}
     nested: dict[str, Finding] = {}
-    for field, stand_in in zip(flat, stand_ins, strict=True):
+    for field in flatten(record.fields):
         if field.fields:
-            rules[field.name], finding = _learn_list(sample, field, stand_in, shown_for(field), kept.get(field.name))
+            given = shown.get(field.name, {})
+            rule, finding = _learn_list(sample, field, given, kept.get(field.name), model)
+            if rule.is_blank and record.name and not sample.outlines[0].is_record:
+                rule, finding = _learn_only_item(sample, field, scorer, given, model)
+            rules[field.name] = rule
             nested |= {field.name: finding} if finding else {}
     return Finding(nest_rules(kept | rules, record.fields), sample, scorer, rankings, chosen, nested)
 
@@ -96,100 +123,76 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
         for field in fields:
             if (ranking := rankings.get(name := flat_name(prefix, field.name))) is None or field is lead:
                 continue
-            if field is link and lead:
-                rankings[name] = link_by_name(ranking, rankings[flat_name(prefix, lead.name)])
+            if field is link:
+                rankings[name] = (
+                    link_by_name(ranking, rankings[flat_name(prefix, lead.name)]) if prefix and lead else ranking
+                )
             elif link and link.follow and not field.on_link:
                 likely = [c for c in ranking.candidates if c.confidence >= _MIN_BEFORE_A_LINK]
                 rankings[name] = replace(ranking, candidates=likely)
     if not in_block:
         return assign(list(rankings.values()))
-    own = [ranking for name, ranking in rankings.items() if name in record.fields]
-    chosen = assign(list(rankings.values()), _MIN_IN_BLOCK)
-    return with_leftovers(own, chosen, followed=any(field.follow for field in record.fields.values()))
+    # The record's own link may be what another field holds too, so it chooses by itself.
+    links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
+    chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)
+    return chosen | {name: assign([rankings[name]], _MIN_FOR_OWN_LINK)[name] for name in links}
 
 
 def _learn_list(
-    sample: Sample, record: Field, stand_in: Field, shown: Mapping[int, list[ShownRecord]], kept: Rule | None
+    sample: Sample, record: Field, shown: Mapping[int, list[ShownRecord]], kept: Rule | None, model: Path | None
 ) -> tuple[Rule, Finding | None]:
-    """Tries each kind of repeated block, and takes the one in which the record's fields are found best."""
-    if kept and kept.xpath:
-        blocks = blocks_of(sample, kept)
-        if not blocks.nodes:
+    """Take the kind of repeated block that is likeliest to hold the records, and learn their fields in it."""
+    models = load_list_models(model)
+    if kept and not kept.xpath:
+        return kept, None
+    if kept:
+        kind = kind_of(kept, sample.outlines)
+        if not kind.blocks:
             return kept, None
-        _, _, finding = _try(blocks, sample, record, shown, kept.fields)
+        finding = _finding_in(trial_of(kind, sample, record, shown), record, kept.fields, models, model)
         return kept.model_copy(update={"fields": finding.rules}), finding
-    kinds = find_blocks(sample, stand_in, record, _holding(sample, shown) if shown else None)
-    tried = sorted((_try(blocks, sample, record, shown, {}) for blocks in kinds), key=lambda trial: -trial[0])
-    layouts: list[Rule] = []
-    covered: set[int] = set()
-    # Of the schema's own records the user has said that the pages list them. A nested list may be absent.
-    least = _MIN_WORTH if sample.record_name else 0
-    for worth, blocks, finding in tried:
-        if worth >= max(least, tried[0][0] - 1.5) and covered.isdisjoint(blocks.nodes):
-            covered |= blocks.nodes.keys()
-            layouts.append(_list_rule(blocks, finding, record, worth))
+    layouts: list[tuple[Rule, Finding]] = []
+    for trial, confidence in choose_kinds(sample, record, shown, models):
+        # Of the schema's own records, the caller judges whether the pages list them. A nested list may be absent.
+        if sample.record_name and confidence < _MIN_FOR_NESTED_LIST:
+            break
+        finding = _finding_in(trial, record, {}, models, model)
+        if not all(rule.is_blank for rule in finding.rules.values()):
+            learned = {"fields": finding.rules, "confidence": round(confidence, 2)}
+            layouts.append((without_odd_blocks(trial, finding.chosen).model_copy(update=learned), finding))
     if not layouts:
         return Rule(), None
-    return layouts[0].model_copy(update={"alternatives": tuple(layouts[1:])}), tried[0][2]
+    (first, finding), *others = layouts
+    return first.model_copy(update={"alternatives": tuple(rule for rule, _ in others)}), finding
 
 
-def _try(
-    blocks: Blocks, sample: Sample, record: Field, shown: Mapping[int, list[ShownRecord]], previous: Mapping[str, Rule]
-) -> tuple[float, Blocks, Finding]:
-    placed = outlines_of(blocks, sample, _MAX_BLOCKS, lambda at, text: bool(_example_in(text, shown.get(at, ()))))
-    examples = [_example_in(outline.boxes[0].text, shown.get(at, ())) for at, outline in placed]
-    finding = learn_fields(
-        [outline for _, outline in placed], record, sample.language, BlockScorer(), examples, previous
+def _finding_in(
+    trial: Trial, record: Field, previous: Mapping[str, Rule], models: ListModels, model: Path | None
+) -> Finding:
+    return _finding(trial.sample, record, models.columns, trial.rankings(models.columns), trial.shown, previous, model)
+
+
+def _learn_only_item(
+    sample: Sample, record: Field, scorer: Scorer, shown: Mapping[int, list[ShownRecord]], model: Path | None
+) -> tuple[Rule, Finding | None]:
+    """Where nothing repeats, each page may show one item, whose fields are then sought among the page's own."""
+    if shown and not any(shown.values()):
+        return Rule(), None
+    item = record.model_copy(update={"many": False})
+    holder = Field(name=sample.record_name, fields={item.name: item})
+    examples = [{item.name: shown[at]} if shown.get(at) else {} for at in range(len(sample.outlines))]
+    finding = learn_fields(sample.outlines, holder, sample.language, scorer, examples, {}, model)
+    rule = finding.rules[item.name]
+    # Any page has some text that could pass for a name, so one value must be typed, labelled or shown.
+    typed = {name for name, ranking in finding.rankings.items() if ranking.field.type not in UNTYPED}
+    is_sure = any(
+        c.confidence >= _MIN_FOR_ONLY_ITEM and (c.is_shown or c.is_labelled or (name in typed and c["proven"] == 1))
+        for name, layouts in finding.chosen.items()
+        for c in layouts[:1]
     )
-    found = [
-        layouts[0].confidence * len(set().union(*(candidate.found for candidate in layouts))) / len(placed)
-        for layouts in finding.chosen.values()
-        if layouts
-    ] + [finding.rules[name].confidence or 0 for name in finding.nested if name in finding.rules]
-    sought = len(finding.rankings) + sum(bool(field.fields and field.many) for field in record.fields.values())
-    return blocks.promise + 5 * sum(found) / math.sqrt(sought) - 6 * (not found), blocks, finding
-
-
-def _list_rule(blocks: Blocks, finding: Finding, record: Field, worth: float) -> Rule:
-    """A block without the field that names a record is a header, a divider or an advertisement."""
-    xpath, lead = blocks.rule.xpath, lead_of(list(record.fields.values()))
-    if lead and blocks.rule.span == 1 and len(layouts := finding.chosen[lead.name]) == 1:
-        named = finding.rules[lead.name]
-        is_copied = any(node.parent is None for nodes in blocks.nodes.values() for node in nodes)
-        if len(layouts[0].found) < len(finding.sample.outlines) and not named.label and not is_copied:
-            xpath = f"{xpath}[{named.xpath}]"
-    confidence = round(1 / (1 + math.exp((_MIN_WORTH - worth) / 2)), 2)
-    return blocks.rule.model_copy(update={"xpath": xpath, "fields": finding.rules, "confidence": confidence})
+    return (rule, finding) if is_sure else (Rule(), None)
 
 
 def _is_pinned(rule: Rule) -> bool:
     """A pinned rule within a block also holds the block's own rule in place, since it is relative to it."""
     return rule.pinned or any(map(_is_pinned, (*rule.fields.values(), *rule.alternatives)))
-
-
-def _texts_in(shown: Sequence[ShownRecord]) -> Iterator[str]:
-    for record in shown:
-        for given in record.values():
-            for value in given:
-                yield from _texts_in([value]) if isinstance(value, Mapping) else [str(value)]
-
-
-def _example_in(text: str, examples: Sequence[ShownRecord]) -> ShownRecord:
-    """The example record that this block shows: all of its texts, but for addresses, which are not shown."""
-    block = plain(text)
-    for example in examples:
-        texts = [plain(given) for given in _texts_in([example]) if not given.startswith(("http", "/"))]
-        if texts and all(given in block for given in texts):
-            return example
-    return {}
-
-
-def _holding(sample: Sample, shown: Mapping[int, list[ShownRecord]]) -> np.ndarray:
-    """For each column, the share of the example records that are in cells of their own."""
-    total = sum(map(len, shown.values())) or 1
-
-    def held(column: Column) -> int:
-        found = (_example_in(cell.text, given) for at, given in shown.items() for cell in column.cells.get(at, ()))
-        return len({id(example) for example in found if example})
-
-    return np.array([held(column) / total if column.is_list else 0 for column in sample.columns])

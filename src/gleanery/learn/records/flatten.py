@@ -75,3 +75,10 @@ def nest_rules(flat: Mapping[str, Rule], fields: Mapping[str, Field], prefix: st
 
 def dotted(name: str) -> str:
     return name.replace(_JOINT, ".")
+
+
+def stand_ins_for(fields: Mapping[str, Field]) -> list[Field]:
+    """The flat fields, with each list of records as a list of texts, so that the others keep off its label."""
+    return [
+        field.model_copy(update={"fields": {}, "type": "text"}) if field.fields else field for field in flatten(fields)
+    ]

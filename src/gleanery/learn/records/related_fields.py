@@ -1,22 +1,26 @@
-"""What the fields of one record say about each other: its link is by its name, and what is left over is the rest."""
+"""How the fields of one record relate: which names it, which is its own link, and where a nested record's link is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gleanery.learn.columns import CellSource
-from gleanery.learn.rank.assign import MIN_CONFIDENCE
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
-from gleanery.learn.vocabulary import meanings_of
+from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.schema import Field
 
-_LEFT_OVER = 0.45
+_OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
 
 
 def lead_of(fields: Sequence[Field]) -> Field | None:
     """The field that names the record."""
     texts = [field for field in fields if field.type == "text" and not field.fields and not field.on_link]
     return next((field for field in texts if "title" in meanings_of(field.name)), next(iter(texts), None))
+
+
+def is_own_link(field: Field, record_name: str) -> bool:
+    """Whether the field is the address of the record itself, as `link` and `job_url` are for a job."""
+    words = set(words_of(field.name)) - set(words_of(record_name))
+    return field.type == "url" and not field.many and words <= _OWN_LINK_WORDS
 
 
 def link_by_name(link: Ranking, name: Ranking) -> Ranking:
@@ -38,46 +42,3 @@ def link_by_name(link: Ranking, name: Ranking) -> Ranking:
         )
 
     return replace(link, candidates=sorted(map(rescored, link.candidates), key=lambda c: -c.confidence))
-
-
-def with_leftovers(
-    rankings: Sequence[Ranking], chosen: dict[str, list[Candidate]], *, followed: bool
-) -> dict[str, list[Candidate]]:
-    """If a block has just as many unclaimed texts as there are text fields without a place, they pair up in order.
-
-    Where a link is `followed`, a field may be on the other page instead, unless it belongs to the link.
-    """
-    open_fields = [
-        ranking
-        for ranking in rankings
-        if not chosen[ranking.field.name] and ranking.field.type == "text"
-        and not (ranking.field.pattern or ranking.field.choices) and (ranking.field.on_link or not followed)
-    ]  # fmt: skip
-    if not open_fields:
-        return chosen
-    taken = [
-        c for ranking in rankings if ranking.field.type not in ("url", "image") for c in chosen[ranking.field.name]
-    ]
-    left: list[Candidate] = []
-    for candidate in sorted(open_fields[0].candidates, key=lambda c: (-len(c.found), -c.confidence)):
-        is_value = candidate.column.first.source == CellSource.NODE and (
-            candidate["value_variety"] > 0.1 or len(candidate.found) < 4
-        )
-        is_own = candidate["label_rival"] < MIN_CONFIDENCE and candidate["other_type"] < 0.5
-        if (
-            is_value
-            and is_own
-            and candidate["yield"] >= 0.3
-            and not any(_overlap(candidate, c) for c in (*taken, *left))
-        ):
-            left.append(candidate)
-    if len(left) != len(open_fields):
-        return chosen
-    left.sort(key=lambda candidate: candidate["position"])
-    return chosen | {r.field.name: [replace(c, confidence=_LEFT_OVER)] for r, c in zip(open_fields, left, strict=True)}
-
-
-def _overlap(one: Candidate, other: Candidate) -> bool:
-    shared = one.found.keys() & other.found.keys()
-    pairs = [(one.column.cells[at][0].text, other.column.cells[at][0].text) for at in shared]
-    return 2 * sum(mine in theirs or theirs in mine for mine, theirs in pairs) > len(pairs)

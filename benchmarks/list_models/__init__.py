@@ -1,0 +1,1 @@
+"""Trains and scores the models that rank lists."""

@@ -1,0 +1,279 @@
+"""The markup of a generated list: cards, tables, lines, terms, runs of siblings and grids, perhaps in sections."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from benchmarks.list_models.invented_records import Property, Value, Writer
+
+Record = dict[str, Value]
+"""By the keys of its properties, with `link` and `image`."""
+
+FORMS = (*["cards"] * 11, *["table"] * 6, "two_rows", "terms", "runs", "lines", "lines", "div_table", "grid")
+
+_UTILITY = ("flex", "mt-2", "small", "text-muted", "col", "row", "bold", "inner", "info", "meta", "grey", "p-1")
+_BUTTONS = ("Details", "More", "Save", "Share", "Add to list", "Contact")
+
+
+class Markup:
+    """One site's choices for a list. `shared` are the properties that head a section of records."""
+
+    def __init__(
+        self, writer: Writer, name: str, shown: Sequence[Property], form: str, shared: Sequence[Property] = ()
+    ):
+        r = self.random = writer.random
+        self.writer, self.name, self.form, self.shared = writer, name, form, list(shared)
+        self.lead, *self.others = [of for of in shown if of not in shared]
+        self._naming, self._classes = r.choice(["meaning", "meaning", "mixed", "mixed", "utility", "hash", "none"]), {}
+        is_opaque = r.random() < 0.08
+        self.labels = {
+            of.key: writer.words(1, 1) if is_opaque else r.choice(of.labels[writer.language]) for of in shown
+        }
+        usual = r.choice(["bare", "bare", "bare", "colon", "pair", "stacked", "icon"])
+        self._styles = {of.key: self._style_for(of, usual) for of in shown}
+        self._tags = {of.key: r.choice(["div", "p", "span", "div"]) for of in shown}
+        self._linked = {
+            of.key
+            for of in shown
+            if of.values in ("person", "company", "choice", "city", "brand") and r.random() < 0.35
+        }
+        self._title = r.choice(["h2", "h3", "h3", "h4", "div", "strong", "span"])
+        self._item = r.choice(["li", "div", "div", "article"])
+        shares = {"image": 0.6, "badge": 0.3, "button": 0.4, "ads": 0.25, "short": 0.12, "wrapped": 0.3, "striped": 0.2}
+        shares |= {"featured": 0.3, "vote": 0.12, "paragraphs": 0.4}
+        self.has = {part: r.random() < share for part, share in shares.items()}
+        self.link = r.choice(
+            ["title", "title", "title", "title", "whole", "button", "none"]
+            if form == "cards"
+            else ["title", "title", "button", "none"]
+        )
+        self._before = r.choice([0, 0, 0, 0, 1, 2])
+        self._joined = r.choice(["", "", "", " · ", " | ", " – "])
+        self._button, self._section = r.choice(_BUTTONS), r.choice(["flat", "wrapped", "term", "spanning"])
+        self._header = r.choice(["thead", "thead", "th", "td", "two", "none"])
+
+    def strip(self) -> None:
+        """Leave nothing in a block but its values."""
+        self.has = dict.fromkeys(self.has, False) | {"ads": self.has["ads"]}
+        self._styles = {key: "bare" if style != "unit" else style for key, style in self._styles.items()}
+        self._before, self.link = 0, self.random.choice(["title", "title", "none"])
+        self._linked = set()
+
+    def _style_for(self, of: Property, usual: str) -> str:
+        if of.units and self.random.random() < 0.6:
+            return "unit"
+        if of.type == "integer" and of.key != "rank" and usual == "bare":
+            return self.random.choice(["colon", "icon"])
+        return usual if of.values != "prose" and self.random.random() < 0.75 else "bare"
+
+    def named(self, key: str) -> str:
+        """The class attribute of the elements that hold this."""
+        if key not in self._classes:
+            r = self.random
+            naming = r.choice(["meaning", "utility"]) if self._naming == "mixed" else self._naming
+            of = next((of for of in (self.lead, *self.others, *self.shared) if of.key == key), None)
+            word = r.choice(of.names).replace("_", "-") if of else key
+            word = r.choice([key, self.name.removesuffix("s")]) if key == "item" else word
+            self._classes[key] = {
+                "meaning": r.choice([word, word, f"{self.name}-{word}", f"card__{word}"]),
+                "utility": " ".join(r.sample(_UTILITY, 2)),
+                "hash": f"css-{r.getrandbits(24):x}",
+                "none": "",
+            }[naming]
+        return f' class="{self._classes[key]}"' if self._classes[key] else ""
+
+    def html(self, records: Sequence[Record]) -> str:
+        if self.form == "grid":
+            return self._grid(records)
+        if not self.shared:
+            return self._list(records)
+        groups = [list(group) for _, group in groupby(records, lambda record: record[self.shared[0].key])]
+        if self.form == "table" and len(self.shared) == 1 and self._section in ("spanning", "term"):
+            return self._table("".join(map(self._rows_of_section, groups)), self.shared * (self._section == "spanning"))
+        return f"<div{self.named('sections')}>{''.join(map(self._section_of, groups))}</div>"
+
+    def _section_of(self, records: list[Record]) -> str:
+        first, *rest = self.shared
+        heading, items = records[0][first.key].text, self._list(records)
+        about = "".join(self._value(of, records[0]) for of in rest)
+        if self._section == "term" and not rest:
+            return f"<dl><dt{self.named(first.key)}>{heading}</dt><dd>{items}</dd></dl>"
+        head = f"<h2{self.named(first.key)}>{heading}</h2>"
+        if self._section == "flat" and not rest:
+            return head + items
+        return f"<section{self.named('group')}><div{self.named('head')}>{head}{about}</div><div>{items}</div></section>"
+
+    def _rows_of_section(self, records: list[Record]) -> str:
+        heading, rows = records[0][self.shared[0].key].text, [self._cells(record) for record in records]
+        if self._section == "spanning":
+            return f"<tr><td rowspan={len(rows)}>{heading}</td>{'</tr><tr>'.join(rows)}</tr>"
+        return f"<tr><td colspan={len(self.others) + 1}><b>{heading}</b></td></tr><tr>{'</tr><tr>'.join(rows)}</tr>"
+
+    def _list(self, records: Sequence[Record]) -> str:
+        write: Callable[[Record], str] = getattr(self, f"_as_{self.form}")
+        items = [write(record) for record in records]
+        if self.has["striped"]:
+            items[1::2] = [item.replace(' class="', ' class="alt ', 1) for item in items[1::2]]
+        if self.has["featured"]:
+            items = [item.replace(' class="', ' class="top ', int(self.random.random() < 0.6)) for item in items]
+        for _ in range(self.has["ads"] * (len(items) // 5) * (self.form in ("cards", "table", "lines"))):
+            items.insert(self.random.randrange(1, len(items)), self._advert())
+        if self.form in ("table", "two_rows"):
+            return self._table("".join(items))
+        if self.form == "div_table":
+            items.insert(0, f'<div class="head">{self._headings("div", self._in_order())}</div>')
+        tag = (
+            "dl"
+            if self.form == "terms"
+            else "ul"
+            if self.form == "lines" or (self.form, self._item) == ("cards", "li")
+            else "div"
+        )
+        return f"<{tag}{self.named(self.name.removesuffix('s') + 's')}>{''.join(items)}</{tag}>"
+
+    def _advert(self) -> str:
+        text = f'<a href="https://ads.test/{self.random.getrandbits(20)}">{self.writer.words(2, 5)}</a>'
+        tag = self._item if self.form == "cards" else "li"
+        if self.form == "table":
+            return f"<tr><td colspan={len(self.others) + 1}>{text}</td></tr>"
+        return f"<{tag}{self.named(self.random.choice(['item', 'promo']))}><div>{text}</div></{tag}>"
+
+    def _text(self, of: Property, record: Record) -> str:
+        if of.key not in record:
+            return ""
+        text = record[of.key].text
+        if of.type == "url":
+            return f'<a href="{text}">{self.labels[of.key]}</a>'
+        if of is self.lead:
+            is_cut = self.has["short"] and len(text) > 18 and self.link == "title"
+            shown, whole = (text[:16] + "..." if is_cut else text), f' title="{text}"' * self.has["short"]
+            return f'<a href="{record["link"].text}"{whole}>{shown}</a>' if self.link == "title" else text
+        if of.key in self._linked and self.link != "whole":
+            return f'<a href="/{of.names[0] if self.has["image"] else "s"}/{sum(map(ord, text))}">{text}</a>'
+        return f"<del>{text}</del>" if of.key == "old_price" and self.has["badge"] else text
+
+    def _inline(self, of: Property, record: Record) -> str:
+        text, style = self._text(of, record), self._styles[of.key]
+        if text and style == "unit":
+            return f"{text} {of.units[self.writer.language]}"
+        return f"{self.labels[of.key]}: {text}" if text and style == "colon" and of.type != "url" else text
+
+    def _value(self, of: Property, record: Record) -> str:
+        text, tag, named, label = self._inline(of, record), self._tags[of.key], self.named(of.key), self.labels[of.key]
+        if of.values == "prose" and text and self.has["paragraphs"]:
+            return f"<div{named}><p>{text.replace('. ', '.</p><p>')}</p></div>"
+        forms = {
+            "pair": f"<dl><dt>{label}</dt><dd{named}>{text}</dd></dl>",
+            "stacked": f"<div><span{named}>{text}</span> <small>{label}</small></div>",
+            "icon": f'<{tag} title="{label}"><i class="icon"></i> <span>{text}</span></{tag}>'
+            if self.has["button"]
+            else f'<{tag}><i class="icon-{of.names[0]}"></i> {text}</{tag}>',
+        }
+        return text and forms.get(self._styles[of.key], f"<{tag}{named}>{text}</{tag}> ")
+
+    def _body(self, record: Record, properties: Sequence[Property]) -> str:
+        short = [of for of in properties if of.values != "prose" and of.type != "url"][:3] if self._joined else []
+        line = self._joined.join(filter(None, (self._inline(of, record) for of in short)))
+        rest = "".join(self._value(of, record) for of in properties if of not in short)
+        return f"<div{self.named('meta')}>{line}</div>" * bool(line) + rest
+
+    def _actions(self, record: Record) -> str:
+        own = f'<a{self.named("more")} href="{record["link"].text}">{self._button}</a>' * (self.link == "button")
+        is_shown = self.has["button"] and self.link != "whole"
+        return (
+            own
+            + f' <a{self.named("save")} href="/login?save={sum(map(ord, record["link"].text))}">♡ Save</a>' * is_shown
+        )
+
+    def _as_cards(self, record: Record) -> str:
+        image = (
+            f'<img src="{record["image"].text}" alt="{record[self.lead.key].text * self.has["wrapped"]}">'
+            * self.has["image"]
+        )
+        if image and self.link in ("title", "button") and not self.has["badge"]:
+            image = f'<a href="{record["link"].text}">{image}</a>'
+        badge = f"<span{self.named('badge')}>{self.random.choice(['NEW', 'Top', 'Featured'])}</span>"
+        title = f"<{self._title}{self.named(self.lead.key)}>{self._text(self.lead, record)}</{self._title}>"
+        before = "".join(self._value(of, record) for of in self.others[: self._before])
+        body = f"{before}{title}{self._body(record, self.others[self._before :])}"
+        body = f"<div{self.named('content')}>{body}</div>" if self.has["wrapped"] else body
+        html = image + badge * (self.has["badge"] and self.random.random() < 0.4) + body + self._actions(record)
+        html = f'<a href="{record["link"].text}">{html}</a>' if self.link == "whole" else html
+        if self.has["vote"] and self.link != "whole":
+            html = f'<a href="/vote?id={sum(map(ord, record["link"].text))}"><i></i></a>{html}'
+        return f"<{self._item}{self.named('item')}>{html}</{self._item}>"
+
+    def _in_order(self) -> list[Property]:
+        return [*self.others[: self._before], self.lead, *self.others[self._before :]]
+
+    def _cells(self, record: Record, tag: str = "td") -> str:
+        text = self._inline if self._header == "none" and tag == "td" else self._text
+        cells = (
+            f"<{tag}{self.named(of.key) * self.has['wrapped']}>{text(of, record)}</{tag}>" for of in self._in_order()
+        )
+        return "".join(cells) + f"<{tag}>{self._actions(record)}</{tag}>" * (self.link == "button")
+
+    def _headings(self, tag: str, properties: Sequence[Property]) -> str:
+        return "".join(f"<{tag}>{self.labels[of.key]}</{tag}>" for of in properties) + f"<{tag}></{tag}>" * (
+            self.link == "button"
+        )
+
+    def _table(self, rows: str, first: Sequence[Property] = ()) -> str:
+        columns = [*first, *self._in_order()]
+        th, td = self._headings("th", columns), self._headings("td", columns)
+        over = (
+            f"<tr><th></th><th colspan={max(1, len(columns) - 1)}>{self.labels[self.lead.key][::-1].title()}</th></tr>"
+        )
+        header = {
+            "thead": f"<thead><tr>{th}</tr></thead>",
+            "two": f"<thead>{over}<tr>{th}</tr></thead>",
+            "th": f"<tr>{th}</tr>",
+            "td": f"<tr>{td.replace('<td>', '<td><b>').replace('</td>', '</b></td>')}</tr>",
+        }.get(self._header, "")
+        return f"<table{self.named('table')}>{header * (self.form == 'table')}{rows}</table>"
+
+    def _as_table(self, record: Record) -> str:
+        return f"<tr{self.named('item') * self.has['image']}>{self._cells(record)}</tr>"
+
+    def _as_div_table(self, record: Record) -> str:
+        return f"<div{self.named('item')}>{self._cells(record, 'div')}</div>"
+
+    def _as_two_rows(self, record: Record) -> str:
+        first = f"<td>{self._text(self.lead, record)}</td><td>{self._inline(self.others[0], record)}</td>"
+        second = self._body(record, self.others[1:]) + self._actions(record) or "–"
+        return f"<tr{self.named('item')}>{first}</tr><tr><td colspan=2>{second}</td></tr>"
+
+    def _as_terms(self, record: Record) -> str:
+        return (
+            f"<dt>{self._text(self.lead, record)}</dt><dd>{self._body(record, self.others)}{self._actions(record)}</dd>"
+        )
+
+    def _as_runs(self, record: Record) -> str:
+        lines = "".join(
+            f"<p{self.named(of.key)}>{text}</p>" for of in self.others if (text := self._inline(of, record))
+        )
+        return f"<h3>{self._text(self.lead, record)}</h3>{lines}" + f"<p>{self._actions(record)}</p>" * (
+            self.link == "button"
+        )
+
+    def _as_lines(self, record: Record) -> str:
+        parts = [
+            text
+            for of in self._in_order()
+            if (text := self._text(of, record) if of is self.lead else self._inline(of, record))
+        ]
+        line = self._joined.join(parts) if self._joined else " ".join(f"<span>{part}</span>" for part in parts)
+        return f"<li{self.named('item')}>{line} {self._actions(record) * (self.link == 'button')}</li>"
+
+    def _grid(self, records: Sequence[Record]) -> str:
+        """The first shared property heads the rows, and the second the columns."""
+        down, across = (of.key for of in self.shared)
+        columns = list(dict.fromkeys(record[across].text for record in records))
+        rows = ""
+        for heading, group in groupby(records, lambda record: record[down].text):
+            cards = {record[across].text: self._as_cards(record) for record in group}
+            cells = "".join(f"<td>{cards.get(column, '')}</td>" for column in columns)
+            if self.has["featured"] and self.random.random() < 0.3:
+                rows += f"<tr><th>{heading}</th><td colspan={len(columns)}>{self.writer.words(1, 2)}</td></tr>"
+            rows += f"<tr><th{self.named(down)}>{heading}</th>{cells}</tr>"
+        header = "".join(f"<th{self.named(across)}>{column}</th>" for column in columns)
+        return f"<table><tr><th></th>{header}</tr>{rows}</table>"

@@ -1,0 +1,160 @@
+"""Chooses the kinds of block that hold a list's records, by three trained models."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gleanery.learn.columns import CellSource, Robustness
+from gleanery.learn.features.sample import Sample
+from gleanery.learn.normalise import plain
+from gleanery.learn.rank.network import Ranker, load_ranker
+from gleanery.learn.records.blocks import Block, BlockKind, find_kinds, text_in
+from gleanery.learn.records.column_features import BLOCK_FEATURES
+from gleanery.learn.records.flatten import flatten_shown
+from gleanery.learn.records.kind_features import KIND_FEATURES, KindDescriber
+from gleanery.learn.records.table_rows import predicates_for_rows
+from gleanery.learn.records.trial import TRIAL_FEATURES, Trial, blocks_to_try, trial_rows, try_kind
+from gleanery.recipe import Rule
+from gleanery.recipe.selecting import record_starts
+from gleanery.schema import Field
+
+ShownRecord = Mapping[str, list[Any]]
+ShownRecords = Mapping[int, list[ShownRecord]]
+"""A list's example records, for each outline that has some."""
+
+MODEL_FILES = tuple(Path(__file__).with_name(f"list_{name}.npz") for name in ("kinds", "columns", "trials"))
+
+_MAX_TRIALS = 4
+_MAX_LAYOUTS = 3
+_MAX_BEHIND = 5  # in log-odds: a kind that far behind the best at a glance gets no trial
+_MIN_FOR_LAYOUT = 0.5
+_MIN_FOUND = 0.75
+
+
+class ListModels(NamedTuple):
+    kinds: Ranker
+    """Scores a kind of block at a glance."""
+    columns: Ranker
+    """Gives a column's probability of being right, if the kind is."""
+    trials: Ranker
+    """Gives a kind's probability of being right, after its trial."""
+
+
+def load_list_models(model: Path | None) -> ListModels:
+    features = (KIND_FEATURES, BLOCK_FEATURES, TRIAL_FEATURES)
+    return ListModels(*(load_ranker(model, *pair) for pair in zip(MODEL_FILES, features, strict=True)))
+
+
+def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: ListModels) -> list[tuple[Trial, float]]:
+    """The likeliest kind with its probability, then others for the pages that lack it."""
+    kinds, rows = kinds_in(sample, record)
+    if not kinds:
+        return []
+    scores = models.kinds.scores(models.kinds.inputs(rows))
+    held = np.array([len(examples_in(kind, shown)) for kind in kinds])
+    left = [at for at in np.argsort(-scores, kind="stable").tolist() if held[at] == held.max()]
+    chosen: list[tuple[Trial, float]] = []
+    covered: set[int] = set()
+    while left and len(chosen) < _MAX_LAYOUTS:
+        tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
+        inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
+        tried = list(dict.fromkeys([*tried, *islice(inner, 1)]))
+        trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
+        offers = [trial.offers() for trial in trials]
+        of_trials = trial_rows(rows[tried], offers, models.kinds, models.columns)
+        confidences = models.trials.confidences(of_trials)
+        best, confidence = trials[_best_of(trials, confidences, of_trials)], float(confidences.max())
+        if chosen and confidence < _MIN_FOR_LAYOUT:
+            break
+        chosen.append((best, max(confidence, 0.9 * any(best.shown.values()))))
+        covered |= best.kind.blocks.keys()
+        left = [
+            at
+            for at in np.argsort(-scores, kind="stable").tolist()
+            if covered.isdisjoint(kinds[at].blocks) and scores[at] > -_MAX_BEHIND / 2
+        ]
+    return chosen
+
+
+def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray) -> int:
+    """Of the likeliest kind and those within its blocks, the one that promises the most right values.
+
+    A building passes for a record, but its rooms are more records.
+    """
+    outer = trials[confidences.argmax()].kind
+    is_rival = [trial.kind is outer or _lies_within(trial.kind, outer) for trial in trials]
+    is_complete = (
+        rows[:, TRIAL_FEATURES.index("found")] >= _MIN_FOUND * rows[confidences.argmax(), TRIAL_FEATURES.index("found")]
+    )
+    return int(np.argmax(confidences * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
+
+
+def _lies_within(inner: BlockKind, outer: BlockKind) -> bool:
+    """Whether the outer kind's blocks hold most of the inner's, and often more than one."""
+    held = sum(not outer.members.isdisjoint(start.upwards()) for start in inner.starts - outer.starts)
+    return held > max(1.2 * len(outer.starts), len(inner.starts) / 2)
+
+
+def kinds_in(sample: Sample, record: Field) -> tuple[list[BlockKind], np.ndarray]:
+    """The kinds of block that may hold this list, each with its row of KIND_FEATURES."""
+    others = [field for field in sample.fields if field.name != record.name]
+    describer = KindDescriber(sample.outlines, record, others if sample.record_name else None, sample.language)
+    kinds = find_kinds(sample.outlines, len(describer.fields), describer.is_named, _under_label(sample, record))
+    return kinds, describer.rows(kinds) if kinds else np.zeros((0, len(KIND_FEATURES)), dtype=np.float32)
+
+
+def _under_label(sample: Sample, record: Field) -> Iterator[Rule]:
+    """The lists that stand under a label like this list's name."""
+    names = [field.name for field in sample.fields]
+    for column in sample.columns:
+        way = column.locators[0]
+        is_labelled = (
+            way.hold <= Robustness.SCOPED_LABEL and not way.delimiter and column.first.source == CellSource.NODE
+        )
+        if (
+            column.is_list
+            and is_labelled
+            and sample.vocabulary.of_label(way.label or "")[0, names.index(record.name)] >= 0.5
+        ):
+            rows = record_starts(way.as_rule(), sample.outlines[next(iter(column.cells))].node)
+            yield Rule(xpath=f"{way.xpath}{predicates_for_rows(rows)}", label=way.label)
+
+
+def trial_of(kind: BlockKind, sample: Sample, record: Field, shown: ShownRecords) -> Trial:
+    examples = examples_in(kind, shown)
+    blocks = blocks_to_try(kind, examples)
+    by_field: dict[str, dict[int, list[Any]]] = {}
+    for place, (_, block) in enumerate(blocks):
+        for name, given in flatten_shown(examples.get(block, {}), record.fields).items():
+            by_field.setdefault(name, {})[place] = given
+    return try_kind(kind, blocks, sample, record, by_field, set(texts_in(list(examples.values()))))
+
+
+def examples_in(kind: BlockKind, shown: ShownRecords) -> dict[Block, ShownRecord]:
+    """Put each example under the block with most of its texts. The others may be inherited, but not in other blocks."""
+    found: dict[Block, ShownRecord] = {}
+    for at, examples in shown.items():
+        blocks = {block: plain(text_in(block)) for block in kind.blocks.get(at, ())}
+        for example in examples:
+            texts = [plain(given) for given in texts_in([example]) if not given.startswith(("http", "/"))]
+            shares = {
+                block: sum(len(text) for text in texts if text in whole)
+                for block, whole in blocks.items()
+                if block not in found
+            }
+            if shares and shares[best := max(shares, key=shares.__getitem__)]:
+                rest = [text for text in texts if text not in blocks[best]]
+                is_divided = any(text in whole for text in rest if len(text) > 3 for whole in blocks.values())
+                if len(rest) <= 2 * (len(texts) - len(rest)) and not is_divided:
+                    found[best] = example
+    return found
+
+
+def texts_in(shown: Sequence[ShownRecord]) -> Iterator[str]:
+    for record in shown:
+        for given in record.values():
+            for value in given:
+                yield from texts_in([value]) if isinstance(value, Mapping) else [str(value)]

@@ -1,0 +1,125 @@
+"""Columns that only the blocks of a list show to be there: steady parts of a line, whole titles, and bare paths."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+from statistics import median
+
+from gleanery.learn.align.outline import HEADING_TAGS
+from gleanery.learn.columns import Cell, CellSource, Column, Locator, Nodes, Robustness
+from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
+from gleanery.learn.columns.nodes import locators_of
+from gleanery.learn.normalise import plain
+from gleanery.page.text import squeeze
+
+SHORTENED = ("...", "…")
+
+_LONGEST_LINE = 160
+_LONGEST_LABEL = 30
+_NUMBER = r"\d(?:[\d.,:]*\d)?"
+_BEFORE_WORDS = re.compile(rf"{_NUMBER} ?([^\W\d_]{{1,15}}²?(?: [^\W\d_]{{2,15}})?)")
+_AFTER_WORD = re.compile(rf"([^\W\d_]{{1,15}})\W{{0,3}}{_NUMBER}")
+_DIVIDERS = (" — ", " – ", " - ", ", ", ": ")
+_BRACKETED = (r"^(.+?)\s*[(（][^()（）]*[)）]$", r"[(（]([^()（）]+)[)）]$")
+
+
+def pieces_of(columns: Sequence[Column]) -> Iterator[Column]:
+    """Cut each short line where its blocks agree that it divides. A piece that is a column already is left out."""
+    seen = {(tuple(column.cells), tuple(column.texts)) for column in columns if not column.is_list}
+    for column in columns:
+        first, texts = column.first, column.texts
+        ways = [locator for locator in column.locators if not (locator.pattern or locator.joined)]
+        is_line = first.source == CellSource.NODE and max(map(len, texts)) <= _LONGEST_LINE
+        if column.is_list or not ways or not is_line or (first.box and first.box.leaves > 4):
+            continue
+        for pattern, label in _cuts([text.partition("\n")[0] for text in texts]):
+            piece = Column(column.cells, ways).matching(pattern, label, CellSource.PART)
+            if piece and (key := (tuple(piece.cells), tuple(piece.texts))) not in seen:
+                seen.add(key)
+                yield piece
+
+
+def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
+    def usual(find: Callable[[str], list[str]], share: float) -> list[str]:
+        counts = Counter(found for text in texts for found in dict.fromkeys(find(text)))
+        return [found for found, count in counts.most_common(4) if count >= max(2, share * len(texts))]
+
+    for start in usual(lambda text: [text[:2]], 0.8):
+        alike = [text for text in texts if text.startswith(start)]
+        common = "".join(
+            one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(alike), max(alike), strict=False))
+        )
+        if (prefix := re.match(r"\D*[\s:：#\]】]", common[:_LONGEST_LABEL])) and any(map(str.isalpha, prefix[0])):
+            yield rf"^{_escaped(prefix[0].strip())}\s*(.+)", Label(prefix[0].strip(), 0.8)
+    if len(set(texts)) == 1:
+        return
+    if usual(lambda text: ["several"] * (len(re.findall(_NUMBER, text)) > 1), 0.5):
+        words = usual(_BEFORE_WORDS.findall, 0.5) or usual(
+            lambda text: [w.split()[0] for w in _BEFORE_WORDS.findall(text)], 0.5
+        )
+        for word in words:
+            yield rf"({_NUMBER} ?{_escaped(word)})", Label(word, 0.7, follows=True)
+        for word in usual(_AFTER_WORD.findall, 0.7):
+            yield rf"{word}\W{{0,3}}({_NUMBER})", Label(word, 0.5)
+        yield rf"({_NUMBER})\D*$", None
+    for divider in usual(lambda text: [mark for mark in _DIVIDERS if mark in text], 0.8):
+        mark = _escaped(divider)
+        yield rf"^(.+?)(?:{mark}|$)", None
+        yield rf"^.+{mark}(.+)", NO_LABEL
+        if median(text.count(divider) for text in texts) > 1:
+            yield rf"{mark}(.+?){mark}", NO_LABEL
+    if usual(lambda text: ["closed"] * text.endswith((")", "）")), 0.8):
+        yield from zip(_BRACKETED, (None, NO_LABEL), strict=True)
+
+
+def _escaped(text: str) -> str:
+    return re.escape(text).replace("\\ ", " ")
+
+
+def from_attributes(sample: Sequence[Nodes]) -> list[Column]:
+    """Captions that spell out a shortened text, and the block's first link."""
+    builder, useful = ColumnBuilder(), set()
+    is_shortened = any(box.text.endswith(SHORTENED) for nodes in sample for box in nodes.outline.boxes)
+    for at, nodes in enumerate(sample):
+        boxes = nodes.outline.boxes
+        cut = (plain(box.text.rstrip(".… ")) for box in boxes if not box.kids and box.text.endswith(SHORTENED))
+        starts = tuple(filter(None, cut))
+        for box in boxes:
+            for name in ("title", "alt", "aria-label") if is_shortened else ():
+                if text := squeeze(box.attributes.get(name, "")):
+                    cell = Cell(text, CellSource.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), name)
+                    if plain(text).startswith(starts) and not text.endswith(SHORTENED):
+                        useful.add(cell)
+                    for locator in locators_of(box):
+                        builder.add(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
+            if href := box.attributes.get("href", "").strip():
+                useful.add(cell := Cell(href, CellSource.ATTRIBUTE, box, names="href"))
+                builder.add(Locator(Robustness.INDEX, "descendant-or-self::*/@href"), at, cell)
+    return [
+        column
+        for column in builder.columns()
+        if len(set(column.texts)) > 1 and any(cell in useful for (cell,) in column.cells.values())
+    ]
+
+
+def by_tags(columns: list[Column], sample: Sequence[Nodes]) -> Iterator[Column]:
+    """Columns by paths of bare tags, for a place whose classes differ from block to block."""
+    builder = ColumnBuilder()
+    for at, nodes in enumerate(sample):
+        root = nodes.outline.boxes[0]
+        paths, counts = {root: "."}, Counter(box.tag for box in nodes.outline.boxes)
+        for parent in nodes.outline.boxes if root.tag != "tr" else ():
+            seen: Counter[str] = Counter()
+            for box in parent.children:
+                seen[box.tag] += 1
+                is_only = box.tag in HEADING_TAGS and counts[box.tag] == 1
+                paths[box] = f".//{box.tag}" if is_only else f"{paths[parent]}/{box.tag}[{seen[box.tag]}]"
+                if box.text and box.leaves <= 2:
+                    builder.add(Locator(Robustness.INDEX, paths[box]), at, nodes.cells[box])
+    known = {tuple(cells[0] for cells in column.cells.values()) for column in columns}
+    for column in builder.columns():
+        cells = tuple(cells[0] for cells in column.cells.values())
+        is_one_place = len({cell.box.depth for cell in cells if cell.box}) == 1
+        if cells not in known and is_one_place and len(cells) > 0.9 * len(sample) and len(set(column.texts)) > 1:
+            yield column

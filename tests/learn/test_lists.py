@@ -1,0 +1,116 @@
+import pytest
+
+from gleanery.learn.examples.example import Example
+from tests.learn.sites import THINGS, amount, data, learned, page, pages, rows
+
+PEOPLE = ["Ada Stone", "Ben Hale", "Cleo Marsh", "Dan Frost", "Eva Lind", "Finn Roth", "Gia Wren", "Hal Moss"]
+SHOP = {"title": "text", "price": "money", "link": "url"}
+
+
+def read(body, fields, **options):
+    listing = page(body)
+    return rows(learned([listing], fields, per_page="many", **options), listing)
+
+
+def card(number, title=None):
+    return (
+        f'<div class=item><a href="/brand/{number % 3}">Maker {number % 3}</a>'
+        f'<h3><a href="/p/{10 + number}" title="{THINGS[number]}">{title or THINGS[number]}</a></h3>'
+        f'<p>${20 + number}.00</p><a href="/cart?add={number}">Buy</a></div>'
+    )
+
+
+def table(headings, lines):
+    body = "".join(f"<tr><td>{'<td>'.join(map(str, line))}" for line in lines)
+    return f"<table><tr><th>{'<th>'.join(headings)}{body}</table>"
+
+
+def test_the_list_among_others_without_its_adverts_and_with_each_records_own_link():
+    filters = "".join(f'<li><a href="/f/{n}">Up to ${n}0</a> ({n + 3})' for n in range(1, 13))
+    cards = [card(number) for number in range(6)]
+    cards.insert(2, '<div class=item><p><a href="https://ads.test/">Fly south this winter</a></p></div>')
+    found = read(f"<ul>{filters}</ul><h1>Furniture</h1><div>{''.join(cards)}</div>", SHOP)
+    assert [(row["title"], amount(row["price"]), row["link"]) for row in found] == [
+        (THINGS[n], 20 + n, f"https://shop.test/p/{10 + n}") for n in range(6)
+    ]
+
+
+def test_a_menu_is_unlikely_to_hold_the_records():
+    menu = "".join(f'<li><a href="/c/{n}">{thing}</a>' for n, thing in enumerate(THINGS))
+    about = learned([page(f"<ul>{menu}</ul><h1>About us</h1><p>We make things.</p>")], SHOP, per_page="many")
+    listing = learned([page(f"<div>{''.join(map(card, range(6)))}</div>")], SHOP, per_page="many")
+    assert (about.records.confidence or 0) < 0.3 < 0.7 < listing.records.confidence
+
+
+def test_a_title_that_is_cut_short_is_read_whole():
+    cards = "".join(card(n, f"{THINGS[n][:7]}..." if len(THINGS[n]) > 9 else None) for n in range(8))
+    assert [row["title"] for row in read(f"<div>{cards}</div>", SHOP)] == THINGS
+
+
+def test_all_tables_with_the_same_headings_in_any_order_of_columns():
+    lines = [(thing, PEOPLE[n], 100 + 37 * n) for n, thing in enumerate(THINGS)]
+    keys = table(["Key", "Action", "Mode"], [(f"F{n}", f"Open pane {n}", "any") for n in range(1, 10)])
+    first = page(table(["Name", "Author", "Pages"], lines[:4]) + keys + table(["Name", "Author", "Pages"], lines[4:]))
+    recipe = learned([first], {"name": "text", "author": "text", "pages": "integer"}, per_page="many")
+    turned = page(keys + table(["Pages ▲", "Author", "Name"], [line[::-1] for line in lines]))
+    for listing in (first, turned):
+        assert [tuple(row.values()) for row in rows(recipe, listing)] == lines
+
+
+def test_a_header_of_two_rows():
+    header = "<tr><th rowspan=2>Name<th colspan=2>Home<th colspan=2>Away<tr><th>Wins<th>Losses<th>Wins<th>Losses"
+    body = "".join(f"<tr><td>{who}<td>{n + 9}<td>{n % 3}<td>{17 - n}<td>{n % 5}" for n, who in enumerate(PEOPLE))
+    found = read(f"<table>{header}{body}</table>", {"name": "text", "away_wins": "integer", "home_losses": "integer"})
+    assert [tuple(row.values()) for row in found] == [(who, 17 - n, n % 3) for n, who in enumerate(PEOPLE)]
+
+
+@pytest.mark.parametrize(
+    ("whole", "section", "item"),
+    [
+        ("{}", "<h2>{}</h2><ul>{}</ul>", "<li><b>{}</b> <span class=speaker>{}</span></li>"),
+        ("{}", "<h2>{}</h2>{}", "<h3>{}</h3><p class=speaker>{}</p>"),
+        ("<table><tr><th>Title<th>Speaker{}</table>", "<tr><td colspan=2>{}{}", "<tr><td>{}<td>{}"),
+    ],
+)
+def test_records_inherit_the_heading_of_their_section(whole, section, item):
+    days = {"2031-05-04": range(3), "2031-05-05": range(3, 5), "2031-05-06": range(5, 8)}
+    body = "".join(section.format(day, "".join(item.format(THINGS[n], PEOPLE[n]) for n in days[day])) for day in days)
+    found = read(whole.format(body), {"title": "text", "speaker": "text", "date": "date"})
+    assert [tuple(row.values()) for row in found] == [(THINGS[n], PEOPLE[n], day) for day in days for n in days[day]]
+
+
+def test_a_schedules_cells_inherit_their_room_and_time():
+    rooms, times = ["Main Hall", "Garden Room"], ["10:00", "11:00", "14:00", "15:30"]
+    talks = [f"<td><h3>{THINGS[n]}</h3><p class=speaker>{PEOPLE[n]}</p>" for n in range(8)]
+    body = "".join(f"<tr><th>{time}{talks[2 * n]}{talks[2 * n + 1]}" for n, time in enumerate(times))
+    fields = {"title": "text", "speaker": "text", "room": "text", "time": "text"}
+    found = read(f"<table><tr><th><th>{'<th>'.join(rooms)}{body}</table>", fields)
+    assert [tuple(row.values()) for row in found] == [
+        (THINGS[n], PEOPLE[n], rooms[n % 2], times[n // 2]) for n in range(8)
+    ]
+
+
+def test_rooms_inherit_from_their_building():
+    buildings = {"Maple Court": [700, 820], "Harbour View": [950], "The Old Mill": [610, 640, 990]}
+    body = "".join(
+        f"<section><div><h2>{name}</h2><p>Near the station</p></div>"
+        f"{table(['Rent', 'Area'], [(f'${rent}', f'{rent // 20} m²') for rent in rents])}</section>"
+        for name, rents in buildings.items()
+    )
+    found = read(body, {"building": "text", "rent": "money", "area": "area"})
+    assert [(row["building"], amount(row["rent"])) for row in found] == [
+        (name, rent) for name, rents in buildings.items() for rent in rents
+    ]
+
+
+def test_an_example_chooses_between_two_lists():
+    staff = "".join(f"<li><b>{who}</b> <i>Desk {n}</i>" for n, who in enumerate(PEOPLE[:3]))
+    body = f"<div>{''.join(map(card, range(8)))}</div><ul>{staff}</ul>"
+    found = read(body, {"name": "text"}, examples=[Example({"name": [PEOPLE[1]]}, page="0.html")])
+    assert [row["name"] for row in found] == PEOPLE[:3]
+
+
+def test_a_nested_list_may_have_one_item():
+    site = pages(f"<p class=price>${30 + n}.50</p><p>Made by hand.</p>" for n in range(4))
+    recipe = learned(site[:3], {"title": "text", "offers": {"many": True, "fields": {"price": "money"}}})
+    assert [amount(offer["price"]) for offer in data(recipe, site[3])["offers"]] == [33.5]
