@@ -20,7 +20,6 @@ _LONGEST_LABEL = 30
 _MAX_WRAPPERS = 4
 _REACH = 3  # a badge and a label may stand between two prices
 _LIKELY_CUT = Decimal("0.3")  # of a price; a smaller amount that nothing names is no reduced price
-_SIGN = re.compile(r"[^\d\s.,'-]")
 _LETTER = re.compile(r"[^\W\d_]")
 _PERCENT_OFF = re.compile(r"- ?([0-9]{1,2}) ?%")
 _UNITS = ("kg", "lb", "m2", "sqft")
@@ -34,8 +33,7 @@ class PriceTag:
 
     price: Price
     text: str
-    sign: str
-    """The first character of its currency as it is written."""
+    signs: frozenset[str]
     is_bare: bool
     """No word stands with it."""
 
@@ -94,22 +92,21 @@ class PriceReader:
             # Sites also keep the class of a former price for one that never changed.
             price.role = price.role or ("regular" if named == "former" else named if named in _NAMED else None)
             is_bare = is_bare and (named is None or named in _NAMED)
-        sign = _SIGN.search(plain, price.reading.start, price.reading.end)
-        return PriceTag(price, text, sign[0] if sign else "", is_bare)
+        return PriceTag(price, text, prices.signs_of(price.reading, plain), is_bare)
 
     def tags_beside(self, element: Element, own: PriceTag) -> Iterator[PriceTag]:
         """Give the amounts in its currency that a reader sees next to the element, the nearest first."""
         for wrapper in self._wrappers(element):
             for siblings in (wrapper.next_siblings, wrapper.previous_siblings):
                 for sibling in islice(filter(_has_text, siblings), _REACH):
-                    if tag := self._tag_of_sibling(sibling, own.sign):
+                    if tag := self._tag_of_sibling(sibling, own.signs):
                         tag.is_bare &= wrapper.tag not in _ITEM_TAGS and sibling is _nearest(wrapper, sibling)
                         yield tag
 
-    def _tag_of_sibling(self, sibling: Node, sign: str) -> PriceTag | None:
+    def _tag_of_sibling(self, sibling: Node, signs: frozenset[str]) -> PriceTag | None:
         if not is_shorter_than(sibling, _LONGEST_TAG) or not DIGIT.search(text := " ".join(sibling.text.split())):
             return None
-        if sign not in fold(text):
+        if signs.isdisjoint(fold(text)):
             return None
         if type(sibling) is not Element:
             return self.tag(None, text)

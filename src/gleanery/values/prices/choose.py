@@ -41,10 +41,15 @@ def find_price(text: str, format: Format) -> Reading | None:
     first = find_money(text, format)
     if not (first and first.marked and DIGIT.search(text, first.end)):
         return first
-    if len(text) > _LONGEST_TAG:
+    if len(text) > _LONGEST_TAG or signs_of(first, text).isdisjoint(text[first.end :]):
         return first
     prices = prices_in(text, format)
     return price_to_pay(prices).reading if prices and prices[0].reading == first else first
+
+
+def signs_of(reading: Reading, text: str) -> frozenset[str]:
+    """Give the characters of an amount's currency as it is written. A text with none of them has no like amount."""
+    return frozenset(text[reading.start : reading.end]).difference("0123456789 .,'-")
 
 
 def prices_in(text: str, format: Format) -> list[Price]:
