@@ -112,7 +112,7 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
         yield from (f"  {line}" for line in _advice(site))
     yield from (f"  {printable(notice)}" for notice in site.notices)
     if site.error:
-        yield printable(site.error)
+        yield from map(printable, site.error.split("\n"))
     elif site.state == "unfinished":
         yield f"  Paused before the end of the site. To go on: gleanery harvest{option}"
     if step := next_step(site, option):

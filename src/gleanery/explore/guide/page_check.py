@@ -8,8 +8,7 @@ from gleanery.explore.pages.segments import Segments, sketch_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_empty
 from gleanery.explore.pages.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
 from gleanery.explore.state import SurveyState, text_hash
-from gleanery.explore.survey.hypotheses import MIN_SHARE
-from gleanery.explore.survey.verdict import SAME_RECORDS
+from gleanery.explore.survey.hypotheses import MIN_SHARE, SAME_RECORDS
 from gleanery.learn import learn_recipe
 from gleanery.learn.trials import found_in, run_trial, share_of
 from gleanery.page import Page

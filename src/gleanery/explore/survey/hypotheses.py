@@ -9,11 +9,16 @@ from statistics import fmean
 from gleanery.explore.pages.segments import HEADINGS
 from gleanery.explore.survey.groups import FEW, Group, Sampled
 from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
+from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.trials import Found, Trial, share_of, telling
 
+NAMED = 0.75
+SAME_RECORDS = 0.6
+"""Pages that give this share of what the targets give hold the same kind of record."""
 MIN_SHARE = 0.3
 """A page that gives less of what its group usually gives may hold no record."""
 
+_IF_CONSTANT = 0.2  # what all pages say with no label is more often the site's than the record's
 _WELL_READ = 0.6
 _MAX_TRIED = 8
 _MAX_TRIED_EARLY = 4
@@ -32,6 +37,7 @@ class Layout:
     landings: Mapping[str, str]
     """For a URL that was asked for, the page that it gave."""
     starts: set[str]
+    folder: tuple[str, ...]
     near: set[str]
     """The pages under the start URL's path."""
     listed: set[str]
@@ -43,12 +49,12 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
 
     Only the likeliest get a trial. Until the sample is final, one that may yet grow to a few pages waits.
     """
-    waiting = [
-        Group(part)
-        for pages in templates
-        for is_near in (True, False)
-        if (part := [page for page in pages if (page.key in layout.near) == is_near])
-    ]
+    parts = defaultdict(list)
+    for at, pages in enumerate(templates):
+        for page in pages:
+            is_named = any(reader.kind.likeness(folder) >= NAMED for folder in parse_url(page.url).segments[:-1])
+            parts[at, page.key in layout.near, is_named].append(page)
+    waiting = list(map(Group, parts.values()))
     pieces = (piece for pages in templates for page in pages for piece in page.segments.pieces)
     card_titles = {piece.text for piece in pieces if piece.zone == "card" and piece.href and piece.tag in HEADINGS}
     done: list[Group] = []
@@ -74,7 +80,12 @@ def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> No
     results = [reader.result(page, trial) for page in pages]
     counted = [result for result in results if result.records] if trial.recipe.is_list else results
     group.trial = trial
-    group.found = {name: fmean([r.found[name] for r in counted] or [0]) * trial.trust(name) for name in trial.found}
+    found = {name: fmean([r.found[name] for r in counted] or [0]) * trial.trust(name) for name in trial.found}
+    for name in trial.found if not trial.recipe.is_list else ():
+        texts = [repr(result.texts[name]) for result in results if name in result.texts]
+        if len(texts) > FEW and len(set(texts)) == 1 and not trial.recipe.fields[name].label:
+            found[name] *= _IF_CONSTANT
+    group.found = found
     distinct = len({record for result in results for record in result.records})
     group.records = distinct / len(pages) * sum(layout.weights[page.key] for page in group.pages)
 
@@ -104,6 +115,7 @@ def _promise(group: Group, layout: Layout, reader: SampleReader) -> float:
         + 0.5 * log2(1 + repeated)
         + max(len(reader.labels_on(page)) for page in pages)
         + 4 * (group.pages[0].key in layout.near)
+        + 3 * reader.signs(pages[:1]).named
         + 2 * (not layout.listed.isdisjoint(group.keys))
     )
 
@@ -126,7 +138,7 @@ def _split_off(group: Group, layout: Layout, reader: SampleReader) -> Iterator[G
         # Among many records, a few have little to say.
         lacking = {page for page in lacking if 2 * kinds[shape := layout.shapes[page.key]] > len(by_shape[shape])}
     poor_shapes = {shape for shape, of_shape in by_shape.items() if fmean(of_shape) < _OTHER_KIND}
-    lacking |= {page for page in shares if layout.shapes[page.key] in poor_shapes}
+    lacking |= {page for page in shares if layout.shapes[page.key] in poor_shapes and shares[page] < SAME_RECORDS}
     lacking = {page for page in lacking if not page.liked}
     if lacking and len(lacking) < len(group.pages):
         yield Group([page for page in group.pages if page in lacking])
@@ -149,4 +161,4 @@ def pages_linked(groups: Sequence[Group], layout: Layout, reader: SampleReader) 
     results = [reader.result(page, group.trial) for group in groups if group.trial for page in group.pages]
     links = {link for result in results for link in result.links}
     records = {record for result in results for record in result.records}
-    return {layout.landings.get(link, link) for link in links}, max(0.0, 1 - len(links) / max(1, len(records)))
+    return {layout.landings.get(link) or link for link in links}, max(0.0, 1 - len(links) / max(1, len(records)))

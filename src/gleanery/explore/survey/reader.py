@@ -40,6 +40,8 @@ class PageResult:
     """What a trial's recipe gives on one page."""
 
     found: Found
+    texts: dict[str, Any]
+    """Those of its first record."""
     records: tuple[int, ...]
     """A hash of each record, the same wherever it is listed."""
     links: dict[str, dict[str, Any]]
@@ -135,7 +137,8 @@ class SampleReader:
         records = Extractor(trial.recipe).records(page.reread())
         links = {url_key(link): record.text for record in records if (link := record.data.get(PAGE))}
         hashes = (hash(record.data.get(PAGE) or repr(record.data)) for record in records)
-        return PageResult(found_in(trial.recipe, records, len(records)), tuple(hashes), links)
+        found, texts = found_in(trial.recipe, records, len(records)), records[0].text if records else {}
+        return PageResult(found, texts, tuple(hashes), links)
 
     def _signs_of(self, sampled: Sampled) -> KindSigns:
         page, name = sampled.reread(), self.schema.name

@@ -231,6 +231,7 @@ class Survey:
             weights={key: self._sampler.weight_of(page.url) for key, page in sample.items()},
             landings=self._landings,
             starts=self._starts,
+            folder=folder,
             near={key for key, page in sample.items() if folder and is_under(parse_url(page.url), folder)},
             listed=listed,
         )

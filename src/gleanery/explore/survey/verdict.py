@@ -8,14 +8,12 @@ from statistics import fmean
 from gleanery.explore.listings import list_of
 from gleanery.explore.pages.templates import group_by_template, weigh_features
 from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
-from gleanery.explore.survey.hypotheses import Layout, hypotheses, pages_linked, read
+from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, hypotheses, pages_linked, read
 from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
 from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.scope import is_under
 from gleanery.learn.normalise import plain_once
 from gleanery.learn.trials import completeness, is_prose, share_of, telling_fields
-
-SAME_RECORDS = 0.6
-"""Pages that give this share of what the targets give hold the same kind of record."""
 
 _WELL_FOUND = 0.5
 _FAIR_SHARE = 0.4
@@ -98,20 +96,22 @@ class _Choice:
         return best, own_pages, max(others, key=self._standing, default=None)
 
     def _add_readable(self, best: Group) -> None:
-        """Take the groups beside the targets that the targets' rules read, whether or not they had a trial."""
+        """Take the pages beside the targets that the targets' rules read, whatever their own groups' trials gave."""
         targets = [group for group in self._groups if group.verdict == "target"]
         folders = {parse_url(page.url).segments[:-1] for group in targets for page in group.pages}
-        for group in self._all:
-            is_beside = all(parse_url(page.url).segments[:-1] in folders for page in group.pages)
-            if group.verdict == "target" or not is_beside or not best.telling_fields:
-                continue
-            if group.trial and group.is_list and not best.is_list:
-                continue
-            for trial in (target.trial for target in targets if target.trial):
-                read(probe := Group(group.pages), trial, self._layout, self._reader)
-                if share_of(self._schema, probe.found, best.found) >= SAME_RECORDS:
-                    group.trial, group.found, group.verdict = trial, probe.found, "target"
-                    break
+        trials = [group.trial for group in targets if group.trial]
+
+        def is_read(page: Sampled) -> bool:
+            found = (self._reader.result(page, trial).found for trial in trials)
+            is_beside = parse_url(page.url).segments[:-1] in folders
+            return is_beside and any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found)
+
+        for group in list(self._all) if best.telling_fields else ():
+            is_other_shape = group.is_list and not best.is_list
+            if group.verdict != "target" and not is_other_shape and (pages := list(filter(is_read, group.pages))):
+                self._all.append(Group(pages, best.trial, best.found, verdict="target"))
+                group.pages = [page for page in group.pages if page not in pages]
+        self._all[:] = [group for group in self._all if group.pages]
 
     def _in_asked_shape(self, liked: list[Group]) -> list[Group]:
         """Return the groups that may hold records. Pages that look like the other shape serve if no others do."""
@@ -133,7 +133,7 @@ class _Choice:
     def _standing(self, group: Group) -> float:
         """A wrong kind of page gives some fields too, so to be complete counts for much more than to be many."""
         signs = self._reader.signs(group.pages)
-        prior = (1 + 0.5 * signs.named) * (1 + 0.3 * (not self._layout.listed.isdisjoint(group.keys)))
+        prior = (1 + signs.named) * (1 + 0.3 * (not self._layout.listed.isdisjoint(group.keys)))
         if not group.is_list:
             prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
         return float(prior * group.completeness**3 * group.records**0.3)
@@ -159,7 +159,11 @@ class _Choice:
         return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
 
     def _is_near(self, group: Group) -> bool:
-        return group.pages[0].key in self._layout.near
+        """Whether its pages are under the start URL's folder, or list records whose own pages are."""
+        if group.pages[0].key in self._layout.near:
+            return True
+        links = pages_linked([group], self._layout, self._reader)[0] if group.is_list and self._layout.folder else ()
+        return bool(links) and all(is_under(parse_url(link), self._layout.folder) for link in links)
 
     def _layouts_of(self, best: Group, likely: list[Group], *, is_given: bool = False) -> list[Group]:
         """Return the groups that hold the same records as `best`, in the same shape."""
