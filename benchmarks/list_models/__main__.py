@@ -21,14 +21,15 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema
 
 FOLDS = 4
-INVENTED_SITES = 440
+INVENTED_SITES = 460
+INVENTED_FOR_SCORING = 200  # fewer, so that scoring is quick
 NOT_TRAINED_ON = ("talk-rubykaigi",)  # the `catalogues` suite has this site too
 
 
-def training_sites(labelled: list[ListSite]) -> list[ListSite]:
+def training_sites(labelled: list[ListSite], invented: int) -> list[ListSite]:
     own = [site for site in labelled if site.name not in NOT_TRAINED_ON]
     foreign = (with_foreign_schema(site, own) for site in own[::3])
-    return [*own, *map(disguised, own), *foreign, *detail_sites(4), *map(invented_site, range(INVENTED_SITES))]
+    return [*own, *map(disguised, own), *foreign, *detail_sites(5), *map(invented_site, range(invented))]
 
 
 def save(models: ListModels, folder: Path) -> None:
@@ -54,9 +55,9 @@ def main() -> int:
     parser.add_argument("--ship", action="store_true")
     options = parser.parse_args()
     labelled = [labelled_site(case) for case in sorted(folder_of("lists").iterdir())]
-    cases = cases_of(training_sites(labelled))
+    cases = cases_of(training_sites(labelled, INVENTED_SITES if options.ship else INVENTED_FOR_SCORING))
     if options.ship:
-        save(fit_models(cases, members=5), MODEL_FILES[0].parent)
+        save(fit_models(cases, members=6), MODEL_FILES[0].parent)
         return 0
     figures: list[float] = []
     for fold in range(FOLDS):

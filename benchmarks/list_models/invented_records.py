@@ -17,6 +17,10 @@ _DATES = (
     ("%B %d, %Y", "%d %b %Y", "%Y-%m-%d"), ("%d.%m.%Y",), ("%d/%m/%Y",), ("%d/%m/%Y",), ("%Y年%m月%d日", "%Y/%m/%d"),
     ("%d/%m/%Y",),
 )  # fmt: skip
+_STATIONS = (
+    "{} Station, {} min walk", "Bahnhof {}, {} Min.", "Gare {} à {} min", "Metro {} a {} min", "{}駅 徒歩{}分",
+    "Ga {}, {} phút",
+)  # fmt: skip
 _VENUES = ("{} Hall", "{}-Saal", "Salle {}", "Sala {}", "{}ホール", "Hội trường {}")
 
 
@@ -120,6 +124,7 @@ class Writer:
             "phone": lambda: f"+1 {r.randint(201, 899)} 555 01{r.randint(10, 99)}",
             "code": lambda: fake.bothify("??-####" if self._has_cents else "######").upper(),
             "isbn": fake.isbn13,
+            "station": lambda: _STATIONS[self.language].format(fake.last_name(), r.randint(2, 15)),
             "month": lambda: f"{fake.month_name()} {r.randint(2019, 2025)}",
             "weekday": fake.day_of_week,
             "version": lambda: fake.numerify("%.#.#"),

@@ -74,6 +74,12 @@ class _List:
         asked = list(self.shown) if are_all else asked
         for of in r.sample(self.absent, min(len(self.absent), r.choice([0, 0, 0, 0, 1, 1 if are_all else 2]))):
             asked.insert(r.randint(1, len(asked)), of)
+        if not are_all and r.random() < 0.25:  # a schema that was written for the record's own page
+            foreign = r.sample(
+                [of for of in PROPERTIES.values() if of.values not in {own.values for own in self.shown}], 4
+            )
+            asked = list({of.key: of for of in (*asked, *self.absent, *foreign)}.values())
+            asked[1:] = r.sample(asked[1:], len(asked) - 1)
         fields: dict[str, Field] = {}
         for of in asked:
             names = [*of.names, *(["name"] * 3 * (of is lead and of.values in ("company", "city")))]

@@ -28,6 +28,11 @@ vars(score.OPTIONS).update(verbose=False, least_share=0.85)
 
 _CLASSES = re.compile(r'(?<= class=")[^"]*')
 _COMMON_NAMES = frozenset({"title", "name", "link"})
+_SELDOM_LISTED = {
+    "warranty": "text", "material": "text", "requirements": "text", "opening_hours": "text", "biography": "text",
+    "heating": "text", "editor": "text", "parking_spaces": "integer", "employees": "integer", "weight": "number",
+    "shipping_cost": "money", "insurance": "money", "renewal_date": "date", "founded": "year",
+}  # fmt: skip
 _LARGEST_PAGE = 300_000
 
 
@@ -53,7 +58,7 @@ def labelled_site(case: Path) -> ListSite:
 
 
 def disguised(site: ListSite) -> ListSite:
-    """The first page with meaningless classes and one field's values taken out, and the fields in another order."""
+    """The first page with meaningless classes and one field's values taken out, under a longer, shuffled schema."""
     r, page = Random(site.name), site.pages[0]
     lead, *others = site.record.fields.values()
     document, truth = parse_html(page.document.html), site.truth[0]
@@ -72,6 +77,8 @@ def disguised(site: ListSite) -> ListSite:
         lambda found: " ".join(f"c{hashlib.sha1(name.encode()).hexdigest()[:5]}" for name in found[0].split()),
         document.html,
     )
+    absent = [Field(name=name, type=type) for name, type in r.sample(sorted(_SELDOM_LISTED.items()), 2)]
+    others, truth = others + absent, [record | {field.name: None for field in absent} for record in truth]
     r.shuffle(others)
     return replace(
         site,

@@ -26,7 +26,7 @@ def cases_of(sites: Iterable[ListSite]) -> list[SiteCases]:
     with without_garbage_collection():
         studies = [study for study in map(Study, sites) if study.is_usable]
         at_a_glance = _fit_kinds([study.cases for study in studies], members=1)
-        return [study.try_kinds(at_a_glance, _TRIALS) for study in studies]
+        return [study.try_kinds(at_a_glance, _TRIALS - study.site.name.endswith("disguised")) for study in studies]
 
 
 def fit_models(cases: Sequence[SiteCases], members: int) -> ListModels:
