@@ -49,7 +49,8 @@ class Markup:
         self._before = r.choice([0, 0, 0, 0, 1, 2])
         self._joined = r.choice(["", "", "", " · ", " | ", " – "])
         self._button, self._section = r.choice(_BUTTONS), r.choice(["flat", "wrapped", "term", "spanning"])
-        self._header = r.choice(["thead", "thead", "th", "td", "two", "none"])
+        self._heads_rows = r.random() < 0.35
+        self._header = r.choice(["thead", "thead", "th", "td", "two", "none", "none"])
 
     def strip(self) -> None:
         """Leave nothing in a block but its values."""
@@ -210,6 +211,8 @@ class Markup:
         cells = (
             f"<{tag}{self.named(of.key) * self.has['wrapped']}>{text(of, record)}</{tag}>" for of in self._in_order()
         )
+        if tag == "td" and self._heads_rows:
+            cells = iter([next(cells).replace("<td", "<th").replace("</td>", "</th>"), *cells])
         return "".join(cells) + f"<{tag}>{self._actions(record)}</{tag}>" * (self.link == "button")
 
     def _headings(self, tag: str, properties: Sequence[Property]) -> str:

@@ -21,6 +21,10 @@ def without_odd_blocks(trial: Trial, chosen: Mapping[str, list[Candidate]]) -> R
     counts = [sum(at in blocks for blocks in has.values()) for at in range(len(trial.blocks))]
     usual, named = median(counts), has.get(lead.name if lead else "", range(len(counts)))
     odd = {at for at, count in enumerate(counts) if 2 * count < usual or (count < usual - 1 and at not in named)}
+    # An advert has no more than a text and a link, and not where the records have theirs.
+    shown = [field.name for field in trial.sample.fields if field.name in own and field.type not in ("url", "image")]
+    telling = [own[name][0].found.keys() if lead and name == lead.name else has[name] for name in shown]
+    odd |= {at for at in range(len(counts)) if len(telling) > 1 and not any(at in blocks for blocks in telling)}
     nodes = [block[0].node for _, block in trial.blocks]
     best, most = rule, 0
     if not any(counts[at] for at in odd):  # a block with no value gives no record anyway
