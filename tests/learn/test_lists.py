@@ -114,3 +114,9 @@ def test_a_nested_list_may_have_one_item():
     site = pages(f"<p class=price>${30 + n}.50</p><p>Made by hand.</p>" for n in range(4))
     recipe = learned(site[:3], {"title": "text", "offers": {"many": True, "fields": {"price": "money"}}})
     assert [amount(offer["price"]) for offer in data(recipe, site[3])["offers"]] == [33.5]
+
+
+def test_a_pages_own_author_and_date_are_not_its_one_review():
+    site = pages(f"<dl><dt>Author<dd>{PEOPLE[n]}<dt>Date<dd>2031-05-0{n + 1}</dl>" for n in range(4))
+    recipe = learned(site, {"title": "text", "reviews": {"many": True, "fields": {"author": "text", "date": "date"}}})
+    assert data(recipe, site[0])["reviews"] == []

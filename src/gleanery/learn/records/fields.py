@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gleanery.learn.align.outline import Outline
-from gleanery.learn.features.sample import UNTYPED, Sample
+from gleanery.learn.features.sample import Sample
 from gleanery.learn.rank.assign import assign
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking, Scorer, rank
@@ -178,19 +178,30 @@ def _learn_only_item(
     """Where nothing repeats, each page may show one item, whose fields are then sought among the page's own."""
     if shown and not any(shown.values()):
         return Rule(), None
-    item = record.model_copy(update={"many": False})
-    holder = Field(name=sample.record_name, fields={item.name: item})
-    examples = [{item.name: shown[at]} if shown.get(at) else {} for at in range(len(sample.outlines))]
+    # A page's price is its one offer, whatever the list is called. Other fields are sought under the list's name.
+    prices = {name: field for name, field in record.fields.items() if field.type == "money" and name != record.name}
+    others = {name: field for name, field in record.fields.items() if name not in prices}
+    item = {record.name: record.model_copy(update={"many": False, "fields": others})} if others else {}
+    examples = [
+        {name: given for name, given in first.items() if name in prices}
+        | {name: [{key: given for key, given in first.items() if key in others}] for name in item}
+        for first in (next(iter(shown.get(at, ())), {}) for at in range(len(sample.outlines)))
+    ]
+    holder = Field(name=sample.record_name, fields=prices | item)
     finding = learn_fields(sample.outlines, holder, sample.language, scorer, examples, {}, model)
-    rule = finding.rules[item.name]
-    # Any page has some text that could pass for a name, so one value must be typed, labelled or shown.
-    typed = {name for name, ranking in finding.rankings.items() if ranking.field.type not in UNTYPED}
-    is_sure = any(
-        c.confidence >= _MIN_FOR_ONLY_ITEM and (c.is_shown or c.is_labelled or (name in typed and c["proven"] == 1))
+    place = [field.name for field in sample.fields].index(record.name)
+    # A page's author and date must not pass for its one review.
+    signs = [
+        c.confidence
         for name, layouts in finding.chosen.items()
         for c in layouts[:1]
-    )
-    return (rule, finding) if is_sure else (Rule(), None)
+        if c.is_shown or name in prices or sample.vocabulary.of_label(c.column.first.label.text)[0, place] >= 0.8
+    ]
+    if max(signs, default=0) < _MIN_FOR_ONLY_ITEM:
+        return Rule(), None
+    rules = finding.rules.get(record.name, Rule()).fields | {name: finding.rules[name] for name in prices}
+    fields = {name: rules.get(name, Rule()) for name in record.fields}
+    return Rule(fields=fields, confidence=round(max(signs), 2)), finding
 
 
 def _is_pinned(rule: Rule) -> bool:
