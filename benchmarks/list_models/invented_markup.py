@@ -142,6 +142,8 @@ class Markup:
         if of.key not in record:
             return ""
         text = record[of.key].text
+        if of.key == "stars":
+            return f'<span class="{"star-rating " if self.has["image"] else "rating "}{text}"><i></i><i></i></span>'
         if of.type == "url":
             return f'<a href="{text}">{self.labels[of.key]}</a>'
         if of is self.lead:
