@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint bench ranker meaning
+.PHONY: demo test lint bench ranker list-models meaning
 
 demo: $(VENV)/has-core
 	$(BIN)/gleanery demo
@@ -26,6 +26,9 @@ bench: $(VENV)/has-bench
 # Needs the labelled data in ../shared.
 ranker: $(VENV)/has-dev
 	$(BIN)/python -m benchmarks.learner_accuracy --ship
+
+list-models: $(VENV)/has-dev
+	$(BIN)/python -m benchmarks.list_models --ship
 
 # Needs Debian's wordnet-base, and downloads the teacher model. About five minutes.
 meaning: $(VENV)/has-core
