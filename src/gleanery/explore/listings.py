@@ -6,12 +6,14 @@ from functools import lru_cache
 
 from gleanery.explore.pages.segments import HEADINGS, Segments
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
+from gleanery.explore.urls.scope import folder_of
 from gleanery.explore.urls.traps import filters_of, is_reordered, meaning_of
 from gleanery.page import Page
 from gleanery.page.paging import next_page
 from gleanery.page.urls import url_key
 
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
+_FRONT_PAGE = re.compile(r"(?:index|default|home|main|top)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
 
@@ -90,8 +92,10 @@ def _narrows(address: ParsedUrl, this: ParsedUrl) -> bool:
 
 
 def looks_filtered(url: str) -> bool:
-    """The address has a filter: a parameter, or a folder within a folder, as in `/rent/north/`."""
+    """The URL picks one part of a site: by a parameter, a folder within a folder (`/rent/north/`), or a file's name."""
     address = list_of(parse_url(url_key(url)))
+    if len(folder_of(url)) < len(address.segments) and not _FRONT_PAGE.match(address.segments[-1]):
+        return True
     return bool(filters_of(address)) or sum(not _LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
 
 
