@@ -1,11 +1,13 @@
 """Times of day, and dates that are counted from when a page was fetched."""
 
+import os
 import pickle
 from datetime import UTC, datetime
 
 import pytest
 
 from gleanery.page import Page
+from gleanery.page.saved import read_pages
 from gleanery.recipe.reading import read
 from gleanery.schema import Field
 from gleanery.values import Format, parse
@@ -86,3 +88,9 @@ def test_a_fields_name_says_which_year_is_meant(name, wanted):
 def test_a_counted_date_is_still_one_after_a_trip_to_another_process():
     date = pickle.loads(pickle.dumps(parse("date", "2 weeks ago", Format(now=NOW))))
     assert (date, date.allows("2024-02-20"), date.allows("2024-02-10")) == ("2024-02-25", True, False)
+
+
+def test_a_saved_page_was_fetched_when_its_file_was_written(tmp_path):
+    (path := tmp_path / "1.html").write_text("<p>3 days ago</p>")
+    os.utime(path, (NOW.timestamp(), NOW.timestamp()))
+    assert [page.fetched_at for page in read_pages([path])] == [NOW]

@@ -6,6 +6,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -136,9 +137,10 @@ def _contents(file: SavedFile) -> Iterator[Page | str]:
             yield from pages_in_warc(file.path, _LARGEST_PAGE)
             return
         with file.path.open("rb") as stream:
+            status = os.fstat(stream.fileno())
             zipped = stream.peek(2).startswith(b"\x1f\x8b")
             # Asking for more than there is would allocate it all. A pipe states no size.
-            size = _LARGEST_PAGE if zipped else os.fstat(stream.fileno()).st_size or _LARGEST_PAGE
+            size = _LARGEST_PAGE if zipped else status.st_size or _LARGEST_PAGE
             body = (gzip.GzipFile(fileobj=stream) if zipped else stream).read(min(size, _LARGEST_PAGE) + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         yield "the gzip data is damaged"
@@ -151,4 +153,6 @@ def _contents(file: SavedFile) -> Iterator[Page | str]:
             yield "it is empty"
         else:
             body = with_local_parts(body, file.path.parent) if file.has_parts else body
-            yield page_in(body, file.path, file.url, is_named_as_page=name.endswith(PAGE_ENDINGS)) or "it is not HTML"
+            if page := page_in(body, file.path, file.url, is_named_as_page=name.endswith(PAGE_ENDINGS)):
+                page.fetched_at = datetime.fromtimestamp(status.st_mtime, UTC)
+            yield page or "it is not HTML"

@@ -50,7 +50,8 @@ def find_columns(
     if "image" in types:
         gather_pictures(sample, gathering, lists=lists)
     gather_unseen(gathering, Wanted(vocabulary, ()))
-    columns, noise = [], []
+    columns: list[Column] = []
+    noise: list[Column] = []
     for column in gathering.columns():
         matters = not _is_noise(column, len(sample)) or _may_matter(column.first, fields, vocabulary)
         (columns if matters else noise).append(column)

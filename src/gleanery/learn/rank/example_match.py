@@ -82,7 +82,7 @@ def patterns_around(before: str, example: str, after: str) -> Iterator[str]:
     starts = [re.escape(mark_before[0].strip()) + r"\s*"] if mark_before else []
     starts += [re.escape(word) + r"\s*" for word in before.split()[-1:]] or ["^"]
     ends = [rf"\s*(?:{re.escape(mark_after[0].strip())}|$)"] if mark_after else [] if after.strip() else ["$"]
-    bodies = [f"(.+?){end}" for end in ends]
+    bodies = ["(.+)"] if after.startswith("\n") else [f"(.+?){end}" for end in ends]
     if example[0].isdigit() and example[-1].isdigit():
         yield r"(\d[\d.,]*\d|\d)"
         bodies.append(r"(\d[\d.,]*\d|\d)")
