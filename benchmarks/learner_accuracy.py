@@ -28,6 +28,7 @@ from gleanery.learn.training.train import cases_of_all
 from gleanery.parallel import map_on_cores
 
 FOLDS = 5
+SHIPPED_MEMBERS = 6  # more than each fold gets, as it is trained only once
 INVENTED_SITES = 140
 
 
@@ -73,7 +74,7 @@ def main() -> int:
     }
     labelled, _ = label(cases_of_all(training_sites()), BUILT_IN)
     if options.ship:
-        fit(labelled).save(SHIPPED)
+        fit(labelled, members=SHIPPED_MEMBERS).save(SHIPPED)
         return 0
     return int(not evaluate(labelled, floors, verbose=options.verbose))
 

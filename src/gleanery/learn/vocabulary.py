@@ -28,6 +28,7 @@ _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
+_TOGETHER, _ALONE = 0.95, 0.75
 
 
 @cache
@@ -92,8 +93,17 @@ def _synonyms(text: str, language: str) -> Iterator[tuple[str, float]]:
 def _meaning_of(field: Field, record_name: str) -> list[Vector]:
     """The vectors that a label of the field may be near: of its name, its labels and its description."""
     whole = " ".join(own_words(field, record_name))
-    described = [vector_of(field.description) * 0.9] if field.description else []
-    return [*map(vector_of, {whole, field.name, *field.labels, *known_labels(field)}), *described]
+    # Among many labels, one is near almost any word of the trade, so each counts for less than all together.
+    labels = [vector_of(label) for label in (*field.labels, *known_labels(field)) if _is_wordy(label)]
+    hints = [*labels, vector_of(field.description)]
+    together = np.sum([vector_of(whole), *labels], axis=0)
+    together /= np.linalg.norm(together) or 1
+    return [vector_of(whole), vector_of(field.name), together * _TOGETHER, *(hint * _ALONE for hint in hints)]
+
+
+def _is_wordy(text: str) -> bool:
+    """An abbreviation or a class such as `mt9` has no meaning that the vectors could know."""
+    return not text.isascii() or any(len(word) > 3 and word.isalpha() for word in words_of(text))
 
 
 class Vocabulary:
@@ -131,7 +141,7 @@ class Vocabulary:
         if (likeness := self._of_label.get(text)) is None:
             likeness = self._compare(words := words_of(text))
             # The word for the whole record is near the labels of many of its fields.
-            is_label = len(words) <= _LONGEST_LABEL and not self._kind.issuperset(words)
+            is_label = len(words) <= _LONGEST_LABEL and not self._kind.issuperset(words) and _is_wordy(text)
             if is_label and (self._meanings @ vector_of(text)).max(initial=0) >= _NEAR:
                 likeness = self._with_meaning(likeness, text)
             self._of_label[text] = likeness

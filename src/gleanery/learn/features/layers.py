@@ -44,6 +44,8 @@ def _is_not_common(e: FieldFeatures) -> np.ndarray:
 
 def _is_not_repeated(e: FieldFeatures) -> np.ndarray:
     cards = np.minimum(e["cards"], 2) * (0.2 if e.field.many else 0.7)
+    # A label that stands on the page again and again is that of a table of other records.
+    cards += np.clip(np.log2(1 + e["label_repeats"]) - 3, 0, 2) * (not e.field.many) * (e["label_strength"] >= 0.7)
     return np.asarray(-cards - e["in_aside"] - 2 * e["in_struck"] - 0.7 * e["in_former"])
 
 
@@ -134,5 +136,11 @@ def _varied(order: np.ndarray, evidence: FieldFeatures) -> Iterator[int]:
         column = evidence.sample.columns[index]
         cells = next(iter(column.cells.values()))
         alike[key := (cells[0].box, cells[0].text, len(cells))] += 1
-        if alike[key] <= _MAX_ALIKE:
+        box, label = cells[0].box, cells[0].label
+        # Nor must the rows of a table of other records.
+        row = (
+            (box.shape, label.text, cells[0].source) if box and label.strength >= 0.9 and not column.is_list else index
+        )
+        alike[row] += 1
+        if alike[key] <= _MAX_ALIKE and alike[row] <= 2 * _MAX_ALIKE:
             yield index

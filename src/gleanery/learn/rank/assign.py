@@ -11,8 +11,8 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
-MIN_CONFIDENCE = 0.25
-_MIN_FOR_ALTERNATIVE = 0.5
+MIN_CONFIDENCE = 0.35
+_MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
 _MAX_LAYOUTS = 5
 
 
@@ -38,6 +38,8 @@ def _claim(ranking: Ranking) -> float:
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:
     """Fields of different types may read one text, as an address and a title do. So may two that each have a label."""
     numeric = {"integer", "number"}
+    if field.type in (*numeric, "year") and any(_is_labelled_for(candidate, theirs) for _, theirs in taken):
+        return True
     is_anothers = not candidate.is_labelled and field.type not in numeric
     return any(
         (
@@ -48,6 +50,17 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
         and _agreement(candidate, theirs) == 1
         and (is_anothers or (_same_place(candidate, theirs) and _same_text(candidate, theirs)))
         for other, theirs in taken
+    )
+
+
+def _is_labelled_for(number: Candidate, theirs: Candidate) -> bool:
+    """The number is a part of another field's value, and the label is that field's: a birth date is no other year."""
+    is_unnamed = max(number["naming"], number["plainness"]) < 0.8 and not number["text_word"]
+    return (
+        is_unnamed
+        and theirs.is_labelled
+        and bool(number.found.keys() & theirs.found.keys())
+        and _same_place(number, theirs)
     )
 
 
@@ -103,8 +116,8 @@ def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
 def _bar_for(alternative: Candidate) -> float:
     """A rare layout gives the ranker little to go on, but the field's own label or name is plain enough."""
     if alternative.is_labelled:
-        return 0
-    return MIN_CONFIDENCE if alternative["own_name"] >= 0.8 and not alternative.is_apart else _MIN_FOR_ALTERNATIVE
+        return _MIN_IF_LABELLED
+    return _MIN_IF_NAMED if alternative["own_name"] >= 0.8 and not alternative.is_apart else _MIN_FOR_ALTERNATIVE
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:

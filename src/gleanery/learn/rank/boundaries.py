@@ -10,7 +10,7 @@ from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
-from gleanery.learn.vocabulary import words_of
+from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.schema import Field
 from gleanery.values import find
 from gleanery.values.contacts import is_address
@@ -22,6 +22,7 @@ _MAX_STEPS = 3
 _LONGEST_LABEL = 40
 _LONGEST_JOINT = len(", and ")
 _BETWEEN_FACTS = (" · ", " • ", " | ", "｜")
+_WHOLE_PLACES = frozenset({"birthplace", "place of death", "residence", "headquarters", "location"})
 _POSTCODE = re.compile(r"\d{4}|\d[A-Z]{2}\b|\d[A-Z]\d")
 _RANGE = re.compile(r"[\dm時分] ?(?:[-–~〜～]|to) ?\d", re.IGNORECASE)
 _WORDY = re.compile(r"\w")
@@ -64,7 +65,8 @@ def _tests_for(field: Field) -> list[_Test]:
     ]
     words = words_of(field.name)
     is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
-    return tests + [_is_its_whole_address] * is_whole_address
+    is_whole_place = not _WHOLE_PLACES.isdisjoint(meanings_of(field.name)) and "address" not in words
+    return tests + [_is_its_whole_address] * is_whole_address + [_is_its_whole_place] * is_whole_place
 
 
 def _values(other: Candidate, chosen: Candidate) -> Iterator[tuple[list[Any], list[Any]]]:
@@ -72,10 +74,10 @@ def _values(other: Candidate, chosen: Candidate) -> Iterator[tuple[list[Any], li
 
 
 def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is only the first item under the label."""
+    """The chosen is only the first item: of those under the label, or of a list that is nearly as likely."""
+    is_under_label = chosen.is_labelled and other.column.first.label == chosen.column.first.label
     return (
-        chosen.is_labelled
-        and other.column.first.label == chosen.column.first.label
+        (is_under_label or other.confidence >= 0.2 * chosen.confidence)
         and other.column.is_list
         and not chosen.column.is_list
         and other["odd_items"] == 0
@@ -206,6 +208,16 @@ def _is_its_time(other: Candidate, chosen: Candidate) -> bool:
     return has_own_label and all(
         part[0] != whole[0] and part[0] in whole[0] and not _RANGE.search(whole[0])
         for part, whole in _values(other, chosen)
+    )
+
+
+def _is_its_whole_place(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is only the state of "Austin, TX"."""
+    return (
+        other.confidence >= 0.1 * chosen.confidence
+        and other["sort_fit"] > 0.5
+        and not other["digits"]
+        and all(whole[0].endswith(f", {part[0]}") for whole, part in _values(other, chosen))
     )
 
 

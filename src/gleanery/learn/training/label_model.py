@@ -19,6 +19,7 @@ _ROUNDS = 25
 _RIGHT_AFTER_YES, _RIGHT_AFTER_NO, _RIGHT_AT_ALL = 0.85, 0.05, 0.1
 _PRIOR_VOTES = 20
 _WEAK_WEIGHT = 0.25
+_MOST_OWN_LABELS = 8
 _LABEL = FEATURES.index("label")
 
 
@@ -88,7 +89,7 @@ def label(
         is_shown = ~np.isnan(case.shown)
         # Where nothing is voted for, the field may be absent or only unrecognised: that teaches nothing.
         is_guessed = (voted != SILENT).any(axis=1) & (guessed.max() > 0.7) & (not is_shown.any())
-        weights = np.where(is_shown, 1, _WEAK_WEIGHT * is_guessed)
+        weights = np.where(is_shown, 1, _WEAK_WEIGHT * is_guessed) * ~_agree_by_chance(case)
         if weights.any():
             labelled.append(Labelled(case, np.where(is_shown, case.shown, guessed), weights))
     if not labelled:
@@ -96,6 +97,15 @@ def label(
             "No labelling function voted for any column. Add labels to the schema, examples, or a function."
         )
     return labelled, report_on(list(functions), votes, right)
+
+
+def _agree_by_chance(case: Case) -> np.ndarray:
+    """Which amounts equal the examples though they are another field's or record's: a deposit of a month's rent."""
+    has = dict(zip(FEATURES, case.rows.T, strict=True))
+    is_anothers = np.maximum(has["label_rival"], has["text_word_rival"]) >= 0.5
+    is_in_table = (has["label_repeats"] > _MOST_OWN_LABELS) & (has["label_strength"] >= 0.7) & (has["is_many"] == 0)
+    is_doubtful = (is_anothers & (has["naming"] < 0.5) & (has["names_the_record"] == 0)) | is_in_table
+    return np.asarray((case.shown > 0.5) & is_doubtful & (has["is_money"] > 0))
 
 
 def _votes(

@@ -18,7 +18,7 @@ from gleanery.learn.rank.network import Ranker
 from gleanery.learn.training.label_model import Labelled
 from gleanery.parallel import map_on_cores
 
-_MEMBERS = 4  # networks from different starts, averaged
+_MEMBERS = 3  # networks from different starts, averaged
 _UNITS = 48
 _EPOCHS = 18
 _MIN_STEPS = 300
@@ -36,6 +36,8 @@ class _Cases(NamedTuple):
     start: np.ndarray
     targets: np.ndarray
     weights: np.ndarray
+    claims: np.ndarray
+    """How much a column deserves to come first: it is right, and on as many pages as any."""
 
 
 def fit(labelled: Sequence[Labelled], base: Ranker | None = None, members: int = _MEMBERS) -> Ranker:
@@ -82,13 +84,14 @@ def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
     sites = Counter(kind for kind, _ in {(item.case.kind, item.case.site) for item in labelled})
     shape = (len(labelled), max(len(item.targets) for item in labelled))
     inputs = np.zeros((*shape, len(base.direct)), dtype=np.float32)
-    start, targets, weights = np.zeros((3, *shape), dtype=np.float32)
+    start, targets, weights, claims = np.zeros((4, *shape), dtype=np.float32)
     for at, item in enumerate(labelled):
         used = np.s_[at, : len(item.targets)]
         inputs[used], targets[used] = base.inputs(item.case.rows), item.targets
+        claims[used] = item.targets**3 * (item.targets > 0.5) * item.case.rows[:, base.columns.index("yield")] ** 2
         start[used] = base.scores(inputs[used])
         weights[used] = item.weights * item.case.weight / sites[item.case.kind] ** 0.5
-    return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean())
+    return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean(), claims)
 
 
 def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
@@ -120,7 +123,7 @@ def _gradients(batch: _Cases, inward: np.ndarray, outward: np.ndarray, direct: n
     hidden = np.maximum(inputs @ inward, 0)
     scores = batch.start + (hidden @ outward + inputs @ direct).reshape(batch.start.shape)
     odds = np.exp(np.clip(scores, -30, 30)) * (batch.weights > 0)
-    right = odds * batch.targets**3 * (batch.targets > 0.5)
+    right = odds * batch.claims
     own = (odds / (1 + odds) - batch.targets) * batch.weights
     order = odds / (odds.sum(axis=1, keepdims=True) + 1) - right / (right.sum(axis=1, keepdims=True) + 1e-20)
     slope = (_OWN_LOSS * own + _ORDER_LOSS * order * batch.weights.max(axis=1, keepdims=True)).reshape(-1) / _BATCH
