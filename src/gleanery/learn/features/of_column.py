@@ -239,7 +239,7 @@ def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tup
     nothing, box = vocabulary.nothing, cell.box
     label = vocabulary.of_label(cell.label.text)
     line = cell.whole if cell.source == CellSource.RUNNING_TEXT else cell.text
-    own = vocabulary.of_names(cell.names)
+    own = vocabulary.of_names(cell.names.removeprefix("data-"))
     # An address has search terms, and a meta description is a summary for search engines.
     if cell.source == CellSource.URL or (cell.source == CellSource.META and cell.names.endswith("description")):
         own = own * 0.5

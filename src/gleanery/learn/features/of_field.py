@@ -43,7 +43,9 @@ class FieldFeatures:
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
         )
         is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
-        is_site_name = (self.names_the_record == 1) & (self["constant"] > 1.5) & (self["label"] == 0)
+        # What all pages have word for word, with no label, is the site's name or blurb.
+        is_own = (self.names_the_record == 1 or self.describes_the_record) | (field.many & (self["names_site"] > 0))
+        is_site_name = is_own & (self["constant"] > 1.5) & (self["label"] == 0)
         is_rest_of_heading = (
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
         )
