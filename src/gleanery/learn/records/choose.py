@@ -15,7 +15,7 @@ from gleanery.learn.records.blocks import Block, BlockKind, find_kinds, text_in
 from gleanery.learn.records.column_features import BLOCK_FEATURES
 from gleanery.learn.records.flatten import flatten_shown
 from gleanery.learn.records.kind_features import KIND_FEATURES, KindDescriber
-from gleanery.learn.records.table_rows import predicates_for_rows
+from gleanery.learn.records.table_rows import is_by_headings, predicates_for_rows
 from gleanery.learn.records.trial import TRIAL_FEATURES, Trial, blocks_to_try, trial_rows, try_kind
 from gleanery.recipe import Rule
 from gleanery.recipe.selecting import record_starts
@@ -80,16 +80,22 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
 
 
 def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray) -> int:
-    """Of the likeliest kind and those within its blocks, the one that promises the most right values.
+    """Of the likeliest kind and those that share its records, the one that promises the most right values.
 
-    A building passes for a record, but its rooms are more records.
+    A building passes for a record, but its rooms are more records; so are all the tables with one table's headings.
     """
     outer = trials[confidences.argmax()].kind
-    is_rival = [trial.kind is outer or _lies_within(trial.kind, outer) for trial in trials]
+    is_rival = [
+        trial.kind is outer or _lies_within(trial.kind, outer) or _has_its_tables(trial.kind, outer) for trial in trials
+    ]
     is_complete = (
         rows[:, TRIAL_FEATURES.index("found")] >= _MIN_FOUND * rows[confidences.argmax(), TRIAL_FEATURES.index("found")]
     )
     return int(np.argmax(confidences * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
+
+
+def _has_its_tables(kind: BlockKind, other: BlockKind) -> bool:
+    return is_by_headings(kind.rule) and len(kind.starts & other.starts) >= 0.8 * len(other.starts)
 
 
 def _lies_within(inner: BlockKind, outer: BlockKind) -> bool:

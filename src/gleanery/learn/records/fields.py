@@ -25,7 +25,7 @@ from gleanery.learn.records.flatten import (
     stand_ins_for,
 )
 from gleanery.learn.records.odd_blocks import without_odd_blocks
-from gleanery.learn.records.related_fields import is_own_link, lead_of, link_by_name
+from gleanery.learn.records.related_fields import is_own_link, lead_of, link_by_name, without_name
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
 from gleanery.schema import Field
@@ -123,6 +123,8 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
         for field in fields:
             if (ranking := rankings.get(name := flat_name(prefix, field.name))) is None or field is lead:
                 continue
+            if in_block and lead:
+                ranking = rankings[name] = without_name(ranking, rankings[flat_name(prefix, lead.name)])
             if field is link:
                 rankings[name] = (
                     link_by_name(ranking, rankings[flat_name(prefix, lead.name)]) if prefix and lead else ranking

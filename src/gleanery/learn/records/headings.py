@@ -52,6 +52,8 @@ def by_heading(columns: list[Column], sample: Sequence[Nodes]) -> list[Column]:
         for place, top in enumerate(root.children if root.tag == "tr" else ()):
             heading = "".join(headers[place : place + 1])
             starts = [Locator(Robustness.INDEX, f"./*[{place + 1}]")]
+            if place and top is root.children[-1]:
+                starts.append(Locator(Robustness.INDEX, "./*[last()]"))
             if heading and headers.index(heading) == place:
                 starts.append(Locator(Robustness.LABEL, CELL, heading))
             for box, way in _ways_down(top):

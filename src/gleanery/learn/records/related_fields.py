@@ -42,3 +42,19 @@ def link_by_name(link: Ranking, name: Ranking) -> Ranking:
         )
 
     return replace(link, candidates=sorted(map(rescored, link.candidates), key=lambda c: -c.confidence))
+
+
+def without_name(ranking: Ranking, name: Ranking) -> Ranking:
+    """Leave out the columns that have the record's name among other texts: they are its whole block, or most of it."""
+    if not name.candidates or ranking.field.type != "text":
+        return ranking
+    named = name.candidates[0].column.cells
+
+    def holds_name(candidate: Candidate) -> bool:
+        pairs = [(cells[0], named[at][0].box) for at, cells in candidate.column.cells.items() if at in named]
+        holding = (
+            box and cell.box in box.upwards() and cell.text.count("\n") > box.text.count("\n") for cell, box in pairs
+        )
+        return 2 * sum(map(bool, holding)) > len(pairs)
+
+    return replace(ranking, candidates=[c for c in ranking.candidates if c.is_shown or not holds_name(c)])

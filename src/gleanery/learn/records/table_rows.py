@@ -10,6 +10,7 @@ from gleanery.recipe import Rule
 
 _MAX_GROUPS = 12
 _HEADINGS_IN_RULE = 2
+_WITH_HEADINGS = "table[*/tr"
 _NO_DIVIDER = "[td][*[2] or not(*/@colspan)]"
 
 
@@ -43,6 +44,10 @@ def rules_for_tables(outlines: Sequence[Outline]) -> Iterator[Rule]:
             yield Rule(xpath=f"{groups[members]}/{rows}")
 
 
+def is_by_headings(rule: Rule) -> bool:
+    return _WITH_HEADINGS in (rule.xpath or "")
+
+
 def _groups(tables: dict[Box, Table], anywhere: str) -> Iterator[tuple[str, list[Box]]]:
     """The tables that share a heading, those at like places, and each by itself."""
     headings = {box: _quotable_headings(table) for box, table in tables.items()}
@@ -57,7 +62,7 @@ def _groups(tables: dict[Box, Table], anywhere: str) -> Iterator[tuple[str, list
         telling = sorted(shared, key=lambda other: (len(by_heading[other]), other != heading))[:_HEADINGS_IN_RULE]
         if len(telling) == _HEADINGS_IN_RULE:
             tests = "".join(f"[*[starts-with(normalize-space(),'{other}')]]" for other in telling)
-            yield f"{anywhere}table[*/tr{tests}]", boxes
+            yield f"{anywhere}{_WITH_HEADINGS}{tests}]", boxes
     yield from by_place.items()
 
 
