@@ -121,7 +121,9 @@ def test_mostly_dead_links():
 
 def test_records_that_only_a_script_holds_are_found_through_the_sitemap():
     def site(path):
-        state = json.dumps({"name": path, "price": 12, "brand": "Vomira", "sku": "A1"}) if path != "/" else "0"
+        number = int(path.removeprefix("/").removeprefix("i/") or 0)
+        item = {"name": PRODUCTS.title(number), "price": 12 + number, "brand": name(number), "sku": f"A{number}1"}
+        state = json.dumps(item) if path != "/" else "0"
         return f'<div id="app"></div><script>window.item={state}</script>'
 
     paths = [f"/i/{number}" for number in range(12)]

@@ -42,6 +42,8 @@ class Layout:
     """The pages under the start URL's path."""
     listed: set[str]
     """Those that a start page links to, outside its boilerplate."""
+    is_specific: bool
+    """The start is one part of the site, and not its front page."""
 
 
 def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleReader, *, is_final: bool) -> list[Group]:

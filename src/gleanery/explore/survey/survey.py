@@ -234,6 +234,7 @@ class Survey:
             folder=folder,
             near={key for key, page in sample.items() if folder and is_under(parse_url(page.url), folder)},
             listed=listed,
+            is_specific=bool(folder) or all(map(looks_filtered, self._start_urls)),
         )
         return decide(list(sample.values()), layout, self._reader, is_final=is_final)
 

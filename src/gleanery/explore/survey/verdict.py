@@ -13,7 +13,7 @@ from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
 from gleanery.learn.normalise import plain_once
-from gleanery.learn.trials import completeness, is_prose, share_of, telling_fields
+from gleanery.learn.trials import completeness, is_prose, share_of, telling, telling_fields
 
 _WELL_FOUND = 0.5
 _FAIR_SHARE = 0.4
@@ -133,7 +133,8 @@ class _Choice:
     def _standing(self, group: Group) -> float:
         """A wrong kind of page gives some fields too, so to be complete counts for much more than to be many."""
         signs = self._reader.signs(group.pages)
-        prior = (1 + signs.named) * (1 + 0.3 * (not self._layout.listed.isdisjoint(group.keys)))
+        listed = not self._layout.listed.isdisjoint(group.keys)
+        prior = (1 + signs.named) * (1 + (1 if self._layout.is_specific else 0.3) * listed)
         if not group.is_list:
             prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
         return float(prior * group.completeness**3 * group.records**0.3)
@@ -152,10 +153,15 @@ class _Choice:
             is_other_kind = signs.other >= 0.5 or (signs.ours is not None and signs.ours < _RULED_OUT)
             if is_long and is_other_kind and signs.named < _SURE and group.completeness < _WELL_FOUND:
                 return False
+        is_listed = self._layout.is_specific and not self._layout.listed.isdisjoint(group.keys)
+        if (is_listed or self._is_near(group)) and fmean(share >= MIN_FOUND for share in group.found.values()) > 0.5:
+            return True  # the user has pointed at these pages
         sought = len(telling_fields(self._schema))
-        # Of several telling fields one alone proves nothing, unless the user or the site points at these pages.
-        surest = max((group.found[name] for name in telling_fields(self._schema)), default=0)
-        needed = min(sought, 1 if sought <= 2 or (self._is_near(group) and surest >= _WELL_FOUND) else 2)
+        # Of several telling fields one alone proves nothing, unless the user or the site points at it.
+        sure = [self._schema.fields[name] for name in telling_fields(self._schema) if group.found[name] >= _WELL_FOUND]
+        # An amount or a date is found by its type, but a page's text only if the page has a word for it.
+        is_named = not group.is_list and any(f.type == "text" and telling(f, self._schema) == 1 for f in sure)
+        needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
         return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
 
     def _is_near(self, group: Group) -> bool:
@@ -225,6 +231,8 @@ class _Choice:
         lists = self._layouts_of(cards, likely)
         linked, unlinked = pages_linked(lists, self._layout, self._reader)
         own = {key for group in self._layouts_of(pages, likely) for key in group.keys}
+        if len(own & linked) < _SURE * len(linked.intersection(self._layout.shapes)):
+            return 0.0  # the same cards list other things too
         covered = len(own & linked) / len(own)
         if covered >= MIN_FOUND and self._go_on(lists):
             covered = 1.0
