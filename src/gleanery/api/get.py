@@ -17,7 +17,7 @@ from gleanery.api.page_sources import (
 )
 from gleanery.errors import GleaneryError, InputError
 from gleanery.learn import learn_recipe
-from gleanery.learn.suggest import draft_schema
+from gleanery.learn.suggest import draft_of, propose
 from gleanery.page import Page
 from gleanery.page.content import main_content
 from gleanery.page.markdown import markdown_of
@@ -131,13 +131,14 @@ async def load_page(url: Source, html: Html, settings: SettingsSource, report: R
 def read_page(page: Page, schema: Schema | None, report: Report) -> PageData:
     """Learn a recipe from the page alone and apply it. With no schema, draft one first."""
     if schema is None:
-        if (draft := draft_schema([page])) is None:
+        if not (proposal := propose([page])) or not (draft := draft_of(proposal)):
             raise GleaneryError(
                 f"{name_of(page)}: it shows no list, headline or labelled values to draft fields from. "
                 'Name them, as in --fields "title, price:money".'
             )
-        schema = draft.schema
-    recipe = learn_recipe([page], schema, report=report)
+        recipe, schema = draft.recipe, draft.recipe.schema
+    else:
+        recipe = learn_recipe([page], schema, report=report)
     records = [record.for_user() for record in Extractor(recipe).records(page)]
     if not records:
         raise GleaneryError(
