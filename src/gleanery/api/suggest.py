@@ -3,9 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from os import PathLike, fspath
 
-from gleanery.api.page_sources import PathName, is_address, read_pages
+from gleanery.api.page_sources import PathName, is_address, read_pages, source_list
 from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
 from gleanery.crawl.scope import site_of
 from gleanery.errors import GleaneryError
@@ -36,18 +35,16 @@ def suggest_schema(
     report: Callable[[str], None] = lambda message: None,
 ) -> str:
     """Draft the text of a schema file, from a site's address or from its saved pages."""
-    sources = [fspath(one) for one in ([source] if isinstance(source, str | PathLike) else source)]
-    if len(sources) == 1 and is_address(sources[0]):
-        proposals = by_importance(
-            sample_site(sources[0], Settings(delay=delay), max_pages=max_pages, progress=progress)
-        )
+    sources = source_list(source)
+    if len(sources) == 1 and isinstance(first := sources[0], str) and is_address(first):
+        proposals = by_importance(sample_site(first, Settings(delay=delay), max_pages=max_pages, progress=progress))
     else:
         proposals = [proposal] if (proposal := propose(list(read_pages(sources, report)))) else []
     for proposal in proposals:
         if draft := draft_of(proposal):
             return _as_file(draft, proposal.pages)
     raise GleaneryError(
-        f"{sources[0]}: no page shows a list, a headline or labelled values to draft a schema from. "
+        f"{sources[0]!s:.200}: no page shows a list, a headline or labelled values to draft a schema from. "
         "Give a page that shows the records."
     )
 
