@@ -89,7 +89,11 @@ def boxes_in(block: Iterable[Box]) -> list[Box]:
 
 
 def find_kinds(
-    outlines: Sequence[Outline], fields: int, is_wanted: Callable[[Box], bool], labelled: Iterable[Rule] = ()
+    outlines: Sequence[Outline],
+    fields: int,
+    is_wanted: Callable[[Box], bool],
+    labelled: Iterable[Rule] = (),
+    names_field: Callable[[str], bool] = lambda heading: False,
 ) -> list[BlockKind]:
     """The kinds of block that suit so many fields, or that are wanted by name. The outlines must be aligned.
 
@@ -97,7 +101,7 @@ def find_kinds(
     """
     kinds: dict[tuple[frozenset[Box], int], BlockKind] = {}
     groups = (Rule(xpath=xpath) for xpath in _distinct_groups(outlines, fields, is_wanted))
-    for rule in (*labelled, *rules_for_tables(outlines), *groups):
+    for rule in (*labelled, *rules_for_tables(outlines, names_field), *groups):
         single = kind_of(rule, outlines)
         if single.blocks and (single.starts, 1) not in kinds and _may_be_records(single):
             for kind in (single, *(kind_of(run, outlines) for run in _without_wrappers(single))):

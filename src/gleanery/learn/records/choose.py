@@ -61,7 +61,8 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
     while left and len(chosen) < _MAX_LAYOUTS:
         tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
         inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
-        tried = list(dict.fromkeys([*tried, *islice(inner, 1)]))
+        alike = (at for at in left if at not in tried and _has_its_tables(kinds[at], kinds[left[0]]))
+        tried = list(dict.fromkeys([*tried, *islice(inner, 1), *islice(alike, 1)]))
         trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
         offers = [trial.offers() for trial in trials]
         of_trials = trial_rows(rows[tried], offers, models.kinds, models.columns)
@@ -84,7 +85,7 @@ def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray)
 
     A building passes for a record, but its rooms are more records; so are all the tables with one table's headings.
     """
-    outer = trials[confidences.argmax()].kind
+    outer = trials[int(confidences.argmax())].kind
     is_rival = [
         trial.kind is outer or _lies_within(trial.kind, outer) or _has_its_tables(trial.kind, outer) for trial in trials
     ]
@@ -108,7 +109,9 @@ def kinds_in(sample: Sample, record: Field) -> tuple[list[BlockKind], np.ndarray
     """The kinds of block that may hold this list, each with its row of KIND_FEATURES."""
     others = [field for field in sample.fields if field.name != record.name]
     describer = KindDescriber(sample.outlines, record, others if sample.record_name else None, sample.language)
-    kinds = find_kinds(sample.outlines, len(describer.fields), describer.is_named, _under_label(sample, record))
+    kinds = find_kinds(
+        sample.outlines, len(describer.fields), describer.is_named, _under_label(sample, record), describer.names_field
+    )
     return kinds, describer.rows(kinds) if kinds else np.zeros((0, len(KIND_FEATURES)), dtype=np.float32)
 
 

@@ -61,6 +61,9 @@ class KindDescriber:
         """Whether the box or its parent has a name like the list's."""
         return bool(self._of_list.of_names(f"{names_of(box)} {names_of(box.parent or box)}")[0, 0] >= 0.5)
 
+    def names_field(self, heading: str) -> bool:
+        return bool(self._of_fields.of_label(heading)[0].max() >= 0.8)
+
     def rows(self, kinds: Sequence[BlockKind]) -> np.ndarray:
         """A row of KIND_FEATURES for each kind."""
         rows = []

@@ -1,7 +1,7 @@
 """Rules for the rows of tables: of one table, or of all that have the same headings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gleanery.learn.align.outline import Box, Outline
 from gleanery.page.tables import Table, cells_of, table_of
@@ -23,7 +23,8 @@ def predicates_for_rows(rows: Sequence[Element]) -> str:
     return "[td]" * (0 < headers < len(rows)) + "[not(*[@colspan])]" * (0 < 3 * dividers < len(rows))
 
 
-def rules_for_tables(outlines: Sequence[Outline]) -> Iterator[Rule]:
+def rules_for_tables(outlines: Sequence[Outline], names_field: Callable[[str], bool]) -> Iterator[Rule]:
+    """A rule asks for the first heading and one that names a field, so that it takes like tables on other pages too."""
     tables = {
         box: table
         for outline in outlines
@@ -32,7 +33,7 @@ def rules_for_tables(outlines: Sequence[Outline]) -> Iterator[Rule]:
         and (row := box.node.select_one("tr")) and (table := table_of(row))
     }  # fmt: skip
     groups: dict[tuple[Box, ...], str] = {}
-    for xpath, boxes in _groups(tables, ".//" if outlines[0].is_record else "//"):
+    for xpath, boxes in _groups(tables, ".//" if outlines[0].is_record else "//", names_field):
         groups.setdefault(tuple(boxes), xpath)
 
     def size(boxes: tuple[Box, ...]) -> int:
@@ -48,7 +49,9 @@ def is_by_headings(rule: Rule) -> bool:
     return _WITH_HEADINGS in (rule.xpath or "")
 
 
-def _groups(tables: dict[Box, Table], anywhere: str) -> Iterator[tuple[str, list[Box]]]:
+def _groups(
+    tables: dict[Box, Table], anywhere: str, names_field: Callable[[str], bool]
+) -> Iterator[tuple[str, list[Box]]]:
     """The tables that share a heading, those at like places, and each by itself."""
     headings = {box: _quotable_headings(table) for box, table in tables.items()}
     by_heading, by_place = defaultdict(list), defaultdict(list)
@@ -57,9 +60,11 @@ def _groups(tables: dict[Box, Table], anywhere: str) -> Iterator[tuple[str, list
             by_heading[heading].append(box)
         for xpath in dict.fromkeys((box.shape, box.path, *(anywhere + step for step in box.steps[0]))):
             by_place[xpath].append(box)
-    for heading, boxes in by_heading.items():
+    needed = {texts[0] for texts in headings.values() if texts} | set(filter(names_field, by_heading))
+    for heading in sorted(by_heading, key=lambda heading: heading not in needed):
+        boxes = by_heading[heading]
         shared = [other for other in headings[boxes[0]] if all(other in headings[box] for box in boxes)]
-        telling = sorted(shared, key=lambda other: (len(by_heading[other]), other != heading))[:_HEADINGS_IN_RULE]
+        telling = sorted(shared, key=lambda other: (other != heading, other not in needed))[:_HEADINGS_IN_RULE]
         if len(telling) == _HEADINGS_IN_RULE:
             tests = "".join(f"[*[starts-with(normalize-space(),'{other}')]]" for other in telling)
             yield f"{anywhere}{_WITH_HEADINGS}{tests}]", boxes
