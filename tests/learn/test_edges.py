@@ -86,11 +86,12 @@ def test_a_link_whose_host_is_the_label_gives_its_path():
 
 
 @pytest.mark.parametrize("mark", ["·", "|", "•"])
-def test_a_line_of_facts_is_a_field_each(mark):
+@pytest.mark.parametrize("kind", ["text", "address"])
+def test_a_line_of_facts_is_a_field_each(mark, kind):
     def body(n):
         return f"<p class=company-location>{FIRMS[n]} {mark} {TOWNS[n]}</p>"
 
-    got = read_unseen(body, {"company": "text", "location": "address"})
+    got = read_unseen(body, {"company": "text", "location": kind})
     assert (got["company"], got["location"]) == ("Umbrella", "Salem, OR")
 
 
