@@ -163,3 +163,20 @@ def test_the_new_keys_of_a_rule_outlast_the_recipe_file():
     again = recipe_from_text(recipe_to_text(recipe))
     assert again.fields == recipe.fields
     assert data(again, page("<h1>X</h1><p class=authors>C Li<sup>2</sup> and D Ek</p>"))["authors"] == ["C Li", "D Ek"]
+
+
+def test_a_description_is_all_of_its_block_and_not_the_snippet_for_search_engines():
+    def paragraphs(n):
+        return [f"The {THINGS[n]} is made by hand at {FIRMS[n]}, and lasts for years.", f"{PEOPLE[n]} designed it."]
+
+    *sample, unseen = [
+        page(
+            f"<h1>{THINGS[n]}</h1><div id=tab-description><p>{'</p><p>'.join(paragraphs(n))}</p></div>",
+            THINGS[n],
+            head=f'<meta name=description content="Buy the {THINGS[n]} now, with free delivery.">',
+        )
+        for n in range(6)
+    ]
+    assert data(learned(sample, {"title": "text", "description": "text"}), unseen)["description"] == " ".join(
+        paragraphs(5)
+    )

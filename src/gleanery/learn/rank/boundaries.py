@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from gleanery.learn.align.outline import RUN
+from gleanery.learn.align.outline import RUN, names_of
 from gleanery.learn.columns import CellSource
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
@@ -64,6 +64,8 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_trimmed,
     ]
     words = words_of(field.name)
+    if words[-1:] == ("description",) and "short" not in words and "meta" not in words:
+        tests += [_has_its_other_paragraphs, _is_what_it_sums_up]
     is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
     is_whole_place = not _WHOLE_PLACES.isdisjoint(meanings_of(field.name)) and "address" not in words
     return tests + [_is_its_whole_address] * is_whole_address + [_is_its_whole_place] * is_whole_place
@@ -196,6 +198,27 @@ def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
     )
     is_line = not (chosen.is_labelled or chosen["names_the_record"] or chosen["describes_the_record"])
     return is_part and is_line and cell.box is not None
+
+
+def _has_its_other_paragraphs(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is only the first paragraph of a block that is nearly as likely."""
+    mine, theirs = chosen.column.first.box, other.column.first.box
+    if not mine or not theirs or mine.tag != "p" or other.confidence < chosen.confidence / 2:
+        return False
+    block = mine.parent
+    pairs = [(whole[0], first[0]) for whole, first in _values(other, chosen)]
+    is_around = block is not None and theirs is block.core and any(whole != first for whole, first in pairs)
+    return is_around and all(plain(whole).startswith(plain(first)) for whole, first in pairs)
+
+
+def _is_what_it_sums_up(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is the snippet for search engines, and the page has a longer text that is named for the field."""
+    if chosen["source"] not in (CellSource.META, CellSource.JSON_LD) or other["source"] != CellSource.NODE:
+        return False
+    box = other.column.first.box
+    is_named = box is not None and "description" in words_of(f"{names_of(box)} {names_of(box.wrapper)}")
+    is_own = not (other["constant"] or other["cards"] or other["in_aside"] or other["holds_headline"])
+    return is_named and is_own and all(len(whole[0]) > len(snippet[0]) for whole, snippet in _values(other, chosen))
 
 
 def _is_its_time(other: Candidate, chosen: Candidate) -> bool:
