@@ -19,6 +19,7 @@ from gleanery.values.glossary import glossary_of
 
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
+_FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
 _LONGEST_LABEL = 40
 _LONGEST_JOINT = len(", and ")
 _BETWEEN_FACTS = (" · ", " • ", " | ", "｜")
@@ -161,7 +162,9 @@ def _is_without_its_label(other: Candidate, chosen: Candidate) -> bool:
     is_marked = bool(box and box.kids and box.kids[0].tag != RUN and box.kids[0].text == label)
     if not label.endswith((":", "：")):
         return is_marked and its_label.text == label and (its_label.strength >= 0.9 or other["label"] >= 0.8)
-    is_steady = len(set(pairs)) > 1 and not chosen["names_the_record"]
+    # In "W:12, L:3" the first label is one of several, and so a part of the value.
+    is_one_of_several = 2 * sum(bool(_FURTHER_LABEL.search(value)) for value, _ in pairs) > len(pairs)
+    is_steady = len(set(pairs)) > 1 and not chosen["names_the_record"] and not is_one_of_several
     return other["label"] > 0.3 or is_steady or is_marked
 
 
@@ -217,7 +220,7 @@ def _is_what_it_sums_up(other: Candidate, chosen: Candidate) -> bool:
         return False
     box = other.column.first.box
     is_named = box is not None and "description" in words_of(f"{names_of(box)} {names_of(box.wrapper)}")
-    is_own = not (other["constant"] or other["cards"] or other["in_aside"] or other["holds_headline"])
+    is_own = not (other["constant"] or other["cards"] or other["in_aside"] or (box and box.node.select_one("h1")))
     return is_named and is_own and all(len(whole[0]) > len(snippet[0]) for whole, snippet in _values(other, chosen))
 
 
