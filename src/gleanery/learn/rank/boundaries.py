@@ -220,7 +220,8 @@ def _is_what_it_sums_up(other: Candidate, chosen: Candidate) -> bool:
         return False
     box = other.column.first.box
     is_named = box is not None and "description" in words_of(f"{names_of(box)} {names_of(box.wrapper)}")
-    is_own = not (other["constant"] or other["cards"] or other["in_aside"] or (box and box.node.select_one("h1")))
+    is_in_card = other["cards"] and other["twins"] > 1  # tabs look like cards, but only one has the description
+    is_own = not (other["constant"] or is_in_card or other["in_aside"] or (box and box.node.select_one("h1")))
     return is_named and is_own and all(len(whole[0]) > len(snippet[0]) for whole, snippet in _values(other, chosen))
 
 
