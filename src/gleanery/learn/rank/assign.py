@@ -48,7 +48,10 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
             or ((field.type, other.type) == ("text", "address") and candidate["sort_clash"] > 0.5)
         )
         and _agreement(candidate, theirs) == 1
-        and (is_anothers or (_same_place(candidate, theirs) and _same_text(candidate, theirs)))
+        # An amount that is counted in months often equals the rent, or another such amount.
+        and (
+            (is_anothers and not other.months_of) or (_same_place(candidate, theirs) and _same_text(candidate, theirs))
+        )
         for other, theirs in taken
     )
 
