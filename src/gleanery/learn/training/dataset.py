@@ -112,9 +112,11 @@ def _cases(site: TrainingSite, outlines: list[Outline]) -> list[Case]:
             if view == "no hints" and (not given or site.schema.fields[field.name].choices):
                 continue
             if (measured := measure(evidence, narrow(evidence))).columns:
-                agreements = (_agreement(sample, field, measured, truth) for truth in (given, declared[field.name]))
+                by_given, by_key = (_agreement(sample, field, measured, t) for t in (given, declared[field.name]))
                 names = (site.name, site.family or site.name, site.schema.name, view, site.weight)
-                cases.append(Case(*names, field, measured.rows, *_contents(measured), *agreements, any(given.values())))
+                cases.append(
+                    Case(*names, field, measured.rows, *_contents(measured), by_given, by_key, any(given.values()))
+                )
         if view == AS_IS:
             cases += _presumed_absent(site, sample, site.absent, LACKING)
     if other := site.unsuited:
