@@ -53,7 +53,8 @@ def without_name(ranking: Ranking, name: Ranking) -> Ranking:
     def holds_name(candidate: Candidate) -> bool:
         pairs = [(cells[0], named[at][0].box) for at, cells in candidate.column.cells.items() if at in named]
         holding = (
-            box and cell.box in box.upwards() and cell.text.count("\n") > box.text.count("\n") for cell, box in pairs
+            box and cell.box and cell.box in box.upwards() and cell.text.count("\n") > box.text.count("\n")
+            for cell, box in pairs
         )
         return 2 * sum(map(bool, holding)) > len(pairs)
 
