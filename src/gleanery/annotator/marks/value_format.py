@@ -11,7 +11,7 @@ from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.features.sample import UNTYPED
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.example_match import patterns_around
-from gleanery.learn.suggest import type_of
+from gleanery.learn.suggest.types import type_of
 from gleanery.page.text import squeeze
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import cut
