@@ -88,7 +88,9 @@ def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
     for at, item in enumerate(labelled):
         used = np.s_[at, : len(item.targets)]
         inputs[used], targets[used] = base.inputs(item.case.rows), item.targets
-        claims[used] = item.targets**3 * (item.targets > 0.5) * item.case.rows[:, base.columns.index("yield")] ** 2
+        # A kind of block, which the list models rank too, has no yield.
+        yields = item.case.rows[:, base.columns.index("yield")] if "yield" in base.columns else 1
+        claims[used] = item.targets**3 * (item.targets > 0.5) * yields**2
         start[used] = base.scores(inputs[used])
         weights[used] = item.weights * item.case.weight / sites[item.case.kind] ** 0.5
     return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean(), claims)
