@@ -49,8 +49,10 @@ def test_other_numbers_are_no_size(content):
         ("<p>Jokin meni pieleen.</p>", "message"),
         ("<ul></ul>", "nothing"),
         ("<a href=/lamp/1>Desk lamp</a>", None),
+        ("<h3><a href=/news/1>Our new workshop</a></h3><p>We have moved across the river.</p>", None),
+        ("<p>Report an error</p>" + " ".join(f"<a href=/{year}>{year}</a>" for year in range(2015, 2021)), None),
     ],
 )
 def test_what_stands_in_place_of_items(content, notice):
-    items = ["https://shop.test/lamp/1"] if "href" in content else []
+    items = ["https://shop.test/lamp/1"] if "/lamp/1" in content else []
     assert notice_on_list(page_with(content), items) == notice

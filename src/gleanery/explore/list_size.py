@@ -18,6 +18,7 @@ _MAX_STATEMENT = 90  # characters
 _MAX_OTHER_LETTERS = 20  # around a bare total, as in "Showing all 12 results"
 _MAX_NOTICE = 400
 _MIN_MESSAGE = 8
+_MAX_LINKS, _MAX_WAY_BACK = 4, 25  # a notice has a few short links, such as "Back to the shop"
 
 
 class StatedSize(NamedTuple):
@@ -62,12 +63,17 @@ def notice_on_list(page: Page, item_urls: Collection[str] = ()) -> ListNotice | 
     in_menus = {page.link_to(piece.href) for piece in sketch.pieces if piece.href and piece.zone == "chrome"}
     if not in_menus.issuperset(item_urls):
         return None
+    links = [piece for piece in sketch.pieces if piece.zone == "own" and piece.href and piece.tag != "h1"]
+    if len({piece.href for piece in links}) > _MAX_LINKS or any(piece.tag in HEADINGS for piece in links):
+        return None  # it lists something, if no targets
     own = [piece for piece in sketch.pieces if piece.zone == "own" and not piece.href]
     said = _folded(" ".join(piece.text for piece in own))
     if _patterns()["failed"].search(said):
         return "message"
     if _patterns()["none"].search(said) or any(size.total == 0 for size in stated_sizes(page)):
         return "no_results"
+    if any(len(piece.text) > _MAX_WAY_BACK for piece in links):
+        return None
     letters = sum(character.isalpha() for piece in own if piece.tag not in HEADINGS for character in piece.text)
     return "message" if letters >= _MIN_MESSAGE else "nothing"
 

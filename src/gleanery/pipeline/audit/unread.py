@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from gleanery.crawl import Reason
 from gleanery.explore.listings import is_later_page
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.explore.urls.traps import is_variant
+from gleanery.explore.urls.traps import is_variant, meaning_of
 from gleanery.pipeline.audit.emptied_lists import EmptiedLists
 from gleanery.pipeline.audit.expected import Expected
 from gleanery.pipeline.audit.shared_pages import REDIRECTED, destination_of
@@ -101,6 +101,8 @@ def _cost_of(entry: Entry, stored: Kind | None, expected: Expected, *, is_list: 
         return "sure" if reason in _RULES and expected.is_surely_target(url) else "none"
     if reason in _BY_DESIGN and not (expected.guide.list_only or entry.priority == DEMANDED):
         address = parse_url(url)
+        if any(meaning_of(segment) == "action" for segment in address.segments):
+            return "none"  # the sign-in page itself
         is_sure = expected.is_surely_target(url) or is_later_page(address) or len(address.segments) > 1
         return "sure" if is_sure else "if_common"
     return "none" if reason == "moved" else "sure"
