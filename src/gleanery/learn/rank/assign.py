@@ -13,6 +13,8 @@ from gleanery.schema import Field
 
 MIN_CONFIDENCE = 0.35
 _MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
+_MIN_IF_UNSEEN = 0.7
+_NAMED = 0.6
 _MAX_LAYOUTS = 5
 
 
@@ -23,11 +25,31 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
         free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
-        likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
+        likely = [c for c in free if c.is_shown or c.confidence >= max(least_confidence, _bar_if_unseen(c))]
+        likely = likely or _under_its_label(field, free)
         layouts = _layouts(likely, [c for c in free if c in likely or c.is_labelled]) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _bar_if_unseen(candidate: Candidate) -> float:
+    """A reader could not check a value that only a script holds, or a second amount that nothing names."""
+    is_hidden = candidate["source"] >= CellSource.SCRIPT and not candidate["agreeing_seen"]
+    is_unnamed = candidate["earlier_of_type"] and candidate["naming"] < _NAMED
+    return _MIN_IF_UNSEEN if is_unnamed or (is_hidden and candidate["earlier_of_type"]) else 0
+
+
+def _under_its_label(field: Field, candidates: list[Candidate]) -> list[Candidate]:
+    """Return the best text under the field's own label. The ranker doubts one that is unlike the schema's examples."""
+    labelled = (
+        c
+        for c in candidates
+        if c["label"] >= _NAMED and c["label_strength"] >= 0.7 and c["source"] == CellSource.NODE and c["yield"] >= 0.5
+    )
+    plain = [c for c in labelled if not (c.is_apart or c["label_rival"] or c["constant"] or c["is_its_label"])]
+    is_due = field.type == "text" and bool(field.examples) and not (field.many or field.choices)
+    return [replace(plain[0], confidence=MIN_CONFIDENCE)] if is_due and plain else []
 
 
 def _claim(ranking: Ranking) -> float:
@@ -40,7 +62,9 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
     numeric = {"integer", "number"}
     if field.type in (*numeric, "year") and any(_is_labelled_for(candidate, theirs) for _, theirs in taken):
         return True
-    is_anothers = not candidate.is_labelled and field.type not in numeric
+    is_anothers = (
+        not (candidate.is_labelled or (field.months_of and candidate["naming"] >= _NAMED)) and field.type not in numeric
+    )
     return any(
         (
             field.type == other.type

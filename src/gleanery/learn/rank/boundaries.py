@@ -60,6 +60,7 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_without_its_label,
         _has_its_first_word,
         _is_its_first_link,
+        _has_its_like_parts,
         _is_one_fact,
         _is_its_time,
         _is_trimmed,
@@ -189,6 +190,16 @@ def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
             is_first = at in other.column.cells and other.column.cells[at][0].box is kids[0].core
             return is_first and all(whole[0].startswith(first[0]) for first, whole in _values(other, chosen))
     return False
+
+
+def _has_its_like_parts(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is one part of `5 l town / 4 l road`, all of whose parts have the field's word."""
+    way, whole = chosen.column.locators[0], other.column.first
+    if not way.delimiter or whole.box is not chosen.column.first.box or whole.source != CellSource.NODE:
+        return False
+    parts = [set(words_of(part)) for part in whole.text.split(way.delimiter)]
+    shared = {word for word in set.intersection(*parts) if word.isalpha()}
+    return len(parts) > 1 and bool(shared) and chosen["text_word"] > 0 and chosen["digits"] > 0
 
 
 def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
