@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from gleanery.page.archives.saved import read_pages
 from gleanery.page.content.training import LabelledPage, train_content_model
-from gleanery.page.saved import read_pages
 
 _PUBLIC_SECOND_LEVELS = {"co", "com", "org", "net", "ac", "gov", "edu"}
 

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from gleanery.learn.examples.example import Example
 from gleanery.learn.training.dataset import TrainingSite
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from gleanery.schema import load_schema
 
 SCORE = Path(__file__).resolve().parents[2] / "shared" / "score"

@@ -16,7 +16,7 @@ from zlib import crc32
 from benchmarks.labelled_sites import family_of, folder_of
 from gleanery.explore.pages.classifier import LIST
 from gleanery.explore.training.fit import KindedPage, train_page_model
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from gleanery.schema import Schema, load_schema
 
 BUILT_IN = ("article", "product", "realestate", "recipe")

@@ -28,9 +28,9 @@ from gleanery.page import Page
 from gleanery.project.location import database_of
 from gleanery.project.settings import Settings
 from gleanery.search.finding import Search
-from gleanery.search.index import Index
 from gleanery.search.ranking import Weights
-from gleanery.search.tables import documents
+from gleanery.search.storage.index import Index
+from gleanery.search.storage.tables import documents
 from gleanery.store.keys import number_of
 
 TOKENIZERS = ("unicode61", "porter unicode61", "unicode61 tokenchars '_'", "porter unicode61 tokenchars '_'")

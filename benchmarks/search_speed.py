@@ -23,10 +23,10 @@ from sqlalchemy import func, select
 from gleanery.api.search import search_pages
 from gleanery.page.links import Link
 from gleanery.project.location import PROJECT_FILE, location_of
-from gleanery.search.documents import Document, save_documents
-from gleanery.search.graph import update_graph
-from gleanery.search.segments import index_pending, tidy
-from gleanery.search.tables import documents
+from gleanery.search.storage.documents import Document, save_documents
+from gleanery.search.storage.graph import update_graph
+from gleanery.search.storage.segments import index_pending, tidy
+from gleanery.search.storage.tables import documents
 from gleanery.store.db.engine import open_database
 from gleanery.store.keys import key_of
 from gleanery.store.sites import add_site

@@ -14,7 +14,7 @@ from typing import Any
 from benchmarks.labelled_sites import SCORE, folder_of
 from gleanery.learn.normalise import plain
 from gleanery.page import Page
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from gleanery.page.tree import parse_html
 from gleanery.schema import Field, load_schema
 

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gleanery.api.changes import changes as changes
+    from gleanery.api.edits.recipes import accept as accept
+    from gleanery.api.edits.recipes import recipe_difference as recipe_difference
+    from gleanery.api.edits.recipes import recipe_versions as recipe_versions
+    from gleanery.api.edits.recipes import restore_recipe as restore_recipe
+    from gleanery.api.edits.reextract import reextract as reextract
     from gleanery.api.export import export as export
-    from gleanery.api.get import get as get
-    from gleanery.api.get import get_async as get_async
-    from gleanery.api.get import get_markdown as get_markdown
     from gleanery.api.harvest import harvest as harvest
-    from gleanery.api.recipes import accept as accept
-    from gleanery.api.recipes import recipe_difference as recipe_difference
-    from gleanery.api.recipes import recipe_versions as recipe_versions
-    from gleanery.api.recipes import restore_recipe as restore_recipe
+    from gleanery.api.pages.get import get as get
+    from gleanery.api.pages.get import get_async as get_async
+    from gleanery.api.pages.get import get_markdown as get_markdown
+    from gleanery.api.pages.saved_pages import extract_records as extract_records
+    from gleanery.api.pages.saved_pages import learn_recipe as learn_recipe
+    from gleanery.api.pages.suggest import suggest_schema as suggest_schema
     from gleanery.api.records import read_records as read_records
     from gleanery.api.records import read_rows as read_rows
-    from gleanery.api.reextract import reextract as reextract
-    from gleanery.api.saved_pages import extract_records as extract_records
-    from gleanery.api.saved_pages import learn_recipe as learn_recipe
     from gleanery.api.search import search_pages as search_pages
-    from gleanery.api.suggest import suggest_schema as suggest_schema
     from gleanery.api.summary import FieldSummary as FieldSummary
     from gleanery.api.summary import SiteSummary as SiteSummary
     from gleanery.api.summary import Summary as Summary
@@ -61,19 +61,19 @@ _NAMES_BY_MODULE = {
     "crawl": ("Limits",),
     "errors": ("GleaneryError", "InputError"),
     "api.export": ("export",),
-    "api.get": ("get", "get_async", "get_markdown"),
+    "api.pages.get": ("get", "get_async", "get_markdown"),
     "api.harvest": ("harvest",),
     "api.changes": ("changes",),
     "pipeline.runtime.progress": ("Progress",),
-    "api.reextract": ("reextract",),
-    "api.saved_pages": ("extract_records", "learn_recipe"),
+    "api.edits.reextract": ("reextract",),
+    "api.pages.saved_pages": ("extract_records", "learn_recipe"),
     "api.search": ("search_pages",),
     "api.records": ("read_records", "read_rows"),
     "project.settings": ("Settings",),
     "project.status": ("SiteStatus", "failed_urls", "status"),
-    "api.suggest": ("suggest_schema",),
+    "api.pages.suggest": ("suggest_schema",),
     "api.summary": ("FieldSummary", "SiteSummary", "Summary"),
-    "api.recipes": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
+    "api.edits.recipes": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
     "api.watch": ("watch",),
     "recipe": ("Expectation", "Recipe", "Record", "Rule"),
     "recipe.file": ("load_recipe", "save_recipe"),

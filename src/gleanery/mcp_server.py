@@ -15,9 +15,9 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
-from gleanery.api.correct import correct
-from gleanery.api.get import get, get_markdown
+from gleanery.api.edits.correct import correct
 from gleanery.api.harvest import harvest
+from gleanery.api.pages.get import get, get_markdown
 from gleanery.api.records import read_records
 from gleanery.api.search import search_pages
 from gleanery.api.summary import SiteSummary

@@ -1,7 +1,7 @@
 import pytest
 
 from gleanery.api.background import tasks
-from gleanery.api.change_schema import SchemaChange, change_schema
+from gleanery.api.edits.change_schema import SchemaChange, change_schema
 from gleanery.errors import InputError
 from gleanery.project.project import open_project, writing_to
 from tests.support.shop import SCHEMA, Shop, harvested, records_in, rows_of

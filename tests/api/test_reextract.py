@@ -1,10 +1,10 @@
 import pytest
 
+from gleanery.api.edits.reextract import reextract
 from gleanery.api.export import export
 from gleanery.api.records import read_records
-from gleanery.api.reextract import reextract
 from gleanery.errors import GleaneryError, InputError
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from tests.support.shop import SCHEMA, Shop, harvested, lamp, rows_of
 
 

@@ -8,7 +8,7 @@ from io import BytesIO
 import pytest
 from warcio import WARCWriter
 
-from gleanery.api.saved_pages import extract_records, inspect_pages
+from gleanery.api.pages.saved_pages import extract_records, inspect_pages
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema
@@ -57,7 +57,7 @@ class Crashing(Extractor):
 
 
 def test_a_page_that_crashes_the_parser_is_named_and_the_rest_are_done(pages, monkeypatch):
-    monkeypatch.setattr("gleanery.api.saved_pages.Extractor", Crashing)
+    monkeypatch.setattr("gleanery.api.pages.saved_pages.Extractor", Crashing)
     records, messages = on_cores(2, monkeypatch, extract_records, pages, RECIPE)
     assert len(records) == 596
     assert messages[2:] == [

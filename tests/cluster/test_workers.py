@@ -5,7 +5,7 @@ import os
 import signal
 
 from gleanery import Settings, status
-from gleanery.api.recipes import accept
+from gleanery.api.edits.recipes import accept
 from gleanery.cluster import follow, stop, submit
 from tests.cluster.fleet import BY_WORKER, TimedShop, until
 from tests.support.server import Reply, Server

@@ -12,7 +12,7 @@ from gleanery.crawl import Reason
 from gleanery.crawl.http.cookies import Cookies
 from gleanery.crawl.http.host import seconds_to_wait
 from gleanery.crawl.http.robots import Robots
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from tests.support.server import Reply, fetch, fetch_all
 
 PAGE = b"<title>Lamp</title>" + b"<p>A brass lamp.</p>" * 20

@@ -8,7 +8,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from gleanery.crawl.warc import ArchivedPage, write_warc
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from tests.support.server import Reply, redirect
 
 MOMENT = datetime(2024, 3, 7, 10, 30, tzinfo=UTC)

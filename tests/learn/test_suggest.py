@@ -1,5 +1,5 @@
 import gleanery
-from gleanery.api.suggest import by_importance
+from gleanery.api.pages.suggest import by_importance
 from gleanery.demo import books
 from gleanery.learn.suggest import draft_of
 from gleanery.page import Page

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from gleanery.errors import InputError
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 
 
 def save(folder, files):

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from gleanery.api.harvest import harvest
-from gleanery.api.suggest import sample_site
+from gleanery.api.pages.suggest import sample_site
 from gleanery.demo import films, served
 from gleanery.errors import InputError
 from gleanery.project.project import open_project

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from gleanery.api.reextract import reextract
+from gleanery.api.edits.reextract import reextract
 from gleanery.errors import InputError
 from gleanery.pipeline.process.extract import Extraction
 from gleanery.pipeline.revisit import drift_check

@@ -18,7 +18,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import gleanery
-from gleanery.api.train import train_on_sites
+from gleanery.api.pages.train import train_on_sites
 from gleanery.demo import DemoSite, films, listings, rentals, served
 from gleanery.demo.agency import agency
 from gleanery.values.json import dumps

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from gleanery.api.changes import changes
-from gleanery.api.recipes import accept, recipe_difference, recipe_versions, restore_recipe
-from gleanery.api.reextract import reextract
+from gleanery.api.edits.recipes import accept, recipe_difference, recipe_versions, restore_recipe
+from gleanery.api.edits.reextract import reextract
 from gleanery.cli.app import build_app
 from gleanery.errors import InputError
 from gleanery.project.status import status

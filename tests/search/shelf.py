@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 from gleanery.page.links import Link
 from gleanery.recipe import Record
-from gleanery.search.documents import Document, save_documents
 from gleanery.search.finding import find
-from gleanery.search.graph import update_graph
-from gleanery.search.segments import tidy
+from gleanery.search.storage.documents import Document, save_documents
+from gleanery.search.storage.graph import update_graph
+from gleanery.search.storage.segments import tidy
 from gleanery.store.keys import key_of
 from gleanery.store.records import PageRecords, prepare_tables
 from gleanery.store.sites import add_site, all_sites

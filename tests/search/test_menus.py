@@ -1,7 +1,7 @@
 from sqlalchemy import func, select
 
-from gleanery.search.packing import unpacked
-from gleanery.search.tables import documents, links, menus, ranks
+from gleanery.search.storage.packing import unpacked
+from gleanery.search.storage.tables import documents, links, menus, ranks
 from tests.search.shelf import page
 
 MENU = {f"p{number}": f"section {number}" for number in range(6)} | {"never-fetched": "basket"}

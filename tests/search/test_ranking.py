@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from gleanery.search.graph import Edges, page_rank
 from gleanery.search.ranking import Weights
+from gleanery.search.storage.graph import Edges, page_rank
 from tests.search.shelf import page
 
 FILLER = " other" * 20

@@ -2,8 +2,8 @@ from random import Random
 
 from sqlalchemy import func, select
 
-from gleanery.search import inverting, segments, tables
 from gleanery.search.finding import find
+from gleanery.search.storage import inverting, segments, tables
 
 WORDS = [first + second for first in ("ka", "ko", "mu") for second in ("b", "d", "k", "p", "pk")]
 

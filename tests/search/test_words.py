@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gleanery.search.analysis import spans_of, words_of
-from gleanery.search.inverting import passages_of
+from gleanery.search.storage.inverting import passages_of
 from tests.search.shelf import page
 
 # The page's language and text, a query, and what is marked. None: the page must not be found.

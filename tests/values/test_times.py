@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from gleanery.page import Page
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from gleanery.recipe.reading import read
 from gleanery.schema import Field
 from gleanery.values import Format, parse

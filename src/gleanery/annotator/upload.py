@@ -9,7 +9,7 @@ from gleanery.annotator.marks.model import Marks
 from gleanery.annotator.marks.node_paths import MarkablePage
 from gleanery.annotator.pages import page_at, shown_page
 from gleanery.errors import InputError
-from gleanery.page.browser_saves import page_in
+from gleanery.page.archives.browser_saves import page_in
 from gleanery.project.site import Site
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from gleanery.api.page_sources import PageSources, PathName, read_pages
+from gleanery.api.pages.page_sources import PageSources, PathName, read_pages
 from gleanery.errors import InputError, likely_fix
 from gleanery.explore import SiteDescription, describe_site
 from gleanery.learn.examples.example import with_marked_pages

@@ -13,7 +13,7 @@ from gleanery.page.content import main_content
 from gleanery.page.markdown import markdown_of
 from gleanery.parallel import map_on_cores
 from gleanery.project.site import Site
-from gleanery.search.documents import gone_page_keys
+from gleanery.search.storage.documents import gone_page_keys
 from gleanery.store.keys import digest_of
 
 _MIN_IN_PARALLEL = 150  # how many pages it takes to earn back the start of a process

@@ -9,7 +9,7 @@ from uuid import uuid4
 import aiohttp
 from sqlalchemy import Connection
 
-from gleanery.api.recipes import difference_of
+from gleanery.api.edits.recipes import difference_of
 from gleanery.crawl.http.credentials import revealed
 from gleanery.crawl.settings import PRODUCT
 from gleanery.errors import InputError

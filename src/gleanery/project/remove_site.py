@@ -4,8 +4,8 @@ from sqlalchemy import delete
 
 from gleanery.errors import NotFound
 from gleanery.project.project import Project, ProjectBusy
-from gleanery.search.documents import drop_gone
-from gleanery.search.segments import tidy
+from gleanery.search.storage.documents import drop_gone
+from gleanery.search.storage.segments import tidy
 from gleanery.store import sites
 from gleanery.store.cluster import submission_of
 from gleanery.store.records import RecordTables, stored_schemas

@@ -13,9 +13,9 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Table, false, fun
 from gleanery.errors import InputError, likely_fix
 from gleanery.schema.layout import Place
 from gleanery.search.comparing import TEXTS, condition_of, currencies_in, is_bare_amount, sort_group_of, sort_key_of
-from gleanery.search.packing import Mask, Numbers
 from gleanery.search.query import Condition, Filter
-from gleanery.search.tables import documents
+from gleanery.search.storage.packing import Mask, Numbers
+from gleanery.search.storage.tables import documents
 from gleanery.search.typed_values import check_one_currency, whole_value
 from gleanery.store.db.bulk import is_among
 from gleanery.store.records import RecordTables, stored_schemas

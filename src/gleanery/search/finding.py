@@ -8,15 +8,15 @@ import numpy as np
 from sqlalchemy import Connection, select
 
 from gleanery.errors import InputError
-from gleanery.search.index import Index
 from gleanery.search.language import stop_words
 from gleanery.search.matching import Matches, matches_of
 from gleanery.search.model import Hit, SearchResults
-from gleanery.search.packing import Mask, Numbers, unpacked
 from gleanery.search.query import Condition, Filter, OnSite, Words, parse_query
 from gleanery.search.ranking import SHARES, Ranking, Weights
 from gleanery.search.snippets import Places, marked, snippet_of
-from gleanery.search.tables import TEXT, TITLE, documents
+from gleanery.search.storage.index import Index
+from gleanery.search.storage.packing import Mask, Numbers, unpacked
+from gleanery.search.storage.tables import TEXT, TITLE, documents
 from gleanery.store.compression import decompressed
 from gleanery.store.tables import sites
 

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from gleanery.search.analysis import is_unspaced, spelled_out, spellings_of, stem_of, unmarked
-from gleanery.search.catalogue import Catalogue
-from gleanery.search.index import Index, Lookup, Run
-from gleanery.search.packing import Mask, Numbers, joined
 from gleanery.search.query import Words
+from gleanery.search.storage.catalogue import Catalogue
+from gleanery.search.storage.index import Index, Lookup, Run
+from gleanery.search.storage.packing import Mask, Numbers, joined
 
 
 @dataclass

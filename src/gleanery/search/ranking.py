@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from gleanery.search.catalogue import Catalogue
 from gleanery.search.matching import Counts, Matches
-from gleanery.search.packing import Numbers, Scores
-from gleanery.search.tables import PARTS
+from gleanery.search.storage.catalogue import Catalogue
+from gleanery.search.storage.packing import Numbers, Scores
+from gleanery.search.storage.tables import PARTS
 
 SHARES = ("title", "text", "link_text", "nearness", "page_rank")
 

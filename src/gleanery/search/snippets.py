@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gleanery.search.analysis import spans_of
-from gleanery.search.packing import Numbers, joined
+from gleanery.search.storage.packing import Numbers, joined
 
 Span = tuple[int, int]
 

@@ -6,17 +6,17 @@ from collections.abc import Callable
 
 from gleanery.errors import InputError
 from gleanery.values.absence import is_placeholder
-from gleanery.values.areas import find_area
-from gleanery.values.contacts import find_email, find_image, find_phone, find_url, is_address
-from gleanery.values.counts import find_integer, find_number
 from gleanery.values.dates import find_date, find_time, find_year
-from gleanery.values.durations import find_duration
 from gleanery.values.folding import fold, phrase_of
 from gleanery.values.glossary import glossary_of
 from gleanery.values.model import Format, Reading, Value
-from gleanery.values.money import find_money
 from gleanery.values.prices import find_price
 from gleanery.values.respelling import respell
+from gleanery.values.types.areas import find_area
+from gleanery.values.types.contacts import find_email, find_image, find_phone, find_url, is_address
+from gleanery.values.types.counts import find_integer, find_number
+from gleanery.values.types.durations import find_duration
+from gleanery.values.types.money import find_money
 
 _LONGEST_ANSWER = 60
 

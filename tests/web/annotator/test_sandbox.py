@@ -6,7 +6,7 @@ import pytest
 
 from gleanery.annotator.marks.node_paths import MarkablePage
 from gleanery.api.harvest import harvest
-from gleanery.page.saved import read_pages
+from gleanery.page.archives.saved import read_pages
 from gleanery.page.tree import Element
 from gleanery.project.settings import Settings
 from tests.support.server import Reply, Server, redirect

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from gleanery.api import recipes
 from gleanery.api.background.manager import Task
-from gleanery.api.change_schema import SchemaChange, change_schema
+from gleanery.api.edits import recipes
+from gleanery.api.edits.change_schema import SchemaChange, change_schema
+from gleanery.api.edits.reextract import reextract
 from gleanery.api.harvest import harvest as run_harvest
-from gleanery.api.reextract import reextract
-from gleanery.api.suggest import suggest_schema
+from gleanery.api.pages.suggest import suggest_schema
 from gleanery.crawl import start_url
 from gleanery.errors import InputError
 from gleanery.project.project import Project

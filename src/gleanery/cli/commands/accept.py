@@ -11,7 +11,7 @@ def accept(
     site: Site = None,
 ) -> None:
     """Store the values that were held back as doubtful, as when a site has really dropped a field."""
-    from gleanery.api import recipes
+    from gleanery.api.edits import recipes
     from gleanery.cli.summary import print_summary
 
     print_summary(recipes.accept(project, site=site, db=db))

@@ -15,7 +15,7 @@ def extract(
     delay: Delay = 1.0,
 ) -> None:
     """Apply a recipe to pages, and print their records as JSON Lines."""
-    from gleanery.api.saved_pages import extract_records
+    from gleanery.api.pages.saved_pages import extract_records
     from gleanery.values.json import dumps
 
     for record in extract_records(pages, recipe, delay=delay, report=partial(typer.echo, err=True)):

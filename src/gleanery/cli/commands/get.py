@@ -31,7 +31,7 @@ def get(
 
     With neither --fields nor --schema, the fields are drafted from the page.
     """
-    from gleanery.api import get
+    from gleanery.api.pages import get
     from gleanery.cli.harvest_options import named_values, settings_from
     from gleanery.cli.log import tell
     from gleanery.cli.record_output import print_markdown, print_records

@@ -19,7 +19,7 @@ def inspect(
     delay: Delay = 1.0,
 ) -> None:
     """Print a JSON line for each page: its title, main content and next page, and whether it is a target."""
-    from gleanery.api.saved_pages import inspect_pages
+    from gleanery.api.pages.saved_pages import inspect_pages
 
     wanted, report = schema_from(schema, fields), partial(typer.echo, err=True)
     for inspection in inspect_pages(pages, wanted, model=model, delay=delay, report=report):

@@ -20,7 +20,7 @@ def learn(
     delay: Delay = 1.0,
 ) -> None:
     """Learn a recipe from one site's pages that show records."""
-    from gleanery.api.saved_pages import learn_recipe
+    from gleanery.api.pages.saved_pages import learn_recipe
     from gleanery.recipe.wording import rules_by_path, where
 
     if (wanted := schema_from(schema, fields)) is None:

@@ -20,7 +20,7 @@ def recipes(
 
     --site is needed if the project has several.
     """
-    from gleanery.api import recipes
+    from gleanery.api.edits import recipes
     from gleanery.cli.summary import print_summary
     from gleanery.cli.terminal import printable
     from gleanery.errors import InputError

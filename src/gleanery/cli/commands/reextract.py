@@ -19,7 +19,7 @@ def reextract(
 
     Run it after editing a schema or a recipe. A new field is learned for every site, and gets its column.
     """
-    from gleanery.api.reextract import reextract
+    from gleanery.api.edits.reextract import reextract
     from gleanery.cli.progress import showing_progress
     from gleanery.cli.summary import print_summary
 

@@ -15,7 +15,7 @@ def suggest(
     verbose: Verbose = False,
 ) -> None:
     """Print a draft schema, made from a site's own labels and values."""
-    from gleanery.api.suggest import suggest_schema
+    from gleanery.api.pages.suggest import suggest_schema
     from gleanery.cli.progress import showing_progress
 
     with showing_progress() as progress:

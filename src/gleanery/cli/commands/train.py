@@ -24,7 +24,7 @@ def train(
     if not sources and not rules:
         raise InputError("Name projects or folders of pages to train the ranker on, or give --rules.")
     if sources:
-        from gleanery.api.train import train_on_sites
+        from gleanery.api.pages.train import train_on_sites
 
         wanted = schema_from(schema, fields)
         report = train_on_sites(

@@ -15,8 +15,8 @@ from gleanery.explore.urls.patterns import PatternSet, parse_url
 from gleanery.files.text import read_text
 from gleanery.files.yaml import parse_yaml
 from gleanery.page import Page
+from gleanery.page.archives.saved import read_pages
 from gleanery.page.content.training import ContentReport, LabelledPage, train_content_model
-from gleanery.page.saved import read_pages
 from gleanery.schema import load_schema
 
 _PAGES_OF_A_KIND = 40  # on one site; more of the same template teach nothing

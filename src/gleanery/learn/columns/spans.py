@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns.column import CellSource, Column, Label
-from gleanery.values.contacts import is_address
 from gleanery.values.dates import clock_pattern
+from gleanery.values.types.contacts import is_address
 
 _LONGEST_LINE = 150
 _MAX_TIMES = 3

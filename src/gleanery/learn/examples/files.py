@@ -12,7 +12,7 @@ from gleanery.files.sheets import SHEET_ENDINGS, Row, read_sheets
 from gleanery.files.text import read_text
 from gleanery.learn.examples.annotated_html import annotated_records
 from gleanery.learn.examples.example import Example, check_names
-from gleanery.page.saved import PAGE_ENDINGS, read_pages
+from gleanery.page.archives.saved import PAGE_ENDINGS, read_pages
 from gleanery.schema import Field, Schema
 
 _FORM = '{"page": "0001.html", "fields": {"price": ["7.5万円"]}}'

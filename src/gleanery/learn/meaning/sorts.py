@@ -8,7 +8,7 @@ import numpy as np
 
 from gleanery.learn.meaning.glossary import meanings_of
 from gleanery.learn.meaning.vectors import Vector, learned_sorts, sort_probabilities, vector_of
-from gleanery.values.contacts import is_address
+from gleanery.values.types.contacts import is_address
 
 _CONCEPTS = {
     "person": "author, editor, translator, illustrator, narrator, contact, owner, agent, director, screenwriter, cast, "

@@ -13,9 +13,9 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.schema import Field
 from gleanery.values import find
-from gleanery.values.contacts import is_address
 from gleanery.values.dates import Counted
 from gleanery.values.glossary import glossary_of
+from gleanery.values.types.contacts import is_address
 
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
@@ -195,7 +195,8 @@ def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
 def _has_its_like_parts(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is one part of `5 l town / 4 l road`, all of whose parts have the field's word."""
     way, whole = chosen.column.locators[0], other.column.first
-    if not way.delimiter or whole.box is not chosen.column.first.box or whole.source != CellSource.NODE:
+    is_its_node = whole.box is chosen.column.first.box and whole.source == CellSource.NODE
+    if not isinstance(way.delimiter, str) or not is_its_node:
         return False
     parts = [set(words_of(part)) for part in whole.text.split(way.delimiter)]
     shared = {word for word in set.intersection(*parts) if word.isalpha()}

@@ -118,7 +118,7 @@ def _is_own(sample: Sample) -> np.ndarray:
     is_apart = sum(has[name] for name in _NO_VALUES) > 0
     is_single = np.array([not column.is_list for column in sample.columns], dtype=bool)
     is_own: np.ndarray = ~is_apart & is_single & (has["coverage"] >= _MIN_COVERAGE) & (has["constant"] < 1.5)
-    return is_own & (has["source"] <= CellSource.PART)
+    return np.asarray(is_own & (has["source"] <= CellSource.PART))
 
 
 def _is_bare_value(sample: Sample) -> np.ndarray:

@@ -13,9 +13,9 @@ from gleanery.pipeline.runtime.page_reader import PageReader, PageReading
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.project import writing_to
 from gleanery.project.site import Site, sites_of
-from gleanery.search.documents import Document, clear_index, drop_gone, save_documents, unread_pages
-from gleanery.search.graph import update_graph
-from gleanery.search.segments import MAX_WORDS, index_pending, tidy
+from gleanery.search.storage.documents import Document, clear_index, drop_gone, save_documents, unread_pages
+from gleanery.search.storage.graph import update_graph
+from gleanery.search.storage.segments import MAX_WORDS, index_pending, tidy
 from gleanery.store.pages import PageFacts, StoredPage, pages_at
 from gleanery.store.runs import Run
 

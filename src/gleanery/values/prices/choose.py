@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any, cast
 
 from gleanery.values.model import Format, Reading
-from gleanery.values.money import amounts_in, find_money
 from gleanery.values.numerals import DIGIT
 from gleanery.values.prices.cues import TAX_ROLES, Role, cue_after, cue_before
+from gleanery.values.types.money import amounts_in, find_money
 
 NOT_TO_PAY = ("former", "saving", "charge")
 

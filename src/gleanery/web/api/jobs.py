@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from gleanery.api.background import manager, tasks
-from gleanery.api.change_schema import SchemaChange
+from gleanery.api.edits.change_schema import SchemaChange
 from gleanery.pipeline.runtime.progress import Stage
 from gleanery.web.api.schemas import SchemaContent, SchemaSource, content_of
 from gleanery.web.api.shapes import Answer, Body, Consent, Effect

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
-from gleanery.api import recipes
 from gleanery.api.background import tasks
+from gleanery.api.edits import recipes
 from gleanery.project.site import site_named
 from gleanery.store.recipes import Origin, versions_after
 from gleanery.web.api.jobs import Job, job_of

@@ -9,9 +9,9 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
 
 from gleanery.page.urls import host_of
-from gleanery.search.inverting import Inverter, passages_of
-from gleanery.search.packing import Entries, packed, unpacked
-from gleanery.search.tables import (
+from gleanery.search.storage.inverting import Inverter, passages_of
+from gleanery.search.storage.packing import Entries, packed, unpacked
+from gleanery.search.storage.tables import (
     BLOCKS_IN_A_SEGMENT,
     IS_PENDING,
     LINK_TEXT,

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from gleanery.api.reextract import tell_losses
+from gleanery.api.edits.reextract import tell_losses
 from gleanery.api.summary import Summary, summary_of
 from gleanery.errors import InputError, NotFound
 from gleanery.pipeline.rebuild import rebuild

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from gleanery.api.page_sources import PathName, read_pages
+from gleanery.api.pages.page_sources import PathName, read_pages
 from gleanery.errors import InputError
 from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.examples.files import load_examples

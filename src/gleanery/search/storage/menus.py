@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select
 
 from gleanery.page.links import Link
-from gleanery.search.tables import documents, menus
+from gleanery.search.storage.tables import documents, menus
 from gleanery.store.db.bulk import insert_rows
 from gleanery.store.keys import key_of, number_of
 

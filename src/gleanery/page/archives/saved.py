@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from gleanery.errors import InputError
 from gleanery.files.text import read_text
-from gleanery.page.browser_saves import page_in, page_of_parts, with_local_parts
+from gleanery.page.archives.browser_saves import page_in, page_of_parts, with_local_parts
 from gleanery.page.page import Page
 from gleanery.page.urls import typed_url, web_url
 
@@ -132,7 +132,7 @@ def _contents(file: SavedFile) -> Iterator[Page | str]:
     name = file.path.name.lower()
     try:
         if name.endswith(WARC_ENDINGS):
-            from gleanery.page.warc import pages_in_warc  # warcio is slow to import
+            from gleanery.page.archives.warc import pages_in_warc  # warcio is slow to import
 
             yield from pages_in_warc(file.path, _LARGEST_PAGE)
             return

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gleanery.api.reextract import reextract
+from gleanery.api.edits.reextract import reextract
 from gleanery.api.summary import SiteSummary
 from gleanery.errors import InputError
 from gleanery.files.text import read_text, write_text

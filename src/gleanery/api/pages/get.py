@@ -3,8 +3,8 @@
 import asyncio
 from typing import Any, NamedTuple, TypeVar, overload
 
-from gleanery.api.fetch import fetch_page
-from gleanery.api.page_sources import (
+from gleanery.api.pages.fetch import fetch_page
+from gleanery.api.pages.page_sources import (
     PathName,
     Report,
     ignore,

@@ -7,7 +7,7 @@ from os import PathLike, fspath
 
 from gleanery.errors import InputError
 from gleanery.page import Page
-from gleanery.page.saved import PAGE_ENDINGS, WARC_ENDINGS, SavedFile, pages_in, saved_files, without_problems
+from gleanery.page.archives.saved import PAGE_ENDINGS, WARC_ENDINGS, SavedFile, pages_in, saved_files, without_problems
 from gleanery.page.urls import typed_url
 
 PathName = str | PathLike[str]
@@ -36,7 +36,7 @@ def page_inputs(sources: PageSources, delay: float = 1.0, url: str | None = None
         if kind == "html":
             runs.append([page_from_html(html, url) for html in run])
         elif kind == "url":
-            from gleanery.api.fetch import fetch_pages  # the HTTP client is slow to import
+            from gleanery.api.pages.fetch import fetch_pages  # the HTTP client is slow to import
 
             runs.append(fetch_pages(list(map(str, run)), delay))
         else:

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, or_, 
 
 from gleanery.page.links import Link
 from gleanery.search.analysis import VERSION
-from gleanery.search.menus import Menu, save_menu, texts_by_key
-from gleanery.search.tables import PARTS, blocks, documents, links, menus, ranks, segments
+from gleanery.search.storage.menus import Menu, save_menu, texts_by_key
+from gleanery.search.storage.tables import PARTS, blocks, documents, links, menus, ranks, segments
 from gleanery.store.compression import compressed
 from gleanery.store.db.bulk import insert_named, insert_rows, is_among, upsert
 from gleanery.store.db.locks import advisory_lock

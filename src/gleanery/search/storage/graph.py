@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Select, bindparam, func, select, union_all, update
 
-from gleanery.search.menus import forget_unused_menus
-from gleanery.search.packing import Numbers, Scores, packed
-from gleanery.search.tables import LINK_TEXT, documents, links, menus, new_stamp, ranks
+from gleanery.search.storage.menus import forget_unused_menus
+from gleanery.search.storage.packing import Numbers, Scores, packed
+from gleanery.search.storage.tables import LINK_TEXT, documents, links, menus, new_stamp, ranks
 from gleanery.store.db.bulk import is_among
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.tables import urls

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from gleanery.api.reextract import has_recipe
+from gleanery.api.edits.reextract import has_recipe
 from gleanery.api.summary import Summary, summary_of
 from gleanery.errors import InputError
 from gleanery.pipeline.process.extract import mark_for_extraction

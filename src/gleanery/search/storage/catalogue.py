@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row, select, union_all
 
-from gleanery.search.packing import Entries, Mask, Numbers, Scores, joined, unpacked
-from gleanery.search.tables import PARTS, ranks, segments
+from gleanery.search.storage.packing import Entries, Mask, Numbers, Scores, joined, unpacked
+from gleanery.search.storage.tables import PARTS, ranks, segments
 
 _STAMPS = union_all(select(segments.c.stamp), select(ranks.c.stamp).where(ranks.c.stamp.is_not(None)))
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from gleanery.api.page_sources import PathName, is_address, read_pages, source_list
+from gleanery.api.pages.page_sources import PathName, is_address, read_pages, source_list
 from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
 from gleanery.crawl.scope import site_of
 from gleanery.errors import GleaneryError

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from gleanery.api.page_sources import (
+from gleanery.api.pages.page_sources import (
     PageInput,
     PageSources,
     PathName,
@@ -18,7 +18,7 @@ from gleanery.api.page_sources import (
     read_pages,
 )
 from gleanery.page import Page
-from gleanery.page.saved import SavedFile, without_problems
+from gleanery.page.archives.saved import SavedFile, without_problems
 from gleanery.parallel import map_on_cores
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor

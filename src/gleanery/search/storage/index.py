@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, event, select
 
-from gleanery.search.catalogue import catalogue_of
-from gleanery.search.packing import Numbers, Postings, unpacked
-from gleanery.search.tables import BLOCKS_IN_A_SEGMENT, blocks
+from gleanery.search.storage.catalogue import catalogue_of
+from gleanery.search.storage.packing import Numbers, Postings, unpacked
+from gleanery.search.storage.tables import BLOCKS_IN_A_SEGMENT, blocks
 
 _BLOCK_BATCH_SIZE = 5000
 _LARGE_BYTES, _MAX_KEPT = 100_000, 200

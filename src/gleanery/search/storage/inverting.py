@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gleanery.search.analysis import terms_of, words_of
-from gleanery.search.packing import Entries, Numbers, Postings
+from gleanery.search.storage.packing import Entries, Numbers, Postings
 
 Origin = tuple[int, str, str]
 

@@ -1,0 +1,1 @@
+"""The commands that change a project with no request: its schemas, recipes and examples."""

@@ -1,0 +1,1 @@
+"""Pages that were saved: files, browsers' saves and WARC archives."""

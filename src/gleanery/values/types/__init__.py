@@ -1,0 +1,1 @@
+"""A reader for each type of value."""
