@@ -25,7 +25,7 @@ from gleanery.learn.records.flatten import (
     stand_ins_for,
 )
 from gleanery.learn.records.odd_blocks import without_odd_blocks
-from gleanery.learn.records.related_fields import is_own_link, lead_of, link_by_name, without_name
+from gleanery.learn.records.related_fields import by_elimination, is_own_link, lead_of, link_by_name, without_name
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
 from gleanery.schema import Field
@@ -137,6 +137,7 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
     # The record's own link may be what another field holds too, so it chooses by itself.
     links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
     chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)
+    chosen = by_elimination(rankings, chosen)
     return chosen | {name: assign([rankings[name]], _MIN_FOR_OWN_LINK)[name] for name in links}
 
 

@@ -1,13 +1,15 @@
 """How the fields of one record relate: which names it, which is its own link, and where a nested record's link is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from gleanery.learn.columns import CellSource
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.schema import Field
 
+_BY_ELIMINATION = 0.45
 _OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
 
 
@@ -42,6 +44,22 @@ def link_by_name(link: Ranking, name: Ranking) -> Ranking:
         )
 
     return replace(link, candidates=sorted(map(rescored, link.candidates), key=lambda c: -c.confidence))
+
+
+def by_elimination(rankings: Mapping[str, Ranking], chosen: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
+    """Pair the only text field that has no column with the only cell of a headless table's row that has no field."""
+    left = [rankings[name] for name, layouts in chosen.items() if not layouts]
+    if len(left) != 1 or left[0].field.type != "text" or len(chosen) < 2:
+        return chosen
+    taken = {tuple(layout.column.texts) for layouts in chosen.values() for layout in layouts}
+    cells = (c for c in left[0].candidates if c["in_table_cell"] == 1 and c["source"] == CellSource.NODE)
+    free = {texts: c for c in reversed(list(cells)) if (texts := tuple(c.column.texts)) not in taken}
+    if len(free) != 1:
+        return chosen
+    (cell,) = free.values()
+    if (label := cell.column.first.label).strength >= 0.9 and not any(label.text in texts for texts in taken):
+        return chosen  # its heading says that it is something else
+    return chosen | {left[0].field.name: [replace(cell, confidence=_BY_ELIMINATION)]}
 
 
 def without_name(ranking: Ranking, name: Ranking) -> Ranking:
