@@ -13,7 +13,7 @@ from gleanery.schema import Field
 
 MIN_CONFIDENCE = 0.35
 _MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
-_MIN_IF_UNSEEN = 0.7
+_MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
 _NAMED = 0.6
 _MAX_LAYOUTS = 5
 
@@ -25,31 +25,40 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
         free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
-        likely = [c for c in free if c.is_shown or c.confidence >= max(least_confidence, _bar_if_unseen(c))]
-        likely = likely or _under_its_label(field, free)
+        likely = [
+            c for c in free if c.is_shown or c.confidence >= max(least_confidence, _bar_if_often_absent(field, c))
+        ]
+        if not likely and (labelled := _under_its_label(field, free)):
+            likely = [replace(labelled, confidence=least_confidence)]
+            free = [*likely, *(c for c in free if c is not labelled)]
         layouts = _layouts(likely, [c for c in free if c in likely or c.is_labelled]) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
 
 
-def _bar_if_unseen(candidate: Candidate) -> float:
-    """A reader could not check a value that only a script holds, or a second amount that nothing names."""
-    is_hidden = candidate["source"] >= CellSource.SCRIPT and not candidate["agreeing_seen"]
-    is_unnamed = candidate["earlier_of_type"] and candidate["naming"] < _NAMED
-    return _MIN_IF_UNSEEN if is_unnamed or (is_hidden and candidate["earlier_of_type"]) else 0
+def _bar_if_often_absent(field: Field, has: Candidate) -> float:
+    """Pages often lack a count or a second amount, and have many other numbers. So a loose one must be surer."""
+    is_scripts, is_unnamed = has["source"] >= CellSource.SCRIPT, has["naming"] < _NAMED
+    if field.type in ("integer", "number"):
+        if has["in_aside"] and has["label_strength"] < 0.9:
+            return _MIN_IN_ASIDE
+        return _MIN_IF_LOOSE * (is_scripts or is_unnamed)
+    is_loose = (is_scripts and not has["agreeing_seen"]) or (is_unnamed and not has["label"])
+    return _MIN_IF_LOOSE * (is_loose and field.type == "money" and has["earlier_of_type"] > 0)
 
 
-def _under_its_label(field: Field, candidates: list[Candidate]) -> list[Candidate]:
+def _under_its_label(field: Field, candidates: list[Candidate]) -> Candidate | None:
     """Return the best text under the field's own label. The ranker doubts one that is unlike the schema's examples."""
     labelled = (
         c
         for c in candidates
         if c["label"] >= _NAMED and c["label_strength"] >= 0.7 and c["source"] == CellSource.NODE and c["yield"] >= 0.5
     )
-    plain = [c for c in labelled if not (c.is_apart or c["label_rival"] or c["constant"] or c["is_its_label"])]
+    own = (c for c in labelled if not c.is_apart or (c["label_repeats"] == 1 and not c["in_aside"]))
+    plain = [c for c in own if not (c["label_rival"] or c["constant"] or c["is_its_label"] or c["in_furniture_tag"])]
     is_due = field.type == "text" and bool(field.examples) and not (field.many or field.choices)
-    return [replace(plain[0], confidence=MIN_CONFIDENCE)] if is_due and plain else []
+    return plain[0] if is_due and plain else None
 
 
 def _claim(ranking: Ranking) -> float:
@@ -166,6 +175,7 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
         if candidate.found.keys() == best.found.keys()
         and _agreement(candidate, best) == 1
         and (candidate.confidence >= 0.6 * best.confidence or _same_place(candidate, best))
+        and (candidate is best or not (candidate["label_rival"] or candidate["label_unlike"]))  # equal by chance
     ]
     return replace(min(equals, key=frailty), confidence=best.confidence, is_shown=best.is_shown)
 

@@ -56,6 +56,7 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.many:
         return [_is_its_list, _divides_it, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
+        _is_the_records_heading,
         _is_its_section,
         _is_without_its_label,
         _has_its_first_word,
@@ -66,6 +67,8 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_trimmed,
     ]
     words = words_of(field.name)
+    if field.type == "address":  # each part of an address may link to its district
+        tests.remove(_is_its_first_link)
     if words[-1:] == ("description",) and "short" not in words and "meta" not in words:
         tests += [_has_its_other_paragraphs, _is_what_it_sums_up]
     is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
@@ -102,6 +105,16 @@ def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
             for items, groups in _values(other, chosen)
         )
     )
+
+
+def _is_the_records_heading(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is the headline of a post about the record, or a fact whose label is a little like "name"."""
+    if chosen["names_the_record"] < 1 or not other["heading"] or other.is_apart:
+        return False
+    if 0 < chosen["label"] < 0.6 and not (chosen["heading"] or chosen["in_title"] or chosen["in_headline"]):
+        return other.confidence >= 0.7 * chosen.confidence
+    is_named = other["named_for_kind"] == 1 and other["own_name"] >= 0.6  # by a class such as `KIND-name`
+    return is_named and not chosen["named_for_kind"] and other.confidence >= 0.3 * chosen.confidence
 
 
 def _is_its_section(other: Candidate, chosen: Candidate) -> bool:

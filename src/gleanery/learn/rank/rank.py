@@ -50,13 +50,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
 
 def _may_serve(candidate: Candidate, field: Field) -> bool:
     """A column that reads a similar listing where the page has no value of its own is wrong however well it scores."""
-    return candidate.column.is_open_to(field.name) and not candidate["strays"] and not _is_call_to_action(candidate)
-
-
-def _is_call_to_action(candidate: Candidate) -> bool:
-    """A link that says "more" on every page stands beside a label, but is no value."""
-    text = candidate.column.first.text
-    return candidate["constant"] >= 2 and candidate["in_link"] > 0 and text.isalpha() and text.islower()
+    return candidate.column.is_open_to(field.name) and not candidate["strays"]
 
 
 def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
