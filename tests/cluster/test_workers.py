@@ -13,7 +13,7 @@ from tests.support.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, re
 
 FRAGILE_PARSER = """
 import ctypes, sys, time
-if "--multiprocessing-fork" in sys.argv:
+if "gleanery.processes" in sys.orig_argv[-1]:
     from gleanery.page import page
     parse = page.parse_html
     page.parse_html = lambda markup: {fault} if "poison" in markup else parse(markup)

@@ -47,6 +47,7 @@ class Inspector:
     def __init__(self, schema: Schema | None = None, model: Path | None = None) -> None:
         self._schema, self._model = schema, model
         self._probe = SchemaProbe(schema) if schema else None
+        self._classifier = model_for(schema.name if schema else "", model if schema else None)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process loads the models for itself."""
@@ -70,6 +71,5 @@ class Inspector:
         if schema.per_page == "many":
             trial = run_trial(learn_recipe([page], schema, model=self._model), [page])
             return sqrt(trial.listing * trial.completeness)
-        classifier = model_for(schema.name, self._model)
-        kinds = classifier.kinds_of(portrait_of(page, segments))
-        return classifier.probability(schema.name, kinds, signs)
+        kinds = self._classifier.kinds_of(portrait_of(page, segments))
+        return self._classifier.probability(schema.name, kinds, signs)

@@ -33,7 +33,11 @@ def read_bytes(path: str | Path) -> bytes:
 
 def text_of(content: bytes, path: str | Path) -> str:
     """Return the text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    # Among many ASCII words, which all code pages share, the few that tell them apart would count for too little.
+    sample = content if b"\0" in content else b" ".join(word for word in content.split() if not word.isascii())
+    found = chardet.detect(
+        sample or b"a", max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True
+    )
     text = content.decode(encoding := found["encoding"] or "utf-8", "replace")
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")

@@ -186,6 +186,8 @@ class _Choice:
             if is_given or group not in likely or not is_series or share < SAME_RECORDS + 0.15:
                 return False
             # Elsewhere on the site, other things have some of the same fields: an actor has a year, and a list.
+            if share >= _NEARLY_ALL and group.telling_fields >= 2:
+                return True
             named, ours = (set().union(*map(reader.labels_on, each.pages[:FEW])) for each in (group, best))
             is_renamed = reader.signs(best.pages).named >= _SURE > reader.signs(group.pages).named
             needed = _NEARLY_ALL if is_renamed else SAME_RECORDS
