@@ -69,6 +69,7 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
         has_early_turn = tried < _MAX_TRIED_EARLY and len(group.pages) >= FEW and reader.groups_tried < _MAX_TRIED
         has_turn = tried < _MAX_TRIED if is_final else has_early_turn
         is_due = (is_given or has_turn) and _may_add(group, done, layout, reader)
+        is_due |= is_final and _may_be_layout(group, done, layout)
         if is_due or reader.has_tried(group.pages):
             read(group, reader.best_trial(group.pages, card_titles), layout, reader)
             waiting += _split_off(group, layout, reader)
@@ -90,6 +91,12 @@ def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> No
     group.found = found
     distinct = len({record for result in results for record in result.records})
     group.records = distinct / len(pages) * sum(layout.weights[page.key] for page in group.pages)
+
+
+def _may_be_layout(group: Group, done: list[Group], layout: Layout) -> bool:
+    """Whether several of its pages have the URLs of pages that are read well, as a translation's do."""
+    shapes = {layout.shapes[page.key] for other in done if other.completeness >= _WELL_READ for page in other.pages}
+    return sum(layout.shapes[page.key] in shapes for page in group.pages) >= max(FEW, len(group.pages) / 2)
 
 
 def _may_add(group: Group, done: list[Group], layout: Layout, reader: SampleReader) -> bool:
