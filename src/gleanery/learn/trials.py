@@ -31,6 +31,7 @@ _COMMON = {
     "author": 0.6,
 }
 _TELLING = 0.35
+_SURE = 0.8
 _MIN_WEIGHT = 0.4
 _BASE_WEIGHT = 0.15
 _LIST_MARGIN = 0.85  # the headline of a list's page passes for a title, so a list need not be quite as complete
@@ -115,7 +116,12 @@ def _text_on(page: Page) -> str:
 
 def found_in(recipe: Recipe, records: Sequence[Record], expected: int) -> Found:
     """Weigh each rule's confidence by the share of the `expected` records that it gave a value."""
-    is_right_list = _confidence(recipe.records.confidence) if recipe.records else 1.0
+    is_right_list = 1.0
+    if recipe.records:
+        # Each telling field that is sure of its column speaks for the list too.
+        rules = (recipe.fields.get(name) for name in telling_fields(recipe.schema))
+        sure = sum(rule is not None and (rule.confidence or 0) >= _SURE for rule in rules)
+        is_right_list = _confidence(recipe.records.confidence) ** (1 / max(1, sure))
     return {
         name: is_right_list
         * _confidence(recipe.fields[name].confidence if name in recipe.fields else 0)
