@@ -141,3 +141,13 @@ def test_a_mistake_gets_its_line(old, new, message):
 def test_a_schema_is_not_a_recipe():
     with pytest.raises(InputError, match="not a recipe"):
         recipe_from_text("name: x\nfields: [a]")
+
+
+def test_each_layout_of_a_list_may_have_its_own_link():
+    text = (
+        "format: 1\n"
+        "records: {xpath: //li, alternatives: [{xpath: //tr, fields: {title: ./td, _page: ./td/a/@href}}]}\n"
+        "fields: {title: ./h3, _page: ./a/@href}\nschema: {name: lamp, fields: {title: text}}\n"
+    )
+    recipe = recipe_from_text(recipe_to_text(recipe_from_text(text)))
+    assert recipe.records.alternatives[0].fields["_page"].xpath == "./td/a/@href"

@@ -70,7 +70,7 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
         if path not in followed:
             raise rules.error(f'"{path}" is not a followed field of the schema. {likely_fix(path, followed)}')
         linked[path] = read_rules(rules, followed[path].fields)
-    records = read_rule(keys.get("records", nothing), '"records"', schema.fields)
+    records = read_rule(keys.get("records", nothing), '"records"', own.fields)
     return Recipe(
         schema=schema,
         fields=read_rules(keys.get("fields", nothing), own.fields),

@@ -20,6 +20,7 @@ MIN_SHARE = 0.3
 
 _IF_CONSTANT = 0.2  # what all pages say with no label is more often the site's than the record's
 _WELL_READ = 0.6
+_SMALL = 8
 _MAX_TRIED = 8
 _MAX_TRIED_EARLY = 4
 _MANY_LACKING = 0.2
@@ -51,11 +52,13 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
 
     Only the likeliest get a trial. Until the sample is final, one that may yet grow to a few pages waits.
     """
-    parts = defaultdict(list)
+    parts: dict[object, list[Sampled]] = defaultdict(list)
     for at, pages in enumerate(templates):
         for page in pages:
             is_named = any(reader.kind.likeness(folder) >= NAMED for folder in parse_url(page.url).segments[:-1])
-            parts[at, page.key in layout.near, is_named].append(page)
+            # Pages that were each written by hand fall into many small templates.
+            kind = (len(pages) <= _SMALL and section_of(page)) or at
+            parts[kind, page.key in layout.near, is_named].append(page)
     waiting = list(map(Group, parts.values()))
     pieces = (piece for pages in templates for page in pages for piece in page.segments.pieces)
     card_titles = {piece.text for piece in pieces if piece.zone == "card" and piece.href and piece.tag in HEADINGS}
@@ -91,6 +94,12 @@ def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> No
     group.found = found
     distinct = len({record for result in results for record in result.records})
     group.records = distinct / len(pages) * sum(layout.weights[page.key] for page in group.pages)
+
+
+def section_of(page: Sampled) -> tuple[str, int] | None:
+    """Return the first folder and the depth of a URL, which a shop's pages share whatever their category."""
+    path = parse_url(page.url).segments
+    return (path[0], len(path)) if len(path) > 2 else None
 
 
 def _may_be_layout(group: Group, done: list[Group], layout: Layout) -> bool:

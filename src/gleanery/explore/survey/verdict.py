@@ -8,7 +8,7 @@ from statistics import fmean
 from gleanery.explore.listings import list_of
 from gleanery.explore.pages.templates import group_by_template, weigh_features
 from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
-from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, hypotheses, pages_linked, read
+from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, hypotheses, pages_linked, read, section_of
 from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
@@ -175,10 +175,10 @@ class _Choice:
         """Return the groups that hold the same records as `best`, in the same shape."""
         shapes, reader = self._layout.shapes, self._reader
         usual = {shapes[page.key] for page in best.pages}
-        sections = {_section(page) for page in best.pages} - {None}
+        sections = {section_of(page) for page in best.pages} - {None}
 
         def is_layout(group: Group) -> bool:
-            is_alike = fmean(shapes[page.key] in usual or _section(page) in sections for page in group.pages) > 0.5
+            is_alike = fmean(shapes[page.key] in usual or section_of(page) in sections for page in group.pages) > 0.5
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
                 return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
@@ -267,12 +267,6 @@ class _Choice:
         ours = {list_of(parse_url(page.key)) for page in pages}
         unasked = {link for page in pages for link in page.links if link not in self._layout.landings}
         return any(list_of(parse_url(link)) in ours for link in unasked)
-
-
-def _section(page: Sampled) -> tuple[str, int] | None:
-    """Return the first folder and the depth of a URL, which a shop's pages share whatever their category."""
-    path = parse_url(page.url).segments
-    return (path[0], len(path)) if len(path) > 2 else None
 
 
 def _empty_pages(sample: Sequence[Sampled]) -> dict[Sampled, str]:
