@@ -32,6 +32,8 @@ _COMMON = {
 }
 _TELLING = 0.35
 _SURE = 0.8
+_SMALL_PART = 0.6
+_MAX_BLOCKS = 20
 _MIN_WEIGHT = 0.4
 _BASE_WEIGHT = 0.15
 _LIST_MARGIN = 0.85  # the headline of a list's page passes for a title, so a list need not be quite as complete
@@ -80,7 +82,9 @@ class Trial:
             only_listed = [
                 name for name, text in texts.items() if whole.count(text) <= sum(block.count(text) for block in blocks)
             ]
-            for name in max(([name for name in only_listed if texts[name] in block] for block in blocks), key=len):
+            from_one = max(([name for name in only_listed if texts[name] in block] for block in blocks), key=len)
+            from_all = [name for name, shown in own.text.items() if _is_gathered(shown, blocks)]
+            for name in (*from_one, *from_all):
                 borrowed[name] += (1 - 1 / len(blocks)) / len(pairs)
         # A page's label table passes for a poor list.
         trust = min(1.0, listed.completeness / max(self.completeness, 0.01) / _POOR_LIST) ** 2
@@ -88,6 +92,13 @@ class Trial:
         return replace(
             self, found={name: self.found[name] * (1 - borrowed[name]) for name in borrowed}, borrowed=borrowed
         )
+
+
+def _is_gathered(shown: object, blocks: list[str]) -> bool:
+    """Whether a field's many values are a small part of each of most blocks, as all the authors of a list are."""
+    items = {plain_once(item) for item in shown if isinstance(item, str)} if isinstance(shown, list) else set()
+    shares = [sum(len(item) for item in items if item in block) / max(1, len(block)) for block in blocks[:_MAX_BLOCKS]]
+    return len(items) > 2 and 2 * sum(0 < share < _SMALL_PART for share in shares) > len(shares) > 2
 
 
 def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
