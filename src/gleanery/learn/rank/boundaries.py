@@ -71,6 +71,8 @@ def _tests_for(field: Field) -> list[_Test]:
         tests.remove(_is_its_first_link)
     if words[-1:] == ("description",) and "short" not in words and "meta" not in words:
         tests += [_has_its_other_paragraphs, _is_what_it_sums_up]
+    if words[-1:] in (("description",), ("abstract",)) and "short" not in words and "meta" not in words:
+        tests.append(_is_the_fuller_text)
     is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
     is_whole_place = not _WHOLE_PLACES.isdisjoint(meanings_of(field.name)) and "address" not in words
     return tests + [_is_its_whole_address] * is_whole_address + [_is_its_whole_place] * is_whole_place
@@ -248,6 +250,15 @@ def _is_what_it_sums_up(other: Candidate, chosen: Candidate) -> bool:
     is_in_card = other["cards"] and other["twins"] > 1  # tabs look like cards, but only one has the description
     is_own = not (other["constant"] or is_in_card or other["in_aside"] or (box and box.node.select_one("h1")))
     return is_named and is_own and all(len(whole[0]) > len(snippet[0]) for whole, snippet in _values(other, chosen))
+
+
+def _is_the_fuller_text(other: Candidate, chosen: Candidate) -> bool:
+    """Neither has a label, they are about as likely, and the other is far longer: the chosen is a note beside it."""
+    if chosen["label"] or other.is_apart or other["source"] != CellSource.NODE or other["holds_headline"]:
+        return False
+    lengths = [(len(long[0]), len(short[0])) for long, short in _values(other, chosen)]
+    is_longer = sum(long for long, _ in lengths) >= 2 * sum(short for _, short in lengths)
+    return is_longer and other.confidence >= 0.7 * chosen.confidence
 
 
 def _is_its_time(other: Candidate, chosen: Candidate) -> bool:
