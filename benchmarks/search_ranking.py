@@ -27,8 +27,8 @@ from gleanery.api.harvest import harvest
 from gleanery.page import Page
 from gleanery.project.location import database_of
 from gleanery.project.settings import Settings
-from gleanery.search.finding import Search
 from gleanery.search.ranking import Weights
+from gleanery.search.searcher import Search
 from gleanery.search.storage.index import Index
 from gleanery.search.storage.tables import documents
 from gleanery.store.keys import number_of

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from gleanery.page.links import Link
 from gleanery.recipe import Record
-from gleanery.search.finding import find
+from gleanery.search.searcher import find
 from gleanery.search.storage.documents import Document, save_documents
 from gleanery.search.storage.graph import update_graph
 from gleanery.search.storage.segments import tidy

@@ -2,7 +2,7 @@ from random import Random
 
 from sqlalchemy import func, select
 
-from gleanery.search.finding import find
+from gleanery.search.searcher import find
 from gleanery.search.storage import inverting, segments, tables
 
 WORDS = [first + second for first in ("ka", "ko", "mu") for second in ("b", "d", "k", "p", "pk")]

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gleanery.project.location import database_of
-from gleanery.search.finding import find
 from gleanery.search.model import SearchResults
+from gleanery.search.searcher import find
 
 
 def search_pages(

@@ -15,7 +15,7 @@ from gleanery.crawl.settings import PRODUCT
 from gleanery.errors import InputError
 from gleanery.project.site import Site
 from gleanery.project.status import status_of
-from gleanery.search.finding import find
+from gleanery.search.searcher import find
 from gleanery.store.history import Change, last_change, read_changes
 from gleanery.store.keys import key_of
 from gleanery.store.outbox import add_message, first_message, remove_message

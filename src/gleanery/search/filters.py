@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Table, false, fun
 
 from gleanery.errors import InputError, likely_fix
 from gleanery.schema.layout import Place
-from gleanery.search.comparing import TEXTS, condition_of, currencies_in, is_bare_amount, sort_group_of, sort_key_of
+from gleanery.search.comparisons import TEXTS, condition_of, currencies_in, is_bare_amount, sort_group_of, sort_key_of
 from gleanery.search.query import Condition, Filter
 from gleanery.search.storage.packing import Mask, Numbers
 from gleanery.search.storage.tables import documents

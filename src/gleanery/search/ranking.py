@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gleanery.search.matching import Counts, Matches
+from gleanery.search.matches import Counts, Matches
 from gleanery.search.storage.catalogue import Catalogue
 from gleanery.search.storage.packing import Numbers, Scores
 from gleanery.search.storage.tables import PARTS

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Text, cast, false, func, or_, 
 from gleanery.errors import InputError, likely_fix
 from gleanery.schema import Field
 from gleanery.schema.layout import Place
-from gleanery.search.comparing import TEXTS, condition_of, currencies_in, is_bare_amount, sort_group_of, sort_key_of
+from gleanery.search.comparisons import TEXTS, condition_of, currencies_in, is_bare_amount, sort_group_of, sort_key_of
 from gleanery.search.filters import for_the_root
 from gleanery.search.query import Filter
 from gleanery.search.storage.catalogue import catalogue_of

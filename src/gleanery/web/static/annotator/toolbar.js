@@ -7,7 +7,7 @@ import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { go, href } from "../lib/router.js";
-import { harvest } from "../sites/standing.js";
+import { harvest } from "../sites/status.js";
 
 export function siteHeading(site) {
   const back = h(

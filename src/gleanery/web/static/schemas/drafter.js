@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { jobNumbered, onJobs, startJob, stopJob } from "../lib/jobs.js";
 import { region } from "../lib/live.js";
 import { notice } from "../lib/states.js";
-import { progressBar, progressOf } from "../sites/standing.js";
+import { progressBar, progressOf } from "../sites/status.js";
 import { schemaEditor } from "./editor.js";
 
 /** `orders` gives the body of the request, or false if something is missing. */

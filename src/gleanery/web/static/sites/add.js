@@ -8,7 +8,7 @@ import { toast } from "../lib/states.js";
 import { schemaPicker } from "../schemas/picker.js";
 import { addressInput } from "./address.js";
 import { settingsFields } from "./settings-fields.js";
-import { harvest } from "./standing.js";
+import { harvest } from "./status.js";
 
 export default async function add({ query, signal }) {
   const { schemas } = await api.get("/schemas", {}, { signal });

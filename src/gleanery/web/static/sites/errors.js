@@ -9,7 +9,7 @@ import { pager } from "../lib/navigation.js";
 import { empty } from "../lib/states.js";
 import { table } from "../lib/table.js";
 import { inWords } from "./reasons.js";
-import { activityOf, harvest } from "./standing.js";
+import { activityOf, harvest } from "./status.js";
 
 const SIZE = 25;
 

@@ -9,7 +9,7 @@ import { href } from "../lib/router.js";
 import { badge, empty } from "../lib/states.js";
 import { figure, table } from "../lib/table.js";
 import { barChart, lineChart, sparkline } from "./charts.js";
-import { activityOf } from "./standing.js";
+import { activityOf } from "./status.js";
 
 const RUNS_SHOWN = 30;
 const DOUBTFUL = 0.6;

@@ -21,7 +21,7 @@ import {
   progressBar,
   stateBadge,
   stateOf,
-} from "./standing.js";
+} from "./status.js";
 import { welcome } from "./welcome.js";
 
 const SIZE = 25;

@@ -16,7 +16,7 @@ import fields from "./fields.js";
 import health from "./health.js";
 import recipe from "./recipe.js";
 import settings from "./settings.js";
-import { activityOf, controlOf, harvestButton, keepCurrent, progressBar, stateBadge, stateOf } from "./standing.js";
+import { activityOf, controlOf, harvestButton, keepCurrent, progressBar, stateBadge, stateOf } from "./status.js";
 
 // A tab takes { site, query, signal } and gives { element, update(site) }. One with a form has no `update`.
 const TABS = {

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from gleanery.errors import InputError
 from gleanery.search.language import stop_words
-from gleanery.search.matching import Matches, matches_of
+from gleanery.search.matches import Matches, matches_of
 from gleanery.search.model import Hit, SearchResults
 from gleanery.search.query import Condition, Filter, OnSite, Words, parse_query
 from gleanery.search.ranking import SHARES, Ranking, Weights
