@@ -112,10 +112,11 @@ def latest_changes(
     connection: Connection,
     schema: str,
     *,
-    site: str | None,
-    record_id: int | None,
-    kind: Kind | None,
-    offset: int,
+    site: str | None = None,
+    record_id: int | None = None,
+    kind: Kind | None = None,
+    since: datetime | None = None,
+    offset: int = 0,
     limit: int,
 ) -> tuple[int, list[Change]]:
     """How many there are, and some of them."""
@@ -123,6 +124,7 @@ def latest_changes(
     wanted: list[ColumnElement[bool]] = [changes.c.site_id.in_(site_ids)]
     wanted += [changes.c.record_id == record_id] if record_id is not None else []
     wanted += [changes.c.kind == kind] if kind else []
+    wanted += [changes.c.at >= since] if since else []
     total = connection.scalar(select(func.count()).select_from(changes).where(*wanted)) or 0
     newest = changes.c.at.desc(), changes.c.site_id, changes.c.number.desc()
     key = changes.c.site_id, changes.c.number

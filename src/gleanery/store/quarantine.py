@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from gleanery.store.db.bulk import insert_into, upsert
+from gleanery.store.db.bulk import insert_into, is_among, upsert
 from gleanery.store.tables import pages, unchecked
 
 
@@ -79,3 +79,11 @@ def held_back(connection: Connection, site_id: int) -> list[Held]:
             fields = sorted({*known.fields, *(field for field in doubts if doubts[field] == reason)})
             held[reason] = known._replace(fields=fields, pages=known.pages + count)
     return list(held.values())
+
+
+def doubts_at(connection: Connection, urls: Collection[str]) -> dict[str, dict[str, str]]:
+    """For those of these pages that are held back, return the reason for each field in doubt."""
+    query = select(pages.c.url, unchecked.c.doubts).select_from(unchecked)
+    query = query.join(pages, (pages.c.site_id == unchecked.c.site_id) & (pages.c.key == unchecked.c.key))
+    query = query.where(unchecked.c.doubts.is_not(None), is_among(connection, pages.c.url, urls))
+    return {url: json.loads(doubts) for url, doubts in connection.execute(query)}

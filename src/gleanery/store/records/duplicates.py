@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import takewhile
@@ -74,11 +74,7 @@ def group_duplicates(
     connection: Connection, table: RecordTable, duplicates: Duplicates, lock: Callable[[], object]
 ) -> int:
     """A group's id is that of its first row. `lock` keeps other writers out, once the groups are known."""
-    tests = [
-        _Test(table.plan.fields[name], rule, is_required)
-        for rules, is_required in ((duplicates.match, True), (duplicates.if_stated, False))
-        for name, rule in rules.items()
-    ]
+    tests = _tests_of(table.plan.fields, duplicates)
     id, group, sql = table.sql.c["_id"], table.sql.c["_group"], table.sql
     names = list(dict.fromkeys(name for test in tests for name in table.field_columns[test.field.name]))
     query = select(id, *(sql.c[name] for name in names)).where(sql.c["_gone_at"].is_(None))
@@ -98,6 +94,26 @@ def group_duplicates(
     changed = [(wanted.get(row_id), row_id) for row_id in wanted | present if wanted.get(row_id) != present.get(row_id)]
     update_rows(connection, sql, ["_group"], changed)
     return len(set(wanted.values()))
+
+
+def duplicates_among(
+    fields: dict[str, Field], duplicates: Duplicates, records: Sequence[dict[str, Any]]
+) -> list[list[int]]:
+    """Group these records' values as a table's rows would be; return each group's indexes."""
+    tests, indexes = _tests_of(fields, duplicates), defaultdict(list)
+    for index, data in enumerate(records):
+        profile = tuple(test.comparable(data.get(test.field.name)) for test in tests)
+        if None not in profile[: len(duplicates.match)]:
+            indexes[profile].append(index)
+    return [[index for profile in group for index in indexes[profile]] for group in _groups(list(indexes), tests)]
+
+
+def _tests_of(fields: dict[str, Field], duplicates: Duplicates) -> list[_Test]:
+    return [
+        _Test(fields[name], rule, is_required)
+        for rules, is_required in ((duplicates.match, True), (duplicates.if_stated, False))
+        for name, rule in rules.items()
+    ]
 
 
 def _groups(profiles: list[Profile], tests: list[_Test]) -> list[list[Profile]]:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic_core import from_json
@@ -71,6 +71,11 @@ class Reader:
     def records_at(self, place: Place, ids: Sequence[int]) -> Iterator[StoredRecord]:
         """In the order given."""
         return self._records_in(place, self._batches_at(self._tables[place.table.name], ids))
+
+    def source_urls(self, ids: Sequence[int]) -> list[tuple[int, str]]:
+        """Pair each of these records of the schema with every page that says something about it."""
+        query = self._sightings(self._main).where(is_among(self._connection, self._seen.row_id, ids))
+        return [(row_id, url) for row_id, url in self._connection.execute(query)]
 
     def _records_in(self, place: Place, batches: Iterator[list[Row]]) -> Iterator[StoredRecord]:
         for rows in batches:
@@ -248,8 +253,7 @@ class Reader:
     def _many(self, place: Place, parents: Sequence[Row]) -> dict[int, tuple[Any, Any]]:
         holder = self._tables[(place.link or place.table).name]
         rows = self._where(holder, place.parent_column, {parent["_id"] for parent in parents})
-        position = place.position_column
-        rows.sort(key=lambda row: (row[position] is None, row["_site"], row[position], row["_key"]))
+        rows.sort(key=list_order(place))
         if place.link:
             children = self._by_id(place, {row[place.column] for row in rows})
             pairs = [_joined(place, children[row[place.column]], values_of(holder, row)) for row in rows]
@@ -261,6 +265,12 @@ class Reader:
             all_data.append(data)
             all_text.append(text)
         return found
+
+
+def list_order(place: Place) -> Callable[[Row], tuple[Any, ...]]:
+    """Return the key by which a list's rows, or its links, are sorted."""
+    position = place.position_column
+    return lambda row: (row[position] is None, row["_site"], row[position], row["_key"])
 
 
 def values_of(table: RecordTable, row: Row) -> tuple[Values, Values]:
