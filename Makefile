@@ -18,10 +18,9 @@ lint: $(VENV)/has-dev
 	$(BIN)/lint-imports
 
 # About half an hour on a machine that does nothing else. It needs Linux, PostgreSQL, Chromium and ../shared.
-SPEEDS := harvest_speed revisit_speed extraction_speed reextraction_speed cores queue_size search_speed store_speed \
-	web_speed cluster_throughput
+SPEEDS := harvest revisit extraction reextraction cores queue_size search store web cluster
 bench: $(VENV)/has-bench
-	set -e; for speed in $(SPEEDS); do echo "== $$speed"; $(BIN)/python -m benchmarks.$$speed; done
+	set -e; for speed in $(SPEEDS); do echo "== $$speed"; $(BIN)/python -m benchmarks.speed.$$speed; done
 
 # Needs the labelled data in ../shared.
 ranker: $(VENV)/has-dev

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import gleanery
-from gleanery.cli.app import COMMAND_GROUPS, build_app
+from gleanery.cli.app import COMMAND_MODULES, build_app
 from gleanery.cli.commands import __path__ as commands_folder
 
 FIELDS = "title, price:money"
@@ -128,5 +128,5 @@ def test_a_wrong_call_is_an_input_error(call, message):
 def test_help_lists_every_command_in_full_with_the_main_job_first():
     shown = " ".join(run("--help").stdout.split())
     assert "Get data: get Print one page's record" in shown and "..." not in shown.partition("Get data")[2]
-    modules = [module.name for module in pkgutil.iter_modules(commands_folder)]
-    assert sorted(name for names in COMMAND_GROUPS.values() for name in names) == sorted(modules)
+    modules = [each.name for each in pkgutil.walk_packages(commands_folder, "gleanery.cli.commands.") if not each.ispkg]
+    assert sorted(COMMAND_MODULES.values()) == sorted(modules)

@@ -11,8 +11,8 @@ from gleanery.errors import InputError
 from gleanery.project.project import writing_to
 from gleanery.project.schedule import next_time
 from gleanery.project.status import status
-from gleanery.store.tables import runs
-from tests.repair.test_upkeep import command, show
+from gleanery.store.db.tables import runs
+from tests.pipeline.revisit.test_repairs import command, show
 from tests.support.redesigns import rebuilt
 from tests.support.server import Reply, Server
 from tests.support.shop import harvested, lamp, lamp_page

@@ -26,7 +26,7 @@ from dataclasses import replace
 from datetime import timedelta
 from gleanery.cli.log import log
 from gleanery.cluster.timing import Timing
-from gleanery.cluster.worker import work
+from gleanery.cluster.worker.supervisor import work
 timing = Timing(float(sys.argv[3]), silence=timedelta(seconds=8), first_retry=timedelta(seconds=0.002))
 timing = replace(timing, stuck_seconds=float(sys.argv[4]))
 work(sys.argv[1], int(sys.argv[2]), timing, log)

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 from typer.testing import CliRunner
 
 from gleanery.cli.app import build_app
-from tests.crawl.test_learned_api import routes
+from tests.crawl.api.test_learned_api import routes
 from tests.crawl.test_modern_sites import ALL, frame
 from tests.docs.manual import ROOT, blocks_in
 from tests.support.server import redirect

@@ -6,8 +6,8 @@ import pytest
 
 from gleanery.api.changes import changes
 from gleanery.errors import InputError
-from tests.pipeline.test_revisit import with_rule
-from tests.repair.test_upkeep import command
+from tests.pipeline.revisit.test_repairs import command
+from tests.pipeline.revisit.test_revisit import with_rule
 from tests.support.server import Reply, Server, redirect
 from tests.support.shop import harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from gleanery.project.status import status
+from tests.pipeline.revisit.test_repairs import command
 from tests.pipeline.test_history import LIST_SCHEMA, listing, news
-from tests.repair.test_upkeep import command
 from tests.support.server import Reply, Server, redirect
 from tests.support.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, true_prices
 

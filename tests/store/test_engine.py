@@ -10,8 +10,8 @@ from sqlalchemy import inspect
 from gleanery.errors import InputError
 from gleanery.project.project import ProjectBusy, fellow_writer, sole_writer
 from gleanery.search.storage import tables as search_tables
-from gleanery.store import cluster, migrations, tables
-from gleanery.store.db import engine
+from gleanery.store import cluster, migrations
+from gleanery.store.db import engine, tables
 from gleanery.store.db.engine import database_url as parsed
 from gleanery.store.db.engine import open_database, without_password
 from gleanery.store.db.errors import StoreError

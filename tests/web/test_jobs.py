@@ -10,7 +10,7 @@ from gleanery.errors import InputError
 from gleanery.processes import Child
 from gleanery.project.project import is_busy
 from tests.cluster.fleet import until
-from tests.repair.test_upkeep import COLOURS, colours_in, show
+from tests.pipeline.revisit.test_repairs import COLOURS, colours_in, show
 from tests.support.redesigns import in_rows
 from tests.support.shop import SCHEMA, Shop, harvested, lamp, lamp_page, prices_in, rows_of, true_prices
 from tests.web.served import Gate, serving

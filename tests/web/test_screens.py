@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.cluster.fleet import Fleet
-from tests.repair.test_upkeep import COLOURS, colours_in, show
+from tests.pipeline.revisit.test_repairs import COLOURS, colours_in, show
 from tests.support.databases import new_postgres_database
 from tests.support.redesigns import in_rows
 from tests.support.server import Reply

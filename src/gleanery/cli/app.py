@@ -9,22 +9,24 @@ from typer.core import TyperGroup
 
 from gleanery.cli.pipes import quiet_when_cut_off
 
-# Each command is a module of its name in `cli/commands`.
+# Each command is a module of its name, in its group's folder in `cli/commands`.
 COMMAND_GROUPS = {
-    "Get data": ("get", "harvest", "export", "search", "suggest", "serve", "demo"),
-    "Keep it up to date": ("status", "changes", "watch", "accept"),
-    "Check and correct what was learned": ("explain", "reextract", "recipes"),
-    "Work on single pages, with no project": ("learn", "extract", "inspect", "parse"),
-    "Go further": ("mcp", "train", "worker", "stop"),
+    "data": ("Get data", ("get", "harvest", "export", "search", "suggest", "serve", "demo")),
+    "updates": ("Keep it up to date", ("status", "changes", "watch", "accept")),
+    "review": ("Check and correct what was learned", ("explain", "reextract", "recipes")),
+    "pages": ("Work on single pages, with no project", ("learn", "extract", "inspect", "parse")),
+    "advanced": ("Go further", ("mcp", "train", "worker", "stop")),
 }
-_NAMES = [name for names in COMMAND_GROUPS.values() for name in names]
+COMMAND_MODULES = {
+    name: f"gleanery.cli.commands.{folder}.{name}" for folder, (_, names) in COMMAND_GROUPS.items() for name in names
+}
 
 
 class _GroupedCommands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """List the commands by purpose, each with the whole first paragraph of its help."""
-        width = max(map(len, _NAMES))
-        for title, names in COMMAND_GROUPS.items():
+        width = max(map(len, COMMAND_MODULES))
+        for title, names in COMMAND_GROUPS.values():
             helps = {name: inspect.cleandoc(self.commands[name].help or "") for name in names}
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(width), text.partition("\n\n")[0]) for name, text in helps.items()])
@@ -53,8 +55,8 @@ def build_app(only: str = "") -> typer.Typer:
         A whole site: gleanery harvest URL --fields "title, price:money"
         """
 
-    for name in [only] if only in _NAMES else _NAMES:
-        module = importlib.import_module(f"gleanery.cli.commands.{name}")
+    for name in [only] if only in COMMAND_MODULES else COMMAND_MODULES:
+        module = importlib.import_module(COMMAND_MODULES[name])
         # Typer would take a closed pipe for a failure.
         command = quiet_when_cut_off()(getattr(module, name))
         app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(command)

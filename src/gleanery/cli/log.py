@@ -4,7 +4,7 @@ import logging
 import sys
 from datetime import datetime
 
-from gleanery.cli.terminal import printable
+from gleanery.cli.output.terminal import printable
 
 
 def tell(message: str) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, column, delete, func, insert, inspect, select
 from gleanery.project.location import database_of
 from gleanery.store.cluster import find_submissions
 from gleanery.store.cluster import workers as roster
-from gleanery.store.tables import Moment
+from gleanery.store.db.tables import Moment
 
 SILENCE = timedelta(seconds=20)
 """A worker with no heartbeat for so long is taken for dead."""

@@ -14,7 +14,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from gleanery.api.webhooks import write_messages
-from gleanery.cluster import planning
+from gleanery.cluster import transitions
 from gleanery.cluster.definitions import defined_site
 from gleanery.cluster.hosts import Hosts
 from gleanery.cluster.jobs import dispatching
@@ -147,7 +147,7 @@ class SiteJob:
                 self._place.report(traceback.format_exc())
                 said = f"{submission.name}: the worker {self._place.worker} met {error!a:.200}. See its log."
             with self._database.transaction() as connection:
-                planning.write_error(connection, submission, said)
+                transitions.write_error(connection, submission, said)
 
     def _note(self, progress: Progress, *, may_cut: bool) -> None:
         """Only a crawl or a download is cut. Other stages would begin again in the next job, and might never end."""
@@ -164,22 +164,22 @@ class SiteJob:
 
     def _go_on(self, connection: Connection, submission: Submission) -> None:
         if self._wait:
-            planning.wake_at(connection, submission, "queued", datetime.now(UTC) + self._wait)
+            transitions.wake_at(connection, submission, "queued", datetime.now(UTC) + self._wait)
         else:
-            planning.queue(connection, submission)
+            transitions.queue(connection, submission)
 
     def _end(self, connection: Connection, submission: Submission) -> None:
         run, report = last_run(connection, self.site_id), self._place.report
         assert run
         if run.error:
             report(run.error)
-            planning.after_failure(connection, submission, run.error, self._place.timing.first_retry)
+            transitions.after_failure(connection, submission, run.error, self._place.timing.first_retry)
         elif run.finished_at:
             report(f"{submission.name}: run {run.number} is finished.")
-            planning.after_success(connection, submission)
+            transitions.after_success(connection, submission)
         else:
             report(f"{submission.name}: run {run.number} is paused, as it was ordered.")
-            planning.rest(connection, submission, "idle", failures=0)
+            transitions.rest(connection, submission, "idle", failures=0)
         if submission.has_webhook:
-            planning.post(connection, self.site_id)
-        planning.group_duplicates(connection, submission.schema)
+            transitions.post(connection, self.site_id)
+        transitions.group_duplicates(connection, submission.schema)

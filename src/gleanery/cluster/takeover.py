@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gleanery.cluster import planning
+from gleanery.cluster import transitions
 from gleanery.cluster.jobs import dispatching
 from gleanery.cluster.roster import dismiss, end_sessions
 from gleanery.cluster.strikes import add_strikes
@@ -26,7 +26,7 @@ def take_over(
         held = find_submissions(connection, state="running", worker=worker)
         for submission in held:
             if has_died:
-                planning.after_loss(connection, submission, timing.first_retry)
+                transitions.after_loss(connection, submission, timing.first_retry)
             else:
-                planning.queue(connection, submission)
+                transitions.queue(connection, submission)
     return [submission.name for submission in held]

@@ -8,9 +8,9 @@ from gleanery.search.storage.documents import drop_gone
 from gleanery.search.storage.segments import tidy
 from gleanery.store import sites
 from gleanery.store.cluster import submission_of
+from gleanery.store.db.tables import pages
 from gleanery.store.records import RecordTables, stored_schemas
 from gleanery.store.records.removal import hand_over, withdraw
-from gleanery.store.tables import pages
 
 
 def remove_site(project: Project, name: str) -> None:

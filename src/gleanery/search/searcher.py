@@ -17,8 +17,8 @@ from gleanery.search.snippets import Places, marked, snippet_of
 from gleanery.search.storage.index import Index
 from gleanery.search.storage.packing import Mask, Numbers, unpacked
 from gleanery.search.storage.tables import TEXT, TITLE, documents
-from gleanery.store.compression import decompressed
-from gleanery.store.tables import sites
+from gleanery.store.db.compression import decompressed
+from gleanery.store.db.tables import sites
 
 if TYPE_CHECKING:
     from gleanery.search.filters import Passing, Records

@@ -7,8 +7,8 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from gleanery.store.db.bulk import upsert
+from gleanery.store.db.tables import assets
 from gleanery.store.keys import key_of
-from gleanery.store.tables import assets
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, func, select
 
+from gleanery.store.db.tables import contents, pages, unchecked, urls
 from gleanery.store.pages import Kind
 from gleanery.store.queue import Entry
 from gleanery.store.runs import Run
-from gleanery.store.tables import contents, pages, unchecked, urls
 
 _IS_ITS_PAGE = and_(urls.c.site_id == pages.c.site_id, urls.c.key == pages.c.key)
 

@@ -25,7 +25,7 @@ from sqlalchemy import (
 )
 
 from gleanery.store.db.bulk import insert_into
-from gleanery.store.tables import Moment, sites
+from gleanery.store.db.tables import Moment, sites
 
 metadata = MetaData()
 

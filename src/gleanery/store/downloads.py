@@ -9,8 +9,8 @@ from sqlalchemy import Connection, select
 from gleanery.schema import Field
 from gleanery.schema.layout import file_name
 from gleanery.store.db.bulk import upsert
+from gleanery.store.db.tables import downloads
 from gleanery.store.keys import number_of
-from gleanery.store.tables import downloads
 
 
 @dataclass(frozen=True)

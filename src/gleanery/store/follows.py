@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select, update
 
 from gleanery.store.db.bulk import insert_into
+from gleanery.store.db.tables import follows, pages, urls, versions
 from gleanery.store.keys import key_of, number_of
-from gleanery.store.tables import follows, pages, urls, versions
 
 
 class Follow(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, delete, func, select, tuple_
 
 from gleanery.store.db.bulk import insert_named, is_among, upsert
+from gleanery.store.db.tables import changes, noted, sites
 from gleanery.store.records import provenance
-from gleanery.store.tables import changes, noted, sites
 from gleanery.values import json
 from gleanery.values.json import without_decimals
 

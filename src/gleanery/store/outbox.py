@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from gleanery.store.tables import messages
+from gleanery.store.db.tables import messages
 
 
 def add_message(connection: Connection, site_id: int, body: str) -> None:

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, tuple_, update
 
 from gleanery.page import Page
-from gleanery.store.compression import compressed, decompressed, is_whole
 from gleanery.store.db.bulk import insert_into, is_among, update_rows, upsert
-from gleanery.store.tables import contents, dictionaries, pages, unchecked, versions
+from gleanery.store.db.compression import compressed, decompressed, is_whole
+from gleanery.store.db.tables import contents, dictionaries, pages, unchecked, versions
 
 Kind = Literal["target", "other", "empty"]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, func, select, update
 
 from gleanery.store.db.bulk import insert_into, is_among, upsert
-from gleanery.store.tables import pages, unchecked
+from gleanery.store.db.tables import pages, unchecked
 
 
 @dataclass

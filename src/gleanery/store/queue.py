@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Dialect, and_, case, false, func, literal, or_, select, update
 
 from gleanery.store.db.bulk import conflict_clause, insert_into, insert_named, is_among, upsert
+from gleanery.store.db.tables import IS_WAITING, pages, urls
 from gleanery.store.keys import key_of
 from gleanery.store.runs import Run
-from gleanery.store.tables import IS_WAITING, pages, urls
 
 State = Literal["waiting", "done", "dropped", "refused", "failed"]
 """`dropped` is a judgement that may be revised; `refused` is a rule, such as robots.txt or the site's bounds."""

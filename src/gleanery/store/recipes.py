@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, insert, select
 
-from gleanery.store.tables import recipes
+from gleanery.store.db.tables import recipes
 
 Origin = Literal["learned", "edited", "repaired", "restored"]
 

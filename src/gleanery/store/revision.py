@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, func, select
 
+from gleanery.store.db.tables import recipes, runs, unchecked
 from gleanery.store.keys import digest_of
-from gleanery.store.tables import recipes, runs, unchecked
 
 
 def revision_of(connection: Connection) -> str:

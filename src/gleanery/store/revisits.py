@@ -2,8 +2,8 @@
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
 
+from gleanery.store.db.tables import contents, pages, unchecked, urls
 from gleanery.store.runs import Run
-from gleanery.store.tables import contents, pages, unchecked, urls
 
 GONE = ("not_found", "gone", "withdrawn")
 """The reasons for a failure by which a site says that a page is no more."""

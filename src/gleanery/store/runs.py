@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, select, update
 
 from gleanery.store.db.bulk import insert_into, upsert
-from gleanery.store.tables import counters, runs
+from gleanery.store.db.tables import counters, runs
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from gleanery.store.tables import sites
+from gleanery.store.db.tables import sites
 
 
 @dataclass(frozen=True)

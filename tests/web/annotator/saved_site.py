@@ -7,7 +7,7 @@ from pathlib import Path
 from gleanery.project.project import writing_to
 from gleanery.project.settings import Settings
 from gleanery.project.site import begin_sites
-from gleanery.store.compression import compressed
+from gleanery.store.db.compression import compressed
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import Content, PageFacts, save_contents, save_facts
 

@@ -15,7 +15,7 @@ from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.pages import PagePatterns
-from gleanery.store.compression import compressed, decompressed
+from gleanery.store.db.compression import compressed, decompressed
 
 Parts = dict[str, Any]
 """Properties of a `PageReading` by their names, as worked out elsewhere."""

@@ -10,11 +10,11 @@ from gleanery.page.links import Link
 from gleanery.search.analysis import VERSION
 from gleanery.search.storage.menus import Menu, save_menu, texts_by_key
 from gleanery.search.storage.tables import PARTS, blocks, documents, links, menus, ranks, segments
-from gleanery.store.compression import compressed
 from gleanery.store.db.bulk import insert_named, insert_rows, is_among, upsert
+from gleanery.store.db.compression import compressed
 from gleanery.store.db.locks import advisory_lock
+from gleanery.store.db.tables import pages, urls
 from gleanery.store.revisits import GONE
-from gleanery.store.tables import pages, urls
 
 _ALL_PARTS = sum(1 << part for part in PARTS)
 

@@ -13,7 +13,7 @@ from gleanery.search.storage.packing import Numbers, Scores, packed
 from gleanery.search.storage.tables import LINK_TEXT, documents, links, menus, new_stamp, ranks
 from gleanery.store.db.bulk import is_among
 from gleanery.store.db.locks import advisory_lock
-from gleanery.store.tables import urls
+from gleanery.store.db.tables import urls
 
 _DAMPING, _MAX_ROUNDS, _SETTLED = 0.85, 100, 1e-5
 _MAX_TEXTS = 50

@@ -23,8 +23,8 @@ from gleanery.search.storage.tables import (
     new_stamp,
     segments,
 )
-from gleanery.store.compression import decompressed
 from gleanery.store.db.bulk import is_among
+from gleanery.store.db.compression import decompressed
 from gleanery.store.db.locks import advisory_lock
 
 MAX_WORDS = 1_000_000

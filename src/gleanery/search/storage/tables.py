@@ -17,7 +17,7 @@ from sqlalchemy import (
     text,
 )
 
-from gleanery.store.tables import Moment, sites
+from gleanery.store.db.tables import Moment, sites
 
 TITLE, TEXT, LINK_TEXT = PARTS = range(3)
 """The parts of a document that are indexed."""

@@ -6,12 +6,12 @@ from sqlalchemy import Connection, delete, select, update
 
 from gleanery.schema.layout import PAGE
 from gleanery.store.db.bulk import delete_rows, is_among
+from gleanery.store.db.tables import pages
 from gleanery.store.records import provenance
 from gleanery.store.records.model import PageRecords
 from gleanery.store.records.record_tables import RecordTables
 from gleanery.store.records.row_keys import address_key
 from gleanery.store.sites import SiteRow
-from gleanery.store.tables import pages
 
 _PAGE_BATCH_SIZE = 500
 

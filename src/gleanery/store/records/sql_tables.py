@@ -24,8 +24,8 @@ from sqlalchemy.types import TypeEngine, UserDefinedType
 
 from gleanery.schema import Field, Schema
 from gleanery.schema.layout import PARTS, SITE, Layout, TablePlan, column_names, sql_name
+from gleanery.store.db.tables import Moment
 from gleanery.store.keys import digest_of
-from gleanery.store.tables import Moment
 
 _ID = BigInteger().with_variant(Integer, "sqlite")  # only under this name is it SQLite's own row id
 

@@ -1,0 +1,1 @@
+"""Commands for the MCP server, training and clusters."""

@@ -1,0 +1,1 @@
+"""Commands that work on single pages, with no project."""

@@ -1,0 +1,1 @@
+"""Commands that check and correct what was learned."""

@@ -1,0 +1,1 @@
+"""Commands that keep the data up to date."""
