@@ -52,6 +52,13 @@ def with_expectations(
     return replace(recipe, fields=whole.fields, records=recipe.records and whole.model_copy(update={"fields": {}}))
 
 
+def with_own_expectations(field: Field, rule: Rule, scopes: Sequence[tuple[Page, Node]], language: str) -> Rule:
+    """Record what one rule, whose value a person pointed out, sees in these scopes. A pinned one stays as it is."""
+    sample = [_Scope(*scope) for scope in spread(scopes, _MAX_SCOPES)]
+    observer = _Observer(language, [field.name], is_wary=False)
+    return observer.of_fields({field.name: field}, {field.name: rule}, sample)[field.name]
+
+
 class _Observer:
     def __init__(self, language: str, shown: Collection[str], is_wary: bool) -> None:
         self._language, self._shown, self._is_wary = language, shown, is_wary
