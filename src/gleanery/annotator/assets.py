@@ -22,6 +22,7 @@ from gleanery.page.decoding import media_type
 from gleanery.page.urls import web_url
 from gleanery.pipeline.runtime.async_tasks import all_of, run_to_end
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.store.assets import Asset, asset_at, save_assets, settled_assets
 from gleanery.store.keys import key_of
 
@@ -93,7 +94,7 @@ def fetch_linked_pages(site: Site, draft: Draft, link: int) -> int:
     return saved
 
 
-def shown_asset(site: Site, url: str, locate: Locate) -> tuple[str, bytes] | None:
+def shown_asset(site: StoredSite, url: str, locate: Locate) -> tuple[str, bytes] | None:
     """A saved stylesheet, image or font with its type. What claims to be anything else goes as plain bytes."""
     with site.database.reading() as connection:
         asset = asset_at(connection, site.id, url)
@@ -106,7 +107,7 @@ def shown_asset(site: Site, url: str, locate: Locate) -> tuple[str, bytes] | Non
     return kind if kind.startswith(("image/", "font/")) else "application/octet-stream", asset.body
 
 
-def _missing(site: Site, page: MarkablePage) -> dict[str, bool]:
+def _missing(site: StoredSite, page: MarkablePage) -> dict[str, bool]:
     """Each address with whether it is of a stylesheet."""
     needed = dict(_needed_by_markup(page))
     sheets = [url for url, is_sheet in needed.items() if is_sheet][:_MAX_SHEETS]
@@ -164,6 +165,6 @@ def _fetch(site: Site, urls: Sequence[str], fetch: Callable[[Fetcher, str], Awai
 
 
 def _asset(
-    site: Site, asked: str, url: str | None = None, content_type: str | None = None, body: bytes | None = None
+    site: StoredSite, asked: str, url: str | None = None, content_type: str | None = None, body: bytes | None = None
 ) -> Asset:
     return Asset(site.id, key_of(asked), url or asked, content_type, body, datetime.now(UTC))

@@ -20,6 +20,7 @@ from gleanery.learn.align.choose_pages import choose_pages
 from gleanery.page import Page
 from gleanery.page.decoding import is_html
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe.model import shaped
 from gleanery.schema import schema_to_data
 from gleanery.store.assets import asset_at
@@ -48,7 +49,7 @@ class PageChoice(NamedTuple):
 
 def has_targets(site: Site) -> bool:
     """Whether it is known which pages hold the records of the site's schema."""
-    return bool(site.schema and site.recipe and site.memory.sample and site.recipe.schema.name == site.schema.name)
+    return bool(site.schema and site.recipe and site.state.sample and site.recipe.schema.name == site.schema.name)
 
 
 def page_choices(site: Site, words: str = "") -> list[PageChoice]:
@@ -65,7 +66,7 @@ def page_choices(site: Site, words: str = "") -> list[PageChoice]:
     return sorted(choices, key=lambda choice: (-choice.alike, choice.url))[:_MAX_LISTED]
 
 
-def page_at(site: Site, url: str) -> MarkablePage | None:
+def page_at(site: StoredSite, url: str) -> MarkablePage | None:
     """A stored page, or one that was fetched for the annotator. It may be known by an address that redirects to it."""
     with site.database.reading() as connection:
         key = page_keys(connection, site.id, [key_of(url)]).get(key_of(url), key_of(url))
@@ -79,7 +80,7 @@ def page_at(site: Site, url: str) -> MarkablePage | None:
     return None
 
 
-def shown_page(site: Site, url: str) -> MarkablePage:
+def shown_page(site: StoredSite, url: str) -> MarkablePage:
     if (page := page_at(site, url)) is None:
         raise NotFound(f"{site.name} has no stored page at {url}.")
     return page
@@ -127,7 +128,7 @@ def draft_of(site: Site, marks: Marks) -> Draft:
     return Draft(marks, Saved(site.schema, site.recipe if is_ours else None), load)
 
 
-def pages_like(site: Site, url: str) -> Verdict:
+def pages_like(site: StoredSite, url: str) -> Verdict:
     """Judged on some pages of each shape of address."""
     picked = shown_page(site, url)
     with site.database.reading() as connection:

@@ -98,20 +98,20 @@ def _with_targets(site: Site, marks: Marks, recipe: Recipe) -> Recipe:
         return recipe
     verdict = pages_like(site, marks.pages[0])
     sample = list(map(key_of, verdict.targets))
-    site.memory = site.memory.surveyed(survey_inputs(site, recipe.schema, recipe), sample, verdict.memory)
+    site.state = site.state.surveyed(survey_inputs(site, recipe.schema, recipe), sample, verdict.memory)
     return replace(recipe, pages=verdict.patterns, site=site.name)
 
 
 def _take_schema(site: Site, recipe: Recipe, *, seeks: bool) -> None:
     """What the preview showed is what is saved, unless the learner `seeks` a field that was named and not clicked."""
     former, schema = site.schema, recipe.schema
-    if former and site.memory.surveyed_with == survey_inputs(site, former, site.recipe):
-        site.memory = site.memory.survey_kept(survey_inputs(site, schema, recipe))
+    if former and site.state.surveyed_with == survey_inputs(site, former, site.recipe):
+        site.state = site.state.survey_kept(survey_inputs(site, schema, recipe))
     was_learned = not former or not (site.recipe is None or needs_learning(site, former))
     site.schema = schema
     vars(site).pop("examples", None)  # they are checked against the schema when they are read
     inputs = learning_inputs(site, schema)
-    site.memory = site.memory.learned(inputs if was_learned and not seeks else None)
+    site.state = site.state.learned(inputs if was_learned and not seeks else None)
 
 
 def _rename_in_place(connection: Connection, former: Schema, marks: Marks) -> None:
@@ -131,11 +131,11 @@ def _rename_in_place(connection: Connection, former: Schema, marks: Marks) -> No
 
 
 def _save_recipe(connection: Connection, site: Site, recipe: Recipe) -> None:
-    if site.memory.judged_with is None:
-        sample = facts_at(connection, site.id, site.memory.sample).values()
+    if site.state.judged_with is None:
+        sample = facts_at(connection, site.id, site.state.sample).values()
         save_facts(connection, [replace(facts, kind="target") for facts in sample])
     site.save_recipe(connection, recipe, "edited")
-    site.save_state(connection, site.memory)
+    site.save_state(connection, site.state)
     mark_for_extraction(connection, site)
 
 

@@ -10,7 +10,7 @@ from gleanery.annotator.marks.node_paths import MarkablePage
 from gleanery.annotator.pages import page_at, shown_page
 from gleanery.errors import InputError
 from gleanery.page.archives.browser_saves import page_in
-from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 
 
 class Imported(NamedTuple):
@@ -20,7 +20,7 @@ class Imported(NamedTuple):
     notices: list[str]
 
 
-def import_file(site: Site, draft: Draft, name: str, content: bytes, shown: str, link: int | None) -> Imported:
+def import_file(site: StoredSite, draft: Draft, name: str, content: bytes, shown: str, link: int | None) -> Imported:
     """A file that doesn't say where it is from, or whose page is not stored, is laid over the `shown` page."""
     if (file := page_in(content, Path(name), None, is_named_as_page=False)) is None:
         raise InputError(f"{name} is not an HTML file.")

@@ -63,7 +63,7 @@ def _explain_site(site: Site, field: str | None) -> Explanation:
     recipe = site.recipe
     if not recipe:
         return Explanation(site.name, None, [], [])
-    keys = site.memory.sample or [key_of(page.url or "") for page in islice(site.target_pages(), SAMPLE_SIZE)]
+    keys = site.state.sample or [key_of(page.url or "") for page in islice(site.target_pages(), SAMPLE_SIZE)]
     pages, examples = with_examples(site, keys)
     findings = study(
         pages,
@@ -72,6 +72,6 @@ def _explain_site(site: Site, field: str | None) -> Explanation:
         previous=recipe,
         model=site.settings.model,
     )
-    groups = None if field else describe_site(site.memory.guide, recipe.pages)
+    groups = None if field else describe_site(site.state.guide, recipe.pages)
     pinned = [path for path, rule in rules_by_path(recipe.fields).items() if rule.pinned]
     return Explanation(site.name, groups, explain_findings(findings, field), pinned)

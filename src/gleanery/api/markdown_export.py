@@ -13,6 +13,7 @@ from gleanery.page.content import main_content
 from gleanery.page.markdown import markdown_of
 from gleanery.parallel import map_on_cores
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.search.storage.documents import gone_page_keys
 from gleanery.store.keys import digest_of
 
@@ -73,7 +74,7 @@ def write_files(documents: Iterable[Document], folder: Path) -> int:
     return len(taken)
 
 
-def _current_pages(site: Site) -> Iterator[Page]:
+def _current_pages(site: StoredSite) -> Iterator[Page]:
     with site.database.reading() as connection:
         gone = gone_page_keys(connection, site.id)
     return (stored.page() for stored in site.stored_pages() if stored.facts.key not in gone)

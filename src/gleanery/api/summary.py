@@ -88,9 +88,9 @@ def summary_of(site: Site, *, learn_only: bool = False) -> SiteSummary:
         fields=fields,
         samples=samples,
         recipe=site.project.recipe_path(site.name) if recipe else None,
-        list_only=read_survey_state(site.memory.guide).list_only or bool(site.settings.list_only),
-        page_groups=list(describe_site(site.memory.guide, recipe.pages).lines()) if recipe and learn_only else [],
-        sources=describe_sources(site.memory.guide, recipe) if recipe else [],
+        list_only=read_survey_state(site.state.guide).list_only or bool(site.settings.list_only),
+        page_groups=list(describe_site(site.state.guide, recipe.pages).lines()) if recipe and learn_only else [],
+        sources=describe_sources(site.state.guide, recipe) if recipe else [],
         notices=site.notices,
         changes=changes,
     )

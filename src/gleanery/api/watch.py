@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from gleanery.api.harvest import harvest
 from gleanery.api.summary import Summary
-from gleanery.api.webhooks import address_of, deliver, write_messages
+from gleanery.api.webhooks import deliver, webhook_url, write_messages
 from gleanery.errors import GleaneryError, InputError
 from gleanery.pipeline.runtime.async_tasks import run_to_end
 from gleanery.pipeline.runtime.progress import Progress
@@ -17,7 +17,7 @@ from gleanery.project.config import SiteEntry
 from gleanery.project.location import PROJECT_FILE
 from gleanery.project.project import Project, ProjectBusy, harvesting_in
 from gleanery.project.schedule import next_time
-from gleanery.project.site import Site, begin_sites
+from gleanery.project.site import begin_sites
 from gleanery.store.runs import last_run
 
 _LONGEST_SLEEP = timedelta(minutes=1)  # then an edit to the project is seen, and whatever failed is tried again
@@ -66,16 +66,16 @@ def _post_and_plan(project: str | Path, db: str | None, report: Callable[[str], 
     with harvesting_in(project, db) as opened:
         sites = begin_sites(opened, scheduled_entries(opened))
         for site in (site for site in sites if site.settings.webhook):
-            address_of(site)
+            webhook_url(site.name, site.settings)
             write_messages(site)
             run_to_end(deliver(site, report))
         with opened.database.reading() as connection:
-            return {site.url: due_at(connection, site) for site in sites}
+            return {site.url: due_at(connection, site.id, site.settings.schedule) for site in sites}
 
 
-def due_at(connection: Connection, site: Site) -> datetime:
-    """Times that were missed, while Gleanery was stopped or a run went on, make one run at most."""
-    run = last_run(connection, site.id)
+def due_at(connection: Connection, site_id: int, schedule: str | None) -> datetime:
+    """Return when the next run is due. Times missed, while Gleanery was stopped or busy, make one run at most."""
+    run = last_run(connection, site_id)
     if run is None or not (run.finished_at or run.error):
         return datetime.now(UTC)
-    return next_time(site.settings.schedule or "", run.active_at)
+    return next_time(schedule or "", run.active_at)

@@ -13,8 +13,11 @@ from gleanery.api.edits.recipes import difference_of
 from gleanery.crawl.http.credentials import revealed
 from gleanery.crawl.settings import PRODUCT
 from gleanery.errors import InputError
+from gleanery.project.settings import Settings
 from gleanery.project.site import Site
+from gleanery.project.state import SiteState
 from gleanery.project.status import status_of
+from gleanery.project.stored_site import StoredSite
 from gleanery.search.searcher import find
 from gleanery.store.history import Change, last_change, read_changes
 from gleanery.store.keys import key_of
@@ -30,18 +33,18 @@ _ALL_HITS = 10**9
 _SECONDS_TO_ANSWER = 30
 
 
-def address_of(site: Site) -> str:
-    """It is often a secret, so no message quotes it."""
-    if not (url := revealed(site.settings.webhook or "")).startswith(("http://", "https://")):
-        raise InputError(f"{site.name}: the webhook must come to an address that starts with http:// or https://.")
+def webhook_url(site_name: str, settings: Settings) -> str:
+    """Return the URL with its variables filled in. It is often a secret, so no message quotes it."""
+    if not (url := revealed(settings.webhook or "")).startswith(("http://", "https://")):
+        raise InputError(f"{site_name}: the webhook must come to an address that starts with http:// or https://.")
     return url
 
 
 def write_messages(site: Site) -> None:
-    """Of all that has happened since the last ones. What was there before the first call is no news."""
+    """Store messages for all that has happened since the last ones. What was there before the first call is no news."""
     with site.database.transaction() as connection:
-        state, status, hits = site.memory, status_of(connection, site), _search_hits(connection, site)
-        events = list(_news(connection, site, hits))
+        state, status, hits = site.state, status_of(connection, site), _search_hits(connection, site)
+        events = list(_news(connection, site, state, hits))
         if (problems := [status.error or "", *status.missing, *status.attention]) != state.posted_trouble:
             events += [{"event": "failure", "error": status.error}] if status.error else []
             events += [{"event": "incomplete", "missing": status.missing}] if status.missing else []
@@ -60,7 +63,7 @@ def add_event(connection: Connection, site_id: int, site_name: str, event: dict[
 
 
 async def deliver(site: Site, report: Callable[[str], None]) -> bool:
-    """Whether none is left."""
+    """Post the site's stored messages in order; return whether none is left."""
     headers = {"Content-Type": "application/json", "User-Agent": PRODUCT}
     async with aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(_SECONDS_TO_ANSWER)) as session:
         while True:
@@ -68,20 +71,20 @@ async def deliver(site: Site, report: Callable[[str], None]) -> bool:
                 message = first_message(connection, site.id)
             if message is None:
                 return True
-            if failure := await _post(session, site, message[1]):
+            if failure := await _post(session, webhook_url(site.name, site.settings), message[1], site.settings):
                 report(f"{site.name}: the webhook {failure}. Its messages are kept, and will be sent again.")
                 return False
             with site.database.transaction() as connection:
                 remove_message(connection, site.id, message[0])
 
 
-async def _post(session: aiohttp.ClientSession, site: Site, body: str) -> str | None:
-    """Why it failed, if it did."""
+async def _post(session: aiohttp.ClientSession, url: str, body: str, settings: Settings) -> str | None:
+    """Post the message, with retries; return why it failed, if it did."""
     failure = None
-    for attempt in range(site.settings.retries + 1):
-        await asyncio.sleep(site.settings.backoff * (2**attempt - 1))
+    for attempt in range(settings.retries + 1):
+        await asyncio.sleep(settings.backoff * (2**attempt - 1))
         try:
-            async with session.post(address_of(site), data=body.encode(), allow_redirects=False) as response:
+            async with session.post(url, data=body.encode(), allow_redirects=False) as response:
                 if 200 <= response.status < 300:
                     return None
                 failure = f"answered {response.status}"
@@ -92,15 +95,15 @@ async def _post(session: aiohttp.ClientSession, site: Site, body: str) -> str | 
 
 def _search_hits(connection: Connection, site: Site) -> _Hits | None:
     """Return what the webhook's search finds, if it has one and the records have changed since the last message."""
-    state, query = site.memory, site.settings.webhook_search
+    state, query = site.state, site.settings.webhook_search
     if not query or not state.has_history or (state.posted and state.posted[0] == last_change(connection, site.id)):
         return None
     return {key_of(hit.url): hit.records for hit in find(connection, query, _ALL_HITS) if hit.site == site.name}
 
 
-def _news(connection: Connection, site: Site, hits: _Hits | None) -> Iterator[dict[str, Any]]:
-    change, version = site.memory.posted or (None, None)
-    found_before = set(site.memory.posted_hits)
+def _news(connection: Connection, site: StoredSite, state: SiteState, hits: _Hits | None) -> Iterator[dict[str, Any]]:
+    change, version = state.posted or (None, None)
+    found_before = set(state.posted_hits)
     if change is None or version is None:
         return
     for each in versions_after(connection, site.id, version):

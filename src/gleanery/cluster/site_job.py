@@ -115,7 +115,7 @@ class SiteJob:
         with self._noting_errors(submission):
             site = self._site()
             notices = site.notices
-            if submission.has_webhook and site.memory.has_history and not site.memory.posted:
+            if submission.has_webhook and site.state.has_history and not site.state.posted:
                 write_messages(site)  # it was harvested before it had a webhook: this marks where the news begins
             await check_access([site])  # in the stages, a secret that only this worker lacks would end the whole run
             await self._until_interrupted(asyncio.create_task(harvest_site(site, orders)))

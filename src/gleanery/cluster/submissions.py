@@ -90,7 +90,14 @@ def _schedule(connection: Connection, site: Site, submission: Submission) -> Non
     if submission.state not in ("idle", "scheduled") or submission.failures:
         return
     if site.settings.schedule:
-        transitions.wake_at(connection, submission, "scheduled", due_at(connection, site), orders={}, **AFRESH)
+        transitions.wake_at(
+            connection,
+            submission,
+            "scheduled",
+            due_at(connection, site.id, site.settings.schedule),
+            orders={},
+            **AFRESH,
+        )
     else:
         transitions.rest(connection, submission, "idle")
 
@@ -122,7 +129,7 @@ def _define(project: Project, sites: list[Site]) -> None:
             definitions.save(connection)
             for site in sites:
                 if site.has_new_url:
-                    site.save_state(connection, site.memory)
+                    site.save_state(connection, site.state)
 
 
 def _changes_what_jobs_hold(project: Project, sites: list[Site]) -> bool:

@@ -59,7 +59,7 @@ def rebuild(
                 effect.add(connection, tables, before[tables.schema.name])
             for site in sites:
                 record_changes(site, is_finished=False)
-                _tell_damage(connection, site)
+                _report_damage(connection, site)
             if not keep(effect):
                 raise _Undone
         for site in sites:
@@ -76,7 +76,7 @@ def _fingerprints(connection: Connection, name: str, former_name: str | None) ->
     return {names.get(each.name, each.name): fingerprints_of(connection, each) for each in tables.tables.values()}
 
 
-def _tell_damage(connection: Connection, site: Site) -> None:
+def _report_damage(connection: Connection, site: Site) -> None:
     if site.recipe and (urls := damaged_urls(connection, site.id, rules_digest(site.recipe))):
         site.add_notice(
             f"Could not read {len(urls):,} of the stored pages, which are damaged, such as {urls[0]}. "

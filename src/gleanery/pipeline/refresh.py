@@ -16,6 +16,7 @@ from gleanery.pipeline.runtime.async_tasks import in_turn
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.progress import Progress, Stage
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Record
 from gleanery.store.records import prepare_tables
 
@@ -32,7 +33,7 @@ async def refresh(
     `keeps` tells whether a record that has left its list page stays in the tables, as it may be on another.
     """
     schema = site.schema
-    if not schema or not site.recipe or not site.memory.sample or site.recipe.schema.name != schema.name:
+    if not schema or not site.recipe or not site.state.sample or site.recipe.schema.name != schema.name:
         return
     with site.database.transaction() as connection:
         prepare_tables(connection, schema)
@@ -55,7 +56,7 @@ async def refresh(
 
 
 async def work_through(
-    batches: Iterator[int], site: Site, report: Callable[[Progress], None], stage: Stage = "extracting"
+    batches: Iterator[int], site: StoredSite, report: Callable[[Progress], None], stage: Stage = "extracting"
 ) -> None:
     done = 0
     for size in batches:

@@ -69,9 +69,9 @@ async def harvest_site(site: Site, options: RunOptions) -> None:
 
 async def _apply_edits(site: Site, options: RunOptions) -> None:
     """Bring the records in step with the user's edits first, so that the history takes none for the site's change."""
-    has_new_targets = needs_classifying(site)
+    has_new_targets = needs_classifying(site.state, site.recipe)
     await refresh(site, options.journal, options.report)
-    if site.memory.has_history and (has_new_targets or not is_settled(site)):
+    if site.state.has_history and (has_new_targets or not is_settled(site.state, site.recipe)):
         reset_baseline(site)
 
 
@@ -137,7 +137,7 @@ def _end_run(site: Site, run: Run, journal: CrashJournal) -> None:
     run.is_active = False
     gaps = account_for(site, run, journal, is_drained=bool(run.finished_at and not run.error)).gaps
     with site.database.transaction() as connection:
-        site.save_state(connection, site.memory.audited(run.number, gaps))
+        site.save_state(connection, site.state.audited(run.number, gaps))
         if tables := tables_of(connection, site):
             run.records, run.fill_rates = tables.count(connection, site.name), tables.fill_rates(connection, site.name)
         if run.finished_at:

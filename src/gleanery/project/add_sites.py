@@ -71,7 +71,7 @@ def _check(site: Site, learn_only: bool) -> None:
     if site.settings.model and not any(site.settings.model.glob("*.npz")):
         raise InputError(f"{site.settings.model} holds no model. Name a folder that `gleanery train` wrote.")
     scope, host = Scope(site.start_urls, site.settings), site_of(site.url)
-    for url in site.steering.like:
+    for url in site.crawl_options.like:
         if scope.refusal(url) and not f".{site_of(url)}".endswith(f".{host}"):
             raise InputError(f"{url} is no page of {host}. If it belongs to the site, add --allow-host.")
 

@@ -1,6 +1,7 @@
 """`recipes/` is the editable copy of the recipes in the database."""
 
 import json
+from pathlib import Path
 from threading import Lock
 
 from sqlalchemy import Connection
@@ -8,6 +9,7 @@ from sqlalchemy import Connection
 from gleanery.errors import InputError
 from gleanery.files.text import read_text, write_text
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe.file import recipe_from_text
 from gleanery.store.recipes import RecipeVersion, recipe_version
 
@@ -22,9 +24,10 @@ class RecipeConflict(InputError):
 
 def reconcile(site: Site) -> None:
     """Take an edited file in as a new version, or bring an untouched one up to date."""
-    path, text = site.project.recipe_path(site.name), _text_of(site)
+    path = site.project.recipe_path(site.name)
+    text = _text_of(path)
     with site.database.transaction() as connection:
-        latest, base = _versions(connection, site)
+        latest, base = _versions(connection, site, path)
         if text is not None and _is_neither(text, latest, base):
             recipe_from_text(text, str(path))
             if latest != base:
@@ -41,11 +44,11 @@ def reconcile(site: Site) -> None:
         write_text(path, latest.text)
     if latest != base:
         with _WRITING_BASES:
-            write_text(path.with_name(_BASES), json.dumps(_bases(site) | {site.name: latest.version}, indent=1))
+            write_text(path.with_name(_BASES), json.dumps(_bases(path) | {site.name: latest.version}, indent=1))
 
 
 def publish(site: Site) -> None:
-    """After a new version in the middle of a harvest, which a conflict shouldn't stop."""
+    """Write a new version to its file in the middle of a harvest, which a conflict shouldn't stop."""
     try:
         if site.project.keeps_copies:
             reconcile(site)
@@ -54,25 +57,27 @@ def publish(site: Site) -> None:
 
 
 def is_edited(connection: Connection, site: Site) -> bool:
-    return (text := _text_of(site)) is not None and _is_neither(text, *_versions(connection, site))
-
-
-def _text_of(site: Site) -> str | None:
     path = site.project.recipe_path(site.name)
+    return (text := _text_of(path)) is not None and _is_neither(text, *_versions(connection, site, path))
+
+
+def _text_of(path: Path) -> str | None:
     return read_text(path) if path.exists() else None
 
 
-def _versions(connection: Connection, site: Site) -> tuple[RecipeVersion | None, RecipeVersion | None]:
-    """The latest, and the one that the file started from."""
-    return recipe_version(connection, site.id), recipe_version(connection, site.id, _bases(site).get(site.name, 0))
+def _versions(
+    connection: Connection, site: StoredSite, path: Path
+) -> tuple[RecipeVersion | None, RecipeVersion | None]:
+    """Return the latest version, and the one that the file started from."""
+    return recipe_version(connection, site.id), recipe_version(connection, site.id, _bases(path).get(site.name, 0))
 
 
 def _is_neither(text: str, *versions: RecipeVersion | None) -> bool:
     return all(text != version.text for version in versions if version)
 
 
-def _bases(site: Site) -> dict[str, int]:
+def _bases(recipe_path: Path) -> dict[str, int]:
     try:
-        return dict(json.loads(site.project.recipe_path(site.name).with_name(_BASES).read_bytes()))
+        return dict(json.loads(recipe_path.with_name(_BASES).read_bytes()))
     except (FileNotFoundError, ValueError):
         return {}

@@ -1,6 +1,6 @@
 """A site of a project: its settings, its schema, its recipe and its stored pages."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -12,43 +12,39 @@ from gleanery.errors import InputError, NotFound
 from gleanery.explore import CrawlOptions
 from gleanery.learn.examples.example import Example
 from gleanery.learn.examples.files import load_examples
-from gleanery.page import Page
 from gleanery.page.urls import address_on_site
 from gleanery.project.config import SiteEntry
 from gleanery.project.location import PROJECT_FILE
 from gleanery.project.project import Project
 from gleanery.project.settings import Settings
 from gleanery.project.state import SiteState
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
 from gleanery.schema import Schema, load_schema
 from gleanery.store.db.locks import advisory_lock
-from gleanery.store.pages import Kind, StoredPage, pages_after
 from gleanery.store.recipes import Origin, add_recipe_version, recipe_version
 from gleanery.store.sites import SiteRow, add_site, all_sites, set_schema_name, update_site
 
-_PAGE_BATCH_SIZE = 100
 
+class Site(StoredSite):
+    """All that a run knows of a site. It is for the stages; their helpers take a `StoredSite`, or single values.
 
-class Site:
-    """`notices` gathers what the stages have to tell the user, and `keyless` counts records that lacked a key."""
+    `notices` gathers what the stages have to tell the user, and `keyless` counts records that lacked a key.
+    """
 
     def __init__(self, project: Project, entry: SiteEntry, row: SiteRow, schema_at: Callable[[str], Schema]) -> None:
+        super().__init__(project.database, row)
         self.project = project
-        self.database = project.database
-        self.id = row.id
-        self.name = entry.name
         self.url = entry.url
         self.settings = entry.settings
-        self.memory = SiteState.model_validate(row.memory)
+        self.state = SiteState.model_validate(row.memory)
         self.has_new_url = row.url != entry.url
         if self.has_new_url:
-            self.memory = self.memory.landed(None)
+            self.state = self.state.landed(None)
         self.notices: list[str] = []
         self.keyless = 0
         self.accepts_doubts = False
-        self.schema_name = row.schema_name
-        """That of the recipe's schema, known without the cost of reading the recipe."""
         self._schema_source, self._schema_at = entry.schema, schema_at
 
     @cached_property
@@ -79,7 +75,7 @@ class Site:
         return ours
 
     @cached_property
-    def steering(self) -> CrawlOptions:
+    def crawl_options(self) -> CrawlOptions:
         """A page with an example is a page of the wanted kind."""
         named = (*self.settings.like, *(example.url for example in self.examples if example.url))
         like = tuple(dict.fromkeys(address_on_site(url, self.url) or url for url in named))
@@ -95,25 +91,11 @@ class Site:
 
     @property
     def start_urls(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (self.url, *self.entry_urls, self.memory.landed_at))))
-
-    def stored_pages(self, kind: Kind | None = None) -> Iterator[StoredPage]:
-        """Read as they are needed, in an order that is as good as random and the same each time."""
-        after = None
-        while True:
-            with self.database.reading() as connection:
-                stored = pages_after(connection, self.id, after, _PAGE_BATCH_SIZE, kind)
-            if not stored:
-                return
-            yield from stored
-            after = stored[-1].facts.key
-
-    def target_pages(self) -> Iterator[Page]:
-        return (stored.page() for stored in self.stored_pages("target"))
+        return list(dict.fromkeys(filter(None, (self.url, *self.entry_urls, self.state.landed_at))))
 
     def save_state(self, connection: Connection, state: SiteState) -> None:
         update_site(connection, self.id, self.url, state.model_dump(mode="json"))
-        self.memory = state
+        self.state = state
 
     def save_recipe(self, connection: Connection, recipe: Recipe, origin: Origin = "learned") -> None:
         """As a new version, with the comments of the last."""

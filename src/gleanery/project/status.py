@@ -13,6 +13,7 @@ from gleanery.project.config import SiteEntry
 from gleanery.project.project import Project, has_writer, open_project
 from gleanery.project.schema_files import schema_files
 from gleanery.project.site import Site, site_named, sites_of
+from gleanery.project.stored_site import StoredSite
 from gleanery.project.verdict import Verdict, findings_of
 from gleanery.store import queue
 from gleanery.store.cluster import Submission, submission_of
@@ -118,7 +119,7 @@ def _state(run: Run, submission: Submission | None, is_busy: bool) -> RunState:
     return "finished" if run.finished_at else "running" if is_busy and run.is_active else "unfinished"
 
 
-def tables_of(connection: Connection, site: Site) -> RecordTables | None:
+def tables_of(connection: Connection, site: StoredSite) -> RecordTables | None:
     """As they are in the database, whatever the schema's file says by now."""
     return stored_tables(connection, site.schema_name) if site.schema_name else None
 
@@ -155,13 +156,13 @@ def overviews(project: Project, names: list[str]) -> list[SiteOverview]:
     return found
 
 
-def runs_of(site: Site) -> list[Run]:
+def runs_of(site: StoredSite) -> list[Run]:
     """The newest first."""
     with site.database.reading() as connection:
         return all_runs(connection, site.id)
 
 
-def failures_of(site: Site, reason: str | None) -> list[FailedUrl]:
+def failures_of(site: StoredSite, reason: str | None) -> list[FailedUrl]:
     """In the latest run."""
     with site.database.reading() as connection:
         run = last_run(connection, site.id)

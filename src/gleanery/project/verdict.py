@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection
 
 from gleanery.project.site import Site
-from gleanery.project.state import Gap
+from gleanery.project.state import Gap, SiteState
 from gleanery.repair.relearn import NO_RECORD
 from gleanery.store import audit
 from gleanery.store.quarantine import held_back
@@ -26,10 +26,10 @@ class Findings(NamedTuple):
 
 def findings_of(connection: Connection, site: Site, run: Run, tables: RecordTables | None, records: int) -> Findings:
     """What the crawl missed is known from the run's audit. What the recipe misses is looked up, as edits change it."""
-    audited = site.memory.gaps if site.memory.audited_run == run.number else []
+    audited = site.state.gaps if site.state.audited_run == run.number else []
     gaps = [*audited, *_recordless_pages(connection, site, run)]
     missing = [gap.text for gap in gaps if gap.is_certain]
-    attention = [*_held_values(connection, site), *(gap.text for gap in gaps if not gap.is_certain)]
+    attention = [*_held_values(connection, site.id, site.state), *(gap.text for gap in gaps if not gap.is_certain)]
     if tables and (merged := describe_shared_keys(connection, tables, site.name)):
         attention.append(merged)
     if tables and run.finished_at and not (records or missing or run.error):
@@ -63,9 +63,9 @@ def _recordless_pages(connection: Connection, site: Site, run: Run) -> Iterator[
         )
 
 
-def _held_values(connection: Connection, site: Site) -> Iterator[str]:
-    for held in held_back(connection, site.id):
+def _held_values(connection: Connection, site_id: int, state: SiteState) -> Iterator[str]:
+    for held in held_back(connection, site_id):
         yield f"Held back {', '.join(held.fields)} on {pages_such_as(held.pages, held.url)}: {held.reason}."
-    yield from site.memory.held_links.values()
-    if site.memory.vanished_in:
+    yield from state.held_links.values()
+    if state.vanished_in:
         yield "Most of the records' pages have vanished at once. They count as gone if the next run finds the same."

@@ -83,8 +83,8 @@ class SchemaChange:
         assert site.recipe
         former: Schema = site.recipe.schema
         named = former.model_copy(update={"name": self._schema.name})
-        if site.memory.surveyed_with == survey_inputs(site, former, site.recipe):
-            site.save_state(connection, site.memory.survey_kept(survey_inputs(site, named, site.recipe)))
+        if site.state.surveyed_with == survey_inputs(site, former, site.recipe):
+            site.save_state(connection, site.state.survey_kept(survey_inputs(site, named, site.recipe)))
         rules = {self._renames.get(name, name): rule for name, rule in site.recipe.fields.items()}
         site.recipe = replace(site.recipe, schema=named, fields=rules)
 

@@ -8,13 +8,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from gleanery.api.edits.reextract import tell_losses
+from gleanery.api.edits.reextract import report_losses
 from gleanery.api.summary import Summary, summary_of
 from gleanery.errors import InputError, NotFound
 from gleanery.pipeline.rebuild import rebuild
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.project import Project, open_project, writing_to
 from gleanery.project.site import Site, sites_of
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.file import recipe_from_text
 from gleanery.store.quarantine import remove_unchecked
@@ -101,7 +102,7 @@ def restore_recipe(
 
     with writing_to(project, db) as opened:
         chosen = _site(opened, site)
-        tell_losses(chosen, try_restoring(chosen, version, keep, progress))
+        report_losses(try_restoring(chosen, version, keep, progress), chosen.add_notice)
         return Summary(opened.folder, [summary_of(chosen)])
 
 
@@ -162,7 +163,7 @@ def try_accepting(
 def _stop_doubting(connection: Connection, site: Site) -> bool:
     """Let the rules' readings be stored unchecked; return whether any were held back."""
     site.accepts_doubts = True
-    return bool(remove_unchecked(connection, site.id) or site.memory.held_links)
+    return bool(remove_unchecked(connection, site.id) or site.state.held_links)
 
 
 def _site(project: Project, name: str | None) -> Site:
@@ -172,7 +173,7 @@ def _site(project: Project, name: str | None) -> Site:
     return named[0]
 
 
-def version_of(connection: Connection, site: Site, number: int | None) -> RecipeVersion:
+def version_of(connection: Connection, site: StoredSite, number: int | None) -> RecipeVersion:
     if (latest := recipe_version(connection, site.id)) is None:
         raise NotFound(f"{site.name} has no recipe yet. Run harvest, with --schema.")
     number = latest.version if number is None else number

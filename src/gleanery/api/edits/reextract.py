@@ -45,7 +45,7 @@ def reextract(
             for site in sites:
                 mark_for_extraction(connection, site)
 
-        tell_losses(sites[0], rebuild(sites, change, progress=progress))
+        report_losses(rebuild(sites, change, progress=progress), sites[0].add_notice)
         for site in all_sites:
             if site.schema and site not in sites:
                 site.add_notice(f'It has no recipe for "{site.schema.name}" yet. Run harvest to find its pages.')
@@ -56,6 +56,6 @@ def has_recipe(site: Site) -> bool:
     return bool(site.schema and site.recipe and site.recipe.schema.name == site.schema.name)
 
 
-def tell_losses(site: Site, effect: Effect) -> None:
+def report_losses(effect: Effect, notify: Callable[[str], None]) -> None:
     for loss in effect.losses:
-        site.add_notice(f"Now {loss}.")
+        notify(f"Now {loss}.")

@@ -88,7 +88,7 @@ def _failures(entries: list[Entry], noun: str) -> Iterator[Gap]:
 
 
 def _shortfall(site: Site, ends: ListEnds, found: int) -> Gap | None:
-    steering = site.steering
+    steering = site.crawl_options
     if not ends.largest or ends.is_limited or steering.include or steering.exclude or steering.depth is not None:
         return None
     url, size = ends.largest

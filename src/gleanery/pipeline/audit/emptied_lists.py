@@ -9,7 +9,7 @@ from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
 from gleanery.page.links import links_of
 from gleanery.page.paging import next_page
-from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.store import queue
 from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage, pages_at
@@ -36,7 +36,7 @@ def is_a_notice(stored: StoredPage, guide: Guide) -> bool:
 
 
 class EmptiedLists:
-    def __init__(self, site: Site, run: Run, guide: Guide) -> None:
+    def __init__(self, site: StoredSite, run: Run, guide: Guide) -> None:
         self._site, self._run, self._guide = site, run, guide
         with site.database.reading() as connection:
             earlier = [each for each in all_runs(connection, site.id) if each.number < run.number]

@@ -16,9 +16,10 @@ from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, is_a_n
 from gleanery.pipeline.process.classify import guide_for
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.store import audit, queue
 from gleanery.store.keys import key_of
-from gleanery.store.pages import StoredPage, pages_at
+from gleanery.store.pages import StoredPage
 from gleanery.store.queue import Entry
 from gleanery.store.revisits import GONE
 from gleanery.store.runs import Run
@@ -74,7 +75,7 @@ def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
     return (max(pages, key=lambda entry: sum(map(int, _DIGITS.findall(entry.url)))) for pages in lists.values())
 
 
-def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds) -> None:
+def _look_at_end(site: StoredSite, run: Run, guide: Guide, page: Page, ends: ListEnds) -> None:
     url, sizes = page.url or "", list(stated_sizes(page))
     following, left = next_page(page), max((size.share_left for size in sizes), default=0)
     with site.database.reading() as connection:
@@ -107,9 +108,8 @@ def _look_at_end(site: Site, run: Run, guide: Guide, page: Page, ends: ListEnds)
         ends.cut[url] = f"{says_more}, and its next page shows no further items"
 
 
-def _stored(site: Site, entry: Entry) -> StoredPage | None:
-    with site.database.reading() as connection:
-        return next(iter(pages_at(connection, site.id, [entry.page_key or entry.key]).values()), None)
+def _stored(site: StoredSite, entry: Entry) -> StoredPage | None:
+    return next(iter(site.pages_at([entry.page_key or entry.key]).values()), None)
 
 
 def _is_a_further_page(entry: Entry, url: str) -> bool:

@@ -7,6 +7,7 @@ from gleanery.explore.urls.patterns import parse_url
 from gleanery.pipeline.audit.emptied_lists import is_a_notice
 from gleanery.pipeline.audit.expected import Expected, shape_of
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.store import audit, queue
 from gleanery.store.pages import PageFacts, facts_at, pages_at
 from gleanery.store.queue import DEMANDED, Entry
@@ -32,7 +33,7 @@ def fail_shared_pages(site: Site, run: Run) -> None:
         queue.save_entries(connection, failed)
 
 
-def _redirects(site: Site, run: Run, expected: Expected) -> list[Entry]:
+def _redirects(site: StoredSite, run: Run, expected: Expected) -> list[Entry]:
     """A record has moved only if the page that it redirects to holds a record, and is not shared."""
     with site.database.reading() as connection:
         entries = audit.redirected(connection, run)
@@ -63,7 +64,7 @@ def _redirects(site: Site, run: Run, expected: Expected) -> list[Entry]:
     return failed
 
 
-def _leaves_its_list(site: Site, entry: Entry, reached: PageFacts, expected: Expected, was_read: bool) -> bool:
+def _leaves_its_list(site: StoredSite, entry: Entry, reached: PageFacts, expected: Expected, was_read: bool) -> bool:
     """A list may have moved as a whole, but then a later page leads to a later page, and none to a notice."""
     asked, landed = parse_url(entry.url), parse_url(reached.url)
     if list_of(asked) == list_of(landed) or (expected.is_lead(reached.url) and not is_later_page(asked)):
@@ -77,7 +78,7 @@ def _leaves_its_list(site: Site, entry: Entry, reached: PageFacts, expected: Exp
     return is_a_list and any(is_a_notice(each, expected.guide) for each in stored)
 
 
-def _repeated_pages(site: Site, run: Run, expected: Expected) -> list[Entry]:
+def _repeated_pages(site: StoredSite, run: Run, expected: Expected) -> list[Entry]:
     """Several URLs of the targets' shape show one and the same page, in words that no notice is known by."""
     alike = defaultdict(list)
     with site.database.reading() as connection:

@@ -42,7 +42,7 @@ class Crawl:
         self._reported_at = 0.0
         self._has_placed = False
         # A run that is taken up finds its queue in order, however long that is.
-        if source.site.memory.placed_with != self._placing_inputs():
+        if source.site.state.placed_with != self._placing_inputs():
             self._place_again()
 
     async def run(self) -> bool:
@@ -106,11 +106,11 @@ class Crawl:
         self._frontier.place_again()
         self._has_placed = True
         with self._site.database.transaction() as connection:
-            self._site.save_state(connection, self._site.memory.ordered_queue(self._placing_inputs()))
+            self._site.save_state(connection, self._site.state.ordered_queue(self._placing_inputs()))
 
     def _placing_inputs(self) -> str:
         site, run = self._site, self._source.run
-        inputs = (run.number, site.start_urls, site.steering, site.memory.surveyed_with, self._guide.patterns)
+        inputs = (run.number, site.start_urls, site.crawl_options, site.state.surveyed_with, self._guide.patterns)
         return digest_of(repr(inputs).encode())
 
     def _reopen_dated(self) -> bool:
@@ -154,6 +154,6 @@ class Crawl:
         with site.database.transaction() as connection:
             if recipe.pages != self._patterns:
                 site.save_recipe(connection, recipe)
-            site.save_state(connection, site.memory.learned_patterns(patterns_digest(recipe), self._guide.memory()))
+            site.save_state(connection, site.state.learned_patterns(patterns_digest(recipe), self._guide.memory()))
         self._patterns = site.recipe.pages
         publish(site)

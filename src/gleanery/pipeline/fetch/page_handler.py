@@ -32,7 +32,7 @@ class PageHandler:
         self._extraction = Extraction(site, recipe) if recipe else None
         self._is_one_a_page = bool(recipe and not recipe.is_list)
         self._follows_links = bool(recipe and recipe.site_schema.followed())
-        self._is_revisit = source.run.number > 1 and is_settled(site)
+        self._is_revisit = source.run.number > 1 and is_settled(site.state, site.recipe)
         self._lists = ListCheck(guide, self._extraction.extractor) if self._extraction else None
         self._candidates = 0
         self.is_misled = False

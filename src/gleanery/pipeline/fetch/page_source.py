@@ -55,7 +55,7 @@ class PageSource:
         self.counts = Counter[str]()
         # Examples and marks are of pages as they look.
         is_new = site.schema is not None and site.recipe is None and not site.examples
-        self.rendering = RenderChoice(site.memory.rendering, may_learn_api=is_new)
+        self.rendering = RenderChoice(site.state.rendering, may_learn_api=is_new)
         self.count_values: Callable[[Page], int] | None = None
         self.reader = PageReader(None, site.settings.model)
         self.read_ahead: Callable[[PageReading, PageFacts, Change], Awaitable[None]] | None = None

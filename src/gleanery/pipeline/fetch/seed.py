@@ -18,14 +18,14 @@ async def seed(source: PageSource, report: Callable[[Progress], None]) -> None:
     site, run, batch = source.site, source.run, Batch(source)
     report(Progress(site.name, "seeding"))
     with site.database.reading() as connection:
-        known = pages_at(connection, site.id, [key_of(site.memory.landed_at or site.url)])
+        known = pages_at(connection, site.id, [key_of(site.state.landed_at or site.url)])
     landed_at = await source.reach(site.entry_urls[0], None if site.settings.form else next(iter(known.values()), None))
     with site.database.transaction() as connection:
-        site.save_state(connection, site.memory.landed(landed_at))
-    for url in (*site.entry_urls, *site.steering.like):
+        site.save_state(connection, site.state.landed(landed_at))
+    for url in (*site.entry_urls, *site.crawl_options.like):
         batch.found[key_of(url)] = Entry(site.id, key_of(url), url, run.number)
     batch.commit()
-    if site.settings.sitemaps and not site.steering.list_only:
+    if site.settings.sitemaps and not site.crawl_options.list_only:
         await _read_sitemaps(source, batch, report)
     run.seeded = True
     batch.commit()

@@ -36,13 +36,13 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
     asks for the same pages again, and gets them from the store.
     """
     site = source.site
-    recipe = site.recipe if site.memory.surveyed_with and not site.settings.like else None
+    recipe = site.recipe if site.state.surveyed_with and not site.settings.like else None
     if recipe and recipe.schema.name == schema.name and not recipe.is_list and schema.per_page is None:
         schema = shaped(schema, is_list=False)  # its rows are known by their pages
-    explorer = Survey(taught_schema(site, schema), site.entry_urls, site.steering, site.settings.model)
+    explorer = Survey(taught_schema(site, schema), site.entry_urls, site.crawl_options, site.settings.model)
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
-    ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.steering.like)}
+    ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.crawl_options.like)}
     batch, seen = Batch(source), 0
     report(Progress(site.name, "surveying"))
     while urls := await in_turn(partial(explorer.next_urls, max(_ROUND, site.settings.concurrency))):

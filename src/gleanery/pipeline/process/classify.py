@@ -15,13 +15,13 @@ from gleanery.store.pages import save_facts
 
 def guide_for(site: Site) -> Guide:
     recipe = site.recipe if site.schema else None
-    memory = site.memory.guide if recipe else None
-    return Guide(recipe, site.start_urls, site.steering, memory, site.settings.model)
+    memory = site.state.guide if recipe else None
+    return Guide(recipe, site.start_urls, site.crawl_options, memory, site.settings.model)
 
 
 def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
     """A page that is a target no more gives up its records. Yields the size of each batch, once committed."""
-    if not needs_classifying(site):
+    if not needs_classifying(site.state, site.recipe):
         return
     guide, extraction, pages = guide_for(site), Extraction(site, recipe), site.stored_pages()
     while batch := list(islice(pages, PAGE_BATCH_SIZE)):
@@ -39,4 +39,4 @@ def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[
             extraction.write(connection)
         yield len(batch)
     with site.database.transaction() as connection:
-        site.save_state(connection, site.memory.classified(patterns_digest(recipe)))
+        site.save_state(connection, site.state.classified(patterns_digest(recipe)))

@@ -1,6 +1,6 @@
-"""Pages to tables."""
+"""Extracts the records of pages, and writes them to their tables."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,6 +16,7 @@ from gleanery.pipeline.process.same_record import link_copies
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, Parts, ReadTask
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.record import Record
@@ -27,7 +28,6 @@ from gleanery.store.pages import (
     forget_main_texts,
     mark_copies_unextracted,
     mark_unextracted,
-    pages_after,
     save_extractions,
     save_main_texts,
 )
@@ -61,7 +61,7 @@ class Extraction:
         self._former_fingerprints: set[str] = set()
 
     def add(self, facts: PageFacts, reading: PageReading, *, is_target: bool, has_changed: bool = False) -> list[str]:
-        """The links that its records follow. `facts.kind` is what the page was before."""
+        """Take in a page; return the links that its records follow. `facts.kind` is what the page was before."""
         if is_target and facts.extracted_with == self.rules:
             self._unchanged.append(facts.url)
             return []
@@ -81,7 +81,7 @@ class Extraction:
         return self.put(facts, records)
 
     def put(self, facts: PageFacts, records: list[Record]) -> list[str]:
-        """These are what the page says now. Gives the links that they follow."""
+        """Replace the page's records with these; return the links that they follow."""
         fingerprint = record_fingerprint(records[0]) if records and not self._recipe.is_list else None
         if facts.fingerprint and facts.fingerprint != fingerprint:
             self._former_fingerprints.add(facts.fingerprint)
@@ -92,7 +92,7 @@ class Extraction:
         return [follow.url for follow in follows]
 
     def write(self, connection: Connection) -> None:
-        """After the facts of its pages have been saved."""
+        """Write what was gathered. The facts of its pages must have been saved."""
         site = self._site
         save_main_texts(connection, site.id, self.main_texts)
         mark_copies_unextracted(connection, site.id, self._former_fingerprints)
@@ -140,30 +140,32 @@ def _values_at(data: Any, path: str) -> Iterator[str]:
 
 
 def mark_for_extraction(connection: Connection, site: Site) -> None:
-    """All the site's pages. Their main texts stay, unless those would now be chosen in another way."""
+    """Mark all the site's pages. Their main texts stay, unless those would now be chosen in another way."""
     mark_unextracted(connection, site.id)
     mark_unfollowed(connection, site.id)
-    if site.recipe and site.memory.main_text_with != main_text_inputs(site.recipe, site.settings.model):
+    if site.recipe and site.state.main_text_with != main_text_inputs(site.recipe, site.settings.model):
         forget_main_texts(connection, site.id)
-        site.save_state(connection, site.memory.found_main_texts(None))
+        site.save_state(connection, site.state.found_main_texts(None))
 
 
 def extract_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
     """Extract the target pages whose records come from other rules. Yields the size of each batch, once committed."""
     extraction = Extraction(site, recipe)
-    if site.memory.main_text_with is None:
+    if site.state.main_text_with is None:
         with site.database.transaction() as connection:
-            site.save_state(connection, site.memory.found_main_texts(main_text_inputs(recipe, site.settings.model)))
+            site.save_state(connection, site.state.found_main_texts(main_text_inputs(recipe, site.settings.model)))
     # More than once, since a page's new record may leave its copies without theirs.
     while (yield from _extract_all(site, extraction, journal)):
         pass
 
 
 def _extract_all(site: Site, extraction: Extraction, journal: CrashJournal) -> Generator[int, None, bool]:
-    """Whether there were any."""
+    """Extract the pages that wait for it, yielding each batch's size; return whether there were any."""
     has_extracted = False
     with closing(_with_parts(site, extraction)) as pages:
-        while batch := [_extract(*page, site, extraction, journal) for page in islice(pages, PAGE_BATCH_SIZE)]:
+        while batch := [
+            _extract(*page, extraction, journal, site.add_notice) for page in islice(pages, PAGE_BATCH_SIZE)
+        ]:
             with site.database.transaction() as connection:
                 save_extractions(connection, [page.facts for page in batch])
                 extraction.write(connection)
@@ -173,17 +175,21 @@ def _extract_all(site: Site, extraction: Extraction, journal: CrashJournal) -> G
 
 
 def _extract(
-    stored: StoredPage, parts: Parts | None, site: Site, extraction: Extraction, journal: CrashJournal
+    stored: StoredPage,
+    parts: Parts | None,
+    extraction: Extraction,
+    journal: CrashJournal,
+    notify: Callable[[str], None],
 ) -> StoredPage:
     facts = stored.facts
     if parts is None:
-        site.add_notice(f"{facts.url}: it crashes the parser.")
+        notify(f"{facts.url}: it crashes the parser.")
     elif parts:
         extraction.put(facts, parts["records"])
         if not stored.has_main_text:
             extraction.main_texts[facts.key] = parts["target_text"]
     else:
-        with journal.reading(facts.url, site.add_notice) as is_safe:
+        with journal.reading(facts.url, notify) as is_safe:
             if is_safe:
                 reading = PageReading(stored.page(), extraction.reader)
                 extraction.put(facts, reading.records)
@@ -193,11 +199,11 @@ def _extract(
     return stored
 
 
-def _with_parts(site: Site, extraction: Extraction) -> Generator[tuple[StoredPage, Parts | None], None, None]:
+def _with_parts(site: StoredSite, extraction: Extraction) -> Generator[tuple[StoredPage, Parts | None], None, None]:
     """Each page with what other cores have read from it, or with None if it crashed them."""
     with site.database.reading() as connection:
         count = count_unextracted(connection, site.id, extraction.rules)
-    pages = _unextracted(site, extraction.rules)
+    pages = site.stored_pages("target", not_with=extraction.rules)
     if count < _WORTH_MORE_CORES or usable_cores() == 1:
         yield from ((page, {}) for page in pages)
         return
@@ -207,7 +213,7 @@ def _with_parts(site: Site, extraction: Extraction) -> Generator[tuple[StoredPag
 
 
 def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generator[Parts | None, None, None]:
-    def errand(page: StoredPage) -> ReadTask:
+    def task_for(page: StoredPage) -> ReadTask:
         parts = ("records",) if page.has_main_text else ("records", "target_text")
         return ReadTask(
             page.compressed,
@@ -219,15 +225,4 @@ def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generato
             fetched_at=page.facts.fetched_at,
         )
 
-    return map_on_cores(reader.parts_of, map(errand, pages), crashed=lambda _: None, least=1, batch=100)
-
-
-def _unextracted(site: Site, rules: str) -> Iterator[StoredPage]:
-    after = None
-    while True:
-        with site.database.reading() as connection:
-            stored = pages_after(connection, site.id, after, PAGE_BATCH_SIZE, "target", not_with=rules)
-        if not stored:
-            return
-        yield from stored
-        after = stored[-1].facts.key
+    return map_on_cores(reader.parts_of, map(task_for, pages), crashed=lambda _: None, least=1, batch=100)

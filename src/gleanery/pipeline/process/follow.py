@@ -28,8 +28,8 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
     """Give the recipe rules for that path, if any of its pages are stored."""
     with site.database.reading() as connection:
         keys = dict.fromkeys(link.page_key for link in followed_pages(connection, site.id, path, SAMPLE_SIZE))
-        inputs = f"{site.memory.learned_with} {min(len(keys), _FAIR_SAMPLE)}"
-        if not keys or (path in recipe.linked and site.memory.linked_with.get(path) == inputs):
+        inputs = f"{site.state.learned_with} {min(len(keys), _FAIR_SAMPLE)}"
+        if not keys or (path in recipe.linked and site.state.linked_with.get(path) == inputs):
             return
         pages = [stored.page() for stored in pages_at(connection, site.id, keys).values()]
     previous = Extractor.for_link(recipe, path).recipe
@@ -39,7 +39,7 @@ def learn_followed(site: Site, recipe: Recipe, path: str) -> None:
     with site.database.transaction() as connection:
         site.save_recipe(connection, replace(recipe, linked=recipe.linked | {path: rules}))
         assert site.recipe
-        state = site.memory.rules_succeeded(reading_digest(recipe), reading_digest(site.recipe))
+        state = site.state.rules_succeeded(reading_digest(recipe), reading_digest(site.recipe))
         site.save_state(connection, state.learned_link(path, inputs))
     publish(site)
 

@@ -35,7 +35,7 @@ def reset_baseline(site: Site) -> None:
 
 def record_changes(site: Site, *, is_finished: bool) -> None:
     """Records count as gone only when a run is finished: until then they may turn up on another page."""
-    if site.memory.has_history and not is_settled(site):
+    if site.state.has_history and not is_settled(site.state, site.recipe):
         reset_baseline(site)
         return
     with site.database.transaction() as connection:
@@ -60,7 +60,7 @@ def record_changes(site: Site, *, is_finished: bool) -> None:
 
 
 def _mark_noted(connection: Connection, site: Site) -> None:
-    site.save_state(connection, site.memory.noted(reading_digest(site.recipe) if site.recipe else None))
+    site.save_state(connection, site.state.noted(reading_digest(site.recipe) if site.recipe else None))
 
 
 def _current(connection: Connection, site_name: str, tables: RecordTables) -> Iterator[list[Snapshot]]:

@@ -16,7 +16,7 @@ from gleanery.store.records import RecordTables
 def keeping_identities(site: Site, recipe: Recipe) -> Iterator[None]:
     """Does nothing within a rebuild, which sees to that itself and knows the fields that were dropped."""
     tables, before = RecordTables(recipe.schema), {}
-    if site.memory.has_history and not is_settled(site) and not site.database.is_in_one_transaction:
+    if site.state.has_history and not is_settled(site.state, site.recipe) and not site.database.is_in_one_transaction:
         with site.database.snapshot() as connection:
             if count_unextracted(connection, site.id, rules_digest(recipe)):
                 before = {name: fingerprints_of(connection, table, site.name) for name, table in tables.tables.items()}

@@ -13,6 +13,7 @@ from gleanery.pipeline.runtime.page_reader import PageReader, PageReading
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.project import writing_to
 from gleanery.project.site import Site, sites_of
+from gleanery.project.stored_site import StoredSite
 from gleanery.search.storage.documents import Document, clear_index, drop_gone, save_documents, unread_pages
 from gleanery.search.storage.graph import update_graph
 from gleanery.search.storage.segments import MAX_WORDS, index_pending, tidy
@@ -27,7 +28,7 @@ _COMMITS_UNSEARCHABLE = 5  # new pages wait for each other, since one large segm
 class Indexing:
     """Takes pages from a crawl while they are parsed. Whatever it misses, `update_index` makes up for."""
 
-    def __init__(self, site: Site, run: Run) -> None:
+    def __init__(self, site: StoredSite, run: Run) -> None:
         self._site, self._run = site, run
         self._documents: dict[int, Document] = {}
         self._indexed_at, self._unindexed = time.monotonic(), 0

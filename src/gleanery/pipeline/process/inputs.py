@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gleanery.project.site import Site
+from gleanery.project.state import SiteState
 from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema, schema_to_data
@@ -12,12 +13,12 @@ from gleanery.store.keys import digest_of
 def survey_inputs(site: Site, schema: Schema, recipe: Recipe | None) -> str:
     """A field more or less doesn't change which pages are targets. A shape other than the recipe's does."""
     shape = schema.per_page or ("found lists" if recipe and recipe.is_list else "one")
-    steering = site.steering.model_dump(include={"like", "list_only"})
-    return digest_of(repr((site.url, schema.name, shape, steering)).encode())
+    options = site.crawl_options.model_dump(include={"like", "list_only"})
+    return digest_of(repr((site.url, schema.name, shape, options)).encode())
 
 
 def needs_survey(site: Site, schema: Schema) -> bool:
-    return site.recipe is None or site.memory.surveyed_with != survey_inputs(site, schema, site.recipe)
+    return site.recipe is None or site.state.surveyed_with != survey_inputs(site, schema, site.recipe)
 
 
 def _model_digests(model: Path | None) -> list[str]:
@@ -25,20 +26,20 @@ def _model_digests(model: Path | None) -> list[str]:
 
 
 def learning_inputs(site: Site, schema: Schema) -> str:
-    shown = [(example.url, example.fields) for example in site.examples]
-    return digest_of(repr((schema_to_data(schema), shown, _model_digests(site.settings.model))).encode())
+    examples = [(example.url, example.fields) for example in site.examples]
+    return digest_of(repr((schema_to_data(schema), examples, _model_digests(site.settings.model))).encode())
 
 
 def needs_learning(site: Site, schema: Schema) -> bool:
-    return not site.recipe or site.recipe.schema != schema or site.memory.learned_with != learning_inputs(site, schema)
+    return not site.recipe or site.recipe.schema != schema or site.state.learned_with != learning_inputs(site, schema)
 
 
 def patterns_digest(recipe: Recipe) -> str:
     return digest_of(repr((recipe.pages.targets, recipe.pages.leads, recipe.pages.others)).encode())
 
 
-def needs_classifying(site: Site) -> bool:
-    return site.recipe is not None and site.memory.judged_with != patterns_digest(site.recipe)
+def needs_classifying(state: SiteState, recipe: Recipe | None) -> bool:
+    return recipe is not None and state.judged_with != patterns_digest(recipe)
 
 
 def main_text_inputs(recipe: Recipe, model: Path | None) -> str:
@@ -57,6 +58,6 @@ def reading_digest(recipe: Recipe) -> str:
     return digest_of(repr((rules_digest(recipe), linked)).encode())
 
 
-def is_settled(site: Site) -> bool:
-    """The history knows the site's records as the present rules read them."""
-    return site.recipe is not None and site.memory.noted_with == reading_digest(site.recipe)
+def is_settled(state: SiteState, recipe: Recipe | None) -> bool:
+    """Tell whether the history knows the site's records as the recipe reads them."""
+    return recipe is not None and state.noted_with == reading_digest(recipe)

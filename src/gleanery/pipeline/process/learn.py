@@ -30,7 +30,7 @@ SAMPLE_SIZE = 200
 def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final: bool) -> None:
     """A survey that was cut short is taken up by the next harvest. Until then an earlier, whole one stands."""
     assert verdict.recipe
-    if not is_final and site.memory.surveyed_with and _previous(site, schema):
+    if not is_final and site.state.surveyed_with and _previous(site.recipe, schema):
         learn_again(site, schema)
         return
     sample = [key_of(url) for url in verdict.targets]
@@ -38,29 +38,29 @@ def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final:
     linked = {path: rules for path, rules in recipe.linked.items() if path != PAGE}
     if PAGE in recipe.fields and PAGE in verdict.recipe.linked:
         linked[PAGE] = recipe.linked.get(PAGE) or better_than_cards(verdict.recipe.linked[PAGE], recipe)
-    recipe = replace(recipe, pages=_with_edits(verdict.patterns, site), linked=linked)
-    state = site.memory.surveyed(survey_inputs(site, schema, recipe) if is_final else None, sample, verdict.memory)
+    recipe = replace(recipe, pages=_with_edits(verdict.patterns, site.recipe, site.state), linked=linked)
+    state = site.state.surveyed(survey_inputs(site, schema, recipe) if is_final else None, sample, verdict.memory)
     # After a first survey the crawl judges each page as it comes. After a later one, there are old judgements to undo.
-    _save(site, recipe, state if site.memory.sample else state.classified(patterns_digest(recipe)), new_targets=sample)
+    _save(site, recipe, state if site.state.sample else state.classified(patterns_digest(recipe)), new_targets=sample)
 
 
 def learn_again(site: Site, schema: Schema) -> None:
-    """From the survey's sample, with other stored targets if that is small."""
+    """Learn from the survey's sample, with other stored targets if that is small."""
     with site.database.reading() as connection:
-        facts = facts_at(connection, site.id, site.memory.sample)
-    sample = [key for key in site.memory.sample if key in facts and facts[key].kind == "target"]
+        facts = facts_at(connection, site.id, site.state.sample)
+    sample = [key for key in site.state.sample if key in facts and facts[key].kind == "target"]
     others = (stored.facts.key for stored in site.stored_pages("target") if stored.facts.key not in facts)
     sample += islice(others, max(0, SAMPLE_SIZE - len(sample)))
-    _save(site, _learned(site, schema, sample or site.memory.sample), site.memory, new_targets=[])
+    _save(site, _learned(site, schema, sample or site.state.sample), site.state, new_targets=[])
 
 
-def _previous(site: Site, schema: Schema) -> Recipe | None:
-    return site.recipe if site.recipe and site.recipe.schema.name == schema.name else None
+def _previous(recipe: Recipe | None, schema: Schema) -> Recipe | None:
+    return recipe if recipe and recipe.schema.name == schema.name else None
 
 
 def _learned(site: Site, schema: Schema, sample: list[int], *, is_list: bool | None = None) -> Recipe:
     pages, examples = with_examples(site, sample)
-    previous, model, report = _previous(site, schema), site.settings.model, site.add_notice
+    previous, model, report = _previous(site.recipe, schema), site.settings.model, site.add_notice
     taught = taught_schema(site, schema)
     recipe = learn_recipe(
         pages, taught, examples=examples, previous=previous, model=model, report=report, is_list=is_list
@@ -74,7 +74,7 @@ def _learned(site: Site, schema: Schema, sample: list[int], *, is_list: bool | N
 
 
 def with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Example]]:
-    """An example's address may redirect to its page."""
+    """Return the sample's pages with those of the examples, and the examples at the URLs that they redirect to."""
     asked = [key_of(example.url or "") for example in site.examples]
     with site.database.reading() as connection:
         landed = page_keys(connection, site.id, asked)
@@ -87,11 +87,11 @@ def with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Examp
     return [stored[key].page() for key in keys if key in stored], examples
 
 
-def _with_edits(patterns: PagePatterns, site: Site) -> PagePatterns:
-    """The patterns that a person wrote outlast a new survey."""
-    if site.recipe is None:
+def _with_edits(patterns: PagePatterns, recipe: Recipe | None, state: SiteState) -> PagePatterns:
+    """Add the patterns that a person wrote in the recipe, which outlast a new survey."""
+    if recipe is None:
         return patterns
-    present, learned = site.recipe.pages, read_survey_state(site.memory.guide).learned
+    present, learned = recipe.pages, read_survey_state(state.guide).learned
     edited = {}
     for role in ("targets", "leads", "others", "skip"):
         written = [pattern for pattern in getattr(present, role) if pattern not in getattr(learned, role)]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from gleanery.explore import same_record
 from gleanery.page import Page
-from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.store.pages import PageFacts, facts_with, pages_at, save_facts
 from gleanery.store.records import PageRecords
 
@@ -17,7 +17,7 @@ _MAX_COMPARISONS = 5  # a poor recipe can give thousands of different pages the 
 
 
 def link_copies(
-    connection: Connection, site: Site, fresh: list[PageFacts], said: dict[int, PageRecords]
+    connection: Connection, site: StoredSite, fresh: list[PageFacts], said: dict[int, PageRecords]
 ) -> dict[int, PageRecords]:
     """What to write for each page that shares its record with one of the fresh ones."""
 

@@ -7,9 +7,11 @@ from gleanery.pipeline.process.inputs import rules_digest
 from gleanery.pipeline.revisit.drift_check import KNOWN_PAGES, DriftCheck
 from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS, CrashJournal
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.repair.compare import Visit
+from gleanery.schema import Schema
 from gleanery.store.follows import FollowedPage, followed_pages, former_contents
 from gleanery.store.pages import StoredPage, pages_at
 from gleanery.store.records import RecordTables
@@ -19,7 +21,7 @@ def check_links(site: Site, path: str, journal: CrashJournal) -> set[str]:
     """Repair the path's rules if they need it; return the links whose pages are still in doubt."""
     held: dict[str, dict[str, str]] = {}
     after = check = None
-    while site.recipe and site.memory.has_history and not site.accepts_doubts:
+    while site.recipe and site.state.has_history and not site.accepts_doubts:
         rules = rules_digest(Extractor.for_link(site.recipe, path).recipe)
         with site.database.reading() as connection:
             links = followed_pages(connection, site.id, path, PAGE_BATCH_SIZE, not_with=rules, after=after)
@@ -28,26 +30,29 @@ def check_links(site: Site, path: str, journal: CrashJournal) -> set[str]:
         # With other rules than a page was last read by, it is not the site that has changed.
         if any(link.was_read_by(rules) for link in links):
             check = check or DriftCheck(site, journal, _steady_keys(site, path, rules), path)
-            visits = _visits(site, path, [link for link in links if link.was_read_by(rules) is not False], check)
+            visits = _visits(
+                site, site.recipe.schema, path, [link for link in links if link.was_read_by(rules) is not False], check
+            )
             held |= {visits[visit]: doubts for visit, doubts in check.doubts_about(list(visits)).items()}
         after = links[-1].url
-    if (said := _described(path, held)) != site.memory.held_links.get(path):
+    if (said := _described(path, held)) != site.state.held_links.get(path):
         with site.database.transaction() as connection:
-            site.save_state(connection, site.memory.held_behind(path, said))
+            site.save_state(connection, site.state.held_behind(path, said))
     return set(held)
 
 
-def _steady_keys(site: Site, path: str, rules: str) -> list[int]:
+def _steady_keys(site: StoredSite, path: str, rules: str) -> list[int]:
     with site.database.reading() as connection:
         return [link.page_key for link in followed_pages(connection, site.id, path, KNOWN_PAGES, read_with=rules)]
 
 
-def _visits(site: Site, path: str, links: list[FollowedPage], check: DriftCheck) -> dict[Visit, str]:
-    assert site.recipe
+def _visits(
+    site: StoredSite, schema: Schema, path: str, links: list[FollowedPage], check: DriftCheck
+) -> dict[Visit, str]:
     keys = [link.page_key for link in links]
     with site.database.reading() as connection:
         stored, formers = pages_at(connection, site.id, keys), former_contents(connection, site.id, keys)
-        said = RecordTables(site.recipe.schema).said_behind(connection, path, [link.url for link in links])
+        said = RecordTables(schema).said_behind(connection, path, [link.url for link in links])
     visits = {}
     for link in (link for link in links if link.page_key in stored):
         page, before = stored[link.page_key], said.get(link.url, [])

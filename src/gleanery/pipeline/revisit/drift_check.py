@@ -13,7 +13,7 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.repair.compare import PageText, PageValues, Visit, statement_of
 from gleanery.repair.relearn import review
 from gleanery.store.follows import carry_follows_over
-from gleanery.store.pages import StoredPage, mark_extracted, pages_at
+from gleanery.store.pages import StoredPage, mark_extracted
 from gleanery.store.recipes import recipe_version
 
 KNOWN_PAGES = 40  # of each kind, changed and not, that show what the fields are usually like
@@ -28,9 +28,7 @@ class DriftCheck:
         """By the rules as they were before any repair."""
         self._steady: list[tuple[PageText, PageValues]] = []
         self._changed: list[tuple[PageText, PageValues]] = []
-        with site.database.reading() as connection:
-            pages = pages_at(connection, site.id, steady)
-        for stored in pages.values():
+        for stored in site.pages_at(steady).values():
             with journal.reading(stored.facts.url, site.add_notice) as is_safe:
                 page = stored.page()
                 if is_safe and (said := statement_of(self.former_extractor.records(page))):
@@ -65,7 +63,7 @@ class DriftCheck:
 
 
 def adopt(site: Site, recipe: Recipe, repaired: dict[str, str]) -> Recipe:
-    """`repaired` has the sign of each field's drift. Gives the recipe as it was stored."""
+    """Save a repaired recipe, and return it as it was stored. `repaired` has the sign of each field's drift."""
     former = site.recipe
     with site.database.transaction() as connection:
         site.save_recipe(connection, recipe, "repaired")
@@ -75,7 +73,7 @@ def adopt(site: Site, recipe: Recipe, repaired: dict[str, str]) -> Recipe:
         for path in stored.site_schema.followed():
             old, new = (rules_digest(Extractor.for_link(each, path).recipe) for each in (former, stored))
             carry_follows_over(connection, site.id, path, old, new)
-        site.save_state(connection, site.memory.rules_succeeded(reading_digest(former), reading_digest(stored)))
+        site.save_state(connection, site.state.rules_succeeded(reading_digest(former), reading_digest(stored)))
     publish(site)
     for reason in dict.fromkeys(repaired.values()):
         site.add_notice(f"Repaired {', '.join(path for path in repaired if repaired[path] == reason)}: {reason}.")

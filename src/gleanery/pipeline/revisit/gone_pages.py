@@ -25,7 +25,7 @@ _FEW = 5  # so many pages may vanish at once from a site of any size
 def unlisted_keys(site: Site, run: Run) -> list[int]:
     """If only one list is harvested, return the stored targets that it no longer leads to."""
     asked = site.settings.list_only
-    if not (read_survey_state(site.memory.guide).list_only if asked is None else asked):
+    if not (read_survey_state(site.state.guide).list_only if asked is None else asked):
         return []
     with site.database.reading() as connection:
         return unmet_keys(connection, run)
@@ -44,8 +44,8 @@ def withdraw_vanished(site: Site, run: Run, account: Account, *, trusts_lists: b
         staying = count_pages(connection, site.id).get("target", 0) - len(keys)
         has_moved = 2 * count_new_targets(connection, run) >= len(keys)
         # A broken deployment answers 404 too.
-        is_doubtful = len(keys) > max(_FEW, staying) and not has_moved and site.memory.vanished_in in (None, run.number)
-        site.save_state(connection, site.memory.doubted_vanishing(run.number if is_doubtful else None))
+        is_doubtful = len(keys) > max(_FEW, staying) and not has_moved and site.state.vanished_in in (None, run.number)
+        site.save_state(connection, site.state.doubted_vanishing(run.number if is_doubtful else None))
     if is_doubtful:
         return False
     extraction = Extraction(site, site.recipe)

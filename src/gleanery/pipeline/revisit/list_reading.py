@@ -10,11 +10,11 @@ from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE
 from gleanery.pipeline.revisit.quarantine import records_before
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
 from gleanery.store.keys import key_of
-from gleanery.store.pages import pages_at
 from gleanery.store.quarantine import keys_to_check, unchecked_at
 from gleanery.store.queue import Entry
 from gleanery.store.runs import Run
@@ -38,13 +38,11 @@ def identity_of(record: Record, schema: Schema) -> int:
 
 
 def read_lists(site: Site, recipe: Recipe, run: Run, journal: CrashJournal) -> ListReading:
-    """From the pages as they are stored now."""
+    """Read the lists' pages as they are stored now."""
     guide, extractor = guide_for(site), Extractor(recipe)
     entries, items = list_pages(site, run, guide), set[int]()
     for keys in _batches([entry.key for entry in entries]):
-        with site.database.reading() as connection:
-            stored = pages_at(connection, site.id, keys)
-        for page in (each.page() for each in stored.values()):
+        for page in (each.page() for each in site.pages_at(keys).values()):
             with journal.reading(page.url or "", site.add_notice) as is_safe:
                 if is_safe and recipe.is_list:
                     items.update(identity_of(record, recipe.site_schema) for record in extractor.records(page))
@@ -53,7 +51,7 @@ def read_lists(site: Site, recipe: Recipe, run: Run, journal: CrashJournal) -> L
     return ListReading(entries, items)
 
 
-def formerly_listed(site: Site, schema: Schema) -> set[int]:
+def formerly_listed(site: StoredSite, schema: Schema) -> set[int]:
     """Return what the list pages that some record has left showed before."""
     items = set[int]()
     with site.database.reading() as connection:

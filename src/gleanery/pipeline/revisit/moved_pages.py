@@ -1,5 +1,6 @@
 """Targets that have moved to new addresses and new markup at once are known by the records that they still show."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from gleanery.explore.guide.url_learner import UrlLearner
@@ -12,6 +13,7 @@ from gleanery.pipeline.process.inputs import patterns_digest
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe
 from gleanery.recipe.extractor import Extractor
 from gleanery.repair.compare import PageText, Visit
@@ -31,19 +33,20 @@ def follow_move(site: Site, run: Run, journal: CrashJournal) -> bool:
     with site.database.reading() as connection:
         has_lost = len(vanished_keys(connection, run)) >= _MIN_VANISHED
         others = queue.done_with_kind(connection, run, "other") if has_lost else []
-    if len(moved := _successors(site, recipe, [entry.key for entry in others], journal)) < _MIN_VANISHED:
+    moved = _successors(site, recipe, [entry.key for entry in others], journal, site.add_notice)
+    if len(moved) < _MIN_VANISHED:
         return False
-    memory, forms = read_survey_state(site.memory.guide), {form_of(parse_url(url)) for url in moved}
-    for url in [url for url, role in memory.roles.items() if role != "target" and form_of(parse_url(url)) in forms]:
-        del memory.roles[url]
-    tutor = UrlLearner(recipe.pages, memory)
-    if not [url for url in moved if tutor.observe(url, "target")]:
+    survey, forms = read_survey_state(site.state.guide), {form_of(parse_url(url)) for url in moved}
+    for url in [url for url, role in survey.roles.items() if role != "target" and form_of(parse_url(url)) in forms]:
+        del survey.roles[url]
+    learner = UrlLearner(recipe.pages, survey)
+    if not [url for url in moved if learner.observe(url, "target")]:
         return False
-    recipe = replace(recipe, pages=tutor.patterns)
+    recipe = replace(recipe, pages=learner.patterns)
     with site.database.transaction() as connection:
         site.save_recipe(connection, recipe, "repaired")
         site.save_state(
-            connection, site.memory.learned_patterns(patterns_digest(recipe), memory.model_dump(mode="json"))
+            connection, site.state.learned_patterns(patterns_digest(recipe), survey.model_dump(mode="json"))
         )
         guide = guide_for(site)
         misjudged = [entry for entry in others if guide.place(entry.url, entry.depth).role == "target"]
@@ -53,15 +56,17 @@ def follow_move(site: Site, run: Run, journal: CrashJournal) -> bool:
     return True
 
 
-def _successors(site: Site, recipe: Recipe, keys: list[int], journal: CrashJournal) -> list[str]:
-    """The addresses of some of these pages that show a vanished page's record."""
+def _successors(
+    site: StoredSite, recipe: Recipe, keys: list[int], journal: CrashJournal, notify: Callable[[str], None]
+) -> list[str]:
+    """Return the URLs of some of these pages that show a vanished page's record."""
     extractor, moved = Extractor(recipe), list[str]()
     for start in range(0, len(keys), PAGE_BATCH_SIZE):
         with site.database.reading() as connection:
             pairs = predecessors(connection, site.id, keys[start : start + PAGE_BATCH_SIZE])
             stored = pages_at(connection, site.id, [*pairs, *pairs.values()])
         for new, old in ((stored[new], stored[old]) for new, old in pairs.items() if {new, old} <= stored.keys()):
-            with journal.reading(new.facts.url, site.add_notice) as is_safe:
+            with journal.reading(new.facts.url, notify) as is_safe:
                 visit = Visit(PageText(new.page()), extractor.records(old.page()) if is_safe else ())
                 if sum(map(visit.still_shows, visit.before)) > _STILL_SHOWN * len(visit.before):
                     moved.append(new.facts.url)

@@ -1,5 +1,6 @@
 """Targets in a layout that the survey's sample lacked give no record, or little of one. Learn that layout too."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -8,11 +9,12 @@ from gleanery.page import Page
 from gleanery.pipeline.revisit.drift_check import adopt
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
 from gleanery.store import audit
 from gleanery.store.keys import key_of
-from gleanery.store.pages import StoredPage, facts_at, pages_at, save_extractions
+from gleanery.store.pages import StoredPage, facts_at, save_extractions
 from gleanery.store.records import RecordTables
 from gleanery.store.runs import Run, counts_of
 
@@ -31,12 +33,11 @@ def learn_rare_layouts(site: Site, run: Run, journal: CrashJournal) -> bool:
         return False
     poor = set(keys)
     others = (each for each in site.stored_pages("target") if each.facts.key not in poor and each.facts.extracted_with)
-    usual = _readable(site, list(islice(others, _USUAL)), journal)
-    with site.database.reading() as connection:
-        stored = list(pages_at(connection, site.id, keys[:_MAX_LOOKED_AT]).values())
+    usual = _readable(islice(others, _USUAL), journal, site.add_notice)
+    stored = site.pages_at(keys[:_MAX_LOOKED_AT]).values()
     names = {name for page in usual for name in page.layout}
     strange = [each for each in stored if len(each.page().layout - names) >= _NEW_NAMES]
-    if not usual or not (pages := _readable(site, _distinct(strange)[:_MAX_LEARNED], journal)):
+    if not usual or not (pages := _readable(_distinct(strange)[:_MAX_LEARNED], journal, site.add_notice)):
         return False
     learned = learn_recipe(pages, recipe.site_schema, model=site.settings.model)
     wider = _widened(recipe, learned, pages, usual)
@@ -49,11 +50,11 @@ def learn_rare_layouts(site: Site, run: Run, journal: CrashJournal) -> bool:
     with site.database.transaction() as connection:
         facts = facts_at(connection, site.id, keys).values()
         save_extractions(connection, [replace(each, extracted_with=None) for each in facts])
-        site.save_state(connection, site.memory.sampled([key_of(page.url or "") for page in taught]))
+        site.save_state(connection, site.state.sampled([key_of(page.url or "") for page in taught]))
     return True
 
 
-def _poorly_read(site: Site, recipe: Recipe, run: Run) -> tuple[list[int], set[str]]:
+def _poorly_read(site: StoredSite, recipe: Recipe, run: Run) -> tuple[list[int], set[str]]:
     """Return the pages that give no record, or are new and give at most half of the common fields; and those fields."""
     tables = RecordTables(recipe.schema)
     with site.database.reading() as connection:
@@ -79,10 +80,10 @@ def _distinct(pages: list[StoredPage]) -> list[StoredPage]:
     return [each for each in pages if hashes.count(each.facts.content_hash) == 1]
 
 
-def _readable(site: Site, stored: list[StoredPage], journal: CrashJournal) -> list[Page]:
+def _readable(stored: Iterable[StoredPage], journal: CrashJournal, notify: Callable[[str], None]) -> list[Page]:
     pages = []
     for each in stored:
-        with journal.reading(each.facts.url, site.add_notice) as is_safe:
+        with journal.reading(each.facts.url, notify) as is_safe:
             if is_safe and (page := each.page()).document:
                 pages.append(page)
     return pages
