@@ -1,9 +1,8 @@
 """What all tests share."""
 
 import contextlib
+import gc
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ import pytest
 from gleanery.crawl import BrowserMissing
 from gleanery.crawl.browser import find_chromium
 from tests.support.databases import database_url, postgres_server  # noqa: F401
+from tests.support.forks import run_command
 from tests.support.server import Server
 from tests.support.shop import SCHEMA, Shop
 
@@ -27,20 +27,8 @@ def shared():
 
 @pytest.fixture(scope="session")
 def gleanery():
-    """Run the command line as a user does."""
-
-    def run(*args, stdin="", env=None, cwd=None):
-        return subprocess.run(
-            [sys.executable, "-m", "gleanery", *map(str, args)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            env={**os.environ, **(env or {})},
-            cwd=cwd,
-            timeout=300,
-        )
-
-    return run
+    """Runs the command line, in a process of its own."""
+    return run_command
 
 
 @pytest.fixture
@@ -57,6 +45,13 @@ def chromium():
         return find_chromium()
     except BrowserMissing:
         pytest.skip("Chromium is not installed")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _frozen_heap():
+    """Each harvest collects garbage, and would go through all that the tests have imported."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any
 
+from gleanery.heap import tune_collector
+
 PIPE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 """What sending or receiving raises once the other end has died."""
 
@@ -115,5 +117,6 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 def _run_main() -> None:
+    tune_collector()
     parent = Parent()
     parent.receive()(parent)

@@ -1,6 +1,5 @@
 """Nothing is lost, however a harvest ends."""
 
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -17,23 +16,13 @@ from gleanery.pipeline.fetch import batch
 from gleanery.project.status import status
 from gleanery.store.db.errors import StoreError
 from tests.support.databases import new_postgres_database
+from tests.support.forks import in_child
 from tests.support.shop import Shop, harvested, prices_in, records_in, rows_of, true_prices
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
 
-# Children start from a process that has done the slow imports, and has no threads.
-PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-PROCESSES.set_forkserver_preload(["gleanery.api.harvest", "alembic.command", "pytest"])
-
 STAGES = ("seeding", "surveying", "learning", "extracting", "crawling", "indexing", "finished")
 KILLS = (3, 6, 2, 1, 7, 1)
-
-
-def in_child(work, *args):
-    child = PROCESSES.Process(target=work, args=args)
-    child.start()
-    child.join()
-    return child.exitcode
 
 
 class Clock:

@@ -1,5 +1,4 @@
 import json
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from gleanery.api.search import search_pages
 from gleanery.pipeline.process import index
 from gleanery.pipeline.process.index import rebuild_index
 from gleanery.project.settings import Settings
+from tests.support.forks import in_child
 from tests.support.server import Reply, Server, redirect
 from tests.support.shop import SCHEMA, Shop, layout
 
@@ -126,17 +126,13 @@ def rebuild_until(project, statement):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals")
 def test_after_a_kill_at_any_point_the_next_harvest_completes_the_index(tmp_path):
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["gleanery.api.harvest", "alembic.command", "pytest"])
     with Shop(8) as shop:
         harvest(shop.url(), project=tmp_path, settings=QUICKLY)
         before, states = all_hits(tmp_path), []
         for statement in count(8, 6):
-            child = processes.Process(target=rebuild_until, args=(tmp_path, statement))
-            child.start()
-            child.join()
-            states.append((child.exitcode, all_hits(tmp_path) == before))
-            if child.exitcode != -signal.SIGKILL:
+            code = in_child(rebuild_until, tmp_path, statement)
+            states.append((code, all_hits(tmp_path) == before))
+            if code != -signal.SIGKILL:
                 break
             harvest(project=tmp_path)
             assert all_hits(tmp_path) == before

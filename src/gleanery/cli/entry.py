@@ -5,9 +5,11 @@ import sys
 
 from gleanery.cli.pipes import quiet_when_cut_off
 from gleanery.errors import GleaneryError, InputError
+from gleanery.heap import tune_collector
 
 
 def main() -> None:
+    tune_collector()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -42,8 +43,9 @@ def parse_yaml(text: str, file: str) -> Entry:
         raise InputError(f"{file}: it is nested too deeply.") from None
 
 
+@lru_cache(maxsize=16)  # the parser is slow, and a run reads its recipe and its project's file several times
 def compose(text: str) -> Any:
-    """The parser's tree of nodes."""
+    """Return the parser's tree of nodes, which must not be changed."""
     with warnings.catch_warnings(action="ignore", category=YAMLWarning):
         return YAML(typ="safe", pure=True).compose(_as_yaml(text) if is_json(text) else text)
 

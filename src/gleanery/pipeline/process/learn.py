@@ -5,6 +5,7 @@ from itertools import islice
 
 from gleanery.explore import Verdict
 from gleanery.explore.state import read_survey_state
+from gleanery.heap import free_memory
 from gleanery.learn import learn_recipe
 from gleanery.learn.examples.example import Example
 from gleanery.learn.own_links import better_than_cards
@@ -12,7 +13,6 @@ from gleanery.learn.succession import no_worse_than
 from gleanery.page import Page
 from gleanery.pipeline.process.inputs import learning_inputs, patterns_digest, survey_inputs
 from gleanery.pipeline.process.precedents import taught_schema
-from gleanery.pipeline.runtime.heap import free_memory
 from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
 from gleanery.project.state import SiteState

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
+from gleanery.heap import free_memory
 from gleanery.pipeline.process.extract import Extraction
 from gleanery.pipeline.process.inputs import rules_digest
 from gleanery.pipeline.revisit.drift_check import KNOWN_PAGES, DriftCheck
 from gleanery.pipeline.revisit.list_reading import identity_of
 from gleanery.pipeline.revisit.quarantine import records_before, with_past
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
-from gleanery.pipeline.runtime.heap import free_memory
 from gleanery.pipeline.runtime.page_reader import PageReading
 from gleanery.project.site import Site
 from gleanery.recipe import Record
