@@ -29,7 +29,7 @@ _CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 def usable_cores() -> int:
-    """As many as GLEANERY_CORES says, or else all that the system lets this process use."""
+    """Return as many as GLEANERY_CORES says, or else all that the system lets this process use."""
     if stated := os.environ.get(CORES_VARIABLE, "").strip():
         if not stated.isdecimal() or not int(stated):
             raise InputError(f"{CORES_VARIABLE} is {stated!r}. It must be a number of cores, 1 or more.")
@@ -82,7 +82,7 @@ def map_on_cores(
 
 
 def _until_error(items: Iterable[Item], errors: list[Exception]) -> Iterator[Item]:
-    """An error must wait for the results of the items before it."""
+    """Yield the items, and put an error aside. An error must wait for the results of the items before it."""
     try:
         yield from items
     except Exception as error:
@@ -100,7 +100,10 @@ class Pool(Generic[Item, Result]):
         self._may_start = bool(sys.executable) and not hasattr(sys, "frozen")
 
     def submit(self, items: list[Item]) -> Future[list[Result]]:
-        """The results, as far as the first item that raises an error. There are none if no process can be started."""
+        """Return the results, as far as the first item that raises an error.
+
+        There are none if no process can be started.
+        """
         return self._threads.submit(self._results_of, items)
 
     def close(self) -> None:
@@ -123,7 +126,7 @@ class Pool(Generic[Item, Result]):
         return results
 
     def _ask(self, items: list[Item]) -> list[Result] | None:
-        """None if the process died of them."""
+        """Have this thread's process work on the items; return None if it died of them."""
         if not (process := self._own_process()):
             return []
         try:
@@ -152,7 +155,7 @@ class Pool(Generic[Item, Result]):
 
 
 def _serve(pickled_work: bytes, parent: Parent) -> NoReturn:
-    """The life of a process: lists of items, and their results."""
+    """Answer each list of items with its results, for as long as the process lives."""
     try:
         work = pickle.loads(pickled_work)
         parent.send("ready")

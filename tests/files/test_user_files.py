@@ -109,6 +109,7 @@ def test_a_key_in_two_spellings_is_refused(tmp_path):
         ("cp1252", "Owner’s choice – new,"),
         ("cp1251", "Квартира у метро,"),
         ("cp1250", "Mieszkanie w Łodzi,drugie piętro"),
+        ("cp932", "a lamp for the desk," * 60 + "賃料"),
         ("gbk", "朝阳区两室一厅,价格面议"),
     ],
 )

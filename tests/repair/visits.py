@@ -6,7 +6,7 @@ from gleanery.learn.expectations import with_expectations
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.repair.compare import PageText, Visit, statement_of
+from gleanery.repair.compare import PageText, Visit, page_values
 from gleanery.schema import schema_from_data
 
 WOODS = ("Oak", "Pine", "Ash", "Elm", "Cedar", "Birch", "Teak", "Maple", "Beech", "Larch", "Alder", "Yew")
@@ -45,7 +45,7 @@ def known_from(visits):
 
 
 def read(recipe, visits):
-    return {visit: statement_of(Extractor(recipe).records(visit.now.page)) for visit in visits}
+    return {visit: page_values(Extractor(recipe).records(visit.now.page)) for visit in visits}
 
 
 def values_of(recipe, visits, path):

@@ -33,7 +33,7 @@ class _GroupedCommands(TyperGroup):
 
 
 def build_app(only: str = "") -> typer.Typer:
-    """If `only` names a command, the others are left out: setting them up slows the start."""
+    """Build the command line. If `only` names a command, the others are left out: setting them up slows the start."""
     app = typer.Typer(
         cls=_GroupedCommands,
         no_args_is_help=True,

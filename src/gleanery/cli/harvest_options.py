@@ -18,7 +18,10 @@ def roots_from(urls: list[str] | None, site_list: Path | None) -> list[str]:
 
 
 def settings_from(**options: object) -> Settings:
-    """Only the options that were given count as set. No message quotes a value, since it may be a secret."""
+    """Make settings of the options.
+
+    Only the options that were given count as set. No message quotes a value, since it may be a secret.
+    """
     try:
         return Settings.model_validate({name: value for name, value in options.items() if value is not None})
     except ValidationError as error:

@@ -12,7 +12,7 @@ def tell(message: str) -> None:
 
 
 def log(message: str) -> None:
-    """With the time."""
+    """Print the message with the time."""
     for line in message.splitlines():
         tell(f"{datetime.now():%Y-%m-%d %H:%M:%S} {line}")
 

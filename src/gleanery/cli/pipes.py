@@ -10,7 +10,10 @@ _CUT_OFF = 141  # what a shell reports for a program that a closed pipe has ende
 
 @contextmanager
 def quiet_when_cut_off() -> Iterator[None]:
-    """A reader such as `head` has had what it wanted. If it took the messages too, work may be left undone."""
+    """End quietly when the output's pipe is closed.
+
+    A reader such as `head` has had what it wanted. If it took the messages too, work may be left undone.
+    """
     try:
         try:
             yield

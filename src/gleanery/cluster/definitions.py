@@ -52,7 +52,7 @@ class Definitions:
 
 
 def defined_site(connection: Connection, project: Project, site_id: int) -> Site:
-    """As it was submitted, with its files in the worker's own folder. Its schema is the one that its tables have."""
+    """Return the site as it was submitted, with its files in the worker's folder and the schema of its tables."""
     definition = connection.execute(select(submissions.c.definition).filter_by(site_id=site_id)).scalar_one()
     paths = {name: _written(connection, project.folder, name, listing) for name, listing in definition["files"].items()}
     row, schemas = site_row(connection, site_id), stored_schemas(connection)
@@ -61,7 +61,7 @@ def defined_site(connection: Connection, project: Project, site_id: int) -> Site
 
 
 def _read(bodies: dict[str, bytes], setting: str, path: Path) -> dict[str, str]:
-    """The digest of each file, by its name."""
+    """Return the digest of each file, by its name."""
     listing = {}
     for file in sorted(path.glob("*.npz")) if setting == "model" else [path]:
         try:
@@ -78,7 +78,7 @@ def _read(bodies: dict[str, bytes], setting: str, path: Path) -> dict[str, str]:
 
 
 def _written(connection: Connection, folder: Path, setting: str, listing: dict[str, str]) -> Path:
-    """In a folder that is named after what it holds, since models are cached by their path."""
+    """Write the files to a folder that is named after what it holds, since models are cached by their path."""
     folder /= digest_of(repr(listing).encode())
     folder.mkdir(exist_ok=True)
     for name, digest in listing.items():

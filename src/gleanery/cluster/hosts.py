@@ -46,7 +46,7 @@ class Hosts:
         return any(pace.in_flight for pace in self._paces)
 
     def _claim(self, host: str, delay: float) -> float:
-        """The seconds to wait: the host's last job may have sent a request in its last moment."""
+        """Return the seconds to wait: the host's last job may have sent a request in its last moment."""
         is_held = running_harvests().where(jobs.c.id == hosts.c.job_id, jobs.c.id != self._job_id).exists()
         left = type_coerce(hosts.c.paused_until - func.clock_timestamp(), Interval)
         with dispatching(self._database) as connection:

@@ -41,7 +41,7 @@ def check_is_shared(is_sqlite: bool) -> None:
 
 @contextmanager
 def dispatching(database: Database) -> Iterator[Connection]:
-    """A transaction that may change jobs and submissions. They are short and few, and run one at a time."""
+    """Begin a transaction that may change jobs and submissions. These are short and few, and run one at a time."""
     with database.transaction() as connection:
         # Even the takeover of a machine that has vanished in here needs the turn.
         connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_SECONDS_TO_KEEP_THE_TURN}s'")
@@ -100,7 +100,7 @@ def has_queued(connection: Connection, lock: str) -> bool:
 
 
 def has_due(connection: Connection, task: Task) -> bool:
-    """Whether such a job is running, or waits only for a worker."""
+    """Tell whether such a job is running, or waits only for a worker."""
     is_due = func.coalesce(jobs.c.scheduled_at, func.now()) <= func.now()
     return bool(connection.scalar(select(select(jobs.c.id).where(jobs.c.task_name == task, is_due).exists())))
 
@@ -119,7 +119,7 @@ def running_harvests() -> Select[int]:
 
 @cache
 def _app() -> "App":
-    """It is never opened: each job comes with a connection."""
+    """Return Procrastinate's app. It is never opened: each job comes with a connection."""
     from procrastinate import App, SyncPsycopgConnector
 
     return App(connector=SyncPsycopgConnector())

@@ -22,7 +22,7 @@ class Lease:
         self._heartbeat = _clocks()
 
     def renew(self, quiet_for: Callable[[], timedelta | None]) -> None:
-        """One that has lapsed can't be renewed: by now the jobs may be another's."""
+        """Extend the lease. One that has lapsed can't be renewed: by now the jobs may be another's."""
         asked_at, quiet = _clocks(), quiet_for()
         self.check()
         if quiet is None:
@@ -34,12 +34,15 @@ class Lease:
             self.give_up(f"The database has had no heartbeat from this worker for {self._seconds:g} s.", LOST_LEASE)
 
     def lose_database(self, why: str) -> NoReturn:
-        """A takeover ends the worker's sessions. One that wakes to find them gone blames its own silence."""
+        """End the process for want of its database.
+
+        A takeover ends the worker's sessions. One that wakes to find them gone blames its own silence.
+        """
         self.check()
         self.give_up(why, LOST_DATABASE)
 
     def give_up(self, why: str, code: int) -> NoReturn:
-        """At once and from any thread. What is not committed is done again by the next job."""
+        """End the process at once, from any thread. What is not committed is done again by the next job."""
         try:
             self._report(why)
         finally:
@@ -47,5 +50,5 @@ class Lease:
 
 
 def _clocks() -> list[float]:
-    """The first stands still while the machine sleeps, and the second can be set back."""
+    """Read two clocks. The first stands still while the machine sleeps, and the second can be set back."""
     return [time.monotonic(), time.time()]

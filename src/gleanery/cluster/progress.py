@@ -34,7 +34,7 @@ def follow(
     progress: Callable[[Progress], None] = lambda progress: None,
     report: Callable[[str], None] = lambda message: None,
 ) -> Summary:
-    """Until each of these sites, or else of all, has finished, paused or failed. A lost database is waited for."""
+    """Wait until each of these sites, or else of all, has finished, paused or failed. A lost database is waited for."""
     with open_project(project, db) as opened:
         check_is_shared(opened.database.is_sqlite)
         with opened.database.reading() as connection:
@@ -53,7 +53,7 @@ def follow(
 
 
 def chosen_submissions(connection: Connection, names: Sequence[str]) -> list[Submission]:
-    """With no names, all."""
+    """Return the submissions of these sites; with no names, all."""
     by_name = {submission.name: submission for submission in find_submissions(connection)}
     for name in names:
         if name not in by_name:

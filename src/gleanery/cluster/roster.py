@@ -50,13 +50,13 @@ def silent_workers(connection: Connection, silence: timedelta) -> list[str]:
 
 
 def quiet_for(connection: Connection, registration: int) -> timedelta | None:
-    """By the database's clock. None for a worker that has been dismissed."""
+    """Return the time since the worker's last heartbeat, by the database's clock; None if it has been dismissed."""
     quiet: timedelta | None = connection.scalar(select(_QUIET_FOR).where(_heartbeats.c.id == registration))
     return quiet
 
 
 def session_name(worker: str) -> str:
-    """The `application_name` of all its connections."""
+    """Return the `application_name` of all its connections."""
     return f"gleanery {worker}"
 
 
@@ -65,7 +65,10 @@ def enlist(connection: Connection, worker: str, registration: int) -> None:
 
 
 def end_sessions(connection: Connection, worker: str) -> None:
-    """A machine that has lost power leaves them open for hours, with all their locks."""
+    """End the worker's database sessions.
+
+    A machine that has lost power leaves them open for hours, with all their locks.
+    """
     session = _sessions.c
     is_ours = (session.datname == func.current_database(), session.usename == func.current_user())
     its = select(func.pg_terminate_backend(session.pid)).where(session.application_name == session_name(worker))

@@ -76,11 +76,11 @@ class SiteJob:
                 (self._go_on if self._is_cut_short else self._end)(connection, submission)
 
     def interrupt(self) -> None:
-        """From any thread."""
+        """Ask the job to end. Any thread may call it."""
         self._hosts.is_closed = True
 
     def _submission(self, connection: Connection) -> Submission | None:
-        """None if the site has been stopped, removed or given to another job."""
+        """Return the site's submission; None if it has been stopped, removed or given to another job."""
         submission = submission_of(connection, self.site_id)
         return submission if submission and submission.job_id == self.id else None
 
@@ -101,7 +101,7 @@ class SiteJob:
         return False
 
     async def _harvest(self, submission: Submission) -> list[str]:
-        """What the stages have to tell the user."""
+        """Run the site's stages; return their notices."""
         place, max_pages = self._place, submission.orders.get("max_pages")
         orders = RunOptions(
             max_pages=max_pages,
@@ -122,7 +122,10 @@ class SiteJob:
         return notices
 
     async def _until_interrupted(self, stages: asyncio.Task[None]) -> None:
-        """The answers that are on their way are waited for, since one may ask us to stay away."""
+        """Run the stages until they end or are interrupted.
+
+        The answers that are on their way are waited for, since one may ask us to stay away.
+        """
         tick = self._place.timing.tick_seconds
         while not stages.done() and not self._hosts.is_closed:
             await asyncio.wait([stages], timeout=tick / 4)
@@ -136,7 +139,7 @@ class SiteJob:
 
     @contextmanager
     def _noting_errors(self, submission: Submission) -> Iterator[None]:
-        """One site's trouble, even a fault of ours, must not end the worker."""
+        """Record an error as the site's failure. One site's trouble, even a fault of ours, must not end the worker."""
         try:
             yield
         except StoreError:
@@ -150,7 +153,10 @@ class SiteJob:
                 transitions.write_error(connection, submission, said)
 
     def _note(self, progress: Progress, *, may_cut: bool) -> None:
-        """Only a crawl or a download is cut. Other stages would begin again in the next job, and might never end."""
+        """Take in the progress, and end the job if its time is up.
+
+        Only a crawl or a download is cut. Other stages would begin again in the next job, and might never end.
+        """
         self.progress = {"stage": progress.stage, "pages": progress.pages, "waiting": progress.waiting}
         if may_cut and progress.stage in ("crawling", "downloading"):
             self._crawling_since = self._crawling_since or time.monotonic()

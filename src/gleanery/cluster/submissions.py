@@ -49,7 +49,7 @@ def submit(
             with dispatching(opened.database) as connection:
                 forgive(connection)
         for site in sites:
-            with _planning(opened, site.id) as (connection, submission):
+            with _changing(opened, site.id) as (connection, submission):
                 transitions.queue(connection, submission, orders=orders, **AFRESH)
         return [site.name for site in sites]
 
@@ -65,7 +65,7 @@ def submit_schedules(project: str | Path = ".", *, db: str | None = None) -> lis
         )
         _define(opened, sites)
         for site in sites:
-            with _planning(opened, site.id) as (connection, submission):
+            with _changing(opened, site.id) as (connection, submission):
                 _schedule(connection, site, submission)
         return watched
 
@@ -80,7 +80,7 @@ def stop(project: str | Path = ".", *, sites: Sequence[str] = (), db: str | None
         with opened.database.reading() as connection:
             chosen = [each for each in chosen_submissions(connection, sites) if each.state != "idle"]
         for each in chosen:
-            with _planning(opened, each.site_id) as (connection, submission):
+            with _changing(opened, each.site_id) as (connection, submission):
                 transitions.rest(connection, submission, "idle", **AFRESH)
                 drop_queued(connection, lock=transitions.webhook_lock(submission.site_id))
     return [submission.name for submission in chosen]
@@ -113,8 +113,11 @@ def _holding(folder: str | Path, db: str | None, *, create: bool) -> Iterator[Pr
 
 
 @contextmanager
-def _planning(project: Project, site_id: int) -> Iterator[tuple[Connection, Submission]]:
-    """A transaction for each site: the workers wait for it, and the submitter may be far from the database."""
+def _changing(project: Project, site_id: int) -> Iterator[tuple[Connection, Submission]]:
+    """Begin a transaction that may change the site's submission.
+
+    A transaction for each site: the workers wait for it, and the submitter may be far from the database.
+    """
     with dispatching(project.database) as connection:
         if not (submission := submission_of(connection, site_id)):
             raise GleaneryError("A site was removed from the database meanwhile. Run this again.")
@@ -133,7 +136,10 @@ def _define(project: Project, sites: list[Site]) -> None:
 
 
 def _changes_what_jobs_hold(project: Project, sites: list[Site]) -> bool:
-    """A running job keeps its site's schema, recipe and address in memory, and would write them back."""
+    """Tell whether a site's schema, recipe or URL has changed.
+
+    A running job keeps its site's schema, recipe and address in memory, and would write them back.
+    """
     with project.database.reading() as connection:
         stored = stored_schemas(connection)
         has_new_schema = any(repr(stored.get(schema.name, schema)) != repr(schema) for schema in schemas_of(sites))

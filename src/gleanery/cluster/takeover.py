@@ -14,7 +14,7 @@ from gleanery.store.db.engine import Database
 def take_over(
     database: Database, worker: str, timing: Timing, *, has_died: bool, strikes: Counter[str] | None = None
 ) -> list[str]:
-    """Gives the names of its sites, for which a death counts as a failure.
+    """Give a dead worker's sites to the others, and return their names. The death counts as a failure of each.
 
     Each gets a new job. So if the worker wakes up after all, it finds no job that it could finish or write to.
     """

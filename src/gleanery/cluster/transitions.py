@@ -30,7 +30,10 @@ def queue(connection: Connection, submission: Submission, **changes: Any) -> Non
 
 
 def wake_at(connection: Connection, submission: Submission, state: State, at: datetime, **changes: Any) -> None:
-    """By a job of its own: one that waited with the host's lock would hold up the other sites on that host."""
+    """Have the site queued at that time.
+
+    By a job of its own: one that waited with the host's lock would hold up the other sites on that host.
+    """
     _move(connection, submission, state, defer(connection, "wake", at=at, site_id=submission.site_id), at, changes)
 
 
@@ -56,7 +59,7 @@ def after_failure(connection: Connection, submission: Submission, error: str, fi
 
 
 def after_loss(connection: Connection, submission: Submission, first_retry: timedelta) -> None:
-    """Its worker has died. If that happens again, its sites are spread out, which shows the one that is to blame."""
+    """Retry a site whose worker has died. After a second death the sites are spread out, to show which is to blame."""
     failures, counted = _count_failure(connection, submission)
     if failures == 1:
         queue(connection, submission, **counted)
@@ -79,7 +82,10 @@ def post(connection: Connection, site_id: int, at: datetime | None = None) -> No
 
 
 def group_duplicates(connection: Connection, schema: str | None) -> None:
-    """It reads the whole table, so it waits for an hour, or until no site is under way."""
+    """Defer the grouping of duplicates.
+
+    It reads the whole table, so it waits for an hour, or until no site is under way.
+    """
     if schema and stored_schemas(connection)[schema].duplicates and not has_queued(connection, f"duplicates {schema}"):
         at = datetime.now(UTC) + _BETWEEN_GROUPINGS
         defer(connection, "group", lock=f"duplicates {schema}", at=at, schema=schema)
@@ -95,13 +101,16 @@ def _move(
     due_at: datetime | None,
     changes: dict[str, Any],
 ) -> None:
-    """A former job that is running sees that it is the site's no more, and ends."""
+    """Give the submission a new state and job.
+
+    A former job that is running sees that it is the site's no more, and ends.
+    """
     drop_queued(connection, id=submission.job_id)
     change_submission(connection, submission.site_id, state=state, job_id=job_id, due_at=due_at, worker=None, **changes)
 
 
 def _count_failure(connection: Connection, submission: Submission) -> tuple[int, dict[str, Any]]:
-    """A run that gets further each time is not failing for good."""
+    """Count a failure, from one again if the run has got further: such a run is not failing for good."""
     run = last_run(connection, submission.site_id)
     counts = counts_of(connection, run) if run and not run.finished_at else {}
     pages = sum(counts.get(change, 0) for change in ("new", "changed", "unchanged"))

@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 
 def read_sheets(path: Path) -> list[list[Row]]:
-    """The rows of each visible sheet, less blank rows and `#` comments. Texts are trimmed."""
+    """Return the rows of each visible sheet, less blank rows and `#` comments. Texts are trimmed."""
     content = read_bytes(path)
     if content.startswith(_OLD_EXCEL):
         raise InputError(f"{path}: this workbook is in the old .xls form, or has a password. Save it as plain .xlsx.")
@@ -62,7 +62,10 @@ def _delimited(text: str, path: Path) -> list[Row]:
 
 
 def _regularity(rows: list[Row]) -> tuple[int, int]:
-    """How many rows a delimiter splits, and how many into the same number of cells. One that few rows have is text."""
+    """Rate a delimiter.
+
+    How many rows a delimiter splits, and how many into the same number of cells. One that few rows have is text.
+    """
     rows = list(filter(_says_something, rows))
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     is_text = not widths or (widths.total() < len(rows) and (widths.total() < 2 or 3 * widths.total() < len(rows)))

@@ -53,7 +53,7 @@ def write_text(path: str | Path, text: str) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if the block ends well."""
+    """Yield a file to write, which takes the place of `path` only if the block ends well."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file.")
     try:

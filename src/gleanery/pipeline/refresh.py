@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from gleanery.pipeline.process.classify import judge_stored
+from gleanery.pipeline.process.classify import classify_stored
 from gleanery.pipeline.process.extract import extract_stored
 from gleanery.pipeline.process.follow import extract_followed, learn_followed
 from gleanery.pipeline.process.identities import keeping_identities
@@ -41,7 +41,7 @@ async def refresh(
         report(Progress(site.name, "learning"))
         await in_turn(partial(learn_again, site, schema))
     recipe = site.recipe
-    await work_through(judge_stored(site, recipe, journal), site, report)
+    await work_through(classify_stored(site, recipe, journal), site, report)
     check = TargetCheck(site, journal, keeps)
     while checked := await in_turn(check.next_pages):
         report(Progress(site.name, "extracting", checked))

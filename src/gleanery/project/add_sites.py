@@ -22,7 +22,7 @@ _ACCESS = {"headers", "cookies", "basic_auth", "login", "login_fields", "proxy",
 
 
 def checked_roots(urls: str | Sequence[str], schema: SchemaSource | None, max_pages: int | None) -> list[str]:
-    """The addresses in full. A mistake in the call is raised here, before a folder is made."""
+    """Return the addresses in full. A mistake in the call is raised here, before a folder is made."""
     roots = list(dict.fromkeys(start_url(str(url)) for url in ([urls] if isinstance(urls, str) else urls)))
     if max_pages is not None and max_pages < 1:
         raise InputError("The most pages to fetch must be 1 or more.")
@@ -34,7 +34,7 @@ def checked_roots(urls: str | Sequence[str], schema: SchemaSource | None, max_pa
 def enrol(
     project: Project, roots: list[str], schema: SchemaSource | None, settings: Settings | None, *, learn_only: bool
 ) -> list[Site]:
-    """The sites at these roots, or else all. The project's file is not saved yet."""
+    """Return the sites at these roots, or else all. The project's file is not saved yet."""
     if schema is not None and not isinstance(schema, str | Path):
         schema = Path(schema) if isinstance(schema, PathLike) else keep_schema(project, as_schema(schema), roots)
     entries = project.file.enrol(roots, schema, settings or Settings())
@@ -89,7 +89,10 @@ def change_site(
     url: str | None = None,
     cleared: Collection[str] = (),
 ) -> SiteEntry:
-    """What is not given stays as it is. The `cleared` settings follow the project's again."""
+    """Change a site's entry in the project's file.
+
+    What is not given stays as it is. The `cleared` settings follow the project's again.
+    """
     [entry] = entries_named(project, [name])
     url = entry.url if url is None else _unused_url(project, url, but_for=name)
     project.file.amend(name, url, cleared)

@@ -83,7 +83,7 @@ class ProjectFile:
         self._sites.pop(name, None)
 
     def save(self) -> None:
-        """Only if something has changed, and with the comments that it had."""
+        """Write the file if something has changed, with the comments that it had."""
         if (data := self._data()) != self._saved:
             self._text = with_comments(to_yaml(data), comments_in(self._text))
             write_text(self._path, self._text)
@@ -122,7 +122,10 @@ class ProjectFile:
 
 @lru_cache(maxsize=1)
 def _parsed(text: str, where: str) -> tuple[str | None, Settings, dict[str, SiteEntry]]:
-    """The database, the general settings and the sites. A thousand sites take a second, and the web app asks often."""
+    """Return the database, the general settings and the sites.
+
+    A thousand sites take a second, and the web app asks often.
+    """
     root = parse_yaml(text, where)
     root.check_format("project", FORMAT)
     keys, nothing = root.keys("the project", ("format", "database", "settings", "sites")), Entry(None, where)

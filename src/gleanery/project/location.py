@@ -9,7 +9,7 @@ PROJECT_FILE = "gleanery.yaml"
 
 
 def database_of(folder: Path | str = ".", db: str | None = None) -> Database:
-    """For reading. With `db` the folder need not be a project."""
+    """Open the project's database for reading. With `db` the folder need not be a project."""
     if not db:
         check_is_project(Path(folder))
     return open_database(location_of(Path(folder), db), create=False)

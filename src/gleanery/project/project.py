@@ -52,21 +52,21 @@ class Project:
 
 
 def open_project(folder: Path | str = ".", db: str | None = None) -> Project:
-    """For reading, which works while a harvest runs."""
+    """Open a project for reading, which works while a harvest runs."""
     folder = Path(folder)
     return Project(folder, ProjectFile(folder / PROJECT_FILE), database_of(folder, db))
 
 
 @contextmanager
 def writing_to(folder: Path | str = ".", db: str | None = None, *, create: bool = False) -> Iterator[Project]:
-    """The project, with no other process writing to it. A cluster's workers step aside meanwhile."""
+    """Open the project, with no other process writing to it. A cluster's workers step aside meanwhile."""
     with holding_folder(folder, db, create=create) as project, sole_writer(project.database):
         yield project
 
 
 @contextmanager
 def harvesting_in(folder: Path | str = ".", db: str | None = None, *, create: bool = False) -> Iterator[Project]:
-    """For a local harvest, which would hold up a cluster for too long, and do its work again."""
+    """Open the project for a local harvest, unless a cluster has its sites: that would hold the cluster up."""
     with holding_folder(folder, db, create=create) as project:
         with project.database.reading() as connection:
             if count_submissions(connection, (*UNDER_WAY, "scheduled")):
@@ -80,7 +80,7 @@ def harvesting_in(folder: Path | str = ".", db: str | None = None, *, create: bo
 
 @contextmanager
 def holding_folder(folder: Path | str = ".", db: str | None = None, *, create: bool = False) -> Iterator[Project]:
-    """The project, with no other process writing to its folder. Other folders may name the same database."""
+    """Open the project, with no other process writing to its folder. Other folders may name the same database."""
     folder = Path(folder)
     if not create:
         check_is_project(folder)
@@ -106,7 +106,7 @@ def fellow_writer(database: Database) -> AbstractContextManager[None]:
 
 
 def is_busy(folder: Path) -> bool:
-    """Whether a process is writing to the project's folder now."""
+    """Tell whether a process is writing to the project's folder now."""
     try:
         with FileLock(folder / _LOCK, blocking=False):
             return False
@@ -115,7 +115,7 @@ def is_busy(folder: Path) -> bool:
 
 
 def has_writer(project: Project, connection: Connection) -> bool:
-    """Also one in another folder, where the database is shared."""
+    """Tell whether a process is writing to the project, also from another folder with the same database."""
     return is_busy(project.folder) if project.database.is_sqlite else has_sole_writer(connection)
 
 
@@ -138,7 +138,7 @@ def _busy(place: str | Path) -> ProjectBusy:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock when its process ends, however it ends."""
+    """Hold the folder's lock. The system releases the lock when its process ends, however it ends."""
     lock = FileLock(folder / _LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)

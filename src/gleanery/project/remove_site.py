@@ -14,7 +14,7 @@ from gleanery.store.records.removal import hand_over, withdraw
 
 
 def remove_site(project: Project, name: str) -> None:
-    """The caller must be the project's writer."""
+    """Remove a site from the project. The caller must be the project's writer."""
     is_listed = any(entry.name == name for entry in project.file.sites())
     with project.database.transaction() as connection:
         others = sites.all_sites(connection)

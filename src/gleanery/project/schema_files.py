@@ -72,19 +72,19 @@ def schema_file(project: Project, id: str) -> SchemaFile:
 
 
 def losses_in(project: Project, schema: Schema) -> list[str]:
-    """What the stored records would lose if they took this schema."""
+    """Return what the stored records would lose if they took this schema."""
     with project.database.reading() as connection:
         return losses_of(connection, schema)
 
 
 def remarks_in(text: str) -> dict[str, str]:
-    """The comment beside each field. In a draft it is a sample of the field's values."""
+    """Return the comment beside each field. In a draft it is a sample of the field's values."""
     beside = (comment for comment in comments_in(text) if comment.path and not comment.is_above)
     return {c.path[1]: c.text.lstrip("# ") for c in beside if c.path and c.path[0] == "fields" and len(c.path) == 2}
 
 
 def text_for(definition: Mapping[str, Any], former: str = "") -> str:
-    """With those comments of the former text whose fields are still there."""
+    """Return the definition as YAML, with those comments of the former text whose fields are still there."""
     data = schema_to_data(schema_from_entry(_extending_no_file(Entry.of(definition, _WHERE))))
     if former.strip():
         parse_yaml(former, _WHERE)  # comments can be lifted only out of valid YAML
@@ -143,7 +143,10 @@ def _with_additions(given: Model, written: Model) -> Model:
 
 
 def replace_schema(project: Project, former: SchemaFile, text: str) -> SchemaFile:
-    """A built-in schema gets a copy in the project, and its sites move to that: they share its table."""
+    """Save a schema's new text.
+
+    A built-in schema gets a copy in the project, and its sites move to that: they share its table.
+    """
     schema = schema_in(text)
     check_name_is_free(project, schema, but_for=former.sites)
     path = _new_path(project, schema) if former.is_builtin else Path(former.source)

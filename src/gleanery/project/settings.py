@@ -47,7 +47,10 @@ class Settings(CrawlSettings, CrawlOptions):
         return {name: value for name, value in self if isinstance(value, Path)}
 
     def over(self, general: "Settings") -> "Settings":
-        """What is set here, and the general settings for the rest. Limits and headers merge name by name."""
+        """Return these settings, with the general ones for what is not set here.
+
+        Limits and headers merge name by name.
+        """
         both = general.model_dump(exclude_unset=True)
         for name, value in self.model_dump(exclude_unset=True).items():
             both[name] = both.get(name, {}) | value if name in ("limits", "headers") else value

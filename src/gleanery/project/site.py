@@ -98,7 +98,7 @@ class Site(StoredSite):
         self.state = state
 
     def save_recipe(self, connection: Connection, recipe: Recipe, origin: Origin = "learned") -> None:
-        """As a new version, with the comments of the last."""
+        """Save the recipe as a new version, with the comments of the last."""
         latest = recipe_version(connection, self.id)
         self.save_recipe_text(connection, recipe_to_text(recipe, latest.text if latest else None), origin)
 
@@ -114,7 +114,10 @@ class Site(StoredSite):
 
 
 def sites_of(project: Project) -> list[Site]:
-    """The sites in the project's database. One that its file doesn't name has no schema and the default settings."""
+    """Return the sites in the project's database.
+
+    One that its file doesn't name has no schema and the default settings.
+    """
     with project.database.reading() as connection:
         rows = all_sites(connection)
     named = {entry.name: entry for entry in project.file.sites()}
@@ -124,7 +127,7 @@ def sites_of(project: Project) -> list[Site]:
 
 
 def begin_sites(project: Project, entries: list[SiteEntry]) -> list[Site]:
-    """Those that the database doesn't know yet are added to it."""
+    """Return the entries' sites, adding those that the database doesn't know yet."""
     with project.database.transaction() as connection:
         advisory_lock(connection, "sites")
         rows, load = all_sites(connection), cache(load_schema)
@@ -132,7 +135,7 @@ def begin_sites(project: Project, entries: list[SiteEntry]) -> list[Site]:
 
 
 def schemas_of(sites: list[Site]) -> list[Schema]:
-    """Each once. Sites whose schemas have one name share its tables."""
+    """Return the sites' schemas, each once. Sites whose schemas have one name share its tables."""
     schemas: dict[str, Schema] = {}
     for schema in filter(None, (site.schema for site in sites)):
         if schemas.setdefault(schema.name, schema) != schema:
@@ -141,7 +144,7 @@ def schemas_of(sites: list[Site]) -> list[Schema]:
 
 
 def site_named(project: Project, name: str) -> Site:
-    """A site that a harvest has begun."""
+    """Return a site that a harvest has begun."""
     for site in sites_of(project):
         if site.name == name:
             return site

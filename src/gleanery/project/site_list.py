@@ -17,7 +17,10 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 def read_site_list(path: str | PathLike[str], report: Callable[[str], None]) -> list[str]:
-    """The sites' addresses in full, each once. `report` is told of each line that should hold one and doesn't."""
+    """Return the sites' addresses in full, each once.
+
+    `report` is told of each line that should hold one and doesn't.
+    """
     path = Path(path)
     for rows in read_sheets(path) if path.suffix.lower() in SHEET_ENDINGS else [_rows_of_text(path)]:
         if (column := _column_of_addresses(rows, path)) is not None:
@@ -26,7 +29,10 @@ def read_site_list(path: str | PathLike[str], report: Callable[[str], None]) -> 
 
 
 def _rows_of_text(path: Path) -> list[Row]:
-    """Unless a heading shows the text to be a table, a comma or a semicolon may be part of an address."""
+    """Split the file into rows.
+
+    Unless a heading shows the text to be a table, a comma or a semicolon may be part of an address.
+    """
     lines = [_COMMENT.sub("", line) for line in read_text(path).split("\n")]
     headings = (re.split(r"[\t,;]", line) for line in lines)
     if any(len(cells) > 1 and any(_HEADING.fullmatch(cell.strip(' "')) for cell in cells) for cells in headings):
@@ -44,7 +50,7 @@ def _is_address(text: str) -> bool:
 
 
 def _column_of_addresses(rows: list[Row], path: Path) -> int | None:
-    """The one headed `url`; or else the one with most addresses, and most of them in full: a name may be Shop.com."""
+    """Return the column headed `url`, or else the one with most URLs, and most in full: a name may be Shop.com."""
     scores = {}
     for column in range(max((len(row.cells) for row in rows), default=0)):
         texts = [str(row.cell(column)) for row in rows]

@@ -72,7 +72,7 @@ def status(project: str | Path = ".", *, site: str | None = None, db: str | None
 
 
 def failed_urls(project: str | Path = ".", *, site: str | None = None, db: str | None = None) -> Iterator[FailedUrl]:
-    """The addresses that failed in each site's latest run."""
+    """Yield the addresses that failed in each site's latest run."""
     with open_project(project, db) as opened, opened.database.reading() as connection:
         for each in [site_named(opened, site)] if site else sites_of(opened):
             if run := last_run(connection, each.id):
@@ -120,7 +120,7 @@ def _state(run: Run, submission: Submission | None, is_busy: bool) -> RunState:
 
 
 def tables_of(connection: Connection, site: StoredSite) -> RecordTables | None:
-    """As they are in the database, whatever the schema's file says by now."""
+    """Return the site's tables as they are in the database, whatever the schema's file says by now."""
     return stored_tables(connection, site.schema_name) if site.schema_name else None
 
 
@@ -136,7 +136,7 @@ class SiteOverview:
 
 
 def site_addresses(project: Project) -> dict[str, str]:
-    """By name, in the order of the project's file."""
+    """Return each site's URL by its name, in the order of the project's file."""
     listed = {entry.name: entry.url for entry in project.file.sites()}
     return listed | {site.name: site.url for site in sites_of(project) if site.name not in listed}
 
@@ -157,20 +157,20 @@ def overviews(project: Project, names: list[str]) -> list[SiteOverview]:
 
 
 def runs_of(site: StoredSite) -> list[Run]:
-    """The newest first."""
+    """Return the site's runs, the newest first."""
     with site.database.reading() as connection:
         return all_runs(connection, site.id)
 
 
 def failures_of(site: StoredSite, reason: str | None) -> list[FailedUrl]:
-    """In the latest run."""
+    """Return the URLs that failed in the latest run."""
     with site.database.reading() as connection:
         run = last_run(connection, site.id)
         return [url for url in queue.failed_urls(connection, run) if reason in (None, url.reason)] if run else []
 
 
 def is_outdated(site: Site) -> bool:
-    """Whether the schema has changed in a way that the stored pages are enough for."""
+    """Tell whether the schema has changed in a way that the stored pages are enough for."""
     try:
         schema, recipe = site.schema, site.recipe
     except InputError:

@@ -25,7 +25,10 @@ class Findings(NamedTuple):
 
 
 def findings_of(connection: Connection, site: Site, run: Run, tables: RecordTables | None, records: int) -> Findings:
-    """What the crawl missed is known from the run's audit. What the recipe misses is looked up, as edits change it."""
+    """Work out the run's verdict.
+
+    What the crawl missed is known from the run's audit. What the recipe misses is looked up, as edits change it.
+    """
     audited = site.state.gaps if site.state.audited_run == run.number else []
     gaps = [*audited, *_recordless_pages(connection, site, run)]
     missing = [gap.text for gap in gaps if gap.is_certain]
@@ -44,7 +47,7 @@ def pages_such_as(count: int, url: str, noun: str = "page") -> str:
 
 
 def _recordless_pages(connection: Connection, site: Site, run: Run) -> Iterator[Gap]:
-    """The targets that were fetched, but whose present records are not in the tables."""
+    """Yield the targets that were fetched, but whose present records are not in the tables."""
     held, without = audit.held_urls(connection, run, NO_RECORD), audit.targets_without_records(connection, run)
     if without and (recipe := site.recipe):
         if recipe.is_list:

@@ -47,19 +47,19 @@ class PageText:
         return list(filter(None, map(plain_once, lines_of(page.document, styles=page.styles))))
 
     def count(self, text: str) -> int:
-        """How often a reader sees it."""
+        """Count how often a reader of the page sees the text."""
         sought = plain_once(text)[:_TELLING]
         return self.lines.count(sought) if len(sought) < _SHORT else _occurrences(sought, self._seen)
 
     def has(self, text: str) -> bool:
-        """Also in an attribute or a script."""
+        """Tell whether the text is on the page, also in an attribute or a script."""
         sought = plain_once(text)[:_TELLING]
         if len(sought) < _SHORT:
             return sought in self.lines or bool(re.search(rf'[":]{re.escape(sought)}["}},]', self._source))
         return bool(self.count(text) or _occurrences(sought, self._source))
 
     def labels_of(self, text: str, reach: int = 1) -> set[str]:
-        """What stands before it, on its line or on the lines within reach."""
+        """Return what stands before it, on its line or on the lines within reach."""
         sought, labels = plain_once(text)[:_TELLING], set()
         for at, line in enumerate(self.lines):
             if line == sought or (len(sought) >= _SHORT and sought in line):
@@ -88,7 +88,7 @@ class Visit:
 
     @cached_property
     def before(self) -> PageValues:
-        return statement_of(self.records_before)
+        return page_values(self.records_before)
 
     def expected(self, path: str) -> list[FieldValue]:
         """List the field's stored values, with the price to pay in the place of each that is now a former price."""
@@ -101,16 +101,16 @@ class Visit:
         return 2 * sum(self.now.has(each.text) for each in said) > len(said)
 
 
-def statement_of(records: Sequence[Record]) -> PageValues:
-    statement = defaultdict(list)
+def page_values(records: Sequence[Record]) -> PageValues:
+    values = defaultdict(list)
     for record in records:
         for path, said in _leaves(record.data, record.text, ""):
-            statement[path].append(said)
-    return dict(statement)
+            values[path].append(said)
+    return dict(values)
 
 
-def values_in(statement: PageValues, path: str) -> set[Any]:
-    return {said.value for said in statement.get(path, ())}
+def values_in(values: PageValues, path: str) -> set[Any]:
+    return {said.value for said in values.get(path, ())}
 
 
 def _leaves(data: Any, text: Any, path: str) -> Iterator[tuple[str, FieldValue]]:
@@ -125,7 +125,7 @@ def _leaves(data: Any, text: Any, path: str) -> Iterator[tuple[str, FieldValue]]
 
 
 def _occurrences(sought: str, text: str) -> int:
-    """Not as a part of a longer number."""
+    """Count the places where it stands, other than as a part of a longer number."""
     count, at = 0, text.find(sought)
     while sought and at >= 0:
         end = at + len(sought)

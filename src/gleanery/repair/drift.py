@@ -56,7 +56,9 @@ class Baseline:
     def __init__(self, known: Known, steady: Known = ()) -> None:
         """`steady` are those of the known pages that have not changed."""
         self.still_stated = Counter(path for _, said in steady for path in said)
-        self.habits = {path: FieldProfile(path, known) for path in sorted({path for _, said in known for path in said})}
+        self.profiles = {
+            path: FieldProfile(path, known) for path in sorted({path for _, said in known for path in said})
+        }
         self.known = known
         self._names = frozenset[bytes]().union(*(text.page.layout for text, _ in known))
 
@@ -71,22 +73,27 @@ class Baseline:
         return len(new) > limit and (not visit.former or len(new - visit.former.page.layout) > limit)
 
     def is_another_page(self, visit: Visit, now: PageValues) -> bool:
-        """It gives few of its fields and shows none of its own values: a block or an error that passed for a page."""
+        """Tell whether it gives few of its fields and shows none of its own values, as an error page does."""
         if 2 * len(now) > len(visit.before):
             return False
-        varied = [path for path in visit.before if path not in self.habits or _variety(self.habits[path].values) > 0.5]
+        varied = [
+            path for path in visit.before if path not in self.profiles or _variety(self.profiles[path].values) > 0.5
+        ]
         return bool(varied) and not any(map(visit.still_shows, varied))
 
 
 def find_drift(read: Mapping[Visit, PageValues], baseline: Baseline, paths: Sequence[str] = ()) -> list[Drift]:
-    """`read` is what the recipe makes of each page now. By default every field is looked at."""
+    """Return the fields whose values have drifted from the baseline.
+
+    `read` is what the recipe makes of each page now. By default every field is looked at.
+    """
     layouts: dict[bool, dict[Visit, PageValues]] = {False: {}, True: {}}
     for visit, now in read.items():
         layouts[baseline.is_new_layout(visit)][visit] = now
     return [
         drift
         for is_new, layout in layouts.items()
-        for path in paths or baseline.habits
+        for path in paths or baseline.profiles
         if layout and (drift := _Field(path, layout, baseline, is_new).drift())
     ]
 
@@ -96,7 +103,7 @@ class _Field:
 
     def __init__(self, path: str, read: Mapping[Visit, PageValues], baseline: Baseline, is_new_layout: bool) -> None:
         self._path, self._read, self._baseline, self._is_new_layout = path, read, baseline, is_new_layout
-        self._habit = baseline.habits[path]
+        self._profile = baseline.profiles[path]
         self._enough = 1 if is_new_layout else _MANY
         self._differing = [
             visit
@@ -143,13 +150,13 @@ class _Field:
             return "the value has changed places with another"
         if has_stayed and self._is_new_layout:
             return "the rule reads something else, though the value is still on the page"
-        if self._habit.label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
+        if self._profile.label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
             return "the value stands beside another label"
         return None
 
     def _has_its_label(self, visit: Visit) -> bool:
-        """Within two lines, since a former price or a badge may stand between."""
-        return self._habit.label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
+        """Tell whether the usual label is within two lines of the value: a badge or old price may stand between."""
+        return self._profile.label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
 
     def _should_state(self, visit: Visit) -> bool:
         return bool(visit.expected(self._path)) and not self._has_lapsed(visit)
@@ -171,25 +178,28 @@ class _Field:
     def _is_mostly_unread(self) -> bool:
         old = [self._path in now for visit, now in self._read.items() if self._should_state(visit)]
         new = [self._path in now for visit, now in self._read.items() if not visit.before]
-        is_expected = self._habit.fill_rate >= (0.5 if self._is_new_layout else 0.9)
+        is_expected = self._profile.fill_rate >= (0.5 if self._is_new_layout else 0.9)
         return (len(old) >= self._enough and fmean(old) < 0.5) or (
-            is_expected and len(new) >= self._enough and fmean(new) < self._habit.fill_rate / 4
+            is_expected and len(new) >= self._enough and fmean(new) < self._profile.fill_rate / 4
         )
 
     def _signs_of_misreading(self) -> Iterator[str]:
-        path, read, habit = self._path, self._read, self._habit
+        path, read, profile = self._path, self._read, self._profile
         lacked = [visit for visit in read if visit.before and path not in visit.before]
         if self._is_new_layout and 2 * sum(path in read[visit] for visit in lacked) > max(2, len(lacked)):
             yield "the rule finds a value on pages that had none"
         values = [
             read[visit][path][0] for visit in self._differing if path in read[visit] and not self._has_its_label(visit)
         ]
-        if min(len(values), len(habit.values)) >= _MANY:
-            yield from _unlike(habit.values, values, is_one_kind=not any(visit.before for visit in read))
+        if min(len(values), len(profile.values)) >= _MANY:
+            yield from _unlike(profile.values, values, is_one_kind=not any(visit.before for visit in read))
 
 
 def _unlike(usual: list[FieldValue], values: list[FieldValue], is_one_kind: bool) -> Iterator[str]:
-    """`is_one_kind`: the pages are all new, and may well be of one dear or cheap range."""
+    """Yield each way in which the values are unlike the usual ones.
+
+    `is_one_kind`: the pages are all new, and may well be of one dear or cheap range.
+    """
     if _variety(usual) >= _USUAL and _variety(values) <= 1 / _MANY and isinstance(values[0].value, str):
         yield "every page now gives the same value"
     if isinstance(values[0].value, str) and abs(_share_of_numbers(usual) - _share_of_numbers(values)) >= _USUAL:

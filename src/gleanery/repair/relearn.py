@@ -12,7 +12,7 @@ from gleanery.learn.expectations import with_expectations
 from gleanery.learn.learner import learn_recipe
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.repair.compare import PageValues, Visit, statement_of, values_in
+from gleanery.repair.compare import PageValues, Visit, page_values, values_in
 from gleanery.repair.drift import REFORMATTED, Baseline, Drift, Known, find_drift
 from gleanery.repair.sales import sales_on
 from gleanery.repair.variants import as_strict_as, cut_as_before, in_other_formats, traced_rules
@@ -37,7 +37,10 @@ class Review:
 
 
 def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known, model: Path | None = None) -> Review:
-    """`steady` pages have not changed, and a repair must read them as before. Drift is measured against `known`."""
+    """Check the visits for drift, and repair the recipe where that is possible.
+
+    `steady` pages have not changed, and a repair must read them as before. Drift is measured against `known`.
+    """
     if not known:
         return Review(recipe, {}, {})
     for visit in visits:
@@ -63,7 +66,7 @@ def review(recipe: Recipe, visits: Sequence[Visit], steady: Known, known: Known,
 
 
 def _misread(recipe: Recipe, repaired: list[Drift]) -> Iterator[Drift]:
-    """A repair that convinces as a whole must still make no change that the site has not made."""
+    """Yield the changes that a repair would make though the site has not made them."""
     read = _read(recipe, list({visit for drift in repaired for visit in drift.visits}))
     for drift in repaired:
         visits = [visit for visit in drift.visits if min(_recalled(visit, read[visit], drift.path), default=1) < 1]
@@ -92,7 +95,7 @@ class _Repair:
         self._taught = _covering(rest, drifts)
 
     def attempt(self, model: Path | None) -> Recipe | None:
-        """The recipe with each new rule that is convincing, or None if there is none."""
+        """Return the recipe with each new rule that is convincing, or None if there is none."""
         if not self._aside:
             return None
         recipe, pages = self._recipe, [visit.now.page for visit in self._taught]
@@ -143,12 +146,15 @@ class _Repair:
 
     def _recall(self, recipe: Recipe, unit: str, rule: Rule) -> float:
         read = _read(_only(recipe, unit, rule), self._taught)
-        paths = [path for path in self._baseline.habits if _unit(recipe, path) == unit]
+        paths = [path for path in self._baseline.profiles if _unit(recipe, path) == unit]
         return sum(share for visit in read for path in paths for share in _recalled(visit, read[visit], path))
 
     def _trials(self, recipe: Recipe, unit: str, new: Rule) -> list[_Trial]:
-        """The convincing ways to use it. The old rule stays where that does no harm: both layouts may be live."""
-        paths, old = [path for path in self._baseline.habits if _unit(recipe, path) == unit], _rule(recipe, unit)
+        """Return the convincing ways to use it.
+
+        The old rule stays where that does no harm: both layouts may be live.
+        """
+        paths, old = [path for path in self._baseline.profiles if _unit(recipe, path) == unit], _rule(recipe, unit)
         doubted = {visit for drift in self._drifts if drift.path in paths for visit in drift.visits}
         sound = [visit for visit in self._visits if visit not in doubted][:_MAX_TRIED]
         steady = [*self._steady, *((visit.now, said) for visit, said in _read(self._recipe, sound).items())]
@@ -172,7 +178,7 @@ class _Repair:
 
 
 def _covering(visits: list[Visit], drifts: list[Drift]) -> list[Visit]:
-    """A few pages for each drift, so that a rare field has examples too, and then the first of the rest."""
+    """Return a few pages for each drift, so that a rare field has examples too, and then the first of the rest."""
     chosen = [
         visit
         for drift in drifts
@@ -182,7 +188,7 @@ def _covering(visits: list[Visit], drifts: list[Drift]) -> list[Visit]:
 
 
 def _recalled(visit: Visit, now: PageValues, path: str) -> Iterator[float]:
-    """How much of what the page said before is read again. A value that has left the page proves nothing."""
+    """Yield how much of what the page said before is read again. A value that has left the page proves nothing."""
     expected, values = visit.expected(path), values_in(now, path)
     before = {said.value for said in expected}
     if visit.still_shows(path):
@@ -196,14 +202,14 @@ def _recalled(visit: Visit, now: PageValues, path: str) -> Iterator[float]:
 
 def _agreement(recipe: Recipe, pages: Known, paths: list[str]) -> float:
     extractor = Extractor(recipe)
-    read = [(statement_of(extractor.records(wording.page)), said) for wording, said in pages]
+    read = [(page_values(extractor.records(text.page)), said) for text, said in pages]
     same = [all(values_in(now, path) == values_in(said, path) for path in paths) for now, said in read]
     return sum(same) / len(same) if same else 1
 
 
 def _read(recipe: Recipe, visits: Sequence[Visit]) -> dict[Visit, PageValues]:
     extractor = Extractor(recipe)
-    return {visit: statement_of(extractor.records(visit.now.page)) for visit in visits}
+    return {visit: page_values(extractor.records(visit.now.page)) for visit in visits}
 
 
 def _examples_of(visit: Visit) -> Iterator[Example]:
@@ -230,7 +236,7 @@ def _examples_of(visit: Visit) -> Iterator[Example]:
 
 
 def _unit(recipe: Recipe, path: str) -> str:
-    """What is repaired as one: a top-level field, or "" for a list's records, whose rules are relative to theirs."""
+    """Return what is repaired as one: a top-level field, or "" for a list's records, with all their fields."""
     return path.partition(".")[0] if not recipe.is_list else ""
 
 
@@ -247,7 +253,7 @@ def _with_rule(recipe: Recipe, unit: str, rule: Rule) -> Recipe:
 
 
 def _only(recipe: Recipe, unit: str, rule: Rule) -> Recipe:
-    """A recipe for that field alone, since another that is required may be broken too."""
+    """Return a recipe for that field alone, since another that is required may be broken too."""
     if not unit:
         return _with_rule(recipe, unit, rule)
     names = [unit, *filter(None, [recipe.schema.fields[unit].months_of])]

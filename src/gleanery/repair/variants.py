@@ -64,7 +64,7 @@ def _formatted(rule: Rule, field: Field, order: str | None, mark: str | None) ->
 
 
 def traced_rules(visits: Sequence[Visit], name: str, old: Rule) -> list[Rule]:
-    """By a class that the values' nodes have on most of the pages, alone or under the heading that they share."""
+    """Propose rules by a class that the values' nodes have on most pages, alone or under the heading they share."""
     showing = [visit for visit in visits if visit.still_shows(name)]
     places = Counter(place for visit in showing for place in dict.fromkeys(_places(visit, name)))
     kept = old.model_dump(include=_FORMATS | (_CUTS if old.position or old.pattern else set()))

@@ -57,7 +57,7 @@ class Jobs:
         self._lock = threading.Lock()
 
     def all(self) -> list[Job]:
-        """The oldest first."""
+        """Return the jobs, the oldest first."""
         with self._lock:
             return list(self._jobs.values())
 

@@ -39,7 +39,7 @@ class JobProcess:
         self._is_stopped = False
 
     def stop(self) -> None:
-        """As Ctrl-C would. If that has no effect, the process is killed."""
+        """Stop the job as Ctrl-C would. If that has no effect, the process is killed."""
         if not self._is_stopped:
             self._is_stopped = True
             self._child.stop(_SECONDS_TO_STOP)

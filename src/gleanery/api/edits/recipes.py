@@ -29,7 +29,7 @@ _NOT_OF_THE_RULE = {"confidence", "pinned", "fields"}
 def recipe_versions(
     project: str | Path = ".", *, site: str | None = None, db: str | None = None
 ) -> list[RecipeVersion]:
-    """The oldest first. `site` may be left out if the project has only one."""
+    """Return the versions of a site's recipe, the oldest first. `site` may be left out if the project has only one."""
     with open_project(project, db) as opened:
         chosen = _site(opened, site)
         with opened.database.reading() as connection:
@@ -39,7 +39,7 @@ def recipe_versions(
 def recipe_difference(
     project: str | Path = ".", *, site: str | None = None, version: int | None = None, db: str | None = None
 ) -> str:
-    """What that version changed, by default the latest, as a unified diff."""
+    """Return what that version changed, by default the latest, as a unified diff."""
     with open_project(project, db) as opened:
         chosen = _site(opened, site)
         with opened.database.reading() as connection:
@@ -56,7 +56,7 @@ def difference_of(connection: Connection, version: RecipeVersion) -> str:
 
 
 def changed_fields(connection: Connection, version: RecipeVersion) -> list[str]:
-    """Those whose rules differ from the version before, on their own page or behind a link."""
+    """Return the fields whose rules differ from the version before, on their own page or behind a link."""
     if (former := recipe_version(connection, version.site_id, version.version - 1)) is None:
         return []
     before, after = (_rules_by_field(recipe_from_text(each.text)) for each in (former, version))
@@ -109,7 +109,7 @@ def restore_recipe(
 def try_restoring(
     site: Site, version: int, keep: Callable[[Effect], bool], progress: Callable[[Progress], None] = lambda _: None
 ) -> Effect:
-    """The project must be open for writing."""
+    """Restore that version, if `keep` agrees with the effect. The project must be open for writing."""
 
     def change(connection: Connection) -> None:
         if not is_restorable(site, found := version_of(connection, site, version)):
@@ -151,7 +151,7 @@ def accept(
 def try_accepting(
     site: Site, keep: Callable[[Effect], bool], progress: Callable[[Progress], None] = lambda _: None
 ) -> Effect:
-    """The project must be open for writing."""
+    """Store the values that are held back, if `keep` agrees with the effect. The project must be open for writing."""
 
     def change(connection: Connection) -> None:
         if not _stop_doubting(connection, site):

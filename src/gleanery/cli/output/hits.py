@@ -16,7 +16,7 @@ _BOLD, _PLAIN = ("\x1b[1;33m", "\x1b[0m"), ("«", "»")
 
 
 def query_from(arguments: list[str]) -> str:
-    """Whatever is no option arrives here, and a mistyped option would otherwise be searched for."""
+    """Join the arguments into a query. A mistyped option arrives here too, and is refused."""
     if len(arguments) > 1 and (option := next((word for word in arguments if word.startswith("--")), None)):
         raise InputError(f"No such option: {option}. To search for it, give the whole query as one argument.")
     return " ".join(arguments)

@@ -30,7 +30,7 @@ def print_records(records: Sequence[Record], schema: Schema, format: str) -> Non
 
 
 def print_markdown(markdown: str) -> None:
-    """A page's text must not steer the terminal."""
+    """Print it without control characters: a page's text must not steer the terminal."""
     print(_CONTROL_CHARACTER.sub("", markdown), end="")
 
 
@@ -47,7 +47,10 @@ def _cells(data: dict[str, Any], fields: Iterable[Field], prefix: str = "") -> I
 
 
 def _print_table(records: Sequence[Record], schema: Schema) -> None:
-    """A list has a row for each record. One record, or records too wide for that, have a row for each field."""
+    """Print the records as a table.
+
+    A list has a row for each record. One record, or records too wide for that, have a row for each field.
+    """
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table

@@ -51,7 +51,7 @@ def changes(site: SiteStatus) -> str:
 
 
 def next_step(site: SiteStatus, option: str = "") -> str | None:
-    """What a cluster will do about the site."""
+    """Return what a cluster will do about the site."""
     if site.state == "set_aside":
         again = f"gleanery harvest --cluster{option} {shlex.quote(site.url)}"
         return f"It was set aside after {site.failures} failures in a row. To take it up again: {again}"
@@ -62,7 +62,7 @@ def next_step(site: SiteStatus, option: str = "") -> str | None:
 
 
 def _lines_for_many(summary: Summary, option: str) -> Iterator[str]:
-    """The totals, and the first few sites with each kind of trouble."""
+    """Yield the totals, and the first few sites with each kind of trouble."""
     sites = summary.sites
     pages = counted(sum(site.pages for site in sites), "page")
     yield f"{counted(len(sites), 'site')}: {counted(summary.records, 'record')} from {pages}."
@@ -120,7 +120,7 @@ def _site_lines(site: SiteSummary, option: str, *, in_full: bool) -> Iterator[st
 
 
 def _field_table(site: SiteSummary) -> Iterator[str]:
-    """A row for each field, so that sample records stand side by side however many fields they have."""
+    """Yield a row for each field, so that sample records stand side by side however many fields they have."""
     width = max(cell_len(name) for name in ("field", *(field.name for field in site.fields)))
     room = max(12, (_LINE_WIDTH - width - 22) // max(1, len(site.samples)) - 2)
     yield f"  {set_cell_size('field', width)}  filled  confidence  {'sample records' if site.samples else ''}".rstrip()

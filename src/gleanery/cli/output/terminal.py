@@ -6,7 +6,7 @@ def counted(number: int, thing: str) -> str:
 
 
 def printable(text: str) -> str:
-    """A page's text must not steer the terminal."""
+    """Return the text without control characters: a page's text must not steer the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

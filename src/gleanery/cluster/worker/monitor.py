@@ -15,8 +15,8 @@ from gleanery.store.cluster import current_jobs, save_progress
 T = TypeVar("T")
 
 
-def tend_own_jobs(place: Workplace, jobs: Sequence[SiteJob]) -> None:
-    """Those whose site has been stopped or submitted anew are ended."""
+def watch_own_jobs(place: Workplace, jobs: Sequence[SiteJob]) -> None:
+    """Report the jobs' progress, and end those whose site has been stopped or submitted anew."""
     if not jobs:
         return
     with place.project.database.transaction() as connection:
@@ -36,7 +36,7 @@ def take_over_silent_workers(place: Workplace) -> None:
 
 
 def retry_stalled_jobs(place: Workplace, manager: JobManager, its_loop: asyncio.AbstractEventLoop) -> None:
-    """The jobs of dismissed workers, which hold their locks until then."""
+    """Retry the jobs of dismissed workers, which hold their locks until then."""
 
     def result_of(call: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(call, its_loop).result()

@@ -185,7 +185,7 @@ class _Shift:
 
     def _tend(self, queue_loop: asyncio.AbstractEventLoop) -> None:
         while not self._is_ending:
-            monitor.tend_own_jobs(self._place, list(self._jobs.values()))
+            monitor.watch_own_jobs(self._place, list(self._jobs.values()))
             monitor.take_over_silent_workers(self._place)
             monitor.retry_stalled_jobs(self._place, self._app.job_manager, queue_loop)
             time.sleep(2 * self._tick)

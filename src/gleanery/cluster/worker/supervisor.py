@@ -25,7 +25,7 @@ from gleanery.store.db.errors import StoreError
 
 
 def work(db: str, slots: int, timing: Timing, report: Callable[[str], None]) -> None:
-    """Until SIGINT or SIGTERM. `slots` is how many jobs it runs at once. `report` must pickle."""
+    """Run a worker until SIGINT or SIGTERM. `slots` is how many jobs it runs at once. `report` must pickle."""
     check_extra()
     check_is_shared(database_url(db).get_backend_name() == "sqlite")
     with open_database(db) as database:

@@ -23,7 +23,7 @@ class Comment:
 
 
 def comments_in(text: str) -> list[Comment]:
-    """The text must be valid YAML."""
+    """Return the comments of a valid YAML text."""
     if is_json(text):
         return []
     root = compose(text)
@@ -50,7 +50,10 @@ def comments_in(text: str) -> list[Comment]:
 
 
 def with_comments(text: str, comments: Iterable[Comment]) -> str:
-    """A comment whose key has gone moves up to the nearest key that is left. No value in the text may span lines."""
+    """Set the comments into the text.
+
+    A comment whose key has gone moves up to the nearest key that is left. No value in the text may span lines.
+    """
     lines = text.split("\n")
     line_of = {path: node.start_mark.line for path, node, starts_entry in _walk(compose(text), ()) if starts_entry}
     above: dict[int, list[str]] = defaultdict(list)
@@ -73,7 +76,7 @@ def with_comments(text: str, comments: Iterable[Comment]) -> str:
 
 
 def _walk(node: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any, bool]]:
-    """Each node with its path, and whether it is a key or a list's item."""
+    """Yield each node with its path, and whether it is a key or a list's item."""
     if isinstance(node, MappingNode):
         for key, value in node.value:
             yield (*path, key.value), key, True

@@ -17,7 +17,7 @@ class Inline(dict[str, Any]):
 
 
 def to_yaml(data: dict[str, Any]) -> str:
-    """A None is written as a blank to fill in."""
+    """Return the data as YAML. A None is written as a blank to fill in."""
     return "".join(f"{line}\n" for line in _block(data, ""))
 
 
@@ -50,7 +50,7 @@ def _is_list_of_words(value: Any) -> bool:
 
 
 def _pieces(value: Any) -> list[str]:
-    """The inline form, cut at each place where a line may break."""
+    """Return the inline form, cut at each place where a line may break."""
     if isinstance(value, dict):
         groups, brackets = [_pieces(item) for item in value.values()], "{}"
         for key, group in zip(value, groups, strict=True):

@@ -32,7 +32,7 @@ class Entry:
 
     @classmethod
     def of(cls, data: Any, file: str) -> Entry:
-        """For data that came from no text, and so has no lines."""
+        """Make an entry of data that came from no text, and so has no lines."""
         if isinstance(data, Mapping):
             return cls({str(key): cls.of(value, file) for key, value in data.items()}, file)
         if isinstance(data, list | tuple):
@@ -43,7 +43,7 @@ class Entry:
         return InputError(f"{self.file}:{self.line}: {message}" if self.line else f"{self.file}: {message}")
 
     def at(self, path: Iterable[str | int]) -> Entry:
-        """The entry at the path, or the last one on the way that exists."""
+        """Return the entry at the path, or the last one on the way that exists."""
         entry = self
         for step in path:
             if isinstance(entry.value, dict) and (key := as_known(str(step), entry.value)) in entry.value:
@@ -60,7 +60,7 @@ class Entry:
         return [entry.plain() for entry in self.value] if isinstance(self.value, list) else self.value
 
     def items(self) -> list[Entry]:
-        """As a list: a lone value is a list of one."""
+        """Return the value as a list: a lone value is a list of one."""
         return self.value if isinstance(self.value, list) else [] if self.value is None else [self]
 
     def mapping(self, what: str) -> dict[str, Entry]:
@@ -69,7 +69,7 @@ class Entry:
         return dict(self.value or {})
 
     def respelled(self, what: str, known: Collection[str]) -> dict[str, Entry]:
-        """The mapping, with each key that differs from a known one only in case or spacing spelled as that one."""
+        """Return the mapping, respelling each key that differs from a known one only in case or spacing."""
         entries: dict[str, Entry] = {}
         for written, entry in self.mapping(what).items():
             if (key := as_known(written, known)) in entries:
@@ -78,7 +78,7 @@ class Entry:
         return entries
 
     def keys(self, what: str, known: Collection[str]) -> dict[str, Entry]:
-        """The keys that have a value. A key that is not known is a mistake."""
+        """Return the keys that have a value. A key that is not known is a mistake."""
         entries = self.respelled(what, known)
         for key, entry in entries.items():
             if key not in known:
@@ -87,7 +87,7 @@ class Entry:
         return {key: entry for key, entry in entries.items() if entry.value is not None}
 
     def build(self, model: type[Model], what: str, entries: dict[str, Entry] | None = None, **ready: Any) -> Model:
-        """The model from these entries (by default all of this one's) and from values that are already made."""
+        """Return the model from these entries (by default all of this one's) and from values that are already made."""
         entries = self.keys(what, model.model_fields) if entries is None else entries
         data = {
             key: entry._as(model.model_fields[key].annotation) for key, entry in entries.items() if key not in ready
@@ -107,7 +107,7 @@ class Entry:
         return as_known(self.value, words) if isinstance(self.value, str) else self.plain()
 
     def check_format(self, what: str, current: int) -> None:
-        """Before the other keys are read, since a later format may have keys that this one lacks."""
+        """Refuse a later format. Call it first, since such a file may have keys that this format lacks."""
         stated = self.respelled(f"a {what}", ["format"]).get("format")
         if stated is None:
             raise self.error(f'this is not a {what}: it has no line "format: {current}".')

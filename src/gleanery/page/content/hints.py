@@ -3,26 +3,28 @@
 import re
 from functools import lru_cache
 
+from gleanery.page.markup.boilerplate import BOILERPLATE_NAMES
 from gleanery.page.tree import Element
 
+# Beside the sure names of boilerplate, the words that only hint at a purpose. The model learns how much they say.
 _WORDS = {
-    "navigation": "nav navbar navigation menu menus submenu megamenu menubar dropdown drawer toolbar topbar skip",
+    "navigation": "menus submenu menubar dropdown toolbar topbar skip",
     "header": "header masthead banner announcement",
-    "footer": "footer foot contentinfo copyright legal colophon disclaimer disclosure",
-    "side": "aside sidebar side complementary rail sticky secondary",
+    "footer": "foot copyright legal colophon disclaimer disclosure",
+    "side": "aside side complementary rail sticky secondary",
     "widget": "widget widgets",
-    "trail": "breadcrumb breadcrumbs crumbs pagination pager paging prev previous next toc contents",
-    "overlay": "dialog alertdialog modal popup popover overlay tooltip lightbox offcanvas flyout toast",
-    "consent": "cookie cookies consent gdpr privacy cmp",
+    "trail": "crumbs paging prev previous next toc contents",
+    "overlay": "dialog alertdialog popover overlay tooltip lightbox flyout toast",
+    "consent": "gdpr privacy cmp",
     "sharing": "share sharing social follow print",
-    "signup": "newsletter subscribe subscription signup login signin register account cta contact",
+    "signup": "subscribe subscription signup login signin register account cta contact",
     "advert": "ad ads advert advertisement sponsor sponsored promo promotion",
     "related": "related recommended recommendations recommendation similar popular trending recent latest upsell "
     "recently also more",
     "comment": "comment comments reply replies respond discussion",
     "review": "review reviews rating ratings testimonial testimonials",
     "filter": "filter filters facet facets sort sorting refinement search",
-    "cart": "cart minicart basket checkout shipping delivery wishlist compare",
+    "cart": "cart basket checkout shipping delivery wishlist compare",
     "byline": "author byline bio meta date time tags tag category categories",
     "member": "user username avatar profile signature stats badge reactions",
     "form": "form fieldset",
@@ -49,8 +51,8 @@ _WORDS = {
 HINTS = tuple(_WORDS)
 _HINT_OF_WORD = {
     spelling: index
-    for index, words in enumerate(_WORDS.values())
-    for word in words.split()
+    for index, (hint, words) in enumerate(_WORDS.items())
+    for word in f"{BOILERPLATE_NAMES.get(hint, '')} {words}".split()
     for spelling in (word, word.title())
 }
 _WORD = re.compile("[A-Z]?[a-z]+")

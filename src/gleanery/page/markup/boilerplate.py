@@ -6,12 +6,19 @@ from functools import lru_cache
 from gleanery.page.tree import Element
 
 BOILERPLATE_TAGS = frozenset({"nav", "footer", "aside", "dialog"})
-BOILERPLATE_WORDS = (
-    "nav", "navbar", "navigation", "menu", "megamenu", "footer", "contentinfo", "sidebar", "breadcrumb", "breadcrumbs",
-    "cookie", "cookies", "consent", "modal", "popup", "drawer", "offcanvas", "minicart", "newsletter", "pagination",
-    "pager", "site-header", "banner-top",
-)  # fmt: skip
-"""In the classes, ids and roles of menus, footers and banners, whatever the page's language."""
+BOILERPLATE_NAMES = {
+    "navigation": "nav navbar navigation menu megamenu drawer",
+    "header": "site-header banner-top",
+    "footer": "footer contentinfo",
+    "side": "sidebar",
+    "trail": "breadcrumb breadcrumbs pagination pager",
+    "overlay": "modal popup offcanvas",
+    "consent": "cookie cookies consent",
+    "signup": "newsletter",
+    "cart": "minicart",
+}
+"""By kind, the words in classes, ids and roles that mark boilerplate, whatever the page's language."""
+BOILERPLATE_WORDS = tuple(word for words in BOILERPLATE_NAMES.values() for word in words.split())
 
 _OTHER_RECORDS = re.compile(
     r"(?<![a-z])(?:related|similar|recommend|up-?sell|cross-?sell|also-?(?:like|bought|viewed)|recently-?viewed"

@@ -36,8 +36,8 @@ class Crawl:
         recipe = source.site.recipe if source.site.schema else None
         self._guide = guide_for(source.site)
         self._revision, self._patterns = self._guide.revision, recipe.pages if recipe else None
-        self._intake = intake = PageHandler(source, self._guide)
-        self._batch, self._frontier, self._ahead = intake.batch, intake.frontier, intake.ahead
+        self._handler = handler = PageHandler(source, self._guide)
+        self._batch, self._frontier, self._ahead = handler.batch, handler.frontier, handler.ahead
         self._pages = 0
         self._reported_at = 0.0
         self._has_placed = False
@@ -80,7 +80,7 @@ class Crawl:
             self._frontier.commit()
 
     async def _visit(self, entry: Entry, known: StoredPage | None) -> None:
-        await self._source.get(entry, known, self._intake.take_in)
+        await self._source.get(entry, known, self._handler.take_in)
         _log.debug("%s: %s", entry.url, ", ".join(filter(None, (entry.state, entry.reason, entry.detail))))
         self._batch.settled[entry.key] = entry
         self._frontier.in_flight.discard(entry.key)
@@ -148,7 +148,7 @@ class Crawl:
         publish(site)  # an edit made during the crawl goes in first, so that the two don't conflict
         if site.recipe is None or site.recipe.pages != self._patterns:
             return  # the user's patterns stand
-        if self._intake.is_misled:
+        if self._handler.is_misled:
             return
         recipe = replace(site.recipe, pages=self._guide.patterns)
         with site.database.transaction() as connection:

@@ -19,8 +19,11 @@ def guide_for(site: Site) -> Guide:
     return Guide(recipe, site.start_urls, site.crawl_options, memory, site.settings.model)
 
 
-def judge_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
-    """A page that is a target no more gives up its records. Yields the size of each batch, once committed."""
+def classify_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
+    """Classify the stored pages again.
+
+    A page that is a target no more gives up its records. Yields the size of each batch, once committed.
+    """
     if not needs_classifying(site.state, site.recipe):
         return
     guide, extraction, pages = guide_for(site), Extraction(site, recipe), site.stored_pages()

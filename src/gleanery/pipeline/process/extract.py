@@ -117,7 +117,7 @@ def write_records(connection: Connection, site: Site, tables: RecordTables, page
 
 
 def follows_in(records: Sequence[Record], paths: list[str], within: str = "") -> list[Follow]:
-    """The links at those dotted paths, for records that stand at the path `within`."""
+    """Return the links at those dotted paths, for records that stand at the path `within`."""
     return [
         Follow(path, url)
         for path in paths
@@ -128,7 +128,7 @@ def follows_in(records: Sequence[Record], paths: list[str], within: str = "") ->
 
 
 def _values_at(data: Any, path: str) -> Iterator[str]:
-    """A field's name may have a dot of its own."""
+    """Yield the texts at a dotted path. A field's name may have a dot of its own."""
     if isinstance(data, list):
         for item in data:
             yield from _values_at(item, path)
@@ -200,7 +200,7 @@ def _extract(
 
 
 def _with_parts(site: StoredSite, extraction: Extraction) -> Generator[tuple[StoredPage, Parts | None], None, None]:
-    """Each page with what other cores have read from it, or with None if it crashed them."""
+    """Yield each page with what other cores have read from it, or with None if it crashed them."""
     with site.database.reading() as connection:
         count = count_unextracted(connection, site.id, extraction.rules)
     pages = site.stored_pages("target", not_with=extraction.rules)

@@ -14,7 +14,10 @@ from gleanery.store.records import RecordTables
 
 @contextmanager
 def keeping_identities(site: Site, recipe: Recipe) -> Iterator[None]:
-    """Does nothing within a rebuild, which sees to that itself and knows the fields that were dropped."""
+    """Keep the ids of the records that the block extracts again.
+
+    Does nothing within a rebuild, which sees to that itself and knows the fields that were dropped.
+    """
     tables, before = RecordTables(recipe.schema), {}
     if site.state.has_history and not is_settled(site.state, site.recipe) and not site.database.is_in_one_transaction:
         with site.database.snapshot() as connection:

@@ -11,7 +11,10 @@ from gleanery.store.keys import digest_of
 
 
 def survey_inputs(site: Site, schema: Schema, recipe: Recipe | None) -> str:
-    """A field more or less doesn't change which pages are targets. A shape other than the recipe's does."""
+    """Digest what decides which pages are targets.
+
+    A field more or less doesn't change which pages are targets. A shape other than the recipe's does.
+    """
     shape = schema.per_page or ("found lists" if recipe and recipe.is_list else "one")
     options = site.crawl_options.model_dump(include={"like", "list_only"})
     return digest_of(repr((site.url, schema.name, shape, options)).encode())
@@ -47,13 +50,13 @@ def main_text_inputs(recipe: Recipe, model: Path | None) -> str:
 
 
 def rules_digest(recipe: Recipe) -> str:
-    """Of all that decides a page's records: not the page patterns, nor the rules for other pages."""
+    """Digest all that decides a page's records: not the page patterns, nor the rules for other pages."""
     rules = [rule and rule.model_dump(exclude_defaults=True) for rule in (recipe.records, *recipe.fields.values())]
     return digest_of(repr((schema_to_data(recipe.schema), recipe.language, list(recipe.fields), rules)).encode())
 
 
 def reading_digest(recipe: Recipe) -> str:
-    """Of all the rules. When a person changes those, records change though the site has not."""
+    """Digest all the rules. When a person changes those, records change though the site has not."""
     linked = [rules_digest(Extractor.for_link(recipe, path).recipe) for path in recipe.site_schema.followed()]
     return digest_of(repr((rules_digest(recipe), linked)).encode())
 

@@ -28,7 +28,10 @@ SAMPLE_SIZE = 200
 
 
 def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final: bool) -> None:
-    """A survey that was cut short is taken up by the next harvest. Until then an earlier, whole one stands."""
+    """Learn and save a recipe from the survey's targets.
+
+    A survey that was cut short is taken up by the next harvest. Until then an earlier, whole one stands.
+    """
     assert verdict.recipe
     if not is_final and site.state.surveyed_with and _previous(site.recipe, schema):
         learn_again(site, schema)

@@ -19,7 +19,7 @@ _MAX_COMPARISONS = 5  # a poor recipe can give thousands of different pages the 
 def link_copies(
     connection: Connection, site: StoredSite, fresh: list[PageFacts], said: dict[int, PageRecords]
 ) -> dict[int, PageRecords]:
-    """What to write for each page that shares its record with one of the fresh ones."""
+    """Return what to write for each page that shares its record with one of the fresh ones."""
 
     @cache
     def page_at(key: int) -> Page:

@@ -93,7 +93,10 @@ class TargetCheck:
 
 
 def _without_doubts(schema: Schema, visit: Visit, records: list[Record], doubts: dict[str, str]) -> Record | None:
-    """The record with its former values in place of the doubtful ones. None if too little of it can be trusted."""
+    """Return the record with its former values in place of the doubtful ones.
+
+    None if too little of it can be trusted.
+    """
     held = {path.partition(".")[0] for path in doubts}
     if schema.per_page == "many" or not records or held & set(schema.key):
         return None
@@ -106,7 +109,7 @@ def _without_doubts(schema: Schema, visit: Visit, records: list[Record], doubts:
 
 
 def _missing_from_list(schema: Schema, visit: Visit, records: list[Record]) -> list[Record]:
-    """The records that have left this page. They may have moved to one that was not read."""
+    """Return the records that have left this page. They may have moved to one that was not read."""
     present = {identity_of(record, schema) for record in records}
     before = visit.records_before if schema.per_page == "many" else ()
     return [record for record in before if identity_of(record, schema) not in present]

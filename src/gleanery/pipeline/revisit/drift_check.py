@@ -10,7 +10,7 @@ from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
-from gleanery.repair.compare import PageText, PageValues, Visit, statement_of
+from gleanery.repair.compare import PageText, PageValues, Visit, page_values
 from gleanery.repair.relearn import review
 from gleanery.store.follows import carry_follows_over
 from gleanery.store.pages import StoredPage, mark_extracted
@@ -31,7 +31,7 @@ class DriftCheck:
         for stored in site.pages_at(steady).values():
             with journal.reading(stored.facts.url, site.add_notice) as is_safe:
                 page = stored.page()
-                if is_safe and (said := statement_of(self.former_extractor.records(page))):
+                if is_safe and (said := page_values(self.former_extractor.records(page))):
                     self._steady.append((PageText(page), said))
 
     @property

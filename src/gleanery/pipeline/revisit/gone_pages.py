@@ -62,7 +62,7 @@ def withdraw_vanished(site: Site, run: Run, account: Account, *, trusts_lists: b
 
 
 def _note_delisted(connection: Connection, site: Site, unread: list[Entry]) -> None:
-    """A redirect to a shared page counts once nothing links to the record.
+    """Mark as withdrawn each record that redirects to a shared page, once nothing links to it.
 
     It doesn't if that page is a notice, or if listed records redirect there too.
     """

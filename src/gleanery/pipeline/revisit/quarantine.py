@@ -17,7 +17,7 @@ from gleanery.values import json
 def quarantine(
     connection: Connection, site: Site, extractor: Extractor, keys: Collection[int], replaced: Collection[int]
 ) -> None:
-    """Before the new contents of the `replaced` pages overwrite the old."""
+    """Queue the pages for the drift check. Call it before the contents of the `replaced` pages are overwritten."""
     changed = [key for key in keys if key in replaced]
     former = {key: page for key, page in pages_at(connection, site.id, changed).items() if page.facts.kind == "target"}
     rows = [with_past(Unchecked(site.id, key), former.get(key), extractor) for key in keys]
@@ -37,7 +37,7 @@ def with_past(row: Unchecked, former: StoredPage | None, extractor: Extractor) -
 
 
 def records_before(row: Unchecked, url: str, schema: Schema) -> list[Record]:
-    """Without the fields that the schema has dropped or changed since."""
+    """Return the page's former records, without the fields that the schema has dropped or changed since."""
     types, said = json.loads(row.records or "[{}, []]")
     kept = {name for name, kind in _types_of(schema).items() if types.get(name) == kind}
     pairs = ([{name: part[name] for name in part if name in kept} for part in parts] for parts in said)

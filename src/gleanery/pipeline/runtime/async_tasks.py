@@ -14,7 +14,7 @@ _LEARNER = ThreadPoolExecutor(1, "learning")
 
 
 def run_to_end(work: Coroutine[Any, Any, T]) -> T:
-    """For plain code, also where an event loop is running already, as in a notebook."""
+    """Run a coroutine from plain code, also where an event loop is running already, as in a notebook."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -41,7 +41,10 @@ def _in_a_thread(work: Coroutine[Any, Any, T]) -> T:
 
 
 async def all_of(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """The first error stops the rest, and is raised as it is: a TaskGroup would wrap it."""
+    """Run them at once, and return their results.
+
+    The first error stops the rest, and is raised as it is: a TaskGroup would wrap it.
+    """
     tasks = [asyncio.create_task(coroutine) for coroutine in work]
     try:
         return await asyncio.gather(*tasks)
@@ -66,7 +69,7 @@ class Tasks:
         task.add_done_callback(self._note_end)
 
     async def any_ended(self, at_most: float) -> None:
-        """It may return sooner. Raises a task's error."""
+        """Wait until a task ends, for that many seconds at most, and raise its error if it had one."""
         self._alarm = self._alarm or asyncio.get_running_loop().call_later(at_most, self._ring)
         await self._news.wait()
         self._news.clear()

@@ -51,7 +51,7 @@ class CrashJournal:
             self._path.unlink(missing_ok=True)
 
     def recall(self, strikes: Counter[str]) -> None:
-        """For a worker, whose strikes are kept in the database."""
+        """Take the strikes of a worker, which keeps them in the database."""
         self._strikes = strikes
 
     def turn_of(self, url: str) -> AbstractAsyncContextManager[None]:
@@ -75,13 +75,13 @@ class CrashJournal:
                 self._rewrite()
 
     @contextmanager
-    def reading(self, url: str, tell: Callable[[str], None]) -> Iterator[bool]:
-        """For work on a stored page: whether it is safe to parse. A fault in that work is told, and stops nothing."""
+    def reading(self, url: str, notify: Callable[[str], None]) -> Iterator[bool]:
+        """Guard work on a stored page; yield whether it is safe to parse. A fault is reported, and stops nothing."""
         try:
             with self.holding(url):
                 yield not self.is_guilty(url)
         except PAGE_FAULTS as error:
-            tell(f"{url}: {unreadable(error)}.")
+            notify(f"{url}: {unreadable(error)}.")
 
     def _note(self, lines: str) -> None:
         with suppress(OSError):  # on a full disk it is the database that has something to say
@@ -99,7 +99,7 @@ def unreadable(error: Exception) -> str:
 
 
 def blamed_in(folder: Path) -> Counter[str]:
-    """The new strikes, if the last process that kept its journal there has crashed."""
+    """Return the new strikes, if the last process that kept its journal there has crashed."""
     lines = _lines_in(folder)
     if not any(line.startswith(_CRASH_REPORTS) for line in lines):
         return Counter()

@@ -43,13 +43,13 @@ class PageReader:
         self.extractor = Extractor(recipe) if recipe else None
         self.urls = UrlClassifier(recipe.pages if recipe else PagePatterns())
 
-    def parts_of(self, errand: ReadTask) -> Parts:
-        """None of them for a page that can't be read: its error is raised again where the part is asked for."""
-        body = decompressed(errand.body, errand.dictionary) if errand.is_compressed else errand.body
-        page = Page(body, errand.url, content_type=errand.content_type, fetched_at=errand.fetched_at)
-        reading = PageReading(page, self, errand.dictionary)
+    def parts_of(self, task: ReadTask) -> Parts:
+        """Read the parts; return none for a page that can't be read, whose error is raised when a part is used."""
+        body = decompressed(task.body, task.dictionary) if task.is_compressed else task.body
+        page = Page(body, task.url, content_type=task.content_type, fetched_at=task.fetched_at)
+        reading = PageReading(page, self, task.dictionary)
         try:
-            return {name: getattr(reading, name) for name in errand.parts}
+            return {name: getattr(reading, name) for name in task.parts}
         except PAGE_FAULTS:
             return {}
 
@@ -60,7 +60,7 @@ class PageReading:
     def __init__(self, page: Page, reader: PageReader, dictionary: bytes | None = None) -> None:
         self.page, self._reader, self._dictionary = page, reader, dictionary
 
-    def errand(self, parts: tuple[str, ...]) -> ReadTask:
+    def task(self, parts: tuple[str, ...]) -> ReadTask:
         page = self.page
         return ReadTask(page.body, page.url, page.content_type, parts, self._dictionary, fetched_at=page.fetched_at)
 

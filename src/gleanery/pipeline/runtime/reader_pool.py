@@ -1,6 +1,6 @@
-"""Reads the pages of a fast crawl in lots, on other cores as far as they keep up.
+"""Reads the pages of a fast crawl in batches, on other cores as far as they keep up.
 
-Even on one core, a lot takes a fifth less time than its pages do in turn with fetching and storing: each kind of work
+Even on one core, a batch takes a fifth less time than its pages do in turn with fetching and storing: each kind of work
 then stays in the processor's caches.
 """
 
@@ -15,11 +15,11 @@ from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, Parse
 _MAX_PROCESSES = 3  # fetching and storing can't keep more of them busy
 _MIN_RATE = 50  # pages a second
 _MIN_WAITING = 1000  # pages that make it worth starting a process
-_PAGES_IN_A_LOT = 32
-_LOTS_FOR_A_PROCESS = 3
+_BATCH_SIZE = 32
+_BATCHES_FOR_A_PROCESS = 3
 _LONGEST_WAIT = 0.2  # seconds
 
-_Lot = list[tuple[ReadTask, asyncio.Future[Parts | None]]]
+_Batch = list[tuple[ReadTask, asyncio.Future[Parts | None]]]
 
 
 class ReadingAhead:
@@ -29,26 +29,26 @@ class ReadingAhead:
         self.room = 0
         self._reader = reader
         self._pool: Pool[ReadTask, Parts | None] | None = None
-        self._lot: _Lot = []
-        self._lots_away = self._most_away = 0
+        self._batch: _Batch = []
+        self._batches_sent = self._max_sent = 0
         self._noted = (time.monotonic(), 0)
 
     def note_progress(self, pages: int, waiting: int) -> None:
         (then, before), self._noted = self._noted, (time.monotonic(), pages)
-        is_fast = pages - before > _MIN_RATE * (self._noted[0] - then) and waiting >= _PAGES_IN_A_LOT
+        is_fast = pages - before > _MIN_RATE * (self._noted[0] - then) and waiting >= _BATCH_SIZE
         size = min(usable_cores() - 1, _MAX_PROCESSES) if is_fast and not self._pool else 0
         if size and waiting >= _MIN_WAITING:
             self._pool = Pool(self._reader.parts_of, lambda _: None, size)
-            self._most_away = _LOTS_FOR_A_PROCESS * size
-        self.room = (1 + self._most_away) * _PAGES_IN_A_LOT if is_fast else 0
+            self._max_sent = _BATCHES_FOR_A_PROCESS * size
+        self.room = (1 + self._max_sent) * _BATCH_SIZE if is_fast else 0
 
     async def supply(self, reading: PageReading, parts: tuple[str, ...]) -> None:
         loop = asyncio.get_running_loop()
-        self._lot.append((reading.errand(parts), answer := loop.create_future()))
-        if len(self._lot) == _PAGES_IN_A_LOT:
-            self._read(self._lot)
-        elif len(self._lot) == 1:
-            loop.call_later(_LONGEST_WAIT, self._read, self._lot)
+        self._batch.append((reading.task(parts), answer := loop.create_future()))
+        if len(self._batch) == _BATCH_SIZE:
+            self._read(self._batch)
+        elif len(self._batch) == 1:
+            loop.call_later(_LONGEST_WAIT, self._read, self._batch)
         if (found := await answer) is None:
             raise ParserCrash
         reading.take(found)
@@ -56,30 +56,30 @@ class ReadingAhead:
     def close(self) -> None:
         if self._pool:
             self._pool.close()
-        self._pool, self._lot, self._most_away, self.room = None, [], 0, 0
+        self._pool, self._batch, self._max_sent, self.room = None, [], 0, 0
 
-    def _read(self, lot: _Lot) -> None:
-        if lot is not self._lot:
+    def _read(self, batch: _Batch) -> None:
+        if batch is not self._batch:
             return
-        self._lot, errands, loop = [], [errand for errand, _ in lot], asyncio.get_running_loop()
-        if self._pool and self._lots_away < self._most_away:
-            self._lots_away += 1
-            sent = self._pool.submit(errands)
-            sent.add_done_callback(lambda _: loop.call_soon_threadsafe(self._receive, lot, sent))
+        self._batch, tasks, loop = [], [task for task, _ in batch], asyncio.get_running_loop()
+        if self._pool and self._batches_sent < self._max_sent:
+            self._batches_sent += 1
+            sent = self._pool.submit(tasks)
+            sent.add_done_callback(lambda _: loop.call_soon_threadsafe(self._receive, batch, sent))
             return
         results: list[Parts | None] = []
         with suppress(Exception):  # the page raises it again where it is taken in
-            results.extend(map(self._reader.parts_of, errands))
-        _hand_out(lot, results)
+            results.extend(map(self._reader.parts_of, tasks))
+        _hand_out(batch, results)
 
-    def _receive(self, lot: _Lot, sent: Future[list[Parts | None]]) -> None:
-        self._lots_away -= 1
-        _hand_out(lot, [] if sent.cancelled() or sent.exception() else sent.result())
+    def _receive(self, batch: _Batch, sent: Future[list[Parts | None]]) -> None:
+        self._batches_sent -= 1
+        _hand_out(batch, [] if sent.cancelled() or sent.exception() else sent.result())
 
 
-def _hand_out(lot: _Lot, results: list[Parts | None]) -> None:
-    """A page with no result works its parts out when they are asked for."""
-    for number, (_, answer) in enumerate(lot):
+def _hand_out(batch: _Batch, results: list[Parts | None]) -> None:
+    """Give each page its result. A page with no result works its parts out when they are asked for."""
+    for number, (_, answer) in enumerate(batch):
         if not answer.done():
             answer.set_result(results[number] if number < len(results) else {})
-    lot.clear()
+    batch.clear()
