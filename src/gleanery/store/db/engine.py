@@ -28,6 +28,9 @@ _SQLITE_SETTINGS = (
 _CONNECT_SECONDS = 15
 _SECRET_PARAMETERS = ("password", "sslpassword")
 
+# The last one, with no connections, for the statements that it has compiled: those are a fifth of a small revisit.
+_closed_engines: dict[tuple[URL, float], Engine] = {}
+
 
 class Database:
     """`name` says where it is, with no password. `last_error` is the last that it had, which spares others the wait.
@@ -42,7 +45,9 @@ class Database:
         self.seconds_between_commits = 2.0  # of a crawl
         self.before_commit: Callable[[], None] = lambda: None
         self._enclosing: Connection | None = None
-        self._engine = (_sqlite_engine if self.is_sqlite else _postgresql_engine)(url, lock_wait or LOCK_WAIT_SECONDS)
+        self._options = url, lock_wait or LOCK_WAIT_SECONDS
+        create = _sqlite_engine if self.is_sqlite else _postgresql_engine
+        self._engine = _closed_engines.pop(self._options, None) or create(*self._options)
 
     def __enter__(self) -> Self:
         return self
@@ -56,6 +61,8 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        _closed_engines.clear()
+        _closed_engines[self._options] = self._engine
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
