@@ -30,7 +30,9 @@ def without_odd_blocks(trial: Trial, chosen: Mapping[str, list[Candidate]]) -> R
     if not any(counts[at] for at in odd):  # a block with no value gives no record anyway
         odd = odd if len(own) < sum(map(bool, chosen.values())) else set()
     for name in sorted(own, key=lambda name: not lead or name != lead.name) if odd else ():
-        ways = (way.xpath for way in own[name][0].column.locators if way.xpath and not way.label)
+        # "." and ".." take no predicate, and every block would pass such a test.
+        locators = (way for way in own[name][0].column.locators if not way.label)
+        ways = (way.xpath for way in locators if way.xpath and not way.xpath.endswith("."))
         for xpath in list(ways)[:_WAYS_TRIED]:
             test = f"{xpath}[normalize-space()]"
             failing = {
