@@ -93,7 +93,7 @@ def test_list_only_can_be_asked_for():
 
 
 @pytest.mark.parametrize(
-    ("steering", "allowed", "reason"),
+    ("options", "allowed", "reason"),
     [
         (
             CrawlOptions(exclude=("/journal/*", "page=")),
@@ -104,8 +104,8 @@ def test_list_only_can_be_asked_for():
         (CrawlOptions(depth=1), lambda path: path in ("/", *re.findall('href="([^"]*)', MIXED("/"))), "too_deep"),
     ],
 )
-def test_steering_binds_the_survey_and_the_crawl(steering, allowed, reason):
-    run = Run(MIXED, PRODUCT, steering=steering).harvest()
+def test_the_options_bind_the_survey_and_the_crawl(options, allowed, reason):
+    run = Run(MIXED, PRODUCT, options=options).harvest()
     assert run.targets
     assert all(map(allowed, run.requested))
     assert run.dropped[reason]

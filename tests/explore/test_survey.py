@@ -137,8 +137,8 @@ def test_with_many_records_on_a_page_the_lists_are_the_targets(has_details):
 
 
 def test_like_overrules_the_guess():
-    steering = CrawlOptions(like=(ORIGIN + PROJECTS.path(2), ORIGIN + "/gone"))
-    run = Run(MIXED, load_schema("product"), steering=steering).harvest()
+    options = CrawlOptions(like=(ORIGIN + PROJECTS.path(2), ORIGIN + "/gone"))
+    run = Run(MIXED, load_schema("product"), options=options).harvest()
     assert sorted(run.targets) == sorted(PROJECTS.paths)
     assert [warning.split()[0] for warning in run.verdict.warnings] == [f"{ORIGIN}/gone:"]
 

@@ -143,7 +143,7 @@ def test_a_page_that_only_a_sitemap_lists_is_found(shop, schema, project, tmp_pa
         ({"depth": 2}, 14, "too_deep"),
     ],
 )
-def test_steering_bounds_the_crawl(shop, project, settings, pages, reason):
+def test_the_options_bound_the_crawl(shop, project, settings, pages, reason):
     site = harvested(project, shop.url(), settings=settings)
     assert site.pages == len(set(shop.paths) - {"/sitemap.xml"}) == pages
     assert reason in site.skipped

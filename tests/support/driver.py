@@ -20,7 +20,7 @@ class Run:
     site: object
     schema: object
     start: str = "/"
-    steering: CrawlOptions = field(default_factory=CrawlOptions)
+    options: CrawlOptions = field(default_factory=CrawlOptions)
     sitemap: tuple = ()
     limit: int = 50_000
 
@@ -42,7 +42,7 @@ class Run:
         return page, [link for link in links_of(page) if link.url.startswith(ORIGIN + "/")]
 
     def survey(self):
-        survey = Survey(self.schema, [ORIGIN + self.start], self.steering)
+        survey = Survey(self.schema, [ORIGIN + self.start], self.options)
         survey.offer(ORIGIN + path for path in self.sitemap)
         while urls := survey.next_urls(8):
             for url in urls:
@@ -53,7 +53,7 @@ class Run:
     def crawl(self, recipe=None, memory=None):
         if self.verdict:
             recipe, memory = self.verdict.recipe, memory or self.verdict.memory
-        guide = self.guide = Guide(recipe, [ORIGIN + self.start], self.steering, memory)
+        guide = self.guide = Guide(recipe, [ORIGIN + self.start], self.options, memory)
         self.targets, self.empty = [], {}
         waiting, known, done, order = [], {}, set(), count()
 
@@ -64,7 +64,7 @@ class Run:
                 known[url_key(placement.url)] = placement
                 heapq.heappush(waiting, (-placement.priority, next(order), placement))
 
-        for url in (ORIGIN + self.start, *self.steering.like):
+        for url in (ORIGIN + self.start, *self.options.like):
             queue(guide.place(url, 0))
         for path in () if guide.list_only else self.sitemap:
             queue(guide.place(ORIGIN + path, 1))

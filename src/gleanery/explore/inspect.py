@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gleanery.explore.pages.classifier import model_for
-from gleanery.explore.pages.features import portrait_of
+from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.schema_fit import SchemaProbe
-from gleanery.explore.pages.segments import Segments, sketch_of
+from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of
 from gleanery.learn import learn_recipe
 from gleanery.learn.trials import run_trial
@@ -56,7 +56,7 @@ class Inspector:
     def inspect(self, page: Page) -> Inspection:
         content = main_content(page, self._model)
         facts = (page.source, page.url, page.title, content.text, content.html, next_page(page))
-        segments = sketch_of(page)
+        segments = segments_of(page)
         empty = emptiness_of(page, segments)
         if not self._probe:
             return Inspection(*facts, empty)
@@ -71,5 +71,5 @@ class Inspector:
         if schema.per_page == "many":
             trial = run_trial(learn_recipe([page], schema, model=self._model), [page])
             return sqrt(trial.listing * trial.completeness)
-        kinds = self._classifier.kinds_of(portrait_of(page, segments))
+        kinds = self._classifier.kinds_of(features_of(page, segments))
         return self._classifier.probability(schema.name, kinds, signs)

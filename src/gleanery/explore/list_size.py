@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from gleanery.explore.pages.segments import HEADINGS, sketch_of
+from gleanery.explore.pages.segments import HEADINGS, segments_of
 from gleanery.explore.words import word_table
 from gleanery.page import Page
 
@@ -33,12 +33,12 @@ class StatedSize(NamedTuple):
 
 def stated_sizes(page: Page) -> Iterator[StatedSize]:
     """Find statements such as "120 results", "21–40 of 120" and "Page 1 of 6", outside the list's items."""
-    sketch, patterns = sketch_of(page), _patterns()
+    segments, patterns = segments_of(page), _patterns()
     lines: dict[int, list[str]] = {}
-    for piece in sketch.pieces:
+    for piece in segments.pieces:
         if piece.zone != "card" and not piece.href:
             lines.setdefault(piece.line, []).append(piece.text)
-    own = {piece.line for piece in sketch.pieces if piece.zone == "own" and not piece.repeated}
+    own = {piece.line for piece in segments.pieces if piece.zone == "own" and not piece.repeated}
     for number, texts in lines.items():
         if len(text := " ".join(" ".join(texts).split())) > _MAX_STATEMENT:
             continue
@@ -56,17 +56,17 @@ def stated_sizes(page: Page) -> Iterator[StatedSize]:
 
 def notice_on_list(page: Page, item_urls: Collection[str] = ()) -> ListNotice | None:
     """Tell what stands in place of items; None if there are like blocks, much text, or those links outside menus."""
-    sketch = sketch_of(page)
-    has_blocks = sketch.card_counts or any(piece.repeated for piece in sketch.pieces if piece.zone == "own")
-    if has_blocks or sum(map(len, sketch.lines())) > _MAX_NOTICE:
+    segments = segments_of(page)
+    has_blocks = segments.card_counts or any(piece.repeated for piece in segments.pieces if piece.zone == "own")
+    if has_blocks or sum(map(len, segments.lines())) > _MAX_NOTICE:
         return None
-    in_menus = {page.link_to(piece.href) for piece in sketch.pieces if piece.href and piece.zone == "chrome"}
+    in_menus = {page.link_to(piece.href) for piece in segments.pieces if piece.href and piece.zone == "boilerplate"}
     if not in_menus.issuperset(item_urls):
         return None
-    links = [piece for piece in sketch.pieces if piece.zone == "own" and piece.href and piece.tag != "h1"]
+    links = [piece for piece in segments.pieces if piece.zone == "own" and piece.href and piece.tag != "h1"]
     if len({piece.href for piece in links}) > _MAX_LINKS or any(piece.tag in HEADINGS for piece in links):
         return None  # it lists something, if no targets
-    own = [piece for piece in sketch.pieces if piece.zone == "own" and not piece.href]
+    own = [piece for piece in segments.pieces if piece.zone == "own" and not piece.href]
     said = _folded(" ".join(piece.text for piece in own))
     if _patterns()["failed"].search(said):
         return "message"
@@ -80,7 +80,7 @@ def notice_on_list(page: Page, item_urls: Collection[str] = ()) -> ListNotice | 
 
 def tells_of_a_fault(page: Page) -> bool:
     """Whether the page's own text has words such as "went wrong", whatever else it shows."""
-    return bool(_patterns()["failed"].search(_folded(" ".join(sketch_of(page).lines()))))
+    return bool(_patterns()["failed"].search(_folded(" ".join(segments_of(page).lines()))))
 
 
 def _is_most_of(phrase: str, line: str) -> bool:

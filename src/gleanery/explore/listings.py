@@ -55,16 +55,16 @@ class ItemFinder:
     def __init__(self) -> None:
         self._places: set[int] = set()
 
-    def items_of(self, page: Page, sketch: Segments, candidates: Iterable[str]) -> list[str]:
+    def items_of(self, page: Page, segments: Segments, candidates: Iterable[str]) -> list[str]:
         """The longest run of like links. On a short last page that may be another run, so its place is remembered."""
         here = parse_url(page.url or "")
         wanted = set(candidates)
         references, are_items = (
-            {place: list(links) for place, links in sketch.card_links.items()},
-            set(sketch.card_links),
+            {place: list(links) for place, links in segments.card_links.items()},
+            set(segments.card_links),
         )
-        for piece in sketch.pieces:
-            if piece.href and piece.zone != "chrome":
+        for piece in segments.pieces:
+            if piece.href and piece.zone != "boilerplate":
                 references.setdefault(piece.place, []).append(piece.href)
                 are_items |= {piece.place} if piece.tag in HEADINGS else set()
         urls = {place: dict.fromkeys(page.link_to(link) for link in links) for place, links in references.items()}

@@ -40,7 +40,7 @@ class SurveyState(BaseModel):
     """One for each group."""
     weights: dict[int, float] = {}
     chrome: list[int] = []
-    """Hashes of the texts that are the site's boilerplate. They outlast a redesign."""
+    """Hashes of the site's boilerplate texts, under the name that the stored format has. They outlast a redesign."""
     found: dict[str, float] = {}
     """What was read on the best group, which the pages of a new template are measured against."""
     scope: tuple[str, ...] = ()

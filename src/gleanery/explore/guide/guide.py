@@ -12,7 +12,7 @@ from gleanery.explore.guide.url_learner import UrlLearner
 from gleanery.explore.listings import ItemFinder, further_pages, list_of
 from gleanery.explore.novelty import Novelty, texts_of
 from gleanery.explore.options import CrawlOptions
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_empty
 from gleanery.explore.state import read_survey_state
 from gleanery.explore.urls.classifier import Role
@@ -68,18 +68,18 @@ class Guide:
         self,
         recipe: Recipe | None,
         start_urls: Sequence[str],
-        steering: CrawlOptions | None = None,
+        options: CrawlOptions | None = None,
         memory: dict[str, Any] | None = None,
         model: Path | None = None,
     ) -> None:
         self.revision = 0
-        self._steering = steering or CrawlOptions()
+        self._options = options or CrawlOptions()
         self._memory = read_survey_state(memory)
-        self.list_only = self._memory.list_only if self._steering.list_only is None else self._steering.list_only
-        self._starts = {url_key(url) for url in (*start_urls, *self._steering.like)}
+        self.list_only = self._memory.list_only if self._options.list_only is None else self._options.list_only
+        self._starts = {url_key(url) for url in (*start_urls, *self._options.like)}
         self._wants_details = recipe is not None and not recipe.is_list
         self._check = PageCheck(recipe, self._memory, model) if recipe else None
-        self._tutor = UrlLearner(recipe.pages if recipe else PagePatterns(), self._memory)
+        self._urls = UrlLearner(recipe.pages if recipe else PagePatterns(), self._memory)
         self._skipped = PatternSet(self.patterns.skip)
         self._yields, self._novelty = Yields(), Novelty()
         self._items = ItemFinder()
@@ -88,7 +88,7 @@ class Guide:
 
     @property
     def patterns(self) -> PagePatterns:
-        return self._tutor.patterns
+        return self._urls.patterns
 
     def memory(self) -> dict[str, Any]:
         """To be stored together with `patterns`, and given to the next run's guide."""
@@ -98,7 +98,7 @@ class Guide:
         address, role, priority, dropped = self._look(url)
         if priority == _START:
             return Placement(url, 0, role, priority)
-        dropped = self._steering.refusal(url, depth) or dropped
+        dropped = self._options.refusal(url, depth) or dropped
         # A plain address of a detail page is never given up: that others were empty or copies says nothing about it.
         if dropped or self.list_only or (self._wants_details and priority == _TARGET and not address.parameters):
             return Placement(url, depth, role, priority, dropped)
@@ -112,7 +112,7 @@ class Guide:
 
     def expects_target(self, url: str) -> bool:
         """Only targets have had addresses like this one."""
-        return self._check is not None and self._tutor.expectation(url) is Expectation.TARGET
+        return self._check is not None and self._urls.expectation(url) is Expectation.TARGET
 
     def see_routine(self, page: Page, depth: int) -> Appraisal:
         """For a page that surely holds one record. Of many with plain addresses, a few teach as much as all."""
@@ -147,7 +147,7 @@ class Guide:
         self.revision += self._yields.note(address, outcome)
         role: Role = "target" if is_target else "lead" if outcome is Outcome.NEWS else "other"
         teaches = self._check and not empty and (self._wants_details or not is_variant(address))
-        if teaches and self._tutor.observe(url, role):
+        if teaches and self._urls.observe(url, role):
             self._look.cache_clear()
             self.revision += 1
         placements = [self.place(url, depth + 1) for url in urls]
@@ -155,9 +155,9 @@ class Guide:
 
     def _judge(self, page: Page, address: ParsedUrl) -> tuple[bool, SoftError | None]:
         if self._check is None:
-            return False, emptiness_of(page, sketch_of(page)) if may_be_empty(page) else None
-        ruling = self._tutor.ruling(address)
-        is_target, empty = self._check.check(page, self._tutor.expectation(page.url or ""))
+            return False, emptiness_of(page, segments_of(page)) if may_be_empty(page) else None
+        ruling = self._urls.ruling(address)
+        is_target, empty = self._check.check(page, self._urls.expectation(page.url or ""))
         return (ruling == "target" and not empty if ruling else is_target), empty
 
     def _within_list(self, page: Page, urls: list[str], depth: int) -> list[str]:
@@ -169,12 +169,12 @@ class Guide:
         elif not self._wants_details:
             return further
         targets = [url for url in urls if self._look(url).role == "target"]
-        return list(dict.fromkeys([*self._items.items_of(page, sketch_of(page), targets or urls), *further]))
+        return list(dict.fromkeys([*self._items.items_of(page, segments_of(page), targets or urls), *further]))
 
     def _leads_on(self, address: ParsedUrl, urls: list[str], depth: int) -> Outcome:
         """News are links to targets, or near the top to other lists, that no such page before it had."""
         looks = [look for url in urls if not (look := self._look(url)).dropped and look.priority > _VARIANT]
-        targets = {look.address for look in looks if look.role == "target" or self._tutor.is_in_doubt(look.address)}
+        targets = {look.address for look in looks if look.role == "target" or self._urls.is_in_doubt(look.address)}
         leads = [look.address for look in looks if look.role == "lead" and depth <= _DEEPEST_HUB]
         self._novelty.count_new({address, list_of(address)})
         if self._novelty.count_new(targets | {list_of(lead) for lead in leads if not is_dated(lead)}):
@@ -206,9 +206,9 @@ class Guide:
         return _Look(address, role, priority, trap_in(address, is_target=priority == _TARGET))
 
     def _rank(self, address: ParsedUrl) -> tuple[Role, int]:
-        classifier = self._tutor.classifier
+        classifier = self._urls.classifier
         found = classifier.match(address)
-        role = self._tutor.ruling(address) or (found[1] if found else None)
+        role = self._urls.ruling(address) or (found[1] if found else None)
         if is_variant(address) and not (role == "target" and self._wants_details):
             return role or "other", _VARIANT
         if role:

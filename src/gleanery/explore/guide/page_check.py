@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from gleanery.explore.pages.segments import Segments, sketch_of
+from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_empty
 from gleanery.explore.pages.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
 from gleanery.explore.state import SurveyState, text_hash
@@ -78,13 +78,13 @@ class PageCheck:
         if is_shared and expectation is not Expectation.TARGET:
             # One template serves targets and other pages.
             needed = SAME_RECORDS + 0.15 if expected is False else 0.75 * SAME_RECORDS
-            empty = self._soft_error(page, sketch_of(page))
+            empty = self._soft_error(page, segments_of(page))
             return not empty and self._share(page) >= needed and self._may_be_new(expectation, group.is_target), empty
         if group.verdict == "other" and expected is not False and not self._recipe.is_list:
             # A section that the survey missed may borrow another's template.
             return self._by_content(page, skeleton, Expectation.NOTHING, is_familiar=True)
         is_doubtful = len(skeleton) <= _SHELL or (group.is_target and likeness < _SURELY_SAME) or may_be_empty(page)
-        empty = self._soft_error(page, sketch_of(page)) if is_doubtful else None
+        empty = self._soft_error(page, segments_of(page)) if is_doubtful else None
         return group.is_target and not empty, empty
 
     def _may_be_new(self, expectation: Expectation, is_like_targets: bool) -> bool:
@@ -94,7 +94,7 @@ class PageCheck:
         self, page: Page, skeleton: Skeleton, expectation: Expectation, *, is_familiar: bool
     ) -> tuple[bool, SoftError | None]:
         """`is_familiar`: the page is built from the site's known parts, so there was no redesign."""
-        segments = sketch_of(page)
+        segments = segments_of(page)
         if empty := self._soft_error(page, segments) or self._notice_on(page, segments, expectation, is_familiar):
             return False, empty
         if expectation is Expectation.TARGET:
@@ -151,7 +151,7 @@ class PageCheck:
 
     def _listing_share(self, segments: Segments) -> float:
         """Return how much of the text outside the boilerplate is cards and links."""
-        pieces = [p for p in segments.pieces if p.zone != "chrome" and text_hash(p.text) not in self._boilerplate]
+        pieces = [p for p in segments.pieces if p.zone != "boilerplate" and text_hash(p.text) not in self._boilerplate]
         listed = sum(len(piece.text) for piece in pieces if piece.zone == "card" or piece.href)
         return listed / (1 + sum(len(piece.text) for piece in pieces))
 

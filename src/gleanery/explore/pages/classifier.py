@@ -34,9 +34,9 @@ class PageModel:
     fitting: Floats
     """From the signs of a schema's fit to the log-odds that a page is about such a record."""
 
-    def kinds_of(self, portrait: PageFeatures) -> dict[str, float]:
-        votes = portrait.amounts @ self.terms[portrait.buckets].astype(np.float32) + self.terms[-1]
-        scores = np.array([*votes, *portrait.measures.values(), 1]) @ self.mixing
+    def kinds_of(self, features: PageFeatures) -> dict[str, float]:
+        votes = features.amounts @ self.terms[features.buckets].astype(np.float32) + self.terms[-1]
+        scores = np.array([*votes, *features.measures.values(), 1]) @ self.mixing
         odds = np.exp(scores - scores.max())
         return dict(zip(self.kinds, (odds / odds.sum()).tolist(), strict=True))
 

@@ -33,10 +33,10 @@ class PageFeatures:
     measures: dict[str, float]
 
 
-def portrait_of(page: Page, sketch: Segments) -> PageFeatures:
-    measures = _measures(page, sketch)
+def features_of(page: Page, segments: Segments) -> PageFeatures:
+    measures = _measures(page, segments)
     amounts: dict[int, float] = {}
-    for source, (weight, words) in _terms(page, sketch, measures).items():
+    for source, (weight, words) in _terms(page, segments, measures).items():
         distinct = set(words)
         # Each source counts alike, however many words it has.
         amount = weight / (len(distinct) + 4) ** 0.5
@@ -47,24 +47,27 @@ def portrait_of(page: Page, sketch: Segments) -> PageFeatures:
     )
 
 
-def _terms(page: Page, sketch: Segments, measures: dict[str, float]) -> dict[str, tuple[float, list[str]]]:
-    own = [piece for piece in sketch.pieces if piece.zone == "own"]
+def _terms(page: Page, segments: Segments, measures: dict[str, float]) -> dict[str, tuple[float, list[str]]]:
+    own = [piece for piece in segments.pieces if piece.zone == "own"]
     start = next((at for at, piece in enumerate(own) if piece.tag == "h1"), 0)
-    first = next((at for at, piece in enumerate(sketch.pieces) if piece.tag == "h1"), 0)
+    first = next((at for at, piece in enumerate(segments.pieces) if piece.tag == "h1"), 0)
     body, description = page.document.select_one("body"), page.document.select_one("meta[name=description i]")
     metas = page.document.select("meta[property], meta[name]")
-    segments = parse_url(page.url).segments if page.url else ()
+    path = parse_url(page.url).segments if page.url else ()
     return {
-        "title": (0.5, _words([page.title, sketch.heading, description.attr("content") if description else ""])),
+        "title": (0.5, _words([page.title, segments.heading, description.attr("content") if description else ""])),
         "text": (1.0, _words(piece.text for piece in own[start:])),
         "lead": (0.6, _words(piece.text for piece in own[max(0, start - 5) : start + 25] if len(piece.text) < 50)),
-        "cards": (0.4, _words(piece.text for piece in sketch.pieces if piece.zone == "card" and len(piece.text) < 30)),
-        "names": (0.7, _names(names for names, at, _ in sketch.names if sketch.pieces[at].zone == "own")),
-        "around": (0.6, _names(names for names, at, end in sketch.names if at <= first < end)),
+        "cards": (
+            0.4,
+            _words(piece.text for piece in segments.pieces if piece.zone == "card" and len(piece.text) < 30),
+        ),
+        "names": (0.7, _names(names for names, at, _ in segments.names if segments.pieces[at].zone == "own")),
+        "around": (0.6, _names(names for names, at, end in segments.names if at <= first < end)),
         "body": (0.4, _names([body.attr("class") if body else ""])),
         "types": (0.7, declared_types(page)),
         "metas": (0.4, [meta.attr("property") or meta.attr("name") or "" for meta in metas]),
-        "url": (0.7, _names(segments[:-1]) + [f"{word}$" for word in _names(segments[-1:])]),
+        "url": (0.7, _names(path[:-1]) + [f"{word}$" for word in _names(path[-1:])]),
         "build": (0.8, [f"{name}{round(value * (4 if 'share' in name else 1))}" for name, value in measures.items()]),
     }
 
@@ -81,14 +84,14 @@ def _bucket_of(source: str, word: str) -> int:
     return crc32(f"{source} {word}".encode(errors="replace")) % BUCKETS
 
 
-def _measures(page: Page, sketch: Segments) -> dict[str, float]:
-    own, cards = ([piece for piece in sketch.pieces if piece.zone == zone] for zone in ("own", "card"))
-    lines, whole = sketch.lines(), _size(own) + _size(cards) + 1
+def _measures(page: Page, segments: Segments) -> dict[str, float]:
+    own, cards = ([piece for piece in segments.pieces if piece.zone == zone] for zone in ("own", "card"))
+    lines, whole = segments.lines(), _size(own) + _size(cards) + 1
     paragraphs = [line for line in lines if len(line) > _PARAGRAPH]
-    heading = next((at for at, piece in enumerate(sketch.pieces) if piece.tag == "h1"), 0)
-    following = [piece for piece in sketch.pieces[heading:] if piece.zone != "chrome"]
+    heading = next((at for at, piece in enumerate(segments.pieces) if piece.tag == "h1"), 0)
+    following = [piece for piece in segments.pieces[heading:] if piece.zone != "boilerplate"]
     before_cards = next((at for at, piece in enumerate(following) if piece.zone == "card"), len(following))
-    segments = parse_url(page.url).segments if page.url else ()
+    path = parse_url(page.url).segments if page.url else ()
     by_place = Counter(piece.place for piece in (*own, *cards) if piece.href and len(piece.text) > 15)
     counts = {
         "own_text": _size(own),
@@ -98,15 +101,15 @@ def _measures(page: Page, sketch: Segments) -> dict[str, float]:
         "headings": len({piece.line for piece in own if piece.tag in HEADINGS}),
         "linked_headings": len({piece.line for piece in (*own, *cards) if piece.tag in HEADINGS and piece.href}),
         "most_like_links": max(by_place.values(), default=0),
-        "longest_run": max(sketch.card_counts, default=0),
-        "cards": sum(sketch.card_counts),
+        "longest_run": max(segments.card_counts, default=0),
+        "cards": sum(segments.card_counts),
         "own_prices": sum(bool(_PRICE.search(line)) for line in lines if len(line) < _PARAGRAPH),
-        "card_prices": sum(bool(_PRICE.search(line)) for line in sketch.lines("card")),
+        "card_prices": sum(bool(_PRICE.search(line)) for line in segments.lines("card")),
         "labels": sum(piece.tag in ("th", "dt") or piece.text.endswith((":", "：")) for piece in own),
-        "heading_length": len(sketch.heading),
-        "url_depth": len(segments),
-        "url_words": len(_names(segments[-1:])),
-        "url_digits": max((len(run) for run in re.findall(r"\d+", "/".join(segments))), default=0),
+        "heading_length": len(segments.heading),
+        "url_depth": len(path),
+        "url_words": len(_names(path[-1:])),
+        "url_digits": max((len(run) for run in re.findall(r"\d+", "/".join(path))), default=0),
         **{tag: len(page.document.select(tag)) for tag in ("h1", "article", "time", "pre", "select", "img")},
     }
     return {

@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
 from gleanery.page.urls import url_key
@@ -34,4 +34,4 @@ def _home_of(page: Page) -> str:
 
 def _statements_of(page: Page) -> set[str]:
     """Links are left out: breadcrumbs and neighbours differ with the way that one came."""
-    return {piece.text for piece in sketch_of(page).pieces if piece.zone == "own" and not piece.href}
+    return {piece.text for piece in segments_of(page).pieces if piece.zone == "own" and not piece.href}

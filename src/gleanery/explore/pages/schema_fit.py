@@ -45,7 +45,7 @@ class Clue(NamedTuple):
 @dataclass(frozen=True)
 class Fit:
     own: Vector
-    """For each kind of clue and each field, the strongest outside cards and chrome."""
+    """For each kind of clue and each field, the strongest outside cards and boilerplate."""
     listed: Vector
     """The same, for clues that recur in like blocks."""
 
@@ -110,21 +110,21 @@ class SchemaProbe:
         given = min(0.3, max(0.0, (1 - total) / 2))  # any page has a title and a picture
         return given + (1 - given) * min(1.0, found / min(total, 1.5 + total / 3, 3)) if total else given
 
-    def signs(self, clues: Clues, sketch: Segments) -> list[float]:
+    def signs(self, clues: Clues, segments: Segments) -> list[float]:
         """The fit, as numbers that mean the same for any schema."""
         fit = clues.fit(
-            [piece.zone for piece in sketch.pieces],
-            [piece.repeated and piece.zone != "chrome" for piece in sketch.pieces],
+            [piece.zone for piece in segments.pieces],
+            [piece.repeated and piece.zone != "boilerplate" for piece in segments.pieces],
         )
         shares = map(self.share, (self.held(fit.own), self.held(fit.listed), fit.own[LABEL], fit.own[VALUE]))
         return [*shares, *clues.named_by.values()]
 
-    def clues(self, page: Page, sketch: Segments) -> Clues:
-        found = [*self._labels(sketch.pieces), *self._values(sketch.pieces, page.language)]
-        for names, start, end in sketch.names:
+    def clues(self, page: Page, segments: Segments) -> Clues:
+        found = [*self._labels(segments.pieces), *self._values(segments.pieces, page.language)]
+        for names, start, end in segments.names:
             if (likeness := self._vocabulary.of_names(names)) is not self._vocabulary.nothing:
                 found.append(Clue(NAME, _sharpened(likeness[0]), start, end))
-        return Clues(found, self._embedded(page, sketch), self._kind.named_by(page, sketch))
+        return Clues(found, self._embedded(page, segments), self._kind.named_by(page, segments))
 
     def _only(self, chosen: list[bool], strength: float) -> Vector:
         """For the first of the chosen fields alone."""
@@ -135,14 +135,14 @@ class SchemaProbe:
     def _labels(self, pieces: list[Segment]) -> Iterator[Clue]:
         for at, piece in enumerate(pieces):
             label = re.split("[:：]", piece.text, maxsplit=1)[0]
-            if piece.zone != "chrome" and len(label) <= _LONGEST_LABEL:
+            if piece.zone != "boilerplate" and len(label) <= _LONGEST_LABEL:
                 likeness = self._vocabulary.of_label(label)
                 if likeness is not self._vocabulary.nothing:
                     is_link = piece.href is not None and piece.tag != "th"
                     yield Clue(LABEL, _sharpened(likeness[0]) * np.float32(0.4 if is_link else 1), at, at + 1)
 
     def _values(self, pieces: list[Segment], language: str) -> Iterator[Clue]:
-        format, budget = Format(language), {"own": _MAX_VALUE_LINES, "card": _MAX_VALUE_LINES // 3, "chrome": 0}
+        format, budget = Format(language), {"own": _MAX_VALUE_LINES, "card": _MAX_VALUE_LINES // 3, "boilerplate": 0}
         start = 0
         for end, piece in enumerate(pieces, 1):
             if end < len(pieces) and pieces[end].line == piece.line:
@@ -159,9 +159,9 @@ class SchemaProbe:
                             yield Clue(VALUE, strengths, start, end)
             start = end
 
-    def _embedded(self, page: Page, sketch: Segments) -> Fit:
+    def _embedded(self, page: Page, segments: Segments) -> Fit:
         subjects = [item for type, item in page.embedded.json_ld.items() if self._may_be_subject(type)]
-        if sum(len(piece.text) for piece in sketch.pieces if piece.zone != "chrome") < _SHELL:
+        if sum(len(piece.text) for piece in segments.pieces if piece.zone != "boilerplate") < _SHELL:
             subjects += page.embedded.state.values()
         fit = Fit(*np.zeros((2, len(_TRUST), len(self.fields)), dtype=np.float32))
         for key, is_listed in set(_keys_in(subjects)):

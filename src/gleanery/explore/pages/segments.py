@@ -12,8 +12,8 @@ from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, BOILERPLATE_WORDS
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS
 from gleanery.page.tree import Element, Text
 
-Zone = Literal["own", "card", "chrome"]
-"""A card is one of several like blocks that each lead to another page. Chrome is menus, footers and banners."""
+Zone = Literal["own", "card", "boilerplate"]
+"""A card is one of several like blocks that each lead to another page. Boilerplate is menus, footers and banners."""
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -57,7 +57,7 @@ class Segments:
         return [" ".join(texts) for texts in by_line.values()]
 
     def slim(self, shared: dict[Any, Any]) -> None:
-        """For keeping it: drop the names, and hold only once what the other sketches have too, such as menus."""
+        """For keeping it: drop the names, and hold only once what the other pages have too, such as menus."""
         self.names, one = [], shared.setdefault
         for piece in self.pieces:
             piece.text, piece.tag = one(piece.text, piece.text), one(piece.tag, piece.tag)
@@ -65,7 +65,7 @@ class Segments:
 
     @property
     def heading(self) -> str:
-        """The first of the highest headings outside cards and chrome."""
+        """The first of the highest headings outside cards and boilerplate."""
         headings = [piece for piece in self.pieces if piece.tag in HEADINGS and piece.zone == "own"]
         first = min(headings, key=lambda piece: piece.tag, default=None)
         return " ".join(piece.text for piece in headings if first and piece.line == first.line)
@@ -92,20 +92,20 @@ class _Block:
     children: list["_Block"] = field(default_factory=list)
 
 
-def sketch_of(page: Page) -> Segments:
+def segments_of(page: Page) -> Segments:
     body = page.document.select_one("body")
-    return _Sketcher().draw(body) if body else Segments()
+    return _Segmenter().segment(body) if body else Segments()
 
 
-class _Sketcher:
+class _Segmenter:
     def __init__(self) -> None:
-        self.sketch = Segments()
+        self.segments = Segments()
         self.links: list[str] = []
         self.size = self.line = 0
-        self.chrome: list[_Block] = []
+        self.boilerplate: list[_Block] = []
         self.runs: list[tuple[list[_Block], bool]] = []
 
-    def draw(self, body: Element) -> Segments:
+    def segment(self, body: Element) -> Segments:
         open_blocks = [_Block("", "", 0, None, None, 0, 0, 0, False)]
         pending: list[object] = [body]
         elements = 0
@@ -113,7 +113,7 @@ class _Sketcher:
             node, block = pending.pop(), open_blocks[-1]
             if type(node) is Text:
                 if text := " ".join(node.data.split()):
-                    self.sketch.pieces.append(
+                    self.segments.pieces.append(
                         Segment(text, block.heading or block.tag, block.place, self.line, block.href)
                     )
                     self.size += len(text)
@@ -125,7 +125,7 @@ class _Sketcher:
                 pending.append(None)
                 pending.extend(reversed(node.children))
         self._mark_zones()
-        return self.sketch
+        return self.segments
 
     def _open(self, element: Element, parent: _Block) -> _Block:
         tag, names, classes, href = element.tag, "", "", parent.href
@@ -148,7 +148,7 @@ class _Sketcher:
             hash((parent.place, step)),
             href,
             tag if tag in HEADINGS else parent.heading,
-            len(self.sketch.pieces),
+            len(self.segments.pieces),
             first_link,
             self.size,
             parent.in_article or tag in ("article", "main"),
@@ -158,7 +158,11 @@ class _Sketcher:
         )
 
     def _close(self, block: _Block, parent: _Block) -> None:
-        block.end, block.last_link, block.size = len(self.sketch.pieces), len(self.links), self.size - block.size_before
+        block.end, block.last_link, block.size = (
+            len(self.segments.pieces),
+            len(self.links),
+            self.size - block.size_before,
+        )
         self.line += block.tag not in INLINE_TAGS
         parent.build |= block.build
         parent.has_image |= block.has_image
@@ -167,16 +171,16 @@ class _Sketcher:
             return
         parent.children.append(block)
         if block.names:
-            self.sketch.names.append((block.names, block.start, block.end))
-        if _is_chrome(block):
-            self.chrome.append(block)
+            self.segments.names.append((block.names, block.start, block.end))
+        if _is_boilerplate(block):
+            self.boilerplate.append(block)
         if len(block.children) >= _MIN_CARDS:
             self._find_runs(block.children)
         block.children = []
 
     def _find_runs(self, siblings: list[_Block]) -> None:
         by_tag = defaultdict(list)
-        pieces = self.sketch.pieces
+        pieces = self.segments.pieces
         for block in siblings:
             is_rich = block.end - block.start > 1 or (block.has_image and block.last_link > block.first_link)
             if is_rich and block.tag not in _NEVER_REPEATED and block.size <= _LONGEST_CARD:
@@ -198,14 +202,14 @@ class _Sketcher:
             self.runs.append((run, len(destinations) >= 0.7 * len(run) and of_lines > len(run) / 2 > labelled))
 
     def _mark_zones(self) -> None:
-        pieces = self.sketch.pieces
-        for block in self.chrome:
+        pieces = self.segments.pieces
+        for block in self.boilerplate:
             # A wrapper called "has-sidebar" is no sidebar.
             if not block.has_h1 and (block.size < 0.6 * self.size or block.tag in ("nav", "footer")):
                 for piece in pieces[block.start : block.end]:
-                    piece.zone = "chrome"
+                    piece.zone = "boilerplate"
         for run, are_cards in self.runs:
-            if pieces[run[0].start].zone == "chrome":
+            if pieces[run[0].start].zone == "boilerplate":
                 continue
             for block in run:
                 for piece in pieces[block.start : block.end]:
@@ -213,8 +217,8 @@ class _Sketcher:
                     if are_cards:
                         piece.zone = "card"
             if are_cards:
-                self.sketch.card_counts.append(len(run))
-                references = self.sketch.card_links.setdefault(run[0].place, [])
+                self.segments.card_counts.append(len(run))
+                references = self.segments.card_links.setdefault(run[0].place, [])
                 references += (link for block in run for link in self.links[block.first_link : block.last_link])
 
 
@@ -224,14 +228,14 @@ def _starts_with_label(first: Segment, block: _Block) -> bool:
     )
 
 
-def _is_chrome(block: _Block) -> bool:
+def _is_boilerplate(block: _Block) -> bool:
     if block.tag in BOILERPLATE_TAGS or block.tag == "header":
         return block.tag == "nav" or not block.in_article
-    return bool(block.names) and block.tag != "body" and _has_chrome_name(block.names)
+    return bool(block.names) and block.tag != "body" and _has_boilerplate_name(block.names)
 
 
 @lru_cache(maxsize=20_000)
-def _has_chrome_name(names: str) -> bool:
+def _has_boilerplate_name(names: str) -> bool:
     return bool(_BOILERPLATE_NAME.search(names.lower()))
 
 

@@ -19,32 +19,32 @@ _BLANK = 3
 _TOP_HEADINGS = 3
 
 
-def emptiness_of(page: Page, sketch: Segments) -> SoftError | None:
+def emptiness_of(page: Page, segments: Segments) -> SoftError | None:
     """Why the page holds nothing, if so."""
-    lines = sketch.lines()
+    lines = segments.lines()
     size = sum(map(len, lines))
     if size > _LONG_NOTICE:
         return None
     if size <= _SHORT_NOTICE and page.document.select_one(_REFRESH):
         return "moved"
-    headings = [sketch.heading, _TITLE_BREAK.split(page.title)[0]]
+    headings = [segments.heading, _TITLE_BREAK.split(page.title)[0]]
     reason = next(filter(None, map(_announced_by, headings)), None)
-    if reason and not (reason == "login" and sketch.card_counts):  # a front page may have a login box
+    if reason and not (reason == "login" and segments.card_counts):  # a front page may have a login box
         return reason
-    if sketch.card_counts:
+    if segments.card_counts:
         return None
     if size <= _SHORT_NOTICE:
         # A link that says "Log in" is on every page.
-        said = " ".join(piece.text for piece in sketch.pieces if piece.zone == "own" and piece.href is None)
+        said = " ".join(piece.text for piece in segments.pieces if piece.zone == "own" and piece.href is None)
         if found := _phrases().search(_folded(said)):
             return cast(SoftError, found.lastgroup)
-        if lines and not sketch.heading and page.document.select_one("input[type=password]"):
+        if lines and not segments.heading and page.document.select_one("input[type=password]"):
             return "login"
     if page.is_json:
         return None  # an empty array is how an API ends its list
-    has_links = any(piece.href for piece in sketch.pieces if piece.zone == "own")
-    in_chrome = sum(len(piece.text) for piece in sketch.pieces if not piece.href)
-    return "blank" if size <= _BLANK and not has_links and in_chrome < _LONG_NOTICE else None
+    has_links = any(piece.href for piece in segments.pieces if piece.zone == "own")
+    unlinked = sum(len(piece.text) for piece in segments.pieces if not piece.href)
+    return "blank" if size <= _BLANK and not has_links and unlinked < _LONG_NOTICE else None
 
 
 def may_be_empty(page: Page) -> bool:

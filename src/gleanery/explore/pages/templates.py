@@ -22,7 +22,7 @@ SAME_TEMPLATE = 0.62
 _DIGITS = re.compile(r"\d+")
 _LABELS = ":is(th, dt, h2, h3, strong, b):not(a *, :has(a))"
 _LONGEST_LABEL = 30
-_CHROME_WEIGHT = 0.15
+_BOILERPLATE_WEIGHT = 0.15
 _SAME_SHAPE_BONUS = 0.12
 _MAX_FEATURES = 4000
 
@@ -79,8 +79,8 @@ def weigh_features(skeletons: Sequence[Skeleton], shapes: Sequence[str]) -> dict
     weights = {}
     for feature, count in counts.most_common(_MAX_FEATURES):
         if feature >= 0 or count >= max(3, len(skeletons) / 20):  # a rare label is some record's title
-            is_chrome = spread[feature] > 0.9 and feature in skeletons[0]
-            weights[feature] = round((_CHROME_WEIGHT if is_chrome else 1.0) * min(1.0, 0.2 * count + 0.1), 2)
+            is_boilerplate = spread[feature] > 0.9 and feature in skeletons[0]
+            weights[feature] = round((_BOILERPLATE_WEIGHT if is_boilerplate else 1.0) * min(1.0, 0.2 * count + 0.1), 2)
     return weights
 
 

@@ -34,7 +34,7 @@ class Sampled:
     @cached_property
     def repeated_share(self) -> float:
         """The share of its text, outside the boilerplate, that stands in like blocks."""
-        pieces = [piece for piece in self.segments.pieces if piece.zone != "chrome"]
+        pieces = [piece for piece in self.segments.pieces if piece.zone != "boilerplate"]
         return sum(len(piece.text) for piece in pieces if piece.repeated) / (1 + sum(len(p.text) for p in pieces))
 
     def reread(self) -> Page:

@@ -127,7 +127,9 @@ def _may_add(group: Group, done: list[Group], layout: Layout, reader: SampleRead
 def _promise(group: Group, layout: Layout, reader: SampleReader) -> float:
     """Say which groups to try first. It decides nothing else."""
     pages = group.pages[:FEW]
-    repeated = max(sum(piece.repeated and piece.zone != "chrome" for piece in page.segments.pieces) for page in pages)
+    repeated = max(
+        sum(piece.repeated and piece.zone != "boilerplate" for piece in page.segments.pieces) for page in pages
+    )
     return (
         log2(sum(layout.weights[page.key] for page in group.pages))
         + 0.5 * log2(1 + repeated)

@@ -9,9 +9,9 @@ from statistics import fmean
 from typing import Any
 
 from gleanery.explore.pages.classifier import model_for
-from gleanery.explore.pages.features import portrait_of
+from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.naming import KindName
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.survey.groups import FEW, Sampled
 from gleanery.explore.words import kinds_named
 from gleanery.learn import learn_recipe
@@ -116,7 +116,7 @@ class SampleReader:
 
     def _labels_on(self, page: Sampled) -> set[int]:
         """Return the places in the schema of the fields that a short text on the page names, or has the type of."""
-        pieces = [piece for piece in page.segments.pieces if piece.zone != "chrome"]
+        pieces = [piece for piece in page.segments.pieces if piece.zone != "boilerplate"]
         labels = {p.text.replace("：", ":").partition(":")[0] for p in pieces if p.zone == "own" or not p.href}
         short = {p.text: None for p in pieces if len(p.text) <= _LONGEST_LABEL and any(map(str.isdigit, p.text))}
         typed = {
@@ -142,8 +142,8 @@ class SampleReader:
 
     def _signs_of(self, sampled: Sampled) -> KindSigns:
         page, name = sampled.reread(), self.schema.name
-        segments = sketch_of(page)
-        named, kinds = self.kind.named_by(page, segments), self._classifier.kinds_of(portrait_of(page, segments))
+        segments = segments_of(page)
+        named, kinds = self.kind.named_by(page, segments), self._classifier.kinds_of(features_of(page, segments))
         ours = kinds_named(name)
         other = sum(share for kind, share in kinds.items() if ours and kinds_named(kind) and kind not in ours)
         return KindSigns(max(named["url"], named["type"]), kinds.get(name), other)

@@ -104,7 +104,9 @@ def _described(group: Group) -> Iterator[str]:
     first, others = group.pages[0], len(group.pages) - 1
     read = ", ".join(name for name, share in group.found.items() if share >= MIN_FOUND) or "no field"
     yield f"{first.url}{f' and {others} like it' if others else ''}: found {read}"
-    texts = (piece for piece in first.segments.pieces if piece.zone != "chrome" and len(piece.text) <= _LONGEST_LABEL)
+    texts = (
+        piece for piece in first.segments.pieces if piece.zone != "boilerplate" and len(piece.text) <= _LONGEST_LABEL
+    )
     labels = dict.fromkeys(
         p.text.rstrip(":： ") for p in texts if p.tag in ("th", "dt") or p.text.endswith((":", "："))
     )

@@ -47,10 +47,10 @@ class _Pool:
 
 
 class Sampler:
-    def __init__(self, first: Iterable[str], steering: CrawlOptions, promise: Callable[[str], float]) -> None:
+    def __init__(self, first: Iterable[str], options: CrawlOptions, promise: Callable[[str], float]) -> None:
         """`promise` tells how far a word of an address or a link names what is sought."""
         self.shapes = Shapes()
-        self._steering, self._promise = steering, promise
+        self._options, self._promise = options, promise
         self._known = {url_key(url): _Known(url, 0, 0) for url in first}
         self._first = list(self._known)
         self._in_flight: set[str] = set()
@@ -71,7 +71,7 @@ class Sampler:
                 known.depth = min(known.depth, depth)
                 continue
             address = parse_url(link.url)
-            if trap_in(address) or self._steering.refusal(link.url, depth):
+            if trap_in(address) or self._options.refusal(link.url, depth):
                 continue
             scatter = crc32(address.text.encode()) / 2**32
             # A full memory still takes in what is rare, since a huge sitemap may end with the targets.
@@ -97,7 +97,7 @@ class Sampler:
             self._known.setdefault(url_key(landed), _Known(landed, known.depth, 0)).taken = True
         return known.depth
 
-    def steer(self, verdicts: Mapping[str, GroupVerdict]) -> None:
+    def note_verdicts(self, verdicts: Mapping[str, GroupVerdict]) -> None:
         """The present verdict on each sampled page, by its key."""
         self._verdicts = verdicts
         self._pool_again()

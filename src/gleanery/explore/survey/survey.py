@@ -12,7 +12,7 @@ from gleanery.explore.listings import ItemFinder, further_pages, is_one_of_sever
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.options import CrawlOptions
 from gleanery.explore.pages.main_text import PAGES_OF_A_TEMPLATE, distil_templates
-from gleanery.explore.pages.segments import Segments, sketch_of
+from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
 from gleanery.explore.state import PageGroup, SurveyState, text_hash
@@ -61,27 +61,27 @@ class Survey:
         self,
         schema: Schema,
         start_urls: Sequence[str],
-        steering: CrawlOptions | None = None,
+        options: CrawlOptions | None = None,
         model: Path | None = None,
         budget: int = 600,
     ) -> None:
         self._reader = SampleReader(schema, model)
-        self._steering = steering or CrawlOptions()
+        self._options = options or CrawlOptions()
         self._start_urls = list(start_urls)
         self._starts = {url_key(url) for url in start_urls}
-        self._liked = {url_key(url) for url in self._steering.like}
+        self._liked = {url_key(url) for url in self._options.like}
         self._model, self._budget = model, budget
-        self._sampler = Sampler([*start_urls, *self._steering.like], self._steering, self._reader.kind.likeness)
+        self._sampler = Sampler([*start_urls, *self._options.like], self._options, self._reader.kind.likeness)
         self._sample: dict[str, Sampled] = {}
         self._landings: dict[str, str] = {}
-        self._folder = () if self._steering.list_only is False or self._steering.like else folder_of(start_urls[0])
+        self._folder = () if self._options.list_only is False or self._options.like else folder_of(start_urls[0])
         self._wanted = _SAMPLE_SIZE
         self._shared: dict[Any, Any] = {}
         self._dead = 0
         self._warnings: list[str] = []
         self._decision: Decision | None = None
         self._decided_at, self._is_final = 0, False
-        self._list_only = self._steering.list_only
+        self._list_only = self._options.list_only
         if self._list_only is None and not all(map(looks_filtered, start_urls)):
             self._list_only = False
         self._list_pages = set(self._starts)
@@ -114,9 +114,9 @@ class Survey:
             return
         if landed in self._sample and asked not in self._liked:
             return
-        segments = sketch_of(page)
+        segments = segments_of(page)
         empty = emptiness_of(page, segments)
-        said = [piece.text for piece in segments.pieces if piece.zone != "chrome"]
+        said = [piece.text for piece in segments.pieces if piece.zone != "boilerplate"]
         if sum(map(len, said)) < _SHELL and (scripts := page.embedded.json_ld | page.embedded.state):
             said.append(repr(scripts))  # the record may stand only there
             empty = None if empty == "blank" else empty
@@ -190,11 +190,11 @@ class Survey:
         singles = (group for group in decision.groups if group.verdict == "target" and not group.is_list)
         return () if any(not self._starts.isdisjoint(group.keys) for group in singles) else self._folder
 
-    def _before_the_end(self, url: str, sketch: Segments, links: Sequence[Link]) -> Sequence[Link]:
+    def _before_the_end(self, url: str, segments: Segments, links: Sequence[Link]) -> Sequence[Link]:
         """The links, without a list's further pages if this one only repeats the one before."""
         address = parse_url(url)
         others = [link for link in links if list_of(parse_url(link.url)) != list_of(address)]
-        shown = {piece.text for piece in sketch.pieces}
+        shown = {piece.text for piece in segments.pieces}
         shown |= {link.url for link in others if not is_reordered(parse_url(link.url))}
         return others if self._novelty.repeats(address, shown, leeway=1) and address != list_of(address) else links
 
@@ -212,7 +212,9 @@ class Survey:
                 self._decision = self._decide_near((), is_final=finally_)
             self._decided_at, self._is_final = len(self._sample), finally_
             self._wanted = _SAMPLE_OF_LISTS if self._decision.best and self._decision.best.is_list else _SAMPLE_SIZE
-            self._sampler.steer({page.key: group.verdict for group in self._decision.groups for page in group.pages})
+            self._sampler.note_verdicts(
+                {page.key: group.verdict for group in self._decision.groups for page in group.pages}
+            )
         if self._list_only is None and finally_:
             self._settle_list_only(self._starts_list_targets(self._decision))
         return self._decision
@@ -224,7 +226,7 @@ class Survey:
             self._landings.get(key := url_key(url), key)
             for start, page in zip(starts, (start.reread() for start in starts), strict=True)
             for piece in start.segments.pieces
-            if piece.href and piece.zone != "chrome" and (url := page.link_to(piece.href))
+            if piece.href and piece.zone != "boilerplate" and (url := page.link_to(piece.href))
         }
         layout = Layout(
             shapes={key: self._sampler.shapes.of(parse_url(page.url)) for key, page in sample.items()},

@@ -10,9 +10,9 @@ import numpy as np
 
 from gleanery.errors import InputError, MissingExtraError
 from gleanery.explore.pages.classifier import LIST, SHIPPED, PageModel, model_for
-from gleanery.explore.pages.features import BUCKETS, PageFeatures, portrait_of
+from gleanery.explore.pages.features import BUCKETS, PageFeatures, features_of
 from gleanery.explore.pages.schema_fit import SchemaProbe
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.ml.boosted_trees import Floats
 from gleanery.page import Page
 from gleanery.schema import Schema
@@ -49,7 +49,7 @@ class _Lesson:
 
     site: str
     kind: str
-    portrait: PageFeatures
+    features: PageFeatures
     signs: dict[str, list[float]]
     scored: tuple[str, ...]
 
@@ -72,7 +72,7 @@ def train_page_model(
             for name in lesson.scored if lesson.site in left_out else ():
                 signs = lesson.signs[name]
                 outcomes[name][
-                    model.probability(name, model.kinds_of(lesson.portrait), signs) >= 0.5, lesson.kind == name
+                    model.probability(name, model.kinds_of(lesson.features), signs) >= 0.5, lesson.kind == name
                 ] += 1
     folder.mkdir(parents=True, exist_ok=True)
     _fit(lessons).save(folder / SHIPPED.name)
@@ -85,13 +85,13 @@ def train_page_model(
 
 
 def _lesson(labelled: KindedPage, probes: Mapping[str, SchemaProbe]) -> _Lesson:
-    page, sketch = labelled.page, sketch_of(labelled.page)
+    page, segments = labelled.page, segments_of(labelled.page)
     asked = probes if labelled.asked is None else labelled.asked
-    signs = {name: probes[name].signs(probes[name].clues(page, sketch), sketch) for name in asked}
+    signs = {name: probes[name].signs(probes[name].clues(page, segments), segments) for name in asked}
     return _Lesson(
         labelled.site,
         labelled.kind,
-        portrait_of(page, sketch),
+        features_of(page, segments),
         signs,
         tuple(asked) if labelled.scored is None else labelled.scored,
     )
@@ -107,25 +107,25 @@ def _fit(lessons: list[_Lesson]) -> PageModel:
     known = [lesson for lesson in lessons if lesson.kind in kinds]
     labels = np.array([kinds.index(lesson.kind) for lesson in known])
     blocks = [lesson.site if len(sites_of[lesson.kind]) >= _FEW_SITES else str(at) for at, lesson in enumerate(known)]
-    terms, votes = _vote([lesson.portrait for lesson in known], np.eye(len(kinds))[labels], np.array(blocks))
-    measures = np.array([list(lesson.portrait.measures.values()) for lesson in known])
+    terms, votes = _vote([lesson.features for lesson in known], np.eye(len(kinds))[labels], np.array(blocks))
+    measures = np.array([list(lesson.features.measures.values()) for lesson in known])
     # The measures are scaled down so that they adjust the votes and don't replace them.
     scales = np.concatenate([np.ones(len(kinds)), 0.05 / np.maximum(measures.std(axis=0), 0.1)])
     mixing = _logistic(np.hstack([votes, measures]), labels, np.bincount(labels)[labels] ** -0.3, scales, freedom=10)
     return PageModel(kinds, terms, mixing, _fit_signs(lessons))
 
 
-def _vote(portraits: list[PageFeatures], wanted: Floats, blocks: Floats) -> tuple[Floats, Floats]:
+def _vote(pages: list[PageFeatures], wanted: Floats, blocks: Floats) -> tuple[Floats, Floats]:
     """Ridge regression's weights, and each page's votes as they would be had its block been left out."""
     try:
         from scipy.sparse import csr_matrix
     except ImportError:
         raise MissingExtraError("Training", "train") from None
-    amounts = np.concatenate([np.append(portrait.amounts, 1) for portrait in portraits])
-    buckets = np.concatenate([np.append(portrait.buckets, BUCKETS) for portrait in portraits])
-    starts = np.cumsum([0, *(len(portrait.buckets) + 1 for portrait in portraits)])
-    rows = csr_matrix((amounts, buckets, starts), shape=(len(portraits), BUCKETS + 1))
-    inverse = np.linalg.inv((rows @ rows.T).toarray() + _RIDGE * np.eye(len(portraits)))
+    amounts = np.concatenate([np.append(features.amounts, 1) for features in pages])
+    buckets = np.concatenate([np.append(features.buckets, BUCKETS) for features in pages])
+    starts = np.cumsum([0, *(len(features.buckets) + 1 for features in pages)])
+    rows = csr_matrix((amounts, buckets, starts), shape=(len(pages), BUCKETS + 1))
+    inverse = np.linalg.inv((rows @ rows.T).toarray() + _RIDGE * np.eye(len(pages)))
     duals, votes = inverse @ wanted, wanted.copy()
     for block in np.unique(blocks):
         members = np.flatnonzero(blocks == block)

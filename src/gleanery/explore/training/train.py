@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from gleanery.errors import InputError
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.training.fit import KindedPage, PageReport, train_page_model
 from gleanery.explore.urls.patterns import PatternSet, parse_url
@@ -104,7 +104,7 @@ def _labelled(name: str, site: _SiteRules, base: Path) -> Iterator[tuple[Page, s
             or any(_selects(rule, page, name) for rule in rules[kind] if not rule.startswith("/"))
         )
         kind = next(matching, "")
-        if counts[kind] < _PAGES_OF_A_KIND and not emptiness_of(page, sketch_of(page)):
+        if counts[kind] < _PAGES_OF_A_KIND and not emptiness_of(page, segments_of(page)):
             counts[kind] += 1
             yield page, kind
     if unused := [kind for kind in rules if not counts[kind]]:

@@ -88,8 +88,8 @@ def _failures(entries: list[Entry], noun: str) -> Iterator[Gap]:
 
 
 def _shortfall(site: Site, ends: ListEnds, found: int) -> Gap | None:
-    steering = site.crawl_options
-    if not ends.largest or ends.is_limited or steering.include or steering.exclude or steering.depth is not None:
+    options = site.crawl_options
+    if not ends.largest or ends.is_limited or options.include or options.exclude or options.depth is not None:
         return None
     url, size = ends.largest
     if not size.total or found >= round(size.total * (1 - ends.dead_tail)) or (site.recipe and site.recipe.pages.skip):

@@ -3,7 +3,7 @@
 from gleanery.explore import Guide
 from gleanery.explore.list_size import notice_on_list
 from gleanery.explore.listings import is_later_page
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
@@ -30,7 +30,7 @@ def is_a_notice(stored: StoredPage, guide: Guide) -> bool:
     if stored.facts.kind == "target":
         return False
     page = stored.page()
-    if (reason := emptiness_of(page, sketch_of(page))) in ("not_found", "blank", "moved"):
+    if (reason := emptiness_of(page, segments_of(page))) in ("not_found", "blank", "moved"):
         return False
     return bool(reason) or (notice_on_list(page, item_urls(page, guide)) == "message" and not next_page(page))
 

@@ -3,7 +3,7 @@
 from gleanery.explore import Appraisal, Guide
 from gleanery.explore.list_size import notice_on_list, tells_of_a_fault
 from gleanery.explore.listings import is_later_page
-from gleanery.explore.pages.segments import sketch_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
 from gleanery.page.paging import next_page
@@ -63,4 +63,4 @@ class ListCheck:
 
 def _has_blocks(page: Page) -> bool:
     """Like blocks may be items in a new layout."""
-    return any(piece.zone == "card" or (piece.repeated and piece.zone == "own") for piece in sketch_of(page).pieces)
+    return any(piece.zone == "card" or (piece.repeated and piece.zone == "own") for piece in segments_of(page).pieces)
