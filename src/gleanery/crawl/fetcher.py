@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Self, TypeVar
 
 from gleanery.crawl.addresses import Address, parse_address
+from gleanery.crawl.api.templates import filled_headers
 from gleanery.crawl.bounds import within_limits
 from gleanery.crawl.browser import Browser
 from gleanery.crawl.forms import no_such_form, request_for
@@ -16,7 +17,16 @@ from gleanery.crawl.http.guard import Network
 from gleanery.crawl.http.relay import Relay
 from gleanery.crawl.http.transport import Request, Response
 from gleanery.crawl.refresh import refresh_of
-from gleanery.crawl.results import BrowserMissing, Failure, Fetched, FetchError, Reason, SiteStopped, Unchanged
+from gleanery.crawl.results import (
+    ApiRequest,
+    BrowserMissing,
+    Failure,
+    Fetched,
+    FetchError,
+    Reason,
+    SiteStopped,
+    Unchanged,
+)
 from gleanery.crawl.scope import Scope
 from gleanery.crawl.session import Session, place_of
 from gleanery.crawl.settings import CrawlSettings
@@ -25,7 +35,7 @@ from gleanery.errors import InputError
 from gleanery.page import Page
 from gleanery.page.decoding import is_html, is_json, may_be_page, media_type
 from gleanery.page.forms import form_with, is_scripted, submission_of
-from gleanery.page.json.paging import json_type
+from gleanery.page.json.extent import json_type
 from gleanery.page.links import Link, links_of, says_nofollow
 from gleanery.page.urls import origin_of, route_of, routed_url, web_url
 
@@ -83,6 +93,25 @@ class Fetcher:
             return await self._as_member(fetched.url, attempt)
         except FetchError as error:
             return error.at(fetched.url)
+
+    async def call(self, request: ApiRequest, shell: Fetched) -> Fetched | Failure:
+        """Make a request of this page's scripts, as its browser would."""
+
+        async def attempt(is_stale: bool) -> Fetched:
+            # A new session has new tokens.
+            page = (await self._open(shell.url) if is_stale else shell).page
+            headers = filled_headers(request.headers, page, self._client.transport.cookies.header_for(shell.url))
+            headers = {"accept": "*/*", "Referer": shell.url.partition("#")[0]} | headers
+            sent = Request(request.url, self.settings.limits.body_bytes, headers, only_reads=True)
+            if request.body is not None:
+                headers["Origin"] = origin_of(shell.url)
+                sent = sent._replace(method="POST", data=request.body.encode(errors="replace"))
+            return within_limits(_as_page(await self._client.get(sent)), self.settings.limits)
+
+        try:
+            return await self._as_member(request.url, attempt)
+        except FetchError as error:
+            return error.at(request.url)
 
     async def file(self, url: str) -> Fetched | Failure:
         """Return a file that a record names, from any host that the guard and its robots.txt allow."""
@@ -263,7 +292,7 @@ def _as_page(response: Response) -> Fetched:
         raise FetchError(Reason.BAD_RESPONSE, f"the site answered {response.status}, with no page", response.status)
     content_type = _plain_header(response, "Content-Type")
     if is_json(response.body, content_type):
-        content_type = json_type(content_type, response.headers.getall("Link", ()))
+        content_type = json_type(content_type, response.headers.items())
     elif not is_html(response.body, content_type):
         kind = media_type(content_type) or "none"
         raise FetchError(Reason.NOT_HTML, f"it is neither an HTML page nor JSON (its type is {kind})")

@@ -1,15 +1,17 @@
 """`--render auto`: the browser is tried on pages that look built by scripts, and kept where it adds something."""
 
+import asyncio
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from gleanery.crawl.addresses import parse_address
 from gleanery.crawl.api.calls import ApiCalls
 from gleanery.crawl.browser.load_more import has_load_more
 from gleanery.crawl.fetcher import Fetcher
-from gleanery.crawl.results import BrowserMissing, Failure, Fetched
+from gleanery.crawl.results import BrowserMissing, Failure, Fetched, Reason
 from gleanery.explore.urls.patterns import parse_url, spell
 from gleanery.logs import logger
 from gleanery.page import Page
@@ -17,6 +19,7 @@ from gleanery.page.page import NEXT_MARK
 from gleanery.page.paging import next_control
 from gleanery.page.text import UNSEEN_TAGS, lines_of
 from gleanery.page.urls import route_of
+from gleanery.recipe.api import ApiCall
 
 _LOOKS, _TRIALS, _RECHECKS = 8, 2, 10  # for each shape of address
 _TRIALS_OF_A_SITE = 12
@@ -36,36 +39,59 @@ _log = logger(__name__)
 class RenderChoice:
     """`advice` says what to install, once a page has looked as if it needs a browser and there was none."""
 
-    def __init__(self, memory: Mapping[str, Any] | None = None, *, may_learn_api: bool = False) -> None:
+    def __init__(
+        self, memory: Mapping[str, Any] = {}, calls: Mapping[str, ApiCall] = {}, *, may_learn_api: bool = False
+    ) -> None:
         self.advice: str | None = None
         self.is_record_page: Callable[[str], bool] = lambda url: False
         """A pager on such a page turns only its comments or pictures."""
-        self._api = ApiCalls((memory or {}).get("api", {}), may_learn_api)
-        self._rendered: set[str] = set((memory or {}).get("rendered", ()))
+        self.api = ApiCalls(calls, memory.get("scripts", {}), may_learn_api)
+        self._rendered: set[str] = set(memory.get("rendered", ()))
         self._looks: Counter[str] = Counter()
         self._in_vain: Counter[str] = Counter()
         self._proven: set[str] = set()
         self._paged: set[str] = set()
+        self._list_locks = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     def memory(self) -> dict[str, Any]:
         """Only where the browser helps: elsewhere each harvest looks again, since a redesign may change that."""
-        return {"rendered": sorted(self._rendered)} | ({"api": calls} if (calls := self._api.memory()) else {})
+        return {"rendered": sorted(self._rendered)} | ({"scripts": dict(self.api.scripts)} if self.api.scripts else {})
 
     async def best(
         self, fetcher: Fetcher, fetched: Fetched, count: Callable[[Page], int] | None = None
     ) -> Fetched | Failure:
         """Return the page, rendered if that is worth it. `count` says how much a recipe reads from a page."""
-        if fetched.rendered:
+        if fetched.rendered or fetched.page.is_json:
             return fetched
-        if fetched.page.is_json:
-            return self._api.with_hints(fetched)
         shape = _shape_of(fetched.url)
-        if direct := await self._api.page(fetcher, shape, fetched):
+        if direct := await self.api.page(fetcher, shape, fetched):
             return direct
+        if fetcher.settings.render == "never":
+            return fetched
         result = await self._rendered_if_better(fetcher, shape, fetched, count)
-        if isinstance(result, Fetched) and result.answers and result.url == fetched.url:
-            return await self._api.learn(fetcher, shape, fetched, result)
+        if isinstance(result, Fetched) and result.exchanges and result.url == fetched.url:
+            return await self.api.learn(fetcher, shape, fetched, result)
         return result
+
+    async def later_page(self, fetcher: Fetcher, url: str) -> Fetched | Failure | None:
+        """Return a later page of a list that its API gives; None for any other address."""
+        address = parse_address(url)
+        first = str(address._replace(page=1))
+        if address.page == 1 or fetcher.settings.render == "always" or _shape_of(first) not in self.api.calls:
+            return None
+        async with self._list_locks[first]:
+            if not (listed := self.api.list_at(first)) or listed.has_given(address.page):
+                shell = await fetcher.fetch(first)
+                start = await self.best(fetcher, shell) if isinstance(shell, Fetched) else shell
+                if isinstance(start, Failure):
+                    return replace(start, url=url)
+                if not (listed := self.api.list_at(first)):
+                    return None
+            if page := await listed.page(address.page):
+                return page
+        shown = await fetcher.fetch(url)
+        unlike = Failure(url, Reason.BAD_RESPONSE, "its API's answer is unlike the others; try --render always")
+        return shown if isinstance(shown, Fetched) else unlike
 
     async def _rendered_if_better(
         self, fetcher: Fetcher, shape: str, fetched: Fetched, count: Callable[[Page], int] | None
@@ -75,7 +101,7 @@ class RenderChoice:
             plain = replace(fetched, url=fetched.url.partition("#")[0])
             if _shape_of(plain.url) in self._rendered:
                 return await fetcher.render(fetched)
-        if shape in self._rendered:
+        if shape in self._rendered or shape in self.api.calls:
             rendered = await fetcher.render(fetched)
             if count is not None and isinstance(rendered, Fetched):
                 self._reconsider(shape, fetched.page, rendered.page, count)

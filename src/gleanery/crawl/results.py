@@ -1,8 +1,10 @@
 """What a request for a page comes to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from gleanery.errors import GleaneryError
 from gleanery.page import Page
@@ -76,12 +78,25 @@ class Fetched:
     rendered: bool = False
     has_more: bool = False
     """It was still growing when rendering reached its limits."""
-    answers: tuple["Fetched", ...] = ()
+    exchanges: tuple["Exchange", ...] = ()
     """The JSON that its scripts got from the site, in the order of their requests."""
 
     @cached_property
     def page(self) -> Page:
         return Page(self.body, self.url, content_type=self.content_type)
+
+
+class ApiRequest(NamedTuple):
+    """A request that a page's scripts make. With a body, it is a POST."""
+
+    url: str
+    body: str | None = None
+    headers: Mapping[str, str] = {}
+
+
+class Exchange(NamedTuple):
+    request: ApiRequest
+    answer: Fetched
 
 
 @dataclass(frozen=True)

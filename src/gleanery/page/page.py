@@ -3,12 +3,13 @@
 from datetime import datetime
 from functools import cached_property
 from html import escape
+from typing import Any
 
 from ada_url import join_url
 
 from gleanery.page.decoding import decode, encoding_of, is_json
 from gleanery.page.embedded import Embedded
-from gleanery.page.json.hints import apply_hints, hints_in, menu_of
+from gleanery.page.json.hints import apply_hints, hints_in, is_enveloped, menu_of
 from gleanery.page.json.paging import next_json_page
 from gleanery.page.json.tree import html_of
 from gleanery.page.json.values import parse_json
@@ -65,6 +66,17 @@ class Page:
     @cached_property
     def is_json(self) -> bool:
         return is_json(self.body, self.content_type)
+
+    @cached_property
+    def data(self) -> Any:
+        """What a JSON page answered, without the hints that it is stored with; None for HTML."""
+        data = parse_json(decode(self.body, self.content_type)) if self.is_json else None
+        return data["answer"] if data and hints_in(data) else data
+
+    @property
+    def is_plain_json(self) -> bool:
+        """Whether it is JSON that was asked for by its own address, and not in place of a rendered page."""
+        return self.is_json and not is_enveloped(self.body)
 
     @property
     def is_parsed(self) -> bool:

@@ -20,6 +20,7 @@ from gleanery.project.settings import Settings
 from gleanery.project.state import SiteState
 from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe
+from gleanery.recipe.api import ApiCall
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
 from gleanery.schema import Schema, load_schema
 from gleanery.store.db.locks import advisory_lock
@@ -58,6 +59,12 @@ class Site(StoredSite):
         with self.database.reading() as connection:
             latest = recipe_version(connection, self.id)
         return recipe_from_text(latest.text, f"{self.name}, recipe {latest.version}") if latest else None
+
+    @property
+    def api_calls(self) -> dict[str, ApiCall]:
+        """The recipe's. Until there is one, those that the survey has found."""
+        found = self.state.rendering.get("api", {})
+        return self.recipe.api if self.recipe else {shape: ApiCall(**call) for shape, call in found.items()}
 
     @cached_property
     def examples(self) -> list[Example]:

@@ -10,6 +10,7 @@ from gleanery.errors import InputError, as_known, likely_fix
 from gleanery.files.text import read_text, write_text
 from gleanery.files.yaml import Entry, Inline, parse_yaml, to_yaml
 from gleanery.files.yaml.comments import Comment, comments_in, with_comments
+from gleanery.recipe.api import ApiCall
 from gleanery.recipe.model import Recipe, shaped
 from gleanery.recipe.pages import PagePatterns
 from gleanery.recipe.rule import Rule
@@ -20,7 +21,7 @@ from gleanery.schema.layout import PAGE
 
 FORMAT = 1
 
-_KEYS = ("format", "site", "language", "records", "fields", "linked", "pages", "schema")
+_KEYS = ("format", "site", "language", "records", "fields", "linked", "pages", "api", "schema")
 _HEADING = "# A Gleanery recipe. Edit any rule: one that no longer fits its checksum is pinned, and never relearned."
 _TO_FILL_IN = "# not found: write an XPath here"
 
@@ -79,6 +80,10 @@ def recipe_from_text(text: str, where: str = "recipe") -> Recipe:
         records=None if records == Rule() else records,
         linked=linked,
         pages=_pages(keys.get("pages", nothing)),
+        api={
+            shape: call.build(ApiCall, f'the call for "{shape}"')
+            for shape, call in keys.get("api", nothing).mapping('"api"').items()
+        },
     )
 
 
@@ -98,6 +103,7 @@ def _to_data(recipe: Recipe) -> dict[str, Any]:
             if path in followed
         },
         "pages": {key: Inline(value) if isinstance(value, dict) else value for key, value in pages.items()},
+        "api": {shape: call.model_dump(mode="json", exclude_defaults=True) for shape, call in recipe.api.items()},
         "schema": schema_to_data(recipe.schema),
     }
     return {key: value for key, value in data.items() if value}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from gleanery.recipe.api import ApiCall
 from gleanery.recipe.pages import PagePatterns
 from gleanery.recipe.rule import Rule
 from gleanery.schema import Field, Schema
@@ -20,6 +21,8 @@ class Recipe:
     linked: dict[str, dict[str, Rule]] = field(default_factory=dict)
     """For each followed field, by its dotted path, the rules for the pages behind it."""
     pages: PagePatterns = field(default_factory=PagePatterns)
+    api: dict[str, ApiCall] = field(default_factory=dict)
+    """For each shape of address whose pages are built by scripts, the request that brings their data."""
 
     @property
     def is_list(self) -> bool:

@@ -5,19 +5,23 @@ It errs towards the browser: a value that the scripts work out, translate or cho
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
+from urllib.parse import unquote
 
-from gleanery.crawl.api.call import ApiCall, data_of, has_rival_amounts, parts_of, scripts_of
-from gleanery.crawl.results import Fetched
+from gleanery.crawl.api.answers import has_rival_amounts, values_in
+from gleanery.crawl.api.paging import learn_next
+from gleanery.crawl.api.templates import header_templates, holds_a_secret, template_of, varying_parts
+from gleanery.crawl.results import ApiRequest, Exchange, Fetched
 from gleanery.page import Page
+from gleanery.page.json.extent import records_in
 from gleanery.page.json.hints import filled, objects_in, template_for
-from gleanery.page.json.paging import next_json_page
 from gleanery.page.json.values import Number, leaf_text
 from gleanery.page.links import links_of
 from gleanery.page.page import NEXT_MARK
 from gleanery.page.text import UNSEEN_TAGS, lines_of
-from gleanery.page.urls import url_key
+from gleanery.recipe.api import ApiCall
 
 Objects = dict[str, list[dict[str, Any]]]
 
@@ -27,6 +31,10 @@ _MOST = 0.8
 _MAX_MENU_LINKS = 40
 _MAX_OBJECTS = 2000
 _SHORTEST_KEY = 2
+_LONGEST_BY_CHANCE = 3  # characters; a shorter text of another answer may be on the page by chance
+_ABOUT_A_LIST = ("page", "pages", "total", "count", "size", "limit", "offset", "skip")
+_OPERATION = re.compile(r"""(?:operationName|sha256Hash)\W+(\w+)|"query"\s*:\s*"[^{"]*\{(?:\\n|\s)*(\w+)""")
+_CHANGES_DATA = re.compile(r'"query"\s*:\s*"(?:\\n|\s)*mutation\b')
 _NUMBER = re.compile(
     r"([A-Z]{0,3}[$€£¥₹₩₫₽₺₪฿] ?|\b[A-Z]{3} )?(\d(?:[\d.,]*\d)?)( ?[^\s\d.,;:|()\0]{1,8}(?![^\s.,;]))?"
 )
@@ -35,22 +43,29 @@ _WITH_COMMA = re.compile(r"(?:[0-9]{1,3}(?:\.[0-9]{3}){1,6}|[0-9]{1,20})(?:,[0-9
 _POSITION = re.compile(r"[^\d$€£¥]{0,20}\d+(?:[^\d$€£¥]{1,6}\d+){1,2}[^\d$€£¥]{0,20}|\d{1,3}")  # Page 1 of 6
 
 
-def learn_call(shell: Fetched, rendered: Fetched) -> ApiCall | None:
+def learn_call(shape: str, shell: Fetched, rendered: Fetched) -> ApiCall | None:
     own = set(lines_of(shell.page.document, _NOT_CONTENT))
     if sum(map(len, own)) > _LONGEST_SHELL:
         return None
-    by_path: dict[str, list[Fetched]] = defaultdict(list)
-    for answer in rendered.answers:
-        by_path[answer.url.partition("?")[0]].append(answer)
+    alike: dict[object, list[Exchange]] = defaultdict(list)
+    for exchange in rendered.exchanges:
+        url, body, _ = exchange.request
+        if not _CHANGES_DATA.search(body or ""):
+            operation = _OPERATION.findall(unquote(f"{url} {body}"))
+            alike[re.sub(r"\d+", "", url.partition("?")[0]), *operation].append(exchange)
+    groups = [*alike.values(), *([one] for group in alike.values() if len(group) > 1 for one in group)]
     added = [line for line in lines_of(rendered.page.document, _NOT_CONTENT) if line not in own]
-    calls = (_call_for(answers, added, shell, rendered) for answers in by_path.values())
-    return next(filter(None, calls), None)
+    return next(filter(None, (_call_for(group, added, shape, shell, rendered) for group in groups)), None)
 
 
-def _call_for(answers: list[Fetched], added: list[str], shell: Fetched, rendered: Fetched) -> ApiCall | None:
-    data = [data_of(answer) for answer in answers]
+def _call_for(group: list[Exchange], added: list[str], shape: str, shell: Fetched, rendered: Fetched) -> ApiCall | None:
+    data, parts = [each.answer.page.data for each in group], varying_parts(shell.url, shape)
+    first = template_of(group[0].request, parts, shell.url)
     has_turned = rendered.page.document.select_one(f"link#{NEXT_MARK}[href]") is not None
-    if not _is_paged_as_foreseen(answers, data, has_turned) or any(map(has_rival_amounts, data)):
+    following = learn_next(group, parts, shell.url) if len(group) > 1 else None
+    if (following is None and (has_turned or len(group) > 1)) or any(map(has_rival_amounts, data)):
+        return None
+    if holds_a_secret(first) or (following and holds_a_secret(ApiRequest(following.url or "", following.body))):
         return None
     objects: Objects = defaultdict(list)
     for path, item in (found for each in (data[:-1] if has_turned else data) for found in objects_in(each)):
@@ -58,26 +73,25 @@ def _call_for(answers: list[Fetched], added: list[str], shell: Fetched, rendered
     if not 0 < sum(map(len, objects.values())) <= _MAX_OBJECTS:
         return None
     shown, formats = _explain(added, objects)
-    if not shown:
+    is_list = all("[]" in path for path in shown if not path.rpartition("/")[2].lower().endswith(_ABOUT_A_LIST))
+    links, menu = _links(objects, shell.page, rendered.page) if shown else ({}, {})
+    others = _texts_in(each.answer.page.data for each in rendered.exchanges if each not in group)
+    text = "\n".join([*added, *menu.values()])
+    if not shown or len(menu) > _MAX_MENU_LINKS or any(other in text for other in others - _texts_in(data)):
         return None
-    links, menu = _links(objects, shell.page, rendered.page)
-    from_others = "".join(other.body.decode(errors="replace") for other in rendered.answers if other not in answers)
-    if len(menu) > _MAX_MENU_LINKS or any(len(text) > 2 and text in from_others for text in menu.values()):
-        return None
+    if not is_list and (heading := shell.page.document.select_one("h1:not(header *, nav *)")) and heading.text.strip():
+        return None  # the record's name came with the page
     return ApiCall(
-        url=template_for(answers[0].url, parts_of(shell.url)), learned_on=shell.url, scripts=scripts_of(shell.page),
-        shown=shown, formats=formats, links=links, menu=menu,
+        url=first.url, body=first.body, headers=header_templates(first.headers, shell.page), next=following,
+        only_for=shell.url if "*" in shape else None,
+        most=None if following or not is_list else len(records_in(data[0])),
+        shown=tuple(shown), formats=formats, links=links, menu=menu,
     )  # fmt: skip
 
 
-def _is_paged_as_foreseen(answers: list[Fetched], data: list[Any], has_turned: bool) -> bool:
-    """Return whether each further request of the page is the one that the answer before it points to."""
-    pairs = zip(answers, data, answers[1:], strict=False)
-    is_foreseen = all(
-        url_key(next_json_page(each, one.url, one.content_type) or "") == url_key(following.url)
-        for one, each, following in pairs
-    )
-    return is_foreseen and (len(answers) > 1 or not has_turned)
+def _texts_in(answers: Iterable[Any]) -> set[str]:
+    values = (part for data in answers for _, value in values_in(data) for part in _parts(value))
+    return {text for value in values if type(value) is str and len(text := leaf_text(value)) > _LONGEST_BY_CHANCE}
 
 
 def _explain(added: list[str], objects: Objects) -> tuple[list[str], dict[str, str]]:

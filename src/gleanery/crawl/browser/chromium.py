@@ -108,8 +108,8 @@ class Browser:
         if self._settings.login and (failure := tab.network.failure) and failure.status == 401:
             raise failure
         shown = shown if nofollow else await self.lists.linked_onward(tab, shown)
-        answers, tab.network.answers = {answer.url: answer for answer in tab.network.answers}, []
-        return replace(shown, answers=tuple(answers.values()))
+        exchanges, tab.network.exchanges = {each.request[:2]: each for each in tab.network.exchanges}, []
+        return replace(shown, exchanges=tuple(exchanges.values()))
 
     @contextlib.asynccontextmanager
     async def _tab(self, source: "Fetched | Tab") -> AsyncIterator["Tab"]:

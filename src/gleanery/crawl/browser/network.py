@@ -14,9 +14,9 @@ from playwright.async_api import CDPSession, Error
 from gleanery.crawl.addresses import parse_address
 from gleanery.crawl.http.relay import Relay
 from gleanery.crawl.http.transport import Request
-from gleanery.crawl.results import Fetched, FetchError, Reason, SiteStopped
+from gleanery.crawl.results import ApiRequest, Exchange, Fetched, FetchError, Reason, SiteStopped
 from gleanery.page.decoding import encoding_of, is_json
-from gleanery.page.json.paging import json_type
+from gleanery.page.json.extent import json_type
 from gleanery.page.urls import url_key, web_url
 
 _ASSETS, _DATA = ("Script", "Stylesheet"), ("XHR", "Fetch", "Preflight", "Other")
@@ -40,7 +40,7 @@ class TabNetwork:
         self.url = parse_address(fetched.url).url
         self.leaving_for: str | None = None
         self.failure: FetchError | None = None
-        self.answers: list[Fetched] = []
+        self.exchanges: list[Exchange] = []
         self.is_confined = False
         self._session, self._relay, self._largest = session, relay, largest
         self._first: Fetched | None = fetched
@@ -124,11 +124,11 @@ class TabNetwork:
                 self._fatal = self._fatal or (self.failure if error.reason is Reason.RATE_LIMITED else None)
             return _fulfilment(error.status) if error.status and error.status >= 400 else None
         content_type = response.headers.get("Content-Type")
-        is_plain_call = not is_asset and request.method == "GET" and self._relay.is_on_site(request.url)
-        if is_plain_call and response.status == 200 and is_json(response.body, content_type):
-            self.answers.append(
-                Fetched(request.url, response.body, json_type(content_type, response.headers.getall("Link", ())))
-            )
+        is_call = not is_asset and request.method in ("GET", "POST") and self._relay.is_on_site(request.url)
+        if is_call and response.status == 200 and is_json(response.body, content_type):
+            body = (request.data or b"").decode(errors="replace") if request.method == "POST" else None
+            answer = Fetched(request.url, response.body, json_type(content_type, response.headers.items()))
+            self.exchanges.append(Exchange(ApiRequest(request.url, body, request.headers), answer))
         return _fulfilment(response.status, response.headers.items(), response.body)
 
 

@@ -64,7 +64,8 @@ class Host:
                 if not error.reason.is_transient:
                     raise
                 await self._consider_giving_up(error)
-                if error.reason in _NO_USE_AGAIN or attempt == self._settings.retries or request.method != "GET":
+                may_repeat = request.method == "GET" or request.only_reads
+                if error.reason in _NO_USE_AGAIN or attempt == self._settings.retries or not may_repeat:
                     raise
             _log.debug("%s: trying again", request.url)
             await asyncio.sleep(self._settings.backoff * 2 ** min(attempt, 6) * random.uniform(0.75, 1.25))

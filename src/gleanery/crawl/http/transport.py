@@ -51,6 +51,8 @@ class Request(NamedTuple):
     data: bytes | None = None
     is_file: bool = False
     """It may be on any host, and is kept as it is even if it is gzipped."""
+    only_reads: bool = False
+    """It may be tried again, although it is a POST."""
 
 
 class Response(NamedTuple):

@@ -23,6 +23,10 @@ def enveloped(answer: str, hints: dict[str, Any]) -> bytes:
     return f'{{"{_ENVELOPE}": {json.dumps(hints, sort_keys=True)}, "answer": {answer}}}'.encode(errors="replace")
 
 
+def is_enveloped(body: bytes) -> bool:
+    return body.startswith(f'{{"{_ENVELOPE}"'.encode())
+
+
 def hints_in(data: Any) -> dict[str, Any] | None:
     """Return the hints, if the data is an envelope."""
     if not isinstance(data, dict) or list(data) != [_ENVELOPE, "answer"] or not isinstance(data[_ENVELOPE], dict):

@@ -35,7 +35,7 @@ def html_of(value: Any) -> str:
 def _block(value: Any, path: tuple[str, ...], depth: int) -> str:
     if depth > _DEEPEST:
         return ""
-    if _is_keyed_list(value):
+    if is_keyed_list(value):
         value = list(value.values())
     if isinstance(value, list):
         # The fields of the page's own records keep their bare names; those of records within them have their list's.
@@ -57,7 +57,7 @@ def _entries(item: dict[str, Any], path: tuple[str, ...], outer: tuple[str, ...]
         keys = outer if key in _WRAPPERS and isinstance(value, dict) else (*outer, key)
         if pairs := _pairs_in(value):
             value = pairs
-        if isinstance(value, dict) and not _is_keyed_list(value):
+        if isinstance(value, dict) and not is_keyed_list(value):
             parts.append(_entries(value, path, keys, depth + 1) if depth < _DEEPEST else "")
             continue
         if isinstance(value, list | dict):
@@ -108,7 +108,7 @@ def _pairs_in(value: Any) -> dict[str, Any] | None:
     return pairs if len(pairs) == len(value) and "" not in pairs else None
 
 
-def _is_keyed_list(value: Any) -> bool:
+def is_keyed_list(value: Any) -> bool:
     """Return whether it is an object that lists records by their ids."""
     return (
         isinstance(value, dict)

@@ -84,8 +84,7 @@ class Batch:
         # Last, since from here on the schema's tables are locked against a cluster's other workers.
         if self._extraction:
             self._extraction.write(connection)
-        if (rendering := source.rendering.memory()) != site.state.rendering:
-            site.save_state(connection, site.state.chose_rendering(rendering))
+        source.save_rendering(connection)
         self._seconds += now - self._committed_at
         self._committed_at, source.run.seconds = now, round(self._seconds)
         add_counts(connection, source.run, source.counts)

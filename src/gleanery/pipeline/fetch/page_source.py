@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
+from sqlalchemy import Connection
+
 from gleanery.crawl import Failure, Fetched, Fetcher, Reason, RenderChoice, Unchanged
 from gleanery.errors import GleaneryError
 from gleanery.page import Page
@@ -55,7 +57,7 @@ class PageSource:
         self.counts = Counter[str]()
         # Examples and marks are of pages as they look.
         is_new = site.schema is not None and site.recipe is None and not site.examples
-        self.rendering = RenderChoice(site.state.rendering, may_learn_api=is_new)
+        self.rendering = RenderChoice(site.state.rendering, site.api_calls, may_learn_api=is_new)
         self.count_values: Callable[[Page], int] | None = None
         self.reader = PageReader(None, site.settings.model)
         self.read_ahead: Callable[[PageReading, PageFacts, Change], Awaitable[None]] | None = None
@@ -64,6 +66,7 @@ class PageSource:
             self.dictionary = dictionary_of(connection, site.id)
             self.trusts_dates = site.settings.trust_sitemap_dates and _WRONG_DATES not in counts_of(connection, run)
         self._max_pages = max_pages
+        self._saved_calls = site.api_calls
         self._admitted = 0
         self._dated = 0
         self._held: dict[int, Fetched | Unchanged] = {}
@@ -74,6 +77,18 @@ class PageSource:
             return True
         self._admitted += 1
         return self._max_pages is None or self._admitted <= self._max_pages
+
+    def save_rendering(self, connection: Connection) -> None:
+        """Store which pages need the browser, and the API calls that stand in for it."""
+        site, memory, calls = self.site, self.rendering.memory(), self.rendering.api.calls
+        if calls != self._saved_calls and site.recipe:
+            changed = {shape: call for shape, call in calls.items() if call != self._saved_calls.get(shape)}
+            site.save_recipe(connection, replace(site.recipe, api=site.recipe.api | changed), "repaired")
+        elif calls and not site.recipe:
+            memory["api"] = {shape: call.model_dump(mode="json") for shape, call in calls.items()}
+        self._saved_calls = dict(calls)
+        if memory != site.state.rendering:
+            site.save_state(connection, site.state.chose_rendering(memory))
 
     async def reach(self, url: str, known: StoredPage | None) -> str:
         """Where the start page is, after redirects. The page is held until it is asked for."""
@@ -141,10 +156,11 @@ class PageSource:
     async def _request(self, url: str, known: StoredPage | None) -> Fetched | Unchanged | Failure:
         # Scripts may bring new content to a page whose HTML is the same, and a notice may hide a page of the same date.
         facts = known.facts if known and not known.facts.rendered and known.facts.kind != "empty" else None
-        result = await self.fetcher.fetch(url, facts.etag if facts else None, facts.last_modified if facts else None)
+        etag, modified = (facts.etag, facts.last_modified) if facts else (None, None)
+        result = await self.rendering.later_page(self.fetcher, url) or await self.fetcher.fetch(url, etag, modified)
         if not (isinstance(result, Failure) and result.reason in _WITHOUT_REQUEST):
             self.counts["requests"] += 1
-        if isinstance(result, Fetched) and self.site.settings.render == "auto":
+        if isinstance(result, Fetched):
             return await self.rendering.best(self.fetcher, result, self.count_values)
         return result
 

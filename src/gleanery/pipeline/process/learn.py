@@ -68,7 +68,7 @@ def _learned(site: Site, schema: Schema, sample: list[int], *, is_list: bool | N
     recipe = learn_recipe(
         pages, taught, examples=examples, previous=previous, model=model, report=report, is_list=is_list
     )
-    recipe = replace(recipe, schema=schema)
+    recipe = replace(recipe, schema=schema, api=site.api_calls)
     if previous:
         recipe = no_worse_than(previous, recipe, pages, examples)
     del pages
