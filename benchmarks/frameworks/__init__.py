@@ -1,0 +1,1 @@
+"""Shops that are built with real frameworks."""

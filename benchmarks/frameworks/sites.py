@@ -65,7 +65,8 @@ def served(framework: str, folder: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = os.environ | _QUIET | {"HOST": "127.0.0.1", "PORT": str(port)}
-    with subprocess.Popen(["node", *_SERVE[framework]], cwd=folder, env=environment, stdout=subprocess.DEVNULL) as node:
+    command, silent = ["node", *_SERVE[framework]], subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=silent, stderr=silent) as node:
         try:
             while not _listens(port):
                 if node.poll() is not None:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gleanery.page import Page
-from gleanery.page.json.paging import json_type
+from gleanery.page.json.extent import json_type
 from gleanery.page.links import links_of
 from gleanery.page.paging import next_page
 from gleanery.page.text import lines_of
@@ -12,8 +12,8 @@ TWO = [{"name": "Oak"}, {"name": "Ash"}]
 API = "https://shop.test/api"
 
 
-def page_of(data, query="", links=()):
-    return Page(json.dumps(data).encode(), API + query, content_type=json_type("application/json", links))
+def page_of(data, query="", headers=()):
+    return Page(json.dumps(data).encode(), API + query, content_type=json_type("application/json", headers))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_the_next_page_is_found(query, data, following):
 
 def test_a_link_header_names_the_next_page():
     header = f'<{API}?p=9>; rel="last", <{API}?ids=1,2>; rel="next"'
-    assert next_page(page_of(TWO, links=[header])) == f"{API}?ids=1,2"
+    assert next_page(page_of(TWO, headers=[("Link", header)])) == f"{API}?ids=1,2"
 
 
 def test_values_stay_exact_text_under_their_keys():

@@ -191,7 +191,8 @@ def _adds_something(fetcher: Fetcher, plain: Page, rendered: Page, count: Callab
         return counts[1] > counts[0]
     # A consent banner or a row of suggestions adds a little of both to any page.
     before, after = (_content_links(fetcher, page) for page in (plain, rendered))
-    return len(after - before) > len(before) / 2 or _text_size(rendered) > 1.5 * _text_size(plain) + _NO_TEXT
+    size = _text_size(plain)
+    return len(after - before) > len(before) / 2 or _text_size(rendered) > 1.5 * size + min(size, _NO_TEXT)
 
 
 def _content_links(fetcher: Fetcher, page: Page) -> set[str]:

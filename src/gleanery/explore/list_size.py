@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from gleanery.explore.pages.segments import HEADINGS, segments_of
 from gleanery.explore.words import word_table
 from gleanery.page import Page
+from gleanery.page.json.extent import extent_of, records_in
 
 ListNotice = Literal["no_results", "message", "nothing"]
 """What stands in place of a list's items: the statement that there are none, any other words, or none at all."""
@@ -33,6 +34,10 @@ class StatedSize(NamedTuple):
 
 def stated_sizes(page: Page) -> Iterator[StatedSize]:
     """Find statements such as "120 results", "21–40 of 120" and "Page 1 of 6", outside the list's items."""
+    if page.is_json:
+        if total := extent_of(page.data, page.content_type).total:
+            yield StatedSize(f"total: {total}", total)
+        return
     segments, patterns = segments_of(page), _patterns()
     lines: dict[int, list[str]] = {}
     for piece in segments.pieces:
@@ -56,6 +61,9 @@ def stated_sizes(page: Page) -> Iterator[StatedSize]:
 
 def notice_on_list(page: Page, item_urls: Collection[str] = ()) -> ListNotice | None:
     """Tell what stands in place of items; None if there are like blocks, much text, or those links outside menus."""
+    if page.is_json:
+        has_failed = extent_of(page.data, page.content_type).has_failed
+        return "message" if has_failed else None if records_in(page.data) else "nothing"
     segments = segments_of(page)
     has_blocks = segments.card_counts or any(piece.repeated for piece in segments.pieces if piece.zone == "own")
     if has_blocks or sum(map(len, segments.lines())) > _MAX_NOTICE:

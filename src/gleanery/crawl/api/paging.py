@@ -46,19 +46,21 @@ def _candidates(first: Exchange, second: Exchange) -> Iterator[NextRequest]:
     count, before = len(records_in(data)), _numbers_in(first.request)
     sizes = {(name, value) for name, value in _numbers_in(second.request) if _NAMES_A_SIZE.search(name)}
     changed = _numbers_in(second.request) - before - {size for size in sizes if size[1] == str(count)}
+    later, cursors = _cursors(second.answer.page.data), []
+    # A cursor beside the list goes before the same one in its last record.
+    for path, cursor in sorted(_cursors(data).items(), key=lambda found: "[]" in found[0]):
+        template = template_of(second.request, {NEXT: cursor}, "")
+        is_all_that_changed = not changed & _numbers_in(template)
+        if later.get(path) != cursor and f"{template.url}{template.body}".count(NEXT) == 1 and is_all_that_changed:
+            cursors.append((cursor.isdecimal(), NextRequest(url=template.url, body=template.body, cursor=path)))
+    yield from (rule for is_a_number, rule in cursors if not is_a_number)
     if len(changed) == 1:
         [(name, value)] = changed
         if not _NAMES_A_CURSOR.search(name) and int(value) in (1, 2, count, count + 1):
             url, body = (text and _with_next(text, name, value) for text in second.request[:2])
             is_by_page = int(value) <= 2 and (count > 2 or "pag" in name.lower())
             yield NextRequest(url=url, body=body, second=int(value), step=1 if is_by_page else count)
-    later = _cursors(second.answer.page.data)
-    # A cursor beside the list goes before the same one in its last record.
-    for path, cursor in sorted(_cursors(data).items(), key=lambda found: "[]" in found[0]):
-        template = template_of(second.request, {NEXT: cursor}, "")
-        is_all_that_changed = not changed & _numbers_in(template)
-        if later.get(path) != cursor and f"{template.url}{template.body}".count(NEXT) == 1 and is_all_that_changed:
-            yield NextRequest(url=template.url, body=template.body, cursor=path)
+    yield from (rule for is_a_number, rule in cursors if is_a_number)  # which may be equal to an offset by chance
     yield NextRequest()
 
 

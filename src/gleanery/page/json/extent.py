@@ -45,11 +45,11 @@ class Extent(NamedTuple):
 def json_type(content_type: str | None, headers: Iterable[tuple[str, str]]) -> str:
     """Return the content type to store. It carries the headers that are about paging, as no others are stored."""
     kind = content_type if content_type and media_type(content_type).endswith("json") else "application/json"
-    paging = {}
+    paging: dict[str, str] = {}
     for header, value in headers:
         name = _HEADER_PREFIX.sub("", header.lower())
         if name == "link":
-            paging |= {"link": link[1] for link in _LINK.finditer(value) if _REL_NEXT.search(link[2])}
+            paging.update(("link", link[1]) for link in _LINK.finditer(value) if _REL_NEXT.search(link[2]))
         elif any(names.fullmatch(folded(name)) for names in (NEXT, CURSOR, PAGE, PAGES, _TOTAL)):
             paging[name] = value
     return f"{kind}; paging={urlencode(paging, errors='surrogateescape')}" if paging else kind
@@ -101,7 +101,7 @@ def facts_in(data: Any, content_type: str | None) -> Facts:
         else:
             facts.setdefault("total" if (outer, name) == ("total", "value") else folded(name), (name, value))
     if "number" in facts and fact(facts, PAGES):
-        facts["page"] = ("page", facts["number"][1])
+        return {"page": ("page", facts["number"][1])} | facts
     return facts
 
 

@@ -13,6 +13,7 @@ from gleanery.explore.urls.traps import is_dated, is_variant
 from gleanery.page import Page
 from gleanery.page.paging import next_control, next_page
 from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, is_a_notice, item_urls
+from gleanery.pipeline.audit.json_lists import unfinished_lists
 from gleanery.pipeline.process.classify import guide_for
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
@@ -56,13 +57,17 @@ def list_pages(site: Site, run: Run, guide: Guide) -> list[Entry]:
 def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
     ends, guide = ListEnds(), guide_for(site)
     is_list = bool(site.recipe and site.recipe.is_list)
-    for entry in islice(_last_pages(list_pages(site, run, guide), guide), _MAX_LISTS):
+    entries, has_json = list_pages(site, run, guide), False
+    for entry in islice(_last_pages(entries, guide), _MAX_LISTS):
         if not (stored := _stored(site, entry)):
             continue
         page = stored.page()
         with journal.reading(entry.url, site.add_notice) as is_safe:
             if is_safe and (is_list or item_urls(page, guide)):
                 _look_at_end(site, run, guide, page, ends)
+                has_json |= page.is_plain_json
+    if has_json:
+        ends.cut.update(unfinished_lists(stored.page() for entry in entries if (stored := _stored(site, entry))))
     return ends
 
 
