@@ -109,6 +109,15 @@ def test_a_json_api_gives_the_records_of_all_its_pages(serve, harvest, stored, s
         assert (stored(), summary.needs_attention) == (ALL, False)
 
 
+@pytest.mark.parametrize(
+    ("envelope", "said"), [({"next_cursor": "b"}, "the same records again"), ({"total": 14}, "only 5 were found")]
+)
+def test_an_api_that_ignores_the_guess_at_its_next_page_is_not_called_complete(serve, harvest, envelope, said):
+    [site] = harvest(serve({"/api": as_json({"items": ITEMS[:5]} | envelope)}).url("/api")).sites
+    assert site.verdict == "incomplete"
+    assert said in site.missing[0]
+
+
 def test_a_postback_pager_is_turned(serve, chromium, harvest, stored):
     def answer(asked):
         number = int(parse_qs(asked.body.decode()).get("state", [0])[0]) + 1

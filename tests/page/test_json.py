@@ -40,6 +40,17 @@ def page_of(data, query="", headers=()):
         ("?offset=3", {"products": TWO, "total": 5}, None),
         ("?limit=2", TWO, None),
         ("", {"products": TWO, "count": 2}, None),
+        ("", {"content": TWO, "pageable": {"pageNumber": 0, "offset": 0}, "number": 0, "totalPages": 3}, "?page=1"),
+        ("", {"object": "list", "data": [{"id": "a"}, {"id": "b"}], "has_more": True}, "?starting_after=b"),
+        ("?since_id=0", {"items": [{"id": 4}, {"id": 9}]}, "?since_id=9"),
+        ("?from=0", {"hits": {"total": {"value": 5}, "hits": TWO}}, "?from=2"),
+        ("", {"rows": TWO, "nextOffset": 2}, "?offset=2"),
+        ("", {"rows": TWO, "paging": {"next": {"start": 2}}}, "?start=2"),
+        ("", {"Items": TWO, "IsTruncated": True, "NextMarker": "m"}, "?Marker=m"),
+        ("/page/1", {"list": TWO, "pages": 2}, "/page/2"),
+        ("", {"facets": TWO * 3, "results": TWO, "total": 9, "offset": 0}, "?offset=2"),
+        ("", {"items": {"101": TWO[0], "102": TWO[1]}, "page": 1, "total_pages": 2}, "?page=2"),
+        ("?pageToken=a", {"items": [], "nextPageToken": "b"}, "?pageToken=b"),
         ("", {"id": 3, "name": "Oak", "next": "/api/4"}, None),
     ],
 )
@@ -47,9 +58,11 @@ def test_the_next_page_is_found(query, data, following):
     assert next_page(page_of(data, query)) == (following and API + following)
 
 
-def test_a_link_header_names_the_next_page():
+def test_headers_lead_to_the_next_page():
     header = f'<{API}?p=9>; rel="last", <{API}?ids=1,2>; rel="next"'
     assert next_page(page_of(TWO, headers=[("Link", header)])) == f"{API}?ids=1,2"
+    assert next_page(page_of(TWO, headers=[("X-Total-Count", "3")])) == f"{API}?page=2"
+    assert next_page(page_of(TWO, headers=[("X-Next-Cursor", "a b")])) == f"{API}?cursor=a%20b"
 
 
 def test_values_stay_exact_text_under_their_keys():

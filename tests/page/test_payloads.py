@@ -32,6 +32,17 @@ NUXT_2 = (
     '("Lamp",18.5,void 0));</script>'
 )
 
+NEXT_CARDS = "<h1>Lamp</h1>" + pushed(
+    "".join(
+        f'{at}:["$","$L9",null,{{"product":{{"name":"{name}","sku":"{name[0]}1"}}}}]\n'
+        for at, name in enumerate(["Vase", "Lamp", "Lamp", "Rug"])
+    )
+)
+NUXT_ANSWERS = (
+    '<h1>Lamp</h1><script type=application/json id=__NUXT_DATA__>[{"data":1},{"$f1":2,"$f2":5,"$f3":7},'
+    '[3],{"name":4},"Vase",{"name":6},"Lamp",{"stock":8},3]</script>'
+)
+
 
 @pytest.mark.parametrize(
     ("markup", "path", "texts"),
@@ -44,13 +55,16 @@ NUXT_2 = (
         (FLIGHT, "product/sale", []),
         (NUXT_3, "__NUXT_DATA__/data/product/price", ["18.5"]),
         (NUXT_3, "__NUXT_DATA__/data/product/tags", ["oak", "Lamp"]),
+        (NEXT_CARDS, "product/sku", ["L1"]),
+        (NUXT_ANSWERS, "__NUXT_DATA__/data/fetched/name", ["Lamp"]),
+        (NUXT_ANSWERS, "__NUXT_DATA__/data/fetched/stock", ["3"]),
         (NUXT_2, "__NUXT__/data/product/*", ["Lamp", "18.5", "b }"]),
         (r"""<script>state = JSON.parse('{"name":"Ann\'s \x3cb>lamp"}')</script>""", "state/name", ["Ann's\nlamp"]),
         (r"""<script>queue.push("{\"price\":18.5}")</script>""", "queue/price", ["18.5"]),
         ("""<div data-product='{"price": 18.5}'></div>""", "data-product/price", ["18.5"]),
         ("".join(f"""<li data-card='{{"price": {n}}}'>""" for n in range(3)), "data-card/price", []),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_value_is_read_by_its_path(markup, path, texts):
     assert Page(markup.encode()).embedded.select(f"script/{path}") == texts

@@ -14,10 +14,10 @@ from typing import Any
 
 import chompjs
 
-from gleanery.page.json.payloads import json_in_string, next_props, nuxt_2_data, nuxt_data
+from gleanery.page.json.payloads import json_in_string, next_props, nuxt_2_data, nuxt_data, without_other_records
 from gleanery.page.json.tree import AMOUNT_KEY
 from gleanery.page.json.values import AS_TEXT, Number, leaf_text
-from gleanery.page.text import text_of
+from gleanery.page.text import squeeze, text_of
 from gleanery.page.tree import Document, Element, XPath
 
 JSON_LD, SCRIPT = "json-ld", "script"
@@ -64,6 +64,10 @@ class Embedded:
             by_name.setdefault(name, []).append(value)
         return by_name
 
+    @cached_property
+    def _headings(self) -> set[str]:
+        return {squeeze(heading.text) for heading in self._document.select("h1")} - {""}
+
     def select(self, path: str) -> list[str]:
         return [text for item in self._items_at(path) if (text := leaf_text(item))]
 
@@ -104,15 +108,18 @@ class Embedded:
                 name = re.sub(r"\d{3,}|/", "", script.attr("id") or "") or "json"
                 if holding in ("", name):
                     data = _json_in(script.text)
-                    yield name, nuxt_data(data) if name == "__NUXT_DATA__" else data
+                    yield name, nuxt_data(data, self._headings) if name == "__NUXT_DATA__" else data
             elif not kind or "script" in kind or kind == "module":
                 if "__next_f.push" in (code := script.text):
                     streamed.append(code)
                 elif holding in code:
                     data = nuxt_2_data(code) if "__NUXT__" in code else None
                     yield from [("__NUXT__", data)] if data else _literals_in(code)
-        if streamed:
-            yield from next_props(streamed)
+        props: dict[str, list[Any]] = {}
+        for name, value in next_props(streamed) if streamed else ():
+            props.setdefault(name, []).append(value)
+        for name, values in props.items():
+            yield from ((name, value) for value in without_other_records(values, self._headings))
         if not holding or holding.startswith("data-"):
             yield from self._attributes()
 

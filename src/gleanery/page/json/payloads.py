@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import chompjs
 
-from gleanery.page.json.values import AS_TEXT, Number, parse_json
+from gleanery.page.json.hints import objects_in
+from gleanery.page.json.values import AS_TEXT, Number, leaf_text, parse_json
 
 _DECODER = json.JSONDecoder(**AS_TEXT)
 _PUSH = re.compile(r"__next_f\.push\(\s*(?=\[)")
@@ -82,7 +83,7 @@ class _Rows:
         return self._texts.get(reference[1]) or self.resolved(found, depth + 1)
 
 
-def nuxt_data(flat: Any) -> Any:
+def nuxt_data(flat: Any, headings: Collection[str]) -> Any:
     """Rebuild Nuxt 3's payload: an array of values, in which each object and array holds the indexes of its parts."""
     budget = _MAX_VALUES
 
@@ -109,7 +110,7 @@ def nuxt_data(flat: Any) -> Any:
         # Any other kind wraps one value: Vue's reactive objects, and the site's own classes.
         return value_at(parts[0], within) if isinstance(parts[0], Number) else parts[0]
 
-    return _without_request_keys(value_at(Number("0"), ())) if isinstance(flat, list) else flat
+    return _without_request_keys(value_at(Number("0"), ()), headings) if isinstance(flat, list) else flat
 
 
 def nuxt_2_data(code: str) -> Any:
@@ -138,15 +139,42 @@ def nuxt_2_data(code: str) -> Any:
         return None
 
 
-def _without_request_keys(payload: Any) -> Any:
+def _without_request_keys(payload: Any, headings: Collection[str]) -> Any:
     """Nuxt files each answer under a key that is made from the page's address, so no path could name it."""
     if isinstance(payload, dict) and isinstance(data := payload.get("data"), dict):
         by_name: dict[str, list[Any]] = {}
         for key, value in data.items():
             is_made = key.startswith(("$", "/")) or (len(key) >= 10 and key.isalnum() and not key.islower())
             by_name.setdefault("fetched" if is_made else re.split(r"[-:/_.\d]", key)[0] or "fetched", []).append(value)
-        payload["data"] = by_name
+        payload["data"] = {name: without_other_records(values, headings) for name, values in by_name.items()}
     return payload
+
+
+def without_other_records(values: list[Any], headings: Collection[str]) -> list[Any]:
+    """Of values that go by one name, drop those that are like the record which the page's heading names.
+
+    They are its recommendations, or copies of it, and may come before it.
+    """
+    found = (
+        (value, path, key)
+        for value in values
+        for path, item in objects_in(value if len(values) > 1 else None)
+        if "[]" not in path
+        for key, text in item.items()
+        if isinstance(text, str) and leaf_text(text) in headings
+    )
+    if not (named := next(found, None)):
+        return values
+    own, own_path, key = named
+
+    def is_like_it(value: Any) -> bool:
+        return any(path.replace("[]", "") == own_path and key in item for path, item in objects_in(value))
+
+    def is_part_of_it(value: Any) -> bool:
+        texts = (item.get(key) for path, item in objects_in(value) if path == own_path)
+        return value != own and any(leaf_text(text) in headings for text in texts)
+
+    return [value for value in values if value is own or not is_like_it(value) or is_part_of_it(value)]
 
 
 def json_in_string(value: Any) -> Any:
