@@ -50,7 +50,7 @@ def on_two_cores(monkeypatch):
 
 def stored(project):
     queries = (
-        "SELECT key, title, main_text FROM gleanery_contents ORDER BY key",
+        "SELECT key, title FROM gleanery_contents ORDER BY key",
         "SELECT url, kind, fingerprint FROM gleanery_pages ORDER BY key",
         "SELECT url, language, title, link_text, text FROM gleanery_documents ORDER BY key",
     )

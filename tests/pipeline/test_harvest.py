@@ -15,6 +15,7 @@ from gleanery.project.project import open_project
 from gleanery.project.settings import Settings
 from gleanery.project.site import sites_of
 from gleanery.project.status import failed_urls, status
+from gleanery.store.db.compression import decompressed
 from tests.support.server import Reply, Server, redirect
 from tests.support.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, records_in, rows_of, true_prices
 
@@ -44,9 +45,10 @@ def test_a_root_and_a_schema_give_typed_records(shop, schema, project, database_
     assert len(shop.paths) == len(set(shop.paths))
 
 
-def test_main_text_is_stored_with_each_target(shop, schema, project):
+def test_main_text_is_indexed_for_each_target(shop, schema, project):
     harvested(project, shop.url(), schema)
-    texts = [text for (text,) in rows_of(project, "SELECT main_text FROM gleanery_contents") if text]
+    query = "SELECT text FROM gleanery_documents JOIN gleanery_pages USING (site_id, key) WHERE kind = 'target'"
+    texts = [decompressed(text).decode() for (text,) in rows_of(project, query)]
     assert len(texts) == 24
     assert all("warm and even light" in text and "About us" not in text for text in texts)
 

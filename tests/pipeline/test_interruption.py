@@ -73,7 +73,7 @@ def content_of(project):
     """All but times, and the order in which things came."""
     queries = (
         "SELECT url, kind, content_hash, etag, extracted_with, fingerprint, same_as FROM gleanery_pages ORDER BY key",
-        "SELECT key, title, main_text, body FROM gleanery_contents ORDER BY key",
+        "SELECT key, title, body FROM gleanery_contents ORDER BY key",
         "SELECT url, run, state, reason, page_key FROM gleanery_urls ORDER BY key",
         "SELECT version, text FROM gleanery_recipes ORDER BY version",
         "SELECT name, count FROM gleanery_counters WHERE name <> 'requests' ORDER BY name",

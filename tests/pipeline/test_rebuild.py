@@ -88,7 +88,7 @@ def test_a_dropped_table_or_column_is_named_and_built_anew(shop, schema, project
     "damage",
     [
         "UPDATE gleanery_contents SET body = x'28b52ffd00112233' WHERE key % 2 = 0",
-        "UPDATE gleanery_contents SET body = 'text', main_text = NULL",
+        "UPDATE gleanery_contents SET body = 'text'",
         "DELETE FROM gleanery_contents WHERE key % 3 = 0",
         "UPDATE gleanery_dictionaries SET body = substr(body, 1, 40)",
     ],

@@ -1,37 +1,12 @@
 """A project that any released version wrote opens whole, and can be harvested on from."""
 
-import gzip
 import json
-import shutil
-import subprocess
 from importlib.metadata import version
-
-import pytest
 
 import gleanery
 from tests.release.saving import SAVED, answers_of, reachable
-from tests.support.databases import new_postgres_database, postgres_programs
 
 FLAT = "http://127.0.0.1:8102/bukken/k503.html"
-
-
-@pytest.fixture(params=sorted(folder.name for folder in SAVED.iterdir()))
-def saved(request, tmp_path):
-    folder = shutil.copytree(SAVED / request.param, tmp_path / "saved")
-    for packed in list(folder.rglob("*.gz")):
-        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
-    return folder
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def on(request, saved):
-    """The arguments that name the project."""
-    project, db = saved / request.param, None
-    if request.param == "postgresql":
-        db = new_postgres_database(request.getfixturevalue("postgres_server"))
-        restore = [postgres_programs() / "psql", "-qX", "-v", "ON_ERROR_STOP=1", "-f", project / "dump.sql", db]
-        subprocess.run(restore, check=True, capture_output=True)
-    return {"project": project, "db": db}
 
 
 def without_additions(now, then):

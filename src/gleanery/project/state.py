@@ -7,7 +7,6 @@
 | learn a followed path | `linked_with` | what `learn` was given, and how many of the path's pages there are |
 | classify | `judged_with` | the recipe's page patterns |
 | order the queue | `placed_with` | the run, the crawl's options, the page patterns |
-| find main texts | `main_text_with` | the recipe's `main_content`, the model |
 | history's baseline | `noted_with` | the recipe's rules, unless a repair changed them |
 
 Each key holds a digest from `pipeline.process.inputs`. The state is frozen: a transition returns the next one, and
@@ -37,7 +36,6 @@ class SiteState(BaseModel):
     linked_with: dict[str, str] = {}
     judged_with: str | None = None
     placed_with: str | None = None
-    main_text_with: str | None = None
     noted_with: str | None = None
     sample: list[int] = []
     guide: dict[str, Any] = {}
@@ -95,10 +93,6 @@ class SiteState(BaseModel):
 
     def ordered_queue(self, inputs: str) -> Self:
         return self._with(placed_with=inputs)
-
-    def found_main_texts(self, inputs: str | None) -> Self:
-        """With no `inputs`, the main texts have been dropped."""
-        return self._with(main_text_with=inputs)
 
     def noted(self, rules: str | None) -> Self:
         """The history knows the records as these rules read them."""

@@ -5,21 +5,19 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, select, tuple_
 
 from gleanery.store.db.bulk import insert_named, is_among, upsert
 from gleanery.store.db.tables import changes, noted, sites
 from gleanery.store.records import provenance
+from gleanery.store.snapshots import Location, Snapshot, save_snapshots, snapshots_at
 from gleanery.values import json
 from gleanery.values.json import without_decimals
 
 Kind = Literal["new", "changed", "moved", "gone"]
 
-
-class Snapshot(NamedTuple):
-    record_id: int
-    url: str
-    data: str
+_LONG_VALUE = 200  # characters of JSON
+_CHANGE_BATCH_SIZE = 500
 
 
 class Difference(NamedTuple):
@@ -50,16 +48,38 @@ class Change:
 def noted_among(connection: Connection, schema: str, ids: Collection[int] | Select[Any]) -> dict[int, Snapshot]:
     column = noted.c.record_id
     is_wanted = column.in_(ids) if isinstance(ids, Select) else is_among(connection, column, ids)
-    query = select(noted.c.record_id, noted.c.url, noted.c.data).where(noted.c.schema_name == schema)
-    return {row.record_id: Snapshot(*row) for row in connection.execute(query.where(is_wanted))}
+    query = select(noted.c.site_id, noted.c.pack, noted.c.position).where(noted.c.schema_name == schema, is_wanted)
+    locations = [Location(*row) for row in connection.execute(query.order_by(column))]
+    found = snapshots_at(connection, locations)
+    return {found[location].record_id: found[location] for location in locations}
 
 
-def save_noted(connection: Connection, site_id: int, schema: str, records: Sequence[Snapshot]) -> None:
+def note(
+    connection: Connection,
+    site_id: int,
+    schema: str,
+    records: Sequence[Snapshot],
+    found: Sequence[tuple[Kind, Snapshot, list[Difference]]],
+    at: datetime,
+) -> None:
+    """Note the records as they now are, and add the changes that were found. A record that both have is stored once."""
+    if not (locations := save_snapshots(connection, site_id, [*records, *(record for _, record, _ in found)])):
+        return
+    notes = [{"schema_name": schema, "record_id": each.record_id, **locations[each]._asdict()} for each in records]
+    upsert(connection, noted, notes)
     rows = [
-        {"schema_name": schema, "site_id": site_id, "record_id": id, "url": url, "data": data}
-        for id, url, data in records
+        {"number": number, "at": at, "kind": kind, "fields": json.dumps(fields), **locations[record]._asdict()}
+        | {"record_id": record.record_id, "url": record.url, "data": _outline(record.data)}
+        for number, (kind, record, fields) in enumerate(found, last_change(connection, site_id) + 1)
     ]
-    upsert(connection, noted, rows)
+    insert_named(connection, changes, rows)
+
+
+def _outline(data: str) -> str:
+    """Return the record's JSON with "…" for each long value."""
+    values = json.loads(data) if len(data) > _LONG_VALUE else {}
+    long = [name for name, value in values.items() if value and len(json.dumps(value)) > _LONG_VALUE]
+    return json.dumps(values | dict.fromkeys(long, "…")) if long else data
 
 
 def forget_noted(connection: Connection, schema: str, ids: Select[Any]) -> None:
@@ -68,16 +88,6 @@ def forget_noted(connection: Connection, schema: str, ids: Select[Any]) -> None:
 
 def forget_site(connection: Connection, site_id: int) -> None:
     connection.execute(delete(noted).where(noted.c.site_id == site_id))
-
-
-def add_changes(
-    connection: Connection, site_id: int, at: datetime, found: Sequence[tuple[Kind, Snapshot, list[Difference]]]
-) -> None:
-    rows = [
-        {"site_id": site_id, "number": number, "at": at, "kind": kind, "fields": json.dumps(fields), **record._asdict()}
-        for number, (kind, record, fields) in enumerate(found, last_change(connection, site_id) + 1)
-    ]
-    insert_named(connection, changes, rows)
 
 
 def last_change(connection: Connection, site_id: int) -> int:
@@ -93,13 +103,30 @@ def read_changes(
     connection: Connection, site: str | None = None, since: datetime | None = None, after: int = 0
 ) -> Iterator[Change]:
     """The oldest first. `after` is the number of a change."""
-    query = select(sites.c.name, *changes.c[1:]).join(sites).where(changes.c.number > after)
+    query = select(sites.c.name, changes).join(sites).where(changes.c.number > after)
     query = query.where(sites.c.name == site) if site else query
     query = query.where(changes.c.at >= since) if since else query
     rows = connection.execute(query.order_by(changes.c.at, changes.c.site_id, changes.c.number))
-    for name, number, at, kind, record_id, url, fields, data in rows:
-        differences = [Difference(*each) for each in json.loads(fields)]
-        yield Change(name, number, at, kind, record_id, url, differences, json.loads(data))
+    for some in rows.partitions(_CHANGE_BATCH_SIZE):
+        yield from _changes_in(connection, some)
+
+
+def _changes_in(connection: Connection, rows: Sequence[Row[Any]]) -> list[Change]:
+    locations = [Location(row.site_id, row.pack, row.position) for row in rows]
+    records = snapshots_at(connection, locations)
+    return [
+        Change(
+            site=row.name,
+            number=row.number,
+            at=row.at,
+            kind=row.kind,
+            record_id=row.record_id,
+            url=row.url,
+            fields=[Difference(*each) for each in json.loads(row.fields)],
+            data=json.loads(records[location].data),
+        )
+        for row, location in zip(rows, locations, strict=True)
+    ]
 
 
 def sites_with(connection: Connection, schema: str) -> dict[str, int]:
@@ -130,16 +157,4 @@ def latest_changes(
     key = changes.c.site_id, changes.c.number
     some = select(*key).where(*wanted).order_by(*newest).offset(offset).limit(limit).correlate(None)
     query = select(sites.c.name, changes).join(sites).where(tuple_(*key).in_(some)).order_by(*newest)
-    return total, [
-        Change(
-            site=row.name,
-            number=row.number,
-            at=row.at,
-            kind=row.kind,
-            record_id=row.record_id,
-            url=row.url,
-            fields=[Difference(*each) for each in json.loads(row.fields)],
-            data=json.loads(row.data),
-        )
-        for row in connection.execute(query)
-    ]
+    return total, _changes_in(connection, connection.execute(query).all())

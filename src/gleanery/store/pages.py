@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, tuple_, update
 
 from gleanery.page import Page
 from gleanery.store.db.bulk import insert_into, is_among, update_rows, upsert
@@ -47,7 +47,6 @@ class Content(NamedTuple):
     site_id: int
     key: int
     title: str
-    main_text: str | None
     body: bytes
 
 
@@ -56,7 +55,6 @@ class StoredPage:
     facts: PageFacts
     compressed: bytes
     dictionary: bytes | None
-    has_main_text: bool = False
 
     @cached_property
     def body(self) -> bytes:
@@ -77,16 +75,6 @@ def save_visits(connection: Connection, facts: Collection[PageFacts]) -> None:
 
 def save_contents(connection: Connection, rows: Collection[Content]) -> None:
     upsert(connection, contents, [row._asdict() for row in rows])
-
-
-def save_main_texts(connection: Connection, site_id: int, texts: dict[int, str]) -> None:
-    if texts:
-        statement = update(contents).where(contents.c.site_id == site_id, contents.c.key == bindparam("page"))
-        connection.execute(statement, [{"page": key, "main_text": text} for key, text in texts.items()])
-
-
-def forget_main_texts(connection: Connection, site_id: int) -> None:
-    connection.execute(update(contents).where(contents.c.site_id == site_id).values(main_text=None))
 
 
 def save_extractions(connection: Connection, facts: Collection[PageFacts]) -> None:
@@ -176,7 +164,7 @@ def _pages(
     connection: Connection, site_id: int, conditions: Sequence[ColumnElement[bool]], limit: int | None = None
 ) -> list[StoredPage]:
     query = (
-        select(pages, contents.c.body, contents.c.main_text.is_not(None))
+        select(pages, contents.c.body)
         .join(contents, (contents.c.site_id == pages.c.site_id) & (contents.c.key == pages.c.key))
         .where(pages.c.site_id == site_id, *conditions)
         .order_by(pages.c.key)
@@ -184,7 +172,7 @@ def _pages(
     )
     rows = connection.execute(query).all()
     dictionary = dictionary_of(connection, site_id) if rows else None  # afterwards, so that no page is newer
-    return [StoredPage(PageFacts(*facts), body, dictionary, has_text) for *facts, body, has_text in rows]
+    return [StoredPage(PageFacts(*facts), body, dictionary) for *facts, body in rows]
 
 
 def _undamaged(found: list[StoredPage]) -> list[StoredPage]:
@@ -238,7 +226,7 @@ def dictionary_of(connection: Connection, site_id: int) -> bytes | None:
 
 
 def offer_dictionary(connection: Connection, site_id: int, body: bytes) -> bytes | None:
-    """Gives the site's dictionary, which is of this page unless it had one already."""
+    """Gives the site's dictionary, which is of this markup unless it had one already."""
     offer = insert_into(connection.dialect, dictionaries).values(site_id=site_id, body=compressed(body[:_LARGEST]))
     connection.execute(offer.on_conflict_do_nothing())
     if dictionary_of(connection, site_id) is None:  # it is damaged

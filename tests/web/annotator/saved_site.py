@@ -29,5 +29,5 @@ def store_site(project, name, pages, schema=None):
                 unknown = dict.fromkeys(("content_type", "etag", "last_modified", "sitemap_date"))
                 stated = {"nofollow": False, "rendered": False, "fetched_at": now, "seen_at": now}
                 save_facts(connection, [PageFacts(*row, url, "other", digest_of(page.body), **unknown, **stated)])
-                save_contents(connection, [Content(*row, page.title, None, compressed(page.body))])
+                save_contents(connection, [Content(*row, page.title, compressed(page.body))])
     return urls

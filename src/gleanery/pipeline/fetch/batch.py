@@ -46,7 +46,7 @@ class Batch:
         facts, reading = arrival.facts, arrival.reading
         self.facts[facts.key] = facts
         if arrival.change != "unchanged":
-            self._contents[facts.key] = Content(facts.site_id, facts.key, reading.title, None, reading.compressed)
+            self._contents[facts.key] = Content(facts.site_id, facts.key, reading.title, reading.compressed)
         if self._indexing:
             self._indexing.add(facts, reading, arrival.links)
 
@@ -77,8 +77,7 @@ class Batch:
         touched = self._contents.keys() | (self._extraction.pages if self._extraction else ())
         save_facts(connection, [facts for key, facts in self.facts.items() if key in touched])
         save_visits(connection, [facts for key, facts in self.facts.items() if key not in touched])
-        texts = self._extraction.main_texts if self._extraction else {}
-        save_contents(connection, [row._replace(main_text=texts.pop(key, None)) for key, row in self._contents.items()])
+        save_contents(connection, self._contents.values())
         if self._indexing:
             self._indexing.write(connection)
         # Last, since from here on the schema's tables are locked against a cluster's other workers.

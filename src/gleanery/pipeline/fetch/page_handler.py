@@ -17,7 +17,7 @@ from gleanery.pipeline.runtime.reader_pool import ReadingAhead
 from gleanery.store.pages import PageFacts, offer_dictionary
 from gleanery.store.queue import DEMANDED, Entry
 
-_DICTIONARY_AT = 10  # the first pages of a site are the least like the rest
+_PAGES_IN_A_DICTIONARY = 10
 _log = logger(__name__)
 _WALLS = ("login", "consent", "rate_limit")
 
@@ -34,7 +34,7 @@ class PageHandler:
         self._follows_links = bool(recipe and recipe.site_schema.followed())
         self._is_revisit = source.run.number > 1 and is_settled(site.state, site.recipe)
         self._lists = ListCheck(guide, self._extraction.extractor) if self._extraction else None
-        self._candidates = 0
+        self._for_dictionary: list[bytes] = []
         self.is_misled = False
         self.batch = Batch(source, self._extraction, Indexing(site, source.run))
         self.frontier = Frontier(source, guide, self.batch)
@@ -107,12 +107,12 @@ class PageHandler:
         return True
 
     def _consider_as_dictionary(self, page: Page) -> None:
-        self._candidates += 1
-        if self._candidates == _DICTIONARY_AT:
+        self._for_dictionary.insert(0, page.body)  # its end may be cut off, and the first pages are the least typical
+        if len(self._for_dictionary) == _PAGES_IN_A_DICTIONARY:
             site = self._source.site
             with site.database.transaction() as connection:
-                dictionary = offer_dictionary(connection, site.id, page.body)
-            self._source.dictionary = dictionary
+                dictionary = offer_dictionary(connection, site.id, b"".join(self._for_dictionary))
+            self._source.dictionary, self._for_dictionary = dictionary, []
 
     def _judge(self, entry: Entry, arrival: FetchedPage) -> Appraisal:
         """What the page is. Its links go to the frontier."""

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from gleanery.explore import record_fingerprint
 from gleanery.parallel import map_on_cores, usable_cores
-from gleanery.pipeline.process.inputs import main_text_inputs, rules_digest
+from gleanery.pipeline.process.inputs import rules_digest
 from gleanery.pipeline.process.same_record import link_copies
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, Parts, ReadTask
@@ -25,11 +25,9 @@ from gleanery.store.pages import (
     PageFacts,
     StoredPage,
     count_unextracted,
-    forget_main_texts,
     mark_copies_unextracted,
     mark_unextracted,
     save_extractions,
-    save_main_texts,
 )
 from gleanery.store.records import PageRecords, RecordTables
 
@@ -50,7 +48,6 @@ class Extraction:
 
     def __init__(self, site: Site, recipe: Recipe) -> None:
         self.rules = rules_digest(recipe)
-        self.main_texts: dict[int, str] = {}
         self._site, self._recipe = site, recipe
         self.extractor, self._tables = Extractor(recipe), RecordTables(recipe.schema)
         self.reader = PageReader(recipe, site.settings.model)
@@ -68,8 +65,6 @@ class Extraction:
         if not is_target and facts.kind != "target":
             return []
         records = reading.records if is_target else []
-        if is_target and facts.extracted_with is None:
-            self.main_texts[facts.key] = reading.target_text
         facts.extracted_with = self.rules if is_target else None
         if has_changed and not records:
             # More likely a redesign than a record that is gone, so what the page said before stays.
@@ -94,7 +89,6 @@ class Extraction:
     def write(self, connection: Connection) -> None:
         """Write what was gathered. The facts of its pages must have been saved."""
         site = self._site
-        save_main_texts(connection, site.id, self.main_texts)
         mark_copies_unextracted(connection, site.id, self._former_fingerprints)
         said = {
             key: PageRecords(site.name, page.facts.url, page.records, page.facts.seen_at, is_list=self._recipe.is_list)
@@ -105,7 +99,7 @@ class Extraction:
         if self._unchanged:
             self._tables.touch(connection, self._unchanged, datetime.now(UTC))
         add_follows(connection, site.id, set(self._follows))
-        for written in (self.main_texts, self.pages, self._unchanged, self._follows, self._former_fingerprints):
+        for written in (self.pages, self._unchanged, self._follows, self._former_fingerprints):
             written.clear()
 
 
@@ -140,20 +134,14 @@ def _values_at(data: Any, path: str) -> Iterator[str]:
 
 
 def mark_for_extraction(connection: Connection, site: Site) -> None:
-    """Mark all the site's pages. Their main texts stay, unless those would now be chosen in another way."""
+    """Mark all the site's pages."""
     mark_unextracted(connection, site.id)
     mark_unfollowed(connection, site.id)
-    if site.recipe and site.state.main_text_with != main_text_inputs(site.recipe, site.settings.model):
-        forget_main_texts(connection, site.id)
-        site.save_state(connection, site.state.found_main_texts(None))
 
 
 def extract_stored(site: Site, recipe: Recipe, journal: CrashJournal) -> Iterator[int]:
     """Extract the target pages whose records come from other rules. Yields the size of each batch, once committed."""
     extraction = Extraction(site, recipe)
-    if site.state.main_text_with is None:
-        with site.database.transaction() as connection:
-            site.save_state(connection, site.state.found_main_texts(main_text_inputs(recipe, site.settings.model)))
     # More than once, since a page's new record may leave its copies without theirs.
     while (yield from _extract_all(site, extraction, journal)):
         pass
@@ -186,15 +174,11 @@ def _extract(
         notify(f"{facts.url}: it crashes the parser.")
     elif parts:
         extraction.put(facts, parts["records"])
-        if not stored.has_main_text:
-            extraction.main_texts[facts.key] = parts["target_text"]
     else:
         with journal.reading(facts.url, notify) as is_safe:
             if is_safe:
                 reading = PageReading(stored.page(), extraction.reader)
                 extraction.put(facts, reading.records)
-                if not stored.has_main_text:
-                    extraction.main_texts[facts.key] = reading.target_text
     facts.extracted_with = extraction.rules
     return stored
 
@@ -214,12 +198,11 @@ def _with_parts(site: StoredSite, extraction: Extraction) -> Generator[tuple[Sto
 
 def _read_elsewhere(reader: PageReader, pages: Iterator[StoredPage]) -> Generator[Parts | None, None, None]:
     def task_for(page: StoredPage) -> ReadTask:
-        parts = ("records",) if page.has_main_text else ("records", "target_text")
         return ReadTask(
             page.compressed,
             page.facts.url,
             page.facts.content_type,
-            parts,
+            ("records",),
             page.dictionary,
             is_compressed=True,
             fetched_at=page.facts.fetched_at,

@@ -13,9 +13,10 @@ from gleanery.project.site import Site
 from gleanery.project.status import tables_of
 from gleanery.store import history
 from gleanery.store.db.locks import advisory_lock
-from gleanery.store.history import Difference, Kind, Snapshot
+from gleanery.store.history import Difference, Kind
 from gleanery.store.pages import prune_versions
 from gleanery.store.records import RecordTables
+from gleanery.store.snapshots import Snapshot, delete_unused_snapshots
 from gleanery.values import json
 
 _RECORD_BATCH_SIZE = 500
@@ -28,8 +29,9 @@ def reset_baseline(site: Site) -> None:
         advisory_lock(connection, _TURN)
         if tables := tables_of(connection, site):
             history.forget_site(connection, site.id)
+            delete_unused_snapshots(connection, site.id)
             for records in _current(connection, site.name, tables):
-                history.save_noted(connection, site.id, tables.schema.name, records)
+                history.note(connection, site.id, tables.schema.name, records, [], datetime.now(UTC))
             _mark_noted(connection, site)
 
 
@@ -51,10 +53,10 @@ def record_changes(site: Site, *, is_finished: bool) -> None:
             known = history.noted_among(connection, name, [record.record_id for record in records])
             altered = [record for record in records if record != known.get(record.record_id)]
             found = [change for record in altered for change in _change(record, known.get(record.record_id), gone)]
-            history.save_noted(connection, site.id, name, altered)
-            history.add_changes(connection, site.id, now, found)
+            history.note(connection, site.id, name, altered, found, now)
         if is_finished:
-            history.add_changes(connection, site.id, now, [("gone", r, []) for alike in gone.values() for r in alike])
+            left = [record for alike in gone.values() for record in alike]
+            history.note(connection, site.id, name, [], [("gone", record, []) for record in left], now)
             history.forget_noted(connection, name, gone_ids)
         _mark_noted(connection, site)
 

@@ -45,10 +45,6 @@ def needs_classifying(state: SiteState, recipe: Recipe | None) -> bool:
     return recipe is not None and state.judged_with != patterns_digest(recipe)
 
 
-def main_text_inputs(recipe: Recipe, model: Path | None) -> str:
-    return digest_of(repr((recipe.pages.main_content, _model_digests(model))).encode())
-
-
 def rules_digest(recipe: Recipe) -> str:
     """Digest all that decides a page's records: not the page patterns, nor the rules for other pages."""
     rules = [rule and rule.model_dump(exclude_defaults=True) for rule in (recipe.records, *recipe.fields.values())]

@@ -76,7 +76,6 @@ class TargetCheck:
             reading = PageReading(visit.now.page, extraction.reader)
             doubts, records = in_doubt.get(visit), reading.records
             missing = [] if doubts else list(filter(self._keeps, _missing_from_list(schema, visit, records)))
-            extraction.main_texts[facts.key] = reading.target_text
             facts.extracted_with = None if doubts or missing else extraction.rules
             if doubts:
                 waiting.append(replace(row, doubts=json.dumps(doubts, sort_keys=True), held_with=extraction.rules))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row, select, union_all
 
-from gleanery.search.storage.packing import Entries, Mask, Numbers, Scores, joined, unpacked
+from gleanery.search.storage.packing import Block, Entries, Mask, Numbers, Scores, joined, unpacked
 from gleanery.search.storage.tables import PARTS, ranks, segments
 
 _STAMPS = union_all(select(segments.c.stamp), select(ranks.c.stamp).where(ranks.c.stamp.is_not(None)))
@@ -51,7 +51,7 @@ class Catalogue:
         offsets = accumulate((len(row.origins) for row in rows), initial=0)
         self._origin_of = [(entries.origins, at) for entries, at in zip(each, offsets, strict=False)]
         self._page_ranks = page_ranks
-        self.large_blocks: dict[int, tuple[str, bytes]] = {}
+        self.large_blocks: dict[int, Block] = {}
 
     @cached_property
     def languages(self) -> list[str]:

@@ -8,11 +8,11 @@ import numpy as np
 from sqlalchemy import Connection, event, select
 
 from gleanery.search.storage.catalogue import catalogue_of
-from gleanery.search.storage.packing import Numbers, Postings, unpacked
+from gleanery.search.storage.packing import Block, Numbers, Postings, unpacked_block
 from gleanery.search.storage.tables import BLOCKS_IN_A_SEGMENT, blocks
 
 _BLOCK_BATCH_SIZE = 5000
-_LARGE_BYTES, _MAX_KEPT = 100_000, 200
+_MANY_POSITIONS, _MAX_KEPT = 20_000, 200
 _BEFORE_A_STATEMENT = "before_cursor_execute"
 _AFTER_ALL = "\U0010ffff"
 
@@ -53,19 +53,19 @@ class Index:
                 for number in range(first // 2, (end + 1) // 2):
                     by_block.setdefault(segment * BLOCKS_IN_A_SEGMENT + number, []).append(lookup)
         for id, (terms, postings) in sorted(self._blocks(by_block).items()):
-            yield from self._runs_in(id, terms.split("\n"), Postings(*unpacked(postings)), by_block[id])
+            yield from self._runs_in(id, terms, postings, by_block[id])
 
-    def _blocks(self, ids: Collection[int]) -> dict[int, tuple[str, bytes]]:
+    def _blocks(self, ids: Collection[int]) -> dict[int, Block]:
         """The large ones are kept. They are those of the commonest words, which are also asked for most."""
         kept = self.catalogue.large_blocks
         found = {id: kept[id] for id in ids if id in kept}
         missing = [id for id in ids if id not in found]
         for start in range(0, len(missing), _BLOCK_BATCH_SIZE):
             query = select(blocks).where(blocks.c.id.in_(missing[start : start + _BLOCK_BATCH_SIZE]))
-            for id, terms, postings in self._connection.execute(query).all():
-                found[id] = terms, postings
-                if len(postings) > _LARGE_BYTES and len(kept) < _MAX_KEPT:
-                    kept[id] = terms, postings
+            for id, frame in self._connection.execute(query).all():
+                found[id] = block = unpacked_block(frame)
+                if len(block.postings.positions) > _MANY_POSITIONS and len(kept) < _MAX_KEPT:
+                    kept[id] = block
         return found
 
     def _runs_in(self, block: int, terms: list[str], postings: Postings, lookups: list[Lookup]) -> Iterator[Run]:

@@ -5,23 +5,17 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from gleanery.search.analysis import terms_of, words_of
-from gleanery.search.storage.packing import Entries, Numbers, Postings
+from gleanery.search.storage.packing import Block, Entries, Numbers, Postings
 
 Origin = tuple[int, str, str]
 
 _PASSAGE = re.compile(r".{1,500}[^\s。、]*", re.DOTALL)
 _GAP = 0  # the number of no word: a phrase can't reach across it
-_BLOCK_SIZE, _TERM_SIZE = 4000, 8  # in positions
-
-
-class Block(NamedTuple):
-    terms: list[str]
-    postings: Postings
+_BLOCK_SIZE, _TERM_SIZE = 2000, 8  # in positions
 
 
 def passages_of(text: str) -> list[str]:

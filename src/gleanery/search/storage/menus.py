@@ -14,7 +14,7 @@ from gleanery.store.keys import key_of, number_of
 
 _PAGES_TO_COMPARE = 40
 _SHARE = 0.9
-_MIN_LINKS = 5
+_MIN_LINKS = 2
 
 
 class Menu(NamedTuple):

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert
 
 from gleanery.page.urls import host_of
 from gleanery.search.storage.inverting import Inverter, passages_of
-from gleanery.search.storage.packing import Entries, packed, unpacked
+from gleanery.search.storage.packing import Entries, packed, packed_block, unpacked
 from gleanery.search.storage.tables import (
     BLOCKS_IN_A_SEGMENT,
     IS_PENDING,
@@ -134,9 +134,6 @@ def _save(connection: Connection, inverter: Inverter) -> None:
         **_with_entries(entries),
     )
     first = connection.execute(statement.returning(segments.c.id)).scalar_one() * BLOCKS_IN_A_SEGMENT
-    rows = [
-        {"id": id, "terms": "\n".join(block.terms), "postings": packed(block.postings)}
-        for id, block in enumerate(made, first)
-    ]
+    rows = [{"id": id, "postings": packed_block(block)} for id, block in enumerate(made, first)]
     if rows:
         connection.execute(insert(blocks), rows)

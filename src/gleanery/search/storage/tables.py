@@ -104,6 +104,5 @@ blocks = Table(
     metadata,
     # The segment's id times BLOCKS_IN_A_SEGMENT, plus the block's number.
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
-    Column("terms", Text, nullable=False),  # in order, a line each
-    Column("postings", LargeBinary, nullable=False),  # see `Postings`
+    Column("postings", LargeBinary, nullable=False),  # with their terms; see `packed_block`
 )

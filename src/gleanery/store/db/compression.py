@@ -1,6 +1,6 @@
 """Pages and texts are stored as Zstandard frames.
 
-A dictionary is itself such a frame, of one page that the others resemble. It is used as raw content, so a frame that
+A dictionary is itself such a frame, of a few pages that the others resemble. It is used as raw content, so a frame that
 was made without it can be read with it too.
 """
 
@@ -18,9 +18,10 @@ from zstandard import (
 
 from gleanery.errors import GleaneryError
 
-# The quickest level, with a table that is large enough to find a whole page's phrases again.
+_THOROUGH = 5  # a level that takes twice as long as the quickest, and saves a tenth
+# The table is large enough to find whole pages' phrases again.
 _WITH_A_DICTIONARY = ZstdCompressionParameters.from_level(
-    1, hash_log=16, window_log=21, write_content_size=True, write_checksum=True
+    _THOROUGH, hash_log=16, window_log=21, write_content_size=True, write_checksum=True
 )
 _CODECS_KEPT = 12  # making one costs more than using it, but each holds up to a megabyte, and threads can't share one
 
@@ -32,6 +33,11 @@ class DamagedData(GleaneryError, ValueError):
 def compressed(data: bytes, dictionary: bytes | None = None) -> bytes:
     # A copy, because the library's result keeps as much memory as the data took.
     return bytes(memoryview(_compressor(dictionary, get_ident()).compress(data)))
+
+
+def compressed_thoroughly(data: bytes) -> bytes:
+    """For long data. A short text gains nothing by it."""
+    return ZstdCompressor(level=_THOROUGH, write_checksum=True).compress(data)
 
 
 def decompressed(frame: bytes, dictionary: bytes | None = None) -> bytes:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from json import JSONDecodeError
 from pathlib import Path
 from typing import Self
@@ -17,13 +17,16 @@ from gleanery.store.migrations import FORMAT, format_of, migrate
 
 LOCK_WAIT_SECONDS = 15.0
 
+# Rows of a few kB leave a fifth of SQLite's usual pages empty. It applies to a new file, and to one being compacted.
+_PAGE_SIZE = 16_384
 _SQLITE_SETTINGS = (
+    f"page_size={_PAGE_SIZE}",
     "journal_mode=WAL",
     "synchronous=NORMAL",
     "foreign_keys=ON",
     "cache_size=-8000",
     # Each batch rewrites many of the same index pages, which are then copied out of the log once and not every time.
-    "wal_autocheckpoint=10000",
+    "wal_autocheckpoint=4000",
 )
 _CONNECT_SECONDS = 15
 _SECRET_PARAMETERS = ("password", "sslpassword")
@@ -154,10 +157,24 @@ def open_database(location: str | Path, *, create: bool = True) -> Database:
                 if found is None:
                     _check_encoding(connection, database.name)
                 migrate(connection)
+            if found is not None and database.is_sqlite:
+                _compact(database)
     except BaseException:
         database.close()
         raise
     return database
+
+
+def _compact(database: Database) -> None:
+    """Give the room that a migration has freed back to the disk.
+
+    That is refused while another program has the file open, or the disk is full. New rows then fill the room.
+    """
+    with suppress(StoreError), database.reading() as connection:
+        for statement in ("PRAGMA journal_mode=DELETE", f"PRAGMA page_size={_PAGE_SIZE}", "VACUUM"):
+            connection.exec_driver_sql(statement)  # pages keep their size for as long as there is a write-ahead log
+    database.last_error = None
+    database.close()  # the next connection sets the log up again
 
 
 def _check_encoding(connection: Connection, name: str) -> None:

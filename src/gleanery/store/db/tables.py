@@ -144,7 +144,6 @@ contents = Table(
     _site(),
     _key(),
     Column("title", Text, nullable=False),
-    Column("main_text", Text),
     Column("body", LargeBinary, nullable=False),
 )
 
@@ -216,6 +215,15 @@ versions = Table(
     Column("body", LargeBinary, nullable=False),
 )
 
+# Records as they once were. The rows of `noted` and `changes` each name a pack of their site, and a position in it.
+snapshots = Table(
+    "gleanery_snapshots",
+    metadata,
+    _site(),
+    Column("pack", Integer, primary_key=True),
+    Column("body", LargeBinary, nullable=False),  # compressed JSON: a list of [a record's id, URL, JSON as a text]
+)
+
 # Each record as the history last knew it.
 noted = Table(
     "gleanery_noted",
@@ -223,8 +231,8 @@ noted = Table(
     Column("schema_name", Text, primary_key=True),
     Column("record_id", BigInteger, primary_key=True),
     Column("site_id", Integer, ForeignKey("gleanery_sites.id", ondelete="CASCADE"), nullable=False),
-    Column("url", Text, nullable=False),
-    Column("data", Text, nullable=False),
+    Column("pack", Integer),
+    Column("position", Integer),
 )
 
 changes = Table(
@@ -237,7 +245,9 @@ changes = Table(
     Column("record_id", BigInteger, nullable=False),
     Column("url", Text, nullable=False),
     Column("fields", Text, nullable=False),  # JSON: each field that changed, from what and to what
-    Column("data", Text, nullable=False),
+    Column("data", Text, nullable=False),  # JSON for users' SQL: the record, with "…" for each long value
+    Column("pack", Integer),
+    Column("position", Integer),
 )
 
 # What a site's webhook has not taken yet.

@@ -46,7 +46,7 @@ sightings = Table(
     Column("row_id", BigInteger, primary_key=True),
     Column("rank", Integer, nullable=False),
     Column("decides", Boolean, nullable=False),  # the row has something from this one
-    Column("says", Text, nullable=False),
+    Column("says", Text, nullable=False),  # JSON, without the texts that the row holds: see `row_values`
     Index("gleanery_sightings_row", "table_id", "row_id", "decides"),
     sqlite_with_rowid=False,
 )

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from pydantic_core import from_json
 from sqlalchemy import Connection, func, select
 
 from gleanery.store.db.bulk import by_index
 from gleanery.store.records import provenance
 from gleanery.store.records.claims import CLASHES, SHOWS, are_different_things
 from gleanery.store.records.record_tables import RecordTables
+from gleanery.store.records.row_values import RowValues, whole_says
 
 
 def describe_shared_keys(connection: Connection, tables: RecordTables, site: str) -> str | None:
@@ -42,8 +42,10 @@ def _merged_pages(connection: Connection, tables: RecordTables, site: str) -> It
     seen = by_index(connection, provenance.sightings).c
     query = select(seen.row_id, sources.url, seen.says).where(*is_its_page, sources.id == seen.source_id)
     query = query.where(seen.table_id == table_id, seen.rank == SHOWS, seen.row_id.in_(suspects))
-    for _, rows in groupby(connection.execute(query.order_by(seen.row_id, sources.url)), itemgetter(0)):
-        said = [(url, from_json(says)) for _, url, says in rows]
+    values = RowValues(main, connection.dialect)
+    for row_id, rows in groupby(connection.execute(query.order_by(seen.row_id, sources.url)), itemgetter(0)):
+        in_row = values.load(connection, [row_id]).get(row_id, {})
+        said = [(url, whole_says(says, in_row)) for _, url, says in rows]
         first_url, first = said[0]
         if pages := [url for url, says in said if CLASHES in says]:
             yield pages[:1]

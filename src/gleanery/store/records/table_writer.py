@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, select
 
-from gleanery.store.db.bulk import by_index, compact_json, delete_rows, insert_rows, is_among, stamp, update_rows
+from gleanery.store.db.bulk import by_index, delete_rows, insert_rows, is_among, stamp, update_rows
 from gleanery.store.records import provenance
-from gleanery.store.records.claims import Claims
+from gleanery.store.records.claims import Claims, Says
 from gleanery.store.records.merge import Sighting, merge, merged_columns
+from gleanery.store.records.row_values import RowValues, stored_says, whole_says
 from gleanery.store.records.sql_tables import RecordTable
 from gleanery.values.dates import Counted
 
@@ -28,6 +28,12 @@ class _Row:
     is_new: bool
 
 
+class _Stored(NamedTuple):
+    sighting: Sighting
+    decides: bool
+    says: str
+
+
 class TableWriter:
     """Making one finds or gives out the ids of the claimed rows, which other tables' rows may then point at."""
 
@@ -40,6 +46,8 @@ class TableWriter:
         self._connection, self._schema_name, self._table, self._table_id = connection, schema_name, table, entry.id
         self._claims, self._sources = claims.by_table[table.name], claims.sources
         self._rows: dict[int, _Row] = {}
+        self._values = RowValues(table, connection.dialect)
+        self._in_rows: dict[int, Says] = {}
         self._seen_again: set[int] = set()
         self._dead: list[tuple[int]] = []
         if self._claims:
@@ -55,24 +63,31 @@ class TableWriter:
         # Unless a deciding sighting has left, only a newcomer can beat the deciding ones. So a tag on a million
         # records costs no more to see again than a rare one.
         contested = {row_id for row_id in added if not self._rows[row_id].is_new} - undecided
-        known: dict[int, list[tuple[Sighting, bool]]] = defaultdict(list)
-        for row_id, sighting, decides in (*self._stored(undecided, False), *self._stored(contested, True)):
-            known[row_id].append((sighting, decides))
-        rows = {}
-        new_sightings, flipped = [], []
+        known: dict[int, list[_Stored]] = defaultdict(list)
+        for row_id, stored in (*self._stored(undecided, False), *self._stored(contested, True)):
+            known[row_id].append(stored)
+        rows, columns = {}, merged_columns(self._table)
+        new_sightings, altered = [], []
         for row_id in sorted((added.keys() | undecided) & self._rows.keys()):
             fresh, old = added.get(row_id, ()), known.get(row_id, ())
-            row, deciders = merge(self._table, [sighting for sighting, _ in (*fresh, *old)])
-            for sighting, says in fresh:
-                source = sighting.source_id
-                new_sightings.append((self._table_id, source, row_id, sighting.rank, source in deciders, says))
-            for sighting, decided in old:
-                if decided != (sighting.source_id in deciders):
-                    flipped.append((not decided, self._table_id, sighting.source_id, row_id))
-            if row_id in undecided or any(sighting.source_id in deciders for sighting, _ in fresh):
+            row, deciders = merge(self._table, [*fresh, *(stored.sighting for stored in old)])
+            in_row = self._values.of_row(dict(zip(columns, row, strict=True))) if row else {}
+            must_write = row_id in undecided
+            for sighting in fresh:
+                decides = sighting.source_id in deciders
+                says = stored_says(sighting.says, in_row if decides else {})
+                new_sightings.append((self._table_id, sighting.source_id, row_id, sighting.rank, decides, says))
+                must_write |= decides
+            for sighting, decided, said in old:
+                decides = sighting.source_id in deciders
+                says = stored_says(sighting.says, in_row if decides else {})
+                if (decides, says) != (decided, said):
+                    altered.append((decides, says, self._table_id, sighting.source_id, row_id))
+                    must_write = True
+            if must_write:
                 rows[row_id] = row
         insert_rows(self._connection, _SIGHTINGS, _SIGHTINGS.c.keys(), new_sightings)
-        update_rows(self._connection, _SIGHTINGS, ["decides"], flipped)
+        update_rows(self._connection, _SIGHTINGS, ["decides", "says"], altered)
         self._write_rows(rows)
 
     def delete_dead_rows(self) -> None:
@@ -82,7 +97,9 @@ class TableWriter:
     def _load_rows(self, column: ColumnElement[Any], values: Collection[int | str]) -> None:
         names = ("_id", "_key", "_first_seen", "_last_seen", *self._table.follow_columns.values())
         query = select(*(self._table.sql.c[name] for name in names)).where(is_among(self._connection, column, values))
-        for row_id, key, first_seen, last_seen, *follows in self._connection.execute(query).all():
+        rows = self._connection.execute(query).all()
+        self._in_rows |= self._values.load(self._connection, [row[0] for row in rows])
+        for row_id, key, first_seen, last_seen, *follows in rows:
             self.ids[key] = row_id
             self._rows[row_id] = _Row(key, first_seen, last_seen, tuple(follows), is_new=False)
 
@@ -123,7 +140,7 @@ class TableWriter:
 
     def _changes(
         self, ids: dict[str, dict[str, int]]
-    ) -> tuple[dict[int, list[tuple[Sighting, str]]], list[tuple[int, int]], set[int]]:
+    ) -> tuple[dict[int, list[Sighting]], list[tuple[int, int]], set[int]]:
         """The new sightings by row, the (source, row) of those that no longer hold, and the rows that rested on one."""
         before = {}
         if revisited := [source.id for source in self._sources.values() if not source.is_new]:
@@ -137,18 +154,20 @@ class TableWriter:
             for source_id, claim in claims.items():
                 for column, target in claim.pointers.items():
                     claim.says[f"_{column}"] = ids[targets[column]][target]
-                says = compact_json(claim.says)
-                if (old := before.get((source_id, row_id))) and old[:2] == (claim.rank, says):
-                    del before[source_id, row_id]
-                    continue
+                if old := before.get((source_id, row_id)):
+                    rank, says, decides = old
+                    in_row = self._in_rows.get(row_id, {}) if decides else {}
+                    if (rank, says) == (claim.rank, stored_says(claim.says, in_row)):
+                        del before[source_id, row_id]
+                        continue
                 source = self._sources[source_id]
                 sighting = Sighting(
                     claim.rank, len(source.url), source.url, source.path, source_id, source.site, claim.says
                 )
-                added[row_id].append((sighting, says))
+                added[row_id].append(sighting)
         return added, list(before), {row_id for (_, row_id), (_, _, decides) in before.items() if decides}
 
-    def _stored(self, row_ids: set[int], only_deciding: bool) -> Iterator[tuple[int, Sighting, bool]]:
+    def _stored(self, row_ids: set[int], only_deciding: bool) -> Iterator[tuple[int, _Stored]]:
         if not row_ids:
             return
         seen, sources = by_index(self._connection, _SIGHTINGS).c, provenance.sources.c
@@ -159,7 +178,8 @@ class TableWriter:
             .where(sources.schema_name == self._schema_name, sources.id == seen.source_id)
         )
         for row_id, decides, rank, says, url, path, source_id, site in self._connection.execute(query).all():
-            yield row_id, Sighting(rank, len(url), url, path, source_id, site, from_json(says)), decides
+            whole = whole_says(says, self._in_rows.get(row_id, {}))
+            yield row_id, _Stored(Sighting(rank, len(url), url, path, source_id, site, whole), decides, says)
 
     def _write_rows(self, rows: dict[int, list[Any] | None]) -> None:
         table, connection = self._table, self._connection
