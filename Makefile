@@ -2,14 +2,19 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+# The tests start hundreds of processes: none should compile the source again, or start threads for linear algebra.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: demo test lint bench ranker list-models meaning
+.PHONY: demo test test-all lint bench ranker list-models meaning
 
 demo: $(VENV)/has-core
 	$(BIN)/gleanery demo
 
 test: $(VENV)/has-dev
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(PYTEST) -m "not large"
+
+test-all: $(VENV)/has-dev
+	$(PYTEST)
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check

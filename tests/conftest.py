@@ -9,12 +9,24 @@ import pytest
 
 from gleanery.crawl import BrowserMissing
 from gleanery.crawl.browser import find_chromium
-from tests.support.databases import database_url, postgres_server  # noqa: F401
+from gleanery.heap import tune_collector
+from gleanery.parallel import usable_cores
+from tests.support.databases import database, database_url, postgres_server, templates  # noqa: F401
 from tests.support.forks import run_command
 from tests.support.server import Server
 from tests.support.shop import SCHEMA, Shop
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_configure():
+    tune_collector()
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a server or a delay."""
+    return usable_cores() + 1
 
 
 @pytest.fixture(scope="session")

@@ -69,6 +69,7 @@ def outcome(project):
     }
 
 
+@pytest.mark.large
 def test_a_cluster_ends_as_one_process_does_and_asks_no_host_too_fast(shops, tmp_path):
     skip_without_postgres()
     alone = write_project(tmp_path / "alone", shops, delay=0, user_agent=ALONE)

@@ -58,6 +58,7 @@ def test_films(tmp_path, port, postgres_server, monkeypatch):
     assert_has_records_of(tmp_path / "films", site)
 
 
+@pytest.mark.large
 @pytest.mark.skipif(not PG_MANUAL.is_dir(), reason="postgresql-doc-15 is not installed")
 def test_own_schema(tmp_path, port):
     follow(guide("own-schema.md"), tmp_path, port)

@@ -82,6 +82,7 @@ def content_of(project):
     return [records, *(rows_of(project, query) for query in queries)]
 
 
+@pytest.mark.large
 def test_twenty_kills_end_in_the_same_database_as_none(schema, project, tmp_path):
     with Shop(500) as shop:
         shop.pages["/lamp/3000"] = shop.pages["/lamp/3"]

@@ -5,9 +5,8 @@ from tests.search.shelf import Shelf
 
 
 @pytest.fixture
-def shelf(database_url):
-    with open_database(database_url) as database:
-        yield Shelf(database)
+def shelf(database):
+    return Shelf(database)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Fixtures that give a test an empty database, once on SQLite and once on a real PostgreSQL."""
+"""Fixtures that give a test a database of its own, once on SQLite and once on a real PostgreSQL."""
 
 import os
 import secrets
@@ -13,6 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from gleanery.store.db.engine import open_database
+
+_KINDS = ("sqlite", "postgresql")
 _QUICK = ("fsync=off", "full_page_writes=off", "unix_socket_directories=")
 
 
@@ -85,9 +88,9 @@ def skip_without_postgres():
         pytest.skip("PostgreSQL is not installed")
 
 
-def new_postgres_database(server):
+def new_postgres_database(server, template=None):
     name = f"test_{secrets.token_hex(6)}"
-    _administer(server, f"CREATE DATABASE {name}")
+    _administer(server, f"CREATE DATABASE {name} TEMPLATE {template or 'DEFAULT'}")
     return f"{server}/{name}"
 
 
@@ -105,13 +108,42 @@ def postgres_server():
         yield url
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=_KINDS)
 def database_url(request, tmp_path):
-    """As `--db` takes it."""
+    """An empty database, as `--db` takes it."""
+    with _new_database(request, tmp_path) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def templates():
+    """For each kind of database, the name of one that has been migrated. Copying it is several times quicker."""
+    return {}
+
+
+@pytest.fixture(params=_KINDS)
+def database(request, tmp_path, tmp_path_factory, templates):
+    """An open database with the fixed tables, and no rows."""
+    kind = request.param
+    if kind not in templates:
+        if kind == "sqlite":
+            place = templates[kind] = tmp_path_factory.mktemp("template") / "gleanery.db"
+        else:
+            place = new_postgres_database(request.getfixturevalue("postgres_server"))
+            templates[kind] = place.rpartition("/")[2]
+        open_database(place).close()
+    with _new_database(request, tmp_path, templates[kind]) as url, open_database(url) as opened:
+        yield opened
+
+
+@contextmanager
+def _new_database(request, folder, template=None):
     if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path / 'gleanery.db'}"
+        if template:
+            shutil.copy(template, folder / "gleanery.db")
+        yield f"sqlite:///{folder / 'gleanery.db'}"
         return
     server = request.getfixturevalue("postgres_server")
-    yield (url := new_postgres_database(server))
+    yield (url := new_postgres_database(server, template))
     # Now, before its files reach the disk, this is many times quicker than at the end of the session.
     _administer(server, f"DROP DATABASE IF EXISTS {url.rpartition('/')[2]} WITH (FORCE)")

@@ -2,10 +2,6 @@ import pytest
 
 from gleanery.crawl import BrowserMissing
 from gleanery.crawl.browser import find_chromium
-from tests.support.databases import (
-    database_url,  # noqa: F401
-    postgres_server,  # noqa: F401
-)
 from tests.web.served import serving
 
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

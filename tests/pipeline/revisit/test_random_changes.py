@@ -53,6 +53,7 @@ def faults_in(project, shop, site, before, former):
         yield f"removed but still stored: {stale}"
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_no_wrong_value_no_false_gone_and_a_true_verdict(shape, seed, schema, project):
