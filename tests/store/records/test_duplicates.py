@@ -1,10 +1,14 @@
+import random
 from decimal import Decimal
 
 import pytest
 
 from gleanery.search.table_view import TableView, View
-from gleanery.store.records.duplicates import is_similar, neighbours, tokens_of
-from tests.store.records.shelf import Shelf, page
+from gleanery.store.records.duplicates import duplicates_among
+from gleanery.store.records.duplicates.matching import FieldTest
+from gleanery.store.records.duplicates.matching import tests_of as field_tests
+from gleanery.store.records.duplicates.similarity import is_similar, tokens_of
+from tests.store.records.shelf import Shelf, page, schema_of
 
 FLAT = """
 name: flat
@@ -46,9 +50,35 @@ def groups_of(shelf):
     ],
 )
 def test_addresses_are_similar_if_they_do_not_disagree(one, other, expected):
+    schema, flats = schema_of(FLAT), [flat("a", address).records[0].data for address in (one, other)]
+    assert duplicates_among(schema.fields, schema.duplicates, flats) == [[0, 1]] * expected
     one, other = tokens_of(one), tokens_of(other)
     assert is_similar(one, other) == is_similar(other, one) == expected
-    assert not expected or other.words in neighbours({one.words, other.words})[one.words]
+
+
+def groups_by_comparing_all(schema, records):
+    """The rule itself, with no index: by size, each joins the latest group that it wholly matches, by their words."""
+    tests, groups = field_tests(schema.fields, schema.duplicates), []
+    profiles = [tuple(test.comparable(data[test.field.name]) for test in tests) for data in records]
+    for new in sorted(set(profiles), key=lambda each: (each[1].amount, each.count(None), repr(each))):
+        homes = [group for group in groups if all(all(map(FieldTest.passes, tests, new, old)) for old in group)]
+        if homes:
+            min(reversed(homes), key=lambda group: group[0][0].words).append(new)
+        else:
+            groups.append([new])
+    indexes = ([at for at, profile in enumerate(profiles) if profile in group] for group in groups)
+    return sorted(group for group in indexes if len(group) > 1)
+
+
+@pytest.mark.parametrize("tolerance", ["2%", "1", "150%"])
+def test_the_groups_are_those_that_comparing_all_pairs_gives(tolerance):
+    dice, schema = random.Random(0), schema_of(FLAT.replace("2%", tolerance))
+    streets = ["Hauptstraße", "Hauptstr.", "Alte Hauptstraße", "Lindenweg", "Linden", "渋谷区", "東京都渋谷区"]
+    addresses = [f"{street} {number} {town}" for street in streets for number in ("", 1, 2) for town in ("", "Ulm")]
+    values = ((dice.choice(addresses), f"{dice.uniform(20, 23):.1f}", dice.choice([None, 1, 2])) for _ in range(200))
+    records = [flat("a", *each).records[0].data for each in values]
+    found = duplicates_among(schema.fields, schema.duplicates, records)
+    assert found == groups_by_comparing_all(schema, records) and len(found) > 10
 
 
 def test_matching_rows_share_a_group_and_all_stay(database):
@@ -73,7 +103,8 @@ def test_a_flat_with_no_floor_does_not_tie_two_floors_together(database):
     assert groups_of(shelf) == [["any", "third", "third-too"]]
 
 
-def test_groups_follow_changes(database):
+def test_groups_follow_changes(database, monkeypatch):
+    monkeypatch.setattr("gleanery.store.records.duplicates._ROW_BATCH_SIZE", 2)
     shelf = Shelf(database, FLAT)
     shelf.write(flat("a"), flat("b"), flat("c"))
     assert groups_of(shelf) == [["a", "b", "c"]]
