@@ -19,7 +19,6 @@ from gleanery.search.storage.tables import documents
 from gleanery.search.typed_values import check_one_currency, whole_value
 from gleanery.store.db.bulk import is_among
 from gleanery.store.records import RecordTables, stored_schemas
-from gleanery.store.records.reader import values_of
 from gleanery.store.records.sql_tables import RecordTable
 
 Groups = Sequence[Sequence[Condition]]
@@ -90,15 +89,17 @@ class Records:
         table = np.array([pages, list(map(place_of.__getitem__, keys)), schemas, ids], np.int64)
         return Passing(*table[:, np.isin(table[0], np.flatnonzero(among))])
 
-    def values(self, passing: Passing, pages: Numbers) -> dict[int, list[dict[str, Any]]]:
-        """Of those pages' records, in the order asked for. Nested records are left out."""
+    def values(self, passing: Passing, pages: Numbers, paths: Sequence[str]) -> dict[int, list[dict[str, Any]]]:
+        """Of those pages' records, in the order asked for. Nested records are left out, unless a path leads to them."""
         found, shown = defaultdict(list), np.isin(passing.documents, pages)
+        named = {path.partition(".")[0] for path in paths}
         for number, tables in enumerate(self._schemas):
-            table, its = tables.tables[tables.root.table.name], shown & (passing.schemas == number)
-            query = select(table.sql).where(is_among(self._connection, table.sql.c["_id"], passing.ids[its].tolist()))
-            rows = {row["_id"]: dict(row) for row in self._connection.execute(query).mappings()}
+            its = shown & (passing.schemas == number)
+            unnamed = {name for name in tables.root.children if name.casefold() not in named}
+            records = tables.reader(self._connection).records_at(tables.root, sorted(set(passing.ids[its].tolist())))
+            data = {each.id: {k: v for k, v in each.data.items() if k not in unnamed} for each in records}
             for _, id, page in sorted(zip(passing.places[its], passing.ids[its], passing.documents[its], strict=True)):
-                found[int(page)].append(values_of(table, rows[id])[0])
+                found[int(page)].append(data[id])
         return found
 
     def _rows(self, number: int, groups: Groups, sorted_by: str | None, among: Mask) -> Sequence[Row[*tuple[Any, ...]]]:

@@ -139,7 +139,7 @@ class Search:
         catalogue, listed = self._catalogue, ids.tolist()
         query = select(documents, sites.c.name).join(sites).where(documents.c.id.in_(listed))
         rows = {row.id: row for row in self._connection.execute(query)}
-        records = self._records.values(self._passing_records, ids) if self._is_of_records else {}
+        records = self._records.values(self._passing_records, ids, self._query.fields) if self._is_of_records else {}
         entries = np.flatnonzero(catalogue.mask_of(ids)[catalogue.documents])
         entry_of = {(int(catalogue.documents[entry]), int(catalogue.parts[entry])): entry for entry in entries.tolist()}
         positions = {words: found.positions_in(catalogue, entries) for words, found in self._sought.items()}

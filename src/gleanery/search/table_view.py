@@ -17,7 +17,7 @@ from gleanery.search.comparisons import TEXTS, condition_of, currencies_in, is_b
 from gleanery.search.filters import for_the_root
 from gleanery.search.query import Filter
 from gleanery.search.storage.catalogue import catalogue_of
-from gleanery.search.substrings import contains
+from gleanery.search.substrings import contains, typed_words
 from gleanery.search.typed_values import check_one_currency, whole_value
 from gleanery.store.records import RecordTables
 from gleanery.store.records.cells import storable
@@ -28,7 +28,6 @@ _ADDED = ("_site", "_page", "_first_seen", "_last_seen")
 _OF_A_JSON_LIST = ('["', '", "', '"]')
 _AMOUNTS = ("money", "area", "number", "integer")
 _SORTED_CHARACTERS = 100
-_MAX_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class TableView:
         self._connection, self._table = connection, tables.tables[place.table.name]
         self._languages = catalogue_of(connection).languages
         self._fields = dict(self._plain_fields())
-        conditions = [*map(self._filter, view.filters), *map(self._word, _words_in(view.words))]
+        conditions = [*map(self._filter, view.filters), *map(self._word, typed_words(view.words))]
         sort_keys = self._sort_keys(view.sort.removeprefix("-")) if view.sort else []
         keys = [key.label(f"key{number}") for number, key in enumerate(sort_keys)]
         # Only ids and keys are sorted, and the count comes from the same pass over the table.
@@ -155,10 +154,3 @@ class TableView:
         if field.type in TEXTS:
             return [func.lower(func.substr(columns[0], 1, _SORTED_CHARACTERS))]
         return [sort_group_of(field, columns), sort_key_of(field, columns)]
-
-
-def _words_in(text: str) -> list[str]:
-    words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', storable(text))]
-    if len(words) > _MAX_WORDS:
-        raise InputError(f"The search is too long. Give at most {_MAX_WORDS} words.")
-    return words

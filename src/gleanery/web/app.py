@@ -9,14 +9,15 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from gleanery.web import annotator
-from gleanery.web.api import cluster, health, jobs, project, recipes, schemas, search, sites, tables
+from gleanery.web.api import cluster, health, history, jobs, project, recipes, records, schemas, search, sites, tables
 from gleanery.web.guards import API, Guard
 from gleanery.web.problems import RESPONSES, explain_errors
 from gleanery.web.sessions import Sessions
 from gleanery.web.workspace import Workspace
 
 _STATIC = Path(__file__).parent / "static"
-_PARTS = (project, sites, health, schemas, jobs, recipes, tables, search, cluster, annotator)
+# A table's name may hold a slash, so the history's longer routes come before those of the records.
+_PARTS = (project, sites, health, schemas, jobs, recipes, tables, history, records, search, cluster, annotator)
 
 
 def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:

@@ -113,7 +113,7 @@ class Jobs:
         with self._lock:
             if job.halt.is_set():
                 return Outcome("stopped")
-            job.process, job.state = JobProcess(job.task.work), "running"
+            job.process, job.state = JobProcess(job.task.work, is_harvest=job.task.kind == "harvest"), "running"
         return job.process.follow(job.note)
 
     def _has_the_turn(self, job: Job) -> bool:

@@ -16,6 +16,7 @@ from gleanery.errors import GleaneryError
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.processes import PIPE_FAULTS, Child, Parent
 from gleanery.project.project import ProjectBusy
+from gleanery.project.verdict import Verdict
 
 Work = Callable[..., Summary | str]
 """It takes `progress=`, and can be pickled."""
@@ -31,11 +32,13 @@ class Outcome:
     error: str | None = None
     notices: dict[str, list[str]] = field(default_factory=dict)
     text: str | None = None
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    """Of the sites that a harvest has run. If there are any, the `error` is made of theirs."""
 
 
 class JobProcess:
-    def __init__(self, work: Work) -> None:
-        self._child = Child(partial(_do, work))
+    def __init__(self, work: Work, *, is_harvest: bool) -> None:
+        self._child = Child(partial(_do, work, is_harvest))
         self._is_stopped = False
 
     def stop(self) -> None:
@@ -55,7 +58,7 @@ class JobProcess:
         return outcome or (Outcome("stopped") if self._is_stopped else Outcome("failed", _CRASHED))
 
 
-def _do(work: Work, parent: Parent) -> None:
+def _do(work: Work, is_harvest: bool, parent: Parent) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     unsent: dict[str, Progress] = {}
 
@@ -75,7 +78,7 @@ def _do(work: Work, parent: Parent) -> None:
     try:
         parent.on_hang_up = partial(os.kill, os.getpid(), signal.SIGINT)
         threading.Thread(target=keep_in_touch, daemon=True).start()
-        outcome = _outcome_of(work(progress=progress))
+        outcome = _outcome_of(work(progress=progress), is_harvest=is_harvest)
     except KeyboardInterrupt:
         outcome = Outcome("stopped")
     except GleaneryError as error:
@@ -87,8 +90,11 @@ def _do(work: Work, parent: Parent) -> None:
     send(outcome)
 
 
-def _outcome_of(result: Summary | str) -> Outcome:
+def _outcome_of(result: Summary | str, *, is_harvest: bool) -> Outcome:
     if isinstance(result, str):
         return Outcome("finished", text=result)
     notices = {site.name: site.notices for site in result.sites if site.notices}
-    return Outcome("failed" if result.errors else "finished", "\n".join(result.errors) or None, notices)
+    if not is_harvest:  # the sites' errors are those of their earlier runs
+        return Outcome("finished", notices=notices)
+    error, verdicts = "\n".join(result.errors) or None, {site.name: site.verdict for site in result.sites}
+    return Outcome("failed" if error else "finished", error, notices, verdicts=verdicts)

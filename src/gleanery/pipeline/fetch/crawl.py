@@ -84,7 +84,7 @@ class Crawl:
         _log.debug("%s: %s", entry.url, ", ".join(filter(None, (entry.state, entry.reason, entry.detail))))
         self._batch.settled[entry.key] = entry
         self._frontier.in_flight.discard(entry.key)
-        self._pages += 1
+        self._pages += entry.state == "done"
 
     def _between_pages(self) -> None:
         if self._guide.revision != self._revision:

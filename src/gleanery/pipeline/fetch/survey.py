@@ -43,7 +43,7 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
     ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.crawl_options.like)}
-    batch, seen = Batch(source), 0
+    batch, seen, arrived = Batch(source), 0, 0
     report(Progress(site.name, "surveying"))
     while urls := await in_turn(partial(explorer.next_urls, max(_ROUND, site.settings.concurrency))):
         entries = _entries(source, urls, ways, seen)
@@ -57,8 +57,8 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
             for key in (key_of(link.url) for link in (arrival.links if arrival else ())):
                 if key not in ways or onward.depth < ways[key].depth:
                     ways[key] = onward
-        seen += len(allowed)
-        report(Progress(site.name, "surveying", seen))
+        seen, arrived = seen + len(allowed), arrived + len(arrivals)
+        report(Progress(site.name, "surveying", arrived))
         if len(allowed) < len(entries):
             return await in_turn(explorer.verdict), False
     return await in_turn(explorer.verdict), True

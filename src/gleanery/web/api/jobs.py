@@ -8,6 +8,7 @@ from pydantic import Field
 from gleanery.api.background import manager, tasks
 from gleanery.api.edits.change_schema import SchemaChange
 from gleanery.pipeline.runtime.progress import Stage
+from gleanery.project.verdict import Verdict
 from gleanery.web.api.schemas import SchemaContent, SchemaSource, content_of
 from gleanery.web.api.shapes import Answer, Body, Consent, Effect
 from gleanery.web.workspace import Served
@@ -35,6 +36,8 @@ class Job(Answer):
     error: str | None
     notices: dict[str, list[str]]
     """By site."""
+    verdicts: dict[str, Verdict]
+    """Of the sites that a harvest has run. If there are any, the `error` is made of theirs."""
     draft: SchemaContent | None
 
 
@@ -139,5 +142,6 @@ def job_of(job: manager.Job) -> Job:
         progress=list(map(Progress.model_validate, job.progress.values())),
         error=outcome.error if outcome else None,
         notices=outcome.notices if outcome else {},
+        verdicts=outcome.verdicts if outcome else {},
         draft=content_of(outcome.text) if outcome and outcome.text else None,
     )

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import APIRouter, Request, Response
 
 from gleanery.project.project import is_busy
+from gleanery.store.revision import revision_of
 from gleanery.web.api.shapes import Answer
 from gleanery.web.workspace import Served
 
@@ -18,6 +19,8 @@ class Project(Answer):
     """A file, or an address without its password."""
     busy: bool
     """Whether a process is writing to the project's folder."""
+    revision: str
+    """It differs once the records may have changed."""
     has_token: bool
     version: str
     """Gleanery's."""
@@ -25,12 +28,13 @@ class Project(Answer):
 
 @router.get("/project")
 def get_project(workspace: Served, request: Request) -> Project:
-    with workspace.reading() as project:
+    with workspace.reading() as project, project.database.snapshot() as connection:
         return Project(
             name=project.folder.name,
             folder=str(project.folder),
             database=project.database.name,
             busy=is_busy(project.folder),
+            revision=revision_of(connection),
             has_token=request.app.state.token is not None,
             version=version("gleanery"),
         )

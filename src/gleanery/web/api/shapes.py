@@ -11,6 +11,8 @@ from gleanery.values import json
 
 Offset = Annotated[int, Query(ge=0, le=10**12, description="How many to skip.")]
 Limit = Annotated[int, Query(ge=1, le=1000, description="The most to give.")]
+OnSite = Annotated[str | None, Query(description="Only what this site shows.")]
+Words = Annotated[str, Query(max_length=500, description="Words that stand somewhere in a record's values.")]
 
 
 class Body(BaseModel):

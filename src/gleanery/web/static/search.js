@@ -5,7 +5,7 @@ import { h } from "./lib/dom.js";
 import { outside, readable } from "./lib/format.js";
 import { loader } from "./lib/live.js";
 import { pageIn, pager } from "./lib/navigation.js";
-import { replaceQuery } from "./lib/router.js";
+import { pushQuery } from "./lib/router.js";
 import { searchBox } from "./lib/search-box.js";
 import { empty } from "./lib/states.js";
 
@@ -23,7 +23,7 @@ export default async function search({ query, signal }) {
   const reload = loader(results, load, signal);
   function change(to) {
     Object.assign(view, { page: 1 }, to);
-    replaceQuery({ q: view.q, page: view.page > 1 ? view.page : null });
+    pushQuery({ q: view.q, page: view.page > 1 ? view.page : null }, { isTyping: "q" in to });
     return reload();
   }
   async function load(own) {

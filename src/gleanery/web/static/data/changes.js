@@ -1,50 +1,52 @@
 // How a change to a record is shown.
 
 import { h } from "../lib/dom.js";
-import { readable } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { badge } from "../lib/states.js";
-import { valueText } from "./values.js";
+import { quantityOf, shortened, valueText } from "./values.js";
 
 export const KINDS = {
   changed: ["info", "Changed"],
   new: ["good", "New"],
+  relisted: ["warn", "Relisted"],
   gone: ["bad", "Gone"],
   moved: ["plain", "Moved"],
 };
 
-const LONGEST_NAME = 80;
 const LONGEST_VALUE = 400;
 const LONGEST_IN_A_LINE = 44;
 const PLAIN = { type: "text", fields: [] };
+const SHARE = new Intl.NumberFormat(undefined, {
+  style: "percent",
+  signDisplay: "always",
+  maximumSignificantDigits: 2,
+});
 
-export function kindBadge({ kind }) {
-  return badge(...KINDS[kind]);
+export function kindBadge({ kind, relisting }) {
+  return badge(...KINDS[relisting ? "relisted" : kind]);
 }
 
-/** A record goes by its first text. */
-export function nameOf(table, { data, url }) {
-  const texts = table.fields
-    .filter((field) => field.type === "text")
-    .map((field) => valueText(field, data[field.name]));
-  return cut(texts.find(Boolean) ?? readable(url), LONGEST_NAME);
-}
-
-export function differences(table, { fields }) {
-  return fields.map(({ field: name, before, after }) => {
+/** A relisted record is compared with the one that had gone. */
+export function differences(table, change) {
+  return (change.relisting ?? change).fields.map(({ field: name, before, after }) => {
     const field = table.fields.find((each) => each.name === name) ?? PLAIN;
-    const [from, to] = [before, after].map((value) => cut(textOf(field, value), LONGEST_VALUE) || "nothing");
-    const label = h("span.muted", {}, name === "_page" ? "address" : name);
+    const [from, to] = [before, after].map((value) => shortened(textOf(field, value), LONGEST_VALUE) || "nothing");
     return h(
       from.length + to.length > LONGEST_IN_A_LINE ? "div.difference.long" : "div.difference",
       {},
-      label,
+      h("span.muted", {}, name === "_page" ? "address" : name),
       h("del", {}, from),
       icon("chevron-right"),
       h("span.unseen", {}, "became"),
       h("ins", {}, to),
+      field.type === "money" && growth(quantityOf(field, before), quantityOf(field, after)),
     );
   });
+}
+
+function growth(before, after) {
+  const isComparable = before?.amount > 0 && before.unit === after?.unit && before.amount !== after.amount;
+  return isComparable && h("span.hint", {}, SHARE.format(after.amount / before.amount - 1));
 }
 
 /** All of a nested record's values, since any of them may be what changed. */
@@ -56,9 +58,4 @@ function textOf(field, value) {
       .filter(Boolean)
       .join(", ");
   return [value ?? []].flat().map(whole).join(" · ");
-}
-
-function cut(text, length) {
-  const letters = [...text];
-  return letters.length > length ? `${letters.slice(0, length).join("")}…` : text;
 }

@@ -1,47 +1,69 @@
-// Saves the records that are shown as a file.
+// Saves the records or the changes that are shown as a file.
 
-import { path, request, saveAs } from "../lib/api.js";
+import { api, path, request, saveAs } from "../lib/api.js";
 import { button, form } from "../lib/controls.js";
 import { dialog } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { toast } from "../lib/states.js";
 
-const FORMATS = [
-  ["xlsx", "Excel", "a workbook, for any spreadsheet"],
-  ["csv", "CSV", "plain text that opens anywhere"],
-  ["jsonl", "JSON Lines", "for programs, with nested records"],
-  ["parquet", "Parquet", "typed columns, for data tools"],
-];
+const FORMATS = {
+  xlsx: ["Excel", "a workbook, for any spreadsheet"],
+  csv: ["CSV", "plain text that opens anywhere"],
+  jsonl: ["JSON Lines", "for programs, with nested records"],
+  parquet: ["Parquet", "typed columns, for data tools"],
+};
 
-export function askToExport(table, asked, total, isFiltered) {
-  const formats = FORMATS.map(([value, title, text], at) => {
-    const radio = h("input", { type: "radio", name: "format", value, checked: at === 0, autofocus: at === 0 });
-    return h("label.choice", {}, radio, h("span.grow", {}, h("strong", {}, title), h("span.hint", {}, text)));
-  });
+export function exportRecords(table, asked) {
   const nestedNames = table.fields.filter((field) => !field.type).map((field) => field.name);
   const nested = h("input", { type: "checkbox", checked: nestedNames.length > 0 });
-  const choices = h("div.choices.two", { role: "radiogroup", "aria-label": "Format" }, formats);
-  const about = `${counted(total, "record")}${isFiltered ? ", as filtered and sorted now" : ""}.`;
-  return dialog(`Export ${table.name}`, (close) => {
+  return askToExport({
+    name: table.name,
+    noun: "record",
+    list: path`/tables/${table.name}/records`,
+    file: path`/tables/${table.name}/export`,
+    asked: () => ({ ...asked, nested: nested.checked }),
+    formats: Object.keys(FORMATS),
+    about: "as filtered and sorted now, with hidden columns too",
+    options: nested.checked && h("label.row", {}, nested, `With the nested tables (${nestedNames.join(", ")})`),
+  });
+}
+
+export function exportChanges(table, asked) {
+  return askToExport({
+    name: `${table.name}-changes`,
+    noun: "change",
+    list: path`/tables/${table.name}/changes`,
+    file: path`/tables/${table.name}/changes/export`,
+    asked: () => asked,
+    formats: ["csv", "jsonl"],
+    about: "as filtered now, the oldest first",
+  });
+}
+
+/** The rows are counted now and again in the file, since a harvest may have changed them meanwhile. */
+async function askToExport({ name, noun, list, file, asked, formats, about, options }) {
+  const { total } = await api.get(list, { ...asked(), limit: 1 });
+  if (!total) throw new Error(`There is no ${noun} to export.`);
+  const choices = h("div.choices.two", { role: "radiogroup", "aria-label": "Format" }, formats.map(formatChoice));
+  dialog(`Export ${name}`, (close) => {
     async function submit() {
       const format = choices.querySelector(":checked").value;
-      const response = await request("GET", path`/tables/${table.name}/export`, {
-        query: { ...asked, format, nested: nested.checked },
-      });
-      await saveAs(
-        response,
-        `${table.name}.${response.headers.get("Content-Type") === "application/zip" ? "zip" : format}`,
-      );
+      const response = await request("GET", file, { query: { ...asked(), format } });
+      const header = (key) => response.headers.get(key);
+      await saveAs(response, `${name}.${header("Content-Type") === "application/zip" ? "zip" : format}`);
       close();
-      const notes = response.headers.get("Gleanery-Notes");
-      if (notes) toast(decodeURIComponent(notes), "bad");
+      toast(`Exported ${counted(Number(header("Gleanery-Count")), noun)}.`);
+      if (header("Gleanery-Notes")) toast(decodeURIComponent(header("Gleanery-Notes")), "warn");
     }
-    return form(
-      { submit, label: "Download", beside: button("Cancel", () => close()) },
-      h("p.muted", {}, about),
-      choices,
-      nestedNames.length > 0 && h("label.row", {}, nested, `With the nested tables (${nestedNames.join(", ")})`),
-    );
+    const beside = button("Cancel", () => close());
+    const count = h("p.muted", {}, `${counted(total, noun)}, ${about}.`);
+    return form({ submit, label: "Download", beside }, count, choices, options);
   });
+}
+
+function formatChoice(value, at) {
+  const [title, text] = FORMATS[value];
+  const radio = h("input", { type: "radio", name: "format", value, checked: at === 0, autofocus: at === 0 });
+  return h("label.choice", {}, radio, h("span.grow", {}, h("strong", {}, title), h("span.hint", {}, text)));
 }

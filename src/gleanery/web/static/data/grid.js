@@ -1,57 +1,58 @@
 // The table of records. It is one stop for the Tab key, and the arrow keys move within it.
 
 import { h } from "../lib/dom.js";
-import { dateAndTime, number } from "../lib/format.js";
+import { number } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { kindOf, nestedRows, nestedTable, rowOf, valueLink } from "./cells.js";
-import { showRecord } from "./record.js";
+import { badge } from "../lib/states.js";
+import { kindOf, nestedRows, nestedTable, recordLink, rowOf, valueLink } from "./cells.js";
 import { valueText } from "./values.js";
 
-const ADDED = [
-  { name: "_site", label: "site", text: (record) => record.site },
-  { name: "_first_seen", label: "first seen", text: (record) => dateAndTime(record.first_seen) },
-  { name: "_last_seen", label: "last seen", text: (record) => dateAndTime(record.last_seen) },
-];
 const ROWS_IN_A_LEAP = 10;
 
-export function grid(table, records, { first, sort, onSort }) {
-  const added = ADDED.filter(({ name }) => name !== "_site" || table.sites.length > 1);
-  const heads = [
-    h("th.count", { scope: "col" }, h("span.unseen", {}, "Record")),
-    table.fields.map((field) =>
-      head(field.name, field.name, { kind: kindOf(field), sort, onSort: field.type && !field.many && onSort }),
-    ),
-    added.map(({ name, label }) => head(name, label, { sort, onSort })),
-  ];
+/** `columns` are those of columns.js. A row's marks follow the first of them. */
+export function grid(table, columns, records, { first, sort, onSort, open }) {
+  const hasMarks = records.some((record) => marksOf(record).length > 0);
+  const withMarks = ([name, ...rest], marks) => [name, hasMarks && marks, rest];
+  const unlabelled = (label, kind) => h("th", { scope: "col", class: kind }, h("span.unseen", {}, label));
+  const heads = columns.map(({ name, label, field }) => {
+    const isSortable = !field || (field.type && !field.many);
+    return head(name, label, { kind: field && kindOf(field), sort, onSort: isSortable && onSort });
+  });
   const lines = records.map((record, at) => {
-    const row = rowOf(record, table.fields);
-    const open = h(
-      "button.value",
-      {
-        onclick: () => showRecord(table, record),
-        "aria-label": `Open record ${first + at}`,
-        title: "Open this record",
-      },
-      number(first + at),
-    );
+    const row = rowOf(table, record);
+    const stop = (name) => ({ "data-focus": `${record.id} ${name}` });
+    const opener = (name, attributes, content) =>
+      recordLink(row, open, { class: "value", ...stop(name), ...attributes }, content);
+    const cells = columns.map(({ name, field, text }) => {
+      if (!field) return h("td.muted", {}, opener(name, {}, text(record)));
+      const content = field.fields.length ? nestedCell : valueLink;
+      return h("td", { class: kindOf(field) }, content(row, field, open, stop(name)));
+    });
+    const count = opener("_count", { "aria-label": `Open record ${first + at}` }, number(first + at));
+    const marks = marksOf(record);
     return h(
       "tr",
       {},
-      h("th.count", { scope: "row" }, open),
-      table.fields.map((field) =>
-        h("td", { class: kindOf(field) }, field.fields.length ? expander(row, field) : valueLink(row, field)),
-      ),
-      added.map(({ text }) => h("td.muted", {}, h("span.value", {}, text(record)))),
+      h("th.count", { scope: "row" }, count),
+      withMarks(cells, h("td.marks", {}, marks.length > 0 && opener("_marks", {}, marks))),
     );
   });
   const element = h(
     "table.grid",
     { role: "grid", "aria-label": table.name },
-    h("thead", {}, h("tr", {}, heads)),
+    h("thead", {}, h("tr", {}, unlabelled("Record", "count"), withMarks(heads, unlabelled("Marks")))),
     h("tbody", {}, lines),
   );
   withArrowKeys(element);
   return element;
+}
+
+function marksOf({ duplicates, held }) {
+  const noun = h("span.spelled", {}, duplicates.length > 1 ? " duplicates" : " duplicate");
+  return [
+    duplicates.length > 0 && badge("info", [icon("copy"), h("span", {}, number(duplicates.length), noun)]),
+    Object.keys(held).length > 0 && badge("warn", [icon("alert"), h("span.spelled", {}, "Held back")]),
+  ].filter(Boolean);
 }
 
 function head(name, label, { kind, sort, onSort }) {
@@ -68,16 +69,20 @@ function head(name, label, { kind, sort, onSort }) {
   return h("th", { scope: "col", class: kind, "aria-sort": order }, sorter);
 }
 
-function expander(row, field) {
-  const count = nestedRows(row, field).length;
-  if (!count) return valueLink(row, field);
+/** A single record with a key opens at once. Any other unfolds below its row. */
+function nestedCell(row, field, open, attributes) {
+  const rows = nestedRows(row, field);
+  if (!rows.length) return valueLink(row, field, open, attributes);
+  const text = valueText(field, row.data[field.name]);
+  if (field.table && !field.many) return recordLink(rows[0], open, { class: "value name", ...attributes }, text);
+  const table = () => nestedTable(row, field, (inner, each) => valueLink(inner, each, open));
   let below;
   function onclick() {
     const line = toggle.closest("tr");
     below ??= h(
       "tr.below",
       {},
-      h("td", { colspan: line.cells.length }, h("div", {}, h("h3", {}, field.name), nestedTable(row, field))),
+      h("td", { colspan: line.cells.length }, h("div", {}, h("h3", {}, field.name), table())),
     );
     if (below.isConnected) below.remove();
     else line.after(below);
@@ -85,10 +90,10 @@ function expander(row, field) {
   }
   const toggle = h(
     "button.value.expander",
-    { onclick, "aria-expanded": "false" },
+    { onclick, "aria-expanded": "false", ...attributes },
     icon("chevron-right"),
-    field.many && h("span.badge.plain", {}, number(count)),
-    h("span.clipped", {}, valueText(field, row.data[field.name])),
+    field.many && h("span.badge.plain", {}, number(rows.length)),
+    h("span.clipped", {}, text),
   );
   return toggle;
 }

@@ -1,10 +1,13 @@
 // A typed value as text.
 
+import { readable } from "../lib/format.js";
+
 const DURATION_UNITS = [
   { Y: "y", M: "mo", W: "wk", D: "d" },
   { H: "h", M: "min", S: "s" },
 ];
 const NUMERIC = new Set(["money", "area", "number", "integer", "year", "duration"]);
+const LONGEST_NAME = 80;
 const ALL_DIGITS = { maximumFractionDigits: 20 };
 
 const formats = new Map();
@@ -27,6 +30,25 @@ export function valueText(field, value) {
   if (field.type === "number" || field.type === "integer") return digits(value);
   // The history may hold a value from before the field had this type.
   return typeof value === "object" ? amountText(value) : String(value);
+}
+
+/** A record goes by its first text. */
+export function nameOf(table, { data, url }) {
+  const texts = table.fields
+    .filter((field) => field.type === "text")
+    .map((field) => valueText(field, data[field.name]));
+  return shortened(texts.find(Boolean) ?? readable(url), LONGEST_NAME);
+}
+
+export function shortened(text, length) {
+  const letters = [...text];
+  return letters.length > length ? `${letters.slice(0, length).join("")}…` : text;
+}
+
+/** { amount, unit }, or null if the value is no single number. Only amounts of one unit can be compared. */
+export function quantityOf(field, value) {
+  const amount = isNumeric(field) && !isBlank(value) ? Number(value.amount ?? value) : NaN;
+  return Number.isNaN(amount) ? null : { amount, unit: [value.currency, value.unit, value.per].join() };
 }
 
 function digits(amount, currency) {

@@ -1,5 +1,7 @@
 // Calls to the JSON API.
 
+import { inTheAppsWords } from "./advice.js";
+
 const ROOT = "/api/v1";
 const SURE_DIGITS = 15;
 
@@ -46,7 +48,8 @@ export async function request(method, address, { query, body, signal, headers = 
   }
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(error?.code ?? "internal", error?.message ?? `The server answered ${response.status}.`);
+  const message = inTheAppsWords(error?.message ?? `The server answered ${response.status}.`);
+  throw new ApiError(error?.code ?? "internal", message);
 }
 
 async function json(method, address, options) {

@@ -7,14 +7,6 @@ const SPANS = [
   ["hour", 3600],
   ["minute", 60],
 ];
-const OPTIONS = {
-  examples: "“Annotate”",
-  exclude: "the setting “No addresses that contain”",
-  "retry-failed": "“Try these again”, under “Errors”",
-  like: "the setting “Pages like the ones you want”",
-  render: "the setting “Run JavaScript”",
-  "whole-site": "the setting “How much to harvest”",
-};
 const DAYS_COUNTED = 14;
 
 export function number(value) {
@@ -51,19 +43,6 @@ export function readable(url) {
   } catch {
     return url;
   }
-}
-
-const SCREENS = [
-  [/(?:run: )?gleanery reextract( --yes)?/g, "save the site's Fields"],
-  [/gleanery recipes --site \S+ --diff \d+/g, "open the site's Repairs"],
-];
-
-/** Messages are written for the command line. This names the app's own way to do what they advise. */
-export function inTheAppsWords(message) {
-  return SCREENS.reduce((text, [command, screen]) => text.replace(command, screen), message).replace(
-    /(?<=with |try |add )--([a-z-]+)( URL| FILE| always)?/g,
-    (option, name) => OPTIONS[name] ?? option,
-  );
 }
 
 /** A link out of the app. Anything but a web address stays text. */

@@ -1,9 +1,11 @@
 // The server's jobs. One watcher asks for them, and tells whoever listens.
 
+import { inTheAppsWords } from "./advice.js";
 import { api } from "./api.js";
-import { inTheAppsWords } from "./format.js";
+import { counted } from "./format.js";
 import { poll } from "./live.js";
 import { toast } from "./states.js";
+import { statusOf, worstTone } from "./verdicts.js";
 
 export const DOING = {
   harvest: "Harvesting",
@@ -13,7 +15,6 @@ export const DOING = {
   draft: "Drafting fields",
 };
 const DONE = {
-  harvest: "The harvest has ended.",
   reextract: "The records are up to date with the fields.",
   restore: "The recipe is restored, and the pages were read with it.",
   accept: "The values that were held back are stored.",
@@ -78,7 +79,7 @@ async function look() {
 function take(latest) {
   const changed = latest.filter((job) => job.state !== jobNumbered(job.id)?.state);
   const hasChanged = changed.length > 0 || latest.length !== jobs.length;
-  const ended = changed.filter((job) => jobNumbered(job.id) && job.ended_at && DONE[job.kind]);
+  const ended = changed.filter((job) => jobNumbered(job.id) && job.ended_at && job.kind !== "draft");
   ended.forEach(announce);
   jobs = latest;
   events.dispatchEvent(
@@ -87,6 +88,17 @@ function take(latest) {
 }
 
 function announce(job) {
-  if (job.state === "failed") toast(inTheAppsWords(job.error.split("\n")[0]), "bad");
-  else toast(job.state === "stopped" ? "Stopped. What was fetched is stored." : DONE[job.kind]);
+  if (Object.keys(job.verdicts).length) announceVerdicts(Object.entries(job.verdicts));
+  else if (job.state === "failed") toast(inTheAppsWords(job.error.split("\n")[0]), "bad");
+  else if (job.state !== "stopped") toast(DONE[job.kind] ?? "There was no site to harvest.");
+  else toast(job.kind === "harvest" ? "Stopped. What was fetched is stored." : "Stopped.", "warn");
+}
+
+function announceVerdicts(verdicts) {
+  const statuses = verdicts.map(([, verdict]) => statusOf({ verdict }));
+  const groups = Object.entries(Object.groupBy(statuses, ([, label]) => label));
+  const told = groups.map(([label, some]) =>
+    verdicts.length > 1 ? `${label}: ${counted(some.length, "site")}.` : `${verdicts[0][0]}: ${label}.`,
+  );
+  toast(`The harvest has ended. ${told.join(" ")}`, worstTone(statuses));
 }

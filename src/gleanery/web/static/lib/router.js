@@ -33,6 +33,20 @@ export function replaceQuery(query) {
   shownHash = location.hash;
 }
 
+/** Likewise, as a step that Back undoes. What is typed into a search box, letter by letter, is one step. */
+export function pushQuery(query, { isTyping = false } = {}) {
+  const address = href(current().address, query);
+  if (address === location.hash) return;
+  history[isTyping && history.state?.isTyping ? "replaceState" : "pushState"]({ isTyping }, "", address);
+  shownHash = location.hash;
+}
+
+/** Sets some of the address's parameters, or drops those that are null. */
+export function amendQuery(changes) {
+  const { query } = current();
+  replaceQuery({ ...Object.fromEntries([...query.keys()].map((name) => [name, query.getAll(name)])), ...changes });
+}
+
 /** Until the user leaves the screen, `check` is asked first. It gives true or false, or a promise of either. */
 export function beforeLeaving(check) {
   mayLeave = check;

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-const TOAST_MS = { good: 4000, bad: 10_000 };
+const TOAST_MS = { good: 4000, other: 10_000 };
 const FAILURES = {
   not_found: "Not found",
   offline: "No connection",
@@ -37,7 +37,7 @@ export function failure(error, { retry, level } = {}) {
 
 /** `tone` is info, good, warn or bad. */
 export function notice(tone, text, ...actions) {
-  const name = { good: "check", info: "info" }[tone] ?? "alert";
+  const name = { good: "check", warn: "alert", bad: "alert" }[tone] ?? "info";
   return h(`div.notice.${tone}`, { role: tone === "bad" && "alert" }, icon(name), h("div.grow", {}, text), actions);
 }
 
@@ -45,9 +45,8 @@ export function badge(tone, text) {
   return h(`span.badge.${tone}`, {}, text);
 }
 
-/** `tone` is good or bad. */
 export function toast(text, tone = "good") {
   const message = h(`div.toast.${tone}`, {}, icon(tone === "good" ? "check" : "alert"), h("span", {}, text));
   document.getElementById("toasts").append(message);
-  setTimeout(() => message.remove(), TOAST_MS[tone]);
+  setTimeout(() => message.remove(), TOAST_MS[tone] ?? TOAST_MS.other);
 }

@@ -1,5 +1,6 @@
 // Has a schema drafted from a site, and then lets the user edit the draft.
 
+import { inTheAppsWords } from "../lib/advice.js";
 import { button } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { jobNumbered, onJobs, startJob, stopJob } from "../lib/jobs.js";
@@ -51,7 +52,7 @@ export function drafter(orders, signal) {
     const job = jobNumbered(running);
     if (job && !job.ended_at) return progress.show(progressOf(job.progress[0]));
     running = null;
-    if (!job?.draft) return offer(job?.error);
+    if (!job?.draft) return offer(job?.error && inTheAppsWords(job.error));
     editor = schemaEditor(job.draft);
     fill(
       element,

@@ -26,12 +26,7 @@ export default async function errors({ site: first, signal }) {
   }
   async function load(own) {
     const reasons = Object.entries(site.failed);
-    if (!reasons.length) {
-      const text = site.pages
-        ? "Every page that the latest run asked for has arrived."
-        : "Pages that can't be fetched will be listed here.";
-      return empty({ icon: "check", title: "No page has failed", text });
-    }
+    if (!reasons.length) return empty(whyNoFailures(site));
     const asked = { reason: view.reason, offset: (view.page - 1) * SIZE, limit: SIZE };
     const answer = await api.get(path`/sites/${site.name}/failures`, asked, { signal: own });
     const options = [
@@ -58,11 +53,25 @@ export default async function errors({ site: first, signal }) {
   async function update(latest) {
     site = latest;
     skipped.show(Object.entries(site.skipped));
-    if (shownFor === (shownFor = JSON.stringify([site.failed, Boolean(activityOf(site))]))) return;
+    if (shownFor === (shownFor = JSON.stringify([site.failed, whyNoFailures(site)]))) return;
     await change(view.reason in site.failed ? view : { reason: "" });
   }
   await update(first);
   return { element: h("div.stack", {}, failures, skipped.element), update };
+}
+
+/** That all pages have arrived is claimed only of a run that has ended well. */
+function whyNoFailures(site) {
+  const state = (icon, title, text) => ({ icon, title, text });
+  if (activityOf(site)) return state("globe", "No page has failed so far", "The run is still going on.");
+  if (site.state === "new") return state("globe", "Nothing is harvested yet", "Pages that fail will be listed here.");
+  if (site.error)
+    return state("alert", "The run itself failed", "It ended before its pages were read. The reason is above.");
+  if (site.state !== "finished")
+    return state("history", "No page has failed so far", "The run is paused before its end.");
+  if (site.verdict === "complete")
+    return state("check", "No page has failed", "Every page that the latest run asked for has arrived.");
+  return state("alert", "No request has failed", "But the run is not complete. What it lacks is said above.");
 }
 
 function failureTable(failures) {

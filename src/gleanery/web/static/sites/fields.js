@@ -18,13 +18,13 @@ export default async function fields({ site, signal }) {
   const { schemas } = await api.get("/schemas", {}, { signal });
   const schema = schemas.find((each) => each.id === site.schema_id);
   const card = h("section.card.padded");
-  const choose = () => fill(card, choosing(site, schemas, signal));
+  const choose = () => fill(card, choiceForm(site, schemas, signal));
   if (!schema) return { element: choose() };
   const outdated =
     site.table && !activeJobOf(site.name) && (await api.get(path`/sites/${site.name}/fields`, {}, { signal })).outdated;
   const others = schema.sites.length - 1;
-  fill(card, editing(site, schema, choose));
-  const apply = button("Update the records", () => applied(site, schema), { kind: "small" });
+  fill(card, editForm(site, schema, choose));
+  const apply = button("Update the records", () => applyEdit(site, schema), { kind: "small" });
   const element = h(
     "div.stack",
     {},
@@ -40,7 +40,7 @@ export default async function fields({ site, signal }) {
   return { element };
 }
 
-function editing(site, schema, onOther) {
+function editForm(site, schema, onOther) {
   const editor = schemaEditor(schema);
   const discard = { label: "Discard them", kind: "danger" };
   beforeLeaving(
@@ -48,7 +48,7 @@ function editing(site, schema, onOther) {
   );
   async function submit() {
     if (site.table || schema.sites.length > 1)
-      return applied(site, schema, { source: editor.source(), renames: editor.renames() });
+      return applyEdit(site, schema, { source: editor.source(), renames: editor.renames() });
     await api.put(path`/schemas/${schema.id}`, editor.source());
     beforeLeaving(null);
     toast("The fields are saved.");
@@ -59,7 +59,7 @@ function editing(site, schema, onOther) {
 }
 
 /** Nothing is saved before the user has agreed to what it would lose. */
-async function applied(site, schema, edit = {}) {
+async function applyEdit(site, schema, edit = {}) {
   const address = path`/schemas/${schema.id}`;
   const effect = await api.post(`${address}/preview`, edit);
   const action = () => startJob(`${address}/apply`, { ...edit, losses: effect.losses });
@@ -72,7 +72,7 @@ async function applied(site, schema, edit = {}) {
   go(path`/sites/${site.name}`);
 }
 
-function choosing(site, schemas, signal) {
+function choiceForm(site, schemas, signal) {
   beforeLeaving(null);
   const picker = schemaPicker(schemas, { draftOrders: () => ({ url: site.url, delay: site.settings.delay }), signal });
   async function submit() {

@@ -1,6 +1,7 @@
 // A site's health: its figures, its charts over runs, and how well each field is found.
 
 import { api, path } from "../lib/api.js";
+import { barChart, lineChart, sparkline } from "../lib/charts.js";
 import { select } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, dateAndTime, fromNow, number, percent } from "../lib/format.js";
@@ -8,7 +9,6 @@ import { region } from "../lib/live.js";
 import { href } from "../lib/router.js";
 import { badge, empty } from "../lib/states.js";
 import { figure, table } from "../lib/table.js";
-import { barChart, lineChart, sparkline } from "./charts.js";
 import { activityOf } from "./status.js";
 
 const RUNS_SHOWN = 30;
@@ -51,8 +51,8 @@ function figuresOf(site) {
   ];
 }
 
-function draw({ name, runs, fields, ...standing }) {
-  if (!fields.length) return h("section.card", {}, empty(whyNoFields(name, standing)));
+function draw({ name, runs, fields, ...status }) {
+  if (!fields.length) return h("section.card", {}, empty(whyNoFields(name, status)));
   const heading = h(
     "header",
     {},
@@ -139,12 +139,12 @@ function fieldTable(site, fields, runs) {
     { label: "Field", cell: link },
     { label: "Filled", cell: filled },
     runs.length > 1 && { label: "Over runs", cell: trend },
-    { label: "How sure", cell: (field) => badge(...verdictOn(field, ratesOf(field))) },
+    { label: "How sure", cell: (field) => badge(...certaintyOf(field, ratesOf(field))) },
   ];
   return table("Fields", fields, columns.filter(Boolean));
 }
 
-function verdictOn({ has_rule, confidence, fill_rate }, rates) {
+function certaintyOf({ has_rule, confidence, fill_rate }, rates) {
   if (!has_rule) return ["plain", fill_rate ? "Worked out" : "Not found"];
   if (!fill_rate) return ["bad", "Never filled"];
   if (rates.at(-2) - fill_rate > NOTABLE_FALL) return ["warn", `Fell from ${percent(rates.at(-2))}`];

@@ -1,5 +1,6 @@
 // The project's sites, or the invitation to add the first.
 
+import { inTheAppsWords } from "../lib/advice.js";
 import { api, path } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
@@ -76,7 +77,7 @@ export default async function list({ query, signal }) {
 function siteTable(rows) {
   const shown = table("Sites", rows, [
     { label: "Site", cell: (row) => row.name.element },
-    { label: "State", cell: (row) => row.state.element },
+    { label: "State", kind: "unlabelled", cell: (row) => row.state.element },
     { label: "Records", kind: "number", cell: (row) => row.records.element },
     { label: "Pages", kind: "number", cell: (row) => row.pages.element },
     { label: "Last harvest", cell: (row) => row.time.element },
@@ -93,7 +94,11 @@ function rowOfRegions(onChange) {
       h("a.clipped", { href: href(path`/sites/${name}`) }, name),
       h("div.hint.clipped", {}, `${schema ?? "pages only"} · ${readable(url)}`),
     ]),
-    state: region(h("div"), ({ state, activity }) => (activity ? progressBar(activity) : stateBadge(state))),
+    state: region(h("div"), ({ state, activity, finding }) =>
+      activity
+        ? progressBar(activity)
+        : [stateBadge(state), finding && h("div.hint.clipped", { title: finding }, finding)],
+    ),
     records: region(h("div"), ({ name, table: its, count }) =>
       its ? h("a", { href: href(path`/data/${its}`, { site: name }), "data-focus": "records" }, number(count)) : "–",
     ),
@@ -102,7 +107,8 @@ function rowOfRegions(onChange) {
     control: region(h("div"), (control) => harvestButton(control, { onChange, kind: "small" })),
     show(site) {
       row.name.show({ name: site.name, url: site.url, schema: site.table ?? site.schema_id });
-      row.state.show({ state: stateOf(site), activity: activityOf(site) });
+      const finding = inTheAppsWords(site.error ?? site.missing[0] ?? site.attention[0] ?? "") || null;
+      row.state.show({ state: stateOf(site), activity: activityOf(site), finding });
       row.records.show({ name: site.name, table: site.table, count: site.records });
       row.pages.show(number(site.pages));
       row.time.show(site.active_at ? fromNow(site.active_at) : "Never");

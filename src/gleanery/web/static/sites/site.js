@@ -1,10 +1,11 @@
 // One site: its heading, what is going on, and its tabs.
 
+import { linkedAdvice } from "../lib/advice.js";
 import { api, path } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { confirmEffect } from "../lib/effect.js";
-import { fromNow, inTheAppsWords, number, outside } from "../lib/format.js";
+import { fromNow, number, outside } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { lastJobOf, startJob } from "../lib/jobs.js";
 import { region } from "../lib/live.js";
@@ -38,14 +39,14 @@ export default async function screen({ params, query, signal }) {
   const control = region(h("div"), (data) => harvestButton(data, { onChange: () => lookSoon(), kind: "primary" }));
   const activity = region(h("div.unless-empty"), (data) => data && h("div.card.padded", {}, progressBar(data)));
   const messages = region(h("div.stack.close.unless-empty"), messagesOf);
-  const navigation = region(h("div.ruled"), (failed) =>
+  const navigation = region(h("div.ruled"), ({ failed, tone }) =>
     tabs(
       "This site",
       Object.entries(TABS).map(([name, [label]]) => ({
         label,
         href: href(`${address}/${name}`),
         isCurrent: name === current,
-        extra: name === "errors" && failed > 0 && badge("bad", number(failed)),
+        extra: name === "errors" && failed > 0 && badge(tone, number(failed)),
       })),
     ),
   );
@@ -55,7 +56,8 @@ export default async function screen({ params, query, signal }) {
     control.show(controlOf(site));
     activity.show(activityOf(site));
     messages.show(toldOf(site));
-    navigation.show(Object.values(site.failed).reduce((sum, count) => sum + count, 0));
+    const failed = Object.values(site.failed).reduce((sum, count) => sum + count, 0) || (site.error ? 1 : 0);
+    navigation.show({ failed, tone: site.verdict === "incomplete" ? "bad" : "plain" });
   }
   async function look() {
     site = await api.get(address, {}, { signal });
@@ -92,12 +94,11 @@ function toldOf(site) {
   const job = lastJobOf(site.name);
   const isAtRest = !activityOf(site);
   const isJobLatest = job?.ended_at && (!site.active_at || new Date(job.ended_at) >= new Date(site.active_at));
-  // The error of a job with several sites may be another's.
-  const jobError =
-    isJobLatest && (job.sites.length === 1 || job.kind !== "harvest" || job.error?.includes(site.name)) && job.error;
+  // Where a harvest has reached its verdicts, each site has its own error.
+  const jobError = isJobLatest && !Object.keys(job.verdicts).length && job.error;
   return {
     name: site.name,
-    error: isAtRest && (site.error ?? jobError),
+    failures: isAtRest ? [...new Set([jobError, site.error])].filter(Boolean) : [],
     missing: isAtRest ? site.missing : [],
     attention: isAtRest ? site.attention : [],
     notices: (isJobLatest && job.notices[site.name]) || [],
@@ -106,7 +107,7 @@ function toldOf(site) {
   };
 }
 
-function messagesOf({ name, error, missing, attention, notices, due, isListed }) {
+function messagesOf({ name, failures, missing, attention, notices, due, isListed }) {
   async function accept() {
     const effect = await api.post(path`/sites/${name}/accept/preview`);
     const text =
@@ -114,16 +115,17 @@ function messagesOf({ name, error, missing, attention, notices, due, isListed })
     const action = () => startJob(path`/sites/${name}/accept`);
     await confirmEffect("Accept the new values?", text, effect, { label: "Accept them", action });
   }
+  const told = (tone, lines, actions) =>
+    lines.length > 0 && notice(tone, linkedAdvice(lines.join("\n"), name), actions);
   const isHeld = attention.some((line) => line.startsWith("Held back"));
   const choices = [
     h("a.button.small", { href: href(path`/annotate/${name}`) }, "Correct it"),
     button("Accept as it is", accept, { kind: "small" }),
   ];
   return [
-    error && notice("bad", inTheAppsWords(error)),
-    missing.length > 0 && notice("bad", inTheAppsWords(missing.join("\n"))),
-    attention.length > 0 && notice("warn", inTheAppsWords(attention.join("\n")), isHeld ? choices : []),
-    notices.length > 0 && notice("info", inTheAppsWords(notices.join("\n"))),
+    told("bad", [...failures, ...missing]),
+    told("warn", attention, isHeld ? choices : []),
+    told("info", notices),
     due &&
       notice(
         "info",

@@ -7,17 +7,8 @@ import { counted, fromNow, number } from "../lib/format.js";
 import { activeJobOf, DOING, onJobs, startJob, stopJob } from "../lib/jobs.js";
 import { poll } from "../lib/live.js";
 import { badge } from "../lib/states.js";
+import { statusOf } from "../lib/verdicts.js";
 
-const STATES = {
-  new: ["plain", "Not harvested"],
-  queued: ["info", "Queued"],
-  running: ["info", "Harvesting"],
-  unfinished: ["plain", "Paused"],
-  finished: ["good", "Finished"],
-  failed: ["bad", "Failed"],
-  set_aside: ["bad", "Set aside"],
-};
-const VERDICTS = { incomplete: ["bad", "Incomplete"], in_doubt: ["warn", "Needs attention"] };
 const STAGES = {
   seeding: "Reading the start page and the sitemaps",
   surveying: "Looking around the site",
@@ -44,7 +35,7 @@ export function keepCurrent(look, show, signal) {
 export function stateOf(site) {
   const job = activeJobOf(site.name);
   if (job) return ["info", { waiting: "Waiting", stopping: "Stopping" }[job.state] ?? DOING[job.kind]];
-  return (site.state === "finished" && VERDICTS[site.verdict]) || STATES[site.state];
+  return statusOf(site);
 }
 
 export function stateBadge([tone, label]) {
