@@ -1,8 +1,6 @@
 """The app as a user meets it, in real Chromium."""
 
-import csv
 import re
-from urllib.parse import parse_qs
 
 import pytest
 
@@ -14,19 +12,20 @@ from tests.support.server import Reply
 from tests.support.shop import SCHEMA, harvested, lamp, lamp_page, prices_in, true_prices
 from tests.web import cinema
 from tests.web.served import Gate, serving
+from tests.web.user import column, export_as_csv, press
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
+@pytest.fixture
+def on_postgres(project, postgres_server):
+    with serving(project, new_postgres_database(postgres_server)) as client:
+        yield client
 
 
-def column(page, number):
-    return page.locator(f".grid > tbody > tr > td:nth-of-type({number})")
-
-
-def test_from_an_empty_project_to_exported_records(page, app, shop):
+@pytest.mark.parametrize("server", ["app", "on_postgres"])
+def test_from_an_empty_project_to_exported_records(page, shop, server, request):
+    app = request.getfixturevalue(server)
     page.goto(app.url)
     page.get_by_label("The site's address").fill(shop.url())
     page.keyboard.press("Enter")
@@ -57,19 +56,16 @@ def test_from_an_empty_project_to_exported_records(page, app, shop):
     expect(page.get_by_role("alert")).to_contain_text("has the type money")
     page.get_by_label("Value", exact=True).fill("$70")
     press(page, "Add the filter")
-    expect(column(page, 2)).to_have_count(3)
+    expect(column(page, "price")).to_have_count(3)
     for order in ("ascending", "descending"):
         press(page, "price")
         expect(page.get_by_role("columnheader", name="price")).to_have_attribute("aria-sort", order)
-    expect(column(page, 2)).to_have_text(["$62", "$41", "$20"])
+    expect(column(page, "price")).to_have_text(["$62", "$41", "$20"])
 
     press(page, "Export")
-    page.get_by_label("CSV").check()
-    with page.expect_download() as download:
-        press(page, "Download")
-    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
-        rows = [(row["title"], int(row["price_amount"]), row["màu sắc"]) for row in csv.DictReader(file)]
-    assert download.value.suggested_filename == "lamp.csv"
+    name, rows = export_as_csv(page)
+    assert name == "lamp.csv"
+    rows = [(row["title"], int(row["price_amount"]), row["màu sắc"]) for row in rows]
     assert rows == [tuple(lamp(number).values())[:3] for number in (14, 7, 0)]
 
 
@@ -82,7 +78,7 @@ def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, proje
     harvested(project)
 
     page.goto(f"{app.url}/#/data/lamp/history?kind=changed")
-    expect(page.locator(".difference").last).to_have_text("price$41became$999")
+    expect(page.locator(".difference").last).to_have_text("price$41became$999+2,300%")
     page.goto(f"{app.url}/#/sites/{name}/errors")
     expect(page.get_by_role("row", name="/missing")).to_contain_text("Page not found")
     press(page, "Repairs", "link")
@@ -138,17 +134,14 @@ def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, proje
 def test_the_table_works_by_keyboard_and_shows_a_pages_text_as_text(page, app, project):
     cinema.fill(project, extras=70)
     page.goto(f"{app.url}/#/data/movie?sort=-budget")
-    expect(column(page, 1).nth(1)).to_have_text(cinema.MARKUP)
-    expect(column(page, 3).first).to_contain_text("1,234.123456789012345678")
+    expect(column(page, "title").nth(1)).to_have_text(cinema.MARKUP)
+    expect(column(page, "budget").first).to_contain_text("1,234.123456789012345678")
     assert page.locator("main img").count() == 0
 
     page.get_by_role("button", name="Export").focus()
-    for key in ("Tab", "ArrowDown", "ArrowUp", *["ArrowRight"] * 5, "Enter", "Tab", "Tab", "Tab"):
+    for key in ("Tab", "ArrowDown", "ArrowUp", *["ArrowRight"] * 7, "Enter", "Tab", "Tab", "Tab"):
         page.keyboard.press(key)
     expect(focused := page.locator(":focus-visible")).to_have_text("Pilot")
-    address, _, query = focused.get_attribute("href").partition("?")
-    wanted = {"page": "https://a.test/1", "field": "cast.role", "text": "Pilot", "link": "https://a.test/ann"}
-    assert (address, {name: value for name, [value] in parse_qs(query).items()}) == ("#/annotate/a.test", wanted)
     for key in (*["Shift+Tab"] * 3, "Home", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("dialog", name="Đà Nẵng về đêm")).to_contain_text("No change has been noted")
@@ -162,7 +155,7 @@ def test_the_table_works_by_keyboard_and_shows_a_pages_text_as_text(page, app, p
     expect(page.get_by_text("51–74 of 74")).to_be_visible()
     page.keyboard.press("/")
     page.keyboard.insert_text("エアコン")
-    expect(column(page, 1)).to_have_text(["東京の ｴｱｺﾝ"])
+    expect(column(page, "title")).to_have_text(["東京の ｴｱｺﾝ"])
 
 
 def test_signing_in_a_failing_site_and_a_server_that_has_gone(page, project, shop):
@@ -210,5 +203,5 @@ def test_a_cluster_is_given_a_site_and_shows_its_worker(page, project, shop, pos
         page.get_by_role("button", name=re.compile("Harvest|Resume")).click()
         expect(page.get_by_text(f"On {app.get('/cluster')['workers'][0]['name']}")).to_be_visible()
         gate.open()
-        expect(page.get_by_text("Finished")).to_be_visible()
+        expect(page.get_by_text("Complete", exact=True)).to_be_visible()
         assert app.get("/jobs")["jobs"] == [] and prices_in(project) == true_prices()

@@ -145,3 +145,17 @@ def test_parquet(app):
 
 def test_likely_duplicates_can_be_left_out(app):
     assert len(films(app, one_per_group=True)) == 3
+
+
+def test_a_record_knows_its_nested_records_ids_and_those_that_it_is_nested_in(app):
+    [film] = app.get(RECORDS, q="đêm")["records"]
+    actors = [app.get(f"/tables/actor/records/{each['_id']}") for each in film["ids"]["cast"]]
+    assert [actor["record"]["data"]["name"] for actor in actors] == ["Ann", "Bo"]
+    [relation] = actors[1]["relations"]
+    assert (relation["table"], relation["path"], relation["total"]) == ("movie", "cast", 2)
+    assert [(each["data"]["year"], each["link"]["role"]) for each in relation["records"]] == [
+        (1998, "Cook"),
+        (2004, "Judge"),
+    ]
+    assert [twin["url"] for twin in app.get(f"{RECORDS}/{film['id']}")["duplicates"]] == ["https://a.test/3"]
+    assert app.get("/tables/actor/fill-rates")["fill_rates"] == {"name": 1, "url": 1}

@@ -62,6 +62,7 @@ def test_a_correction_from_a_cell_teaches_the_recipe(page, app, project, harvest
 
     page.goto(f"{app.url}/#/data/movie")
     page.get_by_role("row", name=FILMS["/film/101"]["title"]).get_by_role("link", name="Tiecelin Raven").click()
+    page.get_by_role("link", name="Correct director").click()
     user = User(page)
     user.settle()
     assert page.locator(".chosen .mark").get_attribute("data-name") == "director"

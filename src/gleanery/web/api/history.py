@@ -10,6 +10,7 @@ from pydantic import AwareDatetime
 
 from gleanery.api.tables import history
 from gleanery.api.tables.views import Exported
+from gleanery.errors import InputError
 from gleanery.store.history import Kind
 from gleanery.web.api.downloads import download
 from gleanery.web.api.shapes import Answer, Limit, Offset, OnSite, Words, exactly
@@ -58,7 +59,14 @@ def _view(
     since: Annotated[AwareDatetime | None, Query(description="Such as `2025-03-01T00:00:00Z`.")] = None,
     q: Words = "",
 ) -> history.HistoryView:
-    return history.HistoryView(site, record_id, kind, field, since and since.astimezone(UTC), q)
+    return history.HistoryView(site, record_id, kind, field, since and _in_utc(since), q)
+
+
+def _in_utc(time: datetime) -> datetime:
+    try:
+        return time.astimezone(UTC)
+    except OverflowError:
+        raise InputError(f"since: {time.isoformat()} is out of range.") from None
 
 
 _Viewed = Annotated[history.HistoryView, Depends(_view)]
