@@ -43,7 +43,7 @@ def fill_rates(project: Project, table: str, site: str | None) -> dict[str, floa
     with project.database.snapshot() as connection:
         found = table_named(connection, table, site)
         rates = found.tables.fill_rates(connection, site)
-    return {name: rates[found.place.path_of(name)] for name in found.place.fields}
+    return {name: rates[found.place.path_of(name)] for name, field in found.place.fields.items() if not field.on_link}
 
 
 def doubtful_sites(project: Project, table: str, site: str | None) -> list[SiteStatus]:
