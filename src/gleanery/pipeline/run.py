@@ -18,7 +18,7 @@ from gleanery.pipeline.fetch.page_source import PageSource
 from gleanery.pipeline.fetch.seed import seed
 from gleanery.pipeline.fetch.survey import survey
 from gleanery.pipeline.process.history import record_changes, reset_baseline
-from gleanery.pipeline.process.index import update_index
+from gleanery.pipeline.process.index import apply_index_setting, update_index
 from gleanery.pipeline.process.inputs import is_settled, needs_classifying, needs_survey
 from gleanery.pipeline.process.learn import learn_from_survey
 from gleanery.pipeline.refresh import refresh, work_through
@@ -49,6 +49,7 @@ class RunOptions:
 async def harvest_site(site: Site, options: RunOptions) -> None:
     """Run the site's stages. Its failure is written into its run; the database's is every site's, and is raised."""
     await _apply_edits(site, options)
+    apply_index_setting(site)
     with site.database.transaction() as connection:
         run = begin_run(connection, site.id, retry_failed=options.retry_failed)
     with _noting_failure(run):

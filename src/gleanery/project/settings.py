@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import NonNegativeInt, field_validator
+from pydantic import NonNegativeInt, field_validator, model_validator
 
 from gleanery.crawl import CrawlSettings
 from gleanery.crawl.settings import SECRET_REFERENCE
@@ -25,6 +25,8 @@ class Settings(CrawlSettings, CrawlOptions):
     """Whether a revisit passes over most targets whose date in the sitemap is what it was."""
     keep_versions: NonNegativeInt = 2
     """How many former contents of each target page are kept."""
+    index: bool = True
+    """Whether the site's pages are in the search index."""
     fetch_on_view: bool = True
     """Whether the web app fetches what a shown page lacks: stylesheets, images, and pages behind marked links."""
     schedule: str | None = None
@@ -38,6 +40,12 @@ class Settings(CrawlSettings, CrawlOptions):
         if schedule is not None:
             next_time(schedule, datetime.now(UTC))
         return schedule
+
+    @model_validator(mode="after")
+    def _webhook_can_search(self) -> Self:
+        if self.webhook_search and not self.index:
+            raise ValueError('"webhook_search" needs the search index, which "index: false" turns off')
+        return self
 
     @property
     def has_credentials(self) -> bool:

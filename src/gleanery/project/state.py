@@ -37,6 +37,8 @@ class SiteState(BaseModel):
     judged_with: str | None = None
     placed_with: str | None = None
     noted_with: str | None = None
+    is_indexed: bool = True
+    """The setting `index` as it was last applied. A search, which reads no settings, goes by this."""
     sample: list[int] = []
     guide: dict[str, Any] = {}
     rendering: dict[str, Any] = {}
@@ -101,6 +103,9 @@ class SiteState(BaseModel):
     def rules_succeeded(self, former: str, rules: str) -> Self:
         """Gleanery itself has repaired or added rules. What they read differently is a change on the site."""
         return self.noted(rules) if self.noted_with == former else self
+
+    def chose_indexing(self, *, is_indexed: bool) -> Self:
+        return self._with(is_indexed=is_indexed)
 
     def chose_rendering(self, rendering: dict[str, Any]) -> Self:
         return self._with(rendering=rendering)

@@ -46,6 +46,8 @@ class SearchResults:
     total: int
     fields: tuple[str, ...]
     """Those that the query filters or sorts by, in lower case."""
+    unindexed_sites: tuple[str, ...] = ()
+    """The sites that were not searched, since their setting `index` is off."""
 
     def __iter__(self) -> Iterator[Hit]:
         return iter(self.hits)

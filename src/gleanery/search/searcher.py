@@ -1,11 +1,12 @@
 """A query to its hits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from gleanery.errors import InputError
 from gleanery.search.language import stop_words
@@ -30,7 +31,20 @@ def find(connection: Connection, text: str, limit: int = 10, offset: int = 0) ->
     """The connection must see one state of the database throughout."""
     if limit < 1 or offset < 0:
         raise InputError("The limit must be 1 or more, and the offset 0 or more.")
-    return Search(connection, Index(connection), text).results(limit, offset)
+    unindexed = _unindexed_sites(connection)
+    if unindexed and len(unindexed) == connection.scalar(select(func.count()).select_from(sites)):
+        raise InputError(
+            'There is no search index, because of the setting "index: false". '
+            "To search, take that out of gleanery.yaml and run: gleanery search --rebuild"
+        )
+    return replace(Search(connection, Index(connection), text).results(limit, offset), unindexed_sites=unindexed)
+
+
+def _unindexed_sites(connection: Connection) -> tuple[str, ...]:
+    """A site's state is long, so it is read only for a site that has no page in the index."""
+    its_pages = select(documents.c.id).where(documents.c.site_id == sites.c.id, documents.c.dropped_at.is_(None))
+    query = select(sites.c.name, sites.c.memory).where(~its_pages.exists()).order_by(sites.c.id)
+    return tuple(name for name, state in connection.execute(query) if not state.get("is_indexed", True))
 
 
 class Search:

@@ -50,6 +50,11 @@ def print_hits(results: SearchResults, offset: int, *, explain: bool) -> None:
     print(f"Found {counted(results.total, 'page')}{shown}.", file=sys.stderr)
 
 
+def note_unindexed(results: SearchResults) -> None:
+    if names := ", ".join(results.unindexed_sites):
+        print(f'Not searched, because of the setting "index: false": {printable(names)}.', file=sys.stderr)
+
+
 def _lines(hit: Hit, marks: tuple[str, str], fields: tuple[str, ...], explain: bool) -> Iterator[str]:
     yield _shown(Marked(hit.title, hit.title_marks), marks) or "(no title)"
     yield printable(hit.url)

@@ -36,7 +36,7 @@ class PageHandler:
         self._lists = ListCheck(guide, self._extraction.extractor) if self._extraction else None
         self._for_dictionary: list[bytes] = []
         self.is_misled = False
-        self.batch = Batch(source, self._extraction, Indexing(site, source.run))
+        self.batch = Batch(source, self._extraction, Indexing(site, source.run) if site.settings.index else None)
         self.frontier = Frontier(source, guide, self.batch)
         if self._extraction:
             source.reader = self._extraction.reader
@@ -139,11 +139,13 @@ class PageHandler:
         """Asks for what `take_in` will probably need, unless that includes the tree itself."""
         if not self.ahead.room or reading.page.is_parsed:
             return
+        is_indexed = self._source.site.settings.index
         parts: tuple[str, ...] = ("links",) if change == "unchanged" else ("links", "title", "language", "compressed")
         if self._is_one_a_page and self._guide.expects_target(facts.url):
-            of_a_target = () if _is_same_target(facts, change) else ("records", "may_be_empty", "target_text")
+            text = ("target_text",) if is_indexed else ()
+            of_a_target = () if _is_same_target(facts, change) else ("records", "may_be_empty", *text)
             await self.ahead.supply(reading, parts + of_a_target)
-        elif not self._extraction and change != "unchanged":
+        elif is_indexed and not self._extraction and change != "unchanged":
             await self.ahead.supply(reading, (*parts, "other_text"))  # the model costs far more than a second parse
 
     def _is_placed_as_target(self, url: str) -> bool:

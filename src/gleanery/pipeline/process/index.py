@@ -14,7 +14,7 @@ from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.project import writing_to
 from gleanery.project.site import Site, sites_of
 from gleanery.project.stored_site import StoredSite
-from gleanery.search.storage.documents import Document, clear_index, drop_gone, save_documents, unread_pages
+from gleanery.search.storage.documents import Document, clear_index, clear_site, drop_gone, save_documents, unread_pages
 from gleanery.search.storage.graph import update_graph
 from gleanery.search.storage.segments import MAX_WORDS, index_pending, tidy
 from gleanery.store.pages import PageFacts, StoredPage, pages_at
@@ -49,8 +49,19 @@ class Indexing:
             self._indexed_at, self._unindexed = time.monotonic(), 0
 
 
+def apply_index_setting(site: Site) -> None:
+    """Take the site's pages out of the index if that has been turned off, since they would go out of date."""
+    if site.state.is_indexed != site.settings.index:
+        with site.database.transaction() as connection:
+            if not site.settings.index:
+                clear_site(connection, site.id)
+            site.save_state(connection, site.state.chose_indexing(is_indexed=site.settings.index))
+
+
 def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:
     """Bring the index in step with the site's stored pages. Yields how many it has read, at each commit."""
+    if not site.settings.index:
+        return
     with site.database.transaction() as connection:
         if drop_gone(connection, site.id):
             tidy(connection)
@@ -84,6 +95,7 @@ def rebuild_index(
         with opened.database.transaction() as connection:
             clear_index(connection)
         for site in sites:
+            apply_index_setting(site)
             done = 0
             for size in update_index(site, journal):
                 done += size

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, or_, 
 from gleanery.page.links import Link
 from gleanery.search.analysis import VERSION
 from gleanery.search.storage.menus import Menu, save_menu, texts_by_key
+from gleanery.search.storage.segments import tidy
 from gleanery.search.storage.tables import PARTS, blocks, documents, links, menus, ranks, segments
 from gleanery.store.db.bulk import insert_named, insert_rows, is_among, upsert
 from gleanery.store.db.compression import compressed
@@ -77,11 +78,25 @@ def drop_gone(connection: Connection, site_id: int) -> bool:
     query = select(documents.c.id).outerjoin(pages, _is_its_page()).where(documents.c.site_id == site_id)
     gone = connection.scalars(query.where(documents.c.dropped_at.is_(None), pages.c.key.is_(None) | _is_gone())).all()
     if gone:
-        advisory_lock(connection, "index")
-        dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "menu": None, "text": b"", "link_text": ""}
-        connection.execute(update(documents).where(is_among(connection, documents.c.id, gone)).values(dropped))
-        _forget_links(connection, site_id, gone)
+        _drop(connection, site_id, gone)
     return bool(gone)
+
+
+def _drop(connection: Connection, site_id: int, ids: Collection[int]) -> None:
+    advisory_lock(connection, "index")
+    dropped = {"dropped_at": datetime.now(UTC), "pending": _ALL_PARTS, "menu": None, "text": b"", "link_text": ""}
+    connection.execute(update(documents).where(is_among(connection, documents.c.id, ids)).values(dropped))
+    _forget_links(connection, site_id, ids)
+
+
+def clear_site(connection: Connection, site_id: int) -> None:
+    """As `clear_index`, for one site's pages."""
+    ids = connection.scalars(select(documents.c.id).filter_by(site_id=site_id, dropped_at=None)).all()
+    _drop(connection, site_id, ids)
+    tidy(connection)  # while the documents are there to say which entries are to be struck out
+    connection.execute(delete(documents).where(is_among(connection, documents.c.id, ids)))
+    for table in (menus, ranks):
+        connection.execute(delete(table).filter_by(site_id=site_id))
 
 
 def clear_index(connection: Connection) -> None:

@@ -40,6 +40,7 @@ def harvest(
     list_only: Annotated[
         bool | None, Option("--list-only/--whole-site", help="Take only the start page's list. Default: if filtered.")
     ] = None,
+    index: Annotated[bool | None, Option(help="Index the pages for search. Default: yes.")] = None,
     sitemaps: Annotated[bool | None, Option(help="Read the site's sitemaps. Default: yes.")] = None,
     render: Annotated[
         Literal["auto", "always", "never"] | None, Option(help="When to use a browser. Default: where it helps.")
@@ -75,7 +76,8 @@ def harvest(
         raise InputError("--detach needs --cluster.")
     settings = settings_from(
         delay=delay, concurrency=concurrency, examples=examples, model=model, like=like, include=include,
-        exclude=exclude, depth=depth, allow_hosts=allow_host, list_only=list_only, sitemaps=sitemaps, render=render,
+        exclude=exclude, depth=depth, allow_hosts=allow_host, list_only=list_only, sitemaps=sitemaps, index=index,
+        render=render,
         user_agent=user_agent, headers=named_values(header, ":", "--header"), cookies=cookies, basic_auth=basic_auth,
         proxy=proxy, ca_file=ca_file, limits=named_values(limit, "=", "--limit"), login=login,
         login_fields=named_values(login_field, "=", "--login-field"), form=form_values(form),

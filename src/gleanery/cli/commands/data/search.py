@@ -43,3 +43,4 @@ def search(
             hits.print_json(results)
         else:
             hits.print_hits(results, offset, explain=explain)
+        hits.note_unindexed(results)
