@@ -1,6 +1,7 @@
 """How far clicks carry: the share of a labelled site's pages that are right after one click on a field, and after two.
 
 A click goes to the first node whose whole text is the true value. The second goes to the first page that is wrong.
+Questions go unanswered; it is only counted how many first clicks get one.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from gleanery.annotator.marks.draft import Draft, Saved
 from gleanery.annotator.marks.matches import found_on
 from gleanery.annotator.marks.model import ROOT, Mark, Marks, Spot
 from gleanery.annotator.marks.node_paths import MarkablePage, path_of
+from gleanery.annotator.marks.questions import question_on_click
 from gleanery.learn.normalise import plain
 from gleanery.page.tree import Element, Text
 
@@ -31,7 +33,9 @@ def path_to(page: MarkablePage, truths: set[str]) -> str | None:
     return None
 
 
-def scores_of(name: str, truths: dict[MarkablePage, set[str]], seconds: list[float]) -> tuple[float, float] | None:
+def scores_of(
+    name: str, truths: dict[MarkablePage, set[str]], seconds: list[float]
+) -> tuple[float, float, bool] | None:
     """Pages on which the value is only a part of a text are left out: a click can't show that."""
     paths = {page: path_to(page, values) for page, values in truths.items() if values}
     scored = [page for page in truths if paths.get(page, "none")]
@@ -43,6 +47,7 @@ def scores_of(name: str, truths: dict[MarkablePage, set[str]], seconds: list[flo
         pages=tuple(list(by_url)[:_SAMPLE]),
     )
     draft, scores, page = Draft(marks, Saved(), by_url.get), [], shown[0]
+    unmarked, first = draft, Spot(page=page.url, path=paths[page])
     for _ in range(2):
         if page:
             started = time.perf_counter()
@@ -56,7 +61,7 @@ def scores_of(name: str, truths: dict[MarkablePage, set[str]], seconds: list[flo
         ]
         scores.append(1 - len(wrong) / (len(scored) - 1))
         page = next((other for other in wrong if other in paths), None)
-    return scores[0], scores[1]
+    return scores[0], scores[1], question_on_click(unmarked, _FIELD, first) is not None
 
 
 def main() -> None:
@@ -76,9 +81,10 @@ def main() -> None:
                     if score := scores_of(name, truths, seconds):
                         scores.append(score)
                         if score[0] < 0.9:
-                            print(f"  {site.name} {name}: {score[0]:.2f}, then {score[1]:.2f}")
-        once, twice = (fmean(column) for column in zip(*scores, strict=True))
+                            print(f"  {site.name} {name}: {score[0]:.2f}, then {score[1]:.2f}{', asks' * score[2]}")
+        once, twice, asked = (fmean(column) for column in zip(*scores, strict=True))
         print(f"{suite}: {len(scores)} fields; right after one click {once:.3f}, after two {twice:.3f}; ", end="")
+        print(f"{asked:.2f} ask; ", end="")
         print(f"a click takes {median(seconds):.2f} s (median), {max(seconds):.2f} s at most")
 
 

@@ -1,9 +1,16 @@
 """Marking pages as a user does: by name, and by pointing at an element."""
 
+from functools import partial
+
+import pytest
+
 from gleanery.annotator.marks.click import click
 from gleanery.annotator.marks.draft import Draft, Saved
+from gleanery.annotator.marks.html_export import annotated_html
+from gleanery.annotator.marks.html_import import imported
 from gleanery.annotator.marks.model import ROOT, Mark, Marks, Spot
 from gleanery.annotator.marks.node_paths import MarkablePage, path_of
+from gleanery.annotator.marks.questions import question_on_click, question_on_mark
 from gleanery.annotator.marks.schema import marks_of
 from gleanery.page.tree import Text
 from gleanery.recipe.extractor import Extractor
@@ -40,7 +47,28 @@ class Hand:
         return self._click(self[name], selector, on, link)
 
     def change(self, dotted, **changes):
-        self.draft = self.draft.redrawn(self.draft.marks.having(self[dotted].but(**changes)))
+        mark = self[dotted].but(**changes)
+        self.draft = self.draft.redrawn(self.draft.marks.having(mark))
+        self._ask = partial(question_on_mark, self.draft, mark.id, None)
+        return self
+
+    @property
+    def question(self):
+        """About the last click or change."""
+        return self._ask()
+
+    def answer(self, label):
+        [choice] = [choice for choice in self.question.choices if label in choice.label]
+        self.draft = self.draft.redrawn(choice.marks)
+        return self
+
+    def exported(self, link=None):
+        kind = self.draft.kind(link and self[link].id)
+        return annotated_html(self.draft, kind, kind.pages[0])
+
+    def imports(self, html, *, on="/0", report=pytest.fail):
+        marks, _ = imported(self.draft, page_of(html, on), self.draft.load(ORIGIN + on), None, report)
+        self.draft = self.draft.redrawn(marks)
         return self
 
     def delete(self, name):
@@ -67,5 +95,6 @@ class Hand:
         if selector.endswith("::text"):
             node = [child for child in node.children if type(child) is Text][-1]
         spot = Spot(page=page.url, path=path_of(node), link=link and self[link].id)
+        self._ask = partial(question_on_click, self.draft, mark.id, spot)
         self.draft = self.draft.redrawn(click(self.draft, mark.id, spot))
         return self

@@ -1,34 +1,12 @@
-"""Nested records, links, and annotated HTML."""
+"""Nested records and links."""
 
 import pytest
 
-from gleanery.annotator.marks.html_export import annotated_html
-from gleanery.annotator.marks.html_import import imported
 from gleanery.errors import InputError
-from gleanery.learn.examples.annotated_html import annotated_records
-from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.schema import schema_from_data
 from gleanery.schema.layout import layout_of
+from tests.annotator.films import ACTORS, CASTS
 from tests.annotator.hand import ORIGIN, Hand, page_of
-from tests.learn.sites import schema_of
-
-CASTS = [[("Ann", "Pilot"), ("Bo", None), ("Cy", "Cook")], [("Bo", "King"), ("Di", "Queen")]]
-ACTORS = {f"/{name}": f"<h1>{name}</h1><p>Born: {1950 + n}</p>" for n, name in enumerate(["Ann", "Bo", "Cy", "Di"])}
-
-
-def _film(number, cast):
-    items = [f"<li><a href=/{name}>{name}</a>{f' as <i>{role}</i>' if role else ''}</li>" for name, role in cast]
-    items.insert(1, "<li class=ad>Tickets</li>")
-    menu = "<nav><ul><li><a href=/>Home</a></li><li><a href=/all>All</a></li></ul></nav>"
-    return f"{menu}<main><h1>Film {number}</h1><p>Genre: Drama, Noir</p><ul>{''.join(items)}</ul></main>"
-
-
-@pytest.fixture
-def films():
-    hand = Hand([_film(*pair) for pair in enumerate(CASTS)], others=ACTORS).mark("title", "h1")
-    hand.mark("actor", "main li", kind="node", many=True).mark("name", "main li a").mark("role", "main li i")
-    return hand.change("actor.role", on_link=True)
 
 
 def test_fields_go_to_the_node_around_them_and_a_link_becomes_its_key(films):
@@ -108,61 +86,3 @@ def test_saved_fields_stay_on_their_nodes_when_their_record_is_marked_anew():
     first = Hand([body]).mark("cast", "p", kind="node", many=True).mark("name", "b")
     hand = Hand([body], first.recipe).change("cast", saved_rule="drop").click("cast", "li").mark("role", "i")
     assert hand.values("cast") == [[{"name": "Ann", "role": "Pilot"}, {"name": "Bo", "role": "Cook"}]]
-
-
-def _exported(hand):
-    return page_of(annotated_html(hand.draft, hand.draft.kind(None), hand.pages[0]))
-
-
-def test_an_exported_page_imports_as_the_same_schema_and_records(films):
-    films.mark("genre", "main p", many=True).click("actor", "main li:nth-child(3)")
-    fresh = Hand([page.body.decode() for page in films.pages], others=ACTORS)
-    fresh.draft = fresh.draft.redrawn(imported(fresh.draft, _exported(films), fresh.pages[0], None, pytest.fail))
-    assert (fresh.recipe.schema, fresh.records()) == (films.recipe.schema, films.records())
-    assert [actor["name"] for actor in fresh.values("actor")[0]] == ["Ann", "Cy"]
-
-
-def test_an_exported_page_carries_rules_that_its_own_marks_cannot_show():
-    bodies = ["<p><b>Ann</b></p>", "<p><b>Guest</b><b>Bo</b></p>", "<p><b>Guest</b><b>Host</b><b>Cy</b></p>"]
-    first = Hand(bodies, Recipe(schema_of({"name": "text"}), {"name": Rule(xpath="//p/b[last()]")}))
-    fresh = Hand(bodies)
-    fresh.draft = fresh.draft.redrawn(imported(fresh.draft, _exported(first), fresh.pages[0], None, pytest.fail))
-    assert fresh.values("name") == ["Ann", "Bo", "Cy"]
-    moved = _exported(first).body.decode().replace(' webdb="name"', "").replace("</p>", "</p><i webdb=name>Di</i>")
-    other = Hand([f"{body}<i>Di</i>" for body in bodies])
-    other.draft = other.draft.redrawn(imported(other.draft, page_of(moved), other.pages[0], None, pytest.fail))
-    assert other.values("name") == ["Di"] * 3
-
-
-def test_an_exported_page_is_an_example_with_its_nested_records(films):
-    [record] = annotated_records(_exported(films.mark("genre", "main p", many=True)), films.recipe.schema)
-    assert (record["title"], record["genre"]) == (["Film 0"], ["Drama", "Noir"])
-    assert record["actor"][:2] == [
-        {"name": ["Ann"], "url": [f"{ORIGIN}/Ann"], "role": ["Pilot"]},
-        {"name": ["Bo"], "url": [f"{ORIGIN}/Bo"]},
-    ]
-
-
-def test_attributes_written_by_hand_on_a_browsers_copy_of_the_page():
-    copy = """<div id=banner>Cookies?</div><div><h1 webdb=title>Film 0</h1><b webdb=note>Added by a script</b><ul>
-    <li webdb=actor><a webdb=name>Ann</a> as <i webdb=role>Pilot</i></li>
-    <li webdb=actor><a webdb=name>Bo</a></li></ul>"""
-    hand, notices = Hand([_film(*pair) for pair in enumerate(CASTS)]), []
-    hand.draft = hand.draft.redrawn(imported(hand.draft, page_of(copy), hand.pages[0], None, notices.append))
-    assert [[(one["name"], one["role"]) for one in cast] for cast in hand.values("actor")] == CASTS
-    assert notices == ['"note" marks "Added by a script", which is not on the stored page.']
-
-
-@pytest.mark.parametrize(
-    ("html", "complaint"),
-    [
-        ("<h1>A</h1>", 'no element has a "webdb" attribute'),
-        ("<h1 webdb=titel>A</h1>", 'no field "titel" there. Did you mean "title"'),
-        ("<p webdb=cast>Ann</p>", "Mark its fields within it: name"),
-        ("<h1 webdb=title webdb-values='[1'>A</h1>", "must be JSON"),
-    ],
-)
-def test_a_mistake_in_annotated_html_is_named(html, complaint):
-    schema = schema_from_data({"name": "film", "fields": {"title": "text", "cast": {"fields": {"name": "text"}}}})
-    with pytest.raises(InputError, match=complaint):
-        annotated_records(page_of(html), schema)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gleanery.annotator.marks.draft import Draft, Saved
 from gleanery.annotator.marks.matches import by_doubt, rules_of
+from gleanery.annotator.marks.merge import merged
 from gleanery.annotator.marks.model import ROOT, Mark, Marks
 from gleanery.annotator.marks.node_paths import MarkablePage
 from gleanery.annotator.marks.schema import marks_of
@@ -19,9 +20,12 @@ from gleanery.explore.urls.shapes import shapes_of
 from gleanery.learn.align.choose_pages import choose_pages
 from gleanery.page import Page
 from gleanery.page.decoding import is_html
+from gleanery.page.tree import Element
 from gleanery.project.site import Site
 from gleanery.project.stored_site import StoredSite
+from gleanery.recipe import Rule
 from gleanery.recipe.model import shaped
+from gleanery.recipe.selecting import record_starts
 from gleanery.schema import schema_to_data
 from gleanery.store.assets import asset_at
 from gleanery.store.keys import digest_of, key_of
@@ -45,6 +49,12 @@ class PageChoice(NamedTuple):
     """The shape of its address."""
     alike: int
     """How many of the listed pages have that shape."""
+
+
+class Merged(NamedTuple):
+    marks: Marks
+    saved: Marks
+    notices: list[str]
 
 
 def has_targets(site: Site) -> bool:
@@ -110,11 +120,18 @@ def starting_marks(site: Site, url: str | None = None) -> Marks:
     return marks.model_copy(update={"marks": tuple(marks[id] for id in by_doubt(rules))})
 
 
+def merge_marks(site: Site, base: Marks, marks: Marks) -> Merged | None:
+    """Lay the changes from `base` to `marks` over the site's present schema. None if that has not changed."""
+    if marks.based_on == _schema_digest(site):
+        return None
+    saved = starting_marks(site, next(iter(marks.pages), None))
+    laid_over, notices = merged(base, marks, saved, site.schema)
+    return Merged(draft_of(site, laid_over).marks, saved, notices)
+
+
 def draft_of(site: Site, marks: Marks) -> Draft:
     if marks.based_on != _schema_digest(site):
-        raise InputError(
-            f"The schema of {site.name} has changed since these marks were made. Open the annotator again."
-        )
+        raise InputError(f"The schema of {site.name} has changed since these marks were made.")
     if site.schema and marks.root.name != site.schema.name:
         raise InputError(f'The table "{site.schema.name}" keeps its name. Change that in the schema\'s file.')
     is_ours = site.schema and site.recipe and site.recipe.schema.name == site.schema.name
@@ -128,8 +145,8 @@ def draft_of(site: Site, marks: Marks) -> Draft:
     return Draft(marks, Saved(site.schema, site.recipe if is_ours else None), load)
 
 
-def pages_like(site: StoredSite, url: str) -> Verdict:
-    """Judged on some pages of each shape of address."""
+def pages_like(site: StoredSite, url: str, records: Rule | None = None) -> Verdict:
+    """Judged on some pages of each shape of address. With a list's rule, pages that have that list count too."""
     picked = shown_page(site, url)
     with site.database.reading() as connection:
         urls = [picked.url or "", *(page.url for page in listed_pages(connection, site.id, None, _MAX_SORTED))]
@@ -139,7 +156,21 @@ def pages_like(site: StoredSite, url: str) -> Verdict:
             places[key_of(other)] = seen[shape] / (_OF_ITS_SHAPE if shape == shapes[0] else _OF_EACH_SHAPE)
         keys = sorted(places, key=places.__getitem__)[:_COMPARED]
         stored = pages_at(connection, site.id, keys)
-    return verdict_for(picked, [stored[key].page() for key in keys if key in stored])
+    others = [stored[key].page() for key in keys if key in stored]
+    if not records:
+        return verdict_for(picked, others)
+    own = _places_of(records, picked)
+    return verdict_for(picked, others, lambda page: bool(found := _places_of(records, page)) and found <= own)
+
+
+def _places_of(records: Rule, page: Page) -> set[tuple[str, ...]]:
+    """Give the blocks around the records, by tag and class. A loose rule finds menus too, but elsewhere."""
+    starts = record_starts(records, page.document) if records.xpath else []
+    chains = ([block for block in start.ancestors if isinstance(block, Element)] for start in starts)
+    return {
+        tuple(f"{block.tag}.{block.attr('class') or ''}" for block in chain if block.tag not in ("html", "body"))
+        for chain in chains
+    }
 
 
 def _schema_digest(site: Site) -> str:

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from gleanery.annotator.marks.induce import PICTURE_ADDRESSES
 from gleanery.annotator.marks.node_paths import STAMP, MarkablePage, path_of
+from gleanery.annotator.marks.rules.induce import PICTURE_ADDRESSES
 from gleanery.annotator.sanitise_css import Locate, local_address, redirected
 from gleanery.page.tree import Element, Node, Text
 from gleanery.page.urls import web_url

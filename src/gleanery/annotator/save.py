@@ -58,7 +58,7 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     recipes |= {other: carried_recipe(marks, other.recipe, schema) for other in others if other.recipe}
     added = [mark for mark in marks.under(marks.root) if mark.saved_as is None]
     for each in recipes:
-        _take_schema(each, recipes[each], seeks=any(each is not site or not mark.spots for mark in added))
+        _take_schema(each, recipes[each], seeks=any(each is not site or not mark.is_marked for mark in added))
 
     def change(connection: Connection) -> None:
         if former and stored_schemas(connection).get(former.name) == former:
@@ -96,7 +96,7 @@ def _with_targets(site: Site, marks: Marks, recipe: Recipe) -> Recipe:
     """For a site that has none yet, they are the pages like the first of the sample."""
     if has_targets(site):
         return recipe
-    verdict = pages_like(site, marks.pages[0])
+    verdict = pages_like(site, marks.pages[0], recipe.records)
     sample = list(map(key_of, verdict.targets))
     site.state = site.state.surveyed(survey_inputs(site, recipe.schema, recipe), sample, verdict.memory)
     return replace(recipe, pages=verdict.patterns, site=site.name)

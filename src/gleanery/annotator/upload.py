@@ -27,5 +27,5 @@ def import_file(site: StoredSite, draft: Draft, name: str, content: bytes, shown
     page, notices = (file.url and page_at(site, file.url)) or shown_page(site, shown), list[str]()
     if page not in draft.kind(link).pages:
         link = next((id for id, kind in draft.kinds.items() if page in kind.pages or page.url in kind.addresses), link)
-    marks = imported(draft, MarkablePage.of(file), page, link, notices.append)
+    marks, link = imported(draft, MarkablePage.of(file), page, link, notices.append)
     return Imported(marks, page.url or "", link, notices)

@@ -32,7 +32,7 @@ def rule_to_data(rule: Rule, fields: dict[str, Field]) -> dict[str, Any]:
         way |= {"expect": Inline(way["expect"])} if "expect" in way else {}
     if rule.is_blank:
         data = {"xpath": None} | data
-    elif not rule.pinned:
+    elif not rule.pinned or rule != without_expectations(rule):  # an edit has to set those aside
         data[_CHECKSUM] = _checksum(rule)
     if fields:
         data["fields"] = rules_to_data(rule.fields, fields)

@@ -79,14 +79,20 @@ def film_page(path, film):
     )
 
 
+def stylesheets():
+    return {
+        "/css/site.css": Reply(_STYLE, content_type="text/css"),
+        "/css/type.css": Reply(_TYPE, content_type="text/css"),
+    }
+
+
 def film_archive():
     """Crawlers are asked to leave the links to actors alone, so only a followed field fetches those pages."""
     links = "".join(f"<li><a href={path}>{film['title']}</a>" for path, film in FILMS.items())
     routes = {
         "/": _page("Films", f"<main class=list><h1>All films</h1><ul>{links}</ul></main>"),
         "/about": _page("About", "<main class=list><h1>About us</h1><p>We collect films that were never made.</main>"),
-        "/css/site.css": Reply(_STYLE, content_type="text/css"),
-        "/css/type.css": Reply(_TYPE, content_type="text/css"),
+        **stylesheets(),
     }
     for number, (path, film) in enumerate(FILMS.items()):
         routes[path] = film_page(path, film)

@@ -15,8 +15,8 @@ def archive():
 def harvested(archive, project):
     """Harvests the archive into the project, with a schema or with none, and gives the site's name."""
 
-    def run(schema=None, **options):
-        summary = harvest(archive.url("/"), schema, project=project, settings=Settings(delay=0), **options)
+    def run(schema=None, **settings):
+        summary = harvest(archive.url("/"), schema, project=project, settings=Settings(delay=0, **settings))
         assert not summary.sites[0].error
         return summary.sites[0].name
 

@@ -3,9 +3,13 @@
 import pytest
 
 from gleanery.api.harvest import harvest
+from gleanery.recipe.file import load_recipe
+from tests.support.server import Server
 from tests.support.shop import rows_of
-from tests.web.annotator.archive import ACTORS, FILMS, born
+from tests.web.annotator.archive import ACTORS, FILMS, born, stylesheets
 from tests.web.annotator.user import User
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 FIRST = "/film/100"
 ROLES = """select film.title, actor.name, role.role from role
@@ -72,7 +76,8 @@ def test_a_correction_from_a_cell_teaches_the_recipe(page, app, project, harvest
     user.click("dd")
     user.press("Save")
     assert rows_of(project, directors) == [(film["director"],) for film in FILMS.values()]
-    assert "label: Director\n    pinned: true" in recipe.read_text()
+    rule = load_recipe(recipe).fields["director"]
+    assert (rule.label, rule.pinned, bool(rule.expect)) == ("Director", True, True)
 
 
 def test_by_keyboard_with_undo_and_a_question_before_data_is_dropped(page, app, project, archive, harvested):
@@ -104,17 +109,89 @@ def test_by_keyboard_with_undo_and_a_question_before_data_is_dropped(page, app, 
     assert "already has a mark" in user.message
 
 
-def test_marks_go_out_and_come_in_as_html(page, app, archive, harvested, tmp_path):
+def test_a_question_is_answered_and_the_marks_go_out_and_come_in_as_html(page, app, archive, harvested, tmp_path):
     user = User(page).open(app, harvested(), page=archive.url(FIRST))
     user.name("genre", "Many")
     user.click("dd:nth-of-type(3)")
+    user.click("dd:nth-of-type(3)")
+    page.get_by_label("Question").get_by_role("button", name="Adventure").click()
     genres = user.column("genre")
     with page.expect_download() as download:
         user.press("Export")
     download.value.save_as(file := tmp_path / "film.html")
     user.press("Undo")
+    user.press("Undo")
     user.press("Next page")
     page.locator("input[type=file]").set_input_files(file)
     page.wait_for_selector(".mark[data-name=genre]")
     assert user.column("genre") == genres
-    assert genres[0] == "Mystery · Adventure"
+    assert genres[0] == "Mystery"
+
+
+TEXT_BOXES = """body => [...body.querySelectorAll("h1, dt, dd span")].map(element => {
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect().toJSON();
+})"""
+
+
+def _overlap(one, other, shift):
+    return all(
+        one[at] - shift[at] < other[at] + other[size] and other[at] < one[at] - shift[at] + one[size]
+        for at, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_a_page_styled_by_another_host_is_marked_and_saved_whatever_comes_between(
+    page, app, project, archive, harvested
+):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    with Server(stylesheets(), address="127.0.0.2") as styles:
+        for path in FILMS:
+            archive.routes[path] = archive.routes[path].replace("/css/", styles.url("/css/"))
+        site = harvested(allow_hosts=[styles.url()])  # a private site's pages may use no other host unasked
+        user = User(page).open(app, site, page=archive.url(FIRST))
+        expect(user.shown.locator("h1")).to_have_css("font-size", "21px")
+        user.name("year")
+        user.click("dd:nth-of-type(2)")
+        assert styles.paths[:2] == ["/css/site.css", "/css/type.css"]
+    assert all(url.startswith(app.url) for url in asked)
+
+    user.shown.locator("dl").evaluate("list => list.style.gap = 0")
+    user.name("director")
+    user.click("dd")
+    expect(page.locator(".glass .tag", has_text="year")).to_be_visible()
+    texts, frame = user.shown.locator("body").evaluate(TEXT_BOXES), page.locator("iframe").bounding_box()
+    tags = page.locator(".glass").evaluate(
+        "glass => [...glass.querySelectorAll('.tag')].map(tag => tag.getBoundingClientRect().toJSON())"
+    )
+    assert not any(_overlap(tag, text, frame) for tag in tags for text in texts)
+
+    route = f"/sites/{site}/marks"
+    other = app.get(route, page=archive.url(FIRST))
+    other["marks"].append({"id": 1, "parent": 0, "name": "title"})
+    spot = {"page": archive.url(FIRST), "path": "/html[1]/body[1]/main[1]/article[1]/h1[1]"}
+    app.ok("PUT", route, {"marks": app.ok("POST", f"{route}/click", {"marks": other, "mark": 1, "spot": spot})})
+    user.press("Save")
+    user.press("Keep my marks")
+
+    user.choose("year")
+    page.locator(".details").get_by_label("Name", exact=True).fill("made")
+    page.keyboard.press("Control+s")
+    expect(page.locator(".messages")).to_contain_text("Saved")
+    film = FILMS[FIRST]
+    assert rows_of(project, "select title, made, director from item order by _page")[0] == (
+        film["title"],
+        film["year"],
+        film["director"],
+    )
+
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.locator("html").evaluate("root => root.style.fontSize = '200%'")
+    user.choose("director")
+    page.locator(".details").get_by_label("Name", exact=True).fill("maker")
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_in_viewport(ratio=1)
+    user.press("Save")
+    expect(page.locator(".messages")).to_contain_text("Saved")
+    assert rows_of(project, "select count(maker) from item") == [(13,)]

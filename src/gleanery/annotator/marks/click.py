@@ -1,45 +1,109 @@
 """What a click does to the marks: it adds or excludes a node, places a new mark in the tree, and marks a link."""
 
 from collections.abc import Iterator
-from itertools import count, islice
+from dataclasses import dataclass
+from functools import cached_property
 
 from gleanery.annotator.marks.draft import Draft, Kind
-from gleanery.annotator.marks.induce import carrier_of
-from gleanery.annotator.marks.locate import reach_to, text_at
+from gleanery.annotator.marks.links import with_link
+from gleanery.annotator.marks.locate import Scope, reach_to, text_at
 from gleanery.annotator.marks.matches import Found, found_on, rules_of
-from gleanery.annotator.marks.model import Mark, Marks, Spot
+from gleanery.annotator.marks.model import Cut, Mark, Marks, Spot
 from gleanery.annotator.marks.node_paths import MarkablePage, is_within, path_of
-from gleanery.annotator.marks.value_format import likely_type
+from gleanery.annotator.marks.rules.induce import carrier_of
+from gleanery.annotator.marks.rules.locators import aligned
+from gleanery.annotator.marks.rules.value_format import cuts_of_shared_cell, likely_type
 from gleanery.errors import InputError
-from gleanery.page.text import INLINE_TAGS
 from gleanery.page.tree import Element, Node
-from gleanery.page.urls import host_of, web_url
 
-_LINK_NAME, _TEXT_NAME = "url", "name"
-_ITEM_TAGS = frozenset({"li", "tr", "article", "section", "dt", "p"})
-_LEVELS_UP = 5
-_DISTINCT = 0.8  # one actor may play two roles
+
+@dataclass(frozen=True)
+class Click:
+    """A click, with what it is on."""
+
+    draft: Draft
+    mark: Mark
+    spot: Spot
+    kind: Kind
+    page: MarkablePage
+    node: Node
+
+    @classmethod
+    def of(cls, draft: Draft, id: int, spot: Spot) -> "Click":
+        kind, page = draft.kind(spot.link), draft.load(spot.page)
+        if page is None or (node := page.node_at(spot.path)) is None:
+            raise InputError(f"{spot.page} has no node at {spot.path}. The page may have changed: open it again.")
+        if (mark := draft.mark(id)).id == kind.node.id and not kind.node.many:
+            raise InputError(f'The whole page is one "{mark.name}". Name a field or a node, and click that.')
+        return cls(draft, mark, spot, kind, page, node)
+
+    @cached_property
+    def found(self) -> dict[int, list[Found]]:
+        return found_on(self.draft, self.kind, self.page)
+
+    @cached_property
+    def outlined(self) -> Found | None:
+        """What the mark already finds around the click."""
+        own = (one for one in self.found.get(self.mark.id, ()) if one.paths and not one.is_echo)
+        return next((one for one in own if is_within(self.spot.path, one.paths[0])), None)
+
+    @cached_property
+    def element(self) -> Node:
+        return self.node if isinstance(self.node, Element) else self.node.parent or self.node
+
+    @cached_property
+    def records(self) -> list[Node]:
+        """A pointer is always over some small part of a record. These list items may be meant, the likeliest first."""
+        marks, element = self.draft.marks, self.element
+        if self.mark.kind != "node" or not self.mark.many:
+            return []
+        own = {self.mark.id, *(inner.id for inner in marks.under(self.mark))}
+        nodes = (one for id in self.found.keys() - own if marks[id].kind == "node" for one in self.found[id])
+        outer = [path for one in nodes for path in one.paths if is_within(self.spot.path, path)]
+        depth = max(map(len, outer), default=0)
+        alignment = aligned(tuple(map(Scope.whole, dict.fromkeys([*self.kind.pages, self.page]))))
+        box = alignment.box_at(Scope.whole(self.page), path_of(element))
+        if not box or box.node is not element:  # an outline leaves out the insides of large menus
+            return [item] if isinstance(element, Element) and (item := element.closest("li")) else []
+        levels = alignment.repeats.records_around(
+            box, lambda level: len(path_of(level.node)) > depth, is_nested=self.mark.parent is not None
+        )
+        return [level.node for level in levels]
+
+    @cached_property
+    def cuts(self) -> list[Cut]:
+        """One for each value of the outlined text, if the mark takes one value and the text holds several."""
+        if self.mark.kind == "node" or self.mark.many or not self.outlined or self.mark.type in ("url", "image"):
+            return []
+        scopes = self.draft.applied(self.mark.id, self.spot.link)[1]
+        return cuts_of_shared_cell(self.outlined.layout, scopes, self.draft.language)
+
+    @property
+    def is_on_several_values(self) -> bool:
+        return bool(self.cuts or (self.outlined and len(self.outlined.texts) > 1))
 
 
 def click(draft: Draft, id: int, spot: Spot) -> Marks:
-    kind, page = draft.kind(spot.link), draft.load(spot.page)
-    if page is None or (node := page.node_at(spot.path)) is None:
-        raise InputError(f"{spot.page} has no node at {spot.path}. The page may have changed: open it again.")
-    if (mark := next((mark for mark in draft.marks.marks if mark.id == id), None)) is None:
-        raise InputError(f"There is no mark with the id {id}.")
-    if mark.id == kind.node.id and not kind.node.many:
-        raise InputError(f'The whole page is one "{mark.name}". Name a field or a node, and click that.')
-    found = found_on(draft, kind, page)
-    if mark.kind == "node":
-        node = _record_at(node, many=mark.many)
+    """Take the click in its likeliest meaning. On an outlined text with several values it does nothing."""
+    one = Click.of(draft, id, spot)
+    if one.is_on_several_values:
+        return draft.marks
+    return toggled(one, next(iter(one.records), one.element) if one.mark.kind == "node" else one.node)
+
+
+def toggled(one: Click, node: Node) -> Marks:
+    """Add the node that a click stands for, exclude it, or take an earlier click back."""
+    draft, mark, kind, page, found = one.draft, one.mark, one.kind, one.page, one.found
     if mark.type is None and mark.kind == "field" and not text_at(node, page) and _has_picture(node):
         mark = mark.but(type="image")
-    spot = spot.model_copy(update={"path": path_of(carrier_of(node, mark)[0])})
-    if taken_back := _taken_back(mark, spot, found.get(id, []), page):
+    spot = one.spot.model_copy(update={"path": path_of(carrier_of(node, mark)[0])})
+    is_first = not mark.spots and mark.saved_as is None and not mark.imported_rules
+    if _is_in_a_wrapper(one):
+        mark = mark.cleared(spot.link).but(saved_rule="drop")
+    elif taken_back := _taken_back(mark, one.spot if mark.kind == "node" and one.outlined else spot, found, page):
         return draft.marks.having(taken_back)
     if mark.kind == "field" and not carrier_of(node, mark)[1]:
         _check_text(text_at(node, page), mark)
-    is_first = not mark.spots and mark.saved_as is None
     mark = _placed(draft, kind, page, mark, spot, is_first) if mark.parent is not None else mark
     marks = draft.marks.having(_with_click(mark, spot, draft, kind, page))
     if not _finds(draft.redrawn(marks), mark, spot, page):
@@ -48,7 +112,15 @@ def click(draft: Draft, id: int, spot: Spot) -> Marks:
         marks = _with_children(draft.redrawn(marks), mark, spot, found)
     elif mark.type is None:
         marks = with_guessed_type(draft.redrawn(marks), mark.id, spot.link)
-    return _with_link(draft.redrawn(marks), mark.id, spot, node) if is_first else marks
+    return with_link(draft.redrawn(marks), mark.id, spot, node) if is_first else marks
+
+
+def _is_in_a_wrapper(one: Click) -> bool:
+    """Tell whether the list's only record on this page is no record, but holds the list that was clicked."""
+    if not one.records or not one.outlined or len(one.found[one.mark.id]) > 1:
+        return False
+    paths, outer = list(map(path_of, one.records)), one.outlined.paths[0]
+    return outer not in paths and is_within(paths[0], outer)
 
 
 def _check_text(text: str, mark: Mark) -> None:
@@ -67,29 +139,9 @@ def _has_picture(node: Node) -> bool:
     return isinstance(node, Element) and (node.tag == "img" or node.select_one("img") is not None)
 
 
-def _record_at(node: Node, *, many: bool) -> Node:
-    """A pointer is always over some small part of a record. In a list, the item around that part is meant."""
-    element = node if isinstance(node, Element) else node.parent or node
-    for level in islice((element, *element.ancestors), _LEVELS_UP) if many else ():
-        if not isinstance(level, Element) or not level.parent or (level is element and level.tag in _ITEM_TAGS):
-            break
-        alike = [other for other in level.parent.children if isinstance(other, Element) and other.tag == level.tag]
-        classes = [(other.attr("class") or "").split()[:1] for other in (level, *alike)]
-        is_part = level.tag in ("td", "th") or (
-            level.tag in INLINE_TAGS and level.parent.parent and _is_item(level.parent)
-        )
-        if level.tag in ("li", "tr") or (classes.count(classes[0]) > 2 and not is_part):
-            return level
-    return element
-
-
-def _is_item(node: Node) -> bool:
-    return isinstance(node, Element) and node.tag in ("li", "td", "th")
-
-
-def _taken_back(mark: Mark, spot: Spot, found: list[Found], page: MarkablePage) -> Mark | None:
+def _taken_back(mark: Mark, spot: Spot, found: dict[int, list[Found]], page: MarkablePage) -> Mark | None:
     """A click on what is excluded takes that back, and so does one on what was clicked. What was found is excluded."""
-    paths = [path for one in found if not one.is_echo for path in one.paths[:1]]
+    paths = [path for one in found.get(mark.id, ()) if not one.is_echo for path in one.paths[:1]]
 
     def stands_for(outer: str) -> bool:
         """No item lies within another of its list. A single value may be meant to move to a part of itself."""
@@ -100,7 +152,7 @@ def _taken_back(mark: Mark, spot: Spot, found: list[Found], page: MarkablePage) 
     spot = spot.model_copy(update={"path": next(filter(stands_for, (*spotted, *paths)), spot.path)})
     if spot in mark.spots:
         clicked, excluded = (tuple(other for other in some if other != spot) for some in (mark.clicked, mark.excluded))
-        return mark.but(clicked=clicked, excluded=excluded, part=mark.part if clicked[:1] == mark.clicked[:1] else None)
+        return mark.with_clicks(clicked).but(excluded=excluded)
     return mark.but(excluded=(*mark.excluded, spot)) if spot.path in paths else None
 
 
@@ -143,13 +195,11 @@ def _with_click(mark: Mark, spot: Spot, draft: Draft, kind: Kind, page: Markable
         for other in mark.clicked
         if mark.many or other.page != spot.page or not any(scope.holds(other.path) for scope in scopes)
     ]
-    return mark.but(clicked=(*clicked, spot), part=mark.part if clicked[:1] == list(mark.clicked[:1]) else None)
+    return mark.with_clicks((*clicked, spot))
 
 
 def with_guessed_type(draft: Draft, id: int, link: int | None) -> Marks:
-    kind = draft.kind(link)
-    applied = [(rule, scope) for page in kind.pages for mark, rule, scope in draft.walk(kind, page) if mark.id == id]
-    type = likely_type(applied[0][0], [scope for _, scope in applied], draft.language) if applied else "text"
+    type = likely_type(*draft.applied(id, link), draft.language)
     return draft.marks.having(draft.marks[id].but(type=type))
 
 
@@ -173,53 +223,3 @@ def _with_children(draft: Draft, node: Mark, spot: Spot, before: dict[int, list[
                 clicked = (spot.model_copy(update={"path": former[0]}),)
                 marks = marks.having(mark.but(clicked=clicked, saved_rule="drop"))
     return marks
-
-
-def _with_link(draft: Draft, id: int, spot: Spot, node: Node) -> Marks:
-    """A record's first link gives it a column for the address, which is its key and is followed."""
-    marks, mark = draft.marks, draft.marks[id]
-    record = mark if mark.kind == "node" else marks.parent_of(mark)
-    kind, members = draft.kind(spot.link), marks.children(record)
-    is_whole_page = record.id == kind.node.id and not kind.node.many
-    if is_whole_page or (mark.kind == "field" and mark.many) or any(other.follow or other.key for other in members):
-        return marks
-    names = {other.name for other in members}
-    address = Mark(id=marks.new_id(), parent=record.id, name=_free(_LINK_NAME, names), type="url", clicked=(spot,))
-    address = mark if mark.type == "url" else address
-    if not _is_link(node):
-        return marks
-    linked = marks.having(address.but(key=True, follow=True))
-    if mark.kind == "node" and not members and node.text.strip():
-        linked = linked.having(Mark(id=linked.new_id(), parent=id, name=_TEXT_NAME, type="text", clicked=(spot,)))
-    return linked if _tells_apart(draft.redrawn(linked), address.id, spot) else marks
-
-
-def _is_link(node: Node) -> bool:
-    """It lies within a link, or is a wrapper around one."""
-    element = node if isinstance(node, Element) else node.parent
-    if not isinstance(element, Element):
-        return False
-    inner = element.select("a[href]") if element is node else []
-    is_wrapper = len(inner) == 1 and inner[0].text.strip() == element.text.strip()
-    return is_wrapper or element.closest("a[href]") is not None
-
-
-def _tells_apart(draft: Draft, id: int, spot: Spot) -> bool:
-    """The links lead to the site's own pages, and each record has another: a quote's author is not the quote."""
-    kind = draft.kind(spot.link)
-    lists = [
-        [web_url(text, page.base_url) for one in found_on(draft, kind, page).get(id, ()) for text in one.texts]
-        for page in kind.pages
-    ]
-    own = [url for urls in lists for url in urls if url and url != spot.page and _site_of(url) == _site_of(spot.page)]
-    least = 1 if draft.marks[id].parent == draft.marks.root.id else _DISTINCT
-    total = sum(map(len, lists))
-    return 2 * len(own) > total and sum(len(set(urls)) for urls in lists) >= least * total
-
-
-def _site_of(url: str) -> str:
-    return host_of(url).removeprefix("www.")
-
-
-def _free(name: str, taken: set[str]) -> str:
-    return next(free for n in count(1) if (free := name if n == 1 else f"{name}_{n}") not in taken)

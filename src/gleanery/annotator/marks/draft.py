@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from gleanery.annotator.marks.induce import generalise
 from gleanery.annotator.marks.locate import Scope, records_in, span_for
-from gleanery.annotator.marks.model import Mark, Marks, Spot
+from gleanery.annotator.marks.model import Mark, Marks
 from gleanery.annotator.marks.node_paths import MarkablePage
+from gleanery.annotator.marks.rules.expectations import expecting
+from gleanery.annotator.marks.rules.induce import generalise
+from gleanery.annotator.marks.rules.value_format import with_reading
 from gleanery.annotator.marks.saved_rules import carried_rules, fitted, pinned, rule_from_json, with_own_pages
-from gleanery.annotator.marks.schema import schema_of
-from gleanery.annotator.marks.value_format import with_reading
+from gleanery.annotator.marks.schema import fields_by_path, schema_of
 from gleanery.errors import InputError
 from gleanery.learn.features.sample import language_of
 from gleanery.recipe import Recipe, Rule
@@ -56,6 +57,8 @@ class Draft:
     def __init__(self, marks: Marks, saved: Saved, load: PageLoader) -> None:
         self.marks, self.saved, self.load = marks, saved, load
         self.schema = schema_of(marks, saved.schema)
+        self.fields = dict(fields_by_path(self.schema.fields)) if self.schema else {}
+        self._saved_fields = dict(fields_by_path(saved.schema.fields)) if saved.schema else {}
         if not (pages := self._pages(marks.pages, None)):
             raise InputError("None of the sample's pages is stored any more. Open the annotator again.")
         self.language = saved.recipe.language if saved.recipe else language_of(pages)
@@ -80,10 +83,15 @@ class Draft:
         }
         recipe = replace(self.saved.recipe or Recipe(self.schema, {}), schema=self.schema, language=self.language)
         marked = replace(recipe, fields=own.fields, records=None if records.is_blank else records, linked=linked)
-        return fitted(with_own_pages(marked, recipe))
+        return fitted(with_own_pages(marked, self.marks, self.saved.recipe))
 
     def redrawn(self, marks: Marks) -> "Draft":
         return Draft(marks, self.saved, self.load)
+
+    def mark(self, id: int) -> Mark:
+        if (mark := next((mark for mark in self.marks.marks if mark.id == id), None)) is None:
+            raise InputError(f"There is no mark with the id {id}.")
+        return mark
 
     def kind(self, link: int | None) -> Kind:
         if link not in self.kinds:
@@ -116,6 +124,12 @@ class Draft:
 
         return within(kind.node, kind.rule, Scope.whole(page))
 
+    def applied(self, id: int, link: int | None) -> tuple[Rule, list[Scope]]:
+        """Give a mark's rule for one kind of page, and the scopes of the sample that it is applied to."""
+        kind = self.kind(link)
+        found = [(rule, scope) for page in kind.pages for mark, rule, scope in self.walk(kind, page) if mark.id == id]
+        return found[0][0] if found else Rule(), [scope for _, scope in found]
+
     def _pages(self, sample: Iterable[str], link: int | None) -> list[MarkablePage]:
         spotted = (spot.page for mark in self.marks.marks for spot in mark.spots if spot.link == link)
         return list(dict.fromkeys(filter(None, map(self.load, dict.fromkeys([*sample, *spotted])))))
@@ -147,30 +161,39 @@ class Draft:
         return {} if all(rule == Rule() for rule in rules.values()) else rules
 
     def _rule(self, mark: Mark, link: Mark | None, scopes: Sequence[Scope], saved: Rule) -> Rule:
-        def here(spots: Iterable[Spot]) -> tuple[Spot, ...]:
-            return tuple(spot for spot in spots if spot.link == (link.id if link else None))
-
-        local = mark.but(clicked=here(mark.clicked), excluded=here(mark.excluded))
-        rule = Rule() if mark.saved_rule == "drop" else saved.model_copy(update={"fields": {}})
-        if mark.imported_rule and mark.saved_rule != "drop":
-            rule = rule_from_json(mark.imported_rule, mark.name)
+        link_id = link.id if link else None
+        local, imported = mark.on_kind(link_id), mark.imported_rule(link_id)
+        former = Rule() if mark.saved_rule == "drop" else saved.model_copy(update={"fields": {}})
+        rule = former = rule_from_json(imported, mark.name) if imported else former
         if local.spots:  # a click outranks what the rule expected
             rule = generalise(local, scopes, without_expectations(rule))
         if mark.kind == "node":
-            inner = [spot for child in self.marks.under(mark) for spot in here(child.clicked)]
+            inner = [spot for child in self.marks.under(mark) for spot in child.on_kind(link_id).clicked]
             rule = self._with_fields(span_for(rule, scopes, inner) if mark.many else rule, mark, link, scopes, saved)
-        elif local.clicked:
-            first, *others = (with_reading(way, local, scopes, self.language) for way in (rule, *rule.alternatives))
-            rule = first.model_copy(update={"alternatives": tuple(others)})
+        else:
+            if local.clicked or local.cut:
+                first, *others = (with_reading(way, local, scopes, self.language) for way in (rule, *rule.alternatives))
+                rule = first.model_copy(update={"alternatives": tuple(others)})
+            if local.spots or local.cut or (former.expect and not imported and self._is_retyped(mark)):
+                field = self.fields[self.marks.dotted(mark)]
+                rule = pinned(expecting(field, rule, former, scopes, local.clicked, self.language))
         # A blank is pinned too, or the learner would seek on these pages what was marked on others.
-        is_decided = bool(local.spots or (mark.spots and rule.is_blank)) or mark.saved_rule != "keep"
-        return pinned(rule) if is_decided else rule
+        is_decided = local.spots or imported or (mark.is_marked and rule.is_blank)
+        return pinned(rule) if is_decided or mark.saved_rule != "keep" else rule
+
+    def _is_retyped(self, mark: Mark) -> bool:
+        now, saved = self.fields[self.marks.dotted(mark)], self._saved_fields.get(mark.saved_as or "")
+        return not saved or (now.type, now.many, bool(now.months_of)) != (saved.type, saved.many, bool(saved.months_of))
 
     def _with_fields(self, rule: Rule, node: Mark, link: Mark | None, scopes: Sequence[Scope], saved: Rule) -> Rule:
-        """A saved layout with fields of its own keeps them, but for those that were marked anew."""
+        """A saved or imported layout with fields of its own keeps them, but for those that were marked anew."""
         records = [record for scope in scopes for record in records_in(rule, scope, many=node.many)]
         fields = self._rules_within(node, link, records, saved)
         anew = {name: found for name, found in fields.items() if found.pinned and saved.fields.get(name) != found}
+        if node.imported_rule(link.id if link else None):
+            anew = {
+                mark.name: anew[mark.name] for mark in self.marks.children(node) if mark.spots and mark.name in anew
+            }
         others = tuple(
             other.model_copy(update={"fields": other.fields | anew}) if other.fields else other
             for other in rule.alternatives

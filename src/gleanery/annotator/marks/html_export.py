@@ -4,24 +4,37 @@ import json
 from collections import defaultdict
 from urllib.parse import quote
 
+from pydantic import BaseModel
+
 from gleanery.annotator.marks.draft import Draft, Kind
 from gleanery.annotator.marks.locate import ATTRIBUTE_STEP
 from gleanery.annotator.marks.matches import Found, found_on, rules_of
-from gleanery.annotator.marks.model import Mark
+from gleanery.annotator.marks.model import Mark, Marks
 from gleanery.annotator.marks.node_paths import MarkablePage, elements_of, is_within
 from gleanery.annotator.marks.saved_rules import rule_to_json
 from gleanery.learn.examples.annotated_html import NAMES, SCHEMA, SPAN, VALUES, escaped
 from gleanery.page import Page
 from gleanery.page.text import squeeze, text_of
 from gleanery.page.tree import Element
+from gleanery.recipe.model import shaped
 from gleanery.schema import schema_to_data
+from gleanery.schema.layout import PAGE
 
 RULES = "webdb-rules"
-"""The name of a meta element that holds each mark's rule, which one page's marks can't show."""
+"""The name of a meta element that holds `ExportedRules`, which one page's marks can't show."""
 
 # Opened from a disk, the file is still a stranger's page. The policy stops all but these.
 _BEYOND_THE_POLICY = "meta[http-equiv], meta[charset], link:not([rel=canonical]), iframe, frame, object, embed"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'"
+
+
+class ExportedRules(BaseModel):
+    """A kind of page is known by its link's dotted path. The targets have the empty one, and so has the top mark."""
+
+    kind: str
+    """That of the exported page."""
+    rules: dict[str, dict[str, str]]
+    """For each kind of page, each mark's rule in JSON, by the mark's dotted path."""
 
 
 def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
@@ -33,14 +46,10 @@ def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
     elements = {path: element for element, path in reversed(list(elements_of(document)))}
     names: dict[Element, list[Mark]] = defaultdict(list)
     values: dict[Element, dict[str, list[str]]] = defaultdict(dict)
-    on_page = found_on(draft, kind, page)
-    filled = {id: _values_under(draft, id, on_page) for id in on_page}
-    for id, found in on_page.items():
+    for id, found in exported_on(draft, kind, page).items():
         mark = draft.marks[id]
-        for one in filter(_is_shown, found):
-            if mark.kind == "node" and not any(is_within(path, outer) for path in filled[id] for outer in one.paths):
-                continue
-            element = elements[_path_for(one)]
+        for path, one in found:
+            element = elements[path]
             names[element] += [mark] if mark not in names[element] else []
             if one.layout.span > 1:
                 element.attrs[SPAN] = str(len(one.paths))
@@ -53,15 +62,46 @@ def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
     document.remove(_BEYOND_THE_POLICY)
     metas: list[dict[str, str]] = [{"charset": "utf-8"}, {"http-equiv": "Content-Security-Policy", "content": _POLICY}]
     if draft.schema:
-        metas.append({"name": SCHEMA, "content": json.dumps(schema_to_data(draft.schema), ensure_ascii=False)})
-    rules = {
-        draft.marks.dotted(draft.marks[id]): rule for id, rule in rules_of(draft, kind).items() if not rule.is_blank
-    }
-    metas.append({"name": RULES, "content": json.dumps({path: rule_to_json(rules[path]) for path in rules})})
+        schema = shaped(draft.schema, is_list=True) if draft.marks.root.many else draft.schema
+        metas.append({"name": SCHEMA, "content": json.dumps(schema_to_data(schema), ensure_ascii=False)})
+    metas.append({"name": RULES, "content": _rules(draft, kind).model_dump_json()})
     for place, attributes in enumerate(metas):
         elements["/html[1]/head[1]"].insert(place, Element("meta", attributes))
     address = quote(page.url or "", safe="%/:=&?~+!$,;'@()*[]")
     return f"<!-- saved from url=({len(address):04}){address} -->\n{document.html}"
+
+
+def exported_on(draft: Draft, kind: Kind, page: MarkablePage) -> dict[int, list[tuple[str, Found]]]:
+    """For each mark, give what an exported page shows of it, with the path of the element that bears its name."""
+    on_page, exported = found_on(draft, kind, page), {}
+    for id, found in on_page.items():
+        shown = list(filter(_is_shown, found))
+        if draft.marks[id].kind == "node":
+            filled = _values_under(draft, id, on_page)
+            shown = [one for one in shown if any(is_within(path, outer) for path in filled for outer in one.paths)]
+        exported[id] = [(_path_for(one), one) for one in shown]
+    return exported
+
+
+def path_to(marks: Marks, id: int | None) -> str:
+    return marks.dotted(marks[id]) if id else ""
+
+
+def _rules(draft: Draft, shown: Kind) -> ExportedRules:
+    marks, recipe = draft.marks, draft.recipe
+    by_kind = {
+        path_to(marks, link): {
+            path_to(marks, id): rule.model_copy(update={"fields": {}}) for id, rule in rules_of(draft, kind).items()
+        }
+        for link, kind in draft.kinds.items()
+    }
+    if recipe and PAGE in recipe.fields:
+        by_kind[PAGE] = {"": recipe.fields[PAGE], **recipe.linked.get(PAGE, {})}
+    texts = {
+        kind: {path: rule_to_json(rule) for path, rule in rules.items() if rule.pinned or not rule.is_blank}
+        for kind, rules in by_kind.items()
+    }
+    return ExportedRules(kind=path_to(marks, shown.link_id), rules=texts)
 
 
 def _values_under(draft: Draft, id: int, on_page: dict[int, list[Found]]) -> list[str]:

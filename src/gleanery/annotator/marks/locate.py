@@ -35,6 +35,9 @@ class Scope:
     def holds(self, path: str) -> bool:
         return any(is_within(path, outer) for outer in self.paths)
 
+    def has(self, spot: Spot) -> bool:
+        return spot.page == self.page.url and self.holds(spot.path)
+
 
 class Hit(NamedTuple):
     path: str

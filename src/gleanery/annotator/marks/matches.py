@@ -7,14 +7,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gleanery.annotator.marks.draft import Draft, Kind
-from gleanery.annotator.marks.locate import Scope, hits_of, records_in
+from gleanery.annotator.marks.locate import Hit, Scope, hits_of, records_in
 from gleanery.annotator.marks.model import Mark
 from gleanery.annotator.marks.node_paths import MarkablePage, path_of
 from gleanery.learn.normalise import plain
 from gleanery.recipe import Record, Rule
 from gleanery.recipe.cutting import cut
+from gleanery.recipe.expect.row import realigned
 from gleanery.recipe.extractor import Extractor
+from gleanery.recipe.finding import found_by
 from gleanery.recipe.selecting import texts_at
+from gleanery.schema import Field
 
 _SHOWN = "body *:not(script, style, noscript, option, svg *, :has(> *:nth-child(4)))"
 _AMOUNT = re.compile(r"\D{0,3}(\d[\d.,]{2,}?)(?:[.,]00?)?\D{0,3}")
@@ -39,7 +42,7 @@ def found_on(draft: Draft, kind: Kind, page: MarkablePage) -> dict[int, list[Fou
     found: dict[int, list[Found]] = defaultdict(list)
     for mark, rule, scope in draft.walk(kind, page):
         if mark.kind == "field":
-            found[mark.id] += _values(mark, rule, scope)
+            found[mark.id] += _values(draft.fields[draft.marks.dotted(mark)], rule, scope, draft.language)
         elif rule.xpath:
             found[mark.id] += (Found(scope, rule, r.paths, []) for r in records_in(rule, scope, many=mark.many))
     return dict(found)
@@ -83,17 +86,33 @@ def by_doubt(rules: dict[int, Rule]) -> list[int]:
     return sorted(rules, key=lambda id: (rules[id].is_blank, certainty(rules[id]), id))
 
 
-def _values(mark: Mark, rule: Rule, scope: Scope) -> list[Found]:
+def _values(field: Field, rule: Rule, scope: Scope, language: str) -> list[Found]:
     for layout in (rule, *rule.alternatives):
-        hits = hits_of(layout, scope, many=mark.many)
+        if (hits := _expected_hits(field, layout, scope, language)) is None:
+            continue
         if hits and all("/body[" in hit.path and "/meta[" not in hit.path for hit in hits):
             return [Found(scope, layout, (hit.path,), cut(layout, hit.text)) for hit in hits]
         if texts := [part for text in texts_at(layout, scope.page, scope.node) for part in cut(layout, text)]:
             echoes = [
-                (_paths_by_text(scope.page).get(_echo_key(text)), text) for text in texts[: None if mark.many else 1]
+                (_paths_by_text(scope.page).get(_echo_key(text)), text) for text in texts[: None if field.many else 1]
             ]
             return [Found(scope, layout, (path,) if path else (), [text], is_echo=True) for path, text in echoes]
     return []
+
+
+def _expected_hits(field: Field, layout: Rule, scope: Scope, language: str) -> list[Hit] | None:
+    """None if the layout's expectations refuse what it finds. A text that is merely not of the type is still shown."""
+    if not layout.expect or not layout.xpath:
+        return hits_of(layout, scope, many=field.many)
+    if not (read := found_by(field, layout, scope.page, scope.node, language)):
+        bare = layout.model_copy(update={"expect": None})
+        return (
+            None if found_by(field, bare, scope.page, scope.node, language) else hits_of(bare, scope, many=field.many)
+        )
+    moved = (layout.expect.row and realigned(layout, scope.page, scope.node)) or layout
+    paths = {path_of(one.element) for one in read if one.element}
+    hits = [hit for hit in hits_of(moved, scope, many=True) if not paths or hit.path.partition("/text()")[0] in paths]
+    return hits[: None if field.many or layout.joined else 1]
 
 
 @lru_cache(maxsize=32)

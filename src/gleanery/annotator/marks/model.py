@@ -5,7 +5,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from gleanery import schema
 from gleanery.schema import FieldType
+from gleanery.schema.patterns import pattern_mistake
 
 ROOT = 0
 """The id of the mark that stands for the schema's own record."""
@@ -28,6 +30,31 @@ class Spot(_Data):
     """If the page is behind a followed link, the id of that link's mark."""
 
 
+class Cut(_Data):
+    """Which piece of a node's text is the value, in the keys of a rule. With none of them, all of it is."""
+
+    delimiter: str | tuple[str, ...] | None = None
+    position: int | None = None
+    pattern: str | None = None
+    link: int | None = None
+    """The kind of page that it is for, as in a spot."""
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        if mistake := "the first position is 1" if self.position == 0 else pattern_mistake(self.pattern or ""):
+            raise ValueError(mistake)
+        return self
+
+
+class ImportedRule(_Data):
+    """A rule that came with an exported page, and stands in place of the saved one."""
+
+    link: int | None
+    """The kind of page that it is for, as in a spot. 0 stands for the own pages of listed records."""
+    rule: str
+    """In JSON."""
+
+
 class Mark(_Data):
     """A field, or a node: a record with marks of its own."""
 
@@ -45,19 +72,57 @@ class Mark(_Data):
     on_link: bool = False
     table: str | None = None
     link_table: str | None = None
+    months_of: int | None = None
+    """For money that is given in months: the id of the mark that it is a multiple of."""
     clicked: tuple[Spot, ...] = ()
     excluded: tuple[Spot, ...] = ()
     part: str | None = None
     """The piece of the first clicked node's text that is the value, if not all of it is."""
+    cut: Cut | None = None
+    """The answer to a question about its text."""
+    locator: str | None = None
+    """The answer to a question about its place: the rule to take, if it agrees with the clicks."""
     saved_as: str | None = None
     """Its dotted path in the saved schema, where its hints and its rule come from."""
     saved_rule: Literal["keep", "pin", "drop"] = "keep"
-    imported_rule: str | None = None
-    """A rule in JSON that came with an exported page, and stands in place of the saved one."""
+    imported_rules: tuple[ImportedRule, ...] = ()
+    imported_field: schema.Field | None = None
+    """For a mark that came with an exported page: its hints, such as labels and choices."""
 
     @property
     def spots(self) -> tuple[Spot, ...]:
         return self.clicked + self.excluded
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.spots or self.imported_rules)
+
+    def on_kind(self, link: int | None) -> "Mark":
+        """With only what was clicked and answered on one kind of page."""
+        clicked, excluded = (
+            tuple(spot for spot in some if spot.link == link) for some in (self.clicked, self.excluded)
+        )
+        return self.but(
+            clicked=clicked, excluded=excluded, cut=self.cut if self.cut and self.cut.link == link else None
+        )
+
+    def imported_rule(self, link: int | None) -> str | None:
+        return next((one.rule for one in self.imported_rules if one.link == link), None)
+
+    def cleared(self, link: int | None) -> "Mark":
+        """Without what was clicked, answered or imported for one kind of page."""
+        clicked, excluded = (
+            tuple(spot for spot in some if spot.link != link) for some in (self.clicked, self.excluded)
+        )
+        imported = tuple(one for one in self.imported_rules if one.link != link)
+        cut = self.cut if self.cut and self.cut.link != link else None
+        return self.with_clicks(clicked).but(excluded=excluded, imported_rules=imported, cut=cut)
+
+    def with_clicks(self, clicked: tuple[Spot, ...]) -> "Mark":
+        """What was said about the first click goes with that click."""
+        if self.clicked and clicked[:1] != self.clicked[:1]:
+            return self.but(clicked=clicked, part=None, cut=None, locator=None)
+        return self.but(clicked=clicked)
 
     def but(self, **changes: Any) -> "Mark":
         return self.model_copy(update=changes)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gleanery.annotator.marks.model import Mark, Marks
+from gleanery.annotator.marks.model import ROOT, Mark, Marks
 from gleanery.annotator.marks.schema import saved_name
-from gleanery.files.yaml import parse_yaml
+from gleanery.files.yaml import Entry, parse_yaml
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.rule_data import read_rule
 from gleanery.schema import Field, Schema
@@ -27,18 +27,25 @@ def carried_recipe(marks: Marks, recipe: Recipe, schema: Schema) -> Recipe:
     """For another site with the same schema, on which nothing was clicked."""
     links = {marks.dotted(mark): mark for mark in marks.marks if mark.follow and mark.saved_as in recipe.linked}
     linked = {path: carried_rules(marks, link, recipe) for path, link in links.items()}
+    marks = marks.having(*(mark.cleared(ROOT) for mark in marks.marks))
     carried = replace(recipe, schema=schema, fields=carried_rules(marks, None, recipe), linked=linked)
-    return fitted(with_own_pages(carried, recipe))
+    return fitted(with_own_pages(carried, marks, recipe))
 
 
-def with_own_pages(recipe: Recipe, former: Recipe) -> Recipe:
-    """Keep the rules for the records' own pages, which have no mark, for as long as the list is the same."""
-    if PAGE not in former.fields or not (recipe.records and former.records):
+def with_own_pages(recipe: Recipe, marks: Marks, former: Recipe | None) -> Recipe:
+    """Add the rules for listed records' own pages, which have no mark. Saved ones last as long as the list's rule."""
+    if not recipe.records:
         return recipe
-    if recipe.records.xpath != former.records.xpath:
+    if imported := marks.root.imported_rule(ROOT):
+        link = pinned(rule_from_json(imported, PAGE))
+        given = {mark.name: text for mark in marks.children(marks.root) if (text := mark.imported_rule(ROOT))}
+        rules = {name: pinned(rule_from_json(text, name)) for name, text in given.items()}
+    elif former and PAGE in former.fields and former.records and former.records.xpath == recipe.records.xpath:
+        link = former.fields[PAGE]
+        rules = _carried(marks, marks.root, former.linked.get(PAGE, {}), former.schema.fields)
+    else:
         return recipe
-    linked = recipe.linked | {path: rules for path, rules in former.linked.items() if path == PAGE}
-    return replace(recipe, fields=recipe.fields | {PAGE: former.fields[PAGE]}, linked=linked)
+    return replace(recipe, fields=recipe.fields | {PAGE: link}, linked=recipe.linked | ({PAGE: rules} if rules else {}))
 
 
 def fitted(recipe: Recipe) -> Recipe:
@@ -55,19 +62,26 @@ def fitted(recipe: Recipe) -> Recipe:
 
 
 def rule_to_json(rule: Rule) -> str:
-    """Write a mark's own rule, without those of the marks within it."""
-    own = {"fields", "confidence", "pinned"}
-    return rule.model_dump_json(
-        exclude_defaults=True, exclude={**dict.fromkeys(own, True), "alternatives": {"__all__": own}}
-    )
+    return rule.model_dump_json(exclude_defaults=True, exclude={"confidence", "pinned"})
 
 
 def rule_from_json(text: str, name: str) -> Rule:
-    return read_rule(parse_yaml(text, "The imported page"), f'the rule for "{name}"', {})
+    entry = parse_yaml(text, "The imported page")
+    return read_rule(entry, f'the rule for "{name}"', _fields_named_in(entry), is_alternative=True)
 
 
 def pinned(rule: Rule) -> Rule:
     return rule.model_copy(update={"pinned": True, "confidence": None})
+
+
+def _fields_named_in(rule: Entry) -> dict[str, Field]:
+    """The marks may have been renamed since the rule was written, so any name is let pass here."""
+    keys = rule.value if isinstance(rule.value, dict) else {}
+    inner = keys["fields"].value if "fields" in keys and isinstance(keys["fields"].value, dict) else {}
+    fields = {name: Field(name=name, fields=_fields_named_in(entry)) for name, entry in inner.items()}
+    for other in keys["alternatives"].items() if "alternatives" in keys else ():
+        fields |= _fields_named_in(other)
+    return fields
 
 
 def _carried(marks: Marks, node: Mark, rules: Mapping[str, Rule], fields: Mapping[str, Field]) -> dict[str, Rule]:

@@ -17,7 +17,9 @@ def marks_of(schema: Schema) -> list[Mark]:
     marks = [Mark(id=ROOT, name=schema.name, kind="node", many=schema.per_page == "many", saved_as="")]
 
     def add(record: Schema | Field, parent: Mark) -> None:
+        ids = {}
         for field in record.fields.values():
+            ids[field.name] = len(marks)
             mark = Mark(
                 id=len(marks),
                 parent=parent.id,
@@ -29,6 +31,8 @@ def marks_of(schema: Schema) -> list[Mark]:
             )
             marks.append(mark)
             add(field, mark)
+        for name, id in ids.items():
+            marks[id] = marks[id].but(months_of=ids.get(record.fields[name].months_of or ""))
 
     add(schema, marks[0])
     return marks
@@ -76,6 +80,16 @@ def saved_name(marks: Marks, mark: Mark) -> str | None:
     return mark.saved_as.removeprefix(prefix)
 
 
+def month_bases(marks: Marks, mark: Mark) -> list[Mark]:
+    """List the marks that this one may be given in months of."""
+    siblings = marks.children(marks.parent_of(mark))
+    amounts = {
+        other.id: other for other in siblings if (other.kind, other.type, other.many) == ("field", "money", False)
+    }
+    bases = [other for other in amounts.values() if other.id != mark.id and other.months_of not in amounts]
+    return bases if mark.id in amounts else []
+
+
 def _fields(marks: Marks, node: Mark, known: Mapping[str, Field], *, is_linked: bool) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     children = marks.children(node)
@@ -83,17 +97,17 @@ def _fields(marks: Marks, node: Mark, known: Mapping[str, Field], *, is_linked: 
         if sum(other.name == mark.name for other in children) > 1:
             raise InputError(f'"{node.name}" already has a mark named "{mark.name}". Choose another name.')
         saved = known.get(mark.saved_as or "")
-        field = saved if saved and bool(saved.fields) == (mark.kind == "node") else Field(name=mark.name)
+        is_same_kind = saved and bool(saved.fields) == (mark.kind == "node")
+        field = saved if saved and is_same_kind else mark.imported_field or Field(name=mark.name)
         if mark.kind == "field":
             fields[mark.name] = _value_field(mark, field, is_linked)
         elif nested := _nested_field(marks, mark, field, known):
             fields[mark.name] = nested
-    new_names = _new_names(marks, node)
     has_values = any(not field.follow and not field.on_link for field in fields.values())
-    for name, field in fields.items():
-        base = fields.get(new_names.get(field.months_of or "", ""))
-        months_of = base.name if base and all(f.type == "money" and not f.many for f in (base, field)) else None
-        fields[name] = field.model_copy(update={"months_of": months_of, "follow": field.follow and has_values})
+    for mark in (mark for mark in children if mark.name in fields):
+        months_of = next((base.name for base in month_bases(marks, mark) if base.id == mark.months_of), None)
+        changes = {"months_of": months_of, "follow": fields[mark.name].follow and has_values}
+        fields[mark.name] = fields[mark.name].model_copy(update=changes)
     return fields
 
 

@@ -1,7 +1,7 @@
 """The verdict on a site's pages when a person has picked one: the pages like it are the targets."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from gleanery.explore.pages.templates import group_by_template, likenesses, skeleton_of, template_of, weigh_features
@@ -16,8 +16,13 @@ from gleanery.page.urls import url_key
 _AS_ALIKE = 0.9
 
 
-def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:
-    """It needs no schema. The picked page is the first of its targets."""
+def verdict_for(
+    picked: Page, others: Sequence[Page], lists_alike: Callable[[Page], bool] = lambda page: False
+) -> Verdict:
+    """It needs no schema. The picked page is the first of its targets.
+
+    `lists_alike` tells whether a page has the list that was marked on the picked one, which makes it a target too.
+    """
     pages = [picked, *(page for page in others if page.url != picked.url)]
     urls = [page.url or "" for page in pages]
     skeletons, shapes = list(map(skeleton_of, pages)), shapes_of(urls)
@@ -33,6 +38,7 @@ def verdict_for(picked: Page, others: Sequence[Page]) -> Verdict:
     # Where addresses say what a page is, other templates at such addresses are further layouts.
     is_telling = any(part[:1] not in "*" for part in shapes[0].split("/")[1:])
     layouts = [members for members in rest if is_telling and fmean(shapes[at] == shapes[0] for at in members) > 0.5]
+    layouts += [group for group in rest if group not in layouts and fmean(lists_alike(pages[at]) for at in group) > 0.5]
     judged: list[tuple[Role, list[int]]] = [("target", members) for members in (targets, *layouts)]
     targets = [at for _, members in judged for at in members]
     wanted = {url_key(urls[at]) for at in targets}

@@ -7,7 +7,8 @@ from gleanery.annotator.assets import fetch_linked_pages
 from gleanery.annotator.marks.click import click
 from gleanery.annotator.marks.html_export import annotated_html
 from gleanery.annotator.marks.model import Marks, Spot
-from gleanery.annotator.pages import draft_of, shown_page, starting_marks
+from gleanery.annotator.marks.questions import Question, question_on_click, question_on_mark
+from gleanery.annotator.pages import draft_of, merge_marks, shown_page, starting_marks
 from gleanery.annotator.preview import Preview, preview_of
 from gleanery.annotator.save import save_marks
 from gleanery.annotator.upload import import_file
@@ -32,6 +33,21 @@ class Click(Body):
     mark: int
     """The id of the mark that the click is for."""
     spot: Spot
+
+
+class Doubt(Body):
+    marks: Marks
+    """With a `spot`, those before the click."""
+    mark: int
+    spot: Spot | None = None
+    """The click to ask about. Without it, the question is about the mark's part and type."""
+    link: int | None = None
+
+
+class MarksToMerge(Body):
+    marks: Marks
+    base: Marks
+    """The marks as they were given, before any change."""
 
 
 class MarkedLink(Body):
@@ -69,6 +85,13 @@ class ImportedMarks(Answer):
     notices: list[str]
 
 
+class MergedMarks(Answer):
+    marks: Marks
+    saved: Marks
+    """The marks of the present schema and recipe."""
+    notices: list[str]
+
+
 class LinkedPages(Answer):
     fetched: int
 
@@ -92,6 +115,24 @@ def click_node(site: str, body: Click, workspace: Served) -> Marks:
     """The marks after a click, which adds a node, excludes one that was found, or takes an earlier click back."""
     with workspace.reading() as project:
         return click(draft_of(site_named(project, site), body.marks), body.mark, body.spot)
+
+
+@router.post("/question")
+def ask_about_mark(site: str, body: Doubt, workspace: Served) -> Question | None:
+    """What else a click or a mark may mean, with the marks for each answer. Null if the sample leaves no doubt."""
+    with workspace.reading() as project:
+        draft = draft_of(site_named(project, site), body.marks)
+        if body.spot:
+            return question_on_click(draft, body.mark, body.spot)
+        return question_on_mark(draft, body.mark, body.link)
+
+
+@router.post("/merge")
+def merge_unsaved_marks(site: str, body: MarksToMerge, workspace: Served) -> MergedMarks | None:
+    """Unsaved marks, laid over a schema that has changed since they were made. Null if it has not."""
+    with workspace.reading() as project:
+        merged = merge_marks(site_named(project, site), body.base, body.marks)
+    return MergedMarks.model_validate(merged) if merged else None
 
 
 @router.post("/preview", response_model=Preview)

@@ -9,6 +9,7 @@ import { markList } from "./mark-list.js";
 import { NewMark } from "./new-mark.js";
 import { cursorBar, pageBar } from "./page-bar.js";
 import { previewPane } from "./preview.js";
+import { questionPane } from "./question.js";
 import { Stage } from "./stage.js";
 import { save, toolbar } from "./toolbar.js";
 
@@ -20,9 +21,9 @@ export function editor(session, text) {
   const element = h(
     "div.annotator",
     {},
-    toolbar(session),
+    toolbar(session, newMark),
     h("div.page-side", {}, pageSide, previewPane(session)),
-    h("aside.mark-side", {}, newMark.element, markList(session, stage), guidance(session)),
+    h("aside.mark-side", {}, newMark.element, questionPane(session), markList(session, stage), guidance(session)),
   );
   stage.addEventListener("pick", ({ detail }) => onPick(session, newMark, detail));
   session.addEventListener("wait", () => element.classList.toggle("waiting", session.waiting > 0));
@@ -53,7 +54,8 @@ function onKey(event, session, stage, newMark) {
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   const isTyping = event.target.matches("select, textarea, input:not([type=checkbox])");
   const key = `${event.ctrlKey || event.metaKey ? "Control+" : ""}${event.key.toLowerCase()}`;
-  const anywhere = { "Control+s": () => save(session), escape: () => session.select(null) };
+  const escape = () => (session.question ? session.dismiss() : session.select(null));
+  const anywhere = { "Control+s": () => save(session, newMark), escape };
   const outsideInputs = {
     "Control+z": () => (event.shiftKey ? session.redo() : session.undo()),
     "Control+y": () => session.redo(),
@@ -80,6 +82,7 @@ function messages(session) {
     const { tone, text, action } = session.message ?? {};
     const dismiss = iconButton("close", "Dismiss", () => session.tell(null), { kind: "quiet.square.small" });
     fill(holder, text && notice(tone, text, action && button(...action, { kind: "small" }), dismiss));
+    if (text) holder.scrollIntoView({ block: "nearest" });
   });
   return holder;
 }

@@ -3,18 +3,19 @@
 import { button, field, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { TYPES } from "../schemas/types.js";
-import { ROOT } from "./tree.js";
+import { ROOT, childrenOf } from "./tree.js";
 
 export function markDetails(session, mark) {
   const change = (changes) => session.change(mark.id, changes);
   const controls = {
-    text: (label, key, attributes) =>
+    text: (label, key, attributes, more) =>
       field(
         label,
         h("input", {
           value: mark[key] ?? "",
           "data-focus": key,
-          onchange: ({ target }) => change({ [key]: target.value.trim() || (key === "name" ? mark.name : null) }),
+          onchange: ({ target }) =>
+            change({ [key]: target.value.trim() || (key === "name" ? mark.name : null), ...more }),
           ...attributes,
         }),
       ),
@@ -62,11 +63,12 @@ function ofField(session, mark, { text, tick }, change) {
   const whole = session.finding(mark.id).nodes.find((node) => clicked?.path.startsWith(node.paths[0]))?.texts[0];
   return [
     h("div.halves", {}, text("Name", "name"), field("Type", type)),
-    canCut && text("Keep only this part", "part", { placeholder: whole }),
+    canCut && text("Keep only this part", "part", { placeholder: whole }, { cut: null }),
+    monthsOf(session, mark, change),
     h(
       "div.ticks",
       {},
-      !mark.key && !mark.follow && tick("Many", "many", "A list of values"),
+      !mark.key && !mark.follow && tick("Many", "many", "A list of values", () => ({ cut: null })),
       isPlain && tick("Key", "key", "Records with the same key are one row"),
       isPlain && mark.type === "url" && tick("Follow", "follow", "The page behind it fills the record's other fields"),
       !mark.key &&
@@ -76,6 +78,17 @@ function ofField(session, mark, { text, tick }, change) {
         tick("On the link", "on_link", "It belongs to the pair, as a role belongs to a film and an actor"),
     ),
   ];
+}
+
+/** For money that the pages give in months, as a deposit may be. */
+function monthsOf(session, mark, change) {
+  const isAmount = (other) => other.type === "money" && !other.many;
+  const bases = childrenOf(session.marks, mark.parent).filter((one) => one !== mark && isAmount(one) && !one.months_of);
+  const isBase = session.marks.marks.some((other) => other.months_of === mark.id);
+  if (!isAmount(mark) || isBase || !bases.length) return null;
+  const options = [["", "Not in months"], ...bases.map(({ id, name }) => [id, name])];
+  const onchange = ({ target }) => change({ months_of: Number(target.value) || null });
+  return field("In months of", select(options, { value: mark.months_of ?? "", "data-focus": "months_of", onchange }));
 }
 
 function hasLinkTable(session, node) {
@@ -89,7 +102,10 @@ function standing(session, mark, change) {
   const cleared = {
     clicked: mark.clicked.filter(isElsewhere),
     excluded: mark.excluded.filter(isElsewhere),
+    imported_rules: mark.imported_rules?.filter(isElsewhere),
     part: null,
+    cut: null,
+    locator: null,
   };
   const unseen = nodes.some((node) => node.is_echo) && " It is read from the page's data, not from its text.";
   return [

@@ -2,9 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { isVisible, nameOf } from "./nodes.js";
+import { tagPlacer } from "./tags.js";
 import { hueOf } from "./tree.js";
 
-const TAG_HEIGHT = 16;
 const MARGIN = 2;
 
 /** What to outline: `{ elements, kind, hue, text }` for each. */
@@ -42,19 +42,20 @@ export function painter(layer, frame) {
     const boxes = outlines
       .map((outline) => ({ ...outline, elements: null, box: boxAround(outline.elements, frame.zoom, height) }))
       .filter(({ box }) => box);
-    const state = JSON.stringify(boxes);
-    if (state !== drawn) layer.replaceChildren(...boxes.map(outline));
+    const state = JSON.stringify([boxes, layer.clientWidth]);
+    if (state !== drawn) {
+      const place = boxes.length && tagPlacer(layer, frame);
+      layer.replaceChildren(...boxes.map(outline));
+      for (const { box, kind, hue, text } of boxes.filter(({ text }) => text))
+        place(h("span.tag", { "data-kind": kind, style: { "--hue": hue } }, text), box);
+    }
     drawn = state;
   };
 }
 
-function outline({ box: [left, top, width, height], kind, hue, text }) {
+function outline({ box: [left, top, width, height], kind, hue }) {
   const style = { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`, "--hue": hue };
-  return h(
-    "div.outline",
-    { "data-kind": kind, style },
-    text && h("span", { class: top < TAG_HEIGHT && "inside" }, text),
-  );
+  return h("div.outline", { "data-kind": kind, style });
 }
 
 function boxAround(elements, zoom, limit) {

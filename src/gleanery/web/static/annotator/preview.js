@@ -23,7 +23,7 @@ export function previewPane(session) {
     fill(
       head,
       h("h2", {}, "Preview"),
-      h("span.hint.grow", {}, columns.length ? `${name}: ${size}` : ""),
+      h("span.hint.grow.clipped", {}, columns.length ? `${name}: ${size}` : ""),
       button(isOpen ? "Hide" : "Show", toggle, {
         kind: "quiet.small",
         "aria-expanded": String(isOpen),

@@ -12,6 +12,8 @@ export class Session extends EventTarget {
   preview = null;
   /** `{ tone, text, action }`, until the next thing happens. */
   message = null;
+  /** `{ text, choices, mark }`, until the next thing is done to the marks. */
+  question = null;
   waiting = 0;
   #past = [];
   #future = [];
@@ -79,17 +81,40 @@ export class Session extends EventTarget {
     return this.#inTurn(async () => {
       const chosen = this.mark(this.active);
       const [marks, id] = withNew(this.marks, chosen?.kind === "node" ? chosen.id : this.record.id, description);
-      await this.#commit(nodePath ? await this.#clicked(marks, id, nodePath) : marks);
+      await (nodePath ? this.#click(marks, id, nodePath) : this.#commit(marks));
       this.active = id;
     });
   }
 
   click(nodePath) {
-    return this.#inTurn(async () => this.#commit(await this.#clicked(this.marks, this.active, nodePath)));
+    return this.#inTurn(() => this.#click(this.marks, this.active, nodePath));
   }
 
   change(id, change) {
-    return this.#inTurn(() => this.#commit(withChange(this.marks, id, change)));
+    return this.#inTurn(async () => {
+      await this.#commit(withChange(this.marks, id, change));
+      if (change.part || change.type) await this.#ask(this.marks, id);
+    });
+  }
+
+  answer(choice) {
+    const { question } = this;
+    return this.#inTurn(async () => {
+      if (this.question !== question) return;
+      const { mark } = question;
+      await this.#commit(choice.marks);
+      await this.#ask(this.marks, mark);
+    });
+  }
+
+  dismiss() {
+    this.question = null;
+    this.tell(null);
+  }
+
+  /** Whether what is under way succeeded, once it has ended. */
+  async settled() {
+    return this.waiting === 0 || this.#queue;
   }
 
   remove(id) {
@@ -118,12 +143,8 @@ export class Session extends EventTarget {
     await this.#inTurn(async () => {
       answer = await api.put(`${this.address}/marks`, { marks: this.marks, allow_loss: allowLoss });
       if (!answer.is_saved) return;
-      const linkName = this.#dotted(this.marks, this.link);
       const marks = await api.get(`${this.address}/marks`);
-      const link = marks.marks.find((mark) => mark.follow && mark.saved_as === linkName)?.id ?? null;
-      await this.#adopt(marks, { link, page: (link === null) === (this.link === null) ? this.page : null });
-      Object.assign(this, { saved: marks, active: null });
-      this.#past.length = this.#future.length = 0;
+      await this.#startAnew(marks, marks);
     });
     return answer;
   }
@@ -137,19 +158,58 @@ export class Session extends EventTarget {
     return mark?.parent ? `${this.#dotted(marks, mark.parent)}.${mark.name}` : mark?.name;
   }
 
-  #clicked(marks, id, nodePath) {
-    return this.#post("/marks/click", { marks, mark: id, spot: { page: this.page, path: nodePath, link: this.link } });
+  async #click(marks, id, nodePath) {
+    const spot = { page: this.page, path: nodePath, link: this.link };
+    await this.#commit(await this.#post("/marks/click", { marks, mark: id, spot }));
+    this.active = id;
+    this.#changed();
+    await this.#ask(marks, id, spot);
+  }
+
+  /** With a `spot`, `marks` are those before that click. A question with only one answer is answered at once. */
+  async #ask(marks, mark, spot) {
+    const question = await this.#post("/marks/question", { marks, mark, spot, link: this.link });
+    if (!question) return;
+    const { text, choices } = question;
+    if (choices.length > 1) this.question = { text, choices, mark };
+    else this.message = { tone: choices.length ? "info" : "warn", text };
+    if (choices.length === 1) await this.#commit(choices[0].marks);
   }
 
   async #commit(marks, place) {
     const before = this.marks;
     await this.#adopt(marks, place);
+    if (JSON.stringify(marks) === JSON.stringify(before)) return;
     this.#past.push(before);
     this.#future.length = 0;
     const link = marks.marks.find((mark) => mark.follow && !markById(before, mark.id)?.follow);
     if (!link) return;
     const text = `That is a link. “${link.name}” is now the key of “${this.mark(link.parent).name}”, and is followed.`;
     this.message = { tone: "info", text, action: ["Open the linked page", () => this.show(null, link.id)] };
+  }
+
+  /** If the schema was changed elsewhere, the message offers to lay the unsaved marks over it. */
+  async #refusal(error) {
+    const body = { marks: this.marks, base: this.saved };
+    const merged = error.code === "invalid" && (await this.#post("/marks/merge", body).catch(() => null));
+    if (!merged) return { tone: "bad", text: error.message };
+    const action = [this.isDirty ? "Keep my marks" : "Load it", () => this.#inTurn(() => this.#takeOver(merged))];
+    return { tone: "bad", text: error.message, action };
+  }
+
+  async #takeOver({ marks, saved, notices }) {
+    await this.#startAnew(marks, saved);
+    const text = this.isDirty ? "Your marks now lie on the changed schema. Check them, and save." : "Loaded.";
+    this.message = { tone: notices.length ? "warn" : "info", text: [text, ...notices].join("\n") };
+  }
+
+  /** The marks have other ids than before, so nothing that was done can be undone. */
+  async #startAnew(marks, saved) {
+    const linkName = this.#dotted(this.marks, this.link);
+    const link = marks.marks.find((mark) => mark.follow && this.#dotted(marks, mark.id) === linkName)?.id ?? null;
+    await this.#adopt(marks, { link, page: (link === null) === (this.link === null) ? this.page : null });
+    Object.assign(this, { saved, active: null });
+    this.#past.length = this.#future.length = 0;
   }
 
   #travel(from, to) {
@@ -166,6 +226,7 @@ export class Session extends EventTarget {
   async #adopt(marks, { page, link } = this) {
     if (link !== null && !markById(marks, link)?.follow) [page, link] = [null, null];
     const preview = await this.#post("/marks/preview", { marks, page, link });
+    if (marks !== this.marks) this.question = null;
     Object.assign(this, { marks, link, preview, page: preview.page });
     if (!this.mark(this.active)) this.active = null;
   }
@@ -181,7 +242,7 @@ export class Session extends EventTarget {
         return true;
       } catch (error) {
         if (!error.code && !this.signal.aborted) reportError(error);
-        this.message = { tone: "bad", text: error.message };
+        this.message = await this.#refusal(error);
         return false;
       } finally {
         this.waiting -= 1;

@@ -18,7 +18,7 @@ export function siteHeading(site) {
   return [back, h("h1.clipped", {}, "Annotate ", h("span.muted", {}, site))];
 }
 
-export function toolbar(session) {
+export function toolbar(session, newMark) {
   const chooser = h("input", {
     type: "file",
     accept: ".html,.htm,.mhtml",
@@ -27,31 +27,38 @@ export function toolbar(session) {
   });
   const undo = iconButton("undo", "Undo", () => session.undo());
   const redo = iconButton("redo", "Redo", () => session.redo());
-  const saveButton = button("Save", () => save(session), { kind: "primary" });
-  const state = h("span.hint", { role: "status" });
+  // The focus stays where the user is typing, so that `save` takes that text in and learns whether it was refused.
+  const onmousedown = (event) => event.preventDefault();
+  const saveButton = button("Save", () => save(session, newMark), { kind: "primary", onmousedown });
+  const state = h("span.hint.clipped", { role: "status" });
   session.onChange(() => {
     undo.ariaDisabled = String(!session.canUndo);
     redo.ariaDisabled = String(!session.canRedo);
-    saveButton.ariaDisabled = String(!session.isDirty);
     fill(state, session.isDirty && "Unsaved changes");
   });
   return h(
     "header.annotator-bar",
     {},
-    siteHeading(session.site),
-    h("span.grow"),
-    state,
-    undo,
-    redo,
-    chooser,
-    button("Import", () => chooser.click(), { icon: "upload", title: "Take marks from HTML with webdb attributes" }),
-    button("Export", () => exportFile(session), { icon: "download", title: "This page as HTML with webdb attributes" }),
+    h("div.row.title", {}, siteHeading(session.site), h("span.grow"), state),
+    h(
+      "div.row.tools",
+      {},
+      undo,
+      redo,
+      chooser,
+      button("Import", () => chooser.click(), { icon: "upload", title: "Take marks from HTML with webdb attributes" }),
+      button("Export", () => exportFile(session), { icon: "download", title: "This page as HTML with its marks" }),
+    ),
     saveButton,
   );
 }
 
-export async function save(session) {
-  if (!session.isDirty) return;
+/** What is still being typed is saved too: a mark's detail, or the name of a new mark. */
+export async function save(session, newMark) {
+  if (document.activeElement.matches(".details input")) document.activeElement.blur();
+  if (!(await session.settled()) || (newMark.isNamed && !(await newMark.add()))) return;
+  if (session.question) return session.tell({ tone: "warn", text: "Answer the question first, or close it." });
+  if (!session.isDirty) return session.tell({ tone: "info", text: "There are no changes to save." });
   let answer = await session.save(false);
   if (answer?.losses.length) {
     const text = [

@@ -33,9 +33,15 @@ export function without(marks, id) {
   return tidied({ ...marks, marks: marks.marks.filter((mark) => !isGone(mark)) });
 }
 
-/** Clicks behind a link go when that link is followed no more. */
+/** What refers to a link that is followed no more goes, and so does what refers to a deleted mark. */
 function tidied(marks) {
-  const isKept = (spot) => spot.link === null || markById(marks, spot.link)?.follow;
-  const tidy = (mark) => ({ ...mark, clicked: mark.clicked.filter(isKept), excluded: mark.excluded.filter(isKept) });
+  const isKept = ({ link }) => link === null || link === ROOT || markById(marks, link)?.follow;
+  const tidy = (mark) => ({
+    ...mark,
+    clicked: mark.clicked.filter(isKept),
+    excluded: mark.excluded.filter(isKept),
+    imported_rules: mark.imported_rules?.filter(isKept),
+    months_of: markById(marks, mark.months_of)?.type === "money" ? mark.months_of : null,
+  });
   return { ...marks, marks: marks.marks.map(tidy) };
 }

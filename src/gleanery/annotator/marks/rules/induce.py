@@ -1,17 +1,15 @@
 """From a few clicks to a rule for the whole site."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
 
-from gleanery.annotator.marks.locate import ATTRIBUTE_STEP, Hit, Scope, text_at
-from gleanery.annotator.marks.locators import aligned
+from gleanery.annotator.marks.locate import Hit, Scope, text_at
 from gleanery.annotator.marks.model import Mark, Spot
 from gleanery.annotator.marks.node_paths import path_of
-from gleanery.annotator.marks.score import Constraints, Hits, Trial, hits_in, merits
-from gleanery.learn.align.anchors import NAMING_ATTRIBUTES, steps_for
+from gleanery.annotator.marks.rules.exclude import without_excluded
+from gleanery.annotator.marks.rules.locators import aligned
+from gleanery.annotator.marks.rules.score import Constraints, Hits, Trial, hits_in, merits
 from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.columns import Robustness
 from gleanery.learn.columns.column import NO_LABEL
@@ -26,11 +24,7 @@ PICTURE_ADDRESSES = ("data-src", "data-original", "data-lazy-src", "data-lazy", 
 
 _MAX_SCOPES = 48
 _MAX_SEEDS = 8
-_LEVELS_UP = 8
-_LONGEST_TEXT = 80
-_LANDMARKS = ("aside", "nav", "footer", "header", "thead", "tfoot", "del", "s")
-_XML_SPACE = re.compile(r"[ \t\r\n]+")
-_PLAIN_TAG = re.compile(r"[a-z][a-z0-9]*")
+_CLOSE = 0.1  # in merit: about what it counts for to be right on one more page of the sample
 
 
 def generalise(mark: Mark, scopes: Sequence[Scope], saved: Rule) -> Rule:
@@ -38,10 +32,21 @@ def generalise(mark: Mark, scopes: Sequence[Scope], saved: Rule) -> Rule:
 
     The mark's spots are those of these scopes' kind of page. The rule has no `fields` but in saved alternatives.
     """
-    if not (spotted := [scope for scope in scopes if any(_is_in(spot, scope) for spot in mark.spots)]):
+    if not any(scope.has(spot) for scope in scopes for spot in mark.spots):
         return saved
-    sample = tuple(dict.fromkeys([*spread(scopes, _MAX_SCOPES), *spotted]))
-    return _generalised(mark.but(name="", id=0), sample, saved.model_dump_json())
+    return _generalised(_essence(mark), _sample(mark, scopes), saved.model_dump_json())
+
+
+def close_locators(mark: Mark, scopes: Sequence[Scope]) -> list[str]:
+    """Name the locators that meet all clicks, are about as likely as the best, and find other values on the sample."""
+    wish = _constraints(mark, _sample(mark, scopes))
+    trials = [trial for trial in _trials(wish, mark, wish.clicked) if all(wish.is_met(trial, s) for s in wish.clicked)]
+    merit = merits(trials, wish, wish.clicked) if trials else {}
+    rivals: list[Trial] = []
+    for trial in sorted(trials, key=merit.__getitem__, reverse=True):
+        if not rivals or (merit[rivals[0]] - merit[trial] <= _CLOSE and all(_conflict(trial, o) for o in rivals)):
+            rivals.append(trial)
+    return [trial.name for trial in rivals]
 
 
 def carrier_of(node: Node, mark: Mark) -> tuple[Node, str | None]:
@@ -59,17 +64,39 @@ def carrier_of(node: Node, mark: Mark) -> tuple[Node, str | None]:
     return node, None
 
 
+def _essence(mark: Mark) -> Mark:
+    """Keep only what the rule depends on."""
+    keys = ("kind", "many", "type", "clicked", "excluded", "locator")
+    return Mark(id=0, name="", **{key: getattr(mark, key) for key in keys})
+
+
+def _sample(mark: Mark, scopes: Sequence[Scope]) -> tuple[Scope, ...]:
+    spotted = (scope for scope in scopes if any(map(scope.has, mark.spots)))
+    return tuple(dict.fromkeys([*spread(scopes, _MAX_SCOPES), *spotted]))
+
+
+def _constraints(mark: Mark, scopes: tuple[Scope, ...]) -> Constraints:
+    clicked, excluded = _hits_at(mark.clicked, mark, scopes), _hits_at(mark.excluded, mark, scopes)
+    return Constraints(aligned(scopes), clicked, excluded, mark.many, mark.kind == "node", {})
+
+
+def _conflict(one: Trial, other: Trial) -> bool:
+    """Tell whether both find something in some scope, and not the same."""
+    shared = one.hits.keys() & other.hits.keys()
+    return any([hit.text for hit in one.hits[scope]] != [hit.text for hit in other.hits[scope]] for scope in shared)
+
+
 @lru_cache(maxsize=128)
 def _generalised(mark: Mark, scopes: tuple[Scope, ...], saved_json: str) -> Rule:
     """Remembered, since each preview asks again for the rules of all marks."""
     saved = Rule.model_validate_json(saved_json)
     layouts = [layout.model_copy(update={"alternatives": ()}) for layout in (saved, *saved.alternatives)]
     layouts = [layout for layout in layouts if layout.xpath or layout.data or layout.url]
-    clicked, excluded = _hits_at(mark.clicked, mark, scopes), _hits_at(mark.excluded, mark, scopes)
-    wish = Constraints(aligned(scopes), clicked, excluded, mark.many, mark.kind == "node", {})
+    wish = _constraints(mark, scopes)
+    clicked, excluded = wish.clicked, wish.excluded
     kept = [Trial(layout, wish.hits_of(layout), Robustness.NAME, NO_LABEL) for layout in layouts]
     wish = replace(wish, former={scope: hits for trial in reversed(kept) for scope, hits in trial.hits.items()})
-    kept = [narrow for trial in kept if (narrow := _without_excluded(trial, wish))]
+    kept = [narrow for trial in kept if (narrow := without_excluded(trial, wish))]
     for scope, hits in clicked.items() if mark.many else ():  # a click adds to the list that was there
         hits += (hit for hit in wish.former.get(scope, ()) if not wish.has(excluded.get(scope, ()), hit))
     chosen = _cover(wish, mark, kept) if clicked else []
@@ -100,9 +127,9 @@ def _cover(wish: Constraints, mark: Mark, kept: list[Trial]) -> list[Trial]:
             break
         merit = merits(useful, wish, seeds)
 
-        def rank(trial: Trial, left: list[Scope] = left, merit: dict[Trial, float] = merit) -> tuple[int, int, float]:
+        def rank(trial: Trial, left: list[Scope] = left, merit: dict[Trial, float] = merit) -> tuple[float, ...]:
             wrong = sum(scope in trial.hits and not wish.is_met(trial, scope) for scope in wish.clicked)
-            return -wrong, sum(wish.is_met(trial, scope) for scope in left), merit[trial]
+            return -wrong, sum(wish.is_met(trial, scope) for scope in left), trial.name == mark.locator, merit[trial]
 
         best = max(useful, key=rank)
         met = [scope for scope in left if wish.is_met(best, scope)]
@@ -117,7 +144,7 @@ def _giving_way(trial: Trial, wish: Constraints) -> Trial:
     wrong = {
         scope: trial.hits[scope] for scope in wish.clicked if scope in trial.hits and not wish.is_met(trial, scope)
     }
-    return _without_excluded(trial, replace(wish, excluded=wrong)) or trial
+    return without_excluded(trial, replace(wish, excluded=wrong)) or trial
 
 
 def _trials(wish: Constraints, mark: Mark, seeds: Hits) -> Iterator[Trial]:
@@ -132,8 +159,9 @@ def _trials(wish: Constraints, mark: Mark, seeds: Hits) -> Iterator[Trial]:
                 continue
             seen.add(locator)
             rule = _without_headers(locator.as_rule(), scope, wish, hit)
+            name = rule.model_dump_json(exclude_defaults=True)
             if wish.has(hits_in(rule, scope, wish.many, wish.is_record), hit) and (
-                trial := _without_excluded(Trial(rule, wish.hits_of(rule), locator.hold, label), wish)
+                trial := without_excluded(Trial(rule, wish.hits_of(rule), locator.hold, label, name=name), wish)
             ):
                 yield trial
 
@@ -155,34 +183,6 @@ def _unions(wish: Constraints, trials: list[Trial], scope: Scope) -> list[Trial]
     return [Trial(rule, wish.hits_of(rule), Robustness.INDEX, NO_LABEL)] if parts else []
 
 
-def _without_excluded(trial: Trial, wish: Constraints) -> Trial | None:
-    for scope, unwanted in wish.excluded.items():
-        for hit in unwanted:
-            found = next((other for other in trial.hits.get(scope, ()) if wish.has([other], hit)), None)
-            if found is not None:
-                if (rule := _leaving_out(found, scope, trial, wish)) is None:
-                    return None
-                trial = replace(trial, rule=rule, hits=wish.hits_of(rule), tests=trial.tests + 1)
-    return trial
-
-
-def _leaving_out(unwanted: Hit, scope: Scope, trial: Trial, wish: Constraints) -> Rule | None:
-    """With no click to keep, most of the other nodes that it finds must stay."""
-    clicked = [(at, hit) for at, hits in wish.clicked.items() for hit in hits if wish.has(trial.hits.get(at, ()), hit)]
-    others = [(at, hit) for at, hits in trial.hits.items() for hit in hits if (at, hit) != (scope, unwanted)]
-    kept = clicked or spread(others, _MAX_SEEDS)
-    nodes = [node for at, hit in kept if (node := at.page.node_at(hit.path))]
-    among = [node for hit in trial.hits[scope] if (node := scope.page.node_at(hit.path))]
-    excluded = scope.page.node_at(unwanted.path)
-    for xpath in narrowed(trial.rule.xpath or "", excluded, nodes, among) if excluded else ():
-        rule = trial.rule.model_copy(update={"xpath": xpath})
-        if not wish.has(hits_in(rule, scope, wish.many, wish.is_record), unwanted):
-            found = {at: hits_in(rule, at, wish.many, wish.is_record) for at in dict(kept)}
-            if sum(wish.has(found[at], hit) for at, hit in kept) >= len(kept) * (1 if clicked else 0.5):
-                return rule
-    return None
-
-
 def _without_headers(rule: Rule, scope: Scope, wish: Constraints, seed: Hit) -> Rule:
     """A table's headers and dividers are no records, unless one was clicked."""
     hits = hits_in(rule, scope, True, True) if wish.is_record and wish.many else []
@@ -197,72 +197,9 @@ def _hits_at(spots: Sequence[Spot], mark: Mark, scopes: Sequence[Scope]) -> Hits
     hits: Hits = {}
     for spot in spots:
         for scope in scopes:
-            if _is_in(spot, scope) and (node := scope.page.node_at(spot.path)):
+            if scope.has(spot) and (node := scope.page.node_at(spot.path)):
                 node, attribute = carrier_of(node, mark)
                 stated = node.attr(attribute) if attribute and isinstance(node, Element) else None
                 text = "" if mark.kind == "node" else stated or text_at(node, scope.page)
                 hits.setdefault(scope, []).append(Hit(path_of(node), text))
     return hits
-
-
-def _is_in(spot: Spot, scope: Scope) -> bool:
-    return spot.page == scope.page.url and scope.holds(spot.path)
-
-
-def narrowed(xpath: str, excluded: Node, kept: Sequence[Node], among: Sequence[Node]) -> Iterator[str]:
-    """Sturdiest first. `among` are all the nodes that it selects around the excluded one."""
-    attribute = ATTRIBUTE_STEP.search(xpath)
-    start, end = (xpath[: attribute.start()], attribute[0]) if attribute and "|" not in xpath else (xpath, "")
-    for test in dict.fromkeys(_tests(excluded, kept, among)):
-        yield f"({start})[{test}]{end}"
-
-
-def _tests(excluded: Node, kept: Sequence[Node], among: Sequence[Node]) -> Iterator[str]:
-    elements = [node for node in kept[:1] if isinstance(node, Element)]
-    if isinstance(excluded, Element):
-        yield from (f"not(self::{step})" for step in _steps(excluded))
-        for element in elements:
-            yield from (f"self::{step}" for step in _steps(element))
-            yield from (step for step in _child_steps(element) if step not in _child_steps(excluded))
-            yield from (f"not({step})" for step in _child_steps(excluded) if step not in _child_steps(element))
-    for above in islice(excluded.ancestors, _LEVELS_UP):
-        if isinstance(above, Element):
-            steps = [*_steps(above), *([above.tag] if above.tag in _LANDMARKS else [])]
-            yield from (f"not(ancestor::{step})" for step in steps)
-    if _alternate(among):
-        yield from ("position() mod 2 = 1", "position() mod 2 = 0")
-    for way, node in (("../", excluded.parent), ("../../", excluded.parent and excluded.parent.parent), ("", excluded)):
-        before = next((other for other in node.previous_siblings if isinstance(other, Element)), None) if node else None
-        if before and before not in among and (heading := _literal(before)):
-            yield f"not({way}preceding-sibling::*[1][normalize-space()={heading}])"
-    if text := _literal(excluded):
-        yield f"normalize-space()!={text}"
-    elif text := _literal(excluded, cut=True):
-        yield f"not(starts-with(normalize-space(),{text}))"
-    yield from ("position()>1", "position()<last()")
-    if excluded in among:
-        yield f"position()!={among.index(excluded) + 1}"
-
-
-def _steps(element: Element) -> tuple[str, ...]:
-    if not _PLAIN_TAG.fullmatch(element.tag):
-        return ()
-    return steps_for(element.tag, element.attr("class"), *map(element.attr, ("id", *NAMING_ATTRIBUTES)))[0]
-
-
-def _child_steps(element: Element) -> list[str]:
-    children = [child for child in element.children if isinstance(child, Element) and _PLAIN_TAG.fullmatch(child.tag)]
-    spanning = ["*[@colspan]"] if any(child.attr("colspan") for child in children) else []
-    return [*spanning, *(child.tag for child in children), *(step for child in children for step in _steps(child))]
-
-
-def _alternate(nodes: Sequence[Node]) -> bool:
-    """Two kinds of row take turns, and only counting tells them apart."""
-    kinds = [3 * sum(map(str.isdigit, node.text)) >= len(node.text.strip()) for node in nodes]
-    return len(kinds) >= 4 and kinds[0] != kinds[1] and kinds[2:] == kinds[:-2]
-
-
-def _literal(node: Node, *, cut: bool = False) -> str | None:
-    text = _XML_SPACE.sub(" ", node.text).strip(" ")[: _LONGEST_TEXT if cut else None]
-    quote = next((quote for quote in "'\"" if quote not in text), None)
-    return f"{quote}{text}{quote}" if quote and 0 < len(text) <= _LONGEST_TEXT and "has-class" not in text else None

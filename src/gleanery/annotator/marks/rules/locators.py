@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from gleanery.annotator.marks.locate import Scope
 from gleanery.annotator.marks.node_paths import path_of
+from gleanery.annotator.marks.rules.repeats import Repeats, levels_around, term_of
 from gleanery.learn.align.outline import Box, Outline, align
 from gleanery.learn.columns import Cell, CellSource, Locator, Nodes, Robustness
 from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
@@ -15,9 +16,9 @@ from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.rank.write_rule import without_last_index
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tree import Element
+from gleanery.recipe.xpaths import LABEL_TEST
 from gleanery.schema import Field
 
-_LEVELS_UP = 6
 _WHOLE_PAGE = ("/html", "//body")
 _LONGEST_LABEL = 45
 _WORDS = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]+)*")
@@ -51,6 +52,10 @@ class Alignment:
         return one.strength >= 0.9 or any({one.text, other.text} <= texts for texts in self._label_texts)
 
     @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(list(self._outlines.values()))
+
+    @cached_property
     def _labels(self) -> dict[Scope, dict[Box, Label]]:
         return {scope: Nodes(outline, _knowing(())).labels for scope, outline in self._outlines.items()}
 
@@ -78,7 +83,8 @@ class Alignment:
         # The learner sees only what has text, and a picture or a link around one has none.
         plain = [*locators_of(box), *((*item_locators(box), *_across_levels(box)) if many else ())]
         yield from ((locator, NO_LABEL) for locator in plain)
-        is_headline = any(level.tag == "h1" for level, _ in _levels(box))  # what stands before that is no label
+        yield from _under_term(box) if many else ()
+        is_headline = any(level.tag == "h1" for level, _ in levels_around(box))  # what stands before that is no label
         for locator, label in (way for way in ways.found if not (is_headline and way[0].label)):
             yield locator, label
             if locator.label and box.scope.startswith("/") and (locator.xpath or "").startswith(f"{box.scope}//"):
@@ -90,19 +96,6 @@ class Alignment:
 @lru_cache(maxsize=16)
 def aligned(scopes: tuple[Scope, ...]) -> Alignment:
     return Alignment(scopes)
-
-
-def siblings_of(box: Box) -> list[Box]:
-    """What a person means by "these": the box's like at the nearest level at which it is repeated."""
-    for level, below in _levels(box):
-        if level.tag in ("td", "th") or not level.parent:  # a row's cells are its fields
-            continue
-        alike = [other for other in level.parent.children if other.step == level.step]
-        for step in below:
-            alike = [c for other in alike for c in other.children if (c.step, c.index) == (step.step, step.index)]
-        if len(alike) > 1:
-            return alike
-    return [box]
 
 
 class _WaysTo(ColumnBuilder):
@@ -129,17 +122,18 @@ class _WaysTo(ColumnBuilder):
             self.found.append((locator, Label(locator.label, 0.7) if locator.label else NO_LABEL))
 
 
-def _levels(box: Box) -> Iterator[tuple[Box, list[Box]]]:
-    """The box and those around it, each with the boxes that lead down from it."""
-    below: list[Box] = []
-    while box.parent and len(below) < _LEVELS_UP:
-        yield box, below
-        box, below = box.parent, [box, *below]
+def _under_term(box: Box) -> Iterator[tuple[Locator, Label]]:
+    """All the descriptions that one term of a `dl` has."""
+    for level, below in levels_around(box):
+        if level.tag == "dd" and level.parent and (term := term_of(level)):
+            steps = "".join(f"/{step.step}" for step in below)
+            xpath = f"{level.parent.path}/dd[preceding-sibling::dt[1]{LABEL_TEST}]{steps}"
+            yield Locator(Robustness.SCOPED_LABEL, xpath, term.text), Label(term.text, 0.9)
 
 
 def _across_levels(box: Box) -> Iterator[Locator]:
     """The same place in each of a list's items, such as one column of a table."""
-    for level, below in _levels(box):
+    for level, below in levels_around(box):
         if level.parent and not level.is_anchor:
             steps = "".join(f"/{step.step}[{step.index}]" for step in below)
             hold = Robustness.NAME if level.parent.is_anchor else Robustness.INDEX
@@ -151,7 +145,7 @@ def _words_around(box: Box) -> Iterator[str]:
     """A person need not name a field as its page does, so whatever stands beside the node may be its label."""
     if len(box.text) <= _LONGEST_LABEL and any(map(str.isdigit, box.text)):
         yield from _WORDS.findall(box.text)
-    for level, _ in _levels(box):
+    for level, _ in levels_around(box):
         kids = level.parent.kids if level.parent else []
         place = kids.index(level) if level in kids else 0
         after = kids[place + 1 : place + 2] if level.core is box.core else []

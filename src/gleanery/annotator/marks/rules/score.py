@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from gleanery.annotator.marks.locate import Hit, Scope, hits_of, records_in
-from gleanery.annotator.marks.locators import Alignment, siblings_of
 from gleanery.annotator.marks.node_paths import is_within, path_of
+from gleanery.annotator.marks.rules.locators import Alignment
+from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.columns import Robustness
 from gleanery.learn.columns.column import Label
 from gleanery.recipe import Rule
@@ -17,6 +18,7 @@ Hits = dict[Scope, list[Hit]]
 _STURDINESS = {Robustness.NAME: 0.1, Robustness.SCOPED_NAME: 0.06, Robustness.NEIGHBOUR: 0.02}
 _ONLY_ONE_SO_FAR = re.compile(r"\.//(?:div|span|p|td)(?:/|$)")
 _COUNTING = re.compile(r"\[\d+\]")
+_MAX_OTHERS = 12
 _CLEAR = 0.7  # the strength from which markup shows a text to be a label
 
 
@@ -29,6 +31,8 @@ class Trial:
     label: Label
     tests: int = 0
     """How many tests it needs to leave out what was excluded."""
+    name: str = ""
+    """Of its locator, by which an answer to a question picks it."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def merits(trials: Sequence[Trial], wish: Constraints, seeds: Hits) -> dict[Tria
     return {
         trial: _sturdiness(trial)
         + (fmean(_likenesses(trial, guide, wish, scope, seed, others)) if others else 0)
-        + (2 * _extent(trial, wish, seeds) if wish.many else 0)
+        + (2 * _extent(trial, wish, seeds) + _extent_elsewhere(trial, wish, others) if wish.many else 0)
         for trial in trials
     }
 
@@ -133,15 +137,22 @@ def _is_numeric(text: str) -> bool:
     return 4 * sum(map(str.isdigit, text)) > len(text)
 
 
+def _extent_elsewhere(trial: Trial, wish: Constraints, others: Sequence[Scope]) -> float:
+    """The clicked list may have one item. So on the other pages, what is found first has to bring its siblings too."""
+    firsts = {scope: trial.hits[scope][:1] for scope in spread(others, _MAX_OTHERS) if scope in trial.hits}
+    return _extent(trial, wish, firsts) if firsts else 1
+
+
 def _extent(trial: Trial, wish: Constraints, seeds: Hits) -> float:
     """How well a list agrees with the clicked nodes' siblings. Further items with the same name belong to it."""
     shares = []
     for scope, hits in seeds.items():
         boxes = [box for hit in hits[:8] if (box := wish.alignment.box_at(scope, hit.path))]
-        meant = {sibling.core for box in boxes for sibling in siblings_of(box)}
+        siblings = {box: wish.alignment.repeats.siblings_of(box) for box in boxes}
+        meant = {sibling.core for alike, _ in siblings.values() for sibling in alike}
         meant -= {box.core for hit in wish.excluded.get(scope, ()) if (box := wish.alignment.box_at(scope, hit.path))}
         found = [box for hit in trial.hits.get(scope, ()) if (box := wish.alignment.box_at(scope, hit.path))]
-        shapes = {box.core.shape for box in boxes if "'" in box.step}
+        shapes = {box.core.shape for box, (_, is_labelled) in siblings.items() if "'" in box.step and not is_labelled}
         right = sum(box.core in meant or box.core.shape in shapes for box in found)
         missed = len(meant - {box.core for box in found})
         shares.append(right / max(len(found) + missed, 1) + 0.02 * (right > len(meant)))
