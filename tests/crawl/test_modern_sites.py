@@ -200,6 +200,32 @@ def test_a_session_is_renewed_when_it_ends(serve, harvest, stored, project, monk
     assert "hunter" not in caplog.text
 
 
+def test_a_session_is_renewed_when_the_site_turns_to_a_guest_s_prices(serve, harvest, stored, monkeypatch):
+    monkeypatch.setenv("SHOP_PASSWORD", "hunter 2&")
+    pages = {"/": frame(links(ITEMS) + "<a href=/about>About</a>"), **DETAILS}
+    members = Members({path: f"{page}<a href=/logout>Log out</a>" for path, page in pages.items()})
+    members.pages["/about"] = frame("<h1>About us</h1><p>This page is the same for all.<a href=/login>Sign in</a>")
+
+    def answer(asked):
+        if members.sessions.get(asked.headers["Cookie"]) or asked.path not in pages:
+            return members.page(asked) if asked.path != "/about" else members.pages["/about"]
+        return pages[asked.path].replace("$", "$1") + "<a href=/login>Sign in</a>"
+
+    [site] = harvest(serve({"/login": members.login, "*": answer}).url(), **LOGIN, concurrency=1).sites
+    assert (stored(), site.verdict) == (ALL, "complete")
+    assert members.attempts <= 5
+
+
+def test_a_login_that_shows_no_effect_leaves_a_doubt(serve, harvest, monkeypatch):
+    monkeypatch.setenv("SHOP_PASSWORD", "wrong")
+    routes = {
+        "/login": lambda asked: frame(Members.FORM) if asked.method == "GET" else redirect("/"),
+        "/": frame(rows(ITEMS)) + "<a href=/login>Sign in</a>",
+    }
+    [site] = harvest(serve(routes).url(), **LOGIN).sites
+    assert (site.verdict, "a guest's records" in site.attention[0]) == ("in_doubt", True)
+
+
 def test_a_refused_login_is_tried_once(serve, harvest, monkeypatch):
     monkeypatch.setenv("SHOP_PASSWORD", "wrong")
     members = Members({})
@@ -232,3 +258,18 @@ def test_several_searches_fill_one_table(serve, harvest, stored, method):
         harvest(site.url(), form={"q": ["pots", "pans"], "in": "Kitchen"})
         assert stored() == {(item["title"], item["price"]) for item in ITEMS[:11]}
     assert "/news" not in site.paths
+
+
+def test_searches_that_the_site_keeps_in_its_session_take_turns(serve, harvest, stored):
+    found, latest = {"pots": ITEMS[:7], "pans": ITEMS[7:]}, {}
+
+    def results(asked):
+        latest.update(parse_qsl(asked.body.decode()))
+        page = int(query(asked).get("page", 1))
+        pager = "<div class=pager><a href=/find?page=2>Next</a></div>" * (page == 1)
+        return frame(rows(found[latest["q"]][page * 4 - 4 : page * 4]) + pager)
+
+    site = serve({"/": frame("<form action=/find method=post><input name=q></form>"), "/find": results})
+    [summary] = harvest(site.url(), form={"q": ["pots", "pans"]}).sites
+    assert (stored(), summary.verdict) == (ALL, "complete")
+    assert not any("gleanery" in path for path in site.paths)

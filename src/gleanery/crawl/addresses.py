@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-_PAGE, _FORM = "gleanery-page", "gleanery-form"
+_PAGE, _FORM, _AFTER_FORM = "gleanery-page", "gleanery-form", "gleanery-after-form"
 
 
 class Address(NamedTuple):
@@ -18,9 +18,12 @@ class Address(NamedTuple):
     url: str
     search: tuple[tuple[str, str], ...] = ()
     page: int = 1
+    follows_search: bool = False
+    """The form is sent first, and then `url` is asked for."""
 
     def __str__(self) -> str:
-        own = [f"{_FORM}={quote(urlencode(self.search), safe='=')}"] * bool(self.search)
+        name = _AFTER_FORM if self.follows_search else _FORM
+        own = [f"{name}={quote(urlencode(self.search), safe='=')}"] * bool(self.search)
         own += [f"{_PAGE}={self.page}"] * (self.page > 1)
         url, mark, route = self.url.partition("#")
         return f"{url}{'&' if '?' in url else '?'}{'&'.join(own)}{mark}{route}" if own else self.url
@@ -32,12 +35,13 @@ def parse_address(text: str) -> Address:
     url, mark, route = text.partition("#")
     path, _, query = url.partition("?")
     pairs = [pair.partition("=") for pair in query.split("&") if pair]
-    own = {name: value for name, _, value in pairs if name in (_PAGE, _FORM)}
+    own = {name: value for name, _, value in pairs if name in (_PAGE, _FORM, _AFTER_FORM)}
     rest = "&".join("".join(pair) for pair in pairs if pair[0] not in own)
-    search = tuple(parse_qsl(unquote(own.get(_FORM, "")), keep_blank_values=True))
+    search = tuple(parse_qsl(unquote(own.get(_FORM) or own.get(_AFTER_FORM, "")), keep_blank_values=True))
     number = own.get(_PAGE, "")
     page = int(number) if number.isdecimal() and len(number) < 10 else 1
-    return Address(f"{path}{'?' * bool(rest)}{rest}{mark}{route}", search, page) if own else Address(text)
+    url = f"{path}{'?' * bool(rest)}{rest}{mark}{route}"
+    return Address(url, search, page, _AFTER_FORM in own) if own else Address(text)
 
 
 def search_urls(url: str, form: Mapping[str, Sequence[str]]) -> list[str]:

@@ -10,7 +10,7 @@ from gleanery.crawl.addresses import Address, parse_address
 from gleanery.crawl.api.templates import filled_headers
 from gleanery.crawl.bounds import within_limits
 from gleanery.crawl.browser import Browser
-from gleanery.crawl.forms import no_such_form, request_for
+from gleanery.crawl.forms import no_such_form, request_for, with_own_next_page
 from gleanery.crawl.http.client import Client, may_get_form, too_many_redirects
 from gleanery.crawl.http.credentials import revealed
 from gleanery.crawl.http.guard import Network
@@ -28,8 +28,9 @@ from gleanery.crawl.results import (
     Unchanged,
 )
 from gleanery.crawl.scope import Scope
-from gleanery.crawl.session import Session, place_of
+from gleanery.crawl.session import LoginAnswer, Session
 from gleanery.crawl.settings import CrawlSettings
+from gleanery.crawl.signed_out import place_of
 from gleanery.crawl.sitemaps import SitemapEntry, walk_sitemaps
 from gleanery.errors import InputError
 from gleanery.page import Page
@@ -57,6 +58,8 @@ class Fetcher:
         self._login_values = {name: revealed(value) for name, value in self.settings.login_fields.items()}
         self._session = Session(self._scope.start_urls[0], self.settings, self._log_in) if self.settings.login else None
         self._list_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._searching = asyncio.Lock()
+        self._last_search: tuple[tuple[str, str], ...] = ()
 
     async def __aenter__(self) -> Self:
         self._client = Client(self._scope, self.settings, self._network or Network())
@@ -166,6 +169,10 @@ class Fetcher:
     def sitemap_entries(self) -> AsyncIterator[SitemapEntry]:
         return walk_sitemaps(self._client, self.sitemap_failures)
 
+    @property
+    def login_is_in_doubt(self) -> bool:
+        return bool(self._session and self._session.is_in_doubt)
+
     def rate(self) -> float:
         """The seconds between requests at present."""
         return self._client.host(self._scope.start_urls[0]).pace.interval
@@ -211,6 +218,18 @@ class Fetcher:
         raise FetchError(Reason.NOT_FOUND, "its list has no such page")
 
     async def _search(self, address: Address) -> Fetched:
+        """Return a page of a search's results. A site may keep only the latest search, so they take turns."""
+        async with self._searching:
+            if not address.follows_search or self._last_search != address.search:
+                self._last_search = ()
+                results = await self._send_form(address._replace(follows_search=False))
+                self._last_search = address.search
+            if address.follows_search:
+                later = await self._open(address.url)
+                results = replace(later, url=str(address._replace(url=later.url)), etag=None, last_modified=None)
+        return with_own_next_page(results, address)
+
+    async def _send_form(self, address: Address) -> Fetched:
         """Send the start page's form. Results with no address of their own are named by the form's values."""
         start, values = await self._open(self._scope.start_urls[0]), dict(address.search)
         if self._session and self._session.asks_to_log_in(self._scope.start_urls[0], start):
@@ -229,15 +248,15 @@ class Fetcher:
         url = results.url if request.method == "GET" else str(address._replace(url=results.url))
         return replace(results, url=url, etag=None, last_modified=None)
 
-    async def _log_in(self, url: str) -> tuple[Fetched, bool]:
-        """Send the login form; return the answer, and whether that is the form's own page still."""
+    async def _log_in(self, url: str) -> LoginAnswer:
+        self._last_search = ()
         values, page = self._login_values, await self._open(url)
         if not may_get_form(page.url, url) and not self._scope.may_get_credentials(page.url):
             raise FetchError(Reason.FORM, f"it redirects to {origin_of(page.url)}; to log in there, name that page")
         form = form_with(page.page, values)
         needs_browser = form is None or is_scripted(form, page.page)
         if needs_browser and (answer := await self._in_browser(self._browser.log_in, page, values)):
-            return answer
+            return LoginAnswer(*answer)
         if form is None:
             raise no_such_form(page.page, values)
         submission = submission_of(form, page.page, values)
@@ -246,9 +265,11 @@ class Fetcher:
         request = request_for(submission, page.url, self.settings.limits.body_bytes)
         if not may_get_form(request.url, page.url):
             raise FetchError(Reason.FORM, f"its form would send the password to {origin_of(request.url)}")
+        cookies = self._client.transport.cookies.all()
         response = await self._client.get(request._replace(wanted=None))
         shown = Fetched(response.url, response.body, _plain_header(response, "Content-Type"))
-        return shown, place_of(shown.url) in (place_of(page.url), place_of(request.url))
+        is_still_there = place_of(shown.url) in (place_of(page.url), place_of(request.url))
+        return LoginAnswer(shown, is_still_there, cookies != self._client.transport.cookies.all())
 
     async def _in_browser(self, work: Callable[..., Awaitable[T]], page: Fetched, *args: object) -> T | None:
         """Leave a form to the browser, if the page has scripts. Return None if it must be sent as its HTML stands."""

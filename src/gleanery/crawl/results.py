@@ -125,6 +125,8 @@ class FetchError(Exception):
 
     def __init__(self, reason: Reason, detail: str, status: int | None = None) -> None:
         super().__init__(detail)
+        self.body = b""
+        """The site's error page, if it sent one."""
         self.reason, self.detail, self.status = reason, detail, status
 
     def at(self, url: str) -> Failure:

@@ -13,7 +13,9 @@ from gleanery.page.page import NEXT_MARK, Page
 from gleanery.page.tree import Element, Text
 from gleanery.page.urls import route_of, url_key
 
-CONTROLS = "a, button, input[type=submit], input[type=button], input[type=image], [onclick], [role=button], li, span"
+_PRESSABLE = "a, button, input[type=submit], input[type=button], input[type=image], [onclick], [role=button]"
+CONTROLS = f"{_PRESSABLE}, li, span, option, div:is([class*=next i], [data-page], [tabindex])"
+_PLAIN = ("li", "span", "div")
 
 _ENOUGH = 4
 _OUTRIGHT = 4
@@ -32,6 +34,7 @@ _PAGER_NAME = re.compile("pagin|pager|paging|page-?_?(?:n[aru]|link|list|item|ba
 _OTHER_NAME = re.compile("carousel|slide|swiper|slick|gallery|calendar|lightbox", re.I)
 _CURRENT_NAME = re.compile(r"current|(?<!in)active|selected|\b(?:cur|on|now|this)\b", re.I)
 _PAGE_KEY = re.compile(r"(?:pag\w*|pg\w*|pn|seite|trang|offset|start\w*|from|skip|(?<![a-z])p)[\W_]*$", re.I)
+_PAGE_WORD = re.compile("p[aá]g[ei]|seite|trang|ページ|页|페이지", re.I)
 _POSITION = re.compile(r"([^\W\d]*)\W*\b\d{1,6}\s*(?:/|[^\W\d]{1,4})\s*\d{1,6}")  # Page 1 of 6
 _ENTRY_FIELDS = "textarea, [required], input:is([type=password], [type=email], [type=tel], [type=radio], [type=file])"
 _HANDLERS = ("href", "onclick", "name", "value", "formaction", "hx-get", "hx-post")
@@ -91,15 +94,17 @@ def next_control(page: Page, number: int = 2) -> NextControl | None:
 
 
 def _control_score(control: Element, text: str, number: int, page: Page) -> int:
+    if control.tag == "option":
+        return _ENOUGH if _is_next_in_menu(control, text) and not _is_inert(control, page) else 0
     handler = " ".join(f"{name}={value}" for name, value in control.attrs.items() if _is_handler(name))
-    if text == str(number) or (text in ("...", "…") and re.search(rf"\D{number}\b", handler)):
-        signs = {"number": 2} if _has_number_before(control, number - 1) else {}
+    if text.isdecimal() or (text in ("...", "…") and re.search(rf"\D{number}\b", handler)):
+        signs = _signs_of_number(control, int(text) if text.isdecimal() else number, number)
     else:
         is_candidate = len(text) < 3 or _wording(text) > 1
         signs = (
             _signs_of(control, text or control.attr("alt") or "", page) if is_candidate and not text.isdigit() else {}
         )
-    if not signs or control.select_one(CONTROLS.removesuffix(", li, span")) or _is_inert(control, page):
+    if not signs or control.select_one(_PRESSABLE) or _is_inert(control, page):
         return 0
     signs |= _signs_around(control)
     if signs.get("surroundings", 0) < 0 or control.matches("[aria-current]:not([aria-current=false]), [role=tab]"):
@@ -108,10 +113,25 @@ def _control_score(control: Element, text: str, number: int, page: Page) -> int:
     if "page" in handler.lower() or _PAGER_NAME.search(handler) or _states_position(control) or _asks_for_page(form):
         signs["paging"] = 1
     is_surely_a_pager = "paging" in signs or signs.get("surroundings") == 1 or signs.get("wording") == _OUTRIGHT
-    if not is_surely_a_pager and (control.tag in ("li", "span") or (form and form.select_one(_ENTRY_FIELDS))):
+    is_plain = control.tag in ("li", "span") or not control.matches(_PRESSABLE)
+    if not is_surely_a_pager and (is_plain or (form and form.select_one(_ENTRY_FIELDS))):
         return 0  # plain text, or a step of a questionnaire
     score = sum(signs.values()) + ("number" in signs and is_surely_a_pager)
     return score if is_surely_a_pager else min(score, _ENOUGH - 1)
+
+
+def _is_next_in_menu(option: Element, text: str) -> bool:
+    """Whether it follows the chosen number in a menu of pages, and not in one of quantities or of page sizes."""
+    if not text.isdecimal() or not (menu := option.closest("select")):
+        return False
+    options = menu.select("option")
+    if [each.text.strip() for each in options] != [str(number) for number in range(1, len(options) + 1)]:
+        return False
+    chosen = menu.select_one("option[selected]") or options[0]
+    label = next((node.data for node in islice(menu.preceding, 6) if type(node) is Text and node.data.strip()), "")
+    names = " ".join([label[-20:], *(menu.attr(name) or "" for name in ("name", "id", "aria-label", "onchange"))])
+    is_of_pages = _PAGE_WORD.search(names) or _signs_around(menu).get("surroundings") == 1
+    return bool(is_of_pages) and int(text) == int(chosen.text) + 1
 
 
 def _asks_for_page(form: Element | None) -> bool:
@@ -132,16 +152,35 @@ def _is_inert(control: Element, page: Page) -> bool:
         return True
     if (link := control.closest("a[href]")) and (url := _address(link, page)) and not _is_here(url, page):
         return True
-    if control.tag in ("li", "span") and not control.matches("[onclick], [role=button]"):
+    if control.tag in _PLAIN and not control.matches("[onclick], [role=button]"):
         return not control.matches("[tabindex], [data-page], [class*=next i], [class*=number i]") or bool(
             control.closest("a, button")
         )
     return False
 
 
-def _has_number_before(control: Element, number: int) -> bool:
-    texts = (node.data for node in islice(control.preceding, 20) if type(node) is Text and node.data.strip())
-    return str(number) in _DIGITS.findall(next(texts, "")[-_LONGEST_LABEL:])
+def _signs_of_number(control: Element, shown: int, expected: int) -> dict[str, int]:
+    """A page with an address of its own doesn't know its number, so the pager's mark on it goes first."""
+    texts = (node for node in islice(control.preceding, 20) if type(node) is Text and re.search(r"\w", node.data))
+    before = next(texts, None)
+    if not before or str(shown - 1) not in _DIGITS.findall(before.data[-_LONGEST_LABEL:]) or _is_current(control):
+        return {}
+    if type(former := before.parent) is Element and before.data.strip(" |[]").isdecimal():
+        if control.tag == "a" and not former.closest(_PRESSABLE):
+            return {"number": 3}
+        if _is_current(former):
+            return {"number": 2}
+    return {"number": 2} if shown == expected else {}
+
+
+def _is_current(number: Element) -> bool:
+    """Whether a pager's number, or the link or item around it, is marked as the page that is shown."""
+    marks = (node for node in (number, *islice(number.ancestors, 2)) if type(node) is Element)
+    return any(
+        node.attr("aria-current") in ("page", "true") or _CURRENT_NAME.search(node.attr("class") or "")
+        for node in marks
+        if node.text.strip() == number.text.strip()
+    )
 
 
 def _states_position(control: Element) -> bool:

@@ -88,7 +88,10 @@
 
   click([controls, place]) {
     const control = document.querySelectorAll(controls)[place];
-    control?.click();
+    if (control?.tagName === 'OPTION') {
+      control.selected = true;
+      for (const kind of ['input', 'change']) control.dispatchEvent(new Event(kind, {bubbles: true}));
+    } else control?.click();
     return Boolean(control);
   },
 

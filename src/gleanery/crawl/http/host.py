@@ -95,7 +95,9 @@ class Host:
                 response = await self._transport.send(request, self.pace)
                 asks_to_wait = self.obey_retry_after(response)
                 if response.status >= 400:
-                    raise error_for(response.status, asks_to_wait)
+                    refusal = error_for(response.status, asks_to_wait)
+                    refusal.body = response.body
+                    raise refusal
             except FetchError as error:
                 if error.reason.is_transient:
                     self._note_failure(error, started, is_first)

@@ -18,6 +18,7 @@ from gleanery.store.revisits import GONE
 from gleanery.store.runs import Run, counts_of
 
 CUT_BY_LIMIT, UNREAD_SITEMAPS, UNSETTLED_LISTS = "cut_by_limit", "unread_sitemaps", "unsettled_lists"
+DOUBTFUL_LOGIN = "doubtful_login"
 """Names of a run's counters."""
 
 _SLIGHT = 0.02  # a site's own count is often a little out of date
@@ -104,6 +105,9 @@ def _from_counters(counts: dict[str, int]) -> Iterator[Gap]:
         yield Gap(text="A page had more to load. To get it, raise limits.load_more or limits.render_seconds.")
     if UNREAD_SITEMAPS in counts:
         text = "A sitemap could not be read, so pages that only it names may be missing. Harvest again later."
+        yield Gap(text=text, is_certain=False)
+    if DOUBTFUL_LOGIN in counts:
+        text = "After the login the site still offered one, so these may be a guest's records. Check --login-field."
         yield Gap(text=text, is_certain=False)
     if UNSETTLED_LISTS in counts:
         text = "The lists changed at each reading, so no record counts as gone. Start from a list in a fixed order."

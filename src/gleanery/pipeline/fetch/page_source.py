@@ -12,7 +12,7 @@ from gleanery.crawl import Failure, Fetched, Fetcher, Reason, RenderChoice, Unch
 from gleanery.errors import GleaneryError
 from gleanery.page import Page
 from gleanery.page.links import Link
-from gleanery.pipeline.audit.account import CUT_BY_LIMIT
+from gleanery.pipeline.audit.account import CUT_BY_LIMIT, DOUBTFUL_LOGIN
 from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS, CrashJournal, unreadable
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, ParserCrash
 from gleanery.project.site import Site
@@ -160,6 +160,8 @@ class PageSource:
         result = await self.rendering.later_page(self.fetcher, url) or await self.fetcher.fetch(url, etag, modified)
         if not (isinstance(result, Failure) and result.reason in _WITHOUT_REQUEST):
             self.counts["requests"] += 1
+        if self.fetcher.login_is_in_doubt:
+            self.counts[DOUBTFUL_LOGIN] += 1
         if isinstance(result, Fetched):
             return await self.rendering.best(self.fetcher, result, self.count_values)
         return result
