@@ -64,11 +64,11 @@ def has_downloads(fields: Mapping[str, Field]) -> bool:
     return any(field.download or has_downloads(field.fields) for field in fields.values())
 
 
-def urls_to_download(fields: Mapping[str, Field], data: Mapping[str, Any]) -> Iterator[str]:
+def urls_to_download(fields: Mapping[str, Field], data: Mapping[str, Any]) -> Iterator[tuple[str, Field]]:
     for name, field in fields.items():
         for value in _items(data.get(name)):
             if field.download:
-                yield value
+                yield value, field
             elif field.fields:
                 yield from urls_to_download(field.fields, value)
 

@@ -1,6 +1,6 @@
 """Records to files: fetch what the `download` fields name, each address once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from hashlib import sha256
 
 from gleanery.crawl import Failure
@@ -11,6 +11,7 @@ from gleanery.pipeline.runtime.async_tasks import all_of
 from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.downloads import path_for, write_file
 from gleanery.project.status import tables_of
+from gleanery.schema import Field
 from gleanery.store import downloads
 from gleanery.store.downloads import Download
 from gleanery.store.keys import number_of
@@ -22,12 +23,12 @@ async def download_files(source: PageSource, report: Callable[[Progress], None])
     if not site.schema or not downloads.has_downloads(site.schema.fields):
         return
     wanted = _missing_urls(source)
-    numbered = enumerate(wanted)
+    numbered = enumerate(wanted.items())
 
     async def work() -> None:
-        for number, url in numbered:
+        for number, (url, field) in numbered:
             report(Progress(site.name, "downloading", number, len(wanted) - number))
-            await _download(source, url)
+            await _download(source, url, field)
 
     await all_of(work() for _ in range(site.settings.concurrency))
     with site.database.reading() as connection:
@@ -37,7 +38,7 @@ async def download_files(source: PageSource, report: Callable[[Progress], None])
         site.add_notice(f"{count} not downloaded, and the next harvest tries again. The first: {failures[0]}")
 
 
-def _missing_urls(source: PageSource) -> list[str]:
+def _missing_urls(source: PageSource) -> dict[str, Field]:
     site = source.site
 
     def is_missing(url: str) -> bool:
@@ -50,22 +51,24 @@ def _missing_urls(source: PageSource) -> list[str]:
 
     with site.database.reading() as connection:
         settled, tables = downloads.settled_keys(connection, site.id, source.run.number), tables_of(connection, site)
-        urls: Iterator[str] = (
-            url
+        return {
+            url: field
             for record in (tables.records(connection, site.name) if tables else ())
-            for url in downloads.urls_to_download(site.schema.fields if site.schema else {}, record.data)
-        )
-        return list(dict.fromkeys(filter(is_missing, urls)))
+            for url, field in downloads.urls_to_download(site.schema.fields if site.schema else {}, record.data)
+            if is_missing(url)
+        }
 
 
-async def _download(source: PageSource, url: str) -> None:
+async def _download(source: PageSource, url: str, field: Field) -> None:
     site, run = source.site, source.run.number
     result = await source.fetcher.file(url)
+    is_no_page = field.type == "image" or is_file_name(url.partition("?")[0])
     with site.database.transaction() as connection:
         if isinstance(result, Failure):
             download = Download(site.id, url, run, failure=storable(result.message))
-        elif is_file_name(url.partition("?")[0]) and is_html(result.body, result.content_type):
-            download = Download(site.id, url, run, failure=f"{url}: the site sent a web page in place of the file.")
+        elif not result.body or (is_no_page and is_html(result.body, result.content_type)):
+            sent = "a web page" if result.body else "nothing"
+            download = Download(site.id, url, run, failure=f"{url}: the site sent {sent} in place of the file.")
         else:
             digest = sha256(result.body).hexdigest()
             path = downloads.path_with(connection, digest) or path_for(digest, result.url, result.content_type)
