@@ -13,6 +13,7 @@ from gleanery.page.content.labels import shares_in
 from gleanery.page.content.outline import outline_of
 from gleanery.page.content.rendering import MainContent, Part
 from gleanery.page.content.training import LabelledPage, train_content_model
+from gleanery.page.markdown import markdown_of
 from gleanery.page.tree import parse_html
 
 WORDS = ["oak", "lamp", "is", "made", "with", "a", "warm", "light", "for", "the", "small", "room", "and", "stands"]
@@ -215,3 +216,27 @@ def test_the_html_keeps_what_markdown_can_say():
         '<ol start="3"><li>See <a href="next.html#a">this</a> or that<img src="a.png" alt=""></li></ol>'
         '<pre><code class="language-c++">f();</code></pre>'
     )
+
+
+def test_a_long_menu_does_not_outweigh_a_page_with_little_text():
+    links = "".join(f'<li><a href="/p/{n}">{prose(n, 12)}</a></li>' for n in range(50))
+    markup = (
+        f"<title>Oak lamp</title><aside><ul>{links}</ul></aside><main><h1>Oak lamp</h1><div>Made in 2011</div></main>"
+    )
+    assert main_content(Page(markup.encode())).text == "Oak lamp\nMade in 2011"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<p><b>Size: </b>2\xa0m<sup>2</sup>, <b>Age:</b>old</p>", "**Size:** 2 m<sup>2</sup>, Age:old"),
+        ("<p>語<em>ネ</em>語 a<i> </i>b</p>", "語*ネ*語 a b"),
+        (
+            "<table><tr><th>Day<th>Talk<tr><td rowspan=2>Monday<td>Oak<tr><td>Ash<tr><td colspan=2>Lunch</table>",
+            "| Day | Talk |\n| --- | --- |\n| Monday | Oak |\n| Monday | Ash |\n| Lunch |  |",
+        ),
+        ("<table><tr><td><h2>Oak</h2><td><pre>f()</pre></table>", "## Oak\n\n```\nf()\n```"),
+    ],
+)
+def test_markdown_falls_back_on_no_html_for_emphasis_or_tables(html, markdown):
+    assert markdown_of(html) == f"{markdown}\n"

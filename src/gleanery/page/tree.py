@@ -1,12 +1,12 @@
 """The one module that knows which HTML parser we use."""
 
-from turbohtml import Document, Element, Node, Text, XPath, XPathString, parse, unescape
+from turbohtml import Document, Element, Markdown, Node, Text, XPath, XPathString, parse, unescape
 from turbohtml.cssom import StyleSheet
 from turbohtml.detect import detect, detect_language
 
 __all__ = [
-    "Document", "Element", "Node", "StyleSheet", "Text", "XPath", "XPathString", "declared_encoding", "detect",
-    "detect_language", "parse_html", "unescape",
+    "Document", "Element", "Markdown", "Node", "StyleSheet", "Text", "XPath", "XPathString", "declared_encoding",
+    "detect", "detect_language", "parse_html", "unescape",
 ]  # fmt: skip
 
 _MASKED_LINK = "/cdn-cgi/l/email-protection#"

@@ -127,7 +127,8 @@ class Features:
         """Where a block stands, relative to the page, to its heading and to its richest run of paragraphs."""
         blocks, sizes, prose = self.blocks, self.blocks.sizes, self._prose
         offsets, prose_offsets = np.cumsum(sizes) - sizes, np.cumsum(prose) - prose
-        heading = int(np.argmax((self._tags == _TITLE) * (1.5 - self._link_share) + self._in_title * (self._tags > 0)))
+        in_title = self._in_title * (self._tags > 0) * np.where(self._tags >= _TITLE, 1, 0.99)
+        self.heading = heading = int(np.argmax((self._tags == _TITLE) * (1.5 - self._link_share) + in_title))
         richest = int(np.argmax(np.bincount(self._levels[1], prose)))
         for name, box in (("heading", int(blocks.boxes[heading])), ("richest", richest)):
             self.columns[f"share in common with {name}"] = self._in_common(box) / self._total
@@ -156,10 +157,12 @@ class Features:
         blocks = self.blocks
         nearest = np.full((len(HINTS), len(blocks.boxes)), 2, dtype=np.float32)
         firsts, lasts, shares = blocks.first.tolist(), blocks.last.tolist(), (self._box_sizes / self._total).tolist()
+        self.named: dict[str, list[int]] = {name: [] for name in HINTS}
         # From 1, since the body's classes describe the page and not a part of it.
         for box, element in enumerate(blocks.outline.elements[1:], 1):
             for hint in hints_of(element, self._names[box]):
                 nearest[hint, firsts[box] : lasts[box]] = shares[box]
+                self.named[HINTS[hint]].append(box)
         self.columns |= {f"within {name}": nearest[index] for index, name in enumerate(HINTS)}
         for name in _PAGE_HINTS:
             self.columns[f"page share of {name}"] = (nearest[HINTS.index(name)] <= 1) @ blocks.sizes / self._total

@@ -6,7 +6,7 @@ from functools import cached_property
 from html import escape
 from typing import NamedTuple
 
-from gleanery.page.content.outline import Outline
+from gleanery.page.content.outline import Outline, starts_a_word
 from gleanery.page.images import image_address
 from gleanery.page.page import Page
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS, squeeze
@@ -67,6 +67,11 @@ def _lines(part: Part) -> list[str]:
 
 def _in_one_row(outline: Outline, box: int, other: int) -> bool:
     return box > 0 and outline.parents[box] == outline.parents[other]
+
+
+def _is_permalink(link: Element) -> bool:
+    """Tell the sign beside a heading that links to the heading itself."""
+    return (link.attr("href") or "").startswith("#") and link.text.strip() in ("¶", "#", "§", "🔗")
 
 
 def _attributes_of(element: Element) -> str:
@@ -130,6 +135,8 @@ class _Markup:
             return (f"<{name}{_attributes_of(element)}>", f"</{name}>") if name else ("", "")
         if tag in UNSEEN_TAGS or tag in _PASSED_OVER or box not in self._needed:
             return None
+        if tag == "a" and _is_permalink(element):
+            return None
         if tag == "img":
             return (
                 (self._image(element), "") if is_kept or box not in self._mixed or self._is_between(element) else None
@@ -140,7 +147,7 @@ class _Markup:
             return f'<a href="{url}">', "</a>"
         if is_kept and tag in _KEPT_INLINE:
             return f"<{tag}{_attributes_of(element)}>", f"</{tag}>"
-        return " " if is_kept and tag not in INLINE_TAGS else "", ""
+        return " " if is_kept and (tag not in INLINE_TAGS or starts_a_word(element)) else "", ""
 
     def _is_between(self, image: Element) -> bool:
         """Whether the nearest text on each side of a picture is content."""

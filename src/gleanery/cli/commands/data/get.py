@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from gleanery.cli.options import Fields, SchemaName, Verbose, schema_from
+from gleanery.cli.startup import short_run
 from gleanery.errors import InputError
 
 
+@short_run()
 def get(
     url: Annotated[str, Argument(metavar="URL", help="The page's address, or a saved page.")],
     fields: Fields = None,

@@ -1,13 +1,12 @@
 """The `search` command."""
 
-import gc
-import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from gleanery.cli.options import Db, Project
+from gleanery.cli.startup import short_run
 
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}  # a query may begin with a minus
 
@@ -26,14 +25,10 @@ def search(
     rebuild: Annotated[bool, Option("--rebuild", help="First build the index anew from stored pages.")] = False,
 ) -> None:
     """Search the harvested pages, and filter and sort them by their records' fields."""
-    # Idle threads for linear algebra, and collecting garbage among the imports, would be a third of a search's time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
-    from gleanery.api import search
-    from gleanery.cli.output import hits
+    with short_run():
+        from gleanery.api import search
+        from gleanery.cli.output import hits
 
-    gc.freeze()
-    gc.enable()
     text = hits.query_from(query or [])
     if rebuild:
         hits.rebuild(project, db)
