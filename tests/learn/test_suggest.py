@@ -1,7 +1,6 @@
 import gleanery
-from gleanery.api.pages.suggest import by_importance
+from gleanery.api.pages.record_kinds import by_importance, schema_for
 from gleanery.demo import books
-from gleanery.learn.suggest import draft_of
 from gleanery.page import Page
 from gleanery.schema.sources import fields_line
 
@@ -33,7 +32,34 @@ def test_the_main_kind_of_record_wins_over_a_blog_with_more_pages_in_the_sample(
         for n in range(1, 11)
     }
     some_books = {path: html.replace("Letters from", "Letters: from") for path, html in list(SHOP.pages.items())[1:7]}
-    draft = draft_of(by_importance(pages_of({"/": SHOP.pages["/"]} | posts | some_books))[0])
+    schema, samples = schema_for(by_importance(pages_of({"/": SHOP.pages["/"]} | posts | some_books))[0])
     wanted = {"title", "author", "published:date", "pages:integer", "price:money", "image:image"}
-    assert wanted <= set(fields_line(draft.recipe.schema).split(", "))
-    assert draft.samples["title"] == "Letters: from the Salt Road"
+    assert wanted <= set(fields_line(schema).split(", "))
+    assert samples["title"] == "Letters: from the Salt Road"
+
+
+NAMES = ["Amber Gate", "Birch Walk", "Cedar Loop", "Dune Path", "Elm Ridge", "Fern Gully"]
+
+
+def test_a_class_that_only_styles_a_value_does_not_name_it():
+    cards = "".join(
+        f"""<div class="card"><a href="/w/{n}"><span class="underline">{name}</span></a>
+        <div class="bold">{n + 1} May 2020</div><div class="region">Valley {"KLMNOP"[n]}</div></div>"""
+        for n, name in enumerate(NAMES)
+    )
+    record = gleanery.get("https://walks.test/", html=f"<h1>Walks</h1><main>{cards}</main>")[1]
+    link = "https://walks.test/w/1"
+    assert record.data == {"title": "Birch Walk", "date": "2020-05-02", "region": "Valley L", "link": link}
+
+
+def test_a_card_adds_its_fields_to_those_of_its_page():
+    cards = "".join(
+        f'<li class="walk"><h3><a href="/w/{n}">{name}</a></h3><p class="price">£{n + 4}.50</p><p>{n + 1} May 2020</p>'
+        for n, name in enumerate(NAMES)
+    )
+    walks = {
+        f"/w/{n}": f"<title>{name}</title><article><h1>{name}</h1><dl><dt>Guide<dd>Ann {name[:3]}<dt>Stops<dd>{n + 2}</dl>"
+        for n, name in enumerate(NAMES)
+    }
+    [kind] = by_importance(pages_of({"/": f"<h1>Walks</h1><ul>{cards}</ul>"} | walks))
+    assert fields_line(schema_for(kind)[0]) == "title, guide, stops:integer, price:money, date:date"

@@ -1,115 +1,97 @@
 """Proposes fields from the columns of a sample, whose outlines are pages or the blocks of a list."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gleanery.learn.align.outline import RUN, Box, Outline, names_of
+from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.sample import Sample
+from gleanery.learn.suggest.names import TITLE, Proposals, holds_a_list, may_be_name, name_without_label
 from gleanery.learn.suggest.types import type_of
-from gleanery.learn.vocabulary import meanings_of, words_of
+from gleanery.learn.vocabulary import meanings_of
 from gleanery.page.text import INLINE_TAGS
 from gleanery.recipe.cutting import split
-from gleanery.schema import Field, FieldType
-from gleanery.values import Format
+from gleanery.schema import Field
 
-TITLE = Field(name="title")
-IMAGE = Field(name="image", type="image")
-
-_MAX_FIELDS = 30
-_LONGEST_NAME = 40  # bytes, so that it fits a column of any database
 _MIN_COVERAGE = 0.4
-_SHORTEST_DESCRIPTION = 80
+_SHORTEST_PROSE = 80
+_SHORTEST_BLURB = 16
 _LONGEST_AMOUNT = 16
-_NAME_OF_TYPE: dict[FieldType, str] = {"money": "price"}
-_TYPES_THAT_NAME: tuple[FieldType, ...] = ("money", "date", "area", "duration", "email", "phone", "address")
+_PAGES_TO_TRUST_HEADINGS = 4
+_SURE_LABEL, _STRESSED_LABEL = 0.9, 0.7
+_NEAR_HEADLINE = 3.5  # the logarithm of a number of texts
+_DESCRIPTION = Field(name="description")
 # Pages often show these with no label.
 _UNLABELLED = [
-    Field(name="price", type="money"), Field(name="description"), Field(name="author"), Field(name="location"),
+    Field(name="price", type="money"), _DESCRIPTION, Field(name="author"), Field(name="location"),
     Field(name="company"),
 ]  # fmt: skip
+_LISTS = [Field(name="ingredients"), Field(name="instructions"), Field(name="features"), Field(name="tags")]
 _NO_VALUES = ("in_hidden", "in_control", "in_struck")
 _OUTSIDE_THE_RECORD = ("in_furniture_tag", "in_furniture", "in_aside", "cards")
 
 
-class Proposals:
-    """Fields by name. No two have the same text, or one a part of the other's."""
-
-    def __init__(self, format: Format) -> None:
-        self.fields: dict[str, Field] = {}
-        self._format = format
-        self._texts: set[str] = set()
-        self._boxes: set[Box] = set()
-
-    def add(self, label: str, texts: Sequence[str], *, many: bool = False) -> None:
-        """Add the field that the page calls `label`, unless it is there already."""
-        name = "_".join(re.findall(r"[^\W_]+", label.casefold())).encode()[:_LONGEST_NAME].decode(errors="ignore")
-        name = name.strip("_")
-        if name and name not in self.fields and len(self.fields) < _MAX_FIELDS:
-            type = "text" if many or name == TITLE.name else type_of(texts, self._format)
-            labels = () if name.replace("_", " ") == label.casefold() else (label,)
-            self.fields[name] = Field(name=name, type=type, many=many, labels=labels)
-
-    def add_column(self, label: str, column: Column) -> None:
-        before = len(self.fields)
-        if not self.has(column):
-            self.add(label, column.texts, many=label != TITLE.name and _holds_a_list(column))
-        if len(self.fields) > before:
-            self._texts.add(" ".join(column.first.text.split()))
-            self._boxes |= {column.first.box} if column.first.box and not column.first.whole else set()
-
-    def has(self, column: Column) -> bool:
-        box = column.first.box
-        is_within = box is not None and not self._boxes.isdisjoint(box.upwards())
-        return is_within or " ".join(column.first.text.split()) in self._texts
-
-    def has_meaning(self, name: str) -> bool:
-        return any(name == other or name in meanings_of(other) for other in self.fields)
-
-
-def fields_of_pages(outlines: Sequence[Outline], language: str) -> dict[str, Field]:
+def fields_of_pages(outlines: Sequence[Outline], language: str) -> Proposals:
     """Propose the fields of pages that show one record each: the title, what has a label, and the usual others."""
-    sample = Sample(outlines, [TITLE, *_UNLABELLED], language)
+    sample = Sample(outlines, [TITLE, *_UNLABELLED, *_LISTS], language)
     has, proposals = sample.traits.plain, Proposals(sample.plain_format)
     is_own = _is_own(sample) & (sum(has[name] for name in _OUTSIDE_THE_RECORD) == 0)
-    headline = np.where(is_own & (has["in_head"] == 0), has["in_headline"] + has["heading"] / 10, 0)
-    if headline.max(initial=0) > 0.9:
+    is_node = has["source"] == CellSource.NODE
+    headline = has["in_headline"] + has["in_title"] * has["heading"] + has["heading"] / 10
+    headline = np.where(is_own & (has["in_head"] == 0), headline, 0)
+    if headline.max(initial=0) > 0.5:
         proposals.add_column(TITLE.name, sample.columns[int(headline.argmax())])
     is_own &= _is_bare_value(sample)
-    # On a single page, nothing but the markup tells a label from a value.
-    _add_labelled(sample, is_own, 0.9 if len(outlines) == 1 else 0.7, proposals)
+    has_many_pages = len(outlines) >= _PAGES_TO_TRUST_HEADINGS
+    # A sidebar whose values change from page to page holds the record's facts.
+    is_fact = (
+        has_many_pages
+        & (has["label_strength"] >= _SURE_LABEL)
+        & (has["variety"] > 0.5)
+        & (has["cards"] + has["in_link"] == 0)
+    )
+    is_fact &= _is_own(sample) & _is_bare_value(sample)
+    _add_labelled(sample, is_own | is_fact, proposals, trusts_stress=has_many_pages)
+    _add_named_lists(sample, is_own & is_node, proposals)
     for at, field in enumerate(_UNLABELLED, 1):
         named = np.where(is_own, sample.traits.likeness["own_name"][:, 0, at] - has["headline_distance"] / 50, 0)
         likely = (sample.columns[index] for index in np.argsort(-named)[:10] if named[index] > 0.4)
         fitting = (each for each in likely if type_of(each.texts, sample.plain_format) in (field.type, "address"))
         if (best := next(fitting, None)) and not proposals.has_meaning(field.name):
             proposals.add_column(field.name, best)
-    return proposals.fields
+    is_own &= is_node & (has["in_head"] == 0)
+    _add_unlabelled(sample, is_own & (has["headline_distance"] < _NEAR_HEADLINE), proposals)
+    _add_description(sample, is_own & (has["is_paragraph"] > 0.5), proposals, _SHORTEST_PROSE)
+    return proposals
 
 
-def fields_of_blocks(outlines: Sequence[Outline], language: str) -> dict[str, Field]:
+def fields_of_blocks(outlines: Sequence[Outline], language: str) -> Proposals:
     """Propose the fields of a list's blocks. Few have labels, so they are also named by their markup or their type."""
     sample = Sample(outlines, [TITLE, *_UNLABELLED], language)
     has, proposals, is_own = sample.traits.plain, Proposals(sample.plain_format), _is_own(sample)
-    is_text = is_own & (has["source"] == CellSource.NODE) & (has["leaves"] < 2.1) & (has["digits"] < 0.5)
+    is_node = has["source"] == CellSource.NODE
+    is_text = is_own & is_node & (has["leaves"] < 2.1) & (has["digits"] < 0.5) & (has["label_strength"] < _SURE_LABEL)
     is_named = sample.traits.likeness["own_name"][:, 0, 0] * (has["leaves"] < 1.1)
     stress = 3 * np.sqrt(has["heading"]) + has["in_link"] + 0.5 * has["in_bold"] + is_named
     fitness = 2 * has["variety"] + has["coverage"] + stress - has["position"] - 0.3 * np.abs(has["length"] - 5)
-    if (is_title := is_text & (stress >= 0.5) & (has["variety"] > 0.5)).any():
+    if (is_title := is_text & (stress >= 0.5) & (has["variety"] > 0.5) & (has["siblings"] < 2)).any():
         proposals.add_column(TITLE.name, sample.columns[int(np.where(is_title, fitness, -np.inf).argmax())])
     is_own &= _is_bare_value(sample)
-    _add_labelled(sample, is_own & (has["label_follows"] == 0), 0.7, proposals)
-    for column in _in_reading_order(sample, is_own & (has["source"] == CellSource.NODE)):
-        if (
-            _is_one_value(column)
-            and not proposals.has(column)
-            and (name := _name_of(column, sample.plain_format, proposals))
-        ):
-            proposals.add_column(name, column)
-    return proposals.fields
+    _add_labelled(sample, is_own & (has["label_follows"] == 0), proposals, trusts_stress=True)
+    _add_unlabelled(sample, is_own & is_node, proposals)
+    if not proposals.has_meaning(TITLE.name):
+        is_short = is_text & (has["variety"] > 0.5) & (has["length"] < np.log2(_SHORTEST_PROSE))
+        if first := next((each for each in _in_reading_order(sample, is_short) if not proposals.has(each)), None):
+            proposals.add_column(TITLE.name, first)
+    _add_description(
+        sample,
+        is_own & is_node,
+        proposals,
+        _SHORTEST_PROSE if proposals.fields.keys() - {TITLE.name} else _SHORTEST_BLURB,
+    )
+    return proposals
 
 
 def _is_own(sample: Sample) -> np.ndarray:
@@ -133,11 +115,29 @@ def _in_reading_order(sample: Sample, wanted: np.ndarray) -> Iterator[Column]:
     return (sample.columns[index] for index in order[wanted[order]])
 
 
-def _add_labelled(sample: Sample, is_own: np.ndarray, least_strength: float, proposals: Proposals) -> None:
+def _add_labelled(sample: Sample, is_own: np.ndarray, proposals: Proposals, *, trusts_stress: bool) -> None:
+    """On few pages any heading passes for a label, so unless `trusts_stress` it must be a word of the glossary."""
     has = sample.traits.plain
-    is_labelled = (has["label_strength"] >= least_strength) & (has["same_label"] > 0.9) & (has["label_repeats"] <= 2)
-    is_labelled &= (has["leaves"] < 4) & ((has["holds_headline"] == 0) | (has["leaves"] < 1.1))
-    columns = list(_in_reading_order(sample, is_own & is_labelled))
+    is_labelled = (has["label_strength"] >= _STRESSED_LABEL - 0.01) & (has["label_repeats"] <= 2)
+    is_labelled &= (has["holds_headline"] == 0) | (has["leaves"] < 1.1)
+    # "Poster: A study of …" is a title, as is the heading after a menu's last word.
+    is_in_title = (has["source"] != CellSource.NODE) & (has["in_link"] + has["heading"] > 0)
+    is_labelled &= ~is_in_title & (has["heading"] < 0.9)
+
+    def is_named(column: Column, leaves: float) -> bool:
+        label = column.first.label
+        text, is_known = label.text.strip(" :："), bool(meanings_of(label.text))
+        labels = Counter(cells[0].label.text for cells in column.cells.values())
+        is_usual = labels[label.text] >= max(
+            0.9 * labels.total(), len(sample.outlines) / 2, min(2, len(sample.outlines))
+        )
+        is_sure = label.strength >= _SURE_LABEL
+        is_small = leaves < (4 if is_sure else 2.5)
+        is_section = is_known and (holds_a_list(column) or _DESCRIPTION.name in meanings_of(text))
+        return is_usual and may_be_name(text) and (is_section or (is_small and (is_known or is_sure or trusts_stress)))
+
+    leaves = dict(zip(sample.columns, has["leaves"].tolist(), strict=True))
+    columns = [each for each in _in_reading_order(sample, is_own & is_labelled) if is_named(each, leaves[each])]
     labels_within: dict[Box | None, set[str]] = defaultdict(set)
     for column in columns:
         for outer in column.first.box.upwards() if column.first.box else ():
@@ -150,33 +150,42 @@ def _add_labelled(sample: Sample, is_own: np.ndarray, least_strength: float, pro
             proposals.add_column(label, column)
 
 
+def _add_named_lists(sample: Sample, wanted: np.ndarray, proposals: Proposals) -> None:
+    """Add the usual lists, by their classes or by a heading such as "Ingredients for 4"."""
+    likeness = np.max([sample.traits.likeness[name][:, 0] for name in ("own_name", "outer_name", "near_label")], axis=0)
+    for field in _LISTS:
+        is_named = likeness[:, sample.fields.index(field)] > 0.5
+        best = next(filter(holds_a_list, _in_reading_order(sample, wanted & is_named)), None)
+        if best and not proposals.has_meaning(field.name):
+            proposals.add_column(field.name, best)
+
+
+def _add_unlabelled(sample: Sample, wanted: np.ndarray, proposals: Proposals) -> None:
+    for column in _in_reading_order(sample, wanted):
+        if _is_in_prose(column):
+            continue
+        if _is_one_value(column) and not proposals.has(column) and (name := name_without_label(column, proposals)):
+            proposals.add_column(name, column)
+
+
+def _add_description(sample: Sample, wanted: np.ndarray, proposals: Proposals, shortest: int) -> None:
+    """Take the longest run of text that no field has, unless a field is a description already."""
+    has = sample.traits.plain
+    lengths = np.where(wanted & (has["digits"] < 0.2), has["length"], 0)
+    longest = (sample.columns[at] for at in np.argsort(-lengths) if 2 ** lengths[at] >= shortest)
+    best = next((column for column in longest if _is_one_value(column) and not proposals.has(column)), None)
+    if best and not proposals.has_meaning(_DESCRIPTION.name):
+        proposals.add_column(_DESCRIPTION.name, best)
+
+
+def _is_in_prose(column: Column) -> bool:
+    parent = column.first.box.wrapper.parent if column.first.box else None
+    return parent is not None and sum(len(kid.text) for kid in parent.kids if kid.tag == RUN) > _SHORTEST_PROSE / 2
+
+
 def _is_one_value(column: Column) -> bool:
     """Tell a run of text, with any emphasis in it, from a box that groups several values."""
     kids, length = column.first.box.core.kids if column.first.box else [], len(column.first.text)
     is_inline = all(kid.tag == RUN or kid.tag in INLINE_TAGS for kid in kids)
     loose = sum(len(kid.text) for kid in kids if kid.tag == RUN)
     return not kids or (is_inline and (length < _LONGEST_AMOUNT or 2 * loose > length))
-
-
-def _name_of(column: Column, format: Format, proposals: Proposals) -> str | None:
-    """Name a value that has no label: by a known word in its markup, by its type, or by the last word of its class."""
-    box, type = column.first.box, type_of(column.texts, format)
-    around = [outer for outer in box.core.upwards() if outer.parent and outer.core is box.core] if box else []
-    words = [word for outer in around for word in reversed(words_of(names_of(outer))) if word.isalpha()]
-    names = [word for word in words if meanings_of(word) and not {"image", "body"} & set(meanings_of(word))]
-    if type in _TYPES_THAT_NAME:
-        names.insert(0, _NAME_OF_TYPE.get(type, type))
-    elif sum(map(len, column.texts)) > _SHORTEST_DESCRIPTION * len(column.texts):
-        names += ["text" if "text" in words else "description"]
-    classes = (outer.attributes.get("class", "").split() for outer in around)
-    names += [words_of(only[0])[-1] for only in classes if len(only) == 1 and re.search(r"[A-Za-z]{4}$", only[0])]
-    return next((name for name in names if not proposals.has_meaning(name) and name != "name"), None)
-
-
-def _holds_a_list(column: Column) -> bool:
-    texts, box = column.texts, column.first.box
-    if box and len(box.kids) > 1 and all(kid.tag == "li" for kid in box.kids):
-        return True
-    return 2 * sum(
-        any(len(parts := split(text, mark)) > 2 and len(text) < 20 * len(parts) for mark in "、,") for text in texts
-    ) > len(texts)
