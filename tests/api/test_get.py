@@ -36,7 +36,7 @@ def test_an_address_html_and_a_file_give_the_same_record(serve, tmp_path, monkey
         gleanery.get(url, FIELDS),
         asyncio.run(gleanery.get_async(url, FIELDS)),
         gleanery.get(html=lamp().replace("utf-8", "shift_jis"), fields=FIELDS),
-        gleanery.get(lamp(), FIELDS),
+        gleanery.get(lamp(), schema="title; price:money"),
         gleanery.get(tmp_path / "lamp.html", FIELDS),
     ]
     assert [[record.data for record in records] for records in results] == [
@@ -97,7 +97,7 @@ def test_a_harvest_keeps_its_fields_in_a_file_that_the_user_may_add_to(shop, pro
     run("harvest", shop.url("/"), "--fields", FIELDS, "--project", project, "--delay", 0)
     file = project / "schemas/item.yaml"
     file.write_text(file.read_text().replace("price: money", "price: {type: money, labels: [cost]}  # mine"))
-    assert harvest({"title": str, "price": "money", "colour": str}).records
+    assert harvest(f"{FIELDS}, colour").records
     assert all(part in (kept := file.read_text()) for part in ("cost", "# mine", "colour"))
     with pytest.raises(gleanery.InputError, match="differ from those of the stored table"):
         harvest({"title": str})

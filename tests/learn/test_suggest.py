@@ -58,7 +58,7 @@ def test_a_card_adds_its_fields_to_those_of_its_page():
         for n, name in enumerate(NAMES)
     )
     walks = {
-        f"/w/{n}": f"<title>{name}</title><article><h1>{name}</h1><dl><dt>Guide<dd>Ann {name[:3]}<dt>Stops<dd>{n + 2}</dl>"
+        f"/w/{n}": f"<title>{name}</title><h1>{name}</h1><dl><dt>Guide<dd>Ann {name[:3]}<dt>Stops<dd>{n + 2}</dl>"
         for n, name in enumerate(NAMES)
     }
     [kind] = by_importance(pages_of({"/": f"<h1>Walks</h1><ul>{cards}</ul>"} | walks))

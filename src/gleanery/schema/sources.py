@@ -1,5 +1,6 @@
 """The forms in which a caller may give a schema: a name, a file, one line, a dict, a dataclass or a Pydantic model."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -17,12 +18,15 @@ FieldsSource = str | Sequence[str] | Mapping[str, Any] | type
 DEFAULT_NAME = "item"
 
 _EXAMPLE = '"title, price:money, tags:text[]"'
+_FIELDS_LINE = re.compile(r"(?=.*[,:])[^./\\\n]+")  # a file's name would have a dot or a slash
 
 
 def as_schema(source: SchemaSource) -> Schema:
     """Read a schema from any of its forms. A dict is shaped like a schema file, or maps field names to types."""
     if isinstance(source, Schema):
         return source
+    if isinstance(source, str) and _FIELDS_LINE.fullmatch(source) and not os.path.exists(source):  # noqa: PTH110
+        return schema_from_fields(source, "schema")
     if isinstance(source, str | PathLike):
         return load_schema(source if isinstance(source, str) else Path(source))
     if isinstance(source, Mapping):
@@ -34,8 +38,8 @@ def as_schema(source: SchemaSource) -> Schema:
     if is_record_class(source):
         return schema_from_data(schema_data_of(source), source.__name__)
     raise InputError(
-        "A schema is a built-in name, a file, a dict, a Schema, a dataclass or a Pydantic model, "
-        f"not {type(source).__name__}."
+        "A schema is a built-in name, a file, a line of fields, a dict, a Schema, a dataclass or a Pydantic model, "
+        f"not {(source if isinstance(source, type) else type(source)).__name__}."
     )
 
 
@@ -54,7 +58,7 @@ def fields_line(schema: Schema) -> str:
 
 def _fields_data(fields: object, where: str) -> dict[str, Any]:
     if isinstance(fields, str):
-        fields = [part for part in re.split("[,，、]", fields) if part.strip()]
+        fields = [part for part in re.split("[,;，、]", fields) if part.strip()]
     if isinstance(fields, list | tuple) and all(isinstance(part, str) for part in fields):
         fields = _types_by_name(fields, where)
     if not isinstance(fields, Mapping) or not fields:

@@ -48,7 +48,8 @@ def _as_file(schema: Schema, texts: dict[str, str], pages: Sequence[Page]) -> st
     def remark(text: str) -> str:
         return "# " + "".join(character if character.isprintable() else " " for character in text)
 
-    origin = f"Drafted from {len(pages)} page{'s' * (len(pages) > 1)} like {pages[0].url or pages[0].source}"
+    origin = f"Drafted from {len(pages)} page{'s' * (len(pages) > 1)}"
+    origin += f" like {name}" if (name := pages[0].url or pages[0].source) else ""
     samples = [
         Comment(("fields", name), remark(text[:_LONGEST_SAMPLE] + "…" * (len(text) > _LONGEST_SAMPLE)))
         for name, text in texts.items()

@@ -46,13 +46,8 @@ def fields_of_pages(outlines: Sequence[Outline], language: str) -> Proposals:
     is_own &= _is_bare_value(sample)
     has_many_pages = len(outlines) >= _PAGES_TO_TRUST_HEADINGS
     # A sidebar whose values change from page to page holds the record's facts.
-    is_fact = (
-        has_many_pages
-        & (has["label_strength"] >= _SURE_LABEL)
-        & (has["variety"] > 0.5)
-        & (has["cards"] + has["in_link"] == 0)
-    )
-    is_fact &= _is_own(sample) & _is_bare_value(sample)
+    is_fact = _is_own(sample) & _is_bare_value(sample) & (has["label_strength"] >= _SURE_LABEL) & has_many_pages
+    is_fact &= (has["variety"] > 0.5) & (has["cards"] + has["in_link"] == 0)
     _add_labelled(sample, is_own | is_fact, proposals, trusts_stress=has_many_pages)
     _add_named_lists(sample, is_own & is_node, proposals)
     for at, field in enumerate(_UNLABELLED, 1):
@@ -121,7 +116,7 @@ def _add_labelled(sample: Sample, is_own: np.ndarray, proposals: Proposals, *, t
     is_labelled = (has["label_strength"] >= _STRESSED_LABEL - 0.01) & (has["label_repeats"] <= 2)
     is_labelled &= (has["holds_headline"] == 0) | (has["leaves"] < 1.1)
     # "Poster: A study of …" is a title, as is the heading after a menu's last word.
-    is_in_title = (has["source"] != CellSource.NODE) & (has["in_link"] + has["heading"] > 0)
+    is_in_title = (has["source"] != CellSource.NODE) & (has["in_link"] + has["heading"] > 0) & (has["digits"] < 0.2)
     is_labelled &= ~is_in_title & (has["heading"] < 0.9)
 
     def is_named(column: Column, leaves: float) -> bool:
@@ -133,8 +128,8 @@ def _add_labelled(sample: Sample, is_own: np.ndarray, proposals: Proposals, *, t
         )
         is_sure = label.strength >= _SURE_LABEL
         is_small = leaves < (4 if is_sure else 2.5)
-        is_section = is_known and (holds_a_list(column) or _DESCRIPTION.name in meanings_of(text))
-        return is_usual and may_be_name(text) and (is_section or (is_small and (is_known or is_sure or trusts_stress)))
+        is_whole = is_small or holds_a_list(column) or _DESCRIPTION.name in meanings_of(text)
+        return is_usual and is_whole and may_be_name(text) and (is_known or is_sure or trusts_stress)
 
     leaves = dict(zip(sample.columns, has["leaves"].tolist(), strict=True))
     columns = [each for each in _in_reading_order(sample, is_own & is_labelled) if is_named(each, leaves[each])]
