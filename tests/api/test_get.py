@@ -109,6 +109,7 @@ def test_a_harvest_keeps_its_fields_in_a_file_that_the_user_may_add_to(shop, pro
     [
         (lambda: gleanery.get(), "Give a page"),
         (lambda: gleanery.get(""), "is empty"),
+        (lambda: gleanery.get_markdown(html=b"\x89PNG\r\n\x1a\n\0\0\0"), "not HTML"),
         (lambda: gleanery.get("no markup " * 500), "no such file"),
         (lambda: gleanery.get(html=lamp(), fields="a", schema="job"), "not both"),
         (lambda: gleanery.get(html=lamp(), field="a"), 'Did you mean "fields"'),

@@ -14,7 +14,7 @@ from gleanery.project.recipe_files import reconcile
 from gleanery.project.schema_files import check_name_is_free, keep_schema, schema_files
 from gleanery.project.settings import Settings
 from gleanery.project.site import Site, begin_sites, entries_named, schemas_of
-from gleanery.schema.sources import SchemaSource, as_schema
+from gleanery.schema.sources import SchemaSource, as_schema, is_fields_line
 from gleanery.store.db.locks import advisory_lock
 from gleanery.store.records import prepare_tables
 
@@ -35,7 +35,7 @@ def enrol(
     project: Project, roots: list[str], schema: SchemaSource | None, settings: Settings | None, *, learn_only: bool
 ) -> list[Site]:
     """Return the sites at these roots, or else all. The project's file is not saved yet."""
-    if schema is not None and not isinstance(schema, str | Path):
+    if schema is not None and (is_fields_line(schema) or not isinstance(schema, str | Path)):
         schema = Path(schema) if isinstance(schema, PathLike) else keep_schema(project, as_schema(schema), roots)
     entries = project.file.enrol(roots, schema, settings or Settings())
     if settings and settings.has_credentials and len({site_of(entry.url) for entry in entries}) > 1:

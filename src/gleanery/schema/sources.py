@@ -25,7 +25,7 @@ def as_schema(source: SchemaSource) -> Schema:
     """Read a schema from any of its forms. A dict is shaped like a schema file, or maps field names to types."""
     if isinstance(source, Schema):
         return source
-    if isinstance(source, str) and _FIELDS_LINE.fullmatch(source) and not os.path.exists(source):  # noqa: PTH110
+    if isinstance(source, str) and is_fields_line(source):
         return schema_from_fields(source, "schema")
     if isinstance(source, str | PathLike):
         return load_schema(source if isinstance(source, str) else Path(source))
@@ -41,6 +41,11 @@ def as_schema(source: SchemaSource) -> Schema:
         "A schema is a built-in name, a file, a line of fields, a dict, a Schema, a dataclass or a Pydantic model, "
         f"not {(source if isinstance(source, type) else type(source)).__name__}."
     )
+
+
+def is_fields_line(source: object) -> bool:
+    """Tell `title, price:money` from the name of a file or of a built-in schema."""
+    return isinstance(source, str) and bool(_FIELDS_LINE.fullmatch(source)) and not os.path.exists(source)  # noqa: PTH110
 
 
 def schema_from_fields(fields: FieldsSource, where: str = "fields") -> Schema:

@@ -8,6 +8,7 @@ from os import PathLike, fspath
 from gleanery.errors import InputError
 from gleanery.page import Page
 from gleanery.page.archives.saved import PAGE_ENDINGS, WARC_ENDINGS, SavedFile, pages_in, saved_files, without_problems
+from gleanery.page.decoding import is_binary
 from gleanery.page.urls import typed_url
 
 PathName = str | PathLike[str]
@@ -69,6 +70,8 @@ def page_from_html(html: str | bytes, url: str | None = None) -> Page:
     if url is not None and address is None:
         raise InputError(f'"{url}" is not a web address. Give one such as https://homes.example/.')
     if isinstance(html, bytes):
+        if is_binary(html):
+            raise InputError("These bytes are not HTML, but a file such as an image or a PDF.")
         return Page(html, address)
     if not isinstance(html, str):
         raise InputError(f"HTML is given as str or bytes, not as {type(html).__name__}.")

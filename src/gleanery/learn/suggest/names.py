@@ -40,11 +40,11 @@ class Proposals:
 
     def add(self, label: str, texts: Sequence[str], *, many: bool = False) -> None:
         """Add the field that the page calls `label`, unless it is there already."""
-        name = "_".join(re.findall(r"[^\W_]+", label.casefold())).encode()[:_LONGEST_NAME].decode(errors="ignore")
+        name = "_".join(re.findall(r"[^\W_]+", label.lower())).encode()[:_LONGEST_NAME].decode(errors="ignore")
         name = name.strip("_")
         if name and name not in self.fields and len(self.fields) < _MAX_FIELDS:
             type = "text" if many or name == TITLE.name else type_of(texts, self.format, label)
-            labels = () if name.replace("_", " ") == label.casefold() else (label,)
+            labels = () if name.replace("_", " ") == label.lower() else (label,)
             self.fields[name] = Field(name=name, type=type, many=many, labels=labels)
             self.seen[name] = texts
 
