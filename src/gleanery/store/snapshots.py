@@ -27,7 +27,7 @@ class Location(NamedTuple):
 
 
 def save_snapshots(connection: Connection, site_id: int, records: Iterable[Snapshot]) -> dict[Snapshot, Location]:
-    locations = {}
+    locations: dict[Snapshot, Location] = {}
     for pack in _packs(dict.fromkeys(records)):
         number = (connection.scalar(select(func.max(snapshots.c.pack)).filter_by(site_id=site_id)) or 0) + 1
         body = compressed_thoroughly(to_json(pack))
@@ -40,7 +40,7 @@ def snapshots_at(connection: Connection, locations: Iterable[Location]) -> dict[
     by_pack = defaultdict(list)
     for location in locations:
         by_pack[location[:2]].append(location)
-    found = {}
+    found: dict[Location, Snapshot] = {}
     for (site_id, number), wanted in by_pack.items():
         body = connection.scalar(select(snapshots.c.body).filter_by(site_id=site_id, pack=number))
         try:

@@ -21,7 +21,7 @@ from gleanery.values import json as exact_json
 revision = "3"
 down_revision = "2"
 
-Rows = Sequence[sa.Row[Any]]
+Rows = Sequence[sa.Row[*tuple[Any, ...]]]
 
 _ROW_BATCH_SIZE = 200
 _LONG_VALUE = 200  # characters of JSON
@@ -49,7 +49,7 @@ def upgrade() -> None:
     _drop_columns()
 
 
-def _run(statement: str, values: Any = None) -> sa.CursorResult[Any]:
+def _run(statement: str, values: Any = None) -> sa.CursorResult[*tuple[Any, ...]]:
     return op.get_bind().execute(sa.text(statement), values)
 
 
@@ -71,7 +71,7 @@ def _compressed(data: bytes) -> bytes:
     return ZstdCompressor(level=5, write_checksum=True).compress(data)
 
 
-def _save_pack(site_id: int, rows: Rows) -> list[dict[str, int]]:
+def _save_pack(site_id: int, rows: Rows) -> list[dict[str, Any]]:
     """Return where each row's record now is."""
     last = _run("SELECT max(pack) FROM gleanery_snapshots WHERE site_id = :site", {"site": site_id}).scalar()
     records = json.dumps([[row.record_id, row.url, row.data] for row in rows], ensure_ascii=False)

@@ -79,8 +79,11 @@ class _Grouping:
                 last_spelling, group = spelling, home[2]
             yield record_id, group
 
-    def _home(self, same: str, words: str, size: float, profile: Profile) -> tuple[str, float, int] | None:
-        """Find a group whose every member it matches, so that one with no floor can't tie two floors together."""
+    def _home(self, same: str, words: str, size: float, profile: Profile) -> Any:
+        """Find a group whose every member it matches, so that one with no floor can't tie two floors together.
+
+        Return its words, its size and its number, or None.
+        """
         lowest = 0 if self._size is None else self._tests[self._size].lowest_near(size)
         for home, members in groupby(self._scratch.execute(_IN_REACH, (same, words, lowest)), itemgetter(0, 1, 2)):
             if all(all(map(FieldTest.passes, self._tests, profile, pickle.loads(row[3]))) for row in members):
