@@ -97,6 +97,7 @@ def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, proje
     assert colours_in(project) == COLOURS
     press(page, "Accept as it is")
     expect(page.get_by_role("dialog")).to_contain_text('"colour" is emptied in 24 of 24 records')
+    expect(page.locator(".difference")).to_have_text([re.compile("colour[A-Z][a-z]+becamenothing")] * 2)
     assert colours_in(project) == COLOURS
     press(page, "Accept them")
     expect(page.get_by_text("The values that were held back are stored")).to_be_visible()

@@ -9,11 +9,14 @@ from typer.testing import CliRunner
 from gleanery.api.changes import changes
 from gleanery.api.edits.recipes import accept, recipe_difference, recipe_versions, restore_recipe
 from gleanery.api.edits.reextract import reextract
+from gleanery.api.tables.views import some_records
 from gleanery.cli.app import build_app
 from gleanery.errors import InputError
+from gleanery.project.project import open_project
 from gleanery.project.status import status
 from gleanery.recipe import Rule
 from gleanery.recipe.file import load_recipe, save_recipe
+from gleanery.search.table_view import View
 from tests.pipeline.revisit.test_revisit import with_rule
 from tests.support.redesigns import HONEST, REDESIGNS, Outcome, in_rows, outcome_of, rebuilt
 from tests.support.shop import harvested, lamp, lamp_page, layout, prices_in, records_in, true_prices
@@ -121,6 +124,10 @@ def test_the_pages_behind_a_followed_link_are_repaired_or_held_back(shop, schema
     def years():
         return {record.data["maker"]["founded"] for record in records_in(project)}
 
+    def held_in(table):
+        with open_project(project) as opened:
+            return [record.held for record in some_records(opened, table, View(), 0, 50)[1]]
+
     link = "<tr><th>Maker<td><a href=/maker/{0}>Workshop {0}</a></table>"
     show(shop, lambda v: lamp_page(v).replace("</table>", link.format(v["weight"] % 8)))
     makers("<dl><dt>Founded<dd>{}</dl>".format)
@@ -134,8 +141,9 @@ def test_the_pages_behind_a_followed_link_are_repaired_or_held_back(shop, schema
     makers(lambda year: "")
     assert "behind maker.url" in harvested(project).attention[0]
     assert years() == set(range(1950, 1958))
+    assert all("maker.founded" in held for table in ("lamp", "maker") for held in held_in(table))
     assert not accept(project).needs_attention
-    assert years() == {None}
+    assert years() == {None} and not any(held_in("lamp"))
 
 
 def test_two_fields_that_change_places_behind_a_followed_link_are_noticed(shop, schema, project):

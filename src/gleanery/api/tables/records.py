@@ -1,6 +1,5 @@
 """Records with what is known about them: their doubts, their duplicates, their relations and their history."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
@@ -8,10 +7,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from gleanery.api.tables.catalogue import Table, table_named
+from gleanery.api.tables.held_values import held_values
 from gleanery.api.tables.history import ShownChange, history_of
 from gleanery.errors import NotFound
 from gleanery.project.project import Project
-from gleanery.store.quarantine import doubts_at
 from gleanery.store.records import StoredRecord
 from gleanery.store.records.relations import NestedIds, Referrers, Relations
 
@@ -50,12 +49,12 @@ class RecordDetails(NamedTuple):
     changes: list[ShownChange]
 
 
-def shown_records(connection: Connection, table: Table, ids: Sequence[int]) -> list[ShownRecord]:
+def shown_records(project: Project, connection: Connection, table: Table, ids: Sequence[int]) -> list[ShownRecord]:
     relations = Relations(connection, table.tables)
     records = list(table.tables.reader(connection).records_at(table.place, ids))
     nested, gone = relations.nested_ids(table.place, ids), relations.gone_among(table.place, ids)
     groups = relations.group_members({record.group for record in records if record.group is not None})
-    held = _held_fields(connection, table, ids) if table.is_main else {}
+    held = held_values(project, connection, table, records)
     return [
         ShownRecord(
             **{field.name: getattr(record, field.name) for field in fields(record)},
@@ -72,7 +71,7 @@ def record_details(project: Project, table: str, record_id: int) -> RecordDetail
     """Read one record, which may be gone, with all that belongs to it."""
     with project.database.snapshot() as connection:
         found = table_named(connection, table)
-        if not (records := shown_records(connection, found, [record_id])):
+        if not (records := shown_records(project, connection, found, [record_id])):
             raise NotFound(f'"{table}" no longer has record {record_id}. A change of its fields or rules removed it.')
         [record] = records
         changes = history_of(connection, found, record_id) if found.is_main else []
@@ -83,19 +82,10 @@ def record_details(project: Project, table: str, record_id: int) -> RecordDetail
         referrers = Relations(connection, found.tables).referrers(found.place, record_id)
         return RecordDetails(
             record,
-            shown_records(connection, found, record.duplicates[:_MAX_DUPLICATES]),
+            shown_records(project, connection, found, record.duplicates[:_MAX_DUPLICATES]),
             [_relation(connection, found, each) for each in referrers if each.links],
             changes,
         )
-
-
-def _held_fields(connection: Connection, table: Table, ids: Sequence[int]) -> dict[int, dict[str, str]]:
-    sources = table.tables.reader(connection).source_urls(ids)
-    doubts = doubts_at(connection, {url for _, url in sources})
-    held: dict[int, dict[str, str]] = defaultdict(dict)
-    for record_id, url in sources:
-        held[record_id] |= {path.partition(".")[0]: reason for path, reason in doubts.get(url, {}).items()}
-    return held
 
 
 def _relation(connection: Connection, table: Table, referrers: Referrers) -> Relation:

@@ -25,7 +25,7 @@ def some_records(project: Project, table: str, view: View, offset: int, limit: i
     with project.database.snapshot() as connection:
         found = table_named(connection, table, view.site)
         total, ids = TableView(connection, found.tables, found.place, view).window(offset, limit)
-        return total, shown_records(connection, found, ids)
+        return total, shown_records(project, connection, found, ids)
 
 
 def export_view(project: Project, table: str, view: View, folder: Path, *, format: str, nested: bool) -> Exported:

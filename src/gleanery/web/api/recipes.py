@@ -1,11 +1,13 @@
 """A site's recipe: its versions, the way back to one, and the way to overrule a doubt."""
 
 from datetime import datetime
+from functools import partial
 
 from fastapi import APIRouter
 
 from gleanery.api.background import tasks
 from gleanery.api.edits import recipes
+from gleanery.api.edits.preview import preview
 from gleanery.project.site import site_named
 from gleanery.store.recipes import Origin, versions_after
 from gleanery.web.api.jobs import Job, job_of
@@ -39,6 +41,19 @@ class Recipe(RecipeVersion):
     """Those whose rules differ from the version before."""
 
 
+class Example(Answer):
+    """One value of one record, as its page writes it."""
+
+    url: str
+    field: str
+    before: str
+    after: str
+
+
+class Preview(Effect):
+    examples: list[Example]
+
+
 @router.get("/recipes")
 def list_recipes(site: str, workspace: Served) -> Recipes:
     """The newest first. That one is in use."""
@@ -67,15 +82,17 @@ def restore_recipe(site: str, version: int, workspace: Served, consent: Consent 
 
 
 @router.post("/recipes/{version}/restore/preview")
-def preview_restoring(site: str, version: int, workspace: Served) -> Effect:
+def preview_restoring(site: str, version: int, workspace: Served) -> Preview:
     with workspace.writing() as project:
-        return Effect.model_validate(recipes.try_restoring(site_named(project, site), version, lambda _: False))
+        found = site_named(project, site)
+        return Preview.model_validate(preview(found, partial(recipes.try_restoring, found, version)))
 
 
 @router.post("/accept/preview")
-def preview_accepting(site: str, workspace: Served) -> Effect:
+def preview_accepting(site: str, workspace: Served) -> Preview:
     with workspace.writing() as project:
-        return Effect.model_validate(recipes.try_accepting(site_named(project, site), lambda _: False))
+        found = site_named(project, site)
+        return Preview.model_validate(preview(found, partial(recipes.try_accepting, found)))
 
 
 @router.post("/accept", status_code=202)

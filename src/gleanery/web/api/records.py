@@ -36,7 +36,7 @@ class Record(Answer):
     duplicates: list[int]
     """The ids of the others in its group."""
     held: dict[str, str]
-    """The fields that keep a former value because the new one is in doubt, each with the reason."""
+    """By dotted path, the fields that keep a former value because the new one is in doubt, each with the reason."""
     is_gone: bool
 
 

@@ -49,7 +49,7 @@ export function valueLink(row, field, open, attributes = {}) {
   const shown = (isAddress(field) && value ? [value].flat().map(readable).join(" · ") : valueText(field, value))
     .slice(0, LONGEST_TEXT)
     .toWellFormed();
-  const doubt = doubtAbout(row, field);
+  const doubt = doubtAbout(row.record, field);
   const own = {
     class: ["value", !shown && "blank", doubt && "held", isName(row, field) && "name"].filter(Boolean).join(" "),
     title: doubt ?? shown,
@@ -61,7 +61,7 @@ export function valueLink(row, field, open, attributes = {}) {
 /** In an open record, where it is shown whole, with a link to its place on the page. */
 export function correctableValue(row, field, open) {
   const value = row.data[field.name];
-  const doubt = doubtAbout(row, field);
+  const doubt = doubtAbout(row.record, field);
   let shown = valueText(field, value) || h("span.muted", {}, "–");
   if (isAddress(field) && !isBlank(value)) shown = [value].flat().map((url) => h("div.clipped", {}, outside(url)));
   else if (row.isRelated && isName(row, field)) shown = recordLink(row, open, {}, shown);
@@ -103,9 +103,11 @@ function isName(row, field) {
   return field === (row.fields.find((each) => each.type === "text" && !each.on_link) ?? row.fields[0]);
 }
 
-function doubtAbout({ record }, field) {
-  const top = field.path.split(".")[0];
-  return Object.hasOwn(record.held, top) ? `Held back, and maybe out of date: ${record.held[top]}.` : null;
+/** Why the field is held back, or null. That holds for all that is nested in it, and shows on what it is nested in. */
+export function doubtAbout({ held }, field) {
+  const overlaps = (path) => `${path}.`.startsWith(`${field.path}.`) || field.path.startsWith(`${path}.`);
+  const path = Object.keys(held).find(overlaps);
+  return path ? `Held back, and maybe out of date: ${held[path]}.` : null;
 }
 
 function heldMark() {

@@ -1,8 +1,7 @@
 // How a change to a record is shown.
 
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
-import { badge } from "../lib/states.js";
+import { badge, difference } from "../lib/states.js";
 import { quantityOf, shortened, valueText } from "./values.js";
 
 export const KINDS = {
@@ -14,7 +13,6 @@ export const KINDS = {
 };
 
 const LONGEST_VALUE = 400;
-const LONGEST_IN_A_LINE = 44;
 const PLAIN = { type: "text", fields: [] };
 const SHARE = new Intl.NumberFormat(undefined, {
   style: "percent",
@@ -30,17 +28,9 @@ export function kindBadge({ kind, relisting }) {
 export function differences(table, change) {
   return (change.relisting ?? change).fields.map(({ field: name, before, after }) => {
     const field = table.fields.find((each) => each.name === name) ?? PLAIN;
-    const [from, to] = [before, after].map((value) => shortened(textOf(field, value), LONGEST_VALUE) || "nothing");
-    return h(
-      from.length + to.length > LONGEST_IN_A_LINE ? "div.difference.long" : "div.difference",
-      {},
-      h("span.muted", {}, name === "_page" ? "address" : name),
-      h("del", {}, from),
-      icon("chevron-right"),
-      h("span.unseen", {}, "became"),
-      h("ins", {}, to),
-      field.type === "money" && growth(quantityOf(field, before), quantityOf(field, after)),
-    );
+    const [from, to] = [before, after].map((value) => shortened(textOf(field, value), LONGEST_VALUE));
+    const share = field.type === "money" && growth(quantityOf(field, before), quantityOf(field, after));
+    return difference(name === "_page" ? "address" : name, from, to, share);
   });
 }
 

@@ -19,15 +19,17 @@ export function columnChoice(table, onChange, signal) {
   const all = [first, table.sites.length > 1 && SITE, ...rest, ...TIMES].filter(Boolean);
   const key = `gleanery-columns ${table.name}`;
   const chosen = new Map(JSON.parse(localStorage.getItem(key)));
+  const fillRates = new Map();
   let empties = new Set();
   const isShown = ({ name }) => chosen.get(name) ?? !empties.has(name);
   const hidden = h("span.muted");
 
-  /** The table is asked only about columns that are empty in these of its records. */
+  /** Fill rates cost a pass over the table, so they are asked for only if these records leave a column empty. */
   async function shown(records, site) {
     const blank = table.fields.filter(({ name }) => records.every(({ data }) => isBlank(data[name])));
-    const asked = blank.length && (await api.get(path`/tables/${table.name}/fill-rates`, { site }, { signal }));
-    empties = new Set(blank.map(({ name }) => name).filter((name) => !asked.fill_rates[name]));
+    if (blank.length && !fillRates.has(site))
+      fillRates.set(site, (await api.get(path`/tables/${table.name}/fill-rates`, { site }, { signal })).fill_rates);
+    empties = new Set(blank.map(({ name }) => name).filter((name) => !fillRates.get(site)[name]));
     const columns = all.filter(isShown);
     fill(hidden, columns.length < all.length && `${number(all.length - columns.length)} hidden`);
     return columns;
@@ -51,5 +53,6 @@ export function columnChoice(table, onChange, signal) {
     const actions = [button("Reset", reset), button("Done", () => close(), { kind: "primary" })];
     return h("div.stack", {}, h("div.column-list", {}, all.map(checkbox)), h("div.actions", {}, actions));
   }
-  return { element: button(["Columns", hidden], () => void dialog("Columns", content), { icon: "columns" }), shown };
+  const element = button(["Columns", hidden], () => void dialog("Columns", content), { icon: "columns" });
+  return { element, shown, forget: () => fillRates.clear() };
 }

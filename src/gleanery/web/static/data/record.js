@@ -8,7 +8,7 @@ import { dateAndTime, outside } from "../lib/format.js";
 import { loader } from "../lib/live.js";
 import { amendQuery, href } from "../lib/router.js";
 import { notice } from "../lib/states.js";
-import { correctableValue, correctionLink, nestedTable, rowOf } from "./cells.js";
+import { correctableValue, correctionLink, doubtAbout, nestedTable, rowOf } from "./cells.js";
 import { duplicatesTable, relationTable } from "./relations.js";
 import { timeline } from "./timeline.js";
 import { isBlank, nameOf } from "./values.js";
@@ -22,11 +22,12 @@ export function recordOpener(tables, current, query, signal) {
   const [title, body] = [h("span"), h("div.stack.record.loaded", { tabindex: -1 })];
   const reload = loader(body, load, signal);
   async function load(own) {
-    const [{ name, id }, former] = trail.toReversed();
+    const [step, former] = trail.toReversed();
+    const { name, id } = step;
     amendQuery({ record: id, of: name === current.name ? null : name });
     const details = await api.get(path`/tables/${name}/records/${id}`, {}, { signal: own });
     const table = tables.find((each) => each.name === name);
-    title.textContent = trail.at(-1).title = nameOf(table, details.record);
+    title.textContent = step.title = nameOf(table, details.record);
     const back = () => (trail.pop(), show());
     const way =
       former && button(h("span.clipped", {}, former.title), back, { kind: "quiet.back", icon: "chevron-left" });
@@ -68,7 +69,7 @@ function sections(tables, table, { record, duplicates, relations, changes }, ope
 
 function heldNotice({ site }) {
   const decide = h("a.button.small", { href: href(path`/sites/${site}`) }, "Decide");
-  return notice("warn", "Its page no longer looks as it did, so new values are held back.", decide);
+  return notice("warn", "A page of this record no longer looks as it did, so new values are held back.", decide);
 }
 
 function entry(term, content) {
@@ -78,7 +79,7 @@ function entry(term, content) {
 function values(table, record, open) {
   const row = rowOf(table, record);
   const cellOf = (inner, field) => correctableValue(inner, field, open);
-  const isEmpty = ({ name }) => isBlank(record.data[name]) && !Object.hasOwn(record.held, name);
+  const isEmpty = (field) => isBlank(record.data[field.name]) && !doubtAbout(record, field);
   const stated = table.fields
     .filter((field) => !isEmpty(field))
     .map((field) => entry(field.name, field.fields.length ? nestedTable(row, field, cellOf) : cellOf(row, field)));

@@ -66,7 +66,10 @@ export default async function records({ table, query, open, signal }) {
     columns.element,
     button("Export", () => exportRecords(table, view), { kind: "primary", icon: "download" }),
   ];
-  return { toolbar: h("div.toolbar", {}, tools), sheet };
+  return {
+    toolbar: h("div.toolbar", {}, tools),
+    sheet: { ...sheet, refresh: () => (columns.forget(), sheet.refresh()) },
+  };
 }
 
 function noRecords() {

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { dateAndTime, number, outside } from "../lib/format.js";
 import { badge } from "../lib/states.js";
 import { table as plainTable } from "../lib/table.js";
-import { kindOf, recordLink } from "./cells.js";
+import { doubtAbout, kindOf, recordLink } from "./cells.js";
 import { isBlank, isNumeric, nameOf, quantityOf, shortened, valueText } from "./values.js";
 
 const LONGEST_VALUE = 80;
@@ -21,7 +21,7 @@ export function duplicatesTable(table, records, open) {
   const line = (label, cells) => h("tr", {}, h("th", { scope: "row" }, label), cells);
   const valueLine = (field) => {
     const lowest = lowestOf(field, records);
-    const held = (at) => Object.hasOwn(records[at].held, field.name) && [" ", badge("warn", "Held back")];
+    const held = (at) => doubtAbout(records[at], field) && [" ", badge("warn", "Held back")];
     const cell = (text, at) => h("td", { dir: "auto" }, h(lowest[at] ? "ins" : "span", {}, text || "–"), held(at));
     return line(
       field.name,

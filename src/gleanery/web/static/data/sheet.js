@@ -48,9 +48,9 @@ export function sheetOf(table, view, { query, address, asked = () => view, draw,
     if ("site" in to) reloadDoubts();
     return redraw({ keepsRow: false });
   }
-  function refresh() {
+  async function refresh() {
+    await redraw();
     reloadDoubts();
-    return redraw();
   }
   return { element, doubts, change, redraw, refresh, isEmpty: () => !total };
 }

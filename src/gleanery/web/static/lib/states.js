@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = { good: 4000, other: 10_000 };
+const LONGEST_IN_A_LINE = 44;
 const FAILURES = {
   not_found: "Not found",
   offline: "No connection",
@@ -39,6 +40,20 @@ export function failure(error, { retry, level } = {}) {
 export function notice(tone, text, ...actions) {
   const name = { good: "check", warn: "alert", bad: "alert" }[tone] ?? "info";
   return h(`div.notice.${tone}`, { role: tone === "bad" && "alert" }, icon(name), h("div.grow", {}, text), actions);
+}
+
+/** A text and what it became. `remark` follows them. */
+export function difference(label, before, after, remark) {
+  return h(
+    before.length + after.length > LONGEST_IN_A_LINE ? "div.difference.long" : "div.difference",
+    {},
+    h("span.muted", {}, label),
+    h("del", {}, before || "nothing"),
+    icon("chevron-right"),
+    h("span.unseen", {}, "became"),
+    h("ins", {}, after || "nothing"),
+    remark,
+  );
 }
 
 export function badge(tone, text) {
