@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Self, TypeVar
 
 from gleanery.crawl.addresses import Address, parse_address
-from gleanery.crawl.api.templates import filled_headers
 from gleanery.crawl.bounds import within_limits
 from gleanery.crawl.browser import Browser
 from gleanery.crawl.forms import no_such_form, request_for, with_own_next_page
@@ -17,6 +16,7 @@ from gleanery.crawl.http.guard import Network
 from gleanery.crawl.http.relay import Relay
 from gleanery.crawl.http.transport import Request, Response
 from gleanery.crawl.refresh import refresh_of
+from gleanery.crawl.request_templates import filled_headers
 from gleanery.crawl.results import (
     ApiRequest,
     BrowserMissing,

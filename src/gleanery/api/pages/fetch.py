@@ -1,9 +1,8 @@
 """Fetches single pages, as politely as a harvest does, and stores nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from gleanery.api.pages.page_sources import Report, ignore
 from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
 from gleanery.crawl.scope import site_of
 from gleanery.errors import GleaneryError
@@ -12,7 +11,7 @@ from gleanery.pipeline.runtime.async_tasks import run_to_end
 from gleanery.project.settings import Settings
 
 
-async def fetch_page(url: str, settings: Settings, report: Report = ignore) -> Page:
+async def fetch_page(url: str, settings: Settings, report: Callable[[str], None]) -> Page:
     """Fetch one page, or raise why there is none."""
     [found] = await _fetch_from_site([start_url(url)], settings, report)
     if isinstance(found, str):
@@ -23,13 +22,13 @@ async def fetch_page(url: str, settings: Settings, report: Report = ignore) -> P
 def fetch_pages(urls: Sequence[str], delay: float) -> Iterator[Page | str]:
     """Fetch each page, or say why there is none. If there is none at all, the work has failed."""
     settings, by_site = Settings(delay=delay), [list(run) for _, run in groupby(map(start_url, urls), site_of)]
-    found = [page for run in by_site for page in run_to_end(_fetch_from_site(run, settings, ignore))]
+    found = [page for run in by_site for page in run_to_end(_fetch_from_site(run, settings, lambda _: None))]
     if all(isinstance(page, str) for page in found):
         raise GleaneryError("\n".join(map(str, found)))
     return iter(found)
 
 
-async def _fetch_from_site(urls: list[str], settings: Settings, report: Report) -> list[Page | str]:
+async def _fetch_from_site(urls: list[str], settings: Settings, report: Callable[[str], None]) -> list[Page | str]:
     rendering, found = RenderChoice(), list[Page | str]()
     async with Fetcher(urls, settings) as fetcher:
         for url in urls:

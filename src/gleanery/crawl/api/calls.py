@@ -8,8 +8,8 @@ from hashlib import sha256
 from gleanery.crawl.api.answers import extent_in, fits, values_in
 from gleanery.crawl.api.learning import learn_call
 from gleanery.crawl.api.lists import ApiList
-from gleanery.crawl.api.templates import filled, is_same, parts_of
 from gleanery.crawl.fetcher import Fetcher
+from gleanery.crawl.request_templates import filled, is_same, parts_of
 from gleanery.crawl.results import ApiRequest, Exchange, Failure, Fetched
 from gleanery.logs import logger
 from gleanery.page import Page

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from gleanery.crawl.api.answers import has_rival_amounts, values_in
 from gleanery.crawl.api.paging import learn_next
-from gleanery.crawl.api.templates import header_templates, holds_a_secret, template_of, varying_parts
+from gleanery.crawl.request_templates import header_templates, holds_a_secret, template_of, varying_parts
 from gleanery.crawl.results import ApiRequest, Exchange, Fetched
 from gleanery.page import Page
 from gleanery.page.json.extent import records_in

@@ -6,8 +6,8 @@ from dataclasses import replace
 from gleanery.crawl.addresses import parse_address
 from gleanery.crawl.api.answers import extent_in, fits, page_from
 from gleanery.crawl.api.paging import next_request
-from gleanery.crawl.api.templates import is_same, parts_of
 from gleanery.crawl.fetcher import Fetcher
+from gleanery.crawl.request_templates import is_same, parts_of
 from gleanery.crawl.results import Exchange, Failure, Fetched, Reason
 from gleanery.page.json.extent import records_in
 from gleanery.recipe.api import ApiCall

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gleanery.crawl.api.answers import values_in
-from gleanery.crawl.api.templates import NEXT, filled, is_same, template_of
+from gleanery.crawl.request_templates import NEXT, filled, is_same, template_of
 from gleanery.crawl.results import ApiRequest, Exchange
 from gleanery.page.json.extent import records_in
 from gleanery.page.json.paging import next_json_page

@@ -1,0 +1,61 @@
+"""Which column each field gets. The columns are real; their confidences are stated, so that no model decides."""
+
+from dataclasses import replace
+
+import pytest
+
+from gleanery.learn.learner import study
+from gleanery.learn.rank.assign import assign
+from tests.learn.sites import pages, schema_of
+
+MAKERS = ["Holt", "Brandt", "Okano", "Silva"]
+TOWNS = ["Ghent", "Porto", "Turku", "Basel"]
+COLUMNS = (MAKERS, TOWNS[:3], TOWNS[3:])
+
+
+@pytest.fixture(scope="module")
+def rankings():
+    """Two fields whose names say nothing. The last page gives its town in another place."""
+    bodies = [f"<p class=a>{maker}</p><p class=b>{town}</p>" for maker, town in zip(MAKERS, TOWNS, strict=True)]
+    bodies[-1] = bodies[-1].replace("<p class=b>Basel</p>", "<div class=c><i>Basel</i></div>")
+    [finding] = study(pages(bodies), schema_of({"first": "text", "second": "text"}, per_page="one"))
+    return finding.rankings
+
+
+def ranked(ranking, *, shown=None, **confidences):
+    """The ranking with only the columns that begin with these values, at these confidences."""
+    plain = {values_of(each)[0]: each for each in ranking.candidates if values_of(each) in COLUMNS}
+    candidates = [replace(plain[text], confidence=sure, is_shown=text == shown) for text, sure in confidences.items()]
+    return replace(ranking, candidates=candidates)
+
+
+def values_of(candidate):
+    return [value for _, values in sorted(candidate.found.items()) for value in values]
+
+
+def assigned(*rankings):
+    return {name: [values_of(each)[0] for each in chosen] for name, chosen in assign(rankings).items()}
+
+
+def test_a_column_goes_to_the_surer_of_two_fields_and_the_other_takes_its_next(rankings):
+    first, second = ranked(rankings["first"], Holt=0.7, Ghent=0.6), ranked(rankings["second"], Holt=0.95, Ghent=0.1)
+    assert assigned(first) == {"first": ["Holt"]}
+    assert assigned(first, second) == assigned(second, first) == {"first": ["Ghent"], "second": ["Holt"]}
+
+
+def test_a_field_stays_blank_without_a_likely_column_of_its_own(rankings):
+    assert assigned(ranked(rankings["first"], Holt=0.1, Ghent=0.05)) == {"first": []}
+    first, second = ranked(rankings["first"], Holt=0.95), ranked(rankings["second"], Holt=0.7, Ghent=0.05)
+    assert assigned(first, second) == {"first": ["Holt"], "second": []}
+
+
+def test_an_example_outweighs_the_ranker_and_another_fields_claim(rankings):
+    first = ranked(rankings["first"], Holt=0.95)
+    second = ranked(rankings["second"], Ghent=0.6, Holt=0.05, shown="Holt")
+    assert assigned(first, second) == {"first": ["Holt"], "second": ["Holt"]}
+
+
+def test_a_second_column_fills_the_pages_that_the_first_leaves_empty_only_if_it_is_likely(rankings):
+    assert assigned(ranked(rankings["first"], Ghent=0.95, Basel=0.9)) == {"first": ["Ghent", "Basel"]}
+    assert assigned(ranked(rankings["first"], Ghent=0.95, Basel=0.1)) == {"first": ["Ghent"]}
+    assert assigned(ranked(rankings["first"], Ghent=0.95, Holt=0.6)) == {"first": ["Ghent"]}
