@@ -179,3 +179,19 @@ def test_the_verdict_describes_the_site_and_distils_its_main_content():
     text = main_text_of(Page(MIXED(PRODUCTS.path(5)).encode()), verdict.patterns.main_content)
     assert "AB-1005" in text
     assert "© 2030" not in text
+
+
+def test_a_lone_page_with_something_like_every_field_does_not_beat_a_series():
+    facts = {"Bedrooms": "6", "Bathrooms": "3", "Price": "$900,000", "Address": "12 Mill Road, Leeds"}
+    rows = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in facts.items())
+    search = f'<div class="finder"><h1>Find a home</h1><table>{rows}</table></div>'
+    homes = Kind("property", 14, {"Address": lambda n: f"{n + 3} {name(n).split()[-1]} Street, Leeds"})
+    schema = schema_of("property", None, title="text", price="money", bedrooms="integer", address="text")
+    assert found(Portal([homes], extra={"/about": search}), schema) == sorted(homes.paths)
+
+
+def test_a_section_named_for_the_kind_wins_over_other_kinds_in_its_template():
+    facts = {"Date": day, "Location": lambda n: f"{name(n).split()[-1]} Hall"}
+    events, news = Kind("events", 12, facts), Kind("news", 30, facts)
+    schema = schema_of("event", None, title="text", date="date", location="text")
+    assert found(Portal([news, events]), schema) == sorted(events.paths)

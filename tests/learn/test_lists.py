@@ -35,6 +35,17 @@ def test_the_list_among_others_without_its_adverts_and_with_each_records_own_lin
     ]
 
 
+def test_rows_with_and_without_a_class_are_one_list():
+    def row(n):
+        kind, indent = (f" class=part-{n // 5}", "&nbsp;&nbsp;") if n % 5 > 2 else ("", "")
+        name = f"{THINGS[n % 8]} {n}"
+        text = f"Sold by {PEOPLE[n % 8]} since {1990 + n}."
+        return f"<tr{kind}><td><td>{indent}<a href=/m/{n}><code>{name}</code></a><td><em>{text}</em>"
+
+    found = read(f"<table>{''.join(map(row, range(30)))}</table>", {"name": "text", "description": "text"})
+    assert [row["name"] for row in found] == [f"{THINGS[n % 8]} {n}" for n in range(30)]
+
+
 def test_a_menu_is_unlikely_to_hold_the_records():
     menu = "".join(f'<li><a href="/c/{n}">{thing}</a>' for n, thing in enumerate(THINGS))
     about = learned([page(f"<ul>{menu}</ul><h1>About us</h1><p>We make things.</p>")], SHOP, per_page="many")

@@ -156,3 +156,39 @@ def test_a_survey_that_is_cut_short_replaces_no_whole_one(serve, project, tmp_pa
     (examples := tmp_path / "examples.jsonl").write_text(f'{{"url": "/lamp/3", "fields": {{"title": ["{title(3)}"]}}}}')
     harvested(site.url(), LAMP, project, settings={"examples": examples}, max_pages=2)
     assert {key: record.data for key, record in by_title(project).items()} == before
+
+
+def test_records_that_are_long_sections_of_one_page_are_a_list(serve, project):
+    def job(n):
+        terms = {
+            "Location": f"{name(n).split()[-1]}ton",
+            "Salary": f"${40 + n},000",
+            "Working hours": f"{30 + n} a week",
+        }
+        labelled = "".join(f"<h4>{label}</h4><p>{value}</p>" for label, value in terms.items())
+        return f"<div class=opening><h3>{title(n)}</h3>{prose(n, 8)}{labelled}</div>"
+
+    schema = {"name": "job", "fields": {"title": "text", "location": "text", "salary": "text", "working_hours": "text"}}
+    harvested(serve({"/": page("Join us", "".join(map(job, range(5))))}).url(), schema, project)
+    assert {key: record.data["salary"] for key, record in by_title(project).items()} == {
+        title(n): f"${40 + n},000" for n in range(5)
+    }
+
+
+def test_one_record_among_many_pages_is_in_doubt_on_the_first_harvest_only(serve, project):
+    notes = {f"/notes/{n}": page(title(n), prose(n, 2)) for n in range(16)}
+    lone = page("Our lamp", facts(price="$20.50", weight="300 g", colour="Red") + prose("lamp", 1))
+    links = "".join(f"<li><a href={path}>{words(path, 2)}</a>" for path in (*notes, "/ours"))
+    site = serve(notes | {"/ours": lone, "/": page("Vomira", f"<ul>{links}</ul>")})
+    schema = {"name": "lamp", "fields": {"title": "text", "price": "money", "weight": "text", "colour": "text"}}
+    first = harvested(site.url(), schema, project).sites[0]
+    assert (first.records, first.verdict) == (1, "in_doubt")
+    assert f"hardly any but {site.url('/ours')}" in first.attention[0]
+    assert harvested([], None, project).sites[0].verdict == "complete"
+
+
+def test_a_list_that_goes_on_at_another_host_is_not_read_to_its_end(serve, project):
+    first = lamp_lists(range(12))["/"].replace("href=/?page=2", "href=https://lamps.test/?page=2")
+    summary = harvested(serve({"/": first}).url(), LAMP, project).sites[0]
+    assert (summary.records, summary.verdict) == (7, "incomplete")
+    assert "is on another site" in summary.missing[0]

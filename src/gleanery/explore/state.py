@@ -47,6 +47,8 @@ class SurveyState(BaseModel):
     """The folder of the start URL, if only pages under it are targets."""
     runner_up: PageGroup | None = None
     """The likeliest group that was not taken."""
+    doubts: tuple[str, ...] = ()
+    """Why other pages may be meant."""
     admits_layouts: bool = True
     """False where the user has pointed at the wanted pages: then a good fit is not enough."""
     roles: dict[str, Role] = {}

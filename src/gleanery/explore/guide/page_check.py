@@ -9,6 +9,7 @@ from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_e
 from gleanery.explore.pages.templates import SAME_TEMPLATE, Skeleton, Template, likenesses, skeleton_of
 from gleanery.explore.state import SurveyState, text_hash
 from gleanery.explore.survey.hypotheses import MIN_SHARE, SAME_RECORDS
+from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn import learn_recipe
 from gleanery.learn.trials import found_in, run_trial, share_of
 from gleanery.page import Page
@@ -58,6 +59,8 @@ class PageCheck:
         self._boilerplate = set(memory.chrome)
         rules = recipe.fields.items()
         self._usual = memory.found or {name: rule.confidence or 1.0 for name, rule in rules if not rule.is_blank}
+        examples = [url for group in self._groups if group.is_target for url in group.examples]
+        self._targets_are_in_folders = bool(examples) and not recipe.is_list and all(map(_is_in_folder, examples))
         self._new: list[_NewTemplate] = []
         self._trials = 0
 
@@ -107,7 +110,9 @@ class PageCheck:
         if not self._recipe.is_list and self._listing_share(segments) > _PLAINLY_A_LIST:
             return False, None
         needed = SAME_RECORDS if expectation is Expectation.PERHAPS else SAME_RECORDS + 0.15
-        return self._share(page) >= needed or self._is_new_layout(page, skeleton, needed), None
+        # Alone, "About us" has something like most fields. A further layout of records in folders is in one too.
+        may_be_layout = not self._targets_are_in_folders or _is_in_folder(page.url or "")
+        return self._share(page) >= needed or (may_be_layout and self._is_new_layout(page, skeleton, needed)), None
 
     def _share(self, page: Page) -> float:
         """Return how much of a usual target's values the recipe reads on the page."""
@@ -154,6 +159,11 @@ class PageCheck:
         pieces = [p for p in segments.pieces if p.zone != "boilerplate" and text_hash(p.text) not in self._boilerplate]
         listed = sum(len(piece.text) for piece in pieces if piece.zone == "card" or piece.href)
         return listed / (1 + sum(len(piece.text) for piece in pieces))
+
+
+def _is_in_folder(url: str) -> bool:
+    address = parse_url(url)
+    return len(address.segments) > 1 or bool(address.parameters)
 
 
 class SpotCheck:

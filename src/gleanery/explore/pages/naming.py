@@ -1,5 +1,9 @@
 """How plainly a page names a schema's kind of record."""
 
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
 from gleanery.explore.pages.segments import Segments
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.words import kinds_named, word_table
@@ -7,17 +11,31 @@ from gleanery.learn.vocabulary import Vocabulary, words_of
 from gleanery.page import Page
 from gleanery.schema import Field
 
+NAMED = 0.75
+"""A word at least this like the kind's name is a name for it."""
+
+Naming = Literal["ours", "other"] | None
+
 
 class KindName:
     """A schema's name, with the other words for that kind of record."""
 
     def __init__(self, name: str) -> None:
         others = tuple(word for kind in kinds_named(name) for word in word_table("records")[kind])
+        self._naming_of = cache(self._naming)
         self._vocabulary = Vocabulary([Field(name=name, labels=others)])
 
     def likeness(self, text: str) -> float:
         """Return how far a short text names the kind."""
         return float(self._vocabulary.of_label(text)[0, 0])
+
+    def in_folders(self, folders: Sequence[str]) -> Naming:
+        """Return whether a URL's folders name this kind of record, only some other kind, or none."""
+        namings = set(map(self._naming_of, folders))
+        return "ours" if "ours" in namings else "other" if "other" in namings else None
+
+    def _naming(self, folder: str) -> Naming:
+        return "ours" if self.likeness(folder) >= NAMED else "other" if kinds_named(folder) else None
 
     def named_by(self, page: Page, segments: Segments) -> dict[str, float]:
         """Return how far the page's `url`, `type`, `markup` and `title` name the kind."""

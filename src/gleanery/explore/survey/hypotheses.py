@@ -1,8 +1,10 @@
 """Turns a sample into hypotheses: groups of pages, each with the learner's best reading of them."""
 
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import log2
 from statistics import fmean
 
@@ -12,7 +14,6 @@ from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.trials import Found, Trial, share_of, telling
 
-NAMED = 0.75
 SAME_RECORDS = 0.6
 """Pages that give this share of what the targets give hold the same kind of record."""
 MIN_SHARE = 0.3
@@ -52,19 +53,12 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
 
     Only the likeliest get a trial. Until the sample is final, one that may yet grow to a few pages waits.
     """
-    parts: dict[object, list[Sampled]] = defaultdict(list)
-    for at, pages in enumerate(templates):
-        for page in pages:
-            is_named = any(reader.kind.likeness(folder) >= NAMED for folder in parse_url(page.url).segments[:-1])
-            # Pages that were each written by hand fall into many small templates.
-            kind = (len(pages) <= _SMALL and section_of(page)) or at
-            parts[kind, page.key in layout.near, is_named].append(page)
-    waiting = list(map(Group, parts.values()))
+    promise = cache(lambda group: _promise(group, layout, reader))
+    waiting = sorted(_groups_of(templates, layout, reader), key=promise)
     pieces = (piece for pages in templates for page in pages for piece in page.segments.pieces)
     card_titles = {piece.text for piece in pieces if piece.zone == "card" and piece.href and piece.tag in HEADINGS}
     done: list[Group] = []
     while waiting:
-        waiting.sort(key=lambda group: _promise(group, layout, reader))
         group = waiting.pop()
         is_given = any(page.liked or (is_final and page.key in layout.starts) for page in group.pages)
         tried = sum(other.trial is not None for other in done)
@@ -75,9 +69,25 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
         is_due |= is_final and _may_be_layout(group, done, layout)
         if is_due or reader.has_tried(group.pages):
             read(group, reader.best_trial(group.pages, card_titles), layout, reader)
-            waiting += _split_off(group, layout, reader)
+            for other in _split_off(group, layout, reader):
+                insort(waiting, other, key=promise)
         done.append(group)
     return done
+
+
+def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleReader) -> list[Group]:
+    """Divide each template's pages by whether they lie under the start URL, and in a section named for the kind."""
+    paths = {page: parse_url(page.url).segments for pages in templates for page in pages}
+    folders = {path[:end] for path in paths.values() for end in range(1, len(path))}
+    parts: dict[object, list[Sampled]] = defaultdict(list)
+    for at, pages in enumerate(templates):
+        for page in pages:
+            path = paths[page]
+            is_named = reader.kind.in_folders(path if path in folders else path[:-1]) == "ours"
+            # Pages that were each written by hand fall into many small templates.
+            kind = (len(pages) <= _SMALL and section_of(page)) or at
+            parts[kind, page.key in layout.near, is_named].append(page)
+    return list(map(Group, parts.values()))
 
 
 def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> None:

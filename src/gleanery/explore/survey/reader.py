@@ -1,6 +1,7 @@
 """Asks the learner what it can read from a group of pages. Each answer is kept, since the survey asks again."""
 
-from collections.abc import Sequence, Set
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, islice
@@ -11,7 +12,7 @@ from typing import Any
 from gleanery.explore.pages.classifier import model_for
 from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.naming import KindName
-from gleanery.explore.pages.segments import segments_of
+from gleanery.explore.pages.segments import Segment, segments_of
 from gleanery.explore.survey.groups import FEW, Sampled
 from gleanery.explore.words import kinds_named
 from gleanery.learn import learn_recipe
@@ -93,7 +94,8 @@ class SampleReader:
         single = self.trial(pages, is_list=False)
         repeated = max(page.repeated_share for page in self._chosen(pages))
         are_items = repeated < _NEARLY_ALL and fmean(page.segments.heading in card_titles for page in pages) > 0.3
-        if not repeated or are_items or (repeated < _MOSTLY and single.completeness >= _FAIRLY_COMPLETE):
+        may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < _FAIRLY_COMPLETE)
+        if are_items or not (may_be_list or any(map(self._repeats_labels, self._chosen(pages)))):
             return single
         return self._better(single, self.trial(pages, is_list=True))
 
@@ -117,15 +119,23 @@ class SampleReader:
     def _labels_on(self, page: Sampled) -> set[int]:
         """Return the places in the schema of the fields that a short text on the page names, or has the type of."""
         pieces = [piece for piece in page.segments.pieces if piece.zone != "boilerplate"]
-        labels = {p.text.replace("：", ":").partition(":")[0] for p in pieces if p.zone == "own" or not p.href}
+        labels = {_label_in(piece) for piece in pieces if piece.zone == "own" or not piece.href}
         short = {p.text: None for p in pieces if len(p.text) <= _LONGEST_LABEL and any(map(str.isdigit, p.text))}
         typed = {
             at
             for type, at in self._first_of_type.items()
             if any((value := find(type, text, Format())) and value.marked for text in islice(short, _MAX_VALUES))
         }
+        return typed | self._fields_named(labels)
+
+    def _repeats_labels(self, page: Sampled) -> bool:
+        """Whether the page names several fields again and again, as it does where each record is a long section."""
+        counts = Counter(_label_in(piece) for piece in page.segments.pieces if not (piece.repeated or piece.href))
+        return len(self._fields_named(label for label, count in counts.items() if count >= FEW)) > 1
+
+    def _fields_named(self, labels: Iterable[str]) -> set[int]:
         likenesses = (self._vocabulary.of_label(label)[0] for label in labels if len(label) <= _LONGEST_LABEL)
-        return typed | {int(likeness.argmax()) for likeness in likenesses if likeness.max() >= _MIN_NAMED}
+        return {int(likeness.argmax()) for likeness in likenesses if likeness.max() >= _MIN_NAMED}
 
     def _learn(self, sample: tuple[Sampled, ...], is_list: bool) -> Trial:
         pages = [page.reread() for page in sample]
@@ -147,3 +157,7 @@ class SampleReader:
         ours = kinds_named(name)
         other = sum(share for kind, share in kinds.items() if ours and kinds_named(kind) and kind not in ours)
         return KindSigns(max(named["url"], named["type"]), kinds.get(name), other)
+
+
+def _label_in(piece: Segment) -> str:
+    return piece.text.replace("：", ":").partition(":")[0]

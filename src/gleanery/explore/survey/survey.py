@@ -16,6 +16,7 @@ from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
 from gleanery.explore.state import PageGroup, SurveyState, text_hash
+from gleanery.explore.survey.doubts import doubts_about_pages
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout
 from gleanery.explore.survey.reader import SampleReader
@@ -165,6 +166,7 @@ class Survey:
             found={name: round(share, 2) for name, share in decision.best.found.items()} if decision.best else {},
             scope=self._scope(decision),
             runner_up=self._summary(decision.runner_up, patterns) if decision.runner_up else None,
+            doubts=tuple(doubts_about_pages(decision, self._starts)),
             admits_layouts=not self._liked,
             roles=roles,
             learned=patterns,

@@ -32,6 +32,7 @@ _MAX_LAYOUTS = 3
 _MAX_BEHIND = 5  # in log-odds: a kind that far behind the best at a glance gets no trial
 _MIN_FOR_LAYOUT = 0.5
 _MIN_FOUND = 0.75
+_MANY_SIBLINGS = 0.1
 
 
 class ListModels(NamedTuple):
@@ -61,7 +62,7 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
     while left and len(chosen) < _MAX_LAYOUTS:
         tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
         inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
-        alike = (at for at in left if at not in tried and _has_its_tables(kinds[at], kinds[left[0]]))
+        alike = (at for at in left if at not in tried and _takes_in(kinds[at], kinds[left[0]]))
         tried = list(dict.fromkeys([*tried, *islice(inner, 1), *islice(alike, 1)]))
         trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
         offers = [trial.offers() for trial in trials]
@@ -83,11 +84,12 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
 def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray) -> int:
     """Of the likeliest kind and those that share its records, the one that promises the most right values.
 
-    A building passes for a record, but its rooms are more records; so are all the tables with one table's headings.
+    A building passes for a record, but its rooms are more records; so are all the tables with one table's headings,
+    and all of a table's rows beside those of one class.
     """
     outer = trials[int(confidences.argmax())].kind
     is_rival = [
-        trial.kind is outer or _lies_within(trial.kind, outer) or _has_its_tables(trial.kind, outer) for trial in trials
+        trial.kind is outer or _lies_within(trial.kind, outer) or _takes_in(trial.kind, outer) for trial in trials
     ]
     is_complete = (
         rows[:, TRIAL_FEATURES.index("found")] >= _MIN_FOUND * rows[confidences.argmax(), TRIAL_FEATURES.index("found")]
@@ -95,8 +97,13 @@ def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray)
     return int(np.argmax(confidences * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
 
 
-def _has_its_tables(kind: BlockKind, other: BlockKind) -> bool:
-    return is_by_headings(kind.rule) and len(kind.starts & other.starts) >= 0.8 * len(other.starts)
+def _takes_in(kind: BlockKind, other: BlockKind) -> bool:
+    """Whether it has the other's blocks, and either all tables with their headings or many of their siblings."""
+    if len(kind.starts & other.starts) < 0.8 * len(other.starts):
+        return False
+    parents = {start.parent for start in other.starts}
+    siblings = sum(start.parent in parents for start in kind.starts - other.starts)
+    return is_by_headings(kind.rule) or siblings >= max(2, _MANY_SIBLINGS * len(other.starts))
 
 
 def _lies_within(inner: BlockKind, outer: BlockKind) -> bool:

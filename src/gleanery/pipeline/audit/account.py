@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gleanery.explore.state import read_survey_state
+from gleanery.explore.survey.doubts import doubts_about_rules
 from gleanery.pipeline.audit.list_ends import ListEnds, list_ends
 from gleanery.pipeline.audit.unread import Unread, unread_urls
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
@@ -66,7 +68,7 @@ def account_for(site: Site, run: Run, journal: CrashJournal, *, is_drained: bool
         step = "Start from narrower lists, or try --render always."
         gaps.append(Gap(text=f"{lists} not read to the end. The last page read is {url}: {why}. {step}"))
     shortfall = None if unread.lists or cut or held else _shortfall(site, ends, found)
-    gaps += [*filter(None, [shortfall]), *_from_counters(counts)]
+    gaps += [*filter(None, [shortfall]), *_from_counters(counts), *_learning_doubts(site, run)]
     is_cut = (
         unread.lists
         or ends.cut
@@ -98,6 +100,14 @@ def _shortfall(site: Site, ends: ListEnds, found: int) -> Gap | None:
     step = "If the list shows only its first results, start from narrower lists; otherwise try --render always."
     text = f'{url} says "{size.text}", but only {found:,} were found. {step}'
     return Gap(text=text, is_certain=size.total - found > _SLIGHT * size.total)
+
+
+def _learning_doubts(site: Site, run: Run) -> list[Gap]:
+    """Only the first run has these: a user who harvests again has seen the records, and let them stand."""
+    if run.number > 1 or not (recipe := site.recipe):
+        return []
+    doubts = (*read_survey_state(site.memory.guide).doubts, *doubts_about_rules(recipe))
+    return [Gap(text=text, is_certain=False) for text in doubts]
 
 
 def _from_counters(counts: dict[str, int]) -> Iterator[Gap]:

@@ -9,9 +9,11 @@ from gleanery.explore import Guide
 from gleanery.explore.list_size import StatedSize, stated_sizes
 from gleanery.explore.listings import is_later_page, list_of
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
+from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import is_dated, is_variant
 from gleanery.page import Page
 from gleanery.page.paging import next_control, next_page
+from gleanery.page.urls import host_of
 from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, is_a_notice, item_urls
 from gleanery.pipeline.audit.json_lists import unfinished_lists
 from gleanery.pipeline.process.classify import guide_for
@@ -63,12 +65,19 @@ def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
             continue
         page = stored.page()
         with journal.reading(entry.url, site.add_notice) as is_safe:
-            if is_safe and (is_list or item_urls(page, guide)):
+            if is_safe and (is_list or _lists_targets(page, guide)):
                 _look_at_end(site, run, guide, page, ends)
                 has_json |= page.is_plain_json
     if has_json:
         ends.cut.update(unfinished_lists(stored.page() for entry in entries if (stored := _stored(site, entry))))
     return ends
+
+
+def _lists_targets(page: Page, guide: Guide) -> bool:
+    """A page under a record's URL, such as a course's lesson, links to that record and has a next page too."""
+    here, items = parse_url(page.url or ""), set(map(parse_url, item_urls(page, guide)))
+    owners = (item for item in items if item.segments != here.segments and is_under(here, item.segments))
+    return bool(items) and not any(len(owner.segments) > 1 for owner in owners)
 
 
 def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
@@ -99,6 +108,8 @@ def _look_at_end(site: StoredSite, run: Run, guide: Guide, page: Page, ends: Lis
             ends.cut[url] = "its pager leads to the next page by a script or a form, which was not followed"
         elif says_more:
             ends.cut[url] = f"{says_more}, and links to no next page"
+    elif entry is None and host_of(following) != host_of(url):
+        ends.cut[url] = f"its next page, {following}, is on another site"
     elif entry is None or entry.run != run.number:
         return
     elif guide.place(following, entry.depth).is_ruled_out:

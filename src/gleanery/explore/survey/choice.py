@@ -1,0 +1,262 @@
+"""Chooses among a survey's hypotheses: which pages are targets, and in what shape."""
+
+from statistics import fmean
+
+from gleanery.explore.listings import list_of
+from gleanery.explore.pages.naming import Naming
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, pages_linked, read, section_of
+from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
+from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.scope import is_under
+from gleanery.learn.normalise import plain_once
+from gleanery.learn.trials import completeness, is_prose, share_of, telling, telling_fields
+
+_WELL_FOUND = 0.5
+_FAIR_SHARE = 0.4
+_SURE = 0.75
+_RULED_OUT = 0.02
+_LONG_PAGE = 60  # pieces of text
+_NEARLY_AS_GOOD = 0.7
+_NEARLY_ALL = 0.9
+_WORTH_A_JOIN = 0.07
+
+
+class Choice:
+    def __init__(self, groups: list[Group], layout: Layout, reader: SampleReader, sample_size: int) -> None:
+        self._all, self._groups = groups, [group for group in groups if group.trial]
+        self._layout, self._reader, self._schema = layout, reader, reader.schema
+        self._series = min(FEW, sample_size / 10)
+
+    def make(self) -> tuple[Group | None, Group | None, Group | None]:
+        """Mark the targets. Return the best of them, their own pages, and the runner-up."""
+        liked = [group for group in self._groups if any(page.liked for page in group.pages)]
+        likely = self._in_asked_shape(liked)
+        best, own_pages = None, None
+        while best is None:
+            if not (first := self._best_of(liked or likely)):
+                return None, None, None
+            best, own_pages = self._joined(first, likely, may_change=not liked)
+            if best is None:
+                likely.remove(first)
+        for group in self._layouts_of(best, likely, is_given=bool(liked)):
+            group.verdict = "target"
+        self._add_readable(best)
+        for group in liked:
+            if group.is_list == best.is_list:
+                group.verdict, group.note = "target", "has a page given with --like"
+        if own_pages:
+            own_pages.note = "the records' own pages"
+        others = (
+            group
+            for group in likely
+            if group.verdict != "target"
+            and group is not own_pages
+            and not group.is_list
+            and len(group.pages) >= FEW
+            and group.completeness >= _NEARLY_AS_GOOD * best.completeness
+        )
+        return best, own_pages, max(others, key=self.standing, default=None)
+
+    def _add_readable(self, best: Group) -> None:
+        """Take the pages beside the targets that the targets' rules read, whatever their own groups' trials gave."""
+        targets = [group for group in self._groups if group.verdict == "target"]
+        folders = {parse_url(page.url).segments[:-1] for group in targets for page in group.pages}
+        trials = [group.trial for group in targets if group.trial]
+
+        def is_read(page: Sampled) -> bool:
+            found = (self._reader.result(page, trial).found for trial in trials)
+            is_beside = parse_url(page.url).segments[:-1] in folders
+            return is_beside and any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found)
+
+        for group in list(self._all) if best.telling_fields else ():
+            is_other_shape = group.is_list and not best.is_list
+            if group.verdict != "target" and not is_other_shape and (pages := list(filter(is_read, group.pages))):
+                self._all.append(Group(pages, best.trial, best.found, verdict="target"))
+                group.pages = [page for page in group.pages if page not in pages]
+        self._all[:] = [group for group in self._all if group.pages]
+
+    def _in_asked_shape(self, liked: list[Group]) -> list[Group]:
+        """Return the groups that may hold records. Pages that look like the other shape serve if no others do."""
+        if self._schema.per_page is None:
+            return list(filter(self._may_hold_records, self._groups))
+        is_list = self._schema.per_page == "many"
+        natural = [group for group in self._groups if group.is_list == is_list and self._may_hold_records(group)]
+        for group in liked if natural else self._groups:
+            if group.is_list != is_list:
+                read(group, self._reader.trial(group.pages, is_list=is_list), self._layout, self._reader)
+        return natural or list(filter(self._may_hold_records, self._groups))
+
+    def _best_of(self, groups: list[Group]) -> Group | None:
+        """Records under the start URL's path win over others that are not plainly better."""
+        groups = self._of_the_named_kind(self._without_lone_pages(groups))
+        best = max(groups, key=self.standing, default=None)
+        near = max(filter(self._is_near, groups), key=self.standing, default=None)
+        return near if best and near and near.completeness >= _NEARLY_AS_GOOD * best.completeness else best
+
+    def _without_lone_pages(self, groups: list[Group]) -> list[Group]:
+        """With no like pages to compare, a search form passes for a record. So it serves only if no series does."""
+        series = [g for g in groups if g.records >= FEW or not self._layout.starts.isdisjoint(g.keys)]
+        fair = (g.completeness >= _FAIR_SHARE or self._reader.signs(g.pages).named >= _SURE for g in series)
+        return series if any(fair) else groups
+
+    def _of_the_named_kind(self, groups: list[Group]) -> list[Group]:
+        """Where a section is named for the schema's kind, leave out those that are named for other kinds."""
+        enough = _FAIR_SHARE * max((group.completeness for group in groups), default=0)
+        if any(group.records >= FEW and group.completeness >= enough and self._is_named(group) for group in groups):
+            return [group for group in groups if not self._has_other_kinds(group)]
+        return groups
+
+    def standing(self, group: Group) -> float:
+        """A wrong kind of page gives some fields too, so to be complete counts for much more than to be many."""
+        signs = self._reader.signs(group.pages)
+        listed = not self._layout.listed.isdisjoint(group.keys)
+        prior = (1 + signs.named) * (1 + (1 if self._layout.is_specific else 0.3) * listed)
+        if not group.is_list:
+            prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
+        return float(prior * group.completeness**3 * group.records**0.3)
+
+    def _may_hold_records(self, group: Group) -> bool:
+        if not group.records or max(group.found.values()) < MIN_FOUND:
+            return False
+        signs, found = self._reader.signs(group.pages), group.telling_fields
+        if not group.is_list:
+            if (signs.ours or 0) >= _SURE:
+                return True
+            if len(group.pages) < self._series:  # among many pages, one or two fit by chance
+                return found >= FEW
+            # A long page has something like most fields: a shop has an address, and a sum that might be a salary.
+            is_long = fmean(len(page.segments.pieces) for page in group.pages) >= _LONG_PAGE
+            is_other_kind = signs.other >= 0.5 or (signs.ours is not None and signs.ours < _RULED_OUT)
+            if is_long and is_other_kind and signs.named < _SURE and group.completeness < _WELL_FOUND:
+                return False
+        is_listed = self._layout.is_specific and not self._layout.listed.isdisjoint(group.keys)
+        if (is_listed or self._is_near(group)) and fmean(share >= MIN_FOUND for share in group.found.values()) > 0.5:
+            return True  # the user has pointed at these pages
+        sought = len(telling_fields(self._schema))
+        # Of several telling fields one alone proves nothing, unless the user or the site points at it.
+        sure = [self._schema.fields[name] for name in telling_fields(self._schema) if group.found[name] >= _WELL_FOUND]
+        # An amount or a date is found by its type, but a page's text only if the page has a word for it.
+        is_named = not group.is_list and any(f.type == "text" and telling(f, self._schema) == 1 for f in sure)
+        needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
+        return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
+
+    def _is_near(self, group: Group) -> bool:
+        """Whether its pages are under the start URL's folder, or list records whose own pages are."""
+        if group.pages[0].key in self._layout.near:
+            return True
+        links = pages_linked([group], self._layout, self._reader)[0] if group.is_list and self._layout.folder else ()
+        return bool(links) and all(is_under(parse_url(link), self._layout.folder) for link in links)
+
+    def _layouts_of(self, best: Group, likely: list[Group], *, is_given: bool = False) -> list[Group]:
+        """Return the groups that hold the same records as `best`, in the same shape."""
+        shapes, reader = self._layout.shapes, self._reader
+        usual = {shapes[page.key] for page in best.pages}
+        sections = {section_of(page) for page in best.pages} - {None}
+
+        is_named = self._is_named(best)
+
+        def is_layout(group: Group) -> bool:
+            # One template may serve the events, the news and the blog. Then the URLs tell them apart.
+            if is_named and self._has_other_kinds(group):
+                return False
+            is_alike = fmean(shapes[page.key] in usual or section_of(page) in sections for page in group.pages) > 0.5
+            share = share_of(self._schema, group.found, best.found)
+            if is_alike and (group in likely or not group.is_list):
+                return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
+            is_series = group.is_list or len(group.pages) >= FEW or group.telling_fields >= 2
+            if is_given or group not in likely or not is_series or share < SAME_RECORDS + 0.15:
+                return False
+            # Elsewhere on the site, other things have some of the same fields: an actor has a year, and a list.
+            if share >= _NEARLY_ALL and group.telling_fields >= 2:
+                return True
+            named, ours = (set().union(*map(reader.labels_on, each.pages[:FEW])) for each in (group, best))
+            is_renamed = reader.signs(best.pages).named >= _SURE > reader.signs(group.pages).named
+            needed = _NEARLY_ALL if is_renamed else SAME_RECORDS
+            return len(named & ours) >= needed * len(ours) and share >= needed
+
+        rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
+        return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]
+
+    def _is_named(self, group: Group) -> bool:
+        return self._share_named(group, "ours") >= _NEARLY_ALL
+
+    def _has_other_kinds(self, group: Group) -> bool:
+        return self._share_named(group, "other") > MIN_FOUND
+
+    def _share_named(self, group: Group, naming: Naming) -> float:
+        """Return the share of the records whose own URLs name the schema's kind, or another."""
+        urls = pages_linked([group], self._layout, self._reader)[0] if group.is_list else group.keys
+        return fmean([self._reader.kind.in_folders(parse_url(url).segments[:-1]) == naming for url in urls] or [0])
+
+    def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group | None, Group | None]:
+        """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more.
+
+        Return the targets and their own pages; no targets if the pages show that the cards are of another kind.
+        """
+        if self._schema.per_page:
+            return best, None
+        lists = [group for group in self._groups if group.is_list and group.records]
+        singles = [group for group in self._groups if not group.is_list and group.records]
+        pairs = [(best, pages) for pages in singles] if best.is_list else [(cards, best) for cards in lists]
+        if not (pairs := [pair for pair in pairs if self._links_to(pair[0], pair[1], likely)]):
+            return best, None
+        cards, pages = max(
+            pairs, key=lambda pair: self.standing(pair[1]) if best.is_list else self._join_worth(pair[0], best, likely)
+        )
+        if self._join_worth(cards, pages, likely) < pages.completeness + _WORTH_A_JOIN:
+            if not best.is_list or (may_change and pages in likely):
+                return pages, None
+            is_sure = cards.completeness >= _WELL_FOUND and 2 * cards.records >= pages.records
+            if may_change and not is_sure:
+                return None, None
+        adds = any(share >= max(MIN_FOUND, 2 * cards.found[name]) for name, share in pages.found.items())
+        texts = (field for field in self._schema.fields.values() if is_prose(field, self._schema))
+        # A card often has only the start of a long text.
+        return cards, pages if adds or any(pages.found[field.name] >= MIN_FOUND for field in texts) else None
+
+    def _links_to(self, cards: Group, pages: Group, likely: list[Group]) -> bool:
+        linked, _ = pages_linked([cards], self._layout, self._reader)
+        sampled = linked.intersection(self._layout.shapes)
+        own = {key for group in self._layouts_of(pages, likely) for key in group.keys}
+        return len(linked & pages.keys) >= min(FEW, len(pages.pages)) and len(linked & own) >= len(sampled) / FEW
+
+    def _join_worth(self, cards: Group, pages: Group, likely: list[Group]) -> float:
+        """Return the expected right values for each of the pages' records, if the cards said which records exist."""
+        lists = self._layouts_of(cards, likely)
+        linked, unlinked = pages_linked(lists, self._layout, self._reader)
+        own = {key for group in self._layouts_of(pages, likely) for key in group.keys}
+        if len(own & linked) < _SURE * len(linked.intersection(self._layout.shapes)):
+            return 0.0  # the same cards list other things too
+        covered = len(own & linked) / len(own)
+        if covered >= MIN_FOUND and self._go_on(lists):
+            covered = 1.0
+        added = {name: cards.found[name] for name in self._only_on_cards(cards, pages)}
+        both = completeness(self._schema, {**pages.found, **added})
+        return covered * both + min(1.0, unlinked) * cards.completeness * (cards.completeness > _WELL_FOUND * both)
+
+    def _only_on_cards(self, cards: Group, pages: Group) -> list[str]:
+        """Return the fields that only the cards give.
+
+        Where a page shows a card's text too, the learner has had a better look at it there, and refused it.
+        """
+        assert cards.trial
+        landings, by_key = self._layout.landings, {page.key: page for page in pages.pages}
+        results = (self._reader.result(page, cards.trial) for page in cards.pages)
+        listed = {landings.get(link, link): texts for result in results for link, texts in result.links.items()}
+        pairs = [(texts, by_key[key]) for key, texts in listed.items() if key in by_key][:PAGES_COMPARED]
+        shown = [(texts, plain_once("".join(piece.text for piece in page.segments.pieces))) for texts, page in pairs]
+
+        def is_on_pages(name: str) -> bool:
+            on_page = [plain_once(str(texts[name])) in whole for texts, whole in shown if name in texts]
+            return bool(on_page) and fmean(on_page) >= _NEARLY_ALL
+
+        better = (name for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name]))
+        return [name for name in better if cards.found[name] >= _SURE or not is_on_pages(name)]
+
+    def _go_on(self, lists: list[Group]) -> bool:
+        """Whether these lists have further pages that the survey has not asked for."""
+        pages = [page for group in lists for page in group.pages]
+        ours = {list_of(parse_url(page.key)) for page in pages}
+        unasked = {link for page in pages for link in page.links if link not in self._layout.landings}
+        return any(list_of(parse_url(link)) in ours for link in unasked)

@@ -1,0 +1,39 @@
+"""Says when a survey may have taken the wrong pages or the wrong list."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from gleanery.explore.survey.groups import FEW, Group
+from gleanery.explore.survey.verdict import Decision
+from gleanery.recipe import Recipe
+
+_MANY_PAGES = 15
+_UNSURE = 0.5
+_LIKE = "If other pages are meant, give one with --like URL."
+_EXAMPLES = "Compare a few records with their pages, and if they are wrong, show one with --examples."
+
+
+def doubts_about_pages(decision: Decision, starts: set[str]) -> Iterator[str]:
+    """Yield a line for each sign that other pages than the targets are meant. Pages that the user gave are meant."""
+    targets = [group for group in decision.groups if group.verdict == "target"]
+    if not decision.best or any(page.liked for group in targets for page in group.pages):
+        return
+    url, sampled = decision.best.pages[0].url, sum(len(group.pages) for group in decision.groups)
+    if _are_few(targets, starts) and sampled >= _MANY_PAGES:
+        yield f"Of {sampled} sampled pages, hardly any but {url} seems to hold a record. {_LIKE}"
+    elif decision.runner_up and decision.is_close:
+        other = decision.runner_up.pages[0].url
+        yield f"Pages such as {other} fit the schema about as well as those taken, such as {url}. {_LIKE}"
+
+
+def doubts_about_rules(recipe: Recipe) -> Iterator[str]:
+    """Yield a line if the recipe as a whole is a guess. One unsure field among sure ones is no such sign."""
+    learned = [rule.confidence for rule in recipe.fields.values() if not rule.is_blank and rule.confidence is not None]
+    if recipe.records and not recipe.records.pinned and (recipe.records.confidence or 1) < _UNSURE:
+        yield f"It is not sure that the list that was read holds the schema's records. {_EXAMPLES}"
+    elif learned and fmean(confidence < _UNSURE + 0.1 for confidence in learned) > 0.5:
+        yield f"Most of the fields that were found are guesses. {_EXAMPLES}"
+
+
+def _are_few(targets: list[Group], starts: set[str]) -> bool:
+    return sum(group.records for group in targets) < FEW and all(starts.isdisjoint(group.keys) for group in targets)
