@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.crawl.http.guard import Network
 from gleanery.errors import GleaneryError
+from gleanery.explore import Verdict
 from gleanery.pipeline.audit.account import account_for
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl
 from gleanery.pipeline.fetch.download import download_files
@@ -20,7 +21,7 @@ from gleanery.pipeline.fetch.survey import survey
 from gleanery.pipeline.process.history import record_changes, reset_baseline
 from gleanery.pipeline.process.index import apply_index_setting, update_index
 from gleanery.pipeline.process.inputs import is_settled, needs_classifying, needs_survey
-from gleanery.pipeline.process.learn import learn_from_survey
+from gleanery.pipeline.process.learn import learn_draft, learn_from_survey
 from gleanery.pipeline.refresh import refresh, work_through
 from gleanery.pipeline.revisit.moved_pages import follow_move
 from gleanery.pipeline.runtime.async_tasks import in_turn
@@ -81,14 +82,22 @@ async def _survey_and_learn(source: PageSource, options: RunOptions) -> bool:
     site, schema = source.site, source.site.schema
     if not schema or not needs_survey(site, schema):
         return True
-    verdict, is_surveyed = await survey(source, schema, options.report)
+
+    async def store_first_records(draft: Verdict) -> None:
+        await in_turn(partial(learn_draft, site, schema, draft))
+        await refresh(site, options.journal, lambda progress: None)
+
+    # The history begins when the run ends, so it sees nothing of a draft that the final recipe reads otherwise.
+    is_new = site.recipe is None and not site.state.has_history
+    wants_draft = is_new and not options.learn_only and not site.examples
+    verdict, is_surveyed = await survey(source, schema, options.report, store_first_records if wants_draft else None)
     for warning in verdict.warnings:
         site.add_notice(warning)
     if not verdict.targets:
         hint = "" if is_surveyed else f" The survey stopped at --max-pages {options.max_pages}; allow it more."
         raise GleaneryError(verdict.reason + hint)
     options.report(Progress(site.name, "learning", len(verdict.targets)))
-    await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed))
+    await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed, is_afresh=is_new))
     await refresh(site, options.journal, options.report)
     return is_surveyed
 

@@ -4,9 +4,9 @@ from statistics import fmean
 
 from gleanery.explore.listings import list_of
 from gleanery.explore.pages.naming import Naming
-from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, PAGES_COMPARED, Group, Sampled
 from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, pages_linked, read, section_of
-from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
+from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
 from gleanery.learn.normalise import plain_once
@@ -164,7 +164,9 @@ class Choice:
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
                 return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
-            is_series = group.is_list or len(group.pages) >= FEW or group.telling_fields >= 2
+            if not group.is_list and group.lists(best) and not best.lists(best):
+                return False  # read as one record, a list of them has all their fields
+            is_series = group.is_list or len(group.pages) >= FEW or (group.telling_fields >= 2 and not is_named)
             if is_given or group not in likely or not is_series or share < SAME_RECORDS + 0.15:
                 return False
             # Elsewhere on the site, other things have some of the same fields: an actor has a year, and a list.

@@ -12,6 +12,8 @@ from gleanery.learn.trials import Found, Trial, completeness, telling_fields
 from gleanery.page import Page
 
 FEW = 3
+PAGES_COMPARED = 12
+WELL_READ = 0.6
 MIN_FOUND = 0.25
 """A field counts as found where this share of the records is expected to get its value right."""
 
@@ -68,6 +70,18 @@ class Group:
             return 0
         schema = self.trial.recipe.schema
         return sum(self.found[name] >= MIN_FOUND for name in telling_fields(schema))
+
+    @property
+    def is_well_read(self) -> bool:
+        """Most of a record was found, or, of a long schema, several telling fields."""
+        return self.completeness >= WELL_READ or self.telling_fields >= FEW
+
+    def lists(self, other: "Group") -> bool:
+        """Whether one of its first pages has like blocks, and links to several of the other's pages."""
+        keys = other.keys
+        return any(
+            page.repeated_share and len(keys.intersection(page.links)) >= FEW for page in self.pages[:PAGES_COMPARED]
+        )
 
     @property
     def keys(self) -> set[str]:

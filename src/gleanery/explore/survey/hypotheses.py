@@ -9,8 +9,8 @@ from math import log2
 from statistics import fmean
 
 from gleanery.explore.pages.segments import HEADINGS
-from gleanery.explore.survey.groups import FEW, Group, Sampled
-from gleanery.explore.survey.reader import PAGES_COMPARED, SampleReader
+from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, WELL_READ, Group, Sampled
+from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.trials import Found, Trial, share_of, telling
 
@@ -20,7 +20,6 @@ MIN_SHARE = 0.3
 """A page that gives less of what its group usually gives may hold no record."""
 
 _IF_CONSTANT = 0.2  # what all pages say with no label is more often the site's than the record's
-_WELL_READ = 0.6
 _SMALL = 8
 _MAX_TRIED = 8
 _MAX_TRIED_EARLY = 4
@@ -114,14 +113,14 @@ def section_of(page: Sampled) -> tuple[str, int] | None:
 
 def _may_be_layout(group: Group, done: list[Group], layout: Layout) -> bool:
     """Whether several of its pages have the URLs of pages that are read well, as a translation's do."""
-    shapes = {layout.shapes[page.key] for other in done if other.completeness >= _WELL_READ for page in other.pages}
+    shapes = {layout.shapes[page.key] for other in done if other.completeness >= WELL_READ for page in other.pages}
     return sum(layout.shapes[page.key] in shapes for page in group.pages) >= max(FEW, len(group.pages) / 2)
 
 
 def _may_add(group: Group, done: list[Group], layout: Layout, reader: SampleReader) -> bool:
     """Once some pages are read well, only those need a trial that may hold the same records, or more of them."""
-    good = (other for other in done if other.completeness >= _WELL_READ or other.telling_fields >= FEW)
-    best = max((other for other in good if other.records >= FEW), key=lambda other: other.completeness, default=None)
+    good = (other for other in done if other.is_well_read and other.records >= FEW)
+    best = max(good, key=lambda other: other.completeness, default=None)
     if best is None or any(page.liked for page in group.pages):
         return True
     named, usual = (max(len(reader.labels_on(page)) for page in each.pages[:FEW]) for each in (group, best))
@@ -130,8 +129,7 @@ def _may_add(group: Group, done: list[Group], layout: Layout, reader: SampleRead
         return True
     if best.is_list:
         return group.pages[0].repeated_share > 0 or not pages_linked([best], layout, reader)[0].isdisjoint(group.keys)
-    lists_them = any(len(best.keys.intersection(page.links)) >= FEW for page in group.pages[:PAGES_COMPARED])
-    return lists_them and group.pages[0].repeated_share > 0
+    return group.lists(best)
 
 
 def _promise(group: Group, layout: Layout, reader: SampleReader) -> float:

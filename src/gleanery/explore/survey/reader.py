@@ -13,7 +13,7 @@ from gleanery.explore.pages.classifier import model_for
 from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.naming import KindName
 from gleanery.explore.pages.segments import Segment, segments_of
-from gleanery.explore.survey.groups import FEW, Sampled
+from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, Sampled
 from gleanery.explore.words import kinds_named
 from gleanery.learn import learn_recipe
 from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
@@ -23,8 +23,6 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
 from gleanery.schema.layout import PAGE
 from gleanery.values import Format, find
-
-PAGES_COMPARED = 12
 
 _LIST_PAGES = 2
 _MOSTLY, _NEARLY_ALL = 0.4, 0.75

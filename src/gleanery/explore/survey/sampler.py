@@ -64,6 +64,11 @@ class Sampler:
     def is_waiting(self) -> bool:
         return bool(self._in_flight)
 
+    @property
+    def untried(self) -> int:
+        """How many of the known URLs have not been asked for."""
+        return sum(len(pool.waiting) for pool in self._pools.values())
+
     def discover(self, links: Iterable[Link], depth: int) -> None:
         for link in links:
             key = url_key(link.url)

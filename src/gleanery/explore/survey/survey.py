@@ -37,6 +37,7 @@ from gleanery.schema.layout import PAGE
 
 _SAMPLE_SIZE = 200
 _SAMPLE_OF_LISTS = 40
+_SAMPLE_FOR_A_DRAFT = 30
 _TRIAL_ITEMS = 6
 _SHELL = 300  # characters
 
@@ -81,6 +82,7 @@ class Survey:
         self._dead = 0
         self._warnings: list[str] = []
         self._decision: Decision | None = None
+        self._drafted: Decision | None = None
         self._decided_at, self._is_final = 0, False
         self._list_only = self._options.list_only
         if self._list_only is None and not all(map(looks_filtered, start_urls)):
@@ -148,12 +150,28 @@ class Survey:
             self._discover([Link(url) for url in (*items, *further)], depth + 1, in_list=True)
         self._discover(list(links), depth + 1, in_list=False)
 
+    def draft(self) -> Verdict | None:
+        """Return a verdict on the sample so far, if a new one is fairly sure and much of the survey is still to come.
+
+        Asking changes nothing of what the survey does next.
+        """
+        decision, is_new = self._decision, self._decision is not self._drafted
+        if not decision or not is_new or self._decided_at < _SAMPLE_FOR_A_DRAFT or self._is_final:
+            return None
+        self._drafted, best = decision, decision.best
+        if not best or not best.is_well_read or self._sampler.untried < _SAMPLE_FOR_A_DRAFT:
+            return None
+        return self._verdict_of(decision, ()) if best.is_list or len(best.pages) >= _TRIAL_ITEMS else None
+
     def verdict(self) -> Verdict:
         decision = self._decide(finally_=True)
+        return self._verdict_of(decision, self._distil(decision))
+
+    def _verdict_of(self, decision: Decision, main_content: tuple[str, ...]) -> Verdict:
         roles: dict[str, Role] = {
             page.url: group.verdict for group in decision.groups if group.verdict != "empty" for page in group.pages
         }
-        patterns = learn_patterns(roles).model_copy(update={"main_content": self._distil(decision)})
+        patterns = learn_patterns(roles).model_copy(update={"main_content": main_content})
         groups = [self._summary(group, patterns) for group in decision.groups]
         memory = SurveyState(
             groups=groups,

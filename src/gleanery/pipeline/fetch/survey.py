@@ -1,7 +1,7 @@
 """Root URL to sample: fetch what the survey asks for, until it can tell which pages are targets."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -29,8 +29,13 @@ class _Way(NamedTuple):
     found_on: int | None
 
 
-async def survey(source: PageSource, schema: Schema, report: Callable[[Progress], None]) -> tuple[Verdict, bool]:
-    """The verdict, and whether the survey saw all that it wanted to.
+async def survey(
+    source: PageSource,
+    schema: Schema,
+    report: Callable[[Progress], None],
+    on_draft: Callable[[Verdict], Awaitable[None]] | None = None,
+) -> tuple[Verdict, bool]:
+    """Return the verdict, and whether the survey saw all that it wanted to. `on_draft` gets the verdicts on the way.
 
     It goes in rounds and hears of each round's pages in the order that it asked for them. So after an interruption it
     asks for the same pages again, and gets them from the store.
@@ -46,6 +51,8 @@ async def survey(source: PageSource, schema: Schema, report: Callable[[Progress]
     batch, seen, arrived = Batch(source), 0, 0
     report(Progress(site.name, "surveying"))
     while urls := await in_turn(partial(explorer.next_urls, max(_ROUND, site.settings.concurrency))):
+        if on_draft and (draft := await in_turn(explorer.draft)):
+            await on_draft(draft)
         entries = _entries(source, urls, ways, seen)
         allowed = [entry for entry in entries if source.admit(entry)]
         arrivals = await _fetch_round(source, batch, allowed)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import islice
 
+from sqlalchemy import Connection
+
 from gleanery.explore import Verdict
 from gleanery.explore.state import read_survey_state
 from gleanery.heap import free_memory
@@ -27,24 +29,39 @@ from gleanery.store.queue import page_keys
 SAMPLE_SIZE = 200
 
 
-def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final: bool) -> None:
+def learn_draft(site: Site, schema: Schema, verdict: Verdict) -> None:
+    """Give a new site a recipe for the time of its survey. While that finds only more such pages, the recipe stands."""
+    assert verdict.recipe
+    sample = [key_of(url) for url in verdict.targets]
+    if site.recipe and site.recipe.is_list == verdict.recipe.is_list and set(site.state.sample) <= set(sample):
+        with site.database.transaction() as connection:
+            _mark_targets(connection, site.id, sample)
+            site.save_state(connection, site.state.sampled(sample))
+    else:
+        learn_from_survey(site, schema, verdict, is_final=False, is_afresh=True)
+
+
+def learn_from_survey(site: Site, schema: Schema, verdict: Verdict, *, is_final: bool, is_afresh: bool) -> None:
     """Learn and save a recipe from the survey's targets.
 
     A survey that was cut short is taken up by the next harvest. Until then an earlier, whole one stands.
+    `is_afresh`: the site has no recipe but a draft, of which nothing carries over.
     """
     assert verdict.recipe
-    if not is_final and site.state.surveyed_with and _previous(site.recipe, schema):
+    previous = None if is_afresh else _previous(site.recipe, schema)
+    if not is_final and site.state.surveyed_with and previous:
         learn_again(site, schema)
         return
     sample = [key_of(url) for url in verdict.targets]
-    recipe = _learned(site, schema, sample, is_list=verdict.recipe.is_list)
+    recipe = _learned(site, schema, sample, previous, is_list=verdict.recipe.is_list)
     linked = {path: rules for path, rules in recipe.linked.items() if path != PAGE}
     if PAGE in recipe.fields and PAGE in verdict.recipe.linked:
         linked[PAGE] = recipe.linked.get(PAGE) or better_than_cards(verdict.recipe.linked[PAGE], recipe)
     recipe = replace(recipe, pages=_with_edits(verdict.patterns, site.recipe, site.state), linked=linked)
     state = site.state.surveyed(survey_inputs(site, schema, recipe) if is_final else None, sample, verdict.memory)
     # After a first survey the crawl judges each page as it comes. After a later one, there are old judgements to undo.
-    _save(site, recipe, state if site.state.sample else state.classified(patterns_digest(recipe)), new_targets=sample)
+    is_first = not site.state.sample or (is_afresh and set(site.state.sample) <= set(sample))
+    _save(site, recipe, state.classified(patterns_digest(recipe)) if is_first else state, new_targets=sample)
 
 
 def learn_again(site: Site, schema: Schema) -> None:
@@ -54,16 +71,19 @@ def learn_again(site: Site, schema: Schema) -> None:
     sample = [key for key in site.state.sample if key in facts and facts[key].kind == "target"]
     others = (stored.facts.key for stored in site.stored_pages("target") if stored.facts.key not in facts)
     sample += islice(others, max(0, SAMPLE_SIZE - len(sample)))
-    _save(site, _learned(site, schema, sample or site.state.sample), site.state, new_targets=[])
+    recipe = _learned(site, schema, sample or site.state.sample, _previous(site.recipe, schema))
+    _save(site, recipe, site.state, new_targets=[])
 
 
 def _previous(recipe: Recipe | None, schema: Schema) -> Recipe | None:
     return recipe if recipe and recipe.schema.name == schema.name else None
 
 
-def _learned(site: Site, schema: Schema, sample: list[int], *, is_list: bool | None = None) -> Recipe:
+def _learned(
+    site: Site, schema: Schema, sample: list[int], previous: Recipe | None, *, is_list: bool | None = None
+) -> Recipe:
     pages, examples = with_examples(site, sample)
-    previous, model, report = _previous(site.recipe, schema), site.settings.model, site.add_notice
+    model, report = site.settings.model, site.add_notice
     taught = taught_schema(site, schema)
     recipe = learn_recipe(
         pages, taught, examples=examples, previous=previous, model=model, report=report, is_list=is_list
@@ -104,8 +124,11 @@ def _with_edits(patterns: PagePatterns, recipe: Recipe | None, state: SiteState)
 
 def _save(site: Site, recipe: Recipe, state: SiteState, new_targets: list[int]) -> None:
     with site.database.transaction() as connection:
-        targets = facts_at(connection, site.id, new_targets).values()
-        save_facts(connection, [replace(facts, kind="target") for facts in targets])
+        _mark_targets(connection, site.id, new_targets)
         site.save_recipe(connection, recipe)
         site.save_state(connection, state.learned(learning_inputs(site, recipe.schema)))
     publish(site)
+
+
+def _mark_targets(connection: Connection, site_id: int, keys: list[int]) -> None:
+    save_facts(connection, [replace(facts, kind="target") for facts in facts_at(connection, site_id, keys).values()])
