@@ -183,12 +183,5 @@ def test_one_record_among_many_pages_is_in_doubt_on_the_first_harvest_only(serve
     schema = {"name": "lamp", "fields": {"title": "text", "price": "money", "weight": "text", "colour": "text"}}
     first = harvested(site.url(), schema, project).sites[0]
     assert (first.records, first.verdict) == (1, "in_doubt")
-    assert f"hardly any but {site.url('/ours')}" in first.attention[0]
+    assert f"hardly any besides {site.url('/ours')}" in first.attention[0]
     assert harvested([], None, project).sites[0].verdict == "complete"
-
-
-def test_a_list_that_goes_on_at_another_host_is_not_read_to_its_end(serve, project):
-    first = lamp_lists(range(12))["/"].replace("href=/?page=2", "href=https://lamps.test/?page=2")
-    summary = harvested(serve({"/": first}).url(), LAMP, project).sites[0]
-    assert (summary.records, summary.verdict) == (7, "incomplete")
-    assert "is on another site" in summary.missing[0]

@@ -13,14 +13,14 @@ _LIKE = "If other pages are meant, give one with --like URL."
 _EXAMPLES = "Compare a few records with their pages, and if they are wrong, show one with --examples."
 
 
-def doubts_about_pages(decision: Decision, starts: set[str]) -> Iterator[str]:
+def doubts_about_pages(decision: Decision, starts: set[str], known_pages: int) -> Iterator[str]:
     """Yield a line for each sign that other pages than the targets are meant. Pages that the user gave are meant."""
     targets = [group for group in decision.groups if group.verdict == "target"]
     if not decision.best or any(page.liked for group in targets for page in group.pages):
         return
-    url, sampled = decision.best.pages[0].url, sum(len(group.pages) for group in decision.groups)
-    if _are_few(targets, starts) and sampled >= _MANY_PAGES:
-        yield f"Of {sampled} sampled pages, hardly any but {url} seems to hold a record. {_LIKE}"
+    url = decision.best.pages[0].url
+    if _are_few(targets, starts) and known_pages >= _MANY_PAGES:
+        yield f"The site has many pages, but hardly any besides {url} seems to hold a record. {_LIKE}"
     elif decision.runner_up and decision.is_close:
         other = decision.runner_up.pages[0].url
         yield f"Pages such as {other} fit the schema about as well as those taken, such as {url}. {_LIKE}"

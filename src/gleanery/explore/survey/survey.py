@@ -37,7 +37,7 @@ from gleanery.schema.layout import PAGE
 
 _SAMPLE_SIZE = 200
 _SAMPLE_OF_LISTS = 40
-_SAMPLE_FOR_A_DRAFT = 30
+_SAMPLE_FOR_A_DRAFT = 36  # a smaller site is soon done anyway
 _TRIAL_ITEMS = 6
 _SHELL = 300  # characters
 
@@ -151,15 +151,15 @@ class Survey:
         self._discover(list(links), depth + 1, in_list=False)
 
     def draft(self) -> Verdict | None:
-        """Return a verdict on the sample so far, if a new one is fairly sure and much of the survey is still to come.
+        """Return a verdict on the sample so far, if there is a new one and it is fairly sure.
 
         Asking changes nothing of what the survey does next.
         """
         decision, is_new = self._decision, self._decision is not self._drafted
-        if not decision or not is_new or self._decided_at < _SAMPLE_FOR_A_DRAFT or self._is_final:
+        if not decision or not is_new or self._decided_at < _SAMPLE_FOR_A_DRAFT:
             return None
         self._drafted, best = decision, decision.best
-        if not best or not best.is_well_read or self._sampler.untried < _SAMPLE_FOR_A_DRAFT:
+        if not best or not best.is_well_read:
             return None
         return self._verdict_of(decision, ()) if best.is_list or len(best.pages) >= _TRIAL_ITEMS else None
 
@@ -184,7 +184,7 @@ class Survey:
             found={name: round(share, 2) for name, share in decision.best.found.items()} if decision.best else {},
             scope=self._scope(decision),
             runner_up=self._summary(decision.runner_up, patterns) if decision.runner_up else None,
-            doubts=tuple(doubts_about_pages(decision, self._starts)),
+            doubts=tuple(doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)),
             admits_layouts=not self._liked,
             roles=roles,
             learned=patterns,

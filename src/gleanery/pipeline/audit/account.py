@@ -106,7 +106,7 @@ def _learning_doubts(site: Site, run: Run) -> list[Gap]:
     """Only the first run has these: a user who harvests again has seen the records, and let them stand."""
     if run.number > 1 or not (recipe := site.recipe):
         return []
-    doubts = (*read_survey_state(site.memory.guide).doubts, *doubts_about_rules(recipe))
+    doubts = (*read_survey_state(site.state.guide).doubts, *doubts_about_rules(recipe))
     return [Gap(text=text, is_certain=False) for text in doubts]
 
 

@@ -13,7 +13,6 @@ from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import is_dated, is_variant
 from gleanery.page import Page
 from gleanery.page.paging import next_control, next_page
-from gleanery.page.urls import host_of
 from gleanery.pipeline.audit.emptied_lists import LIST_ERROR, NO_RESULTS, is_a_notice, item_urls
 from gleanery.pipeline.audit.json_lists import unfinished_lists
 from gleanery.pipeline.process.classify import guide_for
@@ -108,8 +107,6 @@ def _look_at_end(site: StoredSite, run: Run, guide: Guide, page: Page, ends: Lis
             ends.cut[url] = "its pager leads to the next page by a script or a form, which was not followed"
         elif says_more:
             ends.cut[url] = f"{says_more}, and links to no next page"
-    elif entry is None and host_of(following) != host_of(url):
-        ends.cut[url] = f"its next page, {following}, is on another site"
     elif entry is None or entry.run != run.number:
         return
     elif guide.place(following, entry.depth).is_ruled_out:
