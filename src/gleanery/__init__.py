@@ -51,8 +51,8 @@ if TYPE_CHECKING:
     from gleanery.schema.model import Duplicates as Duplicates
     from gleanery.search.model import Hit as Hit
     from gleanery.search.model import SearchResults as SearchResults
-    from gleanery.store.history import Change as Change
-    from gleanery.store.history import Difference as Difference
+    from gleanery.store.history.changes import Change as Change
+    from gleanery.store.history.changes import Difference as Difference
     from gleanery.store.queue import FailedUrl as FailedUrl
     from gleanery.store.recipes import RecipeVersion as RecipeVersion
     from gleanery.store.records.model import StoredRecord as StoredRecord

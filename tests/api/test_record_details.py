@@ -7,7 +7,7 @@ from gleanery.api.tables.records import record_details
 from gleanery.api.tables.views import some_records
 from gleanery.project.project import writing_to
 from gleanery.search.table_view import View
-from gleanery.store import history
+from gleanery.store.history import changes as history
 from gleanery.store.sites import add_site
 from gleanery.values import json
 from tests.store.records.shelf import S, Shelf, day, page

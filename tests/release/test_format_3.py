@@ -10,8 +10,8 @@ from sqlalchemy import inspect
 
 from gleanery.errors import GleaneryError
 from gleanery.search.storage.packing import unpacked, unpacked_block
-from gleanery.store import history
 from gleanery.store.db.engine import Database, database_url, open_database
+from gleanery.store.history import changes as history
 from gleanery.store.records.migrate import stored_tables
 from gleanery.store.records.row_values import RowValues, whole_says
 from gleanery.values import json as exact_json

@@ -26,7 +26,7 @@ from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Rule
 from gleanery.recipe.model import shaped
 from gleanery.recipe.selecting import record_starts
-from gleanery.schema import schema_to_data
+from gleanery.schema import Schema, schema_to_data
 from gleanery.store.assets import asset_at
 from gleanery.store.keys import digest_of, key_of
 from gleanery.store.pages import listed_pages, pages_at
@@ -112,7 +112,7 @@ def starting_marks(site: Site, url: str | None = None) -> Marks:
     is_list = bool(site.recipe and site.recipe.is_list)
     schema = shaped(site.schema, is_list=True) if site.schema and is_list else site.schema
     found = marks_of(schema) if schema else [Mark(id=ROOT, name=_NEW_NAME, kind="node")]
-    marks = Marks(marks=tuple(found), pages=tuple(urls), based_on=_schema_digest(site))
+    marks = Marks(marks=tuple(found), pages=tuple(urls), based_on=_schema_digest(site.schema))
     draft = draft_of(site, marks)
     rules = {id: rule for kind in reversed(draft.kinds.values()) for id, rule in rules_of(draft, kind).items()}
     for kind in draft.kinds.values():
@@ -122,7 +122,7 @@ def starting_marks(site: Site, url: str | None = None) -> Marks:
 
 def merge_marks(site: Site, base: Marks, marks: Marks) -> Merged | None:
     """Lay the changes from `base` to `marks` over the site's present schema. None if that has not changed."""
-    if marks.based_on == _schema_digest(site):
+    if marks.based_on == _schema_digest(site.schema):
         return None
     saved = starting_marks(site, next(iter(marks.pages), None))
     laid_over, notices = merged(base, marks, saved, site.schema)
@@ -130,7 +130,7 @@ def merge_marks(site: Site, base: Marks, marks: Marks) -> Merged | None:
 
 
 def draft_of(site: Site, marks: Marks) -> Draft:
-    if marks.based_on != _schema_digest(site):
+    if marks.based_on != _schema_digest(site.schema):
         raise InputError(f"The schema of {site.name} has changed since these marks were made.")
     if site.schema and marks.root.name != site.schema.name:
         raise InputError(f'The table "{site.schema.name}" keeps its name. Change that in the schema\'s file.')
@@ -173,8 +173,8 @@ def _places_of(records: Rule, page: Page) -> set[tuple[str, ...]]:
     }
 
 
-def _schema_digest(site: Site) -> str:
-    return digest_of(repr(schema_to_data(site.schema)).encode()) if site.schema else ""
+def _schema_digest(schema: Schema | None) -> str:
+    return digest_of(repr(schema_to_data(schema)).encode()) if schema else ""
 
 
 def _kept(key: Hashable, read: Callable[[], Page]) -> MarkablePage:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from gleanery.errors import InputError, likely_fix
 from gleanery.project.location import database_of
 from gleanery.project.schedule import interval_of
-from gleanery.store.history import Change, Kind, read_changes
+from gleanery.store.history.changes import Change, Kind, read_changes
 from gleanery.store.records import stored_schemas
 from gleanery.store.sites import all_sites
 

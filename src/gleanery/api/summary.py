@@ -13,7 +13,7 @@ from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.record import Record
 from gleanery.schema import Field
 from gleanery.schema.layout import PAGE
-from gleanery.store.history import count_changes
+from gleanery.store.history.changes import count_changes
 from gleanery.store.runs import last_run
 
 _SAMPLES = 3

@@ -19,9 +19,9 @@ from gleanery.project.state import SiteState
 from gleanery.project.status import status_of
 from gleanery.project.stored_site import StoredSite
 from gleanery.search.searcher import find
-from gleanery.store.history import Change, last_change, read_changes
+from gleanery.store.history.changes import Change, last_change, read_changes
+from gleanery.store.history.outbox import add_message, first_message, remove_message
 from gleanery.store.keys import key_of
-from gleanery.store.outbox import add_message, first_message, remove_message
 from gleanery.store.recipes import recipe_version, versions_after
 from gleanery.values import json
 

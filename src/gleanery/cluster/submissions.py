@@ -66,7 +66,7 @@ def submit_schedules(project: str | Path = ".", *, db: str | None = None) -> lis
         _define(opened, sites)
         for site in sites:
             with _changing(opened, site.id) as (connection, submission):
-                _schedule(connection, site, submission)
+                _schedule(connection, submission, site.settings.schedule)
         return watched
 
 
@@ -86,18 +86,12 @@ def stop(project: str | Path = ".", *, sites: Sequence[str] = (), db: str | None
     return [submission.name for submission in chosen]
 
 
-def _schedule(connection: Connection, site: Site, submission: Submission) -> None:
+def _schedule(connection: Connection, submission: Submission, schedule: str | None) -> None:
     if submission.state not in ("idle", "scheduled") or submission.failures:
         return
-    if site.settings.schedule:
-        transitions.wake_at(
-            connection,
-            submission,
-            "scheduled",
-            due_at(connection, site.id, site.settings.schedule),
-            orders={},
-            **AFRESH,
-        )
+    if schedule:
+        due = due_at(connection, submission.site_id, schedule)
+        transitions.wake_at(connection, submission, "scheduled", due, orders={}, **AFRESH)
     else:
         transitions.rest(connection, submission, "idle")
 

@@ -17,6 +17,7 @@ from gleanery.pipeline.runtime.progress import Progress
 from gleanery.project.site import Site
 from gleanery.recipe import Recipe, Record
 from gleanery.store import queue
+from gleanery.store.db.engine import Database
 from gleanery.store.runs import Run, add_counts, counts_of
 
 _REREADINGS = "list_rereadings"
@@ -46,7 +47,7 @@ async def settle(
         readings.append(read_lists(site, recipe, run, journal))
         has_lost = trusts_lists and (has_lost_pages or not former <= readings[0].items)
         is_settled = len(readings[0].pages) == 1 or not (has_lost or account.is_short)
-        while not is_settled and _reopen(site, run, readings[-1]):
+        while not is_settled and _reopen(site.database, run, readings[-1]):
             if not await crawl():
                 return False
             account = _audit(site, run, journal)
@@ -68,9 +69,9 @@ def _audit(site: Site, run: Run, journal: CrashJournal) -> Account:
     return account_for(site, run, journal, is_drained=True)
 
 
-def _reopen(site: Site, run: Run, reading: ListReading) -> bool:
+def _reopen(database: Database, run: Run, reading: ListReading) -> bool:
     """Queue the lists' pages again; return False if they have been read often enough."""
-    with site.database.transaction() as connection:
+    with database.transaction() as connection:
         if counts_of(connection, run).get(_REREADINGS, 0) >= _MAX_REREADINGS:
             return False
         add_counts(connection, run, {_REREADINGS: 1})

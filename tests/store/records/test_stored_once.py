@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from gleanery.store import history
 from gleanery.store.db.errors import StoreError
+from gleanery.store.history import changes as history
+from gleanery.store.history.snapshots import Snapshot, delete_unused_snapshots
 from gleanery.store.sites import add_site, all_sites
-from gleanery.store.snapshots import Snapshot, delete_unused_snapshots
 from tests.store.records.shelf import Shelf, day, page
 
 BOOK = "{name: book, key: [isbn], fields: {isbn: text, story: text, tags: {type: text, many: true}}}"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gleanery.project.site import Site
 from gleanery.project.status import tables_of
+from gleanery.project.stored_site import StoredSite
 from gleanery.store.rebuild.effect import Effect
 from gleanery.store.records import StoredRecord
 
@@ -50,7 +51,7 @@ def preview(site: Site, attempt: Attempt) -> Preview:
     return Preview(effect.losses, effect.others, sorted(examples, key=lambda example: example.field))
 
 
-def _first_records(site: Site) -> Iterator[StoredRecord]:
+def _first_records(site: StoredSite) -> Iterator[StoredRecord]:
     with site.database.reading() as connection:
         if tables := tables_of(connection, site):
             yield from islice(tables.records(connection, site.name), _MAX_RECORDS)

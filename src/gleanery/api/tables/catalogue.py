@@ -9,7 +9,7 @@ from gleanery.project.project import Project, has_writer
 from gleanery.project.site import sites_of
 from gleanery.project.status import SiteStatus, status_of
 from gleanery.schema.layout import Place, sql_name
-from gleanery.store.history import sites_with
+from gleanery.store.history.changes import sites_with
 from gleanery.store.records import RecordTables, stored_schemas
 from gleanery.store.sites import all_sites
 

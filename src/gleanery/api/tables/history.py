@@ -17,7 +17,7 @@ from gleanery.errors import InputError, likely_fix
 from gleanery.project.project import Project
 from gleanery.search.substrings import pattern_of, typed_words
 from gleanery.store.export.csv_file import write_rows
-from gleanery.store.history import Change, Difference, Kind, latest_changes, read_changes, sites_with
+from gleanery.store.history.changes import Change, Difference, Kind, latest_changes, read_changes, sites_with
 from gleanery.values import json
 
 _CHANGE_BATCH_SIZE = 5000

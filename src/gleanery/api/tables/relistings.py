@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from gleanery.schema import Schema
-from gleanery.store.history import Change, Difference, latest_changes
+from gleanery.store.history.changes import Change, Difference, latest_changes
 from gleanery.store.records.duplicates import duplicates_among
 from gleanery.values import json
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gleanery.cli.output.terminal import printable
-from gleanery.store.history import Change
+from gleanery.store.history.changes import Change
 
 _WIDTH = 60
 

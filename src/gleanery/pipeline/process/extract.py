@@ -133,7 +133,7 @@ def _values_at(data: Any, path: str) -> Iterator[str]:
         yield data
 
 
-def mark_for_extraction(connection: Connection, site: Site) -> None:
+def mark_for_extraction(connection: Connection, site: StoredSite) -> None:
     """Mark all the site's pages."""
     mark_unextracted(connection, site.id)
     mark_unfollowed(connection, site.id)

@@ -11,12 +11,12 @@ from sqlalchemy import Connection
 from gleanery.pipeline.process.inputs import is_settled, reading_digest
 from gleanery.project.site import Site
 from gleanery.project.status import tables_of
-from gleanery.store import history
 from gleanery.store.db.locks import advisory_lock
-from gleanery.store.history import Difference, Kind
+from gleanery.store.history import changes as history
+from gleanery.store.history.changes import Difference, Kind
+from gleanery.store.history.snapshots import Snapshot, delete_unused_snapshots
 from gleanery.store.pages import prune_versions
 from gleanery.store.records import RecordTables
-from gleanery.store.snapshots import Snapshot, delete_unused_snapshots
 from gleanery.values import json
 
 _RECORD_BATCH_SIZE = 500

@@ -70,7 +70,9 @@ def update_index(site: Site, journal: CrashJournal) -> Iterator[int]:
     for start in range(0, len(unread), _PAGE_BATCH_SIZE):
         with site.database.reading() as connection:
             stored = pages_at(connection, site.id, unread[start : start + _PAGE_BATCH_SIZE])
-        documents = [document for page in stored.values() if (document := _read(site, page, reader, scope, journal))]
+        documents = [
+            document for page in stored.values() if (document := _read(page, reader, scope, journal, site.add_notice))
+        ]
         with site.database.transaction() as connection:
             if save_documents(connection, site.id, documents):
                 tidy(connection)
@@ -105,7 +107,9 @@ def rebuild_index(
     return total
 
 
-def _read(site: Site, stored: StoredPage, reader: PageReader, scope: Scope, journal: CrashJournal) -> Document | None:
+def _read(
+    stored: StoredPage, reader: PageReader, scope: Scope, journal: CrashJournal, notify: Callable[[str], None]
+) -> Document | None:
     facts = stored.facts
     if journal.is_guilty(facts.url):
         return None
@@ -116,7 +120,7 @@ def _read(site: Site, stored: StoredPage, reader: PageReader, scope: Scope, jour
             followed = [link for link in links if not link.nofollow and not scope.refusal(link.url)]
             return _document(facts, reading, followed)
         except (ValueError, RecursionError):
-            site.add_notice(f"{facts.url} could not be read, and is not in the search index.")
+            notify(f"{facts.url} could not be read, and is not in the search index.")
             return None
 
 

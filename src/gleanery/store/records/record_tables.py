@@ -16,7 +16,7 @@ from gleanery.store.records.model import MissingKey, PageRecords, StoredRecord
 from gleanery.store.records.reader import Reader
 from gleanery.store.records.row_keys import address_key
 from gleanery.store.records.sql_tables import define_tables
-from gleanery.store.records.writer import Writer
+from gleanery.store.records.write.writer import Writer
 from gleanery.values import json
 
 

@@ -11,7 +11,7 @@ from pydantic import AwareDatetime
 from gleanery.api.tables import history
 from gleanery.api.tables.views import Exported
 from gleanery.errors import InputError
-from gleanery.store.history import Kind
+from gleanery.store.history.changes import Kind
 from gleanery.web.api.downloads import download
 from gleanery.web.api.shapes import Answer, Limit, Offset, OnSite, Words, exactly
 from gleanery.web.workspace import Served

@@ -11,9 +11,9 @@ from sqlalchemy import ColumnElement, Connection, select
 from gleanery.store.db.bulk import by_index, delete_rows, insert_rows, is_among, stamp, update_rows
 from gleanery.store.records import provenance
 from gleanery.store.records.claims import Claims, Says
-from gleanery.store.records.merge import Sighting, merge, merged_columns
 from gleanery.store.records.row_values import RowValues, stored_says, whole_says
 from gleanery.store.records.sql_tables import RecordTable
+from gleanery.store.records.write.merge import Sighting, merge, merged_columns
 from gleanery.values.dates import Counted
 
 _SIGHTINGS = provenance.sightings

@@ -19,7 +19,7 @@ from gleanery.store.records.claims import Claims, Source, stored_form
 from gleanery.store.records.model import MissingKey, PageRecords
 from gleanery.store.records.row_keys import address_key, row_key
 from gleanery.store.records.sql_tables import RecordTable
-from gleanery.store.records.table_writer import TableWriter
+from gleanery.store.records.write.table_writer import TableWriter
 from gleanery.values import json
 
 Link = tuple[str, str]

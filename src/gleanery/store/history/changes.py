@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, sel
 
 from gleanery.store.db.bulk import insert_named, is_among, upsert
 from gleanery.store.db.tables import changes, noted, sites
+from gleanery.store.history.snapshots import Location, Snapshot, save_snapshots, snapshots_at
 from gleanery.store.records import provenance
-from gleanery.store.snapshots import Location, Snapshot, save_snapshots, snapshots_at
 from gleanery.values import json
 from gleanery.values.json import without_decimals
 

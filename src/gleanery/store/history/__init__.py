@@ -1,0 +1,1 @@
+"""What has changed: the changes of records, their former values, and the messages that tell a webhook."""

@@ -1,0 +1,1 @@
+"""Writes what pages say into the record tables."""
