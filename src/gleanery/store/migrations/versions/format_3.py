@@ -1,6 +1,7 @@
 """Store each thing once.
 
-What is written here is read by `store.snapshots`, `store.records.row_values` and `search.storage.packing`. It shares
+What is written here is read by `store.history.snapshots`, `store.records.row_values` and `search.storage.packing`.
+It shares
 no code with them, so that it stays right when they change.
 """
 
