@@ -127,6 +127,16 @@ def test_the_command_reference_is_current():
     assert written == command_reference.reference(), "Run: python -m tests.docs.command_reference"
 
 
+def test_the_architecture_names_every_package_and_only_modules_that_exist():
+    text, source = (ROOT / "docs/architecture.md").read_text("utf-8"), ROOT / "src/gleanery"
+    packages = {path.stem for path in source.glob("[a-z]*.py")} | {path.parent.name for path in source.glob("*/*.py")}
+    assert [name for name in packages if not re.search(rf"(?m)(?:^|  ){name}(?:/|\.py)", text)] == []
+    places = {
+        name: (source / name, source / f"{name}.py", ROOT / name) for name in re.findall(r"`(\w+/[\w/.]+)`", text)
+    }
+    assert [name for name, paths in places.items() if not any(path.exists() for path in paths)] == []
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []

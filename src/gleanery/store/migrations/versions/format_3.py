@@ -1,8 +1,7 @@
 """Store each thing once.
 
 What is written here is read by `store.history.snapshots`, `store.records.row_values` and `search.storage.packing`.
-It shares
-no code with them, so that it stays right when they change.
+It shares no code with them, so that it stays right when they change.
 """
 
 import json
