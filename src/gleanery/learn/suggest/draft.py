@@ -1,8 +1,10 @@
 """Drafts a schema for pages of one template: fields are proposed, and those that the learner then finds are kept."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import NamedTuple
 
 from gleanery.learn.align.choose_pages import choose_pages, spread
@@ -71,10 +73,10 @@ def propose(pages: Sequence[Page]) -> Proposal | None:
     """Return None if the pages show no list, no headline and no labelled value."""
     chosen = choose_pages(spread(pages, _MAX_PAGES))
     # A page that was never translated would add each field again, under its other label.
-    language = language_of(chosen)
-    chosen = [page for page in chosen if page.language == language]
+    declared = mode(page.declared_language for page in chosen)
+    chosen = [page for page in chosen if page.declared_language == declared]
     with without_garbage_collection():
-        outlines = list(map(Outline, chosen))
+        language, outlines = language_of(chosen), list(map(Outline, chosen))
         own = fields_of_pages(outlines, language)
         found = main_list(outlines := outlines[:_MAX_LIST_PAGES], language)
         if found and found.score >= _score_needed(own, chosen):
@@ -121,14 +123,18 @@ def with_card_fields(draft: Draft, cards: Draft) -> tuple[Schema, dict[str, str]
 
 
 def _is_read_well(field: Field, texts: Sequence[str], seen: Sequence[str]) -> bool:
-    given = [plain(text) for text in texts if text]
-    if len(given) <= _MIN_FILLED * len(texts) or not any(given):
+    given = [*filter(None, map(_letters, texts))]
+    if len(given) <= _MIN_FILLED * len(texts):
         return False
     if field.type == "image":  # one picture for all is a placeholder
         return len(given) < _ENOUGH_PAGES or len(set(given)) > 1
     if not seen or field.name in (TITLE.name, "description"):
         return True
-    return any(text in other or other in text for other in filter(None, map(plain, seen)) for text in given if text)
+    return any(text in other or other in text for other in filter(None, map(_letters, seen)) for text in given)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", plain(text))
 
 
 def _with_usual(fields: dict[str, Field], usual: list[Field]) -> dict[str, Field]:

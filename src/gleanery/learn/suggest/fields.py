@@ -11,13 +11,16 @@ from gleanery.learn.features.sample import Sample
 from gleanery.learn.suggest.names import TITLE, Proposals, holds_a_list, may_be_name, name_without_label
 from gleanery.learn.suggest.types import type_of
 from gleanery.learn.vocabulary import meanings_of
-from gleanery.page.text import INLINE_TAGS
+from gleanery.page.tables import table_of
+from gleanery.page.text import INLINE_TAGS, text_of
+from gleanery.page.tree import Element
 from gleanery.recipe.cutting import split
 from gleanery.schema import Field
 
 _MIN_COVERAGE = 0.4
 _SHORTEST_PROSE = 80
 _SHORTEST_BLURB = 16
+_MAX_OWN_ROWS = 2
 _LONGEST_AMOUNT = 16
 _PAGES_TO_TRUST_HEADINGS = 4
 _SURE_LABEL, _STRESSED_LABEL = 0.9, 0.7
@@ -129,7 +132,8 @@ def _add_labelled(sample: Sample, is_own: np.ndarray, proposals: Proposals, *, t
         is_sure = label.strength >= _SURE_LABEL
         is_small = leaves < (4 if is_sure else 2.5)
         is_whole = is_small or holds_a_list(column) or _DESCRIPTION.name in meanings_of(text)
-        return is_usual and is_whole and may_be_name(text) and (is_known or is_sure or trusts_stress)
+        is_trusted = (is_known or is_sure or trusts_stress) and not _is_one_of_many_rows(column)
+        return is_usual and is_whole and is_trusted and may_be_name(text)
 
     leaves = dict(zip(sample.columns, has["leaves"].tolist(), strict=True))
     columns = [each for each in _in_reading_order(sample, is_own & is_labelled) if is_named(each, leaves[each])]
@@ -171,6 +175,15 @@ def _add_description(sample: Sample, wanted: np.ndarray, proposals: Proposals, s
     best = next((column for column in longest if _is_one_value(column) and not proposals.has(column)), None)
     if best and not proposals.has_meaning(_DESCRIPTION.name):
         proposals.add_column(_DESCRIPTION.name, best)
+
+
+def _is_one_of_many_rows(column: Column) -> bool:
+    """Tell whether its label is the heading of a table's column, which names a list's values and not the page's."""
+    node = column.first.box.node if column.first.box else None
+    table = table_of(row) if isinstance(node, Element) and (row := node.closest("tr")) else None
+    if table is None or len(table.grid) - len(table.header_rows) <= _MAX_OWN_ROWS:
+        return False
+    return any(text_of(cell) == column.first.label.text for cells in table.heading_cells for cell in cells)
 
 
 def _is_in_prose(column: Column) -> bool:

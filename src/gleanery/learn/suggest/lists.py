@@ -51,7 +51,9 @@ def main_list(outlines: Sequence[Outline], language: str) -> MainList | None:
 def fields_of_list(kind: BlockKind, outlines: Sequence[Outline], language: str) -> Proposals:
     """Propose a field for each column of a table with headings, or else from what the blocks show."""
     starts = [(at, block[0].node) for at, block in kind.spread(_BLOCKS_COMPARED) if isinstance(block[0].node, Element)]
-    if (table := _table_with_headings(starts[len(starts) // 2][1])) is None:
+    tables = [_table_with_headings(start) for _, start in starts]
+    # Among tables of one build, take the headings that most rows have.
+    if (table := max(tables, key=lambda one: sum(_headings(other) == _headings(one) for other in tables))) is None:
         others = {box.node for box in kind.starts if isinstance(box.node, Element)}
         blocks = [Outline(outlines[at].page, record_node(start, kind.rule.span, others)) for at, start in starts]
         return fields_of_blocks(blocks, language)
@@ -61,6 +63,10 @@ def fields_of_list(kind: BlockKind, outlines: Sequence[Outline], language: str) 
         if texts := [text for cells in rows[:_ROWS_READ] if at < len(cells) and (text := text_of(cells[at]))]:
             proposals.add(heading, texts)
     return proposals
+
+
+def _headings(table: Table | None) -> list[str]:
+    return table.headings if table else []
 
 
 def _table_with_headings(row: object) -> Table | None:

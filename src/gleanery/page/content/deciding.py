@@ -87,7 +87,8 @@ class Decider:
 def _menus(features: Features) -> Choice:
     """Mark the blocks in boxes of links that are named as menus. A long menu can outscore a page with little text."""
     blocks, in_menu = features.blocks, np.zeros(len(features.blocks.boxes), dtype=bool)
-    sizes, links = blocks.inside(blocks.sizes), blocks.inside(blocks.sizes * features.columns["link share"])
+    link_share = np.asarray(features.columns["link share"], dtype=np.float64)
+    sizes, links = blocks.inside(blocks.sizes), blocks.inside(blocks.sizes * link_share)
     elements, heading = blocks.outline.elements, int(blocks.boxes[features.heading])
     main = elements[heading].closest("main, [role=main]")
     for box in {box for hint in _MENU_HINTS for box in features.named[hint]}:
