@@ -13,7 +13,7 @@ from gleanery.recipe.cutting import matched
 from gleanery.recipe.rule import Rule
 from gleanery.schema import Field
 from gleanery.values import prices
-from gleanery.values.dates import period_of
+from gleanery.values.dates import date_in, period_of
 from gleanery.values.prices import Role
 from gleanery.values.respelling import respell
 
@@ -48,7 +48,7 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
     if field.choices:
         return choice_in(field, text)
     if field.type == "text":
-        return None if values.is_placeholder(text) else text
+        return None if values.is_placeholder(text) else _without_last_dash(text)
     if field.months_of and (months := values.months(text)) is not None and not _starts_with_money(text, format):
         return Months(months)
     if field.type == "money" and values.is_none(text):
@@ -56,11 +56,18 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
     if field.type == "money" and (role := role_of(field)) and (money := _in_role(role, text, format)):
         return money
     if field.type in ("date", "year"):
-        format = replace(format, now=page.fetched_at, period=period_of(field.name))
+        now, period = page.fetched_at, period_of(field.name)
+        format = replace(format, now=now, period=period, dated=date_in(page.url or "", period, now))
     value = values.parse(field.type, text, format)
     if field.type in ("url", "image") and isinstance(value, str):
         return page.absolute(value) or (None if page.base_url else value)
     return value
+
+
+def _without_last_dash(text: str) -> str:
+    """A dash that led to the next node is no part of the value. One that closes "Live - 2024 -" is."""
+    rest, _, last = text.rpartition(" ")
+    return rest.rstrip() if rest and last in ("-", "–", "—") and f" {last}" not in f" {rest}" else text
 
 
 def role_of(field: Field) -> Role | None:

@@ -1,7 +1,7 @@
 """What goes into reading a value, and what comes out."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -25,6 +25,8 @@ class Format:
     """When the text was fetched, if that is not just now. "3 days ago" is counted from then."""
     period: Period = "near"
     """When the field's dates lie, which settles the year of "March 7": near now, in the `past`, or at `any` time."""
+    dated: date | None = None
+    """The time that the page is about, if its URL tells. "March 7" is then near that, and not near now."""
 
 
 class Reading(NamedTuple):

@@ -2,7 +2,17 @@
 
 from gleanery.values.dates.absolute import NUMERIC, numeric_date
 from gleanery.values.dates.counted import Counted
-from gleanery.values.dates.relative import find_date, find_year, period_of
+from gleanery.values.dates.relative import date_in, find_date, find_year, period_of
 from gleanery.values.dates.times import clock_pattern, find_time
 
-__all__ = ["NUMERIC", "Counted", "clock_pattern", "find_date", "find_time", "find_year", "numeric_date", "period_of"]
+__all__ = [
+    "NUMERIC",
+    "Counted",
+    "clock_pattern",
+    "date_in",
+    "find_date",
+    "find_time",
+    "find_year",
+    "numeric_date",
+    "period_of",
+]

@@ -22,6 +22,7 @@ _COUNT = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?![0-9])|[^\W\d]+(?= )")
 _DAY_AFTER = re.compile(r"\.? ([0-9]{1,2})(?:st|nd|rd|th)?(?![0-9:a-z]|[.,][0-9])")
 _WITH_WEEKDAY = re.compile(r"(?<![0-9./])([0-9]{1,2})[/.]([0-9]{1,2})(?![0-9]|[./][0-9])")
 _MORE_WORDS = re.compile(r"(?: |')?[^\W\d]+(?![^\d]{0,5}\d)")  # "today only", but not "today at 5"
+_DATE_IN_PATH = re.compile(r"(?<!/)/(20[0-9]{2})(?:[/-](0[1-9]|1[0-2])(?![0-9])|/)")
 _DAYS = {"second": 1 / 86_400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _PRECISION = {"month": len("2024-03"), "year": len("2024")}
 
@@ -46,6 +47,15 @@ def period_of(field_name: str) -> Period:
     periods = glossary_of(None).lexicon("periods")
     period: Period = next((word.meaning for word in periods.within(_words_apart(field_name))), "near")
     return period
+
+
+def date_in(url: str, period: Period, now: datetime | None) -> date | None:
+    """Give the middle of the month or year that a URL is filed under, as `/2024/03/` and `/2024/talks` are."""
+    found = _DATE_IN_PATH.search(url.partition("?")[0])
+    # A year alone may be a car's or a film's, which says nothing of when its page was posted.
+    if not found or int(found[1]) > (now or datetime.now(UTC)).year + 1 or (period == "past" and not found[2]):
+        return None
+    return date(int(found[1]), int(found[2]), 15) if found[2] else date(int(found[1]), 7, 2)
 
 
 def _words_apart(name: str) -> str:
@@ -122,17 +132,18 @@ def _phrases(language: str) -> Lexicon[dict[str, tuple[str, int]]]:
 
 
 def _without_year(text: str, format: Format, today: date) -> Iterator[Reading]:
-    """Take the year that puts the day nearest to today. A weekday beside it must fit."""
+    """Take the year that puts the day nearest to the page's date, or else to today. A weekday beside it must fit."""
+    near = format.dated or today
     for month, day, start, end in _days_of_year(text, format):
         weekday = _weekday_beside(text, start, end, format.language)
-        isos = (absolute.iso_date(today.year + step, month, day) for step in (-1, 0, 1))
+        isos = (absolute.iso_date(near.year + step, month, day) for step in (-1, 0, 1))
         dates = [date.fromisoformat(iso) for iso in isos if iso]
         if weekday is not None:
             dates = [each for each in dates if each.weekday() == weekday]
         elif format.period == "past":  # the site's day may be ahead of ours
             dates = [each for each in dates if each <= today + timedelta(1)]
         if dates:
-            nearest = min(dates, key=lambda each: abs(each - today))
+            nearest = min(dates, key=lambda each: abs(each - near))
             yield Reading(nearest.isoformat(), start, end, weekday is not None)
 
 
