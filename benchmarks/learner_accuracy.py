@@ -1,7 +1,7 @@
 """Scores the learner with rankers that did not train on the scored site, or trains the ranker that we ship.
 
 python -m benchmarks.learner_accuracy open=0.85/0.93 swde=0.9   fail under an F1 of 0.85 or a precision of 0.93
-python -m benchmarks.learner_accuracy --ship
+python -m benchmarks.learner_accuracy --ship                    with suites too, it does both
 
 The sites are divided into folds. Those of `open` go by their kind of record, and the ranker that scores one saw no site
 of that kind, nor of one akin to it. The others go by company. Each schema says that a page holds one record.
@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.invented_records import invented_record_site
 from benchmarks.invented_sites import invented_site
 from benchmarks.labelled_sites import SUITES, family_of, folder_of, kind_of, site_of, unlabelled_sites
 from benchmarks.learner_scores import FieldScore, Trial, data_of, scores_of
@@ -29,7 +30,7 @@ from gleanery.parallel import map_on_cores
 
 FOLDS = 5
 SHIPPED_MEMBERS = 6  # more than each fold gets, as it is trained only once
-INVENTED_SITES = 140
+INVENTED_SITES, INVENTED_RECORD_SITES = 140, 240
 
 
 def training_sites() -> list[TrainingSite]:
@@ -37,6 +38,7 @@ def training_sites() -> list[TrainingSite]:
         *(with_other_kinds(site_of(case)) for suite in SUITES for case in sorted(folder_of(suite).iterdir())),
         *unlabelled_sites({"product": 25, "article": 20}),
         *map(invented_site, range(INVENTED_SITES)),
+        *map(invented_record_site, range(INVENTED_RECORD_SITES)),
     ]
 
 
@@ -75,8 +77,7 @@ def main() -> int:
     labelled, _ = label(cases_of_all(training_sites()), BUILT_IN)
     if options.ship:
         fit(labelled, members=SHIPPED_MEMBERS).save(SHIPPED)
-        return 0
-    return int(not evaluate(labelled, floors, verbose=options.verbose))
+    return int(bool(floors) and not evaluate(labelled, floors, verbose=options.verbose))
 
 
 def evaluate(labelled: Sequence[Labelled], floors: dict[str, list[float]], *, verbose: bool) -> bool:

@@ -180,3 +180,40 @@ def test_a_description_is_all_of_its_block_and_not_the_snippet_for_search_engine
     assert data(learned(sample, {"title": "text", "description": "text"}), unseen)["description"] == " ".join(
         paragraphs(5)
     )
+
+
+def _text(thing, number):
+    return f"The {thing} is made by hand in our workshop, and this is what paragraph {number} has to say about it."
+
+
+@pytest.mark.parametrize("name", ["description", "abstract", "bio"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}<h3>Further reading</h3><p>There is a short guide to the care of wood, which comes with it.</p>",
+        "<div>{}</div>",
+    ],
+)
+def test_a_long_text_with_no_label_is_all_its_paragraphs(name, form):
+    texts = [[_text(thing, number) for number in range(2 + at % 2)] for at, thing in enumerate(THINGS[:3])]
+    site = pages("<p>In stock</p>" + form.format("".join(f"<p>{text}</p>" for text in own)) for own in texts)
+    found = data(learned(site, {"title": "text", name: "text"}), site[1])
+    assert found[name].split() == " ".join(texts[1]).split()
+
+
+def test_lines_that_each_have_a_slash_are_the_items():
+    site = pages(f"<dl><dt>Stops</dt><dd>Red line/{n}th Street<br>Blue line/Pier {n}</dd></dl>" for n in (4, 5, 6))
+    found = data(learned(site, {"title": "text", "stops": {"type": "text", "many": True}}), site[0])
+    assert found["stops"] == ["Red line/4th Street", "Blue line/Pier 4"]
+
+
+def test_a_date_is_not_cut_from_its_year():
+    site = pages(f"<h2>When?</h2>6:30pm<br>{day} March, 2019<h2>Where?</h2>Town Hall" for day in (5, 12, 19))
+    assert data(learned(site, {"title": "text", "date": "date"}), site[2])["date"][:10] == "2019-03-19"
+
+
+@pytest.mark.parametrize("heading", ["About us", "Page not found"])
+def test_a_page_that_holds_no_record_gives_no_title(heading):
+    site = pages(["<p>You can write to us at any time, and we will answer.</p>"], [heading])
+    recipe = learned(site, {"title": "text", "grape": "text", "vintage": "year", "price": "money"})
+    assert recipe.fields["title"].is_blank

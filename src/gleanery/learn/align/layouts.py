@@ -15,9 +15,7 @@ _MIN_NAMES = 15  # with fewer, a page's markup says too little about its layout
 
 def by_layout(outlines: Sequence[Outline]) -> list[list[int]]:
     """The places of the outlines of each layout, the commonest first. Pages join if they share half their names."""
-    names = [
-        {step for box in outline.boxes if box.text for group in box.steps for step in group} for outline in outlines
-    ]
+    names = [outline.names for outline in outlines]
 
     def alike(one: int, other: int) -> bool:
         fewer, more = sorted((len(names[one]), len(names[other])))

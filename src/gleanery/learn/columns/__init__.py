@@ -12,7 +12,7 @@ from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
-from gleanery.learn.columns.sections import sections_of, takes_prose
+from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sections_of, takes_prose
 from gleanery.learn.columns.spans import addresses_in, times_in
 from gleanery.learn.columns.trimming import without_edges, without_footnotes
 from gleanery.learn.columns.wanted import Wanted
@@ -20,7 +20,17 @@ from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in
 from gleanery.schema import Field
 
-__all__ = ["Cell", "CellSource", "Column", "Locator", "Nodes", "Robustness", "find_columns", "takes_prose"]
+__all__ = [
+    "Cell",
+    "CellSource",
+    "Column",
+    "Locator",
+    "Nodes",
+    "Robustness",
+    "find_columns",
+    "is_long_text",
+    "takes_prose",
+]
 
 _MAX_AROUND_EXAMPLE = 40
 
@@ -69,7 +79,10 @@ def find_columns(
     cut = [*times_in(columns, language), *addresses_in(columns)]
     columns += [*parts_of(columns, lists=lists, language=language)]
     columns += [*without_edges(columns, language)]
-    return [*columns, *cut, *sections_of(sample, vocabulary, prose), *for_examples]
+    joined = [*sections_of(sample, vocabulary, prose)]
+    if any(map(is_long_text, fields)) and not sample[0].outline.is_record:
+        joined += paragraph_runs(sample)
+    return [*columns, *cut, *joined, *for_examples]
 
 
 def _is_noise(column: Column, pages: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
 from gleanery.recipe.cutting import split
 from gleanery.values.glossary import glossary_of
@@ -72,6 +73,8 @@ def _items(column: Column, language: str) -> Iterator[Column]:
     box, conjunctions = column.first.box, _conjunctions_in(column.texts, language)
     if conjunctions and not any(mark in text for text in column.texts for mark in _IN_LISTS):
         yield from _divided(column, (",", *conjunctions))
+    # Lines that have labels are other facts.
+    block = box.parent.text if box and box.tag == RUN and box.parent and ":" not in box.parent.text else ""
     for delimiter in _IN_LISTS:
         with_it = [text for text in column.texts if delimiter in text]
         if not with_it or 8 * len(with_it) < len(column.cells):
@@ -82,7 +85,16 @@ def _items(column: Column, language: str) -> Iterator[Column]:
             len(with_it[0]) > 25 * (with_it[0].count(delimiter) + 1) or with_it[0].count("\n") > 2
         ):
             continue
+        if delimiter != "\n" and any(_is_within_each_line(delimiter, text) for text in (with_it[0], block)):
+            continue
         yield from _divided(column, (delimiter, *conjunctions) if conjunctions and delimiter in ",;" else delimiter)
+
+
+def _is_within_each_line(mark: str, text: str) -> bool:
+    """Then the lines are the items, and dividing at the mark would join the end of one to the start of the next."""
+    return "\n" in text and all(
+        line.count(mark) == 1 and mark not in (line[:1], line[-1:]) for line in text.split("\n")
+    )
 
 
 def _divided(column: Column, delimiter: str | tuple[str, ...]) -> Iterator[Column]:

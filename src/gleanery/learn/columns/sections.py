@@ -1,4 +1,4 @@
-"""Columns of all the paragraphs under a heading, as one text."""
+"""Columns of several paragraphs as one text: those under a heading, and those that merely stand together."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from gleanery.learn.align.outline import HEADING_TAGS, Box
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing
-from gleanery.learn.columns.nodes import Nodes, way_to_label
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.columns.nodes import Nodes, locators_of, way_to_label
+from gleanery.learn.vocabulary import Vocabulary, meanings_of, words_of
 from gleanery.recipe.xpaths import LABEL_TEST
 from gleanery.schema import Field
 
@@ -18,10 +18,21 @@ _UP_TO_NEXT_HEADING = (
 )
 _NOT_A_BUTTON = "[normalize-space()!=normalize-space(descendant-or-self::*[self::a or self::button])]"
 _SHORTEST_PROSE = 40
+_DIVIDERS = ("h1", *sorted(HEADING_TAGS))
+_IS_DIVIDER = " or ".join(f"self::{tag}" for tag in _DIVIDERS)
+_IS_LONG = f"string-length(normalize-space())>={_SHORTEST_PROSE}"
+_FROM_FIRST_LONG = f"[{_IS_LONG} or preceding-sibling::*[1][self::p and {_IS_LONG}]]"
+_MAX_RUNS = 3  # in one block; its later parts are under headings of their own
 
 
 def takes_prose(field: Field) -> bool:
     return field.type == "text" and not (field.many or field.pattern or field.choices)
+
+
+def is_long_text(field: Field) -> bool:
+    """Whether the field is a few sentences, such as a description, which pages often leave without a label."""
+    meanings = {meaning for word in words_of(field.name)[-1:] for meaning in meanings_of(word)}
+    return takes_prose(field) and not meanings.isdisjoint(("description", "body"))
 
 
 def sections_of(sample: Sequence[Nodes], vocabulary: Vocabulary, fields: list[int]) -> Iterator[Column]:
@@ -47,6 +58,37 @@ def sections_of(sample: Sequence[Nodes], vocabulary: Vocabulary, fields: list[in
                 for at, boxes in blocks.items()
             }
             yield Column(cells, [Locator(Robustness.SCOPED_LABEL, xpath, spelling, joined=True)])
+
+
+def paragraph_runs(sample: Sequence[Nodes]) -> Iterator[Column]:
+    """Join the paragraphs between two headings, where their block holds other things too."""
+    ways: dict[Locator, None] = {}
+    for nodes in sample:
+        for block in nodes.outline.boxes:
+            if len(block.kids) > 2 and (steps := [*_steps_to_runs(block)]):
+                start = min(locators_of(block), key=lambda locator: locator.hold)
+                ways |= {start._replace(xpath=f"({start.xpath})[1]{step}", joined=True): None for step in steps}
+    for way in ways:
+        blocks = (nodes.outline.boxes_at(way.xpath or "", "") for nodes in sample)
+        cells: Cells = {
+            at: [Cell("\n".join(box.text for box in boxes), CellSource.NODE, first.box, first.label)]
+            for at, boxes in enumerate(blocks)
+            if boxes and (first := sample[at].cells[boxes[0]])
+        }
+        if cells:
+            yield Column(cells, [way])
+
+
+def _steps_to_runs(block: Box) -> Iterator[str]:
+    runs: list[list[Box]] = [[]]
+    for box in block.children:
+        if box.tag in _DIVIDERS:
+            runs.append([])
+        elif box.tag == "p" and _is_prose(box):
+            runs[-1].append(box)
+    for headings, run in enumerate(runs[:_MAX_RUNS]):
+        if 1 < len(run) < len(block.kids):
+            yield f"/p[count(preceding-sibling::*[{_IS_DIVIDER}])={headings}]{_FROM_FIRST_LONG}{_NOT_A_BUTTON}"
 
 
 def _is_prose(box: Box) -> bool:

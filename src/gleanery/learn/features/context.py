@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from enum import IntFlag, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
@@ -133,9 +133,25 @@ class Surroundings:
             place = self._places[box] = self._place_under(self.place(box.parent) if box.parent else None, box)
         return place
 
+    @cached_property
+    def facts(self) -> list[tuple[Box, list[int]]]:
+        """The boxes of the page's own that stand by a field's label, each with the places of those fields."""
+        labelled = (pairing for pairing in self._nodes.pairings if pairing.label.strength >= 0.4)
+        found = [
+            (pairing.value_box, (likeness >= 0.8).nonzero()[0].tolist())
+            for pairing in labelled
+            if (likeness := self._vocabulary.of_label(pairing.label.text)[0]).max(initial=0) >= 0.8
+        ]
+        apart = Region.FURNITURE_TAG | Region.ASIDE
+        return [pair for pair in found if not (self.place(pair[0]).cards or self.place(pair[0]).marks & apart)]
+
     def names_site(self, text: str) -> bool:
         """Whether the text is the site's own name, or a part of it."""
         return 2 < len(text) < 60 and (plain(text) in self._site or ("".join(words_of(text)) or "?") in self._host)
+
+    def holds_site_name(self, text: str) -> bool:
+        """Whether the site's name stands within the text, as in "Welcome to Acme"."""
+        return any(len(name) > 2 and name in plain(text) for name in self._site.split("|"))
 
     def own_names(self, box: Box) -> Similarity:
         """By the names of the box, of the wrappers that hold nothing else, and of an icon just before it."""

@@ -25,6 +25,8 @@ def _has_type(e: FieldFeatures) -> np.ndarray:
     lists -= 2 * e["item_gap"] + 2 * e["odd_items"] + 3 * e["heading_items"]
     lists -= e.field.many * (2 * e["rest_of_items"] + 2 * e["hidden_items"])
     wordy = np.maximum(e["length"] - (9 if e.field.type == "text" else 5), 0) * 0.3
+    if e.describes_the_record and not e.sample.outlines[0].is_record:  # short texts must not crowd out the long ones
+        wordy = np.clip(np.abs(e["length"] - 9.5) - 2.5, 0, 3) * 0.7
     return np.where(
         e["fit"] > 0,
         3 * e["fit"]

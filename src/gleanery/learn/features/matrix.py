@@ -20,12 +20,13 @@ from gleanery.learn.features.of_column import (
 )
 from gleanery.learn.features.of_field import FieldFeatures, shape_of
 from gleanery.learn.features.of_meaning import OF_MEANING, of_meaning
-from gleanery.learn.features.sample import UNTYPED, find_value
+from gleanery.learn.features.of_role import OF_ROLE, of_role
+from gleanery.learn.features.sample import UNTYPED, Found, find_value
 from gleanery.learn.features.signs import SIGNS, signs_of
 from gleanery.learn.normalise import comparable, plain
 from gleanery.learn.vocabulary import words_of
 
-Found = dict[int, list[Any]]
+__all__ = ["FEATURES", "LAYER_FEATURES", "Found", "Measured", "measure"]
 
 _MIDDLING = 6  # a sum of the layers that is right about as often as not
 
@@ -57,7 +58,7 @@ _OF_FIELD = (
     "earlier_of_type",
 )
 LAYER_FEATURES = tuple(f"layer {layer.name}" for layer in LAYERS)
-FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD, *OF_MEANING, *SIGNS)
+FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD, *OF_MEANING, *SIGNS, *OF_ROLE)
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     )
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
     table |= signs_of(table, evidence, columns, same)
+    table |= of_role(evidence, columns, found, table, same)
     return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gleanery.learn.columns import Cell, CellSource, Column, Robustness, takes_prose
+from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
@@ -16,6 +16,8 @@ from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.schema import Field
+from gleanery.values import Format
+from gleanery.values.dates import Counted
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
@@ -83,8 +85,7 @@ class FieldFeatures:
     @cached_property
     def describes_the_record(self) -> bool:
         """The field is a few sentences, which pages often leave without a label."""
-        meanings = {meaning for word in words_of(self.field.name)[-1:] for meaning in meanings_of(word)}
-        return takes_prose(self.field) and not meanings.isdisjoint(("description", "body"))
+        return is_long_text(self.field)
 
     @cached_property
     def is_second_of_type(self) -> bool:
@@ -138,7 +139,10 @@ class FieldFeatures:
 
     def _fit(self, column: Column) -> float:
         """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
-        if (column.is_list and not self.field.many) or (column.locators[0].joined and not takes_prose(self.field)):
+        way = column.locators[0]
+        if column.is_list and not self.field.many:
+            return 0
+        if way.joined and not (takes_prose(self.field) if way.label else self.describes_the_record):
             return 0
         if self.field.type == "text" and not self.field.pattern and not self.field.choices:
             return 0 if column.first.names in ("href", "src") or is_identifier_for_name(self.field, column) else 0.5
@@ -168,6 +172,8 @@ class FieldFeatures:
             is_picture = "src" in cell.names or _PICTURE.search(text) is not None
             return float(is_picture) if field.type == "image" else 0.5 if is_picture else 1
         if reading := find_value(field.type, text, format):
+            if isinstance(reading.value, Counted) and _has_its_year(cell, reading.value, format):
+                return 0
             return 1 if reading.marked else 0.5
         if field.type in ("text", "address"):
             return 0.5
@@ -225,6 +231,12 @@ def shape_of(text: str) -> tuple[float, ...]:
         sum(map(str.isupper, start)) / len(start) * 0.7,
         (text[-1] in ".。!") * 0.3,
     )
+
+
+def _has_its_year(cell: Cell, day: Counted, format: Format) -> bool:
+    """It is the "19 March" of "19 March, 2024", whose year must not be guessed."""
+    whole = find_value("date", cell.whole, format)
+    return whole is not None and not isinstance(whole.value, Counted) and str(whole.value)[5:10] == str(day)[5:10]
 
 
 def _heading_of(column: Column) -> str:

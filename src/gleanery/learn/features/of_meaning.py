@@ -25,7 +25,7 @@ _LONGEST_LABEL = 45
 
 
 def expected_sorts(sample: Sample, field: Field) -> np.ndarray:
-    expected = sorts_expected(own_words(field, sample.record_name))
+    expected = sorts_expected(tuple(own_words(field, sample.record_name)))
     if field.type == "number":
         return np.where(np.array(sorts()) == "rating", expected, 0)
     return expected * (field.type == "text" and not field.choices and not field.pattern)

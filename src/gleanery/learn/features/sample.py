@@ -22,6 +22,9 @@ from gleanery.recipe import Rule
 from gleanery.recipe.reading import read
 from gleanery.schema import Field
 
+Found = dict[int, list[Any]]
+"""A column's values on each page that has any."""
+
 UNTYPED = ("text", "url", "image")
 LONGEST_TYPED = 300
 
@@ -62,7 +65,7 @@ class Sample:
         align(outlines)
         nodes = [Nodes(outline, self.vocabulary) for outline in outlines if fields]
         common = _common_texts(outlines)
-        self._surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
+        self.surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
         self.fits: dict[object, dict[Column, float]] = {}
         self.sorts: dict[Column, np.ndarray] = {}
@@ -71,7 +74,7 @@ class Sample:
         self.columns = find_columns(nodes, fields, self.vocabulary, shown)
         if extend:
             self.columns = extend(self.columns, nodes, self.vocabulary)
-        self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+        self.traits = traits_of(self.columns, self.surroundings, self.vocabulary)
 
     def without(self, sources: Collection[CellSource]) -> Sample:
         kept = [index for index, column in enumerate(self.columns) if column.first.source not in sources]
@@ -83,14 +86,14 @@ class Sample:
     def add(self, columns: Sequence[Column]) -> None:
         if columns:
             self.columns += columns
-            self.traits = traits_of(self.columns, self._surroundings, self.vocabulary)
+            self.traits = traits_of(self.columns, self.surroundings, self.vocabulary)
 
     def strays(self, column: Column) -> bool:
         """Its first match is the page's own on some pages, and in a similar listing where the page has none."""
         boxes = [(at, box) for at, cells in column.cells.items() if (box := cells[0].box)]
         if column.is_list or len({box.shape for _, box in boxes}) < 2:
             return False
-        places = [self._surroundings[at].place(box) for at, box in boxes]
+        places = [self.surroundings[at].place(box) for at, box in boxes]
         return len({bool(place.cards or place.marks & Region.ASIDE) for place in places}) == 2
 
     def format_of(self, field: Field, column: Column) -> values.Format:
@@ -109,7 +112,7 @@ class Sample:
             self._formats[field.type, column] = format
         return self._formats[field.type, column]
 
-    def values_of(self, field: Field, column: Column) -> dict[int, list[Any]]:
+    def values_of(self, field: Field, column: Column) -> Found:
         """What a rule for this column would give, for each page on which it would give anything."""
         format, found = self.format_of(field, column), {}
         for at, cells in column.cells.items():

@@ -13,7 +13,9 @@ SIGNS = (
     "is_unseen", "is_untied", "is_loose_prose", "has_choices", "only_offers_choice", "is_date", "is_money", "is_link",
     "name_echo", "name_heading", "name_in_headline", "constant_unnamed", "unlabelled_sort", "is_single_page",
     "site_for_name", "site_for_sort", "name_labelled", "in_running_text", "in_part", "in_metadata", "in_own_address",
-    "number_fraction", "number_size",
+    "number_fraction", "number_size", "count_unnamed", "count_unseen", "second_amount_loose", "labelled_of_sort",
+    "is_joined",
+    "name_of_kind", "name_of_kind_elsewhere", "name_by_weak_label", "prose_for_engines",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
@@ -37,6 +39,9 @@ def signs_of(
     # A former price or another seller's equals the price on most pages, so the few where it differs must decide.
     declared = (has["agreeing_json_ld"] * has["agreeing_seen"]).max()
     is_name = has["names_the_record"]
+    # A post about a record has a headline of its own, and the record's is under a class such as `KIND-name`.
+    of_kind = is_name * (has["named_for_kind"] == 1) * (has["own_name"] >= 0.6) * (has["heading"] > 0) * ~is_apart
+    is_echoed = has["heading"] + has["in_title"] + has["in_headline"] > 0
     return {
         "strays": np.array([sample.strays(column) for column in columns]),
         "has_rebate": np.array([field.type == "money" and any(map(_REBATE.search, c.texts)) for c in columns]),
@@ -69,4 +74,14 @@ def signs_of(
         "number_fraction": (field.type == "number") * has["has_fraction"]
         - (field.type == "integer") * has["has_fraction"],
         "number_size": has["is_count"] * has["digits"] * np.minimum(2 ** has["length"], 8),
+        # Pages often lack a count or a second amount, and have many other numbers.
+        "count_unnamed": has["is_count"] * (has["naming"] < 0.6),
+        "count_unseen": has["is_count"] * ((has["source"] >= CellSource.SCRIPT) | (has["in_aside"] > 0)),
+        "second_amount_loose": has["earlier_of_type"] * (1 - has["agreeing_naming"] * has["agreeing_seen"]),
+        "labelled_of_sort": np.maximum(has["label"], has["near_label"]) * has["sort_fit"],
+        "is_joined": np.array([column.locators[0].joined for column in columns]),
+        "name_of_kind": (same * of_kind).max(axis=1),
+        "name_of_kind_elsewhere": ((same < 0.7) * of_kind).max(axis=1),
+        "name_by_weak_label": is_name * (has["label"] > 0) * (has["label"] < 0.6) * ~is_echoed,
+        "prose_for_engines": has["describes_the_record"] * (has["source"] >= CellSource.META),
     }

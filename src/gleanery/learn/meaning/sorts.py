@@ -1,7 +1,6 @@
 """What sort of thing a value is, and what sort a field expects: a person, a place, a genre, a time of day."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -59,6 +58,10 @@ def sorts() -> tuple[str, ...]:
     return (*learned_sorts(), "address", *_FORMS)
 
 
+def is_told_by_form(sort: str) -> bool:
+    return sort == "address" or sort in _FORMS
+
+
 @lru_cache(maxsize=30_000)
 def sorts_of(text: str) -> Vector:
     """How likely the text is to be of each sort."""
@@ -76,7 +79,8 @@ def _share_in_form(match: re.Match[str] | None) -> float:
     return 0 if match is None else 1 if len(match.string) - len(match[0]) <= _MOST_AROUND_FORM else 0.5
 
 
-def sorts_expected(name: Sequence[str]) -> Vector:
+@lru_cache(maxsize=1024)
+def sorts_expected(name: tuple[str, ...]) -> Vector:
     """How surely a field whose name has these words takes each sort: by the glossary, or else by like concepts."""
     whole = " ".join(name)
     concepts = meanings_of(whole) or meanings_of(name[-1] if name else "")

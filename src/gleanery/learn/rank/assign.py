@@ -11,7 +11,7 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
-MIN_CONFIDENCE = 0.35
+MIN_CONFIDENCE = 0.3
 _MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
 _MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
 _NAMED = 0.6
@@ -153,6 +153,8 @@ def _bar_for(alternative: Candidate) -> float:
     """A rare layout gives the ranker little to go on, but the field's own label or name is plain enough."""
     if alternative.is_labelled:
         return _MIN_IF_LABELLED
+    if alternative["in_other_layout"] > 0.5:  # there it is no stand-in for a missing value, but the first choice
+        return _MIN_IF_NAMED
     return _MIN_IF_NAMED if alternative["own_name"] >= 0.8 and not alternative.is_apart else _MIN_FOR_ALTERNATIVE
 
 

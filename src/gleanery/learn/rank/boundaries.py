@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from gleanery.learn.align.outline import RUN, names_of
+from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
@@ -56,12 +56,10 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.many:
         return [_is_its_list, _divides_it, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
-        _is_the_records_heading,
         _is_its_section,
         _is_without_its_label,
         _has_its_first_word,
         _is_its_first_link,
-        _has_its_like_parts,
         _is_one_fact,
         _is_its_time,
         _is_trimmed,
@@ -69,10 +67,6 @@ def _tests_for(field: Field) -> list[_Test]:
     words = words_of(field.name)
     if field.type == "address":  # each part of an address may link to its district
         tests.remove(_is_its_first_link)
-    if words[-1:] == ("description",) and "short" not in words and "meta" not in words:
-        tests += [_has_its_other_paragraphs, _is_what_it_sums_up]
-    if words[-1:] in (("description",), ("abstract",)) and "short" not in words and "meta" not in words:
-        tests.append(_is_the_fuller_text)
     is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
     is_whole_place = not _WHOLE_PLACES.isdisjoint(meanings_of(field.name)) and "address" not in words
     return tests + [_is_its_whole_address] * is_whole_address + [_is_its_whole_place] * is_whole_place
@@ -109,19 +103,10 @@ def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
     )
 
 
-def _is_the_records_heading(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is the headline of a post about the record, or a fact whose label is a little like "name"."""
-    if chosen["names_the_record"] < 1 or not other["heading"] or other.is_apart:
-        return False
-    if 0 < chosen["label"] < 0.6 and not (chosen["heading"] or chosen["in_title"] or chosen["in_headline"]):
-        return other.confidence >= 0.7 * chosen.confidence
-    is_named = other["named_for_kind"] == 1 and other["own_name"] >= 0.6  # by a class such as `KIND-name`
-    return is_named and not chosen["named_for_kind"] and other.confidence >= 0.3 * chosen.confidence
-
-
 def _is_its_section(other: Candidate, chosen: Candidate) -> bool:
     return (
         other.column.locators[0].joined
+        and other.column.locators[0].label is not None
         and not chosen.column.locators[0].joined
         and all(plain(whole[0]).startswith(plain(start[0])) for whole, start in _values(other, chosen))
     )
@@ -207,17 +192,6 @@ def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
     return False
 
 
-def _has_its_like_parts(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is one part of `5 l town / 4 l road`, all of whose parts have the field's word."""
-    way, whole = chosen.column.locators[0], other.column.first
-    is_its_node = whole.box is chosen.column.first.box and whole.source == CellSource.NODE
-    if not isinstance(way.delimiter, str) or not is_its_node:
-        return False
-    parts = [set(words_of(part)) for part in whole.text.split(way.delimiter)]
-    shared = {word for word in set.intersection(*parts) if word.isalpha()}
-    return len(parts) > 1 and bool(shared) and chosen["text_word"] > 0 and chosen["digits"] > 0
-
-
 def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is a line of facts with no label, such as `Acme · Chicago, IL`."""
     way, cell = other.column.locators[0], chosen.column.first
@@ -228,37 +202,6 @@ def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
     )
     is_line = not (chosen.is_labelled or chosen["names_the_record"] or chosen["describes_the_record"])
     return is_part and is_line and cell.box is not None
-
-
-def _has_its_other_paragraphs(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is only the first paragraph of a block that is nearly as likely."""
-    mine, theirs = chosen.column.first.box, other.column.first.box
-    if not mine or not theirs or mine.tag != "p" or other.confidence < chosen.confidence / 2:
-        return False
-    block = mine.parent
-    pairs = [(whole[0], first[0]) for whole, first in _values(other, chosen)]
-    is_around = block is not None and theirs is block.core and any(whole != first for whole, first in pairs)
-    return is_around and all(plain(whole).startswith(plain(first)) for whole, first in pairs)
-
-
-def _is_what_it_sums_up(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is the snippet for search engines, and the page has a longer text that is named for the field."""
-    if chosen["source"] not in (CellSource.META, CellSource.JSON_LD) or other["source"] != CellSource.NODE:
-        return False
-    box = other.column.first.box
-    is_named = box is not None and "description" in words_of(f"{names_of(box)} {names_of(box.wrapper)}")
-    is_in_card = other["cards"] and other["twins"] > 1  # tabs look like cards, but only one has the description
-    is_own = not (other["constant"] or is_in_card or other["in_aside"] or (box and box.node.select_one("h1")))
-    return is_named and is_own and all(len(whole[0]) > len(snippet[0]) for whole, snippet in _values(other, chosen))
-
-
-def _is_the_fuller_text(other: Candidate, chosen: Candidate) -> bool:
-    """Neither has a label, they are about as likely, and the other is far longer: the chosen is a note beside it."""
-    if chosen["label"] or other.is_apart or other["source"] != CellSource.NODE or other["holds_headline"]:
-        return False
-    lengths = [(len(long[0]), len(short[0])) for long, short in _values(other, chosen)]
-    is_longer = sum(long for long, _ in lengths) >= 2 * sum(short for _, short in lengths)
-    return is_longer and other.confidence >= 0.7 * chosen.confidence
 
 
 def _is_its_time(other: Candidate, chosen: Candidate) -> bool:

@@ -24,8 +24,11 @@ _EPOCHS = 18
 _MIN_STEPS = 300
 _BATCH = 32
 _RATE = 0.01
-_DECAY = 0.04
-_DROPPED = 0.08  # the share of features hidden from each case, so that none is leaned on alone
+_DECAY = 0.1
+_DROPPED = 0.15  # the share of features hidden from each case, so that none is leaned on alone
+_HARD, _OTHERS = 14, 6  # of a case's columns, a step sees those that matter most, and a few of the rest
+_SORTINGS = 6
+_HEAD_START = 3  # for a right column, in log-odds
 _OWN_LOSS, _ORDER_LOSS = 0.15, 0.5
 
 
@@ -98,7 +101,7 @@ def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
 
 def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
     """One network's weights, by Adam with decay."""
-    count, _, width = cases.inputs.shape
+    count, length, width = cases.inputs.shape
     weights = [
         random.normal(0, 0.05, (width, _UNITS)).astype(np.float32),
         np.resize(np.array([0.2, -0.2], dtype=np.float32), _UNITS),
@@ -107,8 +110,11 @@ def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
     means, squares = [np.zeros_like(part) for part in weights], [np.zeros_like(part) for part in weights]
     steps = max(_MIN_STEPS, _EPOCHS * count // _BATCH)
     for step in range(1, steps + 1):
-        chosen = random.integers(count, size=_BATCH)
-        batch = _Cases(*(part[chosen] for part in cases))
+        if step % (steps // _SORTINGS) == 1:
+            order = _hardest_first(cases, *weights)
+        chosen = random.integers(count, size=_BATCH)[:, None]
+        places = np.r_[: min(_HARD, length), _HARD + random.permutation(max(length - _HARD, 0))[:_OTHERS]]
+        batch = _Cases(*(part[chosen, order[chosen, places]] for part in cases))
         seen = (random.random((_BATCH, 1, width), dtype=np.float32) > _DROPPED) / np.float32(1 - _DROPPED)
         seen[..., -1] = 1
         rate = _RATE * (1.01 - step / steps)
@@ -118,6 +124,14 @@ def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
             weights[at] *= 1 - rate * _DECAY * (at != 1)
             weights[at] -= rate * means[at] / (np.sqrt(squares[at] / (1 - 0.99**step)) + 1e-6)
     return weights
+
+
+def _hardest_first(cases: _Cases, inward: np.ndarray, outward: np.ndarray, direct: np.ndarray) -> np.ndarray:
+    """Each case's columns in order: its best, then by their scores so far. Most are plainly wrong, and teach little."""
+    inputs = cases.inputs.reshape(-1, len(direct))
+    scores = (np.maximum(inputs @ inward, 0) @ outward + inputs @ direct).reshape(cases.start.shape) + cases.start
+    scores[np.arange(len(scores)), (cases.claims * (cases.weights > 0)).argmax(axis=1)] = np.inf
+    return np.argsort(np.where(cases.weights > 0, -scores - _HEAD_START * cases.claims, np.inf), axis=1)
 
 
 def _gradients(batch: _Cases, inward: np.ndarray, outward: np.ndarray, direct: np.ndarray) -> list[np.ndarray]:

@@ -1,0 +1,64 @@
+"""The facts of a generated site: what its user asks for, what its pages show, and what they call it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from benchmarks.invented_records.values import SORTS, Writer
+from gleanery.learn.meaning.glossary import terms_of
+from gleanery.schema import Field
+
+_COMMON = ("person", "company", "place", "date", "date", "money", "time", "time", "address", "count", "words")
+_OTHER_NAMES = {"time": ("start time", "start time"), "start": ("start date",)}
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    field: Field
+    sort: str
+    label: str
+    is_plain: bool
+    """A reader would know it without its label."""
+
+
+def label_of(concept: str, writer: Writer, *, loose: bool = False) -> str:
+    """Some sites in other languages label in English."""
+    terms = [term for term in terms_of(concept) if loose or not term.is_loose]
+    own = [term.text for term in terms if term.language == writer.language and writer.random.random() < 0.95]
+    texts = own or [term.text for term in terms if term.language == "en"]
+    return writer.random.choices(texts, [1 / (1 + at) for at in range(len(texts))])[0].capitalize()
+
+
+def facts_of(writer: Writer, count: int) -> list[Fact]:
+    """No two share a label, and at most one of a sort may go without one."""
+    r, facts, taken = writer.random, list[Fact](), set[str]()
+    while len(facts) < count:
+        sort = r.choice([*SORTS, *_COMMON])
+        types, plain, others = SORTS[sort]
+        concept = r.choice(plain * 2 + others)
+        if taken.isdisjoint(terms := set(_terms(concept, writer.language))):
+            taken |= terms
+            type = r.choice(types)
+            # A schema's examples may be of another country's values, and unlike any on this site.
+            examples = (Writer(r, "en").value(sort).text,) * (type == "text" and r.random() < 0.1)
+            name = _name_of(concept, writer)
+            field = Field(name=name, type=type.removesuffix("[]"), many="[" in type, examples=examples)
+            is_plain = concept in plain and not any(fact.sort == sort and fact.is_plain for fact in facts)
+            facts.append(Fact(field, sort, _label(concept, writer), is_plain))
+    return facts
+
+
+def _terms(concept: str, language: str) -> Iterator[str]:
+    return (term.text for term in terms_of(concept) if term.language in ("en", language) and not term.is_loose)
+
+
+def _name_of(concept: str, writer: Writer) -> str:
+    others = [text for text in _terms(concept, "en") if text.replace(" ", "").isalpha() and len(text) > 4][:3]
+    return writer.random.choice([concept, *_OTHER_NAMES.get(concept, [concept]), *others]).replace(" ", "_")
+
+
+def _label(concept: str, writer: Writer) -> str:
+    """Real labels are often a loose word, or the usual word with another."""
+    r = writer.random
+    label = label_of(concept, writer, loose=r.random() < 0.3)
+    form = r.choice(["{0}"] * 9 + ["{0} ({1})", f"{{1}}{writer.space}{{0}}"])
+    return form.format(label, writer.name(1))

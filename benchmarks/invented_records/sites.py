@@ -1,0 +1,259 @@
+"""The pages of a generated site: a headline that may mislead, facts in several layouts, long texts, and furniture."""
+
+import json
+from collections.abc import Sequence
+from decimal import Decimal
+from random import Random
+
+from benchmarks.invented_records.facts import Fact, facts_of, label_of
+from benchmarks.invented_records.values import Writer
+from benchmarks.invented_sites import STYLES
+from benchmarks.invented_words import word
+from gleanery.learn.examples.example import Example
+from gleanery.learn.training.dataset import TrainingSite
+from gleanery.page import Page
+from gleanery.schema import Field, Schema
+
+Truth = dict[str, list[str | Decimal]]
+
+_WEIGHT = 0.3
+_LANGUAGES = ("en",) * 9 + ("ja", "ja", "ja", "de", "de", "fr", "es", "zh", "ru", "ko", "it", "pt", "vi", "nl")
+# Each kind of record, with the sort of its name.
+_KINDS = {
+    **dict.fromkeys(("workshop", "exhibition", "lecture", "grant", "tour", "podcast", "boat", "wine"), "title"),
+    **dict.fromkeys(("doctor", "politician", "speaker"), "person"),
+    **dict.fromkeys(("vacancy", "internship"), "job"),
+    "supplier": "company",
+    "hall": "venue",
+}
+_USUAL_HEADINGS = (
+    "{kind} Details", "{kind} Information", "View {kind}", "{kind}s", "All {kind}s", "{brand}", "{brand}", "Overview",
+    "Welcome to {brand}", "About {brand}", "{brand} {kind}s", "Search Results", "Schedule", "Documents and Links",
+)  # fmt: skip
+_OTHER_PAGES = (
+    "About us", "Contact us", "Page not found", "Privacy policy", "Sign in", "Terms and conditions", "Help", "Cart",
+    "Frequently asked questions", "Impressum", "Über uns", "会社概要", "お問い合わせ", "Mentions légales",
+)  # fmt: skip
+_PROMPTS = ("more", "Read more", "See all", "Show", "Edit", "Sign up", "Details", "もっと見る", "Mehr erfahren")
+_RUN_ON = (
+    ("<p>{}</p>", "{label}: {value}<br>"),
+    ("<p>{}</p>", "{label} {value}<br>"),
+    ("<div>{}</div>", "<p>{label} {value}</p>"),
+    ("<div>{}</div>", "<p>【{label}】{value}</p>"),
+    ("<div>{}</div>", "<h2>{label}</h2>{value}"),
+)
+_PROSE_NAMES = ("description", "description", "description", "abstract", "summary", "bio", "synopsis", "about", "body")
+_BLOCK_NAMES = ("", "", "", "content", "text", "entry", "rich-text", "col-md-8", "description")
+_SHARES_OF_SITES = {
+    "prose": 0.85, "classes": 0.4, "cards": 0.4, "comments": 0.25, "metadata": 0.6, "json": 0.2, "notice": 0.4,
+    "contact": 0.5, "further": 0.5, "author": 0.25, "trail": 0.5, "landmarks": 0.5, "prose_first": 0.5, "pair": 0.4,
+    "ranges": 0.4, "address_lines": 0.5, "links": 0.5, "snippet": 0.7, "prompts": 0.3, "archive": 0.3,
+    "part_number": 0.6, "named_in_prose": 0.4, "note": 0.3, "asides": 0.25, "own_summary": 0.4,
+}  # fmt: skip
+
+
+class _Design:
+    """The choices that one site makes for all its pages."""
+
+    def __init__(self, seed: int) -> None:
+        r = self.random = Random(f"records {seed}")
+        w = self.writer = Writer(r, r.choice(_LANGUAGES))
+        self.kind, self.brand = r.choice(sorted(_KINDS)), w.name(r.randint(1, 2))
+        self.has = {part: r.random() < share for part, share in _SHARES_OF_SITES.items()}
+        facts = facts_of(w, r.randint(6, 12))
+        self.asked = facts[: r.randint(3, 6)]
+        self.shown = [fact for fact in facts if r.random() < 0.87]
+        self.has["note"] &= all(fact.sort != "status" for fact in facts)
+        self.optional = {fact for fact in self.shown if r.random() < 0.15}
+        self.lay_out()
+        self.joint, self.pair_form = r.choice([" · ", " | ", " / ", " - "]), r.choice(["shared", "line"])
+        self.dash, self.prompt = r.choice([" - ", "–", " to ", "～"]), r.choice(_PROMPTS)
+        self.title = Field(name=r.choice(["title", "name"]))
+        if _KINDS[self.kind] == "title" and r.random() < 0.25:  # only its place and its examples say what is meant
+            examples = tuple(w.name(r.randint(3, 6)) for _ in range(2))
+            self.title = Field(name=r.choice(["model", "edition", "item", "product"]), examples=examples)
+        self.headline = r.choice(["h1"] * 6 + ["h2", "second", "second", "labelled", "bold"])
+        has_code = self.headline == "h1" and r.random() < 0.25 and all(fact.sort != "code" for fact in facts)
+        self.code = Field(name=r.choice(["code", "number", "reference", "id"])) if has_code else None
+        self.code_form = r.choice(["{code} - {title}", "{code}: {title}", "{title} – {code}", "{code} | {title}"])
+        self.title_label = label_of("title", w)
+        self.usual = r.choice(_USUAL_HEADINGS).format(kind=self.kind.title(), brand=self.brand)
+        self.tab = r.choice(["{title} | {brand}", "{title} - {brand}", "{brand}: {title}", "{title}"])
+        if self.headline != "h1" and r.random() < 0.6:
+            self.tab = r.choice(["{brand}", "{usual}", "{brand} - {usual}"])
+        self.prose = Field(name=r.choice(_PROSE_NAMES))
+        self.prose_form = r.choice(["block", "block", "loose", "loose", "lines", "headed", "headed loose"])
+        self.prose_name, self.prose_label = r.choice(_BLOCK_NAMES), label_of("description", w)
+        self.further_label = label_of(r.choice(["requirement", "agenda", "access", "payment", "awards"]), w)
+        self.top, self.bottom = self._furniture()
+        self.notice = f"<div><p>{w.paragraph(3)}</p></div>" * self.has["notice"]
+
+    def lay_out(self) -> None:
+        """Choose how the facts stand. Some sites have more than one way."""
+        r, shown = self.random, self.shown
+        absent, tidiness = {f.sort for f in self.asked if f not in shown}, r.choice([0.1, 0.5, 0.9, 1])
+        self.bare = [f for f in shown if f.is_plain and f.sort not in absent and r.random() > tidiness]
+        self.labelled = r.sample(labelled := [fact for fact in shown if fact not in self.bare], len(labelled))
+        self.style, self.bare_form = r.choice(STYLES + _RUN_ON), r.choice(["block", "block", "line", "lines", "spans"])
+        self.layout = word(r)
+
+    def _furniture(self) -> tuple[str, str]:
+        w, r = self.writer, self.random
+        menu = [w.listed("other") for _ in range(r.randint(3, 8))] + [f.label for f in self.asked if r.random() < 0.2]
+        links = "".join(f'<li><a href="/{at}">{text}</a></li>' for at, text in enumerate(menu))
+        hours = f"{label_of('hours', w)}: {w.value('time').text}"
+        contact = f"<p>{w.value('address').text}</p><p>{hours}</p>" * self.has["contact"]
+        top, bottom = ("nav", "footer") if self.has["landmarks"] else ("div", 'div id="footer"')
+        return (
+            f'<{top}><a href="/">{self.brand}</a><ul>{links}</ul></{top}>',
+            f"<{bottom}>{contact}<p>{w.sentence()}</p><p>© 2024 {self.brand}</p></{bottom.split()[0]}>",
+        )
+
+    def _value(self, fact: Fact, truth: Truth) -> str:
+        r, field = self.random, fact.field
+        values = list({self.writer.value(fact.sort): 0 for _ in range(r.randint(1, 4) if field.many else 1)})
+        truth[field.name] = [value.text if field.type == "text" else value.truth for value in values]
+        if fact.sort == "address" and self.has["address_lines"]:
+            return values[0].text.replace(", ", "<br>", 1) if fact in self.bare[:1] else values[0].text
+        if fact.sort == "time" and self.has["ranges"] and fact.is_plain:
+            shown = f"{values[0].text}{self.dash}{self.writer.value('time').text}"
+            truth[field.name] += [shown] * (field.type == "text")
+            return shown
+        is_linked = fact.sort in ("person", "company", "genre", "venue") and self.has["links"]
+        return ", ".join(f'<a href="/find">{v.text}</a>' if is_linked else v.text for v in values)
+
+    def _present(self, facts: Sequence[Fact]) -> list[Fact]:
+        return [fact for fact in facts if fact not in self.optional or self.random.random() < 0.6]
+
+    def _bare_facts(self, truth: Truth) -> str:
+        values = {fact: self._value(fact, truth) for fact in self._present(self.bare)}
+        truth |= {f.field.name: [text.replace("<br>", " ")] for f, text in values.items() if "<br>" in text}
+        if self.bare_form in ("line", "lines") and not any("<br>" in text for text in values.values()):
+            return f"<p>{(self.joint if self.bare_form == 'line' else '<br>').join(values.values())}</p>"
+        tag = "span" if self.bare_form == "spans" else "div"
+        names = {fact: f' class="{fact.field.name}"' * self.has["classes"] * (len(fact.label) % 2) for fact in values}
+        parts = [f"<{tag}{names[fact]}>{text}</{tag}>" for fact, text in values.items()]
+        if self.has["asides"]:
+            parts = [f"<div>{part}<div>{self.writer.word()}</div></div>" for part in parts]
+        return f"<div>{' '.join(parts)}</div>"
+
+    def _labelled_facts(self, title: str, truth: Truth) -> str:
+        rows = [(self.title_label, title)] * (self.headline == "labelled")
+        if self.title.examples and self.has["part_number"]:
+            rows.append((self.title.name.title(), self.writer.value("code").text))
+        short = [
+            fact for fact in self.labelled if fact.sort in ("time", "count", "money") and fact not in self.optional
+        ]
+        pair, line = sorted(short, key=lambda fact: fact.sort != "time")[:2] * self.has["pair"] * (len(short) > 1), ""
+        if pair and self.pair_form == "shared":
+            rows.append((" / ".join(f.label for f in pair), " / ".join(self._value(f, truth) for f in pair)))
+        elif pair:
+            line = f"<p>{self.joint.join(f'{fact.label} {self._value(fact, truth)}' for fact in pair)}</p>"
+        rows += [(fact.label, self._value(fact, truth)) for fact in self._present(self.labelled) if fact not in pair]
+        around, each = self.style
+        return line + around.format("".join(each.format(label=label, value=text, names="") for label, text in rows))
+
+    def _long_text(self, paragraphs: list[str]) -> str:
+        w, form = self.writer, self.prose_form
+        if form == "lines":
+            return f"<div>{'<br><br>'.join(paragraphs)}</div>"
+        html = f"<h3>{self.prose_label}</h3>" * ("headed" in form) + "".join(f"<p>{text}</p>" for text in paragraphs)
+        further = f"<h3>{self.further_label}</h3><p>{w.paragraph(2)}</p><ul><li>{w.sentence(3, 8)}</li></ul>"
+        further *= self.has["further"]
+        named = f' class="{self.prose_name}"' * bool(self.prose_name)
+        note = f"<p>{w.listed('status')}</p>" * self.has["note"]
+        return note + (html + further if "loose" in form else f"<div{named}>{html}</div><div>{further}</div>")
+
+    def _others(self) -> str:
+        """Texts and facts that are not the record's: a writer's own, readers' comments, and other records'."""
+        w, r, has = self.writer, self.random, self.has
+        author = f"<div><img src='/me.jpg'><h4>{w.value('person').text}</h4><p>{w.paragraph(2)}</p></div>"
+        comments = "".join(
+            f"<div><b>{w.value('person').text}</b> <i>{w.value('date').text}</i><p>{w.paragraph()}</p></div>"
+            for _ in range(r.randint(2, 4))
+        )
+        cards = "".join(
+            f'<li><a href="/{at}"><h3>{w.value(_KINDS[self.kind]).text}</h3></a>'
+            + "".join(f"<div>{w.value(fact.sort).text}</div>" for fact in self.asked[:2])
+            + f"<p>{w.sentence()}</p></li>"
+            for at in range(3)
+        )
+        teasers = "".join(f'<h4>{f.label}</h4><a href="/more">{self.prompt}</a>' for f in self.asked[::2])
+        return (
+            f"<div>{teasers}</div>" * has["prompts"]
+            + author * has["author"]
+            + f"<div><h2>{label_of('review', Writer(Random(0), w.language))}</h2>{comments}</div>" * has["comments"]
+            + f"<ul>{cards}</ul>" * has["cards"]
+        )
+
+    def _head(self, title: str, paragraphs: list[str]) -> str:
+        w, tab = self.writer, self.tab.format(title=title, brand=self.brand, usual=self.usual)
+        snippet = (
+            f"{paragraphs[0][:60]}…" if paragraphs and self.has["snippet"] else f"{self.brand}. {self.notice[8:70]}"
+        )
+        if paragraphs and self.has["own_summary"]:
+            snippet = f"{title}: {w.sentence(12, 20)}"
+        of_page = {"@type": "WebPage", "name": tab, "dateModified": w.value("date").truth}
+        return (
+            f"<title>{tab}</title>"
+            + f'<meta name="description" content="{snippet}"><meta property="og:title" content="{tab}">'
+            * self.has["metadata"]
+            + f'<script type="application/ld+json">{json.dumps(of_page)}</script>' * self.has["json"]
+        )
+
+    def _with_code(self, title: str, truth: Truth) -> str:
+        """Some headlines have the record's number before or after its name."""
+        if not self.code:
+            return title
+        truth[self.code.name] = [code := self.writer.value("code").text.replace("-", "")]
+        return self.code_form.format(code=code, title=title)
+
+    def page(self, number: int) -> tuple[Page, Truth]:
+        w, has = self.writer, self.has
+        title = w.value(_KINDS[self.kind]).text
+        paragraphs = [w.paragraph() for _ in range(self.random.randint(1, 4) * has["prose"])]
+        if paragraphs and has["named_in_prose"]:
+            paragraphs[0] = f"{w.name(1)} {title} {paragraphs[0].lower()}"
+        truth: Truth = {self.title.name: [title], self.prose.name: [" ".join(paragraphs)] * has["prose"]}
+        whole = self._with_code(title, truth)
+        headline = {
+            "second": f"<h1>{self.usual}</h1><h2>{title}</h2>",
+            "labelled": f"<h1>{self.usual}</h1>",
+            "bold": f"<h2>{self.usual}</h2><div><b>{title}</b></div>",
+        }.get(self.headline, f"<{self.headline}>{whole}</{self.headline}>")
+        trail = f'<div><a href="/">{self.brand}</a> › <a href="/all">{self.kind.title()}s</a></div>' * has["trail"]
+        blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs) if paragraphs else ""]
+        record = headline + self._bare_facts(truth) + "".join(blocks[:: -1 if has["prose_first"] else 1])
+        for fact in [fact for fact in self.asked if fact.sort == "date" and fact.field.name in truth][: has["archive"]]:
+            record = f'<div class="date"><span>{str(truth[fact.field.name][0])[:4]}</span></div>{record}'
+        tag = "main" if has["landmarks"] else "div"
+        html = (
+            f'<html lang="{w.language}"><meta charset="utf-8">{self._head(whole, paragraphs)}{self.top}{trail}'
+            f"<{tag}><div class='{self.layout}'>{record}</div>{self._others()}</{tag}>{self.notice}{self.bottom}"
+        )
+        return Page(html.encode(), f"https://site.test/{self.kind}/{number}", source=f"{number}.html"), truth
+
+    def other_page(self) -> tuple[Page, Truth]:
+        """One of the site's pages that holds no record."""
+        r, w = self.random, self.writer
+        heading = r.choice([self.usual, r.choice(_OTHER_PAGES), label_of(r.choice(["contact", "notes", "access"]), w)])
+        html = (
+            f'<html lang="{w.language}"><meta charset="utf-8"><title>{heading} | {self.brand}</title>{self.top}'
+            f"<div><h1>{heading}</h1><p>{w.sentence()}</p></div>{self.bottom}"
+        )
+        return Page(html.encode(), f"https://site.test/{word(r)}", source="other.html"), {}
+
+
+def invented_record_site(seed: int) -> TrainingSite:
+    design = _Design(seed)
+    fields = [design.title, *(fact.field for fact in design.asked), *[design.prose] * (seed % 4 < 3)]
+    fields += filter(None, [design.code])
+    made = [design.page(number) for number in range(design.random.choice([1, 1, 1, 2, 2, 4]))]
+    if seed % 6 == 0:
+        design.lay_out()
+        made += [design.page(number) for number in (5, 6)]
+    elif seed % 12 == 3:  # a long text is not among the fields of these
+        made = [design.other_page()]
+    examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]
+    schema = Schema(name=design.kind, fields={field.name: field for field in fields})
+    return TrainingSite(f"invented-record-{seed}", schema, [page for page, _ in made], examples, weight=_WEIGHT)
