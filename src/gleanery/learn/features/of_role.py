@@ -90,7 +90,8 @@ def _of_name(evidence: FieldFeatures, columns: Sequence[Column]) -> Table:
 def _of_prose(evidence: FieldFeatures, columns: Sequence[Column], has: Table) -> Table:
     def of_column(column: Column) -> np.ndarray:
         probes, is_joined = probes_of(column, _PROBES), column.locators[0].joined
-        return np.mean([_prose_traits(c, evidence.sample.surroundings[at], is_joined) for at, c in probes], axis=0)
+        rows = [_prose_traits(cell, evidence.sample.surroundings[at], is_joined) for at, cell in probes]
+        return np.asarray(np.mean(rows, axis=0))
 
     purity, has_summary, subheads, goes_on = np.array([of_column(column) for column in columns]).T
     is_around_headline = np.array([_is_around_headline(column, evidence.sample.surroundings) for column in columns])
@@ -104,7 +105,7 @@ def _of_prose(evidence: FieldFeatures, columns: Sequence[Column], has: Table) ->
 
 def _is_around_headline(column: Column, surroundings: Sequence[Surroundings]) -> bool:
     at, (cell, *_) = next(iter(column.cells.items()))
-    return cell.box in surroundings[at].headline.upwards()
+    return any(box is cell.box for box in surroundings[at].headline.upwards())
 
 
 def _prose_traits(cell: Cell, around: Surroundings, is_joined: bool) -> tuple[float, ...]:
