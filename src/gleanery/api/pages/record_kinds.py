@@ -62,7 +62,7 @@ def by_importance(sample: list[Page]) -> list[RecordKind]:
 def schema_for(kind: RecordKind) -> tuple[Schema, dict[str, str]] | None:
     """Return the drafted schema with a value of each field, or None if no field could be read."""
     draft, cards = draft_of(kind.main), kind.cards and draft_of(kind.cards)
-    if draft and cards:
+    if draft and cards and cards.recipe.is_list:
         return with_card_fields(draft, cards)
     only = draft or cards
     return (only.recipe.schema, only.samples) if only else None

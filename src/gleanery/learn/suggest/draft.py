@@ -51,6 +51,8 @@ class Proposal:
     """The texts that each field was proposed for."""
     links: Mapping[str, str]
     """Where the listed records lead, each with its block's text."""
+    otherwise: "Proposal | None" = None
+    """The same pages as one record each, in case no text of the list can be read."""
 
     @property
     def richness(self) -> float:
@@ -78,15 +80,16 @@ def propose(pages: Sequence[Page]) -> Proposal | None:
     with without_garbage_collection():
         language, outlines = language_of(chosen), list(map(Outline, chosen))
         own = fields_of_pages(outlines, language)
+        fields = {TITLE.name: TITLE} | _with_usual(own.fields, [_IMAGE])
+        single = Proposal(pages, chosen, fields, 0, own.seen, {}) if own.fields else None
         found = main_list(outlines := outlines[:_MAX_LIST_PAGES], language)
         if found and found.score >= _score_needed(own, chosen):
             listed, links = fields_of_list(found.kind, outlines, language), _links_of(found.kind, outlines)
             if listed.fields and len(listed.fields) + bool(links) > 1:
                 fields = _with_usual(listed.fields, [_IMAGE, _LINK] if links else [_IMAGE])
                 per_page = len(found.kind.all) / len(outlines)
-                return Proposal(pages, chosen[:_MAX_LIST_PAGES], fields, per_page, listed.seen, links)
-    fields = {TITLE.name: TITLE} | _with_usual(own.fields, [_IMAGE])
-    return Proposal(pages, chosen, fields, 0, own.seen, {}) if own.fields else None
+                return Proposal(pages, chosen[:_MAX_LIST_PAGES], fields, per_page, listed.seen, links, single)
+    return single
 
 
 def draft_of(proposal: Proposal) -> Draft | None:
@@ -101,8 +104,9 @@ def draft_of(proposal: Proposal) -> Draft | None:
         texts = tuple(_as_text(each.get(name, "")) for each in shown)
         if _is_read_well(field, texts, proposal.seen.get(name, ())):
             columns.setdefault(texts, name)
-    if not (samples := {name: next(filter(None, texts)) for texts, name in columns.items()}):
-        return None
+    samples = {name: next(filter(None, texts)) for texts, name in columns.items()}
+    if not samples.keys() - {_IMAGE.name, _LINK.name}:
+        return draft_of(proposal.otherwise) if proposal.otherwise else None
     schema = schema.model_copy(update={"fields": {name: schema.fields[name] for name in samples}})
     return Draft(replace(recipe, schema=schema), samples)
 
