@@ -35,6 +35,7 @@ def test_a_round_trip_gives_the_same_recipe_whichever_kind_of_page_is_exported(f
     assert not flats.recipe.linked["agent.url"]["since"].is_blank
     for start in (None, flats.recipe):
         assert Hand(FLATS, start, AGENTS).imports(flats.exported(link), on=page).recipe == flats.recipe
+    assert Hand(FLATS).imports(flats.exported(link)).recipe == flats.recipe  # with no linked page stored
 
 
 LISTED = """

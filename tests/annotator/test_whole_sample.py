@@ -26,6 +26,12 @@ def test_a_list_with_one_record_on_the_clicked_page():
     assert [record["text"] for record in hand.records()] == list("abcef")
 
 
+def test_a_pages_own_list_is_not_held_by_its_title():
+    cards = "<div class=results><div class=card><b>A</b> (1)</div><div class=card><b>B</b> (2)</div></div>"
+    hand = Hand([f"<main><h1>All films</h1>{cards}</main>"] * 4, many=True).click("item", "b").mark("name", "b")
+    assert len(hand.records(f"<main><h1>Comedies</h1>{cards}</main>")) == 2
+
+
 def test_a_click_in_a_list_within_a_list_asks_which_is_meant():
     hand = Hand(SAYINGS, many=True).click("item", ".card a")
     assert [choice.examples for choice in hand.question.choices] == [["6 on the sample"], ["12 on the sample"]]
@@ -64,6 +70,11 @@ def _films(around="<dl>{}</dl>", row="<dt>{}<dd>{}"):
 )
 def test_rows_with_labels_of_their_own_are_no_list(around, row, selector):
     assert Hand(_films(around, row)).mark("genre", selector, many=True).values("genre") == GENRES
+
+
+def test_rows_with_labels_can_still_be_marked_as_records():
+    hand = Hand(_films("<table>{}</table>", "<tr><th>{}<td>{}")).mark("fact", "td", kind="node", many=True)
+    assert hand.mark("label", "th").values("fact")[1] == [{"label": "Genre"}, {"label": "Länge"}]
 
 
 def test_one_term_with_several_descriptions():

@@ -24,8 +24,9 @@ def import_file(site: StoredSite, draft: Draft, name: str, content: bytes, shown
     """A file that doesn't say where it is from, or whose page is not stored, is laid over the `shown` page."""
     if (file := page_in(content, Path(name), None, is_named_as_page=False)) is None:
         raise InputError(f"{name} is not an HTML file.")
-    page, notices = (file.url and page_at(site, file.url)) or shown_page(site, shown), list[str]()
+    own = page_at(site, file.url) if file.url else None
+    page, notices = own or shown_page(site, shown), list[str]()
     if page not in draft.kind(link).pages:
         link = next((id for id, kind in draft.kinds.items() if page in kind.pages or page.url in kind.addresses), link)
-    marks, link = imported(draft, MarkablePage.of(file), page, link, notices.append)
-    return Imported(marks, page.url or "", link, notices)
+    marks, its_link = imported(draft, MarkablePage.of(file), page, link, notices.append)
+    return Imported(marks, page.url or "", its_link if own else link, notices)

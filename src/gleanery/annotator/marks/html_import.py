@@ -139,7 +139,8 @@ class _Import:
             stated = {squeeze(text) for one in annotations for text in one.values or [text_of(one.element)]}
             if stated != {squeeze(text) for _, one in found for text in one.texts}:
                 return False
-        return not found or any(found_on(draft, kind, page).get(mark.id) for page in (self._page, *kind.pages))
+        stored = (found_on(draft, kind, page).get(mark.id) for page in (self._page, *kind.pages))
+        return not found or not kind.pages or any(stored)
 
     def _tell_parts_apart(self) -> None:
         """Where marks on one element have the same value and its text has that as often, they take it in turn."""

@@ -135,7 +135,7 @@ def _which_item(one: Click) -> Question:
         cut = Cut(delimiter=layout.delimiter, pattern=pattern, link=one.spot.link)
         choices.append(Choice(label=_short(item), marks=one.draft.marks.having(one.mark.but(cut=cut))))
     text = f"Which item is to be left out of “{one.mark.name}”, on every page?"
-    return Question(text=text if choices else "That text is left out.", choices=[*choices, _none_of_it(one)])
+    return Question(text=text if choices else "That text is taken no more.", choices=[*choices, _none_of_it(one)])
 
 
 def _none_of_it(one: Click) -> Choice:

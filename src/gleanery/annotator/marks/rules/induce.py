@@ -67,7 +67,7 @@ def carrier_of(node: Node, mark: Mark) -> tuple[Node, str | None]:
 def _essence(mark: Mark) -> Mark:
     """Keep only what the rule depends on."""
     keys = ("kind", "many", "type", "clicked", "excluded", "locator")
-    return Mark(id=0, name="", **{key: getattr(mark, key) for key in keys})
+    return Mark(id=0, parent=None if mark.parent is None else 0, name="", **{key: getattr(mark, key) for key in keys})
 
 
 def _sample(mark: Mark, scopes: Sequence[Scope]) -> tuple[Scope, ...]:
@@ -159,6 +159,8 @@ def _trials(wish: Constraints, mark: Mark, seeds: Hits) -> Iterator[Trial]:
                 continue
             seen.add(locator)
             rule = _without_headers(locator.as_rule(), scope, wish, hit)
+            if mark.parent is None:  # a page's own list stands under its title, which other pages don't share
+                label = NO_LABEL
             name = rule.model_dump_json(exclude_defaults=True)
             if wish.has(hits_in(rule, scope, wish.many, wish.is_record), hit) and (
                 trial := without_excluded(Trial(rule, wish.hits_of(rule), locator.hold, label, name=name), wish)

@@ -23,24 +23,23 @@ _Labelling = Callable[[Box], str]
 
 class Repeats:
     def __init__(self, outlines: Sequence[Outline]) -> None:
-        self._count = len(outlines)
         self._by_shape: list[dict[str, list[Box]]] = [defaultdict(list) for _ in outlines]
         for by_shape, outline in zip(self._by_shape, outlines, strict=True):
             for box in outline.boxes:
                 by_shape[box.shape].append(box)
         self._labellings: dict[str, _Labelling | None] = {}
 
-    def siblings_of(self, box: Box) -> tuple[list[Box], bool]:
+    def siblings_of(self, box: Box, *, are_records: bool) -> tuple[list[Box], bool]:
         """Give the box's like at the nearest level at which it is repeated, and whether a label sets their bounds.
 
-        Rows that each have a label of their own are a record's fields, and no list.
+        Rows that each have a label of their own are a record's fields, and no list, unless they are marked as records.
         """
         for level, below in levels_around(box):
             if level.tag in _CELL_TAGS or not level.parent:  # a row's cells are its fields
                 continue
             alike = [other for other in level.parent.children if other.step == level.step]
             label = self._labelling(level)
-            own = label(level) if label else ""
+            own = label(level) if label and not (are_records and label is _label_within) else ""
             is_labelled = own.rstrip(":") not in ("", box.text.rstrip(":："))
             if label and is_labelled:
                 alike = [other for other in alike if label(other) == own]
@@ -79,11 +78,12 @@ class Repeats:
         """Give what reads the labels of the box and its siblings, if the same few labels are on most pages."""
         if box.shape not in self._labellings:
             self._labellings[box.shape] = None
-            for label in (_label_before, _label_within) if self._count > 1 or box.tag == "dd" else ():
-                counts = Counter(
-                    text for by_shape in self._by_shape for text in _labels_of(by_shape.get(box.shape, ()), label)
-                )
-                if sum(count >= _STEADY * self._count for count in counts.values()) > 1:
+            # One page under two addresses shows nothing to be steady.
+            rows = (by_shape.get(box.shape, []) for by_shape in self._by_shape)
+            pages = {tuple(one.text for one in boxes): boxes for boxes in rows}.values()
+            for label in (_label_before, _label_within) if len(pages) > 1 or box.tag == "dd" else ():
+                counts = Counter(text for boxes in pages for text in _labels_of(boxes, label))
+                if sum(count >= _STEADY * len(pages) for count in counts.values()) > 1:
                     self._labellings[box.shape] = label
                     break
         return self._labellings[box.shape]

@@ -82,6 +82,7 @@ def merits(trials: Sequence[Trial], wish: Constraints, seeds: Hits) -> dict[Tria
     guide = max(labelled, key=lambda trial: (trial.label.strength, -trial.hold, len(trial.hits)), default=None)
     return {
         trial: _sturdiness(trial)
+        + 0.05 * (not wish.many and (trial.rule.xpath or "").startswith("//h1"))
         + (fmean(_likenesses(trial, guide, wish, scope, seed, others)) if others else 0)
         + (2 * _extent(trial, wish, seeds) + _extent_elsewhere(trial, wish, others) if wish.many else 0)
         for trial in trials
@@ -96,7 +97,7 @@ def _sturdiness(trial: Trial) -> float:
         worth = 0.03
     else:
         worth = _STURDINESS.get(trial.hold, 0.05 / len(_COUNTING.findall(xpath) or " "))
-    return worth + 0.05 * xpath.startswith("//h1") - 0.05 * trial.tests - len(xpath) / 20_000
+    return worth - 0.05 * trial.tests - len(xpath) / 20_000
 
 
 def _likenesses(
@@ -148,7 +149,7 @@ def _extent(trial: Trial, wish: Constraints, seeds: Hits) -> float:
     shares = []
     for scope, hits in seeds.items():
         boxes = [box for hit in hits[:8] if (box := wish.alignment.box_at(scope, hit.path))]
-        siblings = {box: wish.alignment.repeats.siblings_of(box) for box in boxes}
+        siblings = {box: wish.alignment.repeats.siblings_of(box, are_records=wish.is_record) for box in boxes}
         meant = {sibling.core for alike, _ in siblings.values() for sibling in alike}
         meant -= {box.core for hit in wish.excluded.get(scope, ()) if (box := wish.alignment.box_at(scope, hit.path))}
         found = [box for hit in trial.hits.get(scope, ()) if (box := wish.alignment.box_at(scope, hit.path))]

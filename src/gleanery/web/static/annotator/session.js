@@ -193,8 +193,8 @@ export class Session extends EventTarget {
     const body = { marks: this.marks, base: this.saved };
     const merged = error.code === "invalid" && (await this.#post("/marks/merge", body).catch(() => null));
     if (!merged) return { tone: "bad", text: error.message };
-    const action = [this.isDirty ? "Keep my marks" : "Load it", () => this.#inTurn(() => this.#takeOver(merged))];
-    return { tone: "bad", text: error.message, action };
+    const takeOver = () => this.#inTurn(() => this.#takeOver(merged));
+    return { tone: "bad", text: error.message, action: [this.isDirty ? "Keep my marks" : "Load it", takeOver] };
   }
 
   async #takeOver({ marks, saved, notices }) {
