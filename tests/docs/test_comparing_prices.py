@@ -1,4 +1,4 @@
-"""The worked example of docs/tables.md, run as it is written there."""
+"""The last example of the guide to comparing prices, run as it is written there."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from gleanery.api.records import read_records
 from gleanery.page.urls import host_of
 from tests.support.shop import Shop, harvested, lamp, layout, rows_of
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/guides/marketplaces.md").read_text(encoding="utf-8")
 EXAMPLE = dict(re.findall(r"```(yaml|sql)\n(.*?)```", MANUAL, re.DOTALL))
 SELLERS = ("Otter Lights", "Badger & Sons", "Heron Home", "Marten Trading", "Stoat Supply")
 

@@ -5,7 +5,8 @@ import re
 from tests.docs.manual import ROOT
 from tests.support.shop import Shop, harvested, layout, rows_of
 
-GUIDE = dict(re.findall(r"```(yaml|sql)\n(.*?)```", (ROOT / "docs/guides/marketplaces.md").read_text("utf-8"), re.S))
+TEXT = (ROOT / "docs/guides/marketplaces.md").read_text("utf-8").partition("\n## Products")[0]
+GUIDE = dict(re.findall(r"```(yaml|sql)\n(.*?)```", TEXT, re.S))
 NORTH = (
     "<h1>Moss Owls #{0}</h1><dl><dt>Collection<dd>Moss Owls<dt>Token ID<dd>{0}</dl>"
     "<div><span>Current price</span> <b>{0}.25 ETH</b></div><div><span>Last sale</span> <b>0.{0} ETH</b></div>"

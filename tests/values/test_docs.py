@@ -4,7 +4,8 @@ from pathlib import Path
 from gleanery.values import json, parse
 from gleanery.values.glossary import tables
 
-MANUAL = (Path(__file__).parents[2] / "docs/values.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "values.md").read_text(encoding="utf-8")
 
 
 def test_the_manuals_examples_are_true():
@@ -14,4 +15,5 @@ def test_the_manuals_examples_are_true():
 
 
 def test_the_manual_names_every_key_of_the_language_tables():
-    assert [key for table in tables().values() for key in table if not re.search(f"`{key}[`.]", MANUAL)] == []
+    keys = (DOCS / "languages.md").read_text(encoding="utf-8")
+    assert [key for table in tables().values() for key in table if not re.search(f"`{key}[`.]", keys)] == []
