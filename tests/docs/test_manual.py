@@ -116,7 +116,7 @@ def test_files_are_read(page, tmp_path):
 
 def test_the_two_forms_of_an_example_say_the_same(tmp_path):
     said = []
-    for block in blocks_of(ROOT / "docs/files.md"):
+    for block in blocks_of(ROOT / "docs/input-formats.md"):
         (file := tmp_path / f"examples.{block.language}").write_text(block.text, "utf-8")
         said.append(shown_on(Page(b"", source="1.html"), load_examples(file, gleanery.load_schema("movie"))))
     assert said[0] == said[1] != {}
