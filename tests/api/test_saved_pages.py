@@ -13,6 +13,8 @@ from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema
 
+pytestmark = pytest.mark.large
+
 RECIPE = Recipe(load_schema("product"), {"title": Rule(xpath="//h1"), "price": Rule(xpath="//b")})
 
 

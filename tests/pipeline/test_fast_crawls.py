@@ -15,6 +15,8 @@ from gleanery.project.project import open_project
 from gleanery.project.site import sites_of
 from tests.support.shop import Shop, harvested, layout, prices_in, records_in, rows_of, true_prices
 
+pytestmark = pytest.mark.large
+
 SIZE = 420
 
 
