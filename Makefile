@@ -23,7 +23,8 @@ lint: $(VENV)/has-dev
 	$(BIN)/lint-imports
 
 # About half an hour on a machine that does nothing else. It needs Linux, PostgreSQL, Chromium and ../shared.
-SPEEDS := harvest revisit extraction reextraction cores queue_size search store storage duplicates web cluster
+SPEEDS := harvest revisit extraction reextraction cores queue_size search store storage duplicates web cluster \
+	learned_api
 bench: $(VENV)/has-bench
 	set -e; for speed in $(SPEEDS); do echo "== $$speed"; $(BIN)/python -m benchmarks.speed.$$speed; done
 

@@ -19,7 +19,7 @@ def test_each_file_is_saved_once_and_named_in_the_export(serve, project, databas
         f"/p/{n}": frame(f"<img class=product-image src={cdn.url(f'/{n}.png')} alt='{item['title']}'>{details(item)}")
         for n, item in enumerate(items)
     }
-    site = serve({"/": frame(links(items)), **pages})
+    site = serve({"/": Reply(frame(links(items)), headers={"Set-Cookie": "session=1"}), **pages})
     settings = {"delay": 0, "basic_auth": "${LOGIN}", "limits": {"file_bytes": 1000}}
     where = {"project": project, "db": database_url}
 
@@ -38,6 +38,6 @@ def test_each_file_is_saved_once_and_named_in_the_export(serve, project, databas
     assert saved() == [*pictures[:3], None, None, b"late"]
     assert len(list(project.glob("files/*/*"))) == 3
     assert (len(cdn.times("/2.png")), cdn.times("/4.png")) == (1, [])
-    assert {asked.headers["Authorization"] for asked in cdn.requests} == {None}
+    assert {asked.headers[name] for asked in cdn.requests for name in ("Authorization", "Cookie")} == {None}
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert f"files/{digest[:2]}/{digest}.png" in [row["image_file"] for row in csv.DictReader(file)]

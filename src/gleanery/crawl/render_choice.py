@@ -51,6 +51,7 @@ class RenderChoice:
         self._in_vain: Counter[str] = Counter()
         self._proven: set[str] = set()
         self._paged: set[str] = set()
+        self._turned_by_clicks: set[str] = set()
         self._list_locks = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     def memory(self) -> dict[str, Any]:
@@ -70,7 +71,9 @@ class RenderChoice:
             return fetched
         result = await self._rendered_if_better(fetcher, shape, fetched, count)
         if isinstance(result, Fetched) and result.exchanges and result.url == fetched.url:
-            return await self.api.learn(fetcher, shape, fetched, result)
+            result = await self.api.learn(fetcher, shape, fetched, result)
+        if isinstance(result, Fetched) and result.rendered and not result.page.is_json and _leads_on(result.page):
+            self._turned_by_clicks.add(fetched.url)
         return result
 
     async def later_page(self, fetcher: Fetcher, url: str) -> Fetched | Failure | None:
@@ -80,6 +83,8 @@ class RenderChoice:
         if address.page == 1 or fetcher.settings.render == "always" or _shape_of(first) not in self.api.calls:
             return None
         async with self._list_locks[first]:
+            if first in self._turned_by_clicks and not self.api.list_at(first):
+                return None
             if not (listed := self.api.list_at(first)) or listed.has_given(address.page):
                 shell = await fetcher.fetch(first)
                 start = await self.best(fetcher, shell) if isinstance(shell, Fetched) else shell

@@ -58,6 +58,8 @@ def test_the_api_is_called_directly_until_it_changes(serve, chromium, project):
             for one in ITEMS
         }
         assert ("/app.js" in site.paths, summary.needs_attention) == (needs_browser, False)
+    [record] = gleanery.extract_records(site.url("/p/3"), next(project.glob("recipes/*.yaml")), delay=0)
+    assert record.data == found[record.url]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Fetches single pages, as politely as a harvest does, and stores nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from gleanery.crawl import Failure, Fetched, Fetcher, RenderChoice, start_url
@@ -9,6 +9,7 @@ from gleanery.errors import GleaneryError
 from gleanery.page import Page
 from gleanery.pipeline.runtime.async_tasks import run_to_end
 from gleanery.project.settings import Settings
+from gleanery.recipe.api import ApiCall
 
 
 async def fetch_page(url: str, settings: Settings, report: Callable[[str], None]) -> Page:
@@ -19,17 +20,19 @@ async def fetch_page(url: str, settings: Settings, report: Callable[[str], None]
     return found
 
 
-def fetch_pages(urls: Sequence[str], delay: float) -> Iterator[Page | str]:
+def fetch_pages(urls: Sequence[str], delay: float, calls: Mapping[str, ApiCall]) -> Iterator[Page | str]:
     """Fetch each page, or say why there is none. If there is none at all, the work has failed."""
     settings, by_site = Settings(delay=delay), [list(run) for _, run in groupby(map(start_url, urls), site_of)]
-    found = [page for run in by_site for page in run_to_end(_fetch_from_site(run, settings, lambda _: None))]
+    found = [page for run in by_site for page in run_to_end(_fetch_from_site(run, settings, lambda _: None, calls))]
     if all(isinstance(page, str) for page in found):
         raise GleaneryError("\n".join(map(str, found)))
     return iter(found)
 
 
-async def _fetch_from_site(urls: list[str], settings: Settings, report: Callable[[str], None]) -> list[Page | str]:
-    rendering, found = RenderChoice(), list[Page | str]()
+async def _fetch_from_site(
+    urls: list[str], settings: Settings, report: Callable[[str], None], calls: Mapping[str, ApiCall] = {}
+) -> list[Page | str]:
+    rendering, found = RenderChoice(calls=calls), list[Page | str]()
     async with Fetcher(urls, settings) as fetcher:
         for url in urls:
             result = await fetcher.fetch(url)

@@ -1,7 +1,7 @@
 """The pages that a caller names: files, folders and WARC files, addresses, or HTML itself."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, groupby
 from os import PathLike, fspath
 
@@ -10,6 +10,7 @@ from gleanery.page import Page
 from gleanery.page.archives.saved import PAGE_ENDINGS, WARC_ENDINGS, SavedFile, pages_in, saved_files, without_problems
 from gleanery.page.decoding import is_binary
 from gleanery.page.urls import typed_url
+from gleanery.recipe.api import ApiCall
 
 PathName = str | PathLike[str]
 PageSources = PathName | bytes | Iterable[PathName | bytes]
@@ -27,7 +28,9 @@ def read_pages(sources: PageSources, report: Report = ignore, delay: float = 1.0
     return without_problems(chain.from_iterable(map(pages_of, page_inputs(sources, delay))), report)
 
 
-def page_inputs(sources: PageSources, delay: float = 1.0, url: str | None = None) -> Iterator[PageInput]:
+def page_inputs(
+    sources: PageSources, delay: float = 1.0, url: str | None = None, calls: Mapping[str, ApiCall] = {}
+) -> Iterator[PageInput]:
     """List the pages in their order, without reading the files. `url` is the address of HTML that is given as such."""
     listed = source_list(sources)
     if url is not None and not (len(listed) == 1 and is_html(listed[0])):
@@ -39,7 +42,7 @@ def page_inputs(sources: PageSources, delay: float = 1.0, url: str | None = None
         elif kind == "url":
             from gleanery.api.pages.fetch import fetch_pages  # the HTTP client is slow to import
 
-            runs.append(fetch_pages(list(map(str, run)), delay))
+            runs.append(fetch_pages(list(map(str, run)), delay, calls))
         else:
             runs.append(chain.from_iterable(map(_inputs_of, saved_files(list(map(str, run))))))
     return chain.from_iterable(runs)

@@ -95,7 +95,7 @@ def extract_records(
     model, the records are its instances. `report` is told of each page that gave none.
     """
     extractor = Extractor(recipe if isinstance(recipe, Recipe) else load_recipe(Path(recipe)))
-    inputs = page_inputs(pages, delay, url)
+    inputs = page_inputs(pages, delay, url, extractor.recipe.api)
 
     def records() -> Iterator[Record]:
         for name, found in _for_each_page(extractor.records, inputs, report, _MIN_TO_EXTRACT_IN_PARALLEL):

@@ -19,6 +19,7 @@ from gleanery.recipe.api import ApiCall
 _MAX_MISSES = 3  # pages of a shape on which no call is found, before none is looked for
 _QUOTED_PATH = re.compile(r"""["'`]((?:https?:/)?/[\w./-]+)""")
 _LOADS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\(")
+_ASKS_FOR_A_PART = re.compile("page|limit|size|offset|skip|first", re.IGNORECASE)
 _log = logger(__name__)
 
 
@@ -49,7 +50,7 @@ class ApiCalls:
         answer = await fetcher.call(request, shell)
         if isinstance(answer, Failure) and answer.reason.is_transient and answer.status not in (401, 403):
             return Failure(shell.url, answer.reason, f"while it loaded its data, {answer.detail}", answer.status)
-        if isinstance(answer, Fetched) and fits(call, answer) and not _may_have_a_pager(call, answer):
+        if isinstance(answer, Fetched) and fits(call, answer) and not _may_have_a_pager(call, answer, shape):
             return await self._first_page(fetcher, call, shell, Exchange(request, answer))
         _log.debug("%s: the answer of %s is not as it was, so the page is rendered", shell.url, request.url)
         return None
@@ -108,14 +109,17 @@ def _foretells(former: ApiCall, call: ApiCall, shell: Fetched) -> bool:
     return is_alike and is_same(_request_of(former, shell), _request_of(call, shell))
 
 
-def _may_have_a_pager(call: ApiCall, answer: Fetched) -> bool:
+def _may_have_a_pager(call: ApiCall, answer: Fetched, shape: str) -> bool:
     """A list that had one page may have more now, or in another category."""
-    if call.next or call.most is None:
-        return False
     extent, count = extent_in(answer), len(records_in(answer.page.data))
-    if extent.has_more is not None or extent.total is not None:
-        return bool(extent.has_more) or (extent.total or 0) > count
-    return count >= call.most
+    if call.next or not any("[]" in path for path in call.shown):
+        return False
+    if call.most is None or extent.has_more is not None:
+        return bool(extent.has_more)
+    if extent.total is not None:
+        return extent.total > count
+    may_be_full = "*" in shape or _ASKS_FOR_A_PART.search(f"{call.url} {call.body}") is not None
+    return count > call.most or (count == call.most > 1 and may_be_full)
 
 
 def _shown_in(call: ApiCall, answer: Fetched) -> list[object]:

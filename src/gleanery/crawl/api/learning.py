@@ -73,7 +73,8 @@ def _call_for(group: list[Exchange], added: list[str], shape: str, shell: Fetche
     if not 0 < sum(map(len, objects.values())) <= _MAX_OBJECTS:
         return None
     shown, formats = _explain(added, objects)
-    is_list = all("[]" in path for path in shown if not path.rpartition("/")[2].lower().endswith(_ABOUT_A_LIST))
+    beside = [path for path in shown if "[]" not in path and not path.lower().endswith(_ABOUT_A_LIST)]
+    is_list = len(beside) <= 1 and any("[]" in path for path in shown)  # a list may have a title
     links, menu = _links(objects, shell.page, rendered.page) if shown else ({}, {})
     others = _texts_in(each.answer.page.data for each in rendered.exchanges if each not in group)
     text = "\n".join([*added, *menu.values()])

@@ -115,8 +115,10 @@ class Transport:
     def _headers_for(self, request: Request) -> dict[str, str]:
         headers = {name.title(): value for name, value in request.headers.items()}
         own = self._own_headers if self._own_headers and self._scope.may_get_credentials(request.url) else {}
+        # A cookie's domain may cover other ports and subdomains, such as that of the pictures.
+        kept = self.cookies.header_for(request.url) if request.url in self._scope else ""
         # The site may have renewed a cookie of the user's, and a page's script one of the site's.
-        cookie = merged(own.get("Cookie", ""), self.cookies.header_for(request.url), headers.get("Cookie", ""))
+        cookie = merged(own.get("Cookie", ""), kept, headers.get("Cookie", ""))
         return headers | own | ({"Cookie": cookie} if cookie else {})
 
     async def _send(self, request: Request, pace: Pace | None) -> Response:
