@@ -119,6 +119,8 @@ class RenderChoice:
         except BrowserMissing as missing:
             self.advice = f"Records may be missing: {fetched.url} looks as if scripts add to it. {missing}"
             return plain
+        if isinstance(rendered, Failure) and rendered.reason is Reason.UNAUTHORIZED:
+            return rendered
         if isinstance(rendered, Failure) and has_pager:
             return plain
         if isinstance(rendered, Fetched) and _adds_something(fetcher, fetched.page, rendered.page, count):

@@ -75,8 +75,7 @@ class Session:
                     return result
             is_new_session = logins == self._logins and not self._pages_since_login
             is_in_vain = is_new_session or number == _ATTEMPTS - 1 or self._fruitless >= _MAX_FRUITLESS
-            if as_a_guest and not as_a_guest.page.is_json and is_in_vain:
-                self._guests.excuse(as_a_guest)
+            if as_a_guest and is_in_vain and self._guests.excuse(as_a_guest):
                 self._fruitless = 0
                 return result
             if logins == self._logins:

@@ -28,7 +28,8 @@ class GuestCheck:
 
     def __init__(self, login_url: str | None) -> None:
         self._login = login_url and place_of(login_url)
-        self._of_a_member: dict[bool, Doors] = {}
+        self._usual: dict[bool, Doors] = {}
+        self._of_members: set[tuple[str, ...]] = set()
         self._excused: set[tuple[str, ...]] = set()
 
     def doors_of(self, page: Page) -> Doors:
@@ -44,12 +45,17 @@ class GuestCheck:
         if is_excused or not is_html(fetched.body, fetched.content_type):
             return False
         doors = self.doors_of(fetched.page)
-        usual = self._of_a_member.setdefault(fetched.rendered, doors)
+        usual = self._usual.setdefault(fetched.rendered, doors)
+        if doors.way_out:
+            self._of_members.add(_folder_of(fetched))
         return not doors.way_out and (usual.way_out or doors.way_in > usual.way_in)
 
-    def excuse(self, fetched: Fetched) -> None:
-        """It looked like a guest's page right after a login, so pages like it show nothing by that."""
-        self._excused.add(_folder_of(fetched))
+    def excuse(self, fetched: Fetched) -> bool:
+        """Take pages like it for ones that look the same to all, unless one was a member's; return whether it does."""
+        if fetched.page.is_json or (folder := _folder_of(fetched)) in self._of_members:
+            return False
+        self._excused.add(folder)
+        return True
 
 
 def place_of(url: str) -> str:

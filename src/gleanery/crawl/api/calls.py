@@ -10,7 +10,7 @@ from gleanery.crawl.api.learning import learn_call
 from gleanery.crawl.api.lists import ApiList
 from gleanery.crawl.fetcher import Fetcher
 from gleanery.crawl.request_templates import filled, is_same, parts_of
-from gleanery.crawl.results import ApiRequest, Exchange, Failure, Fetched
+from gleanery.crawl.results import ApiRequest, Exchange, Failure, Fetched, Reason
 from gleanery.logs import logger
 from gleanery.page import Page
 from gleanery.page.json.extent import records_in
@@ -48,7 +48,7 @@ class ApiCalls:
         if self.scripts.setdefault(shape, scripts) != scripts or not (request := _request_of(call, shell)):
             return None
         answer = await fetcher.call(request, shell)
-        if isinstance(answer, Failure) and answer.reason.is_transient and answer.status not in (401, 403):
+        if isinstance(answer, Failure) and _would_stop_the_browser(answer):
             return Failure(shell.url, answer.reason, f"while it loaded its data, {answer.detail}", answer.status)
         if isinstance(answer, Fetched) and fits(call, answer) and not _may_have_a_pager(call, answer, shape):
             return await self._first_page(fetcher, call, shell, Exchange(request, answer))
@@ -97,6 +97,12 @@ class ApiCalls:
         if not (kept and kept.only_for and call.only_for) or kept.only_for == call.only_for:
             self.calls[shape] = call
         return call
+
+
+def _would_stop_the_browser(failure: Failure) -> bool:
+    """Any other failure may mean that the API has changed."""
+    is_shut_out = failure.reason in (Reason.UNAUTHORIZED, Reason.FORBIDDEN)
+    return failure.reason is Reason.ROBOTS or (failure.reason.is_transient and not is_shut_out)
 
 
 def _request_of(call: ApiCall, shell: Fetched) -> ApiRequest | None:
