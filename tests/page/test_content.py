@@ -235,6 +235,10 @@ def test_a_long_menu_does_not_outweigh_a_page_with_little_text():
             "<table><tr><th>Day<th>Talk<tr><td rowspan=2>Monday<td>Oak<tr><td>Ash<tr><td colspan=2>Lunch</table>",
             "| Day | Talk |\n| --- | --- |\n| Monday | Oak |\n| Monday | Ash |\n| Lunch |  |",
         ),
+        (
+            "<b><h2>Oak</h2><p>Ash</p></b><table><tr><td><b>a|b</b><td>c</table>",
+            "## Oak\n\nAsh\n\n| a\\|b | c |\n| --- | --- |",
+        ),
         ("<table><tr><td><h2>Oak</h2><td><pre>f()</pre></table>", "## Oak\n\n```\nf()\n```"),
     ],
 )

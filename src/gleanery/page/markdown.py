@@ -1,7 +1,6 @@
 """HTML as Markdown."""
 
 import copy
-from functools import partial
 
 from gleanery.page.tables import Table, cells_of
 from gleanery.page.tree import Element, Markdown, parse_html
@@ -9,13 +8,24 @@ from gleanery.page.tree import Element, Markdown, parse_html
 _NO_CELL_HOLDS = "table, pre, h1, h2, h3, h4, h5, h6"
 _LONGEST_LIST_IN_CELL = 300  # characters
 _LONGEST_REPEATED = 200
+_MARKS = {"b": ("**", "**"), "strong": ("**", "**"), "i": ("*", "*"), "em": ("*", "*"), "sup": ("<sup>", "</sup>")}
+
+
+def _marked(element: Element, text: str) -> str:
+    opening, closing = _MARKS[element.tag]
+    return text.replace(core := text.strip(), f"{opening}{core}{closing}", 1)
+
+
+# Left to itself, the converter writes all of a page's emphasis as HTML once it doubts any of it, and x² as x2.
+_OPTIONS = Markdown(tables=Markdown.Tables(cell_blocks="text"), converters=dict.fromkeys(_MARKS, _marked))
 
 
 def markdown_of(html: str) -> str:
     """Convert to GitHub's flavour of Markdown, which has tables. It ends with a line break, unless it is empty."""
     document = parse_html(html.replace("\xa0", " "))
-    for blank in [each for each in document.select(", ".join(_MARKS)) if not each.text.strip()]:
-        blank.unwrap()
+    for element in document.select(", ".join(_MARKS)):
+        if not _can_be_marked(element):
+            element.unwrap()
     for table in reversed(document.select("table")):
         (_unwrap if _is_layout(table) else _fill_spans)(table)
     markdown = document.to_markdown(_OPTIONS).strip("\n")
@@ -51,20 +61,16 @@ def _fill_spans(table: Element) -> None:
         row.replace_with(Element("tr", {}, cells))
 
 
-def _emphasis(mark: str, element: Element, text: str) -> str:
-    """Leave out emphasis whose marks would show as text: across lines, or between a letter and punctuation."""
-    core, own, previous = text.strip(), element.text, element.previous_sibling
-    before, after = (node.text if node else "" for node in (previous, element.next_sibling))
-    edges = ((before[-1:], own[:1], core[:1]), (after[:1], own[-1:], core[-1:]))
-    is_stuck = any(outside.isalnum() and edge.strip() and not inside.isalnum() for outside, edge, inside in edges)
-    is_doubled = any(type(node) is Element and _MARKS.get(node.tag) == mark for node in (previous, *element.ancestors))
-    return text if not core or is_stuck or is_doubled or "\n" in core else text.replace(core, mark + core + mark, 1)
-
-
-_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
-# Left to itself, the converter writes all of a page's emphasis as HTML once any of it has no Markdown form.
-_OPTIONS = Markdown(
-    tables=Markdown.Tables(cell_blocks="text"),
-    converters={tag: partial(_emphasis, mark) for tag, mark in _MARKS.items()}
-    | {"sup": lambda element, text: f"<sup>{text}</sup>" if text.strip() else text},
-)
+def _can_be_marked(element: Element) -> bool:
+    """Marks can't span blocks or hold a table's bar. Asterisks can't follow others, or part a letter from a sign."""
+    own, sides = element.text, (element.previous_sibling, element.next_sibling)
+    if not own.strip() or "|" in own or element.select_one(":not(a, code, sub, sup, img, b, strong, i, em)"):
+        return False
+    if element.tag == "sup":
+        return True
+    if any(type(node) is Element and node.tag in _MARKS for node in (sides[0], *element.ancestors)):
+        return False
+    before, after = (node.text if node else "" for node in sides)
+    is_plain = element.select_one("*") is None
+    edges = ((before[-1:], own[0]), (after[:1], own[-1]))
+    return not any(outer.isalnum() and inner.strip() and not (is_plain and inner.isalnum()) for outer, inner in edges)

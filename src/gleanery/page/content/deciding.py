@@ -74,8 +74,10 @@ class Decider:
         if self._code[inside].any() and _SHORTEST_MANUAL <= self._sizes[inside].sum() <= 2 * held[box]:
             usual = np.average(probabilities[kept], weights=self._sizes[kept])
             is_likely = (probabilities >= _MIN_OF_USUAL * usual) & (usual < _UNSURE)
-            is_between = np.logical_or.accumulate(kept) & np.logical_or.accumulate((kept | self._code)[::-1])[::-1]
-            kept[inside] |= (self._code | self._is_text & (is_likely | is_between & self._is_prose))[inside]
+            # A manual's last sections score low, as a footer does. Only the body itself may hold one of those.
+            has_more = np.logical_or.accumulate((kept | self._code)[::-1])[::-1] | (box > 0)
+            is_within = np.logical_or.accumulate(kept) & has_more & self._is_prose
+            kept[inside] |= (self._code | self._is_text & (is_likely | is_within))[inside]
 
     def _add_headings(self, kept: Choice, probabilities: Floats) -> None:
         """Keep a heading if what stands first under it is kept."""
