@@ -35,7 +35,7 @@ class GuestCheck:
     def doors_of(self, page: Page) -> Doors:
         urls = [link.url for link in links_of(page)]
         actions = (form.attr("action") or "" for form in page.document.select("form[action]"))
-        return Doors(self._login in map(place_of, urls), any(map(is_logout, (*urls, *actions))))
+        return Doors(self._login in set(map(place_of, urls)), any(map(is_logout, (*urls, *actions))))
 
     def is_for_a_guest(self, fetched: Fetched) -> bool:
         if fetched.page.is_json:
