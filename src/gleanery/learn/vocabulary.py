@@ -1,10 +1,12 @@
 """How much a label, a class name or a key is like each of a schema's fields, by its spelling or its meaning."""
 
+import pickle
 import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, lru_cache
 from importlib import resources
 
 import numpy as np
@@ -137,6 +139,13 @@ class Vocabulary:
         self._of_label: dict[str, Similarity] = {}
         self._of_names: dict[str, Similarity] = {}
 
+    @staticmethod
+    def of(fields: Sequence[Field], record_name: str = "", language: str = "") -> "Vocabulary":
+        """Like the constructor, but it builds the tables only once for the many trials of a survey."""
+        vocabulary = copy(_built(pickle.dumps(list(fields)), record_name, language))  # fields have no hash
+        vocabulary._of_label, vocabulary._of_names = {}, {}
+        return vocabulary
+
     def of_label(self, text: str) -> Similarity:
         if (likeness := self._of_label.get(text)) is None:
             likeness = self._compare(words := words_of(text))
@@ -217,6 +226,11 @@ class Vocabulary:
             return found[0] if found else self.nothing
         *_, second, best = np.sort(found, axis=0)
         return np.asarray(np.maximum(best, np.minimum(best + 0.7 * second, _SYNONYM)))
+
+
+@lru_cache(maxsize=32)
+def _built(fields: bytes, record_name: str, language: str) -> Vocabulary:
+    return Vocabulary(pickle.loads(fields), record_name, language)
 
 
 def _any_of(terms: Iterable[str], *, as_words: bool = False) -> re.Pattern[str]:

@@ -60,7 +60,7 @@ class Sample:
         extend: Callable[[list[Column], Sequence[Nodes], Vocabulary], list[Column]] | None = None,
     ) -> None:
         self.outlines, self.fields, self.language, self.record_name = outlines, fields, language, record_name
-        self.vocabulary = Vocabulary(fields, record_name, language)
+        self.vocabulary = Vocabulary.of(fields, record_name, language)
         self.plain_format = values.Format(language)
         align(outlines)
         nodes = [Nodes(outline, self.vocabulary) for outline in outlines if fields]

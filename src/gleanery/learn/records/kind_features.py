@@ -48,8 +48,8 @@ class KindDescriber:
     ) -> None:
         self._outlines, self._is_nested, self._format = outlines, siblings is not None, values.Format(language)
         self.fields = list(flatten(record.fields))
-        self._of_fields = Vocabulary(self.fields, record.name, language)
-        self._of_list = Vocabulary(
+        self._of_fields = Vocabulary.of(self.fields, record.name, language)
+        self._of_list = Vocabulary.of(
             [Field(name=record.name, labels=record.labels), *(siblings or ())], language=language
         )
         self._shown = max(1, sum(field.type not in ("url", "image") for field in self.fields))
