@@ -60,6 +60,8 @@ def test_a_table_follows_another_writer_and_a_failing_site_is_told_everywhere(pa
     press(page, "Add a field")
     page.keyboard.type("weight")
     press(page, "Save the fields")
+    expect(page.get_by_role("dialog")).to_contain_text('"weight" is filled in')
+    press(page, "Update them")
     expect(page.get_by_text("The records are up to date with the fields.")).to_be_visible()
     expect(page.get_by_role("row", name="weight")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)

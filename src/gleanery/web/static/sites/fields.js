@@ -58,13 +58,13 @@ function editForm(site, schema, onOther) {
   return form({ submit, label: "Save the fields", beside }, editor.element);
 }
 
-/** Nothing is saved before the user has agreed to what it would lose. */
+/** Nothing is saved before the user has agreed to what it would do to the records. */
 async function applyEdit(site, schema, edit = {}) {
   const address = path`/schemas/${schema.id}`;
   const effect = await api.post(`${address}/preview`, edit);
   const action = () => startJob(`${address}/apply`, { ...edit, losses: effect.losses });
-  const text = "The pages stay, so their values can be read again if you put the fields back.";
-  const isStarted = effect.losses.length
+  const text = "The stored pages are read again. They stay, so you can get the former values by putting the fields back.";
+  const isStarted = effect.losses.length + effect.others.length
     ? await confirmEffect("Update the records?", text, effect, { label: "Update them", action })
     : await action();
   if (!isStarted) return;
