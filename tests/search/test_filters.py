@@ -4,6 +4,7 @@ import pytest
 
 from gleanery.errors import InputError
 from gleanery.schema import load_schema
+from gleanery.search.record_lines import record_lines
 from gleanery.search.table_view import TableView, View
 from gleanery.store.records import RecordTables
 from tests.search.shelf import page
@@ -187,6 +188,15 @@ def test_amounts_are_read_whole_and_currencies_are_kept_apart(shelf, tmp_path):
             return TableView(connection, tables, tables.root, View(**view)).ids()
 
     assert (ids(sort="-price"), ids(filters=["price>2 ty"]), ids(words="¥59,000")) == ([4, 3, 1, 2], [1], [3])
+    assert (ids(words="59,000 JPY"), ids(words="59,000 EUR")) == ([3], [])
     for wrong in ("price<80000", "price<80000 banana"):
         with pytest.raises(InputError):
             ids(filters=[wrong])
+
+
+def test_a_hit_shows_the_nested_fields_that_were_asked_about_and_no_others(flats):
+    results = flats.search("agents.role:seller floor<5")
+    assert list(record_lines(results.hits[0], results.fields)) == [
+        "price: 75,000 JPY per month; floor: 2; agents.role: seller"
+    ]
+    assert not {"owner", "rooms"} & results.hits[0].records[0].keys()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, cast, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, and_, cast, false, func, or_, select
 
 from gleanery.errors import InputError, likely_fix
 from gleanery.schema import Field
@@ -26,7 +26,8 @@ from gleanery.store.records.sql_tables import RecordTable
 _FILTER = re.compile(r"(?P<minus>-?)(?P<field>[^<>=:]+?)\s*(?P<operator>[<>]=?|[=:])\s*(?P<value>\S.*)", re.DOTALL)
 _ADDED = ("_site", "_page", "_first_seen", "_last_seen")
 _OF_A_JSON_LIST = ('["', '", "', '"]')
-_AMOUNTS = ("money", "area", "number", "integer")
+_AMOUNTS = ("money", "area", "number", "integer", "duration")
+_MAX_AMOUNT_WORDS = 4
 _SORTED_CHARACTERS = 100
 
 
@@ -49,7 +50,7 @@ class TableView:
         self._connection, self._table = connection, tables.tables[place.table.name]
         self._languages = catalogue_of(connection).languages
         self._fields = dict(self._plain_fields())
-        conditions = [*map(self._filter, view.filters), *map(self._word, typed_words(view.words))]
+        conditions = [*map(self._filter, view.filters), *self._words(typed_words(view.words))]
         sort_keys = self._sort_keys(view.sort.removeprefix("-")) if view.sort else []
         keys = [key.label(f"key{number}") for number, key in enumerate(sort_keys)]
         # Only ids and keys are sorted, and the count comes from the same pass over the table.
@@ -105,6 +106,15 @@ class TableView:
             text = func.replace(text, punctuation, "\n")
         return text
 
+    def _words(self, words: list[str]) -> Iterator[ColumnElement[bool]]:
+        """Yield a condition for each word, or for several that may be one amount, as in `22.5 m²`."""
+        while words:
+            runs = (words[:size] for size in range(min(len(words), _MAX_AMOUNT_WORDS), 0, -1))
+            readings = ((run, list(self._amounts_written_as(" ".join(run)))) for run in runs)
+            run, amounts = next((reading for reading in readings if reading[1]), (words[:1], []))
+            yield or_(and_(*map(self._word, run)), *amounts)
+            words = words[len(run) :]
+
     def _word(self, word: str) -> ColumnElement[bool]:
         """The texts of each row are joined, since SQLite calls Python for every match."""
         by_table = defaultdict(list)
@@ -116,7 +126,7 @@ class TableView:
             texts = [func.coalesce(self._text(*each), "", type_=Text).concat("\n") for each in fields]
             joined = reduce(operator.add, texts)
             found.append(self._for_the_table(*fields[0], contains(joined, word)))
-        return or_(false(), *found, *self._amounts_written_as(word))
+        return or_(false(), *found)
 
     def _amounts_written_as(self, word: str) -> Iterator[ColumnElement[bool]]:
         """A number is stored as bare digits, and shown with its sign and separators: ¥59,000."""

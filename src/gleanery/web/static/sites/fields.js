@@ -63,10 +63,12 @@ async function applyEdit(site, schema, edit = {}) {
   const address = path`/schemas/${schema.id}`;
   const effect = await api.post(`${address}/preview`, edit);
   const action = () => startJob(`${address}/apply`, { ...edit, losses: effect.losses });
-  const text = "The stored pages are read again. They stay, so you can get the former values by putting the fields back.";
-  const isStarted = effect.losses.length + effect.others.length
-    ? await confirmEffect("Update the records?", text, effect, { label: "Update them", action })
-    : await action();
+  const text =
+    "The stored pages are read again. They stay, so you can get the former values by putting the fields back.";
+  const isStarted =
+    effect.losses.length + effect.others.length
+      ? await confirmEffect("Update the records?", text, effect, { label: "Update them", action })
+      : await action();
   if (!isStarted) return;
   beforeLeaving(null);
   go(path`/sites/${site.name}`);
