@@ -11,6 +11,7 @@ const COMMANDS = [
   [/(?<=with: |one: )gleanery harvest URL/g, "“Add a site”, under “Sites”"],
   [/Add --cluster, or take them back with: gleanery stop/g, "Submit or stop them under “Cluster”."],
   [/, or run: gleanery search --rebuild/g, "."],
+  [/run: gleanery search --rebuild/g, "harvest again."],
   [/Run harvest, with --schema/g, "Choose its “Fields”, and harvest it"],
   [/Run (harvest|again)/g, (_, word) => (word === "again" ? "Harvest again" : "Harvest again,")],
   [/To go back all the same, add --yes/g, "To go back all the same, choose it again under “Repairs”"],
