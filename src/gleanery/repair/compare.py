@@ -13,7 +13,8 @@ from gleanery.page import Page
 from gleanery.page.decoding import decode
 from gleanery.page.text import lines_of
 from gleanery.page.tree import unescape
-from gleanery.recipe import Record
+from gleanery.recipe import Recipe, Record
+from gleanery.recipe.extractor import Extractor
 
 _LINE_END = re.compile(r"\n(?!(?<=\d\n)\d)")  # only between two numbers does it matter: a value may span lines
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\(/)")
@@ -85,6 +86,13 @@ class Visit:
     records_before: Sequence[Record] = ()
     former: PageText | None = None
     sales: Sales = field(default_factory=dict)
+    _last_read: tuple[Recipe, list[Record]] | None = field(default=None, init=False)
+
+    def records(self, recipe: Recipe) -> list[Record]:
+        """Return what the recipe reads from the page now. Unless the rules need repair, the page is read only once."""
+        if self._last_read is None or self._last_read[0] is not recipe:
+            self._last_read = recipe, Extractor(recipe).records(self.now.page)
+        return self._last_read[1]
 
     @cached_property
     def before(self) -> PageValues:

@@ -208,8 +208,7 @@ def _agreement(recipe: Recipe, pages: Known, paths: list[str]) -> float:
 
 
 def _read(recipe: Recipe, visits: Sequence[Visit]) -> dict[Visit, PageValues]:
-    extractor = Extractor(recipe)
-    return {visit: page_values(extractor.records(visit.now.page)) for visit in visits}
+    return {visit: page_values(visit.records(recipe)) for visit in visits}
 
 
 def _examples_of(visit: Visit) -> Iterator[Example]:

@@ -16,7 +16,7 @@ from gleanery.project.site import Site, sites_of
 from gleanery.project.stored_site import StoredSite
 from gleanery.search.storage.documents import Document, clear_index, clear_site, drop_gone, save_documents, unread_pages
 from gleanery.search.storage.graph import update_graph
-from gleanery.search.storage.segments import MAX_WORDS, index_pending, tidy
+from gleanery.search.storage.segments import IN_A_CRAWL, MAX_WORDS, index_pending, tidy
 from gleanery.store.pages import PageFacts, StoredPage, pages_at
 from gleanery.store.runs import Run
 
@@ -45,7 +45,7 @@ class Indexing:
         seconds = _COMMITS_UNSEARCHABLE * self._site.database.seconds_between_commits
         is_due = self._unindexed > _CHARACTERS_WORTH_A_SEGMENT or time.monotonic() - self._indexed_at > seconds
         if has_replaced or is_due:
-            tidy(connection)
+            tidy(connection, IN_A_CRAWL)
             self._indexed_at, self._unindexed = time.monotonic(), 0
 
 

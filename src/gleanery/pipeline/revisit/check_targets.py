@@ -11,7 +11,6 @@ from gleanery.pipeline.revisit.drift_check import KNOWN_PAGES, DriftCheck
 from gleanery.pipeline.revisit.list_reading import identity_of
 from gleanery.pipeline.revisit.quarantine import records_before, with_past
 from gleanery.pipeline.runtime.crash_journal import CrashJournal
-from gleanery.pipeline.runtime.page_reader import PageReading
 from gleanery.project.site import Site
 from gleanery.recipe import Record
 from gleanery.repair.compare import Visit
@@ -73,8 +72,7 @@ class TargetCheck:
         schema, extraction = site.recipe.site_schema, Extraction(site, site.recipe)
         waiting = []
         for visit, (facts, row) in pages.items():
-            reading = PageReading(visit.now.page, extraction.reader)
-            doubts, records = in_doubt.get(visit), reading.records
+            doubts, records = in_doubt.get(visit), visit.records(site.recipe)
             missing = [] if doubts else list(filter(self._keeps, _missing_from_list(schema, visit, records)))
             facts.extracted_with = None if doubts or missing else extraction.rules
             if doubts:

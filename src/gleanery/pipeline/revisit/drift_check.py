@@ -43,10 +43,10 @@ class DriftCheck:
         """Pair a page with its `former` compressed content. Give None for a page that can't be read."""
         with self._journal.reading(stored.facts.url, self._site.add_notice) as is_safe:
             if is_safe:
-                page = stored.page()
-                self.former_extractor.records(page)  # a page that can't be read shows it here, by itself
                 past = PageText(replace(stored, compressed=former).page()) if former else None
-                return Visit(PageText(page), before, past)
+                visit = Visit(PageText(stored.page()), before, past)
+                visit.records(self.recipe)  # a page that can't be read shows it here, by itself
+                return visit
         return None
 
     def doubts_about(self, visits: Sequence[Visit]) -> dict[Visit, dict[str, str]]:

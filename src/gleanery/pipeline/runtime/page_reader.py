@@ -1,7 +1,7 @@
 """All that a harvest takes from one page. It needs no network and no database, so another process can do it."""
 
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,7 +97,7 @@ class PageReading:
         recipe = self._reader.recipe
         if not recipe:
             return self.other_text
-        other_record = None if recipe.is_list else self._other_record
+        other_record = None if recipe.is_list else cache(self._other_record)  # a card has each link several times
         return main_text_of(self.page, recipe.pages.main_content, self._reader.model, other_record)
 
     def _other_record(self, link: str) -> str | None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
@@ -31,8 +31,18 @@ MAX_WORDS = 1_000_000
 """In a segment. It bounds the memory that indexing takes."""
 
 _SMALL_SIZES = (8_000, 64_000, 512_000)
-_MAX_OF_A_SIZE = 7
 _DOCUMENT_BATCH_SIZE = 200
+
+
+class Tidiness(NamedTuple):
+    least_in_use: float
+    """Of a segment's words."""
+    most_of_a_size: int
+
+
+AT_REST = Tidiness(0.5, 7)
+IN_A_CRAWL = Tidiness(0.05, 30)
+"""A crawl is about to replace more pages and to add more segments, so most of what it tidied would be indexed again."""
 
 
 def index_pending(connection: Connection) -> int:
@@ -65,12 +75,12 @@ def index_pending(connection: Connection) -> int:
     return len(pending)
 
 
-def tidy(connection: Connection) -> None:
+def tidy(connection: Connection, wanted: Tidiness = AT_REST) -> None:
     """Index all that is pending. Then index anew the segments that are mostly struck out, or small and too many."""
     while True:
         while index_pending(connection):
             pass
-        if not (untidy := _untidy(connection)):
+        if not (untidy := _untidy(connection, wanted)):
             return
         for segment, entries in _entries_of(connection, segments.c.id.in_(untidy)).items():
             for part in PARTS:
@@ -81,15 +91,15 @@ def tidy(connection: Connection) -> None:
             connection.execute(delete(segments).where(segments.c.id == segment))
 
 
-def _untidy(connection: Connection) -> list[int]:
+def _untidy(connection: Connection, wanted: Tidiness) -> list[int]:
     by_size = defaultdict[int, list[int]](list)
     sizes = connection.execute(select(segments.c.id, segments.c.words, segments.c.words_in_use)).all()
     for segment, words, in_use in sizes:
-        if 2 * in_use < words:
+        if in_use < wanted.least_in_use * words:
             return [segment]
         if size := next((size for size in _SMALL_SIZES if in_use < size), None):
             by_size[size].append(segment)
-    return next((alike for alike in by_size.values() if len(alike) > _MAX_OF_A_SIZE), [])
+    return next((alike for alike in by_size.values() if len(alike) > wanted.most_of_a_size), [])
 
 
 def _pending(connection: Connection) -> Iterator[Row[Any]]:

@@ -171,10 +171,13 @@ def _compact(database: Database) -> None:
     That is refused while another program has the file open, or the disk is full. New rows then fill the room.
     """
     with suppress(StoreError), database.reading() as connection:
-        for statement in ("PRAGMA journal_mode=DELETE", f"PRAGMA page_size={_PAGE_SIZE}", "VACUUM"):
-            connection.exec_driver_sql(statement)  # pages keep their size for as long as there is a write-ahead log
+        try:
+            # Pages keep their size for as long as there is a write-ahead log.
+            for statement in ("PRAGMA journal_mode=DELETE", f"PRAGMA page_size={_PAGE_SIZE}", "VACUUM"):
+                connection.exec_driver_sql(statement)
+        finally:
+            connection.invalidate()  # the next connection sets the log up again
     database.last_error = None
-    database.close()  # the next connection sets the log up again
 
 
 def _check_encoding(connection: Connection, name: str) -> None:
