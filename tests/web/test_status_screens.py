@@ -14,7 +14,7 @@ from tests.web.user import column, export_as_csv, press
 expect = pytest.importorskip("playwright.sync_api").expect
 
 SIZE = 10
-COMMAND = re.compile(r"(?<![\w-])--[a-z]|gleanery (?!train)[a-z]|[Rr]un (harvest|reextract)")
+COMMAND = re.compile(r"(?<![\w-])--(?!(db|project|locale)\b)[a-z]|gleanery (?!train)[a-z]|[Rr]un (harvest|reextract)")
 # The packages whose messages a job, a site's status or a refusal can carry. A model is trained on no screen.
 HEARD = ("api/background", "api/edits", "api/tables", "crawl", "explore", "pipeline", "project", "search", "store")
 

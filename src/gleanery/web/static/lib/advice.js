@@ -28,12 +28,14 @@ const OPTIONS = {
   include: setting("Only addresses that contain"),
   like: setting("Pages like the ones you want"),
   "login-field": inTheFile("login_fields"),
+  "max-pages": "the page limit of",
   render: setting("Run JavaScript"),
   "retry-failed": "“Try these again”, under “Errors”",
   schema: "“Fields”",
   "whole-site": setting("How much to harvest"),
 };
-const OPTION = /(?<=^|\s)--([a-z][a-z-]*)(?: URL| FILE| always)?/g;
+// The options that start the server or make its database stay, since no screen can stand in for them.
+const OPTION = /(?<=^|\s)--(?!(?:db|project|locale)\b)([a-z][a-z-]*)(?: URL| FILE| always)?/g;
 
 /** An option that has no screen is a setting in the project's file. */
 export function inTheAppsWords(message) {
