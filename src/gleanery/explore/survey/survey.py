@@ -74,6 +74,7 @@ class Survey:
         self._liked = {url_key(url) for url in self._options.like}
         self._model, self._budget = model, budget
         self._sampler = Sampler([*start_urls, *self._options.like], self._options, self._reader.kind.likeness)
+        self._listed: set[str] = set()
         self._sample: dict[str, Sampled] = {}
         self._landings: dict[str, str] = {}
         self._folder = () if self._options.list_only is False or self._options.like else folder_of(start_urls[0])
@@ -139,6 +140,8 @@ class Survey:
         )
         if asked in self._starts:
             self._starts.add(landed)
+            references = (piece.href for piece in segments.pieces if piece.href and piece.zone != "boilerplate")
+            self._listed.update(url_key(url) for url in map(page.link_to, references) if url)
             if self._list_only is None and not is_one_of_several(page, [link.url for link in links]):
                 self._settle_list_only(False)
         links = self._before_the_end(page.url or url, segments, links)
@@ -241,13 +244,6 @@ class Survey:
 
     def _decide_near(self, folder: tuple[str, ...], *, is_final: bool) -> Decision:
         sample = self._sample
-        starts = [sample[key] for key in self._starts if key in sample]
-        listed = {
-            self._landings.get(key := url_key(url), key)
-            for start, page in zip(starts, (start.reread() for start in starts), strict=True)
-            for piece in start.segments.pieces
-            if piece.href and piece.zone != "boilerplate" and (url := page.link_to(piece.href))
-        }
         layout = Layout(
             shapes={key: self._sampler.shapes.of(parse_url(page.url)) for key, page in sample.items()},
             weights={key: self._sampler.weight_of(page.url) for key, page in sample.items()},
@@ -255,7 +251,7 @@ class Survey:
             starts=self._starts,
             folder=folder,
             near={key for key, page in sample.items() if folder and is_under(parse_url(page.url), folder)},
-            listed=listed,
+            listed={self._landings.get(key, key) for key in self._listed},
             is_specific=bool(folder) or all(map(looks_filtered, self._start_urls)),
         )
         return decide(list(sample.values()), layout, self._reader, is_final=is_final)
