@@ -1,7 +1,7 @@
 """A page as a reader skims it: its pieces of text, and whether each is the page's own, a menu's or a list's."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
@@ -48,6 +48,9 @@ class Segments:
     card_links: dict[int, list[str]] = field(default_factory=dict)
     """The references in the cards, by the cards' place."""
     card_counts: list[int] = field(default_factory=list)
+    """The length of each run of cards."""
+    cards_at: Counter[int] = field(default_factory=Counter)
+    """How many cards each place has."""
 
     def lines(self, zone: Zone = "own") -> list[str]:
         by_line = defaultdict(list)
@@ -218,6 +221,7 @@ class _Segmenter:
                         piece.zone = "card"
             if are_cards:
                 self.segments.card_counts.append(len(run))
+                self.segments.cards_at[run[0].place] += len(run)
                 references = self.segments.card_links.setdefault(run[0].place, [])
                 references += (link for block in run for link in self.links[block.first_link : block.last_link])
 

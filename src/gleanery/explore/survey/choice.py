@@ -70,8 +70,8 @@ class Choice:
             return is_beside and any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found)
 
         for group in list(self._all) if best.telling_fields else ():
-            is_other_shape = group.is_list and not best.is_list
-            if group.verdict != "target" and not is_other_shape and (pages := list(filter(is_read, group.pages))):
+            is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
+            if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
                 self._all.append(Group(pages, best.trial, best.found, verdict="target"))
                 group.pages = [page for page in group.pages if page not in pages]
         self._all[:] = [group for group in self._all if group.pages]
@@ -187,9 +187,10 @@ class Choice:
         return self._share_named(group, "other") > MIN_FOUND
 
     def _share_named(self, group: Group, naming: Naming) -> float:
-        """Return the share of the records whose own URLs name the schema's kind, or another."""
+        """Return the share of the records whose own URLs, or else their lists', name the schema's kind or another."""
         urls = pages_linked([group], self._layout, self._reader)[0] if group.is_list else group.keys
-        return fmean([self._reader.kind.in_folders(parse_url(url).segments[:-1]) == naming for url in urls] or [0])
+        folders = [parse_url(url).segments[:-1] for url in urls] or [parse_url(key).segments for key in group.keys]
+        return fmean(self._reader.kind.in_folders(each) == naming for each in folders)
 
     def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group | None, Group | None]:
         """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more.

@@ -8,6 +8,7 @@ from itertools import islice
 from gleanery.explore import Guide
 from gleanery.explore.list_size import StatedSize, stated_sizes
 from gleanery.explore.listings import is_later_page, list_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import is_dated, is_variant
@@ -73,10 +74,18 @@ def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
 
 
 def _lists_targets(page: Page, guide: Guide) -> bool:
-    """A page under a record's URL, such as a course's lesson, links to that record and has a next page too."""
-    here, items = parse_url(page.url or ""), set(map(parse_url, item_urls(page, guide)))
-    owners = (item for item in items if item.segments != here.segments and is_under(here, item.segments))
-    return bool(items) and not any(len(owner.segments) > 1 for owner in owners)
+    """Tell a list of targets from other pages that link to some, and have a next page or a count too.
+
+    A course's lesson lies under the course's URL. The cards of a list of flats share a few agents.
+    """
+    here, urls, segments = parse_url(page.url or ""), set(item_urls(page, guide)), segments_of(page)
+    folders = (item.segments for item in map(parse_url, urls) if 1 < len(item.segments) < len(here.segments))
+    per_card = [
+        len(urls.intersection(map(page.link_to, links))) / segments.cards_at[place]
+        for place, links in segments.card_links.items()
+    ]
+    is_of_others = 0 < max(per_card, default=0) < 0.5
+    return bool(urls) and not is_of_others and not any(is_under(here, folder) for folder in folders)
 
 
 def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
