@@ -50,7 +50,8 @@ class Database:
         self._enclosing: Connection | None = None
         self._options = url, lock_wait or LOCK_WAIT_SECONDS
         create = _sqlite_engine if self.is_sqlite else _postgresql_engine
-        self._engine = _closed_engines.pop(self._options, None) or create(*self._options)
+        closed = _closed_engines.pop(self._options, None)
+        self._engine = closed or create(*self._options)
 
     def __enter__(self) -> Self:
         return self
