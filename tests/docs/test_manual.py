@@ -131,10 +131,9 @@ def test_the_architecture_names_every_package_and_only_modules_that_exist():
     text, source = (ROOT / "docs/architecture.md").read_text("utf-8"), ROOT / "src/gleanery"
     packages = {path.stem for path in source.glob("[a-z]*.py")} | {path.parent.name for path in source.glob("*/*.py")}
     assert [name for name in packages if not re.search(rf"(?m)(?:^|  ){name}(?:/|\.py)", text)] == []
-    places = {
-        name: (source / name, source / f"{name}.py", ROOT / name) for name in re.findall(r"`(\w+/[\w/.]+)`", text)
-    }
-    assert [name for name, paths in places.items() if not any(path.exists() for path in paths)] == []
+    paths = [path.as_posix() for path in (*source.rglob("*"), *ROOT.glob("tests/*"))]
+    named = re.findall(r"`(\w+/[\w/.]*\w)/?`", text)
+    assert [name for name in named if not any(path.endswith((f"/{name}", f"/{name}.py")) for path in paths)] == []
 
 
 def test_the_readme_lists_every_page():
