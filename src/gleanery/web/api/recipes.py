@@ -50,7 +50,7 @@ class Example(Answer):
     after: str
 
 
-class Preview(Effect):
+class IllustratedEffect(Effect):
     examples: list[Example]
 
 
@@ -82,17 +82,17 @@ def restore_recipe(site: str, version: int, workspace: Served, consent: Consent 
 
 
 @router.post("/recipes/{version}/restore/preview")
-def preview_restoring(site: str, version: int, workspace: Served) -> Preview:
+def preview_restoring(site: str, version: int, workspace: Served) -> IllustratedEffect:
     with workspace.writing() as project:
         found = site_named(project, site)
-        return Preview.model_validate(preview(found, partial(recipes.try_restoring, found, version)))
+        return IllustratedEffect.model_validate(preview(found, partial(recipes.try_restoring, found, version)))
 
 
 @router.post("/accept/preview")
-def preview_accepting(site: str, workspace: Served) -> Preview:
+def preview_accepting(site: str, workspace: Served) -> IllustratedEffect:
     with workspace.writing() as project:
         found = site_named(project, site)
-        return Preview.model_validate(preview(found, partial(recipes.try_accepting, found)))
+        return IllustratedEffect.model_validate(preview(found, partial(recipes.try_accepting, found)))
 
 
 @router.post("/accept", status_code=202)
