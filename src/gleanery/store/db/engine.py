@@ -51,7 +51,6 @@ class Database:
         self._options = url, lock_wait or LOCK_WAIT_SECONDS
         create = _sqlite_engine if self.is_sqlite else _postgresql_engine
         closed = _closed_engines.pop(self._options, None)
-        closed = _closed_engines.pop(self._options, None)
         self._engine = closed or create(*self._options)
 
     def __enter__(self) -> Self:
