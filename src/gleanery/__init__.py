@@ -82,7 +82,7 @@ _NAMES_BY_MODULE = {
     "schema.classes": ("Area", "Money"),
     "schema.model": ("Duplicates",),
     "search.model": ("Hit", "SearchResults"),
-    "store.history": ("Change", "Difference"),
+    "store.history.changes": ("Change", "Difference"),
     "store.queue": ("FailedUrl",),
     "store.recipes": ("RecipeVersion",),
     "store.records.model": ("StoredRecord",),
