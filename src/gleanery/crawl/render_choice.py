@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from gleanery.crawl.addresses import parse_address
-from gleanery.crawl.api.calls import ApiCalls
+from gleanery.crawl.api.calls import LOADS, ApiCalls
 from gleanery.crawl.browser.load_more import has_load_more
 from gleanery.crawl.fetcher import Fetcher
 from gleanery.crawl.results import BrowserMissing, Failure, Fetched, Reason
@@ -32,7 +32,6 @@ _HOLDER_NAME = re.compile(r"(?:app|app-root|root|__next|__nuxt|main|content)$|.*
 _WRITES_MARKUP = re.compile(r"document\.write|innerHTML|insertAdjacentHTML|\.(?:append|appendChild|html)\(")
 _ENDLESS = "[class*=infinite i], [id*=infinite i], [data-infinite-scroll], [hx-trigger*=revealed], [id*=sentinel i]"
 _LOADS_ON_SCROLL = re.compile(r"IntersectionObserver|['\".n]scroll['\"(\s=]")
-_LOADS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\(")
 _log = logger(__name__)
 
 
@@ -181,7 +180,7 @@ def looks_scripted(page: Page) -> bool:
     if not scripts:
         return False
     code = "\n".join(script.text for script in scripts)
-    writes, loads, size = _WRITES_MARKUP.search(code), _LOADS.search(code), _text_size(page)
+    writes, loads, size = _WRITES_MARKUP.search(code), LOADS.search(code), _text_size(page)
     if size < _NO_TEXT or (size < _LITTLE_TEXT and (writes or page.document.select_one("noscript"))):
         return True
     for holder in page.document.select(_HOLDERS):

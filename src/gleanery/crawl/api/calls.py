@@ -18,7 +18,7 @@ from gleanery.recipe.api import ApiCall
 
 _MAX_MISSES = 3  # pages of a shape on which no call is found, before none is looked for
 _QUOTED_PATH = re.compile(r"""["'`]((?:https?:/)?/[\w./-]+)""")
-_LOADS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\(")
+LOADS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\(")
 _ASKS_FOR_A_PART = re.compile("page|limit|size|offset|skip|first", re.IGNORECASE)
 _log = logger(__name__)
 
@@ -139,6 +139,6 @@ def _digest_of_scripts(page: Page) -> str:
     for script in page.document.select("script"):
         if source := script.attr("src"):
             names.append(source)
-        elif _LOADS.search(code := script.text):
+        elif LOADS.search(code := script.text):
             names += (part for path in _QUOTED_PATH.findall(code) for part in path.split("/") if part not in own)
     return sha256(" ".join(sorted(set(names))).encode(errors="replace")).hexdigest()[:16]
