@@ -153,7 +153,9 @@ def _bar_for(alternative: Candidate) -> float:
     """A rare layout gives the ranker little to go on, but the field's own label or name is plain enough."""
     if alternative.is_labelled:
         return _MIN_IF_LABELLED
-    if alternative["in_other_layout"] > 0.5:  # there it is no stand-in for a missing value, but the first choice
+    # In another layout a bare value is no stand-in for a missing one, but the first choice.
+    is_bare = alternative["source"] == CellSource.NODE and alternative["label_strength"] < 0.7
+    if alternative["in_other_layout"] > 0.5 and is_bare and alternative["value_share"] > 0.8:
         return _MIN_IF_NAMED
     return _MIN_IF_NAMED if alternative["own_name"] >= 0.8 and not alternative.is_apart else _MIN_FOR_ALTERNATIVE
 

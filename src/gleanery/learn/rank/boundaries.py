@@ -56,6 +56,7 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.many:
         return [_is_its_list, _divides_it, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
+        _is_the_records_heading,
         _is_its_section,
         _is_without_its_label,
         _has_its_first_word,
@@ -101,6 +102,12 @@ def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
             for items, groups in _values(other, chosen)
         )
     )
+
+
+def _is_the_records_heading(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is the headline of a post about the record. Too few sites show this for the ranker to learn it."""
+    is_own = other["name_of_kind"] == 1 and other["named_for_kind"] == 1 and other["heading"] > 0
+    return is_own and not chosen["named_for_kind"] and other.confidence >= 0.3 * chosen.confidence
 
 
 def _is_its_section(other: Candidate, chosen: Candidate) -> bool:
