@@ -28,10 +28,11 @@ _IN_REACH = """
 SELECT other, size, group_number, profile FROM neighbours CROSS JOIN members ON members.words = other
 WHERE same = ? AND neighbours.words = ? AND size >= ? ORDER BY other, size DESC, group_number DESC
 """
+# Told the order of the join, since with no statistics SQLite would go through all records for each group.
 _GROUPED = """
-SELECT id, first FROM placed JOIN (
+SELECT id, first FROM (
     SELECT group_number, min(id) AS first FROM placed GROUP BY group_number HAVING count(*) > 1
-) USING (group_number) ORDER BY id
+) CROSS JOIN placed USING (group_number) ORDER BY id
 """
 
 
@@ -59,6 +60,7 @@ class _Grouping:
         scratch.execute("CREATE TABLE texts AS SELECT words FROM records GROUP BY words")
         find_neighbours(scratch)
         scratch.executemany("INSERT INTO placed VALUES (?, ?)", self._placed())
+        scratch.execute("CREATE INDEX by_group ON placed (group_number, id)")
         return scratch.execute(_GROUPED)
 
     def _rows(self, records: Iterable[tuple[int, Profile]]) -> Iterator[tuple[Any, ...]]:
