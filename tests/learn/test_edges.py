@@ -217,3 +217,13 @@ def test_a_page_that_holds_no_record_gives_no_title(heading):
     site = pages(["<p>You can write to us at any time, and we will answer.</p>"], [heading])
     recipe = learned(site, {"title": "text", "grape": "text", "vintage": "year", "price": "money"})
     assert recipe.fields["title"].is_blank
+
+
+def test_a_cell_with_the_fields_own_name_wins_over_a_section_under_a_synonym():
+    site = pages(
+        f"<table><tr><th>Description:<td>A {thing.lower()} of oak, made to last for {10 + at} years"
+        f"<tr><th>Status:<td>Current</table><h3>Summary</h3><p>{_text(thing, 0)}</p><p>{_text(thing, 1)}</p>"
+        for at, thing in enumerate(THINGS[:5])
+    )
+    found = data(learned(site, {"title": "text", "description": "text"}), site[1])
+    assert found["description"] == f"A {THINGS[1].lower()} of oak, made to last for 11 years"

@@ -14,7 +14,8 @@ from gleanery.schema import Field
 MIN_CONFIDENCE = 0.3
 _MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
 _MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
-_NAMED = 0.6
+_NAMED, _EXACT = 0.6, 0.94
+_SURE = 0.9
 _MAX_LAYOUTS = 5
 
 
@@ -24,7 +25,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     taken: list[tuple[Field, Candidate]] = []
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
-        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
+        free = _by_exact_label([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
         likely = [
             c for c in free if c.is_shown or c.confidence >= max(least_confidence, _bar_if_often_absent(field, c))
         ]
@@ -35,6 +36,14 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _by_exact_label(candidates: list[Candidate]) -> list[Candidate]:
+    """Where a sure column has the field's very name as its label, a synonym's heading is over something else."""
+    exact = (c for c in candidates if c.is_labelled and c["label"] >= _EXACT and c["yield"] >= 0.9)
+    if not any(c.confidence >= _SURE for c in exact):
+        return candidates
+    return [c for c in candidates if c.is_shown or c.is_labelled or not _NAMED <= c["label"] < _EXACT]
 
 
 def _bar_if_often_absent(field: Field, has: Candidate) -> float:
