@@ -40,8 +40,8 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
 
 def _by_exact_label(candidates: list[Candidate]) -> list[Candidate]:
     """Where a sure column has the field's very name as its label, a synonym's heading is over something else."""
-    exact = (c for c in candidates if c.is_labelled and c["label"] >= _EXACT and c["yield"] >= 0.9)
-    if not any(c.confidence >= _SURE for c in exact):
+    exact = (c for c in candidates if c["label"] >= _EXACT and c["label_strength"] >= 0.7 and not c.is_apart)
+    if not any(c.confidence >= _SURE and c["yield"] >= 0.9 for c in exact):
         return candidates
     return [c for c in candidates if c.is_shown or c.is_labelled or not _NAMED <= c["label"] < _EXACT]
 
