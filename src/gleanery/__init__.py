@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from gleanery.recipe import Recipe as Recipe
     from gleanery.recipe import Record as Record
     from gleanery.recipe import Rule as Rule
+    from gleanery.recipe.api import ApiCall as ApiCall
+    from gleanery.recipe.api import NextRequest as NextRequest
     from gleanery.recipe.file import load_recipe as load_recipe
     from gleanery.recipe.file import save_recipe as save_recipe
     from gleanery.recipe.pages import PagePatterns as PagePatterns
@@ -76,6 +78,7 @@ _NAMES_BY_MODULE = {
     "api.edits.recipes": ("accept", "recipe_difference", "recipe_versions", "restore_recipe"),
     "api.watch": ("watch",),
     "recipe": ("Expectation", "Recipe", "Record", "Rule"),
+    "recipe.api": ("ApiCall", "NextRequest"),
     "recipe.file": ("load_recipe", "save_recipe"),
     "recipe.pages": ("PagePatterns",),
     "schema": ("Field", "Schema", "load_schema"),
