@@ -1,6 +1,8 @@
 """A first harvest stores records while its survey goes on."""
 
-from gleanery import changes, read_records
+from gleanery import changes, load_schema, read_records
+from gleanery.explore import Survey
+from gleanery.page import Page
 from tests.support.shop import Shop, harvested, prices_in, true_prices
 
 SIZE = 150
@@ -27,3 +29,18 @@ def test_right_records_can_be_read_by_the_60th_request_and_leave_no_false_histor
         assert (site.verdict, prices_in(project)) == ("complete", true_prices(SIZE))
         assert [change.kind for change in changes(project)] == ["new"] * SIZE
         assert len(shop.sent) == len(set(shop.sent))
+
+
+def test_nothing_is_left_of_a_draft_in_the_wrong_shape(schema, project, monkeypatch):
+    with Shop(60) as shop:
+        for path, html in shop.pages.items():
+            shop.pages[path] = html.replace("</a></li>", "</a><p>$1.00</p></li>")
+        of_lists = Survey(load_schema(schema).model_copy(update={"per_page": "many"}), [shop.url()])
+        for path in ("/lamps/page/1", "/lamps/page/2"):
+            of_lists.add(shop.url(path), Page(shop.pages[path].encode(), shop.url(path)))
+        drafts, real_draft = [of_lists.verdict()], Survey.draft
+        assert drafts[0].recipe.is_list
+        monkeypatch.setattr(Survey, "draft", lambda self: drafts.pop() if real_draft(self) and drafts else None)
+        site = harvested(project, shop.url(), schema)
+        assert (drafts, site.verdict, site.records, prices_in(project)) == ([], "complete", 60, true_prices(60))
+        assert [change.kind for change in changes(project)] == ["new"] * 60
