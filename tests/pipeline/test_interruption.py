@@ -64,7 +64,8 @@ def harvest_on_small_disk(project, url, schema):
     import resource
 
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+    room = 2_000_000  # a database with no rows has about 1 MB
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     with pytest.raises(StoreError, match="full"):
         harvested(project, url, schema)
 

@@ -137,7 +137,10 @@ class Choice:
         # Of several telling fields one alone proves nothing, unless the user or the site points at it.
         sure = [self._schema.fields[name] for name in telling_fields(self._schema) if group.found[name] >= _WELL_FOUND]
         # An amount or a date is found by its type, but a page's text only if the page has a word for it.
-        is_named = not group.is_list and any(f.type == "text" and telling(f, self._schema) == 1 for f in sure)
+        names = list(self._schema.fields)
+        labelled = {names[at] for page in group.pages[:FEW] for at in self._reader.labels_on(page)}
+        texts = (field.name for field in sure if field.type == "text" and telling(field, self._schema) == 1)
+        is_named = not group.is_list and any(name in labelled or group.found[name] >= _SURE for name in texts)
         needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
         return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
 

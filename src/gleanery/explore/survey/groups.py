@@ -17,6 +17,8 @@ WELL_READ = 0.6
 MIN_FOUND = 0.25
 """A field counts as found where this share of the records is expected to get its value right."""
 
+_MORE_THAN_A_GUESS = 0.4
+
 
 @dataclass(frozen=True, eq=False)
 class Sampled:
@@ -68,8 +70,9 @@ class Group:
         """How many of the fields were found that pages of other kinds would lack."""
         if not self.trial:
             return 0
-        schema = self.trial.recipe.schema
-        return sum(self.found[name] >= MIN_FOUND for name in telling_fields(schema))
+        rules = self.trial.recipe.fields
+        found = (rules[name] for name in telling_fields(self.trial.recipe.schema) if self.found[name] >= MIN_FOUND)
+        return sum(rule.confidence is None or rule.confidence >= _MORE_THAN_A_GUESS for rule in found)
 
     @property
     def is_well_read(self) -> bool:
