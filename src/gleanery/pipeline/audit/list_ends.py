@@ -78,14 +78,16 @@ def _lists_targets(page: Page, guide: Guide) -> bool:
 
     A course's lesson lies under the course's URL. The cards of a list of flats share a few agents.
     """
-    here, urls, segments = parse_url(page.url or ""), set(item_urls(page, guide)), segments_of(page)
+    if not (urls := set(item_urls(page, guide))):
+        return False
+    here, segments = parse_url(page.url or ""), segments_of(page)
     folders = (item.segments for item in map(parse_url, urls) if 1 < len(item.segments) < len(here.segments))
     per_card = [
         len(urls.intersection(map(page.link_to, links))) / segments.cards_at[place]
         for place, links in segments.card_links.items()
     ]
     is_of_others = 0 < max(per_card, default=0) < 0.5
-    return bool(urls) and not is_of_others and not any(is_under(here, folder) for folder in folders)
+    return not is_of_others and not any(is_under(here, folder) for folder in folders)
 
 
 def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
