@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from benchmarks.meaning_model.common_words import missing_words
 from benchmarks.meaning_model.student import Student, train_on_labels, train_on_values, whitened
 from benchmarks.meaning_model.teacher import teacher_vectors, teacher_words, wordnet_nouns
 from benchmarks.meaning_model.values import values_by_sort
 from gleanery.learn.meaning.glossary import concepts, terms_of
-from gleanery.learn.meaning.vectors import INDEX, SORT_WIDTH, TABLE, WIDTH
+from gleanery.learn.meaning.vectors import INDEX, LITERAL, SORT_WIDTH, TABLE, WIDTH
 from gleanery.learn.meaning.words import words_of
 
 Labels = dict[str, list[str]]
@@ -33,6 +34,7 @@ def gathered(labels: Labels, wordnet: Path, cache: Path) -> tuple[list[str], tor
     for word in sorted(words, key=lambda word: words_of(word) != (word.casefold(),)):
         if len(folded := words_of(word)) == 1 and folded[0].isalpha():
             spellings.setdefault(folded[0], word)
+    spellings |= missing_words(spellings, nouns, cache)
     return list(spellings), whitened(teacher_vectors(list(spellings.values()), cache)), values
 
 
@@ -84,7 +86,10 @@ def main() -> None:
     train_on_labels(of_labels, taught)
     if not options.test:
         sort_weights = train_on_values(of_values, values)
-        save(pieces, [of_labels.table(), of_values.table()], list(values), sort_weights)
+        english = (term.text for name in labels for term in terms_of(name) if term.language == "en")
+        literal = sorted({word for text in english for word in words_of(text)} & of_labels.rows.keys())
+        tables = [of_labels.table(literal), of_values.table(literal)]
+        save([*pieces, *(LITERAL + word for word in literal)], tables, list(values), sort_weights)
         return
     seen = {text for group in taught.values() for text in group}
     unseen = [(text, name) for name, group in labels.items() for text in group if text not in seen and text != name]

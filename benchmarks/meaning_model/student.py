@@ -56,8 +56,10 @@ class Student(torch.nn.Module):
         )
         return functional.normalize(taught @ self.projection + own * (torch.rand(len(rows), 1) >= untrained), dim=1)
 
-    def table(self) -> np.ndarray:
-        return (self.taught @ self.projection + self.own).detach().numpy()
+    def table(self, literal: Sequence[str]) -> np.ndarray:
+        """A row for each piece; then one for each `literal` word, where it would be had it not moved by itself."""
+        projected = self.taught @ self.projection
+        return torch.vstack([projected + self.own, projected[[self.rows[word] for word in literal]]]).detach().numpy()
 
 
 def _numbered(groups: Groups) -> tuple[list[str], list[list[int]]]:

@@ -1,6 +1,7 @@
 """One list of targets: its further pages and its items, apart from all else that its pages link to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from gleanery.explore.pages.segments import HEADINGS, Segments
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.scope import folder_of
 from gleanery.explore.urls.traps import filters_of, is_reordered, meaning_of
+from gleanery.learn.features.context import is_aside
 from gleanery.page import Page
 from gleanery.page.paging import next_page
 from gleanery.page.urls import url_key
@@ -56,7 +58,10 @@ class ItemFinder:
         self._places: set[int] = set()
 
     def items_of(self, page: Page, segments: Segments, candidates: Iterable[str]) -> list[str]:
-        """The longest run of like links. On a short last page that may be another run, so its place is remembered."""
+        """Return the longest run of like links, and on a whole index its other sections too.
+
+        On a short last page the longest may be another run, so the list's place is remembered.
+        """
         here = parse_url(page.url or "")
         wanted = set(candidates)
         references, are_items = (
@@ -80,9 +85,30 @@ class ItemFinder:
             self._places = {
                 place for place, run in runs.items() if set(run) <= set(runs[main]) and 2 * len(run) > len(runs[main])
             }
-        return list(
-            dict.fromkeys(url for place in runs if place == main or place in self._places for url in runs[place])
-        )
+        places = {main, *self._places}
+        if not (filters_of(here) or is_later_page(here) or next_page(page)):
+            folders = set(map(_folder_above, runs[main]))
+            alike = {place for place, run in runs.items() if folders.issuperset(map(_folder_above, run))}
+            places |= alike & _sections_in(segments)
+        return list(dict.fromkeys(url for place in runs if place in places for url in runs[place]))
+
+
+def _folder_above(url: str) -> tuple[str, ...]:
+    return parse_url(url).segments[:-1]
+
+
+def _sections_in(segments: Segments) -> set[int]:
+    """Return the places of links that each start a line, and that no name or heading marks as recommendations."""
+    pieces = segments.pieces
+    aside = {at for names, start, end in segments.names if is_aside(names) for at in range(start, end)}
+    starting, others, heading = Counter[int](), Counter[int](), ""
+    for at, piece in enumerate(pieces):
+        if piece.href:
+            is_first = not at or pieces[at - 1].line != piece.line
+            (starting if is_first and at not in aside and not is_aside(heading) else others)[piece.place] += 1
+        elif piece.tag in HEADINGS:
+            heading = piece.text
+    return {place for place, count in starting.items() if count > max(1, others[place])}
 
 
 def _narrows(address: ParsedUrl, this: ParsedUrl) -> bool:

@@ -155,7 +155,7 @@ def study(
             learn_fields(
                 [outlines[at] for at in group], record, language, ranker, [shown[at] for at in group], rules, model
             )
-            for group in sorted(by_layout(outlines), key=lambda group: not any(shown[at] for at in group))
+            for group in sorted(by_layout(chosen), key=lambda group: not any(shown[at] for at in group))
         ]
 
 

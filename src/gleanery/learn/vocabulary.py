@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gleanery.learn.meaning.glossary import is_term, meanings_of, senses_of, terms_of
-from gleanery.learn.meaning.vectors import WIDTH, Vector, vector_of
+from gleanery.learn.meaning.vectors import WIDTH, Vector, literal_vector_of, vector_of
 from gleanery.learn.meaning.words import UNSPACED, words_of
 from gleanery.learn.precedents import known_labels
 from gleanery.schema import Field
@@ -100,7 +100,8 @@ def _meaning_of(field: Field, record_name: str) -> list[Vector]:
     hints = [*labels, vector_of(field.description)]
     together = np.sum([vector_of(whole), *labels], axis=0)
     together /= np.linalg.norm(together) or 1
-    return [vector_of(whole), vector_of(field.name), together * _TOGETHER, *(hint * _ALONE for hint in hints)]
+    names = [vector_of(whole), literal_vector_of(whole), vector_of(field.name)]
+    return [*names, together * _TOGETHER, *(hint * _ALONE for hint in hints)]
 
 
 def _is_wordy(text: str) -> bool:

@@ -88,11 +88,14 @@ class Choice:
         return natural or list(filter(self._may_hold_records, self._groups))
 
     def _best_of(self, groups: list[Group]) -> Group | None:
-        """Records under the start URL's path win over others that are not plainly better."""
+        """Records on the start page or under its path win over others that are not plainly better."""
         groups = self._of_the_named_kind(self._without_lone_pages(groups))
         best = max(groups, key=self.standing, default=None)
-        near = max(filter(self._is_near, groups), key=self.standing, default=None)
+        near = max((g for g in groups if self._is_near(g) or self._is_start_list(g)), key=self.standing, default=None)
         return near if best and near and near.completeness >= _NEARLY_AS_GOOD * best.completeness else best
+
+    def _is_start_list(self, group: Group) -> bool:
+        return self._layout.is_specific and group.is_list and not self._layout.starts.isdisjoint(group.keys)
 
     def _without_lone_pages(self, groups: list[Group]) -> list[Group]:
         """With no like pages to compare, a search form passes for a record. So it serves only if no series does."""

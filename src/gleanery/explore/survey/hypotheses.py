@@ -70,8 +70,24 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
             read(group, reader.best_trial(group.pages, card_titles), layout, reader)
             for other in _split_off(group, layout, reader):
                 insort(waiting, other, key=promise)
-        done.append(group)
+            if is_final and (own := _start_as_list(group, layout, reader)):
+                done.append(own)
+        done += [group] if group.pages else []
     return done
+
+
+def _start_as_list(group: Group, layout: Layout, reader: SampleReader) -> Group | None:
+    """Take out a page that the user pointed at if it is a list by itself, though its template's pages are not."""
+    start = next((page for page in group.pages if page.key in layout.starts), None)
+    if not start or not layout.is_specific or not group.trial:
+        return None
+    if group.is_list and reader.result(start, group.trial).records:
+        return None
+    read(own := Group([start]), reader.better_shape_of([start]), layout, reader)
+    if not (own.is_list and own.is_well_read and own.completeness > group.completeness):
+        return None
+    group.pages.remove(start)
+    return own
 
 
 def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleReader) -> list[Group]:

@@ -95,7 +95,10 @@ class SampleReader:
         may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < _FAIRLY_COMPLETE)
         if are_items or not (may_be_list or any(map(self._repeats_labels, self._chosen(pages)))):
             return single
-        return self._better(single, self.trial(pages, is_list=True))
+        return self.better_shape_of(pages)
+
+    def better_shape_of(self, pages: Sequence[Sampled]) -> Trial:
+        return self._better(self.trial(pages, is_list=False), self.trial(pages, is_list=True))
 
     def signs(self, pages: Sequence[Sampled]) -> KindSigns:
         each = [self._signs(page) for page in pages[:FEW]]

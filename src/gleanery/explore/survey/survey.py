@@ -124,7 +124,6 @@ class Survey:
         if sum(map(len, said)) < _SHELL and (scripts := page.embedded.json_ld | page.embedded.state):
             said.append(repr(scripts))  # the record may stand only there
             empty = None if empty == "blank" else empty
-        segments.slim(self._shared)
         keys = tuple(url_key(link.url) for link in links)
         self._sample[landed] = Sampled(
             page.url or url,
@@ -152,6 +151,7 @@ class Survey:
             items = [] if self._reader.schema.per_page == "many" else self._items.items_of(page, segments, urls)
             self._discover([Link(url) for url in (*items, *further)], depth + 1, in_list=True)
         self._discover(list(links), depth + 1, in_list=False)
+        segments.slim(self._shared)
 
     def draft(self) -> Verdict | None:
         """Return a verdict on the sample so far, if there is a new one and it is fairly sure.

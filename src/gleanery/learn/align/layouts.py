@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from gleanery.learn.align.outline import Outline
 from gleanery.page import Page
 from gleanery.recipe import Rule
 from gleanery.recipe.extractor import readings
@@ -13,16 +12,16 @@ _SURE, _DOUBTFUL = 0.9, 0.75
 _MIN_NAMES = 15  # with fewer, a page's markup says too little about its layout
 
 
-def by_layout(outlines: Sequence[Outline]) -> list[list[int]]:
-    """The places of the outlines of each layout, the commonest first. Pages join if they share half their names."""
-    names = [outline.names for outline in outlines]
+def by_layout(pages: Sequence[Page]) -> list[list[int]]:
+    """The places of the pages of each layout, the commonest first. Pages join if they share half their names."""
+    names = [page.layout for page in pages]
 
     def alike(one: int, other: int) -> bool:
         fewer, more = sorted((len(names[one]), len(names[other])))
         return fewer < _MIN_NAMES or len(names[one] & names[other]) >= _MIN_SHARED * (fewer * more) ** 0.5
 
     groups: list[list[int]] = []
-    for at in range(len(outlines)):
+    for at in range(len(pages)):
         joined = [group for group in groups if any(alike(at, other) for other in group)]
         groups = [group for group in groups if group not in joined]
         groups.append(sorted([at, *(other for group in joined for other in group)]))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES, Anchors, steps_for
 from gleanery.page import Page
@@ -93,11 +92,6 @@ class Outline:
         for box in self.boxes:
             box.order = order
             order += bool(box.text and not box.kids)
-
-    @cached_property
-    def names(self) -> set[str]:
-        """The ids and classes of its boxes that hold text. Pages of one layout share most of them."""
-        return {step for box in self.boxes if box.text for group in box.steps for step in group}
 
     def boxes_at(self, xpath: str, label: str) -> list[Box]:
         """The elements that it selects, as far as they have text."""

@@ -63,6 +63,11 @@ def marks_in(names: str) -> int:
     return sum(mark for mark, pattern in _mark_patterns() if pattern.search(spaced))
 
 
+def is_aside(names: str) -> bool:
+    """Whether class names or a heading mark a block as other records, such as recommendations."""
+    return bool(marks_in(names) & Region.ASIDE.value)
+
+
 @lru_cache(maxsize=1)
 def _mark_patterns() -> list[tuple[int, re.Pattern[str]]]:
     def pattern(words: list[str]) -> re.Pattern[str]:

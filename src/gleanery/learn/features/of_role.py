@@ -197,8 +197,8 @@ def _of_own_pages(evidence: FieldFeatures, found: Sequence[Found], has: Table) -
     own_naming, own_layers = (
         (meets * score).max(axis=1) for score in (has["naming"], has["layers"] - has["layers"].min())
     )
-    first, theirs = present.argmax(axis=1), outlines[int(present[leader].argmax())].names
-    unshared = np.array([len(theirs - outline.names) / max(1, len(theirs)) for outline in outlines])
+    first, theirs = present.argmax(axis=1), outlines[int(present[leader].argmax())].page.layout
+    unshared = np.array([len(theirs - outline.page.layout) / max(1, len(theirs)) for outline in outlines])
     in_other_layout = np.minimum(4 * unshared[first], 1) * ~meets[leader]
     is_first = has["layers"] - has["layers"].min() > own_layers - 0.5
     traits = (

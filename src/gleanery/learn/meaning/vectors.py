@@ -1,6 +1,6 @@
 """A vector for any short text, such that texts of like meaning lie close in all languages. See NOTICE for sources."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,8 @@ TABLE = Path(__file__).with_name("vectors.npy")
 INDEX = Path(__file__).with_name("pieces.npz")
 WIDTH, SORT_WIDTH = 128, 32
 """A row starts with the piece's meaning. The rest tells what sort of value it is a part of."""
+LITERAL = "="
+"""Before a word of the glossary, it names a second row: the word's own meaning, not drawn to its concept's."""
 
 _LONGEST_PIECE = 24
 _MAX_WORDS = 12
@@ -72,15 +74,21 @@ def _of_word(word: str) -> Vector:
     return vector
 
 
-def _of_text(text: str, part: slice) -> Vector:
-    vector = sum((_of_word(word) for word in leading_words(text) if not word.isdigit()), _NO_MEANING)[part]
+def _of_words(words: Iterable[str], part: slice) -> Vector:
+    vector = sum((_of_word(word) for word in words if not word.isdigit()), _NO_MEANING)[part]
     return vector / (float(vector @ vector) ** 0.5 or 1)
 
 
 @lru_cache(maxsize=20_000)
 def vector_of(text: str) -> Vector:
     """Of length 1, or 0 if no word of the text is known."""
-    return _of_text(text, slice(WIDTH))
+    return _of_words(leading_words(text), slice(WIDTH))
+
+
+def literal_vector_of(text: str) -> Vector:
+    """Like `vector_of`, but nearer to a word's plain translations: "dynasty" is more than a label for a period."""
+    rows = _model().rows
+    return _of_words((LITERAL + word if LITERAL + word in rows else word for word in leading_words(text)), slice(WIDTH))
 
 
 def nearness(text: str, other: str) -> float:
@@ -95,6 +103,6 @@ def learned_sorts() -> tuple[str, ...]:
 
 def sort_probabilities(text: str) -> Vector:
     """All 0 if no word of the text is known."""
-    weights, vector = _model().sort_weights, _of_text(text, slice(WIDTH, None))
+    weights, vector = _model().sort_weights, _of_words(leading_words(text), slice(WIDTH, None))
     odds = np.exp(vector @ weights[:-1] + weights[-1])
     return np.asarray(odds / odds.sum() * vector.any())

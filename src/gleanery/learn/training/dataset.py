@@ -82,7 +82,7 @@ def cases_of(site: TrainingSite) -> list[Case]:
     ]
     with without_garbage_collection():
         outlines = [Outline(page) for page in pages]
-        return [case for group in by_layout(outlines) for case in _cases(site, [outlines[at] for at in group])]
+        return [case for group in by_layout(pages) for case in _cases(site, [outlines[at] for at in group])]
 
 
 def _cases(site: TrainingSite, outlines: list[Outline]) -> list[Case]:
