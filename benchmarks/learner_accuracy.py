@@ -30,7 +30,7 @@ from gleanery.parallel import map_on_cores
 
 FOLDS = 5
 SHIPPED_MEMBERS = 6  # more than each fold gets, as it is trained only once
-INVENTED_SITES, INVENTED_RECORD_SITES = 140, 240
+INVENTED_SITES, INVENTED_RECORD_SITES = 140, 320
 
 
 def training_sites() -> list[TrainingSite]:

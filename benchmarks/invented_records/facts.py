@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmarks.invented_records.values import SORTS, Writer
-from gleanery.learn.meaning.glossary import terms_of
+from gleanery.learn.meaning.glossary import concepts, terms_of
 from gleanery.schema import Field
 
 _COMMON = ("person", "company", "place", "date", "date", "money", "time", "time", "address", "count", "words")
@@ -18,6 +18,19 @@ class Fact:
     label: str
     is_plain: bool
     """A reader would know it without its label."""
+
+    @property
+    def synonym(self) -> str:
+        """If its label is its field's very name: another English word for it, which on this site means otherwise."""
+        name = self.field.name.replace("_", " ")
+        if self.label.lower() != name or name not in concepts():
+            return ""
+        others = (term.text for term in terms_of(name) if term.language == "en" and name not in term.text)
+        return next(others, "").capitalize()
+
+
+def translation_of(concept: str, writer: Writer) -> str:
+    return next((term.text for term in terms_of(concept) if term.language == writer.language), concept).capitalize()
 
 
 def label_of(concept: str, writer: Writer, *, loose: bool = False) -> str:

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from decimal import Decimal
+from itertools import count
 from random import Random
 
-from benchmarks.invented_records.facts import Fact, facts_of, label_of
+from benchmarks.invented_records.facts import Fact, facts_of, label_of, translation_of
+from benchmarks.invented_records.unlabelled import Truth, UnlabelledParts
 from benchmarks.invented_records.values import Writer
 from benchmarks.invented_sites import STYLES
 from benchmarks.invented_words import word
@@ -13,8 +14,6 @@ from gleanery.learn.examples.example import Example
 from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
-
-Truth = dict[str, list[str | Decimal]]
 
 _WEIGHT = 0.3
 _LANGUAGES = ("en",) * 9 + ("ja", "ja", "ja", "de", "de", "fr", "es", "zh", "ru", "ko", "it", "pt", "vi", "nl")
@@ -46,9 +45,10 @@ _PROSE_NAMES = ("description", "description", "description", "abstract", "summar
 _BLOCK_NAMES = ("", "", "", "content", "text", "entry", "rich-text", "col-md-8", "description")
 _SHARES_OF_SITES = {
     "prose": 0.85, "classes": 0.4, "cards": 0.4, "comments": 0.25, "metadata": 0.6, "json": 0.2, "notice": 0.4,
-    "contact": 0.5, "further": 0.5, "author": 0.25, "trail": 0.5, "landmarks": 0.5, "prose_first": 0.5, "pair": 0.4,
+    "contact": 0.5, "further": 0.5, "author": 0.25, "landmarks": 0.5, "prose_first": 0.5, "pair": 0.4,
     "ranges": 0.4, "address_lines": 0.5, "links": 0.5, "snippet": 0.7, "prompts": 0.3, "archive": 0.3,
     "part_number": 0.6, "named_in_prose": 0.4, "note": 0.3, "asides": 0.25, "own_summary": 0.4,
+    "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
 }  # fmt: skip
 
 
@@ -75,14 +75,32 @@ class _Design:
         self.headline = r.choice(["h1"] * 6 + ["h2", "second", "second", "labelled", "bold"])
         has_code = self.headline == "h1" and r.random() < 0.25 and all(fact.sort != "code" for fact in facts)
         self.code = Field(name=r.choice(["code", "number", "reference", "id"])) if has_code else None
-        self.code_form = r.choice(["{code} - {title}", "{code}: {title}", "{title} – {code}", "{code} | {title}"])
+        self.code_form = r.choice(
+            [
+                "{code} - {title}",
+                "{code}: {title}",
+                "{title} – {code}",
+                "{code} | {title}",
+                "No. {code}. {title}",
+                "{code}",
+            ]
+        )
         self.title_label = label_of("title", w)
         self.usual = r.choice(_USUAL_HEADINGS).format(kind=self.kind.title(), brand=self.brand)
         self.tab = r.choice(["{title} | {brand}", "{title} - {brand}", "{brand}: {title}", "{title}"])
         if self.headline != "h1" and r.random() < 0.6:
             self.tab = r.choice(["{brand}", "{usual}", "{brand} - {usual}"])
         self.prose = Field(name=r.choice(_PROSE_NAMES))
-        self.prose_form = r.choice(["block", "block", "loose", "loose", "lines", "headed", "headed loose"])
+        self.prose_form = r.choice(
+            ["block", "block", "loose", "loose", "lines", "headed", "headed loose", "rich", "row"]
+        )
+        if self.prose_form == "row":
+            self.prose = Field(name="description")
+        self.unlabelled = UnlabelledParts(
+            w, facts, of_people=_KINDS[self.kind] == "person", may_ask_summary=self.prose.name != "summary"
+        )
+        if self.unlabelled.has_subtitle and self.prose.name == "summary":
+            self.prose = Field(name="description")
         self.prose_name, self.prose_label = r.choice(_BLOCK_NAMES), label_of("description", w)
         self.further_label = label_of(r.choice(["requirement", "agenda", "access", "payment", "awards"]), w)
         self.top, self.bottom = self._furniture()
@@ -95,7 +113,7 @@ class _Design:
         self.bare = [f for f in shown if f.is_plain and f.sort not in absent and r.random() > tidiness]
         self.labelled = r.sample(labelled := [fact for fact in shown if fact not in self.bare], len(labelled))
         self.style, self.bare_form = r.choice(STYLES + _RUN_ON), r.choice(["block", "block", "line", "lines", "spans"])
-        self.layout = word(r)
+        self.layout = " ".join(word(r) for _ in range(4))
 
     def _furniture(self) -> tuple[str, str]:
         w, r = self.writer, self.random
@@ -119,8 +137,20 @@ class _Design:
             shown = f"{values[0].text}{self.dash}{self.writer.value('time').text}"
             truth[field.name] += [shown] * (field.type == "text")
             return shown
+        if self.has["markup"] and fact.sort in ("words", "place", "employment") and fact not in self.bare:
+            return self._marked_up(fact, values[0].text, truth)
         is_linked = fact.sort in ("person", "company", "genre", "venue") and self.has["links"]
-        return ", ".join(f'<a href="/find">{v.text}</a>' if is_linked else v.text for v in values)
+        texts = [f'<a href="/find">{v.text}</a>' if is_linked else v.text for v in values]
+        if field.many and self.has["markup"]:  # one of them may stand out, as the site's own author does
+            texts = [f"<span{' class=own' * (r.random() < 0.4)}>{text}</span>" for text in texts]
+        return ", ".join(texts)
+
+    def _marked_up(self, fact: Fact, start: str, truth: Truth) -> str:
+        """A value of two parts, one of which is a link or is stressed."""
+        end, joint = self.writer.value(fact.sort).text, [", ", " ", " → "][len(fact.label) % 3]
+        truth[fact.field.name] = [f"{start}{joint}{end}"]
+        forms = ("<b>{}</b>{}{}", '{}{}<a href="/find">{}</a>', "<span>{}</span>{}<span>{}</span>", "{}{}{}")
+        return forms[len(fact.field.name) % len(forms)].format(start, joint, end)
 
     def _present(self, facts: Sequence[Fact]) -> list[Fact]:
         return [fact for fact in facts if fact not in self.optional or self.random.random() < 0.6]
@@ -150,6 +180,12 @@ class _Design:
         elif pair:
             line = f"<p>{self.joint.join(f'{fact.label} {self._value(fact, truth)}' for fact in pair)}</p>"
         rows += [(fact.label, self._value(fact, truth)) for fact in self._present(self.labelled) if fact not in pair]
+        for fact in self.asked if self.has["synonym"] and self.writer.language == "en" else ():
+            if fact in self.labelled and fact not in (*self.optional, *pair) and (other := fact.synonym):
+                rows.insert(len(other) % len(rows), (other, self.writer.value(fact.sort).text))
+        if self.prose_form == "row" and self.has["prose"]:
+            truth[self.prose.name] = [self.writer.sentence(3, 14)]
+            rows.insert(0, (translation_of("description", self.writer), truth[self.prose.name][0]))
         around, each = self.style
         return line + around.format("".join(each.format(label=label, value=text, names="") for label, text in rows))
 
@@ -157,12 +193,28 @@ class _Design:
         w, form = self.writer, self.prose_form
         if form == "lines":
             return f"<div>{'<br><br>'.join(paragraphs)}</div>"
+        if form == "rich":
+            parts = (("<p>{}</p>", "<h3>{}</h3>", "<ul><li>{}</li></ul>", "<p>{}</p>")[at % 4] for at in count())
+            return f'<div class="tab-{self.prose.name}">{"".join(map(str.format, parts, paragraphs))}</div>'
+        if form == "row":
+            return f"<h3>{'Overview' * self.has['classes']}</h3>" + "".join(f"<p>{text}</p>" for text in paragraphs)
         html = f"<h3>{self.prose_label}</h3>" * ("headed" in form) + "".join(f"<p>{text}</p>" for text in paragraphs)
         further = f"<h3>{self.further_label}</h3><p>{w.paragraph(2)}</p><ul><li>{w.sentence(3, 8)}</li></ul>"
         further *= self.has["further"]
         named = f' class="{self.prose_name}"' * bool(self.prose_name)
         note = f"<p>{w.listed('status')}</p>" * self.has["note"]
         return note + (html + further if "loose" in form else f"<div{named}>{html}</div><div>{further}</div>")
+
+    def _parts(self) -> str:
+        """Things within the record, such as a product's options, with the labels of its own facts."""
+        w, (around, each) = self.writer, self.style
+        labels = [(fact.label, fact.sort) for fact in self.labelled[:2] if fact not in self.optional]
+        labels += [(translation_of("description", w), "title")] * (self.prose_form == "row")
+        tables = (
+            around.format("".join(each.format(label=label, value=w.value(of).text, names="") for label, of in labels))
+            for _ in range(self.random.randint(2, 12) * self.has["parts"])
+        )
+        return "".join(f"<section><h2>{w.name(1)}</h2>{table}<p>{w.paragraph()}</p></section>" for table in tables)
 
     def _others(self) -> str:
         """Texts and facts that are not the record's: a writer's own, readers' comments, and other records'."""
@@ -194,11 +246,14 @@ class _Design:
         if paragraphs and self.has["own_summary"]:
             snippet = f"{title}: {w.sentence(12, 20)}"
         of_page = {"@type": "WebPage", "name": tab, "dateModified": w.value("date").truth}
+        if self.has["declared"] and paragraphs:
+            of_page = {"@type": "Thing", "name": title, "description": snippet}
         return (
             f"<title>{tab}</title>"
             + f'<meta name="description" content="{snippet}"><meta property="og:title" content="{tab}">'
             * self.has["metadata"]
-            + f'<script type="application/ld+json">{json.dumps(of_page)}</script>' * self.has["json"]
+            + f'<script type="application/ld+json">{json.dumps(of_page)}</script>'
+            * (self.has["json"] or self.has["declared"])
         )
 
     def _with_code(self, title: str, truth: Truth) -> str:
@@ -212,6 +267,8 @@ class _Design:
         w, has = self.writer, self.has
         title = w.value(_KINDS[self.kind]).text
         paragraphs = [w.paragraph() for _ in range(self.random.randint(1, 4) * has["prose"])]
+        if paragraphs and self.prose_form == "rich":
+            paragraphs = [text for first in paragraphs for text in (first, w.name(3), w.sentence(3, 9), w.paragraph())]
         if paragraphs and has["named_in_prose"]:
             paragraphs[0] = f"{w.name(1)} {title} {paragraphs[0].lower()}"
         truth: Truth = {self.title.name: [title], self.prose.name: [" ".join(paragraphs)] * has["prose"]}
@@ -221,9 +278,14 @@ class _Design:
             "labelled": f"<h1>{self.usual}</h1>",
             "bold": f"<h2>{self.usual}</h2><div><b>{title}</b></div>",
         }.get(self.headline, f"<{self.headline}>{whole}</{self.headline}>")
-        trail = f'<div><a href="/">{self.brand}</a> › <a href="/all">{self.kind.title()}s</a></div>' * has["trail"]
+        if title not in whole:
+            headline += f"<p>{title}</p>"
+        elif self.headline != "labelled":
+            headline += self.unlabelled.subtitle(truth)
+        trail = self.unlabelled.trail([self.brand, f"{self.kind.title()}s"], title, truth)
         blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs) if paragraphs else ""]
-        record = headline + self._bare_facts(truth) + "".join(blocks[:: -1 if has["prose_first"] else 1])
+        record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth)
+        record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth) + self._parts()
         for fact in [fact for fact in self.asked if fact.sort == "date" and fact.field.name in truth][: has["archive"]]:
             record = f'<div class="date"><span>{str(truth[fact.field.name][0])[:4]}</span></div>{record}'
         tag = "main" if has["landmarks"] else "div"
@@ -247,8 +309,8 @@ class _Design:
 def invented_record_site(seed: int) -> TrainingSite:
     design = _Design(seed)
     fields = [design.title, *(fact.field for fact in design.asked), *[design.prose] * (seed % 4 < 3)]
-    fields += filter(None, [design.code])
-    made = [design.page(number) for number in range(design.random.choice([1, 1, 1, 2, 2, 4]))]
+    fields += [*filter(None, [design.code]), *design.unlabelled.fields]
+    made = [design.page(number) for number in range(design.random.choice([1, 1, 2, 3, 4, 5]))]
     if seed % 6 == 0:
         design.lay_out()
         made += [design.page(number) for number in (5, 6)]

@@ -11,6 +11,7 @@ Record = dict[str, Value]
 FORMS = (*["cards"] * 11, *["table"] * 6, "two_rows", "terms", "runs", "lines", "lines", "div_table", "grid")
 
 _UTILITY = ("flex", "mt-2", "small", "text-muted", "col", "row", "bold", "inner", "info", "meta", "grey", "p-1")
+_FIELDS = ("type", "category", "status", "location")
 _BUTTONS = ("Details", "More", "Save", "Share", "Add to list", "Contact")
 
 
@@ -49,6 +50,8 @@ class Markup:
         self._before = r.choice([0, 0, 0, 0, 1, 2])
         self._joined = r.choice(["", "", "", " · ", " | ", " – "])
         self._button, self._section = r.choice(_BUTTONS), r.choice(["flat", "wrapped", "term", "spanning"])
+        # A shop's software may call a button by the name of any field.
+        self._button_class = r.choice([self.named("save"), f' class="button item_{r.choice(_FIELDS)}_simple"'])
         self._heads_rows = r.random() < 0.35
         self._header = r.choice(["thead", "thead", "th", "td", "two", "none", "none"])
 
@@ -147,6 +150,8 @@ class Markup:
         if of.type == "url":
             return f'<a href="{text}">{self.labels[of.key]}</a>'
         if of is self.lead:
+            if of.values == "symbol" and self.link != "title":
+                return f"<b>{text.replace('X', '<i>X</i>').replace('Y', '<i>Y</i>')}</b>"
             is_cut = self.has["short"] and len(text) > 18 and self.link == "title"
             shown, whole = (text[:16] + "..." if is_cut else text), f' title="{text}"' * self.has["short"]
             return f'<a href="{record["link"].text}"{whole}>{shown}</a>' if self.link == "title" else text
@@ -184,7 +189,7 @@ class Markup:
         is_shown = self.has["button"] and self.link != "whole"
         return (
             own
-            + f' <a{self.named("save")} href="/login?save={sum(map(ord, record["link"].text))}">♡ Save</a>' * is_shown
+            + f' <a{self._button_class} href="/login?save={sum(map(ord, record["link"].text))}">♡ Save</a>' * is_shown
         )
 
     def _as_cards(self, record: Record) -> str:

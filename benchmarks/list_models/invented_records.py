@@ -116,6 +116,7 @@ class Writer:
         return {
             "title": lambda: self.words(*self._title) + f" {r.randint(2, 300)}" * (r.random() < 0.15),
             "word": lambda: self.words(1, 2).lower(),
+            "symbol": lambda: f"{self.words(1, 2).lower().replace(' ', '_')}({r.choice(['', 'X', 'X,Y'])})",
             "prose": lambda: " ".join(f"{self.words(5, 14)}." for _ in range(r.randint(1, 3))),
             "person": fake.name,
             "company": fake.company,

@@ -72,6 +72,8 @@ class _List:
         asked = r.sample(others, min(len(others), r.randint(1, 5)))
         asked = [lead, *(sorted(asked, key=others.index) if r.random() < 0.6 else asked)]
         asked = list(self.shown) if are_all else asked
+        unlike = [of for of in PROPERTIES.values() if of.type == "text" and "," in of.values and of not in self.shown]
+        asked += [of for of in r.sample(unlike, r.random() < 0.3) if of not in self.absent]  # the page doesn't say it
         for of in r.sample(self.absent, min(len(self.absent), r.choice([0, 0, 0, 0, 1, 1 if are_all else 2]))):
             asked.insert(r.randint(1, len(asked)), of)
         if not are_all and r.random() < 0.25:  # a schema that was written for the record's own page

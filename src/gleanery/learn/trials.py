@@ -10,9 +10,9 @@ from gleanery.learn.normalise import plain_once
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
 from gleanery.page.text import text_of
-from gleanery.recipe import Recipe, Record
+from gleanery.recipe import Recipe, Record, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.recipe.selecting import record_nodes
+from gleanery.recipe.selecting import places_at, record_nodes, record_starts
 from gleanery.schema import Field, Schema
 
 Found = Mapping[str, float]
@@ -55,6 +55,11 @@ class Trial:
     borrowed: Found | None = None
     """Of one record a page: for each field, how often its value is only that of an item in a list."""
 
+    paths: Sequence[Mapping[str, str]] = ()
+    """Of one record a page: for each page, the XPath of each field's element."""
+    starts: Sequence[tuple[str, ...]] = ()
+    """Of a list: for each page, how the XPaths within its first blocks start."""
+
     def trust(self, name: str) -> float:
         return 1 - self.borrowed[name] if self.borrowed else 1.0
 
@@ -75,16 +80,17 @@ class Trial:
     def apart_from(self, listed: Trial) -> Trial:
         """Discount the values that a reading of one record a page only takes from a list on the same pages."""
         borrowed = dict.fromkeys(self.found, 0.0)
-        pages = zip(self.records, listed.blocks, listed.texts, strict=False)
-        pairs = [(own[0], blocks, whole) for own, blocks, whole in pages if own and blocks]
-        for own, blocks, whole in pairs:
+        pages = zip(self.records, listed.blocks, listed.texts, self.paths, listed.starts, strict=False)
+        pairs = [(own[0], blocks, *others) for own, blocks, *others in pages if own and blocks]
+        for own, blocks, whole, paths, starts in pairs:
             texts = {name: plain_once(shown) for name, shown in own.text.items() if isinstance(shown, str)}
             only_listed = [
                 name for name, text in texts.items() if whole.count(text) <= sum(block.count(text) for block in blocks)
             ]
             from_one = max(([name for name in only_listed if texts[name] in block] for block in blocks), key=len)
             from_all = [name for name, shown in own.text.items() if _is_gathered(shown, blocks)]
-            for name in (*from_one, *from_all):
+            within = [name for name, path in paths.items() if f"{path}/".startswith(starts)]
+            for name in {*from_one, *from_all, *within}:
                 borrowed[name] += (1 - 1 / len(blocks)) / len(pairs)
         # A page's label table passes for a poor list.
         trust = min(1.0, listed.completeness / max(self.completeness, 0.01) / _POOR_LIST) ** 2
@@ -105,16 +111,32 @@ def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
     records = list(map(Extractor(recipe).records, pages))
     read = [record for on_page in records for record in on_page]
     if not recipe.is_list:
-        return Trial(recipe, records, found_in(recipe, read, len(pages)))
+        return Trial(
+            recipe, records, found_in(recipe, read, len(pages)), paths=[_paths_on(page, recipe) for page in pages]
+        )
     # A list's template may also serve pages with no list, so only the records are counted.
-    blocks = [_blocks_on(page, recipe) if on_page else [] for page, on_page in zip(pages, records, strict=True)]
-    return Trial(recipe, records, found_in(recipe, read, len(read)), blocks, [*map(_text_on, pages)])
+    rules = [_list_on(page, recipe) if on_page else None for page, on_page in zip(pages, records, strict=True)]
+    nodes = [record_nodes(rule, page.document) if rule else [] for rule, page in zip(rules, pages, strict=True)]
+    starts = [record_starts(rule, page.document) if rule else [] for rule, page in zip(rules, pages, strict=True)]
+    return Trial(
+        recipe,
+        records,
+        found_in(recipe, read, len(read)),
+        blocks=[[plain_once(text_of(node)) for node in on_page] for on_page in nodes],
+        texts=[*map(_text_on, pages)],
+        starts=[tuple(f"{start.xpath_path()}/" for start in on_page[:_MAX_BLOCKS]) for on_page in starts],
+    )
 
 
-def _blocks_on(page: Page, recipe: Recipe) -> list[str]:
+def _list_on(page: Page, recipe: Recipe) -> Rule | None:
     layouts = (recipe.records, *recipe.records.alternatives) if recipe.records else ()
-    nodes = next(filter(None, (record_nodes(layout, page.document) for layout in layouts if layout.xpath)), [])
-    return [plain_once(text_of(node)) for node in nodes]
+    return next((layout for layout in layouts if layout.xpath and record_starts(layout, page.document)), None)
+
+
+def _paths_on(page: Page, recipe: Recipe) -> dict[str, str]:
+    rules = ((name, rule) for name, rule in recipe.fields.items() if rule.xpath and not rule.fields)
+    firsts = ((name, next(places_at(rule, page, page.document), None)) for name, rule in rules)
+    return {name: place.element.xpath_path() for name, place in firsts if place and place.element}
 
 
 def _text_on(page: Page) -> str:

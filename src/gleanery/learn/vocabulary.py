@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gleanery.learn.meaning.glossary import is_term, meanings_of, senses_of, terms_of
 from gleanery.learn.meaning.vectors import WIDTH, Vector, literal_vector_of, vector_of
-from gleanery.learn.meaning.words import UNSPACED, words_of
+from gleanery.learn.meaning.words import UNSPACED, without_accents, words_of
 from gleanery.learn.precedents import known_labels
 from gleanery.schema import Field
 
@@ -28,6 +28,7 @@ _LONGEST_LABEL = 5  # words
 _SHORTEST_IN_COMPOUND = 5
 _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
+_TRANSLATION = 0.95
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 _TOGETHER, _ALONE = 0.95, 0.75
@@ -71,7 +72,7 @@ def _terms_of(field: Field, record_name: str, language: str) -> dict[str, float]
     # Where the glossary has the whole name, it says more than the parts: a start date is not any date.
     if not meanings_of(whole):
         found += [
-            (term, most_for_parts) for part in parts for term, weight in _synonyms(part, language) if weight == _SYNONYM
+            (term, most_for_parts) for part in parts for term, weight in _synonyms(part, language) if weight >= _SYNONYM
         ]
     return dict(sorted(found, key=lambda pair: pair[1]))
 
@@ -82,12 +83,17 @@ def _synonyms(text: str, language: str) -> Iterator[tuple[str, float]]:
     main = [sense for sense in senses if words_of(sense.concept) == words_of(text)]
     for sense in senses:
         weight = _DESCRIBED if sense.is_loose else _NAME_WORD if main and sense not in main else _SYNONYM
+        translated = {"en"}
         for term in terms_of(sense.concept):
+            is_translation = sense in main and term.language not in translated  # each language's first label
+            translated.add(term.language)
             is_foreign = language and term.language not in ("en", language, sense.language) and term.text.isascii()
             if is_foreign and len(term.text) < _SHORTEST_IN_ANY_LANGUAGE:
                 continue
             if not term.is_loose:
-                yield term.text, weight
+                yield term.text, _TRANSLATION if is_translation else weight
+                if len(bare := without_accents(term.text)) >= _SHORTEST_IN_COMPOUND and bare != term.text:
+                    yield bare, min(weight, _SYNONYM)
             elif weight == _SYNONYM:
                 yield term.text, _WORD_SYNONYM
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cache
+from statistics import fmean
 from typing import Literal
 
 from gleanery.explore.pages.segments import Segments
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.words import kinds_named, word_table
+from gleanery.learn.meaning.sorts import sorts, sorts_expected, sorts_of
 from gleanery.learn.vocabulary import Vocabulary, words_of
 from gleanery.page import Page
 from gleanery.schema import Field
 
 NAMED = 0.75
 """A word at least this like the kind's name is a name for it."""
+
+_MAKERS = frozenset({"person", "company"})
 
 Naming = Literal["ours", "other"] | None
 
@@ -22,6 +26,9 @@ class KindName:
 
     def __init__(self, name: str) -> None:
         others = tuple(word for kind in kinds_named(name) for word in word_table("records")[kind])
+        self._is_of_people = bool(
+            sorts_expected(words_of(name))[sorts().index("person")] == 1
+        ) or "person" in kinds_named(name)
         self._naming_of = cache(self._naming)
         self._vocabulary = Vocabulary([Field(name=name, labels=others)])
 
@@ -33,6 +40,12 @@ class KindName:
         """Return whether a URL's folders name this kind of record, only some other kind, or none."""
         namings = set(map(self._naming_of, folders))
         return "ours" if "ours" in namings else "other" if "other" in namings else None
+
+    def fits(self, names: Sequence[str]) -> float:
+        """Return how far these could be the names of such records. Only people's names are plain enough to tell."""
+        if not (self._is_of_people and names):
+            return 1.0
+        return fmean(float(sorts_of(name)[sorts().index("person")]) for name in names)
 
     def _naming(self, folder: str) -> Naming:
         return "ours" if self.likeness(folder) >= NAMED else "other" if kinds_named(folder) else None
@@ -55,4 +68,7 @@ def declared_types(page: Page) -> list[str]:
     marked = [(node.attr("itemtype") or "").rpartition("/")[2] for node in page.document.select("[itemtype]")[:200]]
     types = [type for type, items in page.embedded.json_ld.items() if len(items) < 3]
     types += [type for type in dict.fromkeys(marked) if marked.count(type) < 3]
+    # An article declares its author and its publisher too.
+    subjects = [type for type in types if not _MAKERS.issuperset(kinds_named(type))]
+    types = [type for type in types if _MAKERS.isdisjoint(kinds_named(type))] if subjects else types
     return types + [f"og {node.attr('content')}" for node in page.document.select('meta[property="og:type"]')[:1]]

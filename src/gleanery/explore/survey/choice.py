@@ -20,6 +20,7 @@ _LONG_PAGE = 60  # pieces of text
 _NEARLY_AS_GOOD = 0.7
 _NEARLY_ALL = 0.9
 _WORTH_A_JOIN = 0.07
+_SURER = 0.2
 
 
 class Choice:
@@ -71,6 +72,7 @@ class Choice:
 
         for group in list(self._all) if best.telling_fields else ():
             is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
+            is_other |= self._is_index_of(group, best)
             if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
                 self._all.append(Group(pages, best.trial, best.found, verdict="target"))
                 group.pages = [page for page in group.pages if page not in pages]
@@ -115,6 +117,7 @@ class Choice:
         signs = self._reader.signs(group.pages)
         listed = not self._layout.listed.isdisjoint(group.keys)
         prior = (1 + signs.named) * (1 + (1 if self._layout.is_specific else 0.3) * listed)
+        prior *= 0.2 + self._reader.names_fit(group.trial) if group.trial else 1
         if not group.is_list:
             prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
         return float(prior * group.completeness**3 * group.records**0.3)
@@ -164,12 +167,15 @@ class Choice:
 
         def is_layout(group: Group) -> bool:
             # One template may serve the events, the news and the blog. Then the URLs tell them apart.
-            if is_named and self._has_other_kinds(group):
+            if (is_named and self._has_other_kinds(group)) or self._is_index_of(group, best):
                 return False
             is_alike = fmean(shapes[page.key] in usual or section_of(page) in sections for page in group.pages) > 0.5
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
-                return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
+                of_lists = _NEARLY_ALL if is_named and not self._share_named(group, "ours") else SAME_RECORDS
+                return share >= (of_lists if group.is_list else _FAIR_SHARE)
+            if self._has_other_kinds(group) and not self._has_other_kinds(best):
+                return False  # a blog's posts have a title, an author and a text too
             if not group.is_list and group.lists(best) and not best.lists(best):
                 return False  # read as one record, a list of them has all their fields
             is_series = group.is_list or len(group.pages) >= FEW or (group.telling_fields >= 2 and not is_named)
@@ -185,6 +191,11 @@ class Choice:
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
         return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]
+
+    def _is_index_of(self, group: Group, targets: Group) -> bool:
+        """Whether it is only the start page, which links to most of the records' pages and so is none itself."""
+        is_start = group.keys <= self._layout.starts and not targets.is_list
+        return is_start and 2 * len(targets.keys.intersection(group.pages[0].links)) > max(len(targets.pages), 4 * FEW)
 
     def _is_named(self, group: Group) -> bool:
         return self._share_named(group, "ours") >= _NEARLY_ALL
@@ -219,7 +230,7 @@ class Choice:
             is_sure = cards.completeness >= _WELL_FOUND and 2 * cards.records >= pages.records
             if may_change and not is_sure:
                 return None, None
-        adds = any(share >= max(MIN_FOUND, 2 * cards.found[name]) for name, share in pages.found.items())
+        adds = any(share >= max(MIN_FOUND, cards.found[name] + _SURER) for name, share in pages.found.items())
         texts = (field for field in self._schema.fields.values() if is_prose(field, self._schema))
         # A card often has only the start of a long text.
         return cards, pages if adds or any(pages.found[field.name] >= MIN_FOUND for field in texts) else None

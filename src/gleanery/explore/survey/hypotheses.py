@@ -70,10 +70,20 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
             read(group, reader.best_trial(group.pages, card_titles), layout, reader)
             for other in _split_off(group, layout, reader):
                 insort(waiting, other, key=promise)
+            if _lists_its_like(group, layout, reader):
+                read(group, reader.trial(group.pages, is_list=False), layout, reader)
             if is_final and (own := _start_as_list(group, layout, reader)):
                 done.append(own)
         done += [group] if group.pages else []
     return done
+
+
+def _lists_its_like(group: Group, layout: Layout, reader: SampleReader) -> bool:
+    """Whether its cards lead to pages of the group itself. Then each page is a record, and the cards recommend more."""
+    if not group.is_list:
+        return False
+    sampled = pages_linked([group], layout, reader)[0].intersection(layout.shapes)
+    return 2 * len(sampled & group.keys) > max(len(sampled), FEW)
 
 
 def _start_as_list(group: Group, layout: Layout, reader: SampleReader) -> Group | None:
@@ -84,7 +94,7 @@ def _start_as_list(group: Group, layout: Layout, reader: SampleReader) -> Group 
     if group.is_list and reader.result(start, group.trial).records:
         return None
     read(own := Group([start]), reader.better_shape_of([start]), layout, reader)
-    if not (own.is_list and own.is_well_read and own.completeness > group.completeness):
+    if not (own.is_list and own.is_well_read and (len(group.pages) < FEW or own.completeness > group.completeness)):
         return None
     group.pages.remove(start)
     return own
@@ -98,7 +108,8 @@ def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
     for at, pages in enumerate(templates):
         for page in pages:
             path = paths[page]
-            is_named = reader.kind.in_folders(path if path in folders else path[:-1]) == "ours"
+            is_section = path in folders or "".join(path[-1:]).isalpha()
+            is_named = reader.kind.in_folders(path if is_section else path[:-1]) == "ours"
             # Pages that were each written by hand fall into many small templates.
             kind = (len(pages) <= _SMALL and section_of(page)) or at
             parts[kind, page.key in layout.near, is_named].append(page)

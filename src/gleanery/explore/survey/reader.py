@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, islice
+from itertools import accumulate, groupby, islice
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -16,6 +16,7 @@ from gleanery.explore.pages.segments import Segment, segments_of
 from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, Sampled
 from gleanery.explore.words import kinds_named
 from gleanery.learn import learn_recipe
+from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.urls import url_key
@@ -93,7 +94,7 @@ class SampleReader:
         repeated = max(page.repeated_share for page in self._chosen(pages))
         are_items = repeated < _NEARLY_ALL and fmean(page.segments.heading in card_titles for page in pages) > 0.3
         may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < _FAIRLY_COMPLETE)
-        if are_items or not (may_be_list or any(map(self._repeats_labels, self._chosen(pages)))):
+        if are_items or not (may_be_list or any(map(self._labels_a_list, self._chosen(pages)))):
             return single
         return self.better_shape_of(pages)
 
@@ -104,6 +105,12 @@ class SampleReader:
         each = [self._signs(page) for page in pages[:FEW]]
         ours = [signs.ours for signs in each if signs.ours is not None]
         return KindSigns(fmean(s.named for s in each), fmean(ours) if ours else None, fmean(s.other for s in each))
+
+    def names_fit(self, trial: Trial) -> float:
+        """Return how far the names that a trial read are those of the schema's kind of record."""
+        lead = lead_of(list(self.schema.fields.values()))
+        texts = (record.text.get(lead.name) for records in trial.records for record in records[:PAGES_COMPARED] if lead)
+        return self.kind.fits([text for text in texts if isinstance(text, str)])
 
     def _chosen(self, pages: Sequence[Sampled]) -> tuple[Sampled, ...]:
         """Choose the pages that name most fields. An earlier choice stands while it is as good, to spare a trial."""
@@ -129,10 +136,14 @@ class SampleReader:
         }
         return typed | self._fields_named(labels)
 
-    def _repeats_labels(self, page: Sampled) -> bool:
-        """Whether the page names several fields again and again, as it does where each record is a long section."""
-        counts = Counter(_label_in(piece) for piece in page.segments.pieces if not (piece.repeated or piece.href))
-        return len(self._fields_named(label for label, count in counts.items() if count >= FEW)) > 1
+    def _labels_a_list(self, page: Sampled) -> bool:
+        """Whether the page names several fields again and again, as long sections do, or in a row, as a table does."""
+        pieces = page.segments.pieces
+        counts = Counter(_label_in(piece) for piece in pieces if not (piece.repeated or piece.href))
+        if len(self._fields_named(label for label, count in counts.items() if count >= FEW)) > 1:
+            return True
+        rows = groupby(pieces, lambda piece: piece.tag == "th")
+        return any(is_head and len(self._fields_named(map(_label_in, row))) > 1 for is_head, row in rows)
 
     def _fields_named(self, labels: Iterable[str]) -> set[int]:
         likenesses = (self._vocabulary.of_label(label)[0] for label in labels if len(label) <= _LONGEST_LABEL)

@@ -39,6 +39,8 @@ _SAMPLE_SIZE = 200
 _SAMPLE_OF_LISTS = 40
 _SAMPLE_FOR_A_DRAFT = 36  # a smaller site is soon done anyway
 _TRIAL_ITEMS = 6
+_ITEMS_OF_AN_INDEX = 25  # more than a record's page recommends
+_FAIRLY_COMPLETE = 0.4
 _SHELL = 300  # characters
 
 
@@ -80,13 +82,15 @@ class Survey:
         self._folder = () if self._options.list_only is False or self._options.like else folder_of(start_urls[0])
         self._wanted = _SAMPLE_SIZE
         self._shared: dict[Any, Any] = {}
-        self._dead = 0
+        self._dead = self._listed_items = 0
         self._warnings: list[str] = []
         self._decision: Decision | None = None
         self._drafted: Decision | None = None
         self._decided_at, self._is_final = 0, False
         self._list_only = self._options.list_only
-        if self._list_only is None and not all(map(looks_filtered, start_urls)):
+        self._is_filtered = all(map(looks_filtered, start_urls))
+        is_section = self._reader.kind.in_folders(self._folder) == "ours"
+        if self._list_only is None and not (self._is_filtered or is_section):
             self._list_only = False
         self._list_pages = set(self._starts)
         self._items, self._novelty = ItemFinder(), Novelty()
@@ -141,7 +145,7 @@ class Survey:
             self._starts.add(landed)
             references = (piece.href for piece in segments.pieces if piece.href and piece.zone != "boilerplate")
             self._listed.update(url_key(url) for url in map(page.link_to, references) if url)
-            if self._list_only is None and not is_one_of_several(page, [link.url for link in links]):
+            if self._list_only is None and not self._picks_its_items(page, segments, [link.url for link in links]):
                 self._settle_list_only(False)
         links = self._before_the_end(page.url or url, segments, links)
         if self._list_only is not False and asked in self._list_pages:
@@ -149,6 +153,7 @@ class Survey:
             further = further_pages(page, urls)
             self._list_pages.update(map(url_key, further))
             items = [] if self._reader.schema.per_page == "many" else self._items.items_of(page, segments, urls)
+            self._listed_items += len(items)
             self._discover([Link(url) for url in (*items, *further)], depth + 1, in_list=True)
         self._discover(list(links), depth + 1, in_list=False)
         segments.slim(self._shared)
@@ -213,6 +218,13 @@ class Survey:
         singles = (group for group in decision.groups if group.verdict == "target" and not group.is_list)
         return () if any(not self._starts.isdisjoint(group.keys) for group in singles) else self._folder
 
+    def _picks_its_items(self, start: Page, segments: Segments, urls: list[str]) -> bool:
+        """Whether only the start page's list can tell what is meant: it is a filter, or the items' URLs are flat."""
+        if self._is_filtered:
+            return is_one_of_several(start, urls)
+        items = [parse_url(url) for url in ItemFinder().items_of(start, segments, urls)]
+        return len(items) >= _TRIAL_ITEMS and all(len(item.segments) == 1 and not item.parameters for item in items)
+
     def _before_the_end(self, url: str, segments: Segments, links: Sequence[Link]) -> Sequence[Link]:
         """The links, without a list's further pages if this one only repeats the one before."""
         address = parse_url(url)
@@ -252,17 +264,19 @@ class Survey:
             folder=folder,
             near={key for key, page in sample.items() if folder and is_under(parse_url(page.url), folder)},
             listed={self._landings.get(key, key) for key in self._listed},
-            is_specific=bool(folder) or all(map(looks_filtered, self._start_urls)),
+            is_specific=bool(folder) or self._is_filtered,
         )
         return decide(list(sample.values()), layout, self._reader, is_final=is_final)
 
     def _starts_list_targets(self, decision: Decision) -> bool:
         """So far only the start pages' lists were followed."""
         targets = {page.key for group in decision.groups if group.verdict == "target" for page in group.pages}
-        starts_are_targets = not targets.isdisjoint(self._starts)
-        return (
-            starts_are_targets if decision.best and decision.best.is_list else bool(targets) and not starts_are_targets
-        )
+        if not decision.best or not (self._is_filtered or decision.best.completeness >= _FAIRLY_COMPLETE):
+            return False
+        if decision.best.is_list:
+            return not targets.isdisjoint(self._starts)
+        # A manual's table of contents has the template of its chapters, and passes for one.
+        return targets.isdisjoint(self._starts) or self._listed_items >= _ITEMS_OF_AN_INDEX
 
     def _settle_list_only(self, list_only: bool) -> None:
         self._list_only = list_only

@@ -13,7 +13,7 @@ from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sections_of, takes_prose
-from gleanery.learn.columns.spans import addresses_in, times_in
+from gleanery.learn.columns.spans import addresses_in, codes_in, times_in
 from gleanery.learn.columns.trimming import without_edges, without_footnotes
 from gleanery.learn.columns.wanted import Wanted
 from gleanery.learn.vocabulary import Vocabulary
@@ -76,7 +76,7 @@ def find_columns(
             column.shown_for = set()
     prose = [place for place, field in enumerate(fields) if takes_prose(field)]
     columns += [*without_footnotes(columns, [nodes.outline.page for nodes in sample])]
-    cut = [*times_in(columns, language), *addresses_in(columns)]
+    cut = [*times_in(columns, language), *codes_in(columns), *addresses_in(columns)]
     columns += [*parts_of(columns, lists=lists, language=language)]
     columns += [*without_edges(columns, language)]
     joined = [*sections_of(sample, vocabulary, prose)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing, pairings_in
+from gleanery.learn.columns.trail import parent_crumb
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.xpaths import LABEL_TEST
 
@@ -19,6 +20,7 @@ class Nodes:
     def __init__(self, outline: Outline, vocabulary: Vocabulary) -> None:
         self.outline = outline
         self.pairings = list(pairings_in(outline, vocabulary))
+        self.crumb = parent_crumb(outline)
         self.cells: dict[Box, Cell] = {}
         self.labels: dict[Box, Label] = {}
         for pairing in self.pairings:
@@ -50,6 +52,8 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Col
         for box, cell in nodes.cells.items():
             for locator in locators_of(box):
                 gathering.add(locator, at, cell)
+        if nodes.crumb:
+            gathering.add(Locator(Robustness.SCOPED_NAME, nodes.crumb.xpath), at, nodes.cells[nodes.crumb.box])
         for pairing in nodes.pairings:
             label = pairing.label
             is_shared = pages_with[label.text] >= max(2, len(sample) / 4)

@@ -52,7 +52,8 @@ def sections_of(sample: Sequence[Nodes], vocabulary: Vocabulary, fields: list[in
         if any(_is_button(box) for at in pairings for box in sample[at].outline.boxes_at(xpath, spelling)):
             xpath += _NOT_A_BUTTON
         blocks = {at: boxes for at in pairings if (boxes := sample[at].outline.boxes_at(xpath, spelling))}
-        if any(len(boxes) > 1 for boxes in blocks.values()):
+        is_repeated = any(len(boxes) > 1 and boxes[0].text in boxes[1].text for boxes in blocks.values())
+        if any(len(boxes) > 1 for boxes in blocks.values()) and not is_repeated:
             cells: Cells = {
                 at: [Cell("\n".join(box.text for box in boxes), CellSource.NODE, boxes[0].core, pairings[at].label)]
                 for at, boxes in blocks.items()
@@ -66,7 +67,9 @@ def paragraph_runs(sample: Sequence[Nodes]) -> Iterator[Column]:
     for nodes in sample:
         for block in nodes.outline.boxes:
             if len(block.kids) > 2 and (steps := [*_steps_to_runs(block)]):
-                start = min(locators_of(block), key=lambda locator: locator.hold)
+                starts = sorted(locators_of(block), key=lambda locator: locator.hold)
+                sure = (way for way in starts if nodes.outline.boxes_at(way.xpath or "", "")[:1] == [block])
+                start = next(sure, starts[0])
                 ways |= {start._replace(xpath=f"({start.xpath})[1]{step}", joined=True): None for step in steps}
     for way in ways:
         blocks = (nodes.outline.boxes_at(way.xpath or "", "") for nodes in sample)

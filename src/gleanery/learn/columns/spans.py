@@ -1,9 +1,10 @@
-"""Columns of a stretch of text that its own form marks out: one of a line's times, or the lines of an address."""
+"""Columns of a stretch of text that its own form marks out: a time, a heading's code, the lines of an address."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from gleanery.learn.align.outline import Box
 from gleanery.learn.columns.column import CellSource, Column, Label
 from gleanery.values.dates import clock_pattern
 from gleanery.values.types.contacts import is_address
@@ -15,6 +16,8 @@ _WORD = r"[^\W\d_]{2,14}"
 _GAP = r"[\s:：.\]】)）]{0,3}"
 _WORD_BEFORE = re.compile(rf"({_WORD}){_GAP}$")
 _WORD_AFTER = re.compile(rf" ?({_WORD})")
+_LEADING_CODE = r"^(?:\w{{1,8}}\. ){{0,2}}({}[A-Z]*[\d./-]*\d[\w/-]*\w)(?:[.:] | [-–—|] )"
+_CODE, _AFTER_CODE = _LEADING_CODE.format(""), _LEADING_CODE.format("?:") + "(.+)"
 _AFTER_FIRST_LINE = r"(?s)\n(.+)"
 
 
@@ -57,6 +60,21 @@ def _has_part_with_all(column: Column, times: list[str]) -> bool:
     return any(kid.text not in times and all(time in kid.text for time in times) and kid.leaves for kid in kids) or (
         len(times) == 1 and any(kid.text == times[0] for kid in kids)
     )
+
+
+def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
+    """Divide a heading that starts with a code on most pages, such as `No. 2018-8. A new bridge`, from the rest."""
+    for column in columns:
+        box = column.first.box
+        if column.is_list or column.first.source != CellSource.NODE or not box or not _is_heading(box):
+            continue
+        if sum(bool(re.match(_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
+            parts = (column.matching(pattern, None, CellSource.PART) for pattern in (_CODE, _AFTER_CODE))
+            yield from filter(None, parts)
+
+
+def _is_heading(box: Box) -> bool:
+    return not {box.tag, box.wrapper.tag}.isdisjoint(("h1", "h2", "h3"))
 
 
 def addresses_in(columns: Sequence[Column]) -> Iterator[Column]:

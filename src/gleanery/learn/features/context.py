@@ -20,6 +20,7 @@ _ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}
 _FARTHEST_LABEL = 60
 _LONGEST_HEADING = 50
+_SKIPPED_FOR_SUBTITLE = 3
 _SHORTEST_IN_COMPOUND = 6
 
 
@@ -126,6 +127,10 @@ class Surroundings:
         self.label_counts = Counter(pairing.label.text for pairing in nodes.pairings)
         self.headline = self._find_headline(common)
         self.headline_text = "" if outline.is_record else plain(self.headline.text)
+        self.parent_crumb = nodes.crumb and nodes.crumb.box.core
+        after = self.headline.wrapper.order + self.headline.wrapper.leaves
+        following = (box for box in leaves[after : after + _SKIPPED_FOR_SUBTITLE] if any(map(str.isalpha, box.text)))
+        self.subtitle_order = next((box.order for box in following), None)
         self._above_headline = set(self.headline.upwards())
         headings = [box for box in leaves if len(box.text) <= _LONGEST_HEADING and vocabulary.knows(box.text)]
         self._label_orders = [box.order for box in headings]
@@ -149,6 +154,11 @@ class Surroundings:
         ]
         apart = Region.FURNITURE_TAG | Region.ASIDE
         return [pair for pair in found if not (self.place(pair[0]).cards or self.place(pair[0]).marks & apart)]
+
+    @cached_property
+    def has_wordless_headline(self) -> bool:
+        """It is a code, and the record's name may stand under it."""
+        return " " not in self.headline.text and any(map(str.isdigit, self.headline.text))
 
     def names_site(self, text: str) -> bool:
         """Whether the text is the site's own name, or a part of it."""

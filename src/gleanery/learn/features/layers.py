@@ -26,7 +26,8 @@ def _has_type(e: FieldFeatures) -> np.ndarray:
     lists -= e.field.many * (2 * e["rest_of_items"] + 2 * e["hidden_items"])
     wordy = np.maximum(e["length"] - (9 if e.field.type == "text" else 5), 0) * 0.3
     if e.describes_the_record and not e.sample.outlines[0].is_record:  # short texts must not crowd out the long ones
-        wordy = np.clip(np.abs(e["length"] - 9.5) - 2.5, 0, 3) * 0.7
+        is_its_own = np.maximum(e["usual_place"], e["label"] * (e["label_strength"] > 0.69))
+        wordy = np.clip(np.abs(e["length"] - 9.5) - 2.5, 0, 3) * 0.7 * (1 - is_its_own)
     return np.where(
         e["fit"] > 0,
         3 * e["fit"]
@@ -41,6 +42,7 @@ def _has_type(e: FieldFeatures) -> np.ndarray:
 
 def _is_not_common(e: FieldFeatures) -> np.ndarray:
     furniture = np.maximum(e["in_furniture_tag"], 0.6 * e["in_furniture"])
+    furniture = furniture * (1 - e["usual_place"])
     return np.asarray(-0.8 * np.minimum(e["constant"], 2.5) - furniture - 0.5 * e["in_control"])
 
 
@@ -62,6 +64,7 @@ def _is_near_label(e: FieldFeatures) -> np.ndarray:
             1.5 * e["near_label"],
             (1.5 + (e["digits"] > 0)) * e["text_word"],
             e["link_word"],
+            2.5 * e["usual_place"],
         ],
         axis=0,
     )

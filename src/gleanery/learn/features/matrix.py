@@ -32,7 +32,7 @@ _MIDDLING = 6  # a sum of the layers that is right about as often as not
 
 _PLAIN = (
     *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items", "list_label",
-    "sort_fit",
+    "sort_fit", "usual_place",
     *(name + side for name in LIKENESSES for side in ("", "_unlike", "_rival")),
 )  # fmt: skip
 _OF_VALUES = (

@@ -35,6 +35,7 @@ COLUMN_TRAITS = (
     "hold",
     "same_label",
     "cut",
+    "numbered_items",
 )
 TEXT_TRAITS = (
     "length", "words", "digits", "starts_with_digit", "capitals", "lines", "own_label", "ends_with_colon", "shortened",
@@ -47,6 +48,7 @@ PLACE_TRAITS = (
     *(f"in_{str(mark.name).lower()}" for mark in Region),
     "heading", "cards", "siblings", "twins", "shared_block", "after_headline", "headline_distance", "position",
     "leaves", "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent", "is_term", "is_paragraph",
+    "is_parent_crumb", "under_headline", "in_ordered_list", "rest_of_line",
 )  # fmt: skip
 LIKENESSES = (
     "label",
@@ -63,6 +65,7 @@ LIST_TRAITS = ("twins_left", "odd_items", "heading_items", "hidden_items", "rest
 _STRESSED = frozenset({"h2", "h3", "h4", "h5", "b", "strong", "th"})
 _MAX_PAGES = 6
 _DEEPEST_IN_ITEM = 4
+_LONGEST_LINE = 40  # nodes
 
 
 class ColumnFeatures(NamedTuple):
@@ -131,6 +134,7 @@ def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
         best.hold,
         labels.count(labels[0]) / len(labels),
         0 if not best.delimiter else 1 if best.delimiter == "\n" else 2,
+        min(1, 2 * sum(cell.text[0].isnumeric() for cells in on_pages for cell in cells) / items) * column.is_list,
     )
 
 
@@ -207,12 +211,12 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
     if (box := cell.box) is None:
         marks = marks_in(cell.outer_names)
         depth = cell.outer_names.count(" ")
-        return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, 0, 0, 0, 0, 0, 0)
+        return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, *[0] * 10)
     place, outer = around.place(box), box.wrapper
     distance = box.order - around.headline.order
     # Cards would each repeat the label.
     is_alone = cell.label.strength >= 0.9 and around.label_counts[cell.label.text] == 1
-    tags = (box.tag, outer.tag)
+    tags, rest = (box.tag, outer.tag), _rest_of_line(outer) if cell.source == CellSource.NODE else 0
     return (
         *[place.marks & mark > 0 for mark in _MARKS],
         place.heading,
@@ -231,7 +235,23 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         math.log2(1 + max(0, len(outer.parent.text) - len(box.text))) if outer.parent else 0,
         cell.source == CellSource.NODE and "dt" in tags,
         cell.source == CellSource.NODE and not _PARAGRAPHS.isdisjoint(tags),
+        cell.source == CellSource.NODE and box is around.parent_crumb,
+        box.order == around.subtitle_order and cell.text == box.text and "\n" not in cell.text and not rest,
+        any(above.tag == "ol" for above in (outer, outer.parent) if above),
+        math.log2(1 + rest),
     )
+
+
+def _rest_of_line(box: Box) -> int:
+    """Return how many letters and digits follow the box on its line."""
+    rest = 0
+    while box.parent and (box.tag == RUN or box.tag in INLINE_TAGS) and len(box.parent.children) <= _LONGEST_LINE:
+        for after in box.parent.children[box.parent.children.index(box) + 1 :]:
+            if after.tag != RUN and after.tag not in INLINE_TAGS:
+                return rest
+            rest += sum(map(str.isalnum, after.text[:40]))
+        box = box.parent
+    return rest
 
 
 def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tuple[Similarity, ...]:

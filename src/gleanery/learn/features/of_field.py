@@ -12,6 +12,7 @@ from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
+from gleanery.learn.features.usual_places import in_usual_place, wants_former_price
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
@@ -62,6 +63,9 @@ class FieldFeatures:
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field)
+        self._arrays["usual_place"] = in_usual_place(field, sample.record_name, self._arrays)
+        if wants_former_price(field):  # what speaks against any other price speaks for this one
+            self._arrays |= dict.fromkeys(("in_struck", "in_former"), np.zeros_like(self["fit"]))
         self._measure("example", self._example_likeness)
         self._measure("has_items", lambda column: field.many and column.has_items)
         self._measure("item_gap", self._item_gap)
@@ -90,7 +94,7 @@ class FieldFeatures:
     @cached_property
     def is_second_of_type(self) -> bool:
         """A page's one unlabelled amount is its price, and not its deposit."""
-        if self.field.type == "text":
+        if self.field.type == "text" or wants_former_price(self.field):
             return False
         alike = [other for other in self.sample.fields if other.type == self.field.type]
         plainest = [other for other in alike if other.name in language_words("types").get(other.type, ())]

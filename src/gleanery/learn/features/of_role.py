@@ -55,7 +55,7 @@ def of_role(
     """The features in OF_ROLE. `has` holds the others, and `same` how far each column agrees with each."""
     table = dict.fromkeys(OF_ROLE, np.zeros(len(columns)))
     if evidence.sample.outlines[0].is_record:
-        return table
+        return table | _of_form(evidence, columns, found, has, same)
     if evidence.names_the_record:
         table |= _of_name(evidence, columns)
     if evidence.describes_the_record:

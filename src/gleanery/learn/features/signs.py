@@ -7,6 +7,9 @@ import numpy as np
 
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.of_field import FieldFeatures
+from gleanery.learn.features.of_meaning import expected_sorts
+from gleanery.learn.features.usual_places import concepts_of
+from gleanery.learn.meaning.sorts import sorts
 
 SIGNS = (
     "strays", "has_rebate", "declared_gap", "is_apart", "plainly_labelled", "another_labelled", "agreeing_labelled",
@@ -16,11 +19,17 @@ SIGNS = (
     "number_fraction", "number_size", "count_unnamed", "count_unseen", "second_amount_loose", "labelled_of_sort",
     "is_joined",
     "name_of_kind", "name_of_kind_elsewhere", "name_by_weak_label", "prose_for_engines",
+    "exact_label", "exact_label_elsewhere", "usual_place_free", "usual_place_elsewhere", "summary_length",
+    "name_under_code", "code_in_headline", "labelled_but_cut", "first_of_repeated", "unseen_where_seen",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
 _REBATE = re.compile(r"[-−–] ?\d\d? ?%")
-_TIES = ("agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record", "sort_fit")
+_EXACT = 0.94
+_TIES = (
+    "agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record", "sort_fit",
+    "usual_place",
+)  # fmt: skip
 
 
 def signs_of(
@@ -38,11 +47,27 @@ def signs_of(
     is_offer = (has["in_link"] + has["in_control"] + has["in_furniture"] > 0) | (has["source"] > CellSource.PART)
     # A former price or another seller's equals the price on most pages, so the few where it differs must decide.
     declared = (has["agreeing_json_ld"] * has["agreeing_seen"]).max()
+    is_stated = np.maximum(has["agreeing_seen"], has["source"] == CellSource.JSON_LD)
     is_name = has["names_the_record"]
     # A post about a record has a headline of its own, and the record's is under a class such as `KIND-name`.
     of_kind = is_name * (has["named_for_kind"] == 1) * (has["own_name"] >= 0.6) * (has["heading"] > 0) * ~is_apart
     is_echoed = has["heading"] + has["in_title"] + has["in_headline"] > 0
+    exact = (has["label"] >= _EXACT) * (has["label_strength"] > 0.69) * ~is_apart * (has["rest_of_line"] == 0)
+    is_seen_prose = (has["source"] == CellSource.NODE) * ~is_apart * (has["constant"] == 0) * (has["length"] > 7)
+    wants_summary = "summary" in concepts_of(field, sample.record_name)
+    has_code = sum(around.has_wordless_headline for around in sample.surroundings) / len(sample.surroundings)
+    is_code = expected_sorts(sample, field)[sorts().index("code")] * has["sort_fit"]
     return {
+        "exact_label": exact,
+        "exact_label_elsewhere": ((same < 0.3) * exact * has["yield"]).max(axis=1) * (has["label"] < _EXACT),
+        "usual_place_free": has["usual_place"] * (1 - ((same < 0.3) * labelled).max(axis=1)),
+        "usual_place_elsewhere": ((same < 0.3) * has["usual_place"]).max(axis=1) * (1 - labelled),
+        "summary_length": wants_summary * np.maximum(has["length"] - 7, 0) * has["usual_place"].max(),
+        "name_under_code": is_name * has_code * (has["under_headline"] - (has["in_headline"] > 0.9)),
+        "code_in_headline": is_code * (has["in_headline"] > 0) * (has["variety"] > 0.7),
+        "labelled_but_cut": (field.type == "text" and not field.many) * labelled * np.minimum(has["rest_of_line"], 3),
+        "first_of_repeated": labelled * (has["label_repeats"] > 1) * (has["headline_distance"] < _NEAR_HEADLINE),
+        "unseen_where_seen": has["describes_the_record"] * (has["source"] >= CellSource.META) * is_seen_prose.max(),
         "strays": np.array([sample.strays(column) for column in columns]),
         "has_rebate": np.array([field.type == "money" and any(map(_REBATE.search, c.texts)) for c in columns]),
         "declared_gap": np.maximum(declared - has["agreeing_json_ld"], 0) * (declared >= 1),
@@ -77,7 +102,7 @@ def signs_of(
         # Pages often lack a count or a second amount, and have many other numbers.
         "count_unnamed": has["is_count"] * (has["naming"] < 0.6),
         "count_unseen": has["is_count"] * ((has["source"] >= CellSource.SCRIPT) | (has["in_aside"] > 0)),
-        "second_amount_loose": has["earlier_of_type"] * (1 - has["agreeing_naming"] * has["agreeing_seen"]),
+        "second_amount_loose": has["earlier_of_type"] * (1 - has["agreeing_naming"] * is_stated),
         "labelled_of_sort": np.maximum(has["label"], has["near_label"]) * has["sort_fit"],
         "is_joined": np.array([column.locators[0].joined for column in columns]),
         "name_of_kind": (same * of_kind).max(axis=1),

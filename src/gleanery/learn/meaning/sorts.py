@@ -23,7 +23,7 @@ _CONCEPTS = {
     "country": "country, nationality, origin, birthplace, region",
     "venue": "venue, location, museum",
     "address": "address, location, headquarters",
-    "job": "occupation",
+    "job": "occupation, role",
     "certificate": "age rating",
     "level": "level, severity",
     "time": "time, doors, hours, check in, check out",
@@ -37,7 +37,9 @@ _CONCEPTS = {
 
 # The sorts that are told by their form, which word vectors don't see.
 _FORMS = {
-    "time": re.compile(r"(?<![\d:])\d\d?(?:[:：]\d\d(?!\d)|h\d\d|時(?!間)| ?[ap]\.?m\b| Uhr)", re.IGNORECASE),
+    "time": re.compile(
+        r"(?<![\d:])\d\d?(?:[:：]\d\d(?!\d)|h\d\d|(?:\.\d\d) ?[ap]m|時(?!間)| ?[ap]\.?m\b| Uhr)", re.IGNORECASE
+    ),
     "length": re.compile(r"\d ?(?:[kcm]?m|ft|in|mi|miles?|yd|feet|inches|[\"'′″])(?![A-Za-z²2])"),
     "weight": re.compile(r"\d ?(?:k?g|lbs?|oz|pounds?|tons?)(?![A-Za-z])", re.IGNORECASE),
     "money": re.compile(r"[$€£¥₫₩₽₹￥]|\d ?(?:万?[円元]|원|đ\b|zł|Kč|kr\b|triệu)|\b(?:USD|EUR|GBP|CHF|JPY|VND)\b"),

@@ -11,6 +11,12 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[
 _WORD = re.compile(r"[^\W_]+|#")
 
 
+def without_accents(text: str) -> str:
+    """Return a text in Latin letters as it is often typed: `Banos` for `Baños`. Other scripts stay as they are."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
+    return bare if bare.isascii() else text
+
+
 @lru_cache(maxsize=10_000)
 def words_of(text: str) -> tuple[str, ...]:
     """Folded words: `unitPrices`, `unit_price` and `Unit price:` are the same."""

@@ -14,8 +14,8 @@ from gleanery.schema import Field
 MIN_CONFIDENCE = 0.3
 _MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
 _MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
-_NAMED, _EXACT = 0.6, 0.94
-_SURE = 0.9
+_NAMED = 0.6
+_MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
 
 
@@ -25,7 +25,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     taken: list[tuple[Field, Candidate]] = []
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
-        free = _by_exact_label([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
+        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
         likely = [
             c for c in free if c.is_shown or c.confidence >= max(least_confidence, _bar_if_often_absent(field, c))
         ]
@@ -36,14 +36,6 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
-
-
-def _by_exact_label(candidates: list[Candidate]) -> list[Candidate]:
-    """Where a sure column has the field's very name as its label, a synonym's heading is over something else."""
-    exact = (c for c in candidates if c["label"] >= _EXACT and c["label_strength"] >= 0.7 and not c.is_apart)
-    if not any(c.confidence >= _SURE and c["yield"] >= 0.9 for c in exact):
-        return candidates
-    return [c for c in candidates if c.is_shown or c.is_labelled or not _NAMED <= c["label"] < _EXACT]
 
 
 def _bar_if_often_absent(field: Field, has: Candidate) -> float:
@@ -80,6 +72,8 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
     numeric = {"integer", "number"}
     if field.type in (*numeric, "year") and any(_is_labelled_for(candidate, theirs) for _, theirs in taken):
         return True
+    if field.type == "text" and any(_is_typed_for(candidate, theirs) for _, theirs in taken):
+        return True
     is_anothers = (
         not (candidate.is_labelled or (field.months_of and candidate["naming"] >= _NAMED)) and field.type not in numeric
     )
@@ -101,12 +95,17 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
 def _is_labelled_for(number: Candidate, theirs: Candidate) -> bool:
     """The number is a part of another field's value, and the label is that field's: a birth date is no other year."""
     is_unnamed = max(number["naming"], number["plainness"]) < 0.8 and not number["text_word"]
-    return (
-        is_unnamed
-        and theirs.is_labelled
-        and bool(number.found.keys() & theirs.found.keys())
-        and _same_place(number, theirs)
-    )
+    return is_unnamed and theirs.is_labelled and _share_a_place(number, theirs)
+
+
+def _is_typed_for(text: Candidate, theirs: Candidate) -> bool:
+    """The text is little but an amount or a date that another field reads, and nothing names it for this one."""
+    is_unnamed = max(text["naming"], text["names_the_record"]) < _NAMED and text["other_type"] >= _MOST_OF_TEXT
+    return is_unnamed and not theirs["is_text"] and _share_a_place(text, theirs)
+
+
+def _share_a_place(one: Candidate, other: Candidate) -> bool:
+    return bool(one.found.keys() & other.found.keys()) and _same_place(one, other)
 
 
 def _same_text(one: Candidate, other: Candidate) -> bool:

@@ -19,6 +19,7 @@ from gleanery.values.types.contacts import is_address
 
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
+_START_OF_SNIPPET = 50
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
 _LONGEST_LABEL = 40
 _LONGEST_JOINT = len(", and ")
@@ -58,6 +59,7 @@ def _tests_for(field: Field) -> list[_Test]:
     tests: list[_Test] = [
         _is_the_records_heading,
         _is_its_section,
+        _is_its_whole_text,
         _is_without_its_label,
         _has_its_first_word,
         _is_its_first_link,
@@ -116,6 +118,17 @@ def _is_its_section(other: Candidate, chosen: Candidate) -> bool:
         and other.column.locators[0].label is not None
         and not chosen.column.locators[0].joined
         and all(plain(whole[0]).startswith(plain(start[0])) for whole, start in _values(other, chosen))
+    )
+
+
+def _is_its_whole_text(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is a snippet for search engines, cut from the start of a text that the page shows."""
+    is_snippet = chosen["describes_the_record"] and chosen["source"] >= CellSource.META
+    if not is_snippet or other["source"] != CellSource.NODE or other.is_apart or other["holds_headline"]:
+        return False
+    pairs = [(plain(whole[0]), plain(start[0].rstrip(".…[] "))) for whole, start in _values(other, chosen)]
+    return sum(whole.startswith(start[:_START_OF_SNIPPET]) and len(whole) >= len(start) for whole, start in pairs) > (
+        0.7 * len(pairs)
     )
 
 

@@ -31,7 +31,6 @@ from gleanery.learn.records.related_fields import (
     lead_of,
     link_by_name,
     without_name,
-    without_price,
 )
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
@@ -127,14 +126,11 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
             continue
         lead = lead_of(fields)
         link = next((field for field in fields if field.type == "url" and not field.many), None)
-        prices = [r for f in fields if f.type == "money" and (r := rankings.get(flat_name(prefix, f.name)))]
         for field in fields:
             if (ranking := rankings.get(name := flat_name(prefix, field.name))) is None or field is lead:
                 continue
             if in_block and lead:
                 ranking = rankings[name] = without_name(ranking, rankings[flat_name(prefix, lead.name)])
-            for price in prices if in_block else ():
-                ranking = rankings[name] = without_price(ranking, price)
             if field is link:
                 rankings[name] = (
                     link_by_name(ranking, rankings[flat_name(prefix, lead.name)]) if prefix and lead else ranking

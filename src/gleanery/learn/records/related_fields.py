@@ -10,8 +10,6 @@ from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.schema import Field
 
 _BY_ELIMINATION = 0.45
-_NAMED = 0.6
-_SURE = 0.8
 _OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
 
 
@@ -79,12 +77,3 @@ def without_name(ranking: Ranking, name: Ranking) -> Ranking:
         return 2 * sum(map(bool, holding)) > len(pairs)
 
     return replace(ranking, candidates=[c for c in ranking.candidates if c.is_shown or not holds_name(c)])
-
-
-def without_price(ranking: Ranking, price: Ranking) -> Ranking:
-    """Leave out the columns that are the record's price, unless they are named for this text field."""
-    if not price.candidates or price.candidates[0].confidence < _SURE or ranking.field.type != "text":
-        return ranking
-    texts = price.candidates[0].column.texts
-    others = [c for c in ranking.candidates if c.is_shown or c["naming"] >= _NAMED or c.column.texts != texts]
-    return replace(ranking, candidates=others)

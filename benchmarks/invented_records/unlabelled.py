@@ -1,0 +1,94 @@
+"""The parts of a generated page that readers know by their place: breadcrumbs, a subtitle, a struck price, steps."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from benchmarks.invented_records.facts import Fact
+from benchmarks.invented_records.values import Writer
+from gleanery.learn.meaning.glossary import meanings_of
+from gleanery.schema import Field
+
+Truth = dict[str, list[str | Decimal]]
+
+_TRAILS = (
+    ("<div>{}</div>", "{}", " › "),
+    ('<div class="breadcrumbs">{}</div>', "{}", " / "),
+    ('<nav aria-label="breadcrumb"><ol>{}</ol></nav>', "<li>{}</li>", ""),
+    ('<ul class="breadcrumb">{}</ul>', "<li>{}</li>", ""),
+)
+_SUBTITLES = ("<p>{}</p>", "<h2>{}</h2>", "<h3>{}</h3>", "<div><em>{}</em></div>", '<p class="lead">{}</p>')
+_STRUCK = ("<del>{}</del>", "<s>{}</s>", '<span class="old-price">{}</span>')
+
+
+class UnlabelledParts:
+    """One site's choices. `fields` are those that its user asks for, whether or not the pages have them."""
+
+    def __init__(self, writer: Writer, facts: Sequence[Fact], *, of_people: bool, may_ask_summary: bool) -> None:
+        r, self._writer, self._of_people = writer.random, writer, of_people
+        taken = {concept for fact in facts for concept in meanings_of(fact.field.name.replace("_", " "))}
+        self._trail = r.choice([None, None, *_TRAILS])
+        self._categories = [writer.name(r.randint(1, 2)) for _ in range(6)] * (r.random() < 0.6)
+        self._own_crumb = r.choice(["", "{}", '<a href="#">{}</a>'])
+        self._subtitle = r.choice(_SUBTITLES) if r.random() < 0.4 else ""
+        self._struck = r.choice(_STRUCK) if r.random() < 0.15 and all(f.sort != "money" for f in facts) else ""
+        self._has_steps = r.random() < 0.08
+        self._asked: dict[str, Field] = {}
+        if taken.isdisjoint(("category", "genre", "tag")) and r.random() < (0.5 if self._trail else 0.1):
+            self._asked["category"] = Field(name=r.choice(["category", "category", "section"]))
+        names = ["role", "position", "job_title"] if of_people else ["subtitle", "tagline"]
+        if taken.isdisjoint(("role", "position", "occupation")) and r.random() < (0.7 if self._subtitle else 0.08):
+            names += ["summary"] * 3 * (bool(self._subtitle) and may_ask_summary and not of_people)
+            self._asked["subtitle"] = Field(name=r.choice(names))
+        if self._struck:
+            self._asked["price"] = Field(name="price", type="money")
+            self._asked["former"] = Field(name=r.choice(["old_price", "original_price", "list_price"]), type="money")
+        if self._has_steps:
+            self._asked["parts"] = Field(name="ingredients", many=True)
+            self._asked["steps"] = Field(name=r.choice(["steps", "instructions"]), many=True)
+
+    @property
+    def fields(self) -> list[Field]:
+        return list(self._asked.values())
+
+    @property
+    def has_subtitle(self) -> bool:
+        return bool(self._subtitle)
+
+    def trail(self, crumbs: Sequence[str], title: str, truth: Truth) -> str:
+        if not self._trail:
+            return ""
+        around, each, joint = self._trail
+        category = [self._writer.random.choice(self._categories)] if self._categories else []
+        self._note(truth, "category", category)
+        links = [f'<a href="/{"c/" * at}">{text}</a>' for at, text in enumerate([*crumbs, *category])]
+        return around.format(joint.join(map(each.format, filter(None, [*links, self._own_crumb.format(title)]))))
+
+    def subtitle(self, truth: Truth) -> str:
+        if not self._subtitle:
+            return ""
+        text = self._writer.value("job").text if self._of_people else self._writer.sentence(4, 12).rstrip(".")
+        self._note(truth, "subtitle", [text])
+        return self._subtitle.format(text)
+
+    def prices(self, truth: Truth) -> str:
+        if not self._struck:
+            return ""
+        now, former = sorted((self._writer.value("money") for _ in range(2)), key=lambda value: value.truth)
+        self._note(truth, "price", [now.truth])
+        self._note(truth, "former", [former.truth])
+        return f'<p class="price">{self._struck.format(former.text)} <span>{now.text}</span></p>'
+
+    def steps(self, truth: Truth) -> str:
+        if not self._has_steps:
+            return ""
+        w, r = self._writer, self._writer.random
+        amounts = ("2 ", "100 g ", "1/2 ", "250ml ", "")
+        parts = [r.choice(amounts) + w.sentence(1, 5).lower().rstrip(".。") for _ in range(r.randint(4, 10))]
+        steps = [w.paragraph(2) for _ in range(r.randint(3, 6))]
+        self._note(truth, "parts", parts)
+        self._note(truth, "steps", steps)
+        return f"<ul><li>{'</li><li>'.join(parts)}</li></ul><ol><li>{'</li><li>'.join(steps)}</li></ol>"
+
+    def _note(self, truth: Truth, part: str, values: Sequence[str | Decimal]) -> None:
+        if field := self._asked.get(part):
+            truth[field.name] = list(values)

@@ -1,0 +1,37 @@
+"""Where pages put some fields with no label: a category in the breadcrumbs, a subtitle under the headline."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from gleanery.learn.meaning.glossary import meanings_of
+from gleanery.learn.vocabulary import own_words
+from gleanery.recipe.reading import role_of
+from gleanery.schema import Field
+
+_UNDER_HEADLINE = frozenset({"subtitle", "summary", "purpose", "occupation", "role", "position"})
+
+
+def concepts_of(field: Field, record_name: str) -> set[str]:
+    return set(meanings_of(" ".join(own_words(field, record_name))))
+
+
+def wants_former_price(field: Field) -> bool:
+    return field.type == "money" and role_of(field) in ("former", "regular")
+
+
+def in_usual_place(field: Field, record_name: str, has: Mapping[str, np.ndarray]) -> np.ndarray:
+    """Return how far each column stands where readers look for this field. `has` holds the columns' traits."""
+    concepts, is_list = concepts_of(field, record_name), has["items"] > 0
+    places = [np.zeros(len(is_list), dtype=np.float32)]
+    if wants_former_price(field):
+        places.append(np.maximum(has["in_struck"], has["in_former"]))
+    elif field.type == "text" and field.many:
+        is_own = is_list * (has["in_furniture_tag"] + has["in_link"] + has["in_aside"] == 0) * has["in_list_item"]
+        places += [is_own * has["in_ordered_list"]] * ("step" in concepts)
+        places += [is_own * (1 - has["in_ordered_list"]) * has["numbered_items"]] * ("ingredient" in concepts)
+    if field.type == "text":
+        # What heads all of a site's records, such as "Products", is no category.
+        places += [has["is_parent_crumb"] * (has["constant"] == 0) * ~is_list] * ("category" in concepts)
+        places += [has["under_headline"] * (has["constant"] == 0) * ~is_list] * bool(concepts & _UNDER_HEADLINE)
+    return np.asarray(np.maximum.reduce(places), dtype=np.float32)
