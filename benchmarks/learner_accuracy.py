@@ -29,7 +29,7 @@ from gleanery.learn.training.train import cases_of_all
 from gleanery.parallel import map_on_cores
 
 FOLDS = 5
-SHIPPED_MEMBERS = 6  # more than each fold gets, as it is trained only once
+SHIPPED_MEMBERS = 12  # more than each fold gets, as it is trained only once
 INVENTED_SITES, INVENTED_RECORD_SITES = 140, 320
 
 

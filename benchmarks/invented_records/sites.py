@@ -48,7 +48,7 @@ _SHARES_OF_SITES = {
     "contact": 0.5, "further": 0.5, "author": 0.25, "landmarks": 0.5, "prose_first": 0.5, "pair": 0.4,
     "ranges": 0.4, "address_lines": 0.5, "links": 0.5, "snippet": 0.7, "prompts": 0.3, "archive": 0.3,
     "part_number": 0.6, "named_in_prose": 0.4, "note": 0.3, "asides": 0.25, "own_summary": 0.4,
-    "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
+    "brand_in_name": 0.06, "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
 }  # fmt: skip
 
 
@@ -273,6 +273,8 @@ class _Design:
             paragraphs[0] = f"{w.name(1)} {title} {paragraphs[0].lower()}"
         truth: Truth = {self.title.name: [title], self.prose.name: [" ".join(paragraphs)] * has["prose"]}
         whole = self._with_code(title, truth)
+        if has["brand_in_name"] and not self.code:
+            truth[self.title.name].append(whole := f"{self.brand} {self.kind} {title}")
         headline = {
             "second": f"<h1>{self.usual}</h1><h2>{title}</h2>",
             "labelled": f"<h1>{self.usual}</h1>",
@@ -282,6 +284,8 @@ class _Design:
             headline += f"<p>{title}</p>"
         elif self.headline != "labelled":
             headline += self.unlabelled.subtitle(truth)
+            if not paragraphs and self.prose.name == "description" and not self.unlabelled.is_subtitle_asked:
+                truth[self.prose.name] = self.unlabelled.shown_subtitle  # that line is all that describes it
         trail = self.unlabelled.trail([self.brand, f"{self.kind.title()}s"], title, truth)
         blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs) if paragraphs else ""]
         record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth)

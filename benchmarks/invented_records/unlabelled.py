@@ -32,6 +32,7 @@ class UnlabelledParts:
         self._subtitle = r.choice(_SUBTITLES) if r.random() < 0.4 else ""
         self._struck = r.choice(_STRUCK) if r.random() < 0.15 and all(f.sort != "money" for f in facts) else ""
         self._has_steps = r.random() < 0.08
+        self.shown_subtitle: list[str | Decimal] = []
         self._asked: dict[str, Field] = {}
         if taken.isdisjoint(("category", "genre", "tag")) and r.random() < (0.5 if self._trail else 0.1):
             self._asked["category"] = Field(name=r.choice(["category", "category", "section"]))
@@ -54,6 +55,10 @@ class UnlabelledParts:
     def has_subtitle(self) -> bool:
         return bool(self._subtitle)
 
+    @property
+    def is_subtitle_asked(self) -> bool:
+        return "subtitle" in self._asked
+
     def trail(self, crumbs: Sequence[str], title: str, truth: Truth) -> str:
         if not self._trail:
             return ""
@@ -68,6 +73,7 @@ class UnlabelledParts:
             return ""
         text = self._writer.value("job").text if self._of_people else self._writer.sentence(4, 12).rstrip(".")
         self._note(truth, "subtitle", [text])
+        self.shown_subtitle = [] if self._of_people else [text]
         return self._subtitle.format(text)
 
     def prices(self, truth: Truth) -> str:

@@ -1,7 +1,7 @@
 """Scores the `lists` suite with models that did not train on the scored site, or trains the list models that we ship.
 
 python -m benchmarks.list_models 0.86 0.93     fail under this F1 or this precision
-python -m benchmarks.list_models --ship
+python -m benchmarks.list_models --ship        write the models that we ship too
 """
 
 import argparse
@@ -22,7 +22,6 @@ from gleanery.schema import load_schema
 
 FOLDS = 4
 INVENTED_SITES = 460
-INVENTED_FOR_SCORING = 200  # fewer, so that scoring is quick
 NOT_TRAINED_ON = ("talk-rubykaigi",)  # the `catalogues` suite has this site too
 
 
@@ -55,10 +54,9 @@ def main() -> int:
     parser.add_argument("--ship", action="store_true")
     options = parser.parse_args()
     labelled = [labelled_site(case) for case in sorted(folder_of("lists").iterdir())]
-    cases = cases_of(training_sites(labelled, INVENTED_SITES if options.ship else INVENTED_FOR_SCORING))
+    cases = cases_of(training_sites(labelled, INVENTED_SITES))
     if options.ship:
-        save(fit_models(cases, members=6), MODEL_FILES[0].parent)
-        return 0
+        save(fit_models(cases, members=12), MODEL_FILES[0].parent)
     figures: list[float] = []
     for fold in range(FOLDS):
         left_out = labelled[fold::FOLDS]

@@ -79,8 +79,8 @@ class ItemFinder:
             if run := [url for url in run if place in are_items or not _narrows(parse_url(url), here)]:
                 runs[place] = run
         main = max(runs, key=lambda place: (place in self._places, place in are_items, len(runs[place])), default=None)
-        if main is None:
-            return []
+        if main is None or (self._places and main not in self._places and not (is_later_page(here) or next_page(page))):
+            return []  # an item that holds no record is no page of the list
         if not self._places:
             self._places = {
                 place for place, run in runs.items() if set(run) <= set(runs[main]) and 2 * len(run) > len(runs[main])

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from gleanery.project.site import Site
 from gleanery.project.state import Gap, SiteState
+from gleanery.recipe import Recipe
 from gleanery.repair.relearn import NO_RECORD
 from gleanery.store import audit
 from gleanery.store.quarantine import held_back
@@ -30,7 +31,7 @@ def findings_of(connection: Connection, site: Site, run: Run, tables: RecordTabl
     What the crawl missed is known from the run's audit. What the recipe misses is looked up, as edits change it.
     """
     audited = site.state.gaps if site.state.audited_run == run.number else []
-    gaps = [*audited, *_recordless_pages(connection, site, run)]
+    gaps = [*audited, *_recordless_pages(connection, site.recipe, run)]
     missing = [gap.text for gap in gaps if gap.is_certain]
     attention = [*_held_values(connection, site.id, site.state), *(gap.text for gap in gaps if not gap.is_certain)]
     if tables and (merged := describe_shared_keys(connection, tables, site.name)):
@@ -46,10 +47,10 @@ def pages_such_as(count: int, url: str, noun: str = "page") -> str:
     return url if count == 1 else f"{count:,} {noun}s, such as {url}"
 
 
-def _recordless_pages(connection: Connection, site: Site, run: Run) -> Iterator[Gap]:
+def _recordless_pages(connection: Connection, recipe: Recipe | None, run: Run) -> Iterator[Gap]:
     """Yield the targets that were fetched, but whose present records are not in the tables."""
     held, without = audit.held_urls(connection, run, NO_RECORD), audit.targets_without_records(connection, run)
-    if without and (recipe := site.recipe):
+    if without and recipe:
         if recipe.is_list:
             held = audit.held_urls(connection, run)
         elif urls := sorted(set(without).difference(held)):

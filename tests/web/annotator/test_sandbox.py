@@ -101,7 +101,7 @@ def test_each_wall_holds_without_the_others(browser, app, trap):
 
 # What the frame holds at each of many points: the annotator's path for it, and the element itself.
 PROBE = """async (address) => {
-  const { elementAt, pathOf } = await import("/static/annotator/nodes.js");
+  const { elementAt, pathOf } = await import("/static/annotator/page/nodes.js");
   const frame = Object.assign(document.createElement("iframe"), { src: address, width: 1200, height: 4000 });
   frame.sandbox = "allow-same-origin";
   await new Promise((resolve) => document.body.append(Object.assign(frame, { onload: resolve })));

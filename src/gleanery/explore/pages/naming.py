@@ -26,7 +26,7 @@ class KindName:
 
     def __init__(self, name: str) -> None:
         others = tuple(word for kind in kinds_named(name) for word in word_table("records")[kind])
-        self._is_of_people = bool(
+        self.is_of_people = bool(
             sorts_expected(words_of(name))[sorts().index("person")] == 1
         ) or "person" in kinds_named(name)
         self._naming_of = cache(self._naming)
@@ -43,9 +43,9 @@ class KindName:
 
     def fits(self, names: Sequence[str]) -> float:
         """Return how far these could be the names of such records. Only people's names are plain enough to tell."""
-        if not (self._is_of_people and names):
+        if not self.is_of_people:
             return 1.0
-        return fmean(float(sorts_of(name)[sorts().index("person")]) for name in names)
+        return fmean([float(sorts_of(name)[sorts().index("person")]) for name in names] or [0])
 
     def _naming(self, folder: str) -> Naming:
         return "ours" if self.likeness(folder) >= NAMED else "other" if kinds_named(folder) else None

@@ -21,6 +21,7 @@ _NEARLY_AS_GOOD = 0.7
 _NEARLY_ALL = 0.9
 _WORTH_A_JOIN = 0.07
 _SURER = 0.2
+_FAR_MORE = 4
 
 
 class Choice:
@@ -106,18 +107,26 @@ class Choice:
         return series if any(fair) else groups
 
     def _of_the_named_kind(self, groups: list[Group]) -> list[Group]:
-        """Where a section is named for the schema's kind, leave out those that are named for other kinds."""
+        """Where a section is named for the schema's kind, leave out other kinds, and all that are not far better."""
         enough = _FAIR_SHARE * max((group.completeness for group in groups), default=0)
-        if any(group.records >= FEW and group.completeness >= enough and self._is_named(group) for group in groups):
-            return [group for group in groups if not self._has_other_kinds(group)]
-        return groups
+        named = [g for g in groups if g.records >= FEW and g.completeness >= enough and self._is_named(g)]
+        if not named:
+            return groups
+        far_better = max(group.completeness for group in named) / _NEARLY_AS_GOOD
+        others = (g for g in groups if g not in named and not self._has_other_kinds(g))
+        return named + [g for g in others if g.completeness > far_better or self._is_more_of(g, named)]
+
+    def _is_more_of(self, group: Group, named: list[Group]) -> bool:
+        """Whether it has far more records, or is the pages that a named list links to."""
+        linked = pages_linked([each for each in named if each.is_list], self._layout, self._reader)[0]
+        return not linked.isdisjoint(group.keys) or group.records > _FAR_MORE * max(each.records for each in named)
 
     def standing(self, group: Group) -> float:
         """A wrong kind of page gives some fields too, so to be complete counts for much more than to be many."""
         signs = self._reader.signs(group.pages)
         listed = not self._layout.listed.isdisjoint(group.keys)
         prior = (1 + signs.named) * (1 + (1 if self._layout.is_specific else 0.3) * listed)
-        prior *= 0.2 + self._reader.names_fit(group.trial) if group.trial else 1
+        prior *= 0.2 + self._reader.names_fit(group.trial)
         if not group.is_list:
             prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
         return float(prior * group.completeness**3 * group.records**0.3)
@@ -148,7 +157,9 @@ class Choice:
         texts = (field.name for field in sure if field.type == "text" and telling(field, self._schema) == 1)
         is_named = not group.is_list and any(name in labelled or group.found[name] >= _SURE for name in texts)
         needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
-        return found >= needed - (signs.named >= _SURE) - (signs.named >= _SURE and not group.is_list)
+        has_their_names = self._reader.kind.is_of_people and self._reader.names_fit(group.trial) >= _SURE
+        is_of_kind = signs.named >= _SURE or has_their_names
+        return found >= needed - is_of_kind - (signs.named >= _SURE and not group.is_list)
 
     def _is_near(self, group: Group) -> bool:
         """Whether its pages are under the start URL's folder, or list records whose own pages are."""
@@ -172,8 +183,9 @@ class Choice:
             is_alike = fmean(shapes[page.key] in usual or section_of(page) in sections for page in group.pages) > 0.5
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
-                of_lists = _NEARLY_ALL if is_named and not self._share_named(group, "ours") else SAME_RECORDS
-                return share >= (of_lists if group.is_list else _FAIR_SHARE)
+                if group.is_list and is_named and not self._share_named(group, "ours"):
+                    return share >= _NEARLY_ALL and not pages_linked([group], self._layout, reader)[0]
+                return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
             if self._has_other_kinds(group) and not self._has_other_kinds(best):
                 return False  # a blog's posts have a title, an author and a text too
             if not group.is_list and group.lists(best) and not best.lists(best):

@@ -106,10 +106,11 @@ class SampleReader:
         ours = [signs.ours for signs in each if signs.ours is not None]
         return KindSigns(fmean(s.named for s in each), fmean(ours) if ours else None, fmean(s.other for s in each))
 
-    def names_fit(self, trial: Trial) -> float:
+    def names_fit(self, trial: Trial | None) -> float:
         """Return how far the names that a trial read are those of the schema's kind of record."""
         lead = lead_of(list(self.schema.fields.values()))
-        texts = (record.text.get(lead.name) for records in trial.records for record in records[:PAGES_COMPARED] if lead)
+        pages = trial.records if trial else ()
+        texts = (record.text.get(lead.name) for records in pages for record in records[:PAGES_COMPARED] if lead)
         return self.kind.fits([text for text in texts if isinstance(text, str)])
 
     def _chosen(self, pages: Sequence[Sampled]) -> tuple[Sampled, ...]:

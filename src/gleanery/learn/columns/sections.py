@@ -44,7 +44,7 @@ def sections_of(sample: Sequence[Nodes], vocabulary: Vocabulary, fields: list[in
             if is_heading and vocabulary.of_label(pairing.label.text)[0, fields].max(initial=0) >= 0.5:
                 headed[way_to_label(pairing.label_box), pairing.spelling].setdefault(at, pairing)
     for (start, spelling), pairings in headed.items():
-        if 2 * sum(_is_prose(pairing.value_box) for pairing in pairings.values()) < len(pairings):
+        if 2 * sum(_may_go_on(pairing.value_box) for pairing in pairings.values()) < len(pairings):
             continue
         headings = [pairing.label_box for pairing in pairings.values()]
         way = _REST_OF_BLOCK if all(map(_heads_its_block, headings)) else _UP_TO_NEXT_HEADING
@@ -97,6 +97,11 @@ def _steps_to_runs(block: Box) -> Iterator[str]:
 def _is_prose(box: Box) -> bool:
     """Only a paragraph goes on in its siblings. A block of another kind holds all of its value."""
     return box.tag == "pre" or (box.tag == "p" and len(box.text) >= _SHORTEST_PROSE)
+
+
+def _may_go_on(box: Box) -> bool:
+    """Whether it is a paragraph, but not one with a class of its own, which holds all that the class names."""
+    return _is_prose(box) and not (box.tag == "p" and box.is_anchor)
 
 
 def _is_button(box: Box) -> bool:

@@ -16,8 +16,8 @@ _WORD = r"[^\W\d_]{2,14}"
 _GAP = r"[\s:：.\]】)）]{0,3}"
 _WORD_BEFORE = re.compile(rf"({_WORD}){_GAP}$")
 _WORD_AFTER = re.compile(rf" ?({_WORD})")
-_LEADING_CODE = r"^(?:\w{{1,8}}\. ){{0,2}}({}[A-Z]*[\d./-]*\d[\w/-]*\w)(?:[.:] | [-–—|] )"
-_CODE, _AFTER_CODE = _LEADING_CODE.format(""), _LEADING_CODE.format("?:") + "(.+)"
+_CODE = r"^(?:\w{{1,8}}\. ){{0,2}}({}[A-Z]*[\d./-]*\d[\w/-]*\w)(?:[.:] | [-–—|] )"
+LEADING_CODE, _AFTER_CODE = _CODE.format(""), _CODE.format("?:") + "(.+)"
 _AFTER_FIRST_LINE = r"(?s)\n(.+)"
 
 
@@ -68,8 +68,8 @@ def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
         box = column.first.box
         if column.is_list or column.first.source != CellSource.NODE or not box or not _is_heading(box):
             continue
-        if sum(bool(re.match(_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
-            parts = (column.matching(pattern, None, CellSource.PART) for pattern in (_CODE, _AFTER_CODE))
+        if sum(bool(re.match(LEADING_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
+            parts = (column.matching(pattern, None, CellSource.PART) for pattern in (LEADING_CODE, _AFTER_CODE))
             yield from filter(None, parts)
 
 

@@ -24,7 +24,11 @@ def parent_crumb(outline: Outline) -> Crumb | None:
         return None
     xpath = f"({trail.path}//a[normalize-space()])"
     links = outline.boxes_at(xpath, "")
-    ends_with_own = bool(links) and trail.text.endswith(links[-1].text) and _is_title(links[-1].text, outline)
+    ends_with_own = (
+        bool(links)
+        and trail.text.rstrip("".join(_MARKS) + " ").endswith(links[-1].text)
+        and _is_title(links[-1].text, outline)
+    )
     if len(links) - ends_with_own < 2:
         return None
     return Crumb(links[-2], f"{xpath}[last()-1]") if ends_with_own else Crumb(links[-1], f"{xpath}[last()]")
@@ -35,9 +39,11 @@ def _is_trail(box: Box) -> bool:
         return False
     if "crumb" in names_of(box).lower() or box.attributes.get("itemtype", "").endswith("BreadcrumbList"):
         return True
-    starts_with_link = len(box.kids) > 2 and box.kids[0].core.wrapper.tag in ("a", "li")
-    marks = [kid.text[0] for kid in box.kids[1::2]]
-    return starts_with_link and len(set(marks)) == 1 and marks[0] in _MARKS and (marks[0] != "/" or len(marks) > 2)
+    if len(box.kids) < 3 or box.kids[0].wrapper.tag not in ("a", "li"):
+        return False
+    marks = [kid.text[-1] for kid in box.kids[:-1]] if box.tag == "ol" else [kid.text[0] for kid in box.kids[1::2]]
+    # Slashes divide other links too.
+    return len(set(marks)) == 1 and marks[0] in _MARKS and (marks[0] != "/" or len(marks) > 2 or box.tag == "ol")
 
 
 def _is_title(text: str, outline: Outline) -> bool:

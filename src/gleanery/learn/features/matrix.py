@@ -29,6 +29,7 @@ from gleanery.learn.vocabulary import words_of
 __all__ = ["FEATURES", "LAYER_FEATURES", "Found", "Measured", "measure"]
 
 _MIDDLING = 6  # a sum of the layers that is right about as often as not
+_MOST_FOR_PROSE = {"lines": 2, "leaves": 2.5, "length": 10, "item_length": 10, "words": 7.5, "separators": 1}
 
 _PLAIN = (
     *COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS, "example", "has_items", "list_label",
@@ -98,6 +99,8 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
     table |= signs_of(table, evidence, columns, same)
     table |= of_role(evidence, columns, found, table, same)
+    if evidence.describes_the_record and not sample.outlines[0].is_record:  # past these, longer is no less likely
+        table |= {name: np.minimum(table[name], most) for name, most in _MOST_FOR_PROSE.items()}
     return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
 
 

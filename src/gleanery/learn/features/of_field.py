@@ -9,6 +9,7 @@ import numpy as np
 
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
 from gleanery.learn.columns.identifiers import is_identifier_for_name
+from gleanery.learn.columns.spans import LEADING_CODE
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
@@ -145,6 +146,8 @@ class FieldFeatures:
         """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
         way = column.locators[0]
         if column.is_list and not self.field.many:
+            return 0
+        if way.pattern == LEADING_CODE and self.field.type != "text":  # 2019-1 is no month here
             return 0
         if way.joined and not (takes_prose(self.field) if way.label else self.describes_the_record):
             return 0

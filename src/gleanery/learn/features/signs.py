@@ -7,9 +7,7 @@ import numpy as np
 
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.of_field import FieldFeatures
-from gleanery.learn.features.of_meaning import expected_sorts
 from gleanery.learn.features.usual_places import concepts_of
-from gleanery.learn.meaning.sorts import sorts
 
 SIGNS = (
     "strays", "has_rebate", "declared_gap", "is_apart", "plainly_labelled", "another_labelled", "agreeing_labelled",
@@ -54,15 +52,15 @@ def signs_of(
     is_echoed = has["heading"] + has["in_title"] + has["in_headline"] > 0
     exact = (has["label"] >= _EXACT) * (has["label_strength"] > 0.69) * ~is_apart * (has["rest_of_line"] == 0)
     is_seen_prose = (has["source"] == CellSource.NODE) * ~is_apart * (has["constant"] == 0) * (has["length"] > 7)
-    wants_summary = "summary" in concepts_of(field, sample.record_name)
+    concepts = concepts_of(field, sample.record_name)
     has_code = sum(around.has_wordless_headline for around in sample.surroundings) / len(sample.surroundings)
-    is_code = expected_sorts(sample, field)[sorts().index("code")] * has["sort_fit"]
+    is_code = bool(concepts & {"identifier", "sku"}) * has["sort_fit"]
     return {
         "exact_label": exact,
         "exact_label_elsewhere": ((same < 0.3) * exact * has["yield"]).max(axis=1) * (has["label"] < _EXACT),
         "usual_place_free": has["usual_place"] * (1 - ((same < 0.3) * labelled).max(axis=1)),
         "usual_place_elsewhere": ((same < 0.3) * has["usual_place"]).max(axis=1) * (1 - labelled),
-        "summary_length": wants_summary * np.maximum(has["length"] - 7, 0) * has["usual_place"].max(),
+        "summary_length": ("summary" in concepts) * np.maximum(has["length"] - 7, 0) * has["usual_place"].max(),
         "name_under_code": is_name * has_code * (has["under_headline"] - (has["in_headline"] > 0.9)),
         "code_in_headline": is_code * (has["in_headline"] > 0) * (has["variety"] > 0.7),
         "labelled_but_cut": (field.type == "text" and not field.many) * labelled * np.minimum(has["rest_of_line"], 3),

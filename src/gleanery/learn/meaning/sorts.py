@@ -13,7 +13,7 @@ _CONCEPTS = {
     "person": "author, editor, translator, illustrator, narrator, contact, owner, agent, director, screenwriter, cast, "
     "artist, composer, lyricist, designer, photographer, instructor, trainer, jockey, spouse, founder, leader, "
     "inventor, judge, winner, maintainer, plaintiff, defendant, lawyer, supervisor, investigator, host, guest, "
-    "conductor, curator, chef, uploader",
+    "conductor, curator, chef, uploader, speaker",
     "company": "publisher, company, agency, supplier, organizer, sponsor, brand, producer, studio, developer, "
     "distributor, record label, network, seller, breeder, court, team, affiliation, school, party, committee, journal, "
     "operator, owner, department, applicant, parent company, builder, shelter, hospital, museum, home team, "
@@ -21,7 +21,7 @@ _CONCEPTS = {
     "place": "birthplace, origin, region, city, district, location, headquarters, constituency, departure, "
     "destination, port, residence, place of death",
     "country": "country, nationality, origin, birthplace, region",
-    "venue": "venue, location, museum",
+    "venue": "venue, location, museum, hall, room",
     "address": "address, location, headquarters",
     "job": "occupation, role",
     "certificate": "age rating",

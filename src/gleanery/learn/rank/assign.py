@@ -26,9 +26,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
         free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
-        likely = [
-            c for c in free if c.is_shown or c.confidence >= max(least_confidence, _bar_if_often_absent(field, c))
-        ]
+        likely = [c for c in free if c.is_shown or c.confidence >= _bar_for_first(field, c, least_confidence)]
         if not likely and (labelled := _under_its_label(field, free)):
             likely = [replace(labelled, confidence=least_confidence)]
             free = [*likely, *(c for c in free if c is not labelled)]
@@ -36,6 +34,14 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _bar_for_first(field: Field, has: Candidate, usual: float) -> float:
+    """A record has a name. If it varies from page to page, what is in doubt is its edges and no more."""
+    is_due = (has["names_the_record"] == 1 and has["heading"] > 0) or has["usual_place"] == 1
+    if is_due and has["sample_size"] > 1.5 and has["value_variety"] > 0.3 and has["yield"] > 0.9:
+        return usual / 2
+    return max(usual, _bar_if_often_absent(field, has))
 
 
 def _bar_if_often_absent(field: Field, has: Candidate) -> float:

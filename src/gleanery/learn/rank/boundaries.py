@@ -11,6 +11,7 @@ from gleanery.learn.columns import CellSource
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.vocabulary import meanings_of, words_of
+from gleanery.page.text import INLINE_TAGS
 from gleanery.schema import Field
 from gleanery.values import find
 from gleanery.values.dates import Counted
@@ -19,6 +20,8 @@ from gleanery.values.types.contacts import is_address
 
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
+_NEARLY_AS_LIKELY = 0.4
+_ELLIPSES = ("...", "…")
 _START_OF_SNIPPET = 50
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
 _LONGEST_LABEL = 40
@@ -55,11 +58,14 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.type not in ("text", "address"):
         return [_is_trimmed]
     if field.many:
-        return [_is_its_list, _divides_it, _has_its_inner_items, _is_trimmed]
+        return [_is_its_list, _has_its_other_items, _divides_it, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
         _is_the_records_heading,
         _is_its_section,
         _is_its_whole_text,
+        _is_shown_instead,
+        _spells_it_out,
+        _is_its_whole_line,
         _is_without_its_label,
         _has_its_first_word,
         _is_its_first_link,
@@ -90,6 +96,16 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
         and other["item_length"] < 6
         and all(items[:1] == first for items, first in _values(other, chosen))
     )
+
+
+def _has_its_other_items(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen has only those of a line's names that one class marks, such as the site's own authors."""
+    if not other.column.is_list or other.confidence < _NEARLY_AS_LIKELY * chosen.confidence or other["sort_fit"] < 0.5:
+        return False
+    boxes = [cell.box for cell in next(iter(other.column.cells.values())) if cell.box]
+    pairs = [(set(items), set(some)) for items, some in _values(other, chosen)]
+    is_one_line = len({box.wrapper.parent for box in boxes}) == 1 and all(b.wrapper.tag in INLINE_TAGS for b in boxes)
+    return is_one_line and all(items >= some for items, some in pairs) and any(items > some for items, some in pairs)
 
 
 def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
@@ -129,6 +145,37 @@ def _is_its_whole_text(other: Candidate, chosen: Candidate) -> bool:
     pairs = [(plain(whole[0]), plain(start[0].rstrip(".…[] "))) for whole, start in _values(other, chosen)]
     return sum(whole.startswith(start[:_START_OF_SNIPPET]) and len(whole) >= len(start) for whole, start in pairs) > (
         0.7 * len(pairs)
+    )
+
+
+def _is_shown_instead(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is written for machines, and no page shows it. Users mean what they see."""
+    is_unseen = chosen["source"] >= CellSource.META and chosen["agreeing_seen"] < 0.5
+    is_seen = other["source"] <= CellSource.PART and not (other["in_head"] or other["in_hidden"] or other.is_apart)
+    return is_unseen and is_seen and other.confidence >= _NEARLY_AS_LIKELY * chosen.confidence
+
+
+def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen ends in "…" where it is long, and the other has the same texts in full."""
+    pairs = [(whole[0], short[0]) for whole, short in _values(other, chosen)]
+    return (
+        any(short.endswith(_ELLIPSES) and not whole.endswith(_ELLIPSES) for whole, short in pairs)
+        and other["source"] == CellSource.ATTRIBUTE
+        and all(plain(whole).startswith(plain(short.rstrip(".… "))) for whole, short in pairs)
+    )
+
+
+def _is_its_whole_line(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen stops at a link or a stressed word, though the line under its label goes on."""
+    return (
+        chosen["rest_of_line"] > 1
+        and chosen["label"] >= 0.8
+        and other.column.first.label == chosen.column.first.label
+        and other["source"] == CellSource.NODE
+        and not other["rest_of_line"]
+        and other.confidence >= _NEARLY_AS_LIKELY * chosen.confidence
+        and all(whole[0].startswith(start[0]) for whole, start in _values(other, chosen))
+        and len({whole[0].removeprefix(start[0]) for whole, start in _values(other, chosen)}) > 2  # no "edit" link
     )
 
 

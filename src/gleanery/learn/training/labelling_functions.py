@@ -55,9 +55,13 @@ def other_label(offer: Offer) -> bool | None:
     has = offer.features
     if max(has["label_rival"], has["label_unlike"]) >= 0.6:
         return False
-    return (
-        False if has["best_naming"] >= 0.85 and has["agreeing_naming"] < 0.3 and not has["names_the_record"] else None
-    )
+    is_unnamed = has["best_naming"] >= 0.85 and has["agreeing_naming"] < 0.3
+    return False if is_unnamed and not _needs_no_label(has) else None
+
+
+def _needs_no_label(has: Mapping[str, float]) -> bool:
+    is_prose = has["describes_the_record"] and has["source"] == CellSource.NODE and has["prose_purity"] > 0.5
+    return bool(has["names_the_record"] or has["usual_place"] or is_prose)
 
 
 def pattern(offer: Offer) -> bool | None:
@@ -90,8 +94,8 @@ def elsewhere(offer: Offer) -> bool | None:
 def unnamed(offer: Offer) -> bool | None:
     """Nothing on the page ties it to the field."""
     has = offer.features
-    ties = ("agreeing_naming", "outer_name", "outer_label", "text_word", "example", "names_the_record", "near_label")
-    return False if max(has[name] for name in ties) < 0.3 and has["proven"] < 1 else None
+    ties = ("agreeing_naming", "outer_name", "outer_label", "text_word", "example", "near_label")
+    return False if max(has[name] for name in ties) < 0.3 and has["proven"] < 1 and not _needs_no_label(has) else None
 
 
 def other_sites(offer: Offer) -> bool | None:

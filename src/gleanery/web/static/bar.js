@@ -1,12 +1,12 @@
 // The bar at the top: where you are, what is running, and light or dark.
 
 import { api, path } from "./lib/api.js";
-import { button, iconButton } from "./lib/controls.js";
+import { button, iconButton } from "./lib/widgets/controls.js";
 import { fill, h } from "./lib/dom.js";
 import { activeJobs, DOING, followJobs, onJobs } from "./lib/jobs.js";
 import { region } from "./lib/live.js";
 import { href } from "./lib/router.js";
-import { badge } from "./lib/states.js";
+import { badge } from "./lib/widgets/states.js";
 
 const THEME = "gleanery-theme";
 const SECTIONS = [

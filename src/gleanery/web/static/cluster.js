@@ -1,13 +1,13 @@
 // The cluster's workers, and the sites that they have in hand.
 
 import { api, path } from "./lib/api.js";
-import { button } from "./lib/controls.js";
+import { button } from "./lib/widgets/controls.js";
 import { h } from "./lib/dom.js";
 import { counted, fromNow, number } from "./lib/format.js";
 import { poll, region } from "./lib/live.js";
 import { href } from "./lib/router.js";
-import { empty, toast } from "./lib/states.js";
-import { figure, table } from "./lib/table.js";
+import { empty, toast } from "./lib/widgets/states.js";
+import { figure, table } from "./lib/widgets/table.js";
 
 const PAUSE_MS = 2000;
 

@@ -4,10 +4,10 @@ import { api } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { outside, readable } from "./lib/format.js";
 import { loader } from "./lib/live.js";
-import { pageIn, pager } from "./lib/navigation.js";
+import { pageIn, pager } from "./lib/widgets/navigation.js";
 import { pushQuery } from "./lib/router.js";
-import { searchBox } from "./lib/search-box.js";
-import { empty } from "./lib/states.js";
+import { searchBox } from "./lib/widgets/search-box.js";
+import { empty } from "./lib/widgets/states.js";
 
 const SIZE = 10;
 const TIPS = [

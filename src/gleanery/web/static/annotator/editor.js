@@ -1,16 +1,16 @@
 // Puts the annotator's parts together, and decides what a click and a key mean.
 
-import { button, iconButton } from "../lib/controls.js";
-import { confirm } from "../lib/dialogs.js";
+import { button, iconButton } from "../lib/widgets/controls.js";
+import { confirm } from "../lib/widgets/dialogs.js";
 import { fill, h } from "../lib/dom.js";
 import { beforeLeaving, replaceQuery } from "../lib/router.js";
-import { notice } from "../lib/states.js";
-import { markList } from "./mark-list.js";
-import { NewMark } from "./new-mark.js";
-import { cursorBar, pageBar } from "./page-bar.js";
+import { notice } from "../lib/widgets/states.js";
+import { markList } from "./marks/mark-list.js";
+import { NewMark } from "./marks/new-mark.js";
+import { cursorBar, pageBar } from "./page/page-bar.js";
 import { previewPane } from "./preview.js";
-import { questionPane } from "./question.js";
-import { Stage } from "./stage.js";
+import { questionPane } from "./marks/question.js";
+import { Stage } from "./page/stage.js";
 import { save, toolbar } from "./toolbar.js";
 
 /** `text` is that of the cell which the user came from. */

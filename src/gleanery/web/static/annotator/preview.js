@@ -1,11 +1,11 @@
 // The live preview: what the marks read on each page of the sample.
 
 import { valueText } from "../data/values.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { shortAddress } from "./page-choice.js";
-import { childrenOf, hueOf } from "./tree.js";
+import { shortAddress } from "./page/page-choice.js";
+import { childrenOf, hueOf } from "./marks/tree.js";
 
 const LONGEST_TEXT = 300;
 

@@ -3,9 +3,9 @@
 import { api, path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go, href } from "../lib/router.js";
-import { empty } from "../lib/states.js";
+import { empty } from "../lib/widgets/states.js";
 import { editor } from "./editor.js";
-import { pageList } from "./page-choice.js";
+import { pageList } from "./page/page-choice.js";
 import { Session } from "./session.js";
 import { siteHeading } from "./toolbar.js";
 

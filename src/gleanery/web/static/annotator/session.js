@@ -1,7 +1,7 @@
 // What the annotator knows and does. The views read it, and draw again when it sends "change".
 
 import { api, path } from "../lib/api.js";
-import { ROOT, markById, withChange, withNew, without } from "./tree.js";
+import { ROOT, markById, withChange, withNew, without } from "./marks/tree.js";
 
 export class Session extends EventTarget {
   /** The id of the mark that clicks are for. */

@@ -1,11 +1,11 @@
 // Undo, redo, annotated files, and saving.
 
 import { path, request, saveAs } from "../lib/api.js";
-import { button, iconButton } from "../lib/controls.js";
-import { confirm } from "../lib/dialogs.js";
+import { button, iconButton } from "../lib/widgets/controls.js";
+import { confirm } from "../lib/widgets/dialogs.js";
 import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
+import { icon } from "../lib/widgets/icons.js";
 import { go, href } from "../lib/router.js";
 import { harvest } from "../sites/status.js";
 

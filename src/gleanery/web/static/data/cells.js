@@ -3,7 +3,7 @@
 import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { outside, readable } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
+import { icon } from "../lib/widgets/icons.js";
 import { href } from "../lib/router.js";
 import { isBlank, isNumeric, valueText } from "./values.js";
 

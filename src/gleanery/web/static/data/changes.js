@@ -1,7 +1,7 @@
 // How a change to a record is shown.
 
 import { h } from "../lib/dom.js";
-import { badge, difference } from "../lib/states.js";
+import { badge, difference } from "../lib/widgets/states.js";
 import { quantityOf, shortened, valueText } from "./values.js";
 
 export const KINDS = {

@@ -1,8 +1,8 @@
 // Which of a table's columns are shown. Empty ones are hidden unless the user asks, and the browser keeps that choice.
 
 import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
-import { dialog } from "../lib/dialogs.js";
+import { button } from "../lib/widgets/controls.js";
+import { dialog } from "../lib/widgets/dialogs.js";
 import { fill, h } from "../lib/dom.js";
 import { dateAndTime, number } from "../lib/format.js";
 import { isBlank } from "./values.js";

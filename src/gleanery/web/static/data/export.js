@@ -1,11 +1,11 @@
 // Saves the records or the changes that are shown as a file.
 
 import { api, path, request, saveAs } from "../lib/api.js";
-import { button, form } from "../lib/controls.js";
-import { dialog } from "../lib/dialogs.js";
+import { button, form } from "../lib/widgets/controls.js";
+import { dialog } from "../lib/widgets/dialogs.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { toast } from "../lib/states.js";
+import { toast } from "../lib/widgets/states.js";
 
 const FORMATS = {
   xlsx: ["Excel", "a workbook, for any spreadsheet"],

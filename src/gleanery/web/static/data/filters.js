@@ -1,7 +1,7 @@
 // Asks for a filter, and says in words what one does. The API takes it as text, such as price<80000.
 
-import { button, field, form, iconButton, select } from "../lib/controls.js";
-import { dialog } from "../lib/dialogs.js";
+import { button, field, form, iconButton, select } from "../lib/widgets/controls.js";
+import { dialog } from "../lib/widgets/dialogs.js";
 import { fill, h } from "../lib/dom.js";
 
 // Each test is [the filter, with F for the field and V for the value; its wording].

@@ -1,13 +1,13 @@
 // Whether what is shown can be trusted: it follows any writer's changes, and names the sites that are in doubt.
 
 import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { onJobs } from "../lib/jobs.js";
 import { poll, region } from "../lib/live.js";
 import { href } from "../lib/router.js";
-import { notice } from "../lib/states.js";
+import { notice } from "../lib/widgets/states.js";
 import { statusOf, worstTone } from "../lib/verdicts.js";
 
 const PAUSE_MS = 1500;

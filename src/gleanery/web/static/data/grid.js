@@ -2,8 +2,8 @@
 
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
-import { badge } from "../lib/states.js";
+import { icon } from "../lib/widgets/icons.js";
+import { badge } from "../lib/widgets/states.js";
 import { kindOf, nestedRows, nestedTable, recordLink, rowOf, valueLink } from "./cells.js";
 import { valueText } from "./values.js";
 

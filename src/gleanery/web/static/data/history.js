@@ -1,12 +1,12 @@
 // The changes to a table's records, the newest first, with the means to search, filter and export them.
 
 import { path } from "../lib/api.js";
-import { button, select } from "../lib/controls.js";
+import { button, select } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { dateAndTime } from "../lib/format.js";
-import { searchBox } from "../lib/search-box.js";
-import { empty } from "../lib/states.js";
-import { table as plainTable } from "../lib/table.js";
+import { searchBox } from "../lib/widgets/search-box.js";
+import { empty } from "../lib/widgets/states.js";
+import { table as plainTable } from "../lib/widgets/table.js";
 import { recordLink } from "./cells.js";
 import { differences, kindBadge, KINDS } from "./changes.js";
 import { exportChanges } from "./export.js";

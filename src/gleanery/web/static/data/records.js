@@ -1,10 +1,10 @@
 // A table's records, with the means to search, filter, sort and export them.
 
 import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { fill, h } from "../lib/dom.js";
-import { searchBox } from "../lib/search-box.js";
-import { empty, linkToSites } from "../lib/states.js";
+import { searchBox } from "../lib/widgets/search-box.js";
+import { empty, linkToSites } from "../lib/widgets/states.js";
 import { columnChoice } from "./columns.js";
 import { exportRecords } from "./export.js";
 import { askForFilter, filterChip } from "./filters.js";

@@ -2,13 +2,13 @@
 
 import { api, ApiError, path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
-import { tabs } from "../lib/navigation.js";
+import { icon } from "../lib/widgets/icons.js";
+import { tabs } from "../lib/widgets/navigation.js";
 import { href, reload } from "../lib/router.js";
-import { empty, linkToSites } from "../lib/states.js";
+import { empty, linkToSites } from "../lib/widgets/states.js";
 import { followRevision } from "./freshness.js";
 import history from "./history.js";
-import { recordOpener } from "./record.js";
+import { recordOpener } from "./record/record.js";
 import records from "./records.js";
 
 export default async function data({ params, query, signal }) {

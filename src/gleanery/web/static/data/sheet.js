@@ -1,12 +1,12 @@
 // A long list that is shown a page at a time. Its view lives in the address, so that Back undoes a change to it.
 
 import { api } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { loader } from "../lib/live.js";
-import { pageIn, pager } from "../lib/navigation.js";
+import { pageIn, pager } from "../lib/widgets/navigation.js";
 import { pushQuery, reload as showAnew, replaceQuery } from "../lib/router.js";
-import { empty } from "../lib/states.js";
+import { empty } from "../lib/widgets/states.js";
 import { doubtsAbout } from "./freshness.js";
 
 const SIZE = 50;

@@ -1,4 +1,4 @@
-import { select } from "../lib/controls.js";
+import { select } from "../lib/widgets/controls.js";
 
 /** Nothing where there is no choice. */
 export function siteChoice(table, chosen, onChoice) {

@@ -1,9 +1,9 @@
 // Shows what a change would do to the records, before it is made.
 
-import { confirm } from "./dialogs.js";
+import { confirm } from "./widgets/dialogs.js";
 import { h } from "./dom.js";
 import { outside } from "./format.js";
-import { difference, notice } from "./states.js";
+import { difference, notice } from "./widgets/states.js";
 
 /** `effect` is a preview from the server. Whether the user agreed, and `action` has run. */
 export function confirmEffect(title, text, { losses, others, examples = [] }, { label, action }) {

@@ -4,7 +4,7 @@ import { inTheAppsWords } from "./advice.js";
 import { api } from "./api.js";
 import { counted } from "./format.js";
 import { poll } from "./live.js";
-import { toast } from "./states.js";
+import { toast } from "./widgets/states.js";
 import { statusOf, worstTone } from "./verdicts.js";
 
 export const DOING = {

@@ -1,7 +1,7 @@
 // Parts of a screen that change while it is shown.
 
 import { fill } from "./dom.js";
-import { failure } from "./states.js";
+import { failure } from "./widgets/states.js";
 
 const SHARE_OF_TIME = 0.2;
 

@@ -6,7 +6,7 @@
 import { offline, withQuery } from "./api.js";
 import { fill } from "./dom.js";
 import { signIn } from "./sign-in.js";
-import { empty, failure, linkToSites, loading } from "./states.js";
+import { empty, failure, linkToSites, loading } from "./widgets/states.js";
 
 let routes = [];
 let visit = null;

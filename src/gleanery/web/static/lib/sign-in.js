@@ -1,9 +1,9 @@
 // Asks for the token of a server that has one.
 
 import { api } from "./api.js";
-import { field, form } from "./controls.js";
+import { field, form } from "./widgets/controls.js";
 import { h } from "./dom.js";
-import { empty } from "./states.js";
+import { empty } from "./widgets/states.js";
 
 export function signIn() {
   const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });

@@ -1,11 +1,11 @@
 // Has a schema drafted from a site, and then lets the user edit the draft.
 
 import { inTheAppsWords } from "../lib/advice.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { jobNumbered, onJobs, startJob, stopJob } from "../lib/jobs.js";
 import { region } from "../lib/live.js";
-import { notice } from "../lib/states.js";
+import { notice } from "../lib/widgets/states.js";
 import { progressBar, progressOf } from "../sites/status.js";
 import { schemaEditor } from "./editor.js";
 

@@ -1,9 +1,9 @@
 // Edits a schema as a list of fields, or as YAML.
 
 import { api } from "../lib/api.js";
-import { segmented } from "../lib/controls.js";
+import { segmented } from "../lib/widgets/controls.js";
 import { fill, h } from "../lib/dom.js";
-import { notice } from "../lib/states.js";
+import { notice } from "../lib/widgets/states.js";
 import { fieldList } from "./field-list.js";
 
 const MODES = [

@@ -1,8 +1,8 @@
 // A schema as rows of name, type and "many". What the rows don't show, such as a field's labels, is kept.
 
-import { button, field, iconButton, select } from "../lib/controls.js";
+import { button, field, iconButton, select } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
+import { icon } from "../lib/widgets/icons.js";
 import { TYPES } from "./types.js";
 
 const PER_PAGE = [

@@ -1,10 +1,10 @@
 // Adds a site: its address, what to collect, and how to crawl it.
 
 import { api, path } from "../lib/api.js";
-import { field, form } from "../lib/controls.js";
+import { field, form } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { go, href } from "../lib/router.js";
-import { toast } from "../lib/states.js";
+import { toast } from "../lib/widgets/states.js";
 import { schemaPicker } from "../schemas/picker.js";
 import { addressInput } from "./address.js";
 import { settingsFields } from "./settings-fields.js";

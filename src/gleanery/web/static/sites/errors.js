@@ -1,13 +1,13 @@
 // The addresses that failed in a site's latest run, and those that were left out on purpose.
 
 import { api, path } from "../lib/api.js";
-import { button, select } from "../lib/controls.js";
+import { button, select } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { number, outside } from "../lib/format.js";
 import { loader, region } from "../lib/live.js";
-import { pager } from "../lib/navigation.js";
-import { empty } from "../lib/states.js";
-import { table } from "../lib/table.js";
+import { pager } from "../lib/widgets/navigation.js";
+import { empty } from "../lib/widgets/states.js";
+import { table } from "../lib/widgets/table.js";
 import { inWords } from "./reasons.js";
 import { activityOf, harvest } from "./status.js";
 

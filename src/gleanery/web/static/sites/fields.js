@@ -1,14 +1,14 @@
 // A site's schema: editing its fields, or choosing another.
 
 import { api, path } from "../lib/api.js";
-import { button, form } from "../lib/controls.js";
-import { confirm } from "../lib/dialogs.js";
+import { button, form } from "../lib/widgets/controls.js";
+import { confirm } from "../lib/widgets/dialogs.js";
 import { fill, h } from "../lib/dom.js";
 import { confirmEffect } from "../lib/effect.js";
 import { counted } from "../lib/format.js";
 import { activeJobOf, startJob } from "../lib/jobs.js";
 import { beforeLeaving, go, reload } from "../lib/router.js";
-import { notice, toast } from "../lib/states.js";
+import { notice, toast } from "../lib/widgets/states.js";
 import { schemaEditor } from "../schemas/editor.js";
 import { schemaPicker } from "../schemas/picker.js";
 import { notListed } from "./settings.js";

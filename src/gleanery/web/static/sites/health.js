@@ -1,14 +1,14 @@
 // A site's health: its figures, its charts over runs, and how well each field is found.
 
 import { api, path } from "../lib/api.js";
-import { barChart, lineChart, sparkline } from "../lib/charts.js";
-import { select } from "../lib/controls.js";
+import { barChart, lineChart, sparkline } from "../lib/widgets/charts.js";
+import { select } from "../lib/widgets/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, dateAndTime, fromNow, number, percent } from "../lib/format.js";
 import { region } from "../lib/live.js";
 import { href } from "../lib/router.js";
-import { badge, empty } from "../lib/states.js";
-import { figure, table } from "../lib/table.js";
+import { badge, empty } from "../lib/widgets/states.js";
+import { figure, table } from "../lib/widgets/table.js";
 import { activityOf } from "./status.js";
 
 const RUNS_SHOWN = 30;

@@ -2,17 +2,17 @@
 
 import { inTheAppsWords } from "../lib/advice.js";
 import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { fromNow, number, readable } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
+import { icon } from "../lib/widgets/icons.js";
 import { activeJobs } from "../lib/jobs.js";
 import { region } from "../lib/live.js";
-import { pageIn, pager } from "../lib/navigation.js";
+import { pageIn, pager } from "../lib/widgets/navigation.js";
 import { href, replaceQuery } from "../lib/router.js";
-import { searchBox } from "../lib/search-box.js";
-import { empty } from "../lib/states.js";
-import { table } from "../lib/table.js";
+import { searchBox } from "../lib/widgets/search-box.js";
+import { empty } from "../lib/widgets/states.js";
+import { table } from "../lib/widgets/table.js";
 import {
   activityOf,
   controlOf,

@@ -1,13 +1,13 @@
 // The versions of a site's recipe: what each changed, and the way back to one.
 
 import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { confirmEffect } from "../lib/effect.js";
 import { dateAndTime } from "../lib/format.js";
 import { startJob } from "../lib/jobs.js";
 import { loader, region } from "../lib/live.js";
-import { badge, empty } from "../lib/states.js";
+import { badge, empty } from "../lib/widgets/states.js";
 
 const ORIGINS = {
   learned: "Learned from the site",

@@ -1,6 +1,6 @@
 // The fields of a site's settings.
 
-import { field, select } from "../lib/controls.js";
+import { field, select } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 
 const lines = (input) =>

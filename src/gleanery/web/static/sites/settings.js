@@ -1,12 +1,12 @@
 // How a site is crawled, and removing it.
 
 import { api, path } from "../lib/api.js";
-import { button, field, form } from "../lib/controls.js";
-import { confirm } from "../lib/dialogs.js";
+import { button, field, form } from "../lib/widgets/controls.js";
+import { confirm } from "../lib/widgets/dialogs.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { beforeLeaving, go, reload } from "../lib/router.js";
-import { empty, toast } from "../lib/states.js";
+import { empty, toast } from "../lib/widgets/states.js";
 import { settingsFields } from "./settings-fields.js";
 
 export default async function settings({ site }) {

@@ -2,16 +2,16 @@
 
 import { linkedAdvice } from "../lib/advice.js";
 import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { confirmEffect } from "../lib/effect.js";
 import { fromNow, number, outside } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
+import { icon } from "../lib/widgets/icons.js";
 import { lastJobOf, startJob } from "../lib/jobs.js";
 import { region } from "../lib/live.js";
-import { tabs } from "../lib/navigation.js";
+import { tabs } from "../lib/widgets/navigation.js";
 import { href } from "../lib/router.js";
-import { badge, notice } from "../lib/states.js";
+import { badge, notice } from "../lib/widgets/states.js";
 import errors from "./errors.js";
 import fields from "./fields.js";
 import health from "./health.js";

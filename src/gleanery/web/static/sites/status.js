@@ -1,12 +1,12 @@
 // Where a site stands, in words, and what can be done about it now.
 
 import { api } from "../lib/api.js";
-import { button } from "../lib/controls.js";
+import { button } from "../lib/widgets/controls.js";
 import { h } from "../lib/dom.js";
 import { counted, fromNow, number } from "../lib/format.js";
 import { activeJobOf, DOING, onJobs, startJob, stopJob } from "../lib/jobs.js";
 import { poll } from "../lib/live.js";
-import { badge } from "../lib/states.js";
+import { badge } from "../lib/widgets/states.js";
 import { statusOf } from "../lib/verdicts.js";
 
 const STAGES = {

@@ -1,7 +1,7 @@
 // The first screen of a new project.
 
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
+import { icon } from "../lib/widgets/icons.js";
 import { go } from "../lib/router.js";
 import { addressInput } from "./address.js";
 

@@ -1,7 +1,7 @@
 // What a click may mean, where the sample leaves that open. Each choice shows what it would read.
 
-import { iconButton } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
+import { iconButton } from "../../lib/widgets/controls.js";
+import { fill, h } from "../../lib/dom.js";
 
 export function questionPane(session) {
   const holder = h("div.asking", { role: "status" });

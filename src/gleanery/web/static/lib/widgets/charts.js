@@ -1,6 +1,6 @@
 // Charts of a figure over time. A point is { label, value, detail }.
 
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 
 const [WIDTH, HEIGHT, RIGHT, TOP, BOTTOM] = [480, 170, 8, 10, 24];
 const LETTER_WIDTH = 8;

@@ -1,6 +1,6 @@
 // The page under a sheet of glass. The glass takes the pointer and the keys, so none ever reaches the page.
 
-import { h } from "../lib/dom.js";
+import { h } from "../../lib/dom.js";
 import { PageFrame } from "./frame.js";
 import { elementAt, firstChildOf, neighbourOf, parentOf, pathOf } from "./nodes.js";
 import { outlinesOf, painter } from "./outlines.js";

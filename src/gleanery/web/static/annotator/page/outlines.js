@@ -1,9 +1,9 @@
 // Draws the marks and the cursor over the page. Nothing is put into the page itself, whose CSS could hide it.
 
-import { h } from "../lib/dom.js";
+import { h } from "../../lib/dom.js";
 import { isVisible, nameOf } from "./nodes.js";
 import { tagPlacer } from "./tags.js";
-import { hueOf } from "./tree.js";
+import { hueOf } from "../marks/tree.js";
 
 const MARGIN = 2;
 

@@ -1,7 +1,7 @@
 // The sandboxed frame that shows a stored page, and the fetching of what that page needs to look right.
 
-import { api, apiUrl } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { api, apiUrl } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
 import { elementsByPath, hideVeils, isVisible, squeezed } from "./nodes.js";
 
 const LEAST_ZOOM = 0.65;

@@ -1,6 +1,6 @@
 // Buttons, labelled fields and forms.
 
-import { fill, h, newId } from "./dom.js";
+import { fill, h, newId } from "../dom.js";
 import { icon } from "./icons.js";
 import { notice, toast } from "./states.js";
 

@@ -1,6 +1,6 @@
 // A box that searches as you type. The key "/" leads to it.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 import { icon } from "./icons.js";
 
 const PAUSE_MS = 300;

@@ -1,7 +1,7 @@
 // Modal dialogs. The browser keeps the focus inside one, closes it on Escape, and gives the focus back.
 
 import { button, form, iconButton } from "./controls.js";
-import { h, newId } from "./dom.js";
+import { h, newId } from "../dom.js";
 
 /** `content` is given a function that closes the dialog. The promise gives what that was called with. */
 export function dialog(title, content, { kind } = {}) {

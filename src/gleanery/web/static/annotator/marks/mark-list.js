@@ -1,10 +1,10 @@
 // The marks as a tree, each with what it finds on the shown page. The chosen one opens for editing.
 
-import { fill, h } from "../lib/dom.js";
-import { percent } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
-import { badge } from "../lib/states.js";
-import { TYPES } from "../schemas/types.js";
+import { fill, h } from "../../lib/dom.js";
+import { percent } from "../../lib/format.js";
+import { icon } from "../../lib/widgets/icons.js";
+import { badge } from "../../lib/widgets/states.js";
+import { TYPES } from "../../schemas/types.js";
 import { markDetails } from "./mark-details.js";
 import { childrenOf, hueOf } from "./tree.js";
 

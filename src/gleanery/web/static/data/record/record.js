@@ -1,17 +1,17 @@
 // One record in full: its values, its duplicates, the records that it belongs to, and its history.
 
-import { api, path } from "../lib/api.js";
-import { button } from "../lib/controls.js";
-import { dialog } from "../lib/dialogs.js";
-import { h } from "../lib/dom.js";
-import { dateAndTime, outside } from "../lib/format.js";
-import { loader } from "../lib/live.js";
-import { amendQuery, href } from "../lib/router.js";
-import { notice } from "../lib/states.js";
-import { correctableValue, correctionLink, doubtAbout, nestedTable, rowOf } from "./cells.js";
+import { api, path } from "../../lib/api.js";
+import { button } from "../../lib/widgets/controls.js";
+import { dialog } from "../../lib/widgets/dialogs.js";
+import { h } from "../../lib/dom.js";
+import { dateAndTime, outside } from "../../lib/format.js";
+import { loader } from "../../lib/live.js";
+import { amendQuery, href } from "../../lib/router.js";
+import { notice } from "../../lib/widgets/states.js";
+import { correctableValue, correctionLink, doubtAbout, nestedTable, rowOf } from "../cells.js";
 import { duplicatesTable, relationTable } from "./relations.js";
 import { timeline } from "./timeline.js";
-import { isBlank, nameOf } from "./values.js";
+import { isBlank, nameOf } from "../values.js";
 
 /**
  * Gives a function that opens a record by its table's name and its id. The address names the open record, so that

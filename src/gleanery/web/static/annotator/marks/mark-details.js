@@ -1,8 +1,8 @@
 // Editing one mark: rename, retype, tie it to tables and links, confirm, clear, delete.
 
-import { button, field, select } from "../lib/controls.js";
-import { h } from "../lib/dom.js";
-import { TYPES } from "../schemas/types.js";
+import { button, field, select } from "../../lib/widgets/controls.js";
+import { h } from "../../lib/dom.js";
+import { TYPES } from "../../schemas/types.js";
 import { ROOT, childrenOf } from "./tree.js";
 
 export function markDetails(session, mark) {

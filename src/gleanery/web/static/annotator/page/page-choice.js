@@ -1,11 +1,11 @@
 // Choosing a stored page: the first step for a site with no recipe, and later the way to any other record's page.
 
-import { api } from "../lib/api.js";
-import { dialog } from "../lib/dialogs.js";
-import { fill, h } from "../lib/dom.js";
-import { counted, readable } from "../lib/format.js";
-import { searchBox } from "../lib/search-box.js";
-import { empty, failure, loading } from "../lib/states.js";
+import { api } from "../../lib/api.js";
+import { dialog } from "../../lib/widgets/dialogs.js";
+import { fill, h } from "../../lib/dom.js";
+import { counted, readable } from "../../lib/format.js";
+import { searchBox } from "../../lib/widgets/search-box.js";
+import { empty, failure, loading } from "../../lib/widgets/states.js";
 
 export function shortAddress(url) {
   return readable(url).replace(/^[^/]*/, "");

@@ -1,8 +1,8 @@
 // Tabs, and the way through a long list.
 
 import { iconButton } from "./controls.js";
-import { h } from "./dom.js";
-import { number } from "./format.js";
+import { h } from "../dom.js";
+import { number } from "../format.js";
 
 /** Each tab is { label, href, isCurrent, extra }. */
 export function tabs(label, all) {

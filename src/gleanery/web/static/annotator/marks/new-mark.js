@@ -1,7 +1,7 @@
 // The three things that the user says before a click: a name, node or field, one or many.
 
-import { button, segmented } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
+import { button, segmented } from "../../lib/widgets/controls.js";
+import { fill, h } from "../../lib/dom.js";
 
 const HINTS = {
   field: ["A value, such as a title or a price.", "A list of values, such as genres."],

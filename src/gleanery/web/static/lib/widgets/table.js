@@ -1,6 +1,6 @@
 // A plain table, and a labelled figure.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
 /**
  * Each column is { label, cell(row), kind, isUnlabelled }. `kind` is a class, such as number. The first names the row.

@@ -1,11 +1,11 @@
 // The records that belong with one: its likely duplicates side by side, and those that it is nested in.
 
-import { h } from "../lib/dom.js";
-import { dateAndTime, number, outside } from "../lib/format.js";
-import { badge } from "../lib/states.js";
-import { table as plainTable } from "../lib/table.js";
-import { doubtAbout, kindOf, recordLink } from "./cells.js";
-import { isBlank, isNumeric, nameOf, quantityOf, shortened, valueText } from "./values.js";
+import { h } from "../../lib/dom.js";
+import { dateAndTime, number, outside } from "../../lib/format.js";
+import { badge } from "../../lib/widgets/states.js";
+import { table as plainTable } from "../../lib/widgets/table.js";
+import { doubtAbout, kindOf, recordLink } from "../cells.js";
+import { isBlank, isNumeric, nameOf, quantityOf, shortened, valueText } from "../values.js";
 
 const LONGEST_VALUE = 80;
 const FURTHER_COLUMNS = 1;

@@ -1,11 +1,11 @@
 // Above the page: its kind, its address, and the way to others. Below it: where the cursor is.
 
-import { button, iconButton } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
+import { button, iconButton } from "../../lib/widgets/controls.js";
+import { fill, h } from "../../lib/dom.js";
+import { icon } from "../../lib/widgets/icons.js";
 import { elementsWith, nameOf, parentOf, squeezed } from "./nodes.js";
 import { choosePage, shortAddress } from "./page-choice.js";
-import { ROOT } from "./tree.js";
+import { ROOT } from "../marks/tree.js";
 
 const CRUMBS = 5;
 

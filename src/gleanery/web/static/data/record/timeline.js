@@ -1,10 +1,10 @@
 // One record's history: a chart of each number that has changed, and the changes themselves.
 
-import { lineChart } from "../lib/charts.js";
-import { h } from "../lib/dom.js";
-import { dateAndTime, outside } from "../lib/format.js";
-import { differences, kindBadge } from "./changes.js";
-import { quantityOf, valueText } from "./values.js";
+import { lineChart } from "../../lib/widgets/charts.js";
+import { h } from "../../lib/dom.js";
+import { dateAndTime, outside } from "../../lib/format.js";
+import { differences, kindBadge } from "../changes.js";
+import { quantityOf, valueText } from "../values.js";
 
 const HEIGHT = 130;
 

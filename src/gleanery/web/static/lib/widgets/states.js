@@ -1,6 +1,6 @@
 // What stands in for content: loading, empty, failed. And short messages.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = { good: 4000, other: 10_000 };

@@ -1,6 +1,6 @@
 // Line icons on a grid of 24. They are decoration: the control around one carries the label.
 
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 
 const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const RING = circle(12, 12, 9);
