@@ -6,6 +6,9 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema, schema_from_data
 
 THINGS = ["Oak Lamp", "Pine Desk", "Wool Rug", "Steel Shelf", "Glass Vase", "Linen Chair", "Brass Clock", "Cork Stool"]
+PEOPLE = ["Ann Lee", "Bob Okoro", "Carla Diaz", "Dev Patel", "Eva Novak", "Finn Moore", "Gus Tanaka", "Hana Berg"]
+TOWNS = ["Chicago, IL", "Austin, TX", "Boston, MA", "Denver, CO", "Tampa, FL", "Salem, OR"]
+NAMES = {"type": "text", "many": True}
 
 
 def page(body, title="", *, lang="en", number=0, head=""):
@@ -46,3 +49,9 @@ def rows(recipe, on_page):
 
 def amount(money):
     return money and money["amount"]
+
+
+def read_unseen(body, fields):
+    """Learn on five pages, and return what the recipe reads from a sixth."""
+    *sample, unseen = pages([body(n) for n in range(6)])
+    return data(learned(sample, {"title": "text", **fields}), unseen)

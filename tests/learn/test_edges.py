@@ -3,19 +3,10 @@
 import pytest
 
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
-from tests.learn.sites import THINGS, data, learned, page, pages
+from tests.learn.sites import NAMES, PEOPLE, THINGS, TOWNS, data, learned, page, pages, read_unseen
 
-PEOPLE = ["Ann Lee", "Bob Okoro", "Carla Diaz", "Dev Patel", "Eva Novak", "Finn Moore", "Gus Tanaka", "Hana Berg"]
-TOWNS = ["Chicago, IL", "Austin, TX", "Boston, MA", "Denver, CO", "Tampa, FL", "Salem, OR"]
 FIRMS = ["Acme", "Globex", "Initech", "Hooli", "Vandelay", "Umbrella"]
 GENRES = ["Drama", "Crime", "Horror", "Comedy", "Western", "Musical", "Fantasy", "War"]
-NAMES = {"type": "text", "many": True}
-
-
-def read_unseen(body, fields):
-    """Learn on five pages, and return what the recipe reads from a sixth."""
-    *sample, unseen = pages([body(n) for n in range(6)])
-    return data(learned(sample, {"title": "text", **fields}), unseen)
 
 
 @pytest.mark.parametrize(

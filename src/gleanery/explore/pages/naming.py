@@ -69,6 +69,6 @@ def declared_types(page: Page) -> list[str]:
     types = [type for type, items in page.embedded.json_ld.items() if len(items) < 3]
     types += [type for type in dict.fromkeys(marked) if marked.count(type) < 3]
     # An article declares its author and its publisher too.
-    subjects = [type for type in types if not _MAKERS.issuperset(kinds_named(type))]
-    types = [type for type in types if _MAKERS.isdisjoint(kinds_named(type))] if subjects else types
+    if any(not _MAKERS.issuperset(kinds_named(type)) for type in types):
+        types = [type for type in types if _MAKERS.isdisjoint(kinds_named(type))]
     return types + [f"og {node.attr('content')}" for node in page.document.select('meta[property="og:type"]')[:1]]

@@ -110,6 +110,7 @@ def _described(group: Group) -> Iterator[str]:
     labels = dict.fromkeys(
         p.text.rstrip(":： ") for p in texts if p.tag in ("th", "dt") or p.text.endswith((":", "："))
     )
+    labels.pop("", None)
     if labels:
         yield f"  with the labels {', '.join(list(labels)[:_MAX_LABELS])}"
 

@@ -1,0 +1,71 @@
+"""What the start page says about the records that are wanted, and which lists are no lists of them."""
+
+from gleanery.explore.pages.naming import declared_types
+from gleanery.page import Page
+from tests.support.driver import Run
+from tests.support.sites import Kind, Portal, day, link, name, products, prose, schema_of, words
+
+PRODUCT = schema_of("product", None, title="text", price="money", brand="text")
+EVENT = schema_of("event", None, title="text", date="date", location="text")
+EVENT_FACTS = {"Date": day, "Location": lambda n: f"{name(n).split()[-1]} Hall"}
+
+
+def test_an_index_is_read_in_all_its_sections_but_not_in_its_recommendations():
+    kind = products(24, address="/{slug}.html")
+
+    def section(numbers):
+        return f"<ul>{''.join(f'<li>{link(kind.path(n), kind.title(n))}</li>' for n in numbers)}</ul>"
+
+    index = f"<h1>Index</h1>{section(range(12))}<div><h2>More</h2>{section(range(12, 20))}</div>"
+    index += f"<section><h2>Related</h2>{section(range(20, 24))}</section>"
+    run = Run(Portal([kind], extra={"/list.html": index}), PRODUCT, "/list.html").harvest()
+    assert sorted(run.targets) == sorted(kind.paths[:20])
+
+
+def test_a_section_with_flat_urls_is_known_by_its_own_list():
+    events, groups = (Kind(section, 14, EVENT_FACTS, address="/{slug}.html") for section in ("events", "groups"))
+    run = Run(Portal([groups, events]), EVENT, "/events/").harvest()
+    assert sorted(run.targets) == sorted(events.paths)
+
+
+def test_a_start_page_that_is_a_table_is_read_as_one_though_its_first_row_has_every_field():
+    rows = "".join(
+        f"<tr><td>{words(n, 1)}<td>{('integer', 'text', 'date')[n % 3]}<td>{n}<td>{'0' * (n % 5 == 0)}"
+        for n in range(40)
+    )
+    table = f"<table><tr><th>Name<th>Type<th>Default<th>Minimum{rows}</table>"
+    site = Portal([products(6)], extra={"/options.html": f"<h1>Options</h1>{prose('options', 40)}{table}"})
+    schema = schema_of("option", None, name="text", type="text", default="text", minimum="text")
+    run = Run(site, schema, "/options.html").harvest()
+    assert (run.verdict.recipe.is_list, run.targets) == (True, ["/options.html"])
+
+
+def test_recommendations_on_the_records_own_pages_are_no_list_of_them():
+    class Shop(Kind):
+        def card(self, number):
+            return super().card(number).replace("h3>", "b>")
+
+        def detail(self, number):
+            return f"<h1>{self.title(number)}</h1><div>{self.facts['Price'](number)}</div>"
+
+    kind = Shop("catalog", 40, products().facts)
+    site = Portal([kind], related=10, extra={"/catalog/": link(kind.path(0), "Browse")})
+    run = Run(site, schema_of("product", None, title="text", price="money")).harvest()
+    assert (run.verdict.recipe.is_list, sorted(run.targets)) == (False, sorted(kind.paths))
+
+
+def test_people_are_told_from_news_by_their_names():
+    people = ["Ann Lee", "Bob Okoro", "Carla Diaz", "David Patel", "Eva Novak", "Frank Moore", "Hana Berg"]
+    cards = "".join(f"<div class=tile><h3>{each}</h3><p>{each} {words(each, 25)}.</p></div>" for each in people)
+    site = Portal([Kind("news", 20)], extra={"/about": f"<h1>Our group</h1><div>{cards}</div>"})
+    run = Run(site, schema_of("person", None, name="text", bio="text")).harvest()
+    assert run.targets == ["/about"]
+
+
+def test_an_articles_author_does_not_make_it_a_persons_page():
+    def types(*names):
+        scripts = "".join(f'<script type="application/ld+json">{{"@type": "{each}"}}</script>' for each in names)
+        return declared_types(Page(scripts.encode(), "https://site.test/"))
+
+    assert types("Person", "BlogPosting") == ["BlogPosting"]
+    assert types("Person", "WebSite") == ["Person", "WebSite"]

@@ -1,0 +1,130 @@
+"""Fields that pages leave without a label, and that readers know by their place."""
+
+import pytest
+
+from gleanery.learn import learn_recipe
+from gleanery.learn.align.layouts import by_layout
+from tests.learn.sites import (
+    NAMES,
+    PEOPLE,
+    THINGS,
+    TOWNS,
+    amount,
+    data,
+    learned,
+    page,
+    pages,
+    read_unseen,
+    rows,
+    schema_of,
+)
+
+ROOMS = ["Lighting", "Office", "Floors", "Storage", "Decor", "Seating"]
+JOBS = ["Head of Research", "Data Analyst", "Office Manager", "Software Engineer", "Sales Director", "Accountant"]
+TEXT = "<p>The {0} is made by hand in a small workshop, from wood that has dried for two years. No {0} is alike.</p>"
+
+
+def read_whole(body, fields, titles=THINGS, **keys):
+    *sample, unseen = [page(body(n), f"{titles[n]} | Example", number=n) for n in range(6)]
+    return data(learn_recipe(sample, schema_of(fields, per_page="one", **keys)), unseen)
+
+
+@pytest.mark.parametrize(
+    "trail",
+    [
+        "<div><a href=/>Home</a> › <a href=/all>Shop</a> › {middle}<a href=/c>{room}</a> › {title}</div>",
+        "<ol class=crumbs><li><a href=/>Home</a><li>{middle}<li><a href=/c>{room}</a><li><a href=#>{title}</a></ol>",
+    ],
+)
+def test_a_category_is_the_last_crumb_however_long_the_trail(trail):
+    def body(n):
+        middle = "<a href=/m>Indoors</a> › " * (n % 2)
+        return f"{trail.format(middle=middle, room=ROOMS[n], title=THINGS[n])}<h1>{THINGS[n]}</h1>"
+
+    assert read_whole(body, {"title": "text", "category": "text"}) == {"title": THINGS[5], "category": ROOMS[5]}
+
+
+def test_a_crumb_that_every_record_has_is_no_category():
+    trail = "<div class=breadcrumb><a href=/>Home</a> › <a href=/all>Books</a> › {0}</div><h1>{0}</h1>"
+    assert read_whole(lambda n: trail.format(THINGS[n]), {"title": "text", "category": "text"})["category"] is None
+
+
+def test_the_line_under_a_persons_name_is_their_role():
+    def body(n):
+        return f"<h1>{PEOPLE[n]}</h1><h3>{JOBS[n]}</h3><div>{TEXT.format(THINGS[n])}</div>"
+
+    got = read_whole(body, {"name": "text", "role": "text", "bio": "text"}, PEOPLE, name="person")
+    assert (got["name"], got["role"], got["bio"][:8]) == (PEOPLE[5], JOBS[5], "The Line")
+
+
+def test_a_summary_is_the_line_under_the_headline_and_a_description_the_long_text():
+    def body(n):
+        return f"<p class=x>A plain {THINGS[n].lower()} for small rooms</p><div>{TEXT.format(THINGS[n]) * 3}</div>"
+
+    got = read_unseen(body, {"summary": "text", "description": "text"})
+    assert got["summary"] == "A plain linen chair for small rooms"
+    assert got["description"].count("workshop") == 3
+
+
+def test_a_headings_number_is_a_field_of_its_own():
+    titles = [f"No. 2019-{n + 1}. On the sale of the {THINGS[n].lower()}" for n in range(6)]
+    fields = {"number": "text", "title": "text", "effective_date": "date"}
+    got = read_whole(lambda n: f"<h1>{titles[n]}</h1><p>Effective: March {n + 3}, 2020</p>", fields, titles)
+    assert (got["number"], got["effective_date"]) == ("2019-6", "2020-03-08")
+
+
+def test_a_struck_price_is_the_former_one():
+    fields = {"price": "money", "original_price": "money"}
+    got = read_unseen(lambda n: f"<p class=price><del>${90 + n}.00</del> <ins>${40 + n}.00</ins></p>", fields)
+    assert (amount(got["price"]), amount(got["original_price"])) == (45, 95)
+
+
+def test_ingredients_and_steps_need_no_heading():
+    def body(n):
+        parts = "".join(f"<li>{n + at + 1}00 g {food}" for at, food in enumerate(("flour", "sugar", "butter", "nuts")))
+        steps = "".join(f"<li>{verb} it all for {n + 2} minutes, then let it rest." for verb in ("Mix", "Bake", "Cool"))
+        return f"<ul>{parts}</ul><ol>{steps}</ol>"
+
+    got = read_unseen(body, {"ingredients": NAMES, "steps": NAMES})
+    assert (got["ingredients"][0], len(got["ingredients"])) == ("600 g flour", 4)
+    assert [step.split()[0] for step in got["steps"]] == ["Mix", "Bake", "Cool"]
+
+
+def test_a_labelled_value_goes_on_past_a_link():
+    got = read_unseen(
+        lambda n: f"<h3>Origin</h3><p>{ROOMS[n]} County → <a href=/t>{TOWNS[n]}</a></p>", {"origin": "text"}
+    )
+    assert got["origin"] == f"Seating County → {TOWNS[5]}"
+
+
+def test_a_list_of_authors_has_those_that_stand_out_and_the_others():
+    def body(n):
+        others = ", ".join(f"<span><a href=/a>{name}</a></span>" for name in PEOPLE[n + 1 : n + 3])
+        return f"<div><span class=author-own><a href=/a>{PEOPLE[0]}</a></span>, {others}</div>"
+
+    assert read_unseen(body, {"authors": NAMES})["authors"] == [PEOPLE[0], *PEOPLE[6:]]
+
+
+def test_a_label_typed_without_its_accents_is_known():
+    facts = "<ul><li><b>Dormitorios</b> <span>{}</span><li><b>Banos</b> <span>{}</span></ul>"
+    *sample, unseen = pages([facts.format(n + 2, n % 3 + 1) for n in range(6)], lang="es")
+    got = data(learned(sample, {"title": "text", "bedrooms": "integer", "bathrooms": "integer"}), unseen)
+    assert (got["bedrooms"], got["bathrooms"]) == (7, 3)
+
+
+def test_a_cards_price_is_not_also_a_text_field_that_the_card_lacks():
+    cards = "".join(
+        f"<li><h2><a href=/p/{n}>{thing}</a></h2><h3>${40 + n}<span>/Per Day</span></h3></li>"
+        for n, thing in enumerate(THINGS)
+    )
+    listed = page(f"<ul>{cards}</ul>")
+    got = rows(learned([listed], {"name": "text", "price": "money", "fuel": "text"}, per_page="many"), listed)
+    assert [(amount(row["price"]), row["fuel"]) for row in got] == [(40 + n, None) for n in range(8)]
+
+
+def test_a_long_page_of_the_same_template_is_no_layout_of_its_own():
+    parts = "".join(f"<div id=part{letter}{other}>Text</div>" for letter in "abcdefgh" for other in "stuvwxyz")
+    frame = "".join(f"<div class=box{letter}>Text</div>" for letter in "abcdefghijklmnop")
+    assert by_layout(pages([frame, frame, frame + parts])) == [[0, 1, 2]]
+    other = frame.replace("box", "tile") + frame.replace("box", "card")
+    assert by_layout(pages([frame, frame, other])) == [[0, 1], [2]]
