@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from gleanery.explore.pages.segments import HEADINGS, segments_of
+from gleanery.explore.pages.segments import HEADINGS, Segments, segments_of
 from gleanery.explore.words import word_table
 from gleanery.page import Page
 from gleanery.page.json.extent import extent_of, records_in
@@ -32,13 +32,13 @@ class StatedSize(NamedTuple):
     """How much of the list comes after this page, by its word."""
 
 
-def stated_sizes(page: Page) -> Iterator[StatedSize]:
+def stated_sizes(page: Page, segments: Segments | None = None) -> Iterator[StatedSize]:
     """Find statements such as "120 results", "21–40 of 120" and "Page 1 of 6", outside the list's items."""
     if page.is_json:
         if total := extent_of(page.data, page.content_type).total:
             yield StatedSize(f"total: {total}", total)
         return
-    segments, patterns = segments_of(page), _patterns()
+    segments, patterns = segments or segments_of(page), _patterns()
     lines: dict[int, list[str]] = {}
     for piece in segments.pieces:
         if piece.zone != "card" and not piece.href:

@@ -13,6 +13,7 @@ from gleanery.crawl.http.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.explore import Verdict
 from gleanery.pipeline.audit.account import account_for
+from gleanery.pipeline.audit.list_ends import ListEnds
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl
 from gleanery.pipeline.fetch.download import download_files
 from gleanery.pipeline.fetch.page_source import PageSource
@@ -53,19 +54,22 @@ async def harvest_site(site: Site, options: RunOptions) -> None:
     apply_index_setting(site)
     with site.database.transaction() as connection:
         run = begin_run(connection, site.id, retry_failed=options.retry_failed)
+    ends = None
     with _noting_failure(run):
         async with _page_source(site, run, options) as source:
             if not run.seeded:
                 await seed(source, options.report)
             is_surveyed = await _survey_and_learn(source, options)
             crawl = partial(_crawl_and_extract, source, options)
-            is_drained = not options.learn_only and await crawl()
-            if is_drained and await settle(site, run, options.journal, options.report, crawl) and is_surveyed:
+            if not options.learn_only and await crawl():
+                ends = await settle(site, run, options.journal, options.report, crawl)
+            if ends and is_surveyed:
                 await download_files(source, options.report)
                 run.finished_at = datetime.now(UTC)
-    record_changes(site, is_finished=bool(run.finished_at and not run.error))
+    is_finished = bool(run.finished_at and not run.error)
+    record_changes(site, is_finished=is_finished)
     await work_through(update_index(site, options.journal), site, options.report, "indexing")
-    _end_run(site, run, options.journal)
+    _end_run(site, run, ends if is_finished else None)
     options.report(Progress(site.name, "finished"))
 
 
@@ -143,9 +147,9 @@ def _noting_failure(run: Run) -> Iterator[None]:
         run.finished_at = None if isinstance(error, SiteStopped) else datetime.now(UTC)
 
 
-def _end_run(site: Site, run: Run, journal: CrashJournal) -> None:
+def _end_run(site: Site, run: Run, ends: ListEnds | None) -> None:
     run.is_active = False
-    gaps = account_for(site, run, journal, is_drained=bool(run.finished_at and not run.error)).gaps
+    gaps = account_for(site, run, ends).gaps
     with site.database.transaction() as connection:
         site.save_state(connection, site.state.audited(run.number, gaps))
         if tables := tables_of(connection, site):

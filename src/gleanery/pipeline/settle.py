@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gleanery.pipeline.audit.account import UNSETTLED_LISTS, Account, account_for
+from gleanery.pipeline.audit.list_ends import ListEnds, list_ends
 from gleanery.pipeline.audit.shared_pages import fail_shared_pages
 from gleanery.pipeline.process.extract import extract_stored
 from gleanery.pipeline.refresh import refresh, work_through
@@ -30,15 +31,15 @@ async def settle(
     journal: CrashJournal,
     report: Callable[[Progress], None],
     crawl: Callable[[], Awaitable[bool]],
-) -> bool:
-    """Remove the records that are gone; return False if `crawl`, which works through the queue, was cut short.
+) -> ListEnds | None:
+    """Remove the records that are gone. Return how the lists end, or None if a further `crawl` was cut short.
 
     Before a record counts as gone because the lists lack it, they are read again until two readings agree.
     """
     if await in_turn(partial(learn_rare_layouts, site, run, journal)):
         await refresh(site, journal, report)
     if not site.schema or not (recipe := site.recipe):
-        return True
+        return ListEnds()
     account = _audit(site, run, journal)
     former = formerly_listed(site, recipe.site_schema) if recipe.is_list else set()
     has_lost_pages = bool(account.unread.ended or unlisted_keys(site, run))
@@ -49,7 +50,7 @@ async def settle(
         is_settled = len(readings[0].pages) == 1 or not (has_lost or account.is_short)
         while not is_settled and _reopen(site.database, run, readings[-1]):
             if not await crawl():
-                return False
+                return None
             account = _audit(site, run, journal)
             readings.append(read_lists(site, site.recipe, run, journal))
             is_settled = readings[-1].agrees_with(readings[-2])
@@ -61,12 +62,12 @@ async def settle(
         await refresh(site, journal, report, keeps=_keeping(recipe, readings, trusts_lists=trusts_lists))
     if withdraw_vanished(site, run, account, trusts_lists=trusts_lists):
         await work_through(extract_stored(site, site.recipe, journal), site, report)  # copies take their places
-    return True
+    return account.ends
 
 
 def _audit(site: Site, run: Run, journal: CrashJournal) -> Account:
     fail_shared_pages(site, run)
-    return account_for(site, run, journal, is_drained=True)
+    return account_for(site, run, list_ends(site, run, journal))
 
 
 def _reopen(database: Database, run: Run, reading: ListReading) -> bool:

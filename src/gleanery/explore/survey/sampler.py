@@ -18,6 +18,7 @@ from gleanery.page.urls import url_key
 _VARIANTS = "variants"
 _MAX_KNOWN = 60_000
 _PAGES_OF_A_SHAPE = 4
+_MANY_OF_A_SHAPE = 300
 _PAGES_OF_A_MENU = 30
 _DEAD_PER_PAGE = 8  # dead links are cheap, and some sites have few others
 
@@ -82,7 +83,9 @@ class Sampler:
             # A full memory still takes in what is rare, since a huge sitemap may end with the targets.
             if len(self._known) >= _MAX_KNOWN and self._pool_of(address).size > 500:
                 continue
-            named = max(map(self._promise, [link.text[:40], *address.segments[-1:]])) if link.text else 0.0
+            # Among many URLs of one shape, such as a shop's products, the words are the records' names.
+            may_name = link.text and self._pool_of(address).size < _MANY_OF_A_SHAPE
+            named = max(map(self._promise, [link.text[:40], *address.segments[-1:]])) if may_name else 0.0
             self._known[key] = _Known(link.url, depth, scatter - named - (depth == 1 and bool(link.text)))
             self.shapes.add(address)
             if len(filters := filters_of(address)) == 1:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from gleanery.explore.state import read_survey_state
 from gleanery.explore.survey.doubts import doubts_about_rules
-from gleanery.pipeline.audit.list_ends import ListEnds, list_ends
+from gleanery.pipeline.audit.list_ends import ListEnds
 from gleanery.pipeline.audit.unread import Unread, unread_urls
-from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
 from gleanery.project.state import Gap
 from gleanery.project.status import tables_of
@@ -43,12 +42,12 @@ class Account(NamedTuple):
     """Every list was read to its end."""
     is_short: bool
     """The site says that it has more records than were found."""
+    ends: ListEnds
 
 
-def account_for(site: Site, run: Run, journal: CrashJournal, *, is_drained: bool) -> Account:
-    """Until the queue is drained, only what has failed so far can be told."""
-    unread = unread_urls(site, run)
-    ends = list_ends(site, run, journal) if is_drained and site.schema and site.recipe else ListEnds()
+def account_for(site: Site, run: Run, ends: ListEnds | None) -> Account:
+    """There are no `ends` until the queue is drained, and then only what has failed so far can be told."""
+    unread, is_drained, ends = unread_urls(site, run), ends is not None, ends or ListEnds()
     is_list = bool(site.recipe and site.recipe.is_list)
     with site.database.reading() as connection:
         counts, (targets, in_sitemaps) = counts_of(connection, run), audit.count_read_targets(connection, run)
@@ -78,7 +77,7 @@ def account_for(site: Site, run: Run, journal: CrashJournal, *, is_drained: bool
         or counts.keys() & {CUT_BY_LIMIT, UNREAD_SITEMAPS}
     )
     has_read_lists = is_drained and not is_cut and not (shortfall and shortfall.is_certain)
-    return Account(gaps, unread, has_read_lists, shortfall is not None)
+    return Account(gaps, unread, has_read_lists, shortfall is not None, ends)
 
 
 def _failures(entries: list[Entry], noun: str) -> Iterator[Gap]:

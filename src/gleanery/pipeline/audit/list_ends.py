@@ -8,7 +8,7 @@ from itertools import islice
 from gleanery.explore import Guide
 from gleanery.explore.list_size import StatedSize, stated_sizes
 from gleanery.explore.listings import is_later_page, list_of
-from gleanery.explore.pages.segments import segments_of
+from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import is_dated, is_variant
@@ -65,22 +65,23 @@ def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
             continue
         page = stored.page()
         with journal.reading(entry.url, site.add_notice) as is_safe:
-            if is_safe and (is_list or _lists_targets(page, guide)):
-                _look_at_end(site, run, guide, page, ends)
+            if not is_safe or not (is_list or (urls := set(item_urls(page, guide)))):
+                continue
+            segments = segments_of(page)
+            if is_list or _lists_targets(page, segments, urls):
+                _look_at_end(site, run, guide, page, list(stated_sizes(page, segments)), ends)
                 has_json |= page.is_plain_json
     if has_json:
         ends.cut.update(unfinished_lists(stored.page() for entry in entries if (stored := _stored(site, entry))))
     return ends
 
 
-def _lists_targets(page: Page, guide: Guide) -> bool:
+def _lists_targets(page: Page, segments: Segments, urls: set[str]) -> bool:
     """Tell a list of targets from other pages that link to some, and have a next page or a count too.
 
     A course's lesson lies under the course's URL. The cards of a list of flats share a few agents.
     """
-    if not (urls := set(item_urls(page, guide))):
-        return False
-    here, segments = parse_url(page.url or ""), segments_of(page)
+    here = parse_url(page.url or "")
     folders = (item.segments for item in map(parse_url, urls) if 1 < len(item.segments) < len(here.segments))
     per_card = [
         len(urls.intersection(map(page.link_to, links))) / segments.cards_at[place]
@@ -99,8 +100,8 @@ def _last_pages(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
     return (max(pages, key=lambda entry: sum(map(int, _DIGITS.findall(entry.url)))) for pages in lists.values())
 
 
-def _look_at_end(site: StoredSite, run: Run, guide: Guide, page: Page, ends: ListEnds) -> None:
-    url, sizes = page.url or "", list(stated_sizes(page))
+def _look_at_end(site: StoredSite, run: Run, guide: Guide, page: Page, sizes: list[StatedSize], ends: ListEnds) -> None:
+    url = page.url or ""
     following, left = next_page(page), max((size.share_left for size in sizes), default=0)
     with site.database.reading() as connection:
         entry = queue.entries_at(connection, run, [key_of(following)]).get(key_of(following)) if following else None
