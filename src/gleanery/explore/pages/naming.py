@@ -29,12 +29,16 @@ class KindName:
         self.is_of_people = bool(
             sorts_expected(words_of(name))[sorts().index("person")] == 1
         ) or "person" in kinds_named(name)
+        self._kinds = set(kinds_named(name))
         self._naming_of = cache(self._naming)
         self._vocabulary = Vocabulary([Field(name=name, labels=others)])
 
     def likeness(self, text: str) -> float:
         """Return how far a short text names the kind."""
-        return float(self._vocabulary.of_label(text)[0, 0])
+        likeness = float(self._vocabulary.of_label(text)[0, 0])
+        # "Speakers" is near "talk" in meaning, but is the word for another kind.
+        is_anothers = likeness and self._kinds and (kinds := kinds_named(text)) and self._kinds.isdisjoint(kinds)
+        return 0.0 if is_anothers else likeness
 
     def in_folders(self, folders: Sequence[str]) -> Naming:
         """Return whether a URL's folders name this kind of record, only some other kind, or none."""

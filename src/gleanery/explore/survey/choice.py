@@ -157,7 +157,7 @@ class Choice:
         texts = (field.name for field in sure if field.type == "text" and telling(field, self._schema) == 1)
         is_named = not group.is_list and any(name in labelled or group.found[name] >= _SURE for name in texts)
         needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
-        has_their_names = self._reader.kind.is_of_people and self._reader.names_fit(group.trial) >= _SURE
+        has_their_names = self._reader.kind.is_of_people and self._reader.names_fit(group.trial) >= _FAIR_SHARE
         is_of_kind = signs.named >= _SURE or has_their_names
         return found >= needed - is_of_kind - (signs.named >= _SURE and not group.is_list)
 

@@ -100,7 +100,7 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
 
 def _has_its_other_items(other: Candidate, chosen: Candidate) -> bool:
     """The chosen has only those of a line's names that one class marks, such as the site's own authors."""
-    if not other.column.is_list or other.confidence < _NEARLY_AS_LIKELY * chosen.confidence or other["sort_fit"] < 0.5:
+    if not other.column.is_list or other.confidence < _NEARLY_AS_LIKELY * chosen.confidence:
         return False
     boxes = [cell.box for cell in next(iter(other.column.cells.values())) if cell.box]
     pairs = [(set(items), set(some)) for items, some in _values(other, chosen)]

@@ -28,6 +28,7 @@ ShownRecords = Mapping[int, list[ShownRecord]]
 MODEL_FILES = tuple(Path(__file__).with_name(f"list_{name}.npz") for name in ("kinds", "columns", "trials"))
 
 _MAX_TRIALS = 4
+_MAX_INNER = 3
 _MAX_LAYOUTS = 3
 _MAX_BEHIND = 5  # in log-odds: a kind that far behind the best at a glance gets no trial
 _MIN_FOR_LAYOUT = 0.5
@@ -63,7 +64,7 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
         tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
         inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
         alike = (at for at in left if at not in tried and _takes_in(kinds[at], kinds[left[0]]))
-        tried = list(dict.fromkeys([*tried, *islice(inner, 1), *islice(alike, 1)]))
+        tried = list(dict.fromkeys([*tried, *islice(inner, _MAX_INNER), *islice(alike, 1)]))
         trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
         offers = [trial.offers() for trial in trials]
         of_trials = trial_rows(rows[tried], offers, models.kinds, models.columns)
