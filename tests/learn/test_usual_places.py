@@ -128,3 +128,31 @@ def test_a_long_page_of_the_same_template_is_no_layout_of_its_own():
     assert by_layout(pages([frame, frame, frame + parts])) == [[0, 1, 2]]
     other = frame.replace("box", "tile") + frame.replace("box", "card")
     assert by_layout(pages([frame, frame, other])) == [[0, 1], [2]]
+
+
+def test_labels_in_one_block_name_the_values_in_the_block_beside_it():
+    def body(n):
+        labels = "".join(f"<div>{label}</div>" for label in ("Designer", "Origin", "Department", "Remarks"))
+        values = "".join(f"<div>{value}</div>" for value in (PEOPLE[n], TOWNS[n], ROOMS[n], "None so far"))
+        return f"<div>{labels}</div><div><div>{values}</div></div>"
+
+    got = read_unseen(body, {"designer": "text", "origin": "text", "department": "text"})
+    assert [got["designer"], got["origin"], got["department"]] == [PEOPLE[5], TOWNS[5], ROOMS[5]]
+
+
+def test_a_tab_that_some_pages_lack_is_found_by_its_own_name():
+    def body(n):
+        own = f"<div class=panel id=tab-description>{TEXT.format(THINGS[n])}</div>" * (n % 3 > 0)
+        return f"{own}<div class=panel id=tab-reviews><p>There are no reviews yet.</p></div>"
+
+    sample = pages([body(n) for n in range(6)])
+    recipe = learned(sample, {"title": "text", "description": "text"})
+    assert [bool(data(recipe, each)["description"]) for each in sample] == [False, True, True] * 2
+
+
+def test_the_footer_of_the_records_own_article_is_no_boilerplate():
+    def body(n):
+        tags = "".join(f"<li><a href=/t>{tag}</a>" for tag in (ROOMS[n], TOWNS[n][:5]))
+        return f"<article><h1>{THINGS[n]}</h1><footer><ul class=tags>{tags}</ul></footer></article>"
+
+    assert read_whole(body, {"title": "text", "tags": NAMES})["tags"] == [ROOMS[5], "Salem"]

@@ -69,9 +69,9 @@ def notice_on_list(page: Page, item_urls: Collection[str] = ()) -> ListNotice | 
     if has_blocks or sum(map(len, segments.lines())) > _MAX_NOTICE:
         return None
     in_menus = {page.link_to(piece.href) for piece in segments.pieces if piece.href and piece.zone == "boilerplate"}
-    if not in_menus.issuperset(item_urls):
-        return None
     links = [piece for piece in segments.pieces if piece.zone == "own" and piece.href and piece.tag != "h1"]
+    if not in_menus.issuperset(item_urls) or any(page.link_to(piece.href or "") in item_urls for piece in links):
+        return None
     if len({piece.href for piece in links}) > _MAX_LINKS or any(piece.tag in HEADINGS for piece in links):
         return None  # it lists something, if no targets
     own = [piece for piece in segments.pieces if piece.zone == "own" and not piece.href]

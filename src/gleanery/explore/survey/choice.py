@@ -107,14 +107,14 @@ class Choice:
         return series if any(fair) else groups
 
     def _of_the_named_kind(self, groups: list[Group]) -> list[Group]:
-        """Where a section is named for the schema's kind, leave out other kinds, and all that are not far better."""
+        """Where a section is named for the schema's kind, leave out the others, unless they are far better."""
         enough = _FAIR_SHARE * max((group.completeness for group in groups), default=0)
         named = [g for g in groups if g.records >= FEW and g.completeness >= enough and self._is_named(g)]
         if not named:
             return groups
         far_better = max(group.completeness for group in named) / _NEARLY_AS_GOOD
-        others = (g for g in groups if g not in named and not self._has_other_kinds(g))
-        return named + [g for g in others if g.completeness > far_better or self._is_more_of(g, named)]
+        alike = [g for g in groups if not self._has_other_kinds(g) and self._is_more_of(g, named)]
+        return [g for g in groups if g in named or g in alike or g.completeness > far_better]
 
     def _is_more_of(self, group: Group, named: list[Group]) -> bool:
         """Whether it has far more records, or is the pages that a named list links to."""

@@ -26,7 +26,7 @@ from gleanery.explore.survey.verdict import Decision, decide
 from gleanery.explore.urls.classifier import Role, describe_addresses, learn_patterns
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import folder_of, is_under
-from gleanery.explore.urls.traps import is_reordered
+from gleanery.explore.urls.traps import filters_of, is_reordered
 from gleanery.page import Page
 from gleanery.page.links import Link
 from gleanery.page.urls import host_of, url_key
@@ -271,9 +271,12 @@ class Survey:
     def _starts_list_targets(self, decision: Decision) -> bool:
         """So far only the start pages' lists were followed."""
         targets = {page.key for group in decision.groups if group.verdict == "target" for page in group.pages}
-        if not decision.best or not (self._is_filtered or decision.best.completeness >= _FAIRLY_COMPLETE):
+        has_filters = any(filters_of(parse_url(url)) for url in self._start_urls)
+        best = decision.best
+        # An index may list only further indexes, which have a title and a text too.
+        if not best or not (has_filters or best.telling_fields or best.completeness >= _FAIRLY_COMPLETE):
             return False
-        if decision.best.is_list:
+        if best.is_list:
             return not targets.isdisjoint(self._starts)
         # A manual's table of contents has the template of its chapters, and passes for one.
         return targets.isdisjoint(self._starts) or self._listed_items >= _ITEMS_OF_AN_INDEX

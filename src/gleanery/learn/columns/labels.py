@@ -14,6 +14,7 @@ from gleanery.page.tree import Element
 from gleanery.recipe.xpaths import LABEL_TEST
 
 _LONGEST_LABEL = 45
+_SHORTEST_STACK = 3
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
 _STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
 _LETTER = re.compile(r"[^\W\d_]")
@@ -55,6 +56,8 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
             if strength and not (box.tag in ("th", "dt") and before.tag != "caption"):
                 yield Pairing(_label(before, strength), before, box, _sibling_step(before, box, "following"))
             was_value = strength >= 0.7
+            if len(before.core.kids) >= _SHORTEST_STACK:
+                yield from _beside_a_stack(before, box, vocabulary)
         if 2 <= len(kids) <= 3 and len(kids[0].text) <= _LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
             strength = 0 if after in in_sentence else _strength(after, value, len(kids))
@@ -97,6 +100,23 @@ def _sibling_step(label: Box, value: Box, direction: str) -> str:
         return f"/{direction}-sibling::{RUN}[{sum(box.tag == RUN for box in between)}]"
     # The very next element, whatever it is: the next of a kind may belong to a later label.
     return f"/{direction}-sibling::*[{sum(box.tag != RUN for box in between)}]"
+
+
+def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator[Pairing]:
+    """Pair a block of labels with the block of their values that stands beside it."""
+    labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
+    if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
+        return
+    named = [sum(vocabulary.of_label(box.text[:80])[0].max(initial=0) >= 0.8 for box in of) for of in (labels, values)]
+    if named[0] < 2 or named[1] or any(len(label.text) > _LONGEST_LABEL for label in labels):
+        return
+    down = "".join(
+        f"/{box.step}[{box.index}]" for box in [*second.core.upwards()][: second.core.depth - second.depth][::-1]
+    )
+    way = "/.." * (1 + first.core.depth - first.depth) + _sibling_step(first, second, "following") + down
+    for place, (label, value) in enumerate(zip(labels, values, strict=True), 1):
+        if value.text:
+            yield Pairing(_label(label, 0.9), label, value, f"{way}/*[not(self::br)][{place}]")
 
 
 def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:

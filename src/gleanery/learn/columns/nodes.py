@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gleanery.learn.align.outline import RUN, Box, Outline
+from gleanery.learn.align.outline import RUN, Box, Outline, names_of
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing, pairings_in
 from gleanery.learn.columns.trail import parent_crumb
@@ -50,7 +50,7 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Col
         repeated.update(key for key, count in counts.items() if count > 1)
     for at, nodes in enumerate(sample):
         for box, cell in nodes.cells.items():
-            for locator in locators_of(box):
+            for locator in (*locators_of(box), *_by_telling_names(box, nodes.outline, vocabulary)):
                 gathering.add(locator, at, cell)
         if nodes.crumb:
             gathering.add(Locator(Robustness.SCOPED_NAME, nodes.crumb.xpath), at, nodes.cells[nodes.crumb.box])
@@ -85,6 +85,15 @@ def locators_of(box: Box) -> Iterator[Locator]:
             yield Locator(Robustness.NEIGHBOUR, f"{'.' if box.scope[0] == '.' else ''}//{box.step}")
     elif box.parent and is_named(box.parent) and not box.parent.is_anchor:
         yield Locator(Robustness.NEIGHBOUR, f"{box.parent.scope}//{box.parent.step}/{box.step}[{box.index}]")
+
+
+def _by_telling_names(box: Box, outline: Outline, vocabulary: Vocabulary) -> Iterator[Locator]:
+    """The ways by its names that are like a field's. Its path has a commoner name, if some pages lack the box."""
+    steady = box.steps[0]
+    if len(steady) > 1 and not outline.is_record and vocabulary.of_names(names_of(box))[0].max(initial=0) >= 0.6:
+        for step in steady:
+            if step != box.step and vocabulary.of_label(step.split("'")[1])[0].max() >= 0.6:
+                yield Locator(Robustness.SCOPED_NAME, f"//{step}")
 
 
 def is_named(box: Box) -> bool:

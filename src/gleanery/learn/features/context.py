@@ -204,6 +204,8 @@ class Surroundings:
             marks |= Region.HIDDEN.value if style[1] else Region.STRUCK.value
         if "hidden" in box.attributes:
             marks |= Region.HIDDEN.value
+        if box.tag == "footer" and any(it.tag == "article" and it in self._above_headline for it in box.upwards()):
+            marks &= ~(Region.FURNITURE_TAG | Region.FURNITURE).value  # the record's own, with its tags and its date
         if box in self._above_headline:
             marks &= Region.KIND.value | Region.MAIN.value | Region.LINK.value | Region.BOLD.value | Region.HEAD.value
         else:
