@@ -19,6 +19,7 @@ from gleanery.schema import Field
 
 _INVENTED_WEIGHT = 0.4
 _TRIALS = 3
+_DECAY = 0.1
 
 
 def cases_of(sites: Iterable[ListSite]) -> list[SiteCases]:
@@ -49,4 +50,4 @@ def _fit(cases: Sequence[tuple[SiteCases, np.ndarray, np.ndarray]], features: tu
         weight = _INVENTED_WEIGHT if site.family == "invented" else 1
         case = Case(site.name, site.family, "list", AS_IS, weight, Field(name=""), rows, [], [], [], targets, targets)
         labelled.append(Labelled(case, targets, np.ones(len(targets))))
-    return fit(labelled, blank(np.concatenate([rows for _, rows, _ in cases]), features), members)
+    return fit(labelled, blank(np.concatenate([rows for _, rows, _ in cases]), features), members, _DECAY)

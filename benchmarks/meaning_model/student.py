@@ -105,7 +105,7 @@ def train_on_values(student: Student, values: Groups) -> np.ndarray:
     sorter = torch.nn.Linear(student.own.shape[1], len(by_sort))
     dense = torch.optim.Adam([{"params": [student.projection], "lr": 0.005}, {"params": sorter.parameters()}], 0.02)
     sparse = torch.optim.SparseAdam([student.own], 0.01)
-    for _ in range(_STEPS):
+    for _ in range(2 * _STEPS):
         sorts = random.choices(range(len(by_sort)), shares, k=_BATCH)
         chosen = torch.tensor([random.choice(by_sort[sort]) for sort in sorts])
         guesses = sorter(student(rows[chosen], weights[chosen], _UNTRAINED))

@@ -61,8 +61,9 @@ def values_by_sort(labels: Sequence[str], nouns: Sequence[str]) -> dict[str, lis
             found["place"].update([city["name"], *filter(UNSPACED.match, city["alternatenames"])][:3])
     found["country"].update(("USA", "UK", "US"))
     starts = [*random.sample(nouns, 3000), *random.sample(sorted(found["place"]), 1000)]
+    starts += [" ".join(random.sample(nouns, 2)) for _ in range(4000)]  # or only titles would be made of two nouns
     for sort, ends in _ENDS.items():
-        found[sort].update(f"{random.choice(starts)} {end}" for end in ends.split() for _ in range(40))
+        found[sort].update(f"{random.choice(starts)} {end}" for end in ends.split() for _ in range(120))
     found["genre"] |= {" ".join(random.sample(sorted(found["genre"]), 2)) for _ in range(200)}
     taken = {value.casefold() for values in found.values() for value in values}
     titles = (

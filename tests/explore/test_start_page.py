@@ -49,7 +49,7 @@ def test_recommendations_on_the_records_own_pages_are_no_list_of_them():
             return f"<h1>{self.title(number)}</h1><div>{self.facts['Price'](number)}</div>"
 
     kind = Shop("catalog", 40, products().facts)
-    site = Portal([kind], related=10, extra={"/catalog/": link(kind.path(0), "Browse")})
+    site = Portal([kind], related=10, extra=dict.fromkeys(("/", "/catalog/"), link(kind.path(0), "Browse")))
     run = Run(site, schema_of("product", None, title="text", price="money")).harvest()
     assert (run.verdict.recipe.is_list, sorted(run.targets)) == (False, sorted(kind.paths))
 
@@ -57,9 +57,14 @@ def test_recommendations_on_the_records_own_pages_are_no_list_of_them():
 def test_people_are_told_from_news_by_their_names():
     people = ["Ann Lee", "Bob Okoro", "Carla Diaz", "David Patel", "Eva Novak", "Frank Moore", "Hana Berg"]
     cards = "".join(f"<div class=tile><h3>{each}</h3><p>{each} {words(each, 25)}.</p></div>" for each in people)
-    site = Portal([Kind("news", 20)], extra={"/about": f"<h1>Our group</h1><div>{cards}</div>"})
+
+    class News(Kind):
+        def title(self, number):
+            return f"Two papers accepted at the workshop of {2000 + number}"
+
+    site = Portal([News("news", 20)], extra={"/": f"<h1>Our group</h1><div>{cards}</div>"})
     run = Run(site, schema_of("person", None, name="text", bio="text")).harvest()
-    assert run.targets == ["/about"]
+    assert run.targets == ["/"]
 
 
 def test_an_articles_author_does_not_make_it_a_persons_page():

@@ -81,8 +81,8 @@ class Trial:
         """Discount the values that a reading of one record a page only takes from a list on the same pages."""
         borrowed = dict.fromkeys(self.found, 0.0)
         pages = zip(self.records, listed.blocks, listed.texts, self.paths, listed.starts, strict=False)
-        pairs = [(own[0], blocks, *others) for own, blocks, *others in pages if own and blocks]
-        for own, blocks, whole, paths, starts in pairs:
+        pairs = [page for page in pages if page[0] and page[1]]
+        for (own, *_), blocks, whole, paths, starts in pairs:
             texts = {name: plain_once(shown) for name, shown in own.text.items() if isinstance(shown, str)}
             only_listed = [
                 name for name, text in texts.items() if whole.count(text) <= sum(block.count(text) for block in blocks)

@@ -18,6 +18,7 @@ MIN_FOUND = 0.25
 """A field counts as found where this share of the records is expected to get its value right."""
 
 _MORE_THAN_A_GUESS = 0.4
+_FOR_A_LIST = 0.7  # any page has some list that may pass for a cast
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,10 @@ class Group:
             return 0
         rules = self.trial.recipe.fields
         found = (rules[name] for name in telling_fields(self.trial.recipe.schema) if self.found[name] >= MIN_FOUND)
-        return sum(rule.confidence is None or rule.confidence >= _MORE_THAN_A_GUESS for rule in found)
+        return sum(
+            rule.confidence is None or rule.confidence >= (_FOR_A_LIST if rule.fields else _MORE_THAN_A_GUESS)
+            for rule in found
+        )
 
     @property
     def is_well_read(self) -> bool:

@@ -125,7 +125,9 @@ def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> No
     found = {name: fmean([r.found[name] for r in counted] or [0]) * trial.trust(name) for name in trial.found}
     for name in trial.found if not trial.recipe.is_list else ():
         texts = [repr(result.texts[name]) for result in results if name in result.texts]
-        if len(texts) > FEW and len(set(texts)) == 1 and not trial.recipe.fields[name].label:
+        # A site that is built in one go may well have one date on all its pages.
+        may_be_the_sites = not trial.recipe.fields[name].label and trial.recipe.schema.fields[name].type != "date"
+        if len(texts) > FEW and len(set(texts)) == 1 and may_be_the_sites:
             found[name] *= _IF_CONSTANT
     group.found = found
     distinct = len({record for result in results for record in result.records})

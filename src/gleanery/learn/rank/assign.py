@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.normalise import comparable
-from gleanery.learn.rank.boundaries import refined
+from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
@@ -25,7 +25,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     taken: list[tuple[Field, Candidate]] = []
     for ranking in sorted(rankings, key=_claim, reverse=True):
         field = ranking.field
-        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
+        free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
         likely = [c for c in free if c.is_shown or c.confidence >= _bar_for_first(field, c, least_confidence)]
         if not likely and (labelled := _under_its_label(field, free)):
             likely = [replace(labelled, confidence=least_confidence)]
@@ -34,6 +34,20 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _visible_first(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave out the texts that are written for machines, if pages show another that is nearly as likely."""
+
+    def is_unseen(has: Candidate) -> bool:
+        return has["is_text"] == 1 and has["source"] >= CellSource.META and has["agreeing_seen"] < 0.9
+
+    if not candidates or not is_unseen(best := candidates[0]) or best.is_shown:
+        return candidates
+    seen = (c for c in candidates if c["source"] <= CellSource.PART and not (c["in_head"] or c["in_hidden"]))
+    bar = max(MIN_CONFIDENCE, NEARLY_AS_LIKELY * best.confidence)
+    has_rival = any(c.confidence >= bar and not c.is_apart for c in seen)
+    return [c for c in candidates if not is_unseen(c)] if has_rival else candidates
 
 
 def _bar_for_first(field: Field, has: Candidate, usual: float) -> float:

@@ -20,7 +20,7 @@ from gleanery.values.types.contacts import is_address
 
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
-_NEARLY_AS_LIKELY = 0.4
+NEARLY_AS_LIKELY = 1 / 3
 _ELLIPSES = ("...", "…")
 _START_OF_SNIPPET = 50
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
@@ -63,7 +63,8 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_the_records_heading,
         _is_its_section,
         _is_its_whole_text,
-        _is_shown_instead,
+        _is_the_first_long_text,
+        _keeps_to_its_place,
         _spells_it_out,
         _is_its_whole_line,
         _is_without_its_label,
@@ -86,7 +87,11 @@ def _values(other: Candidate, chosen: Candidate) -> Iterator[tuple[list[Any], li
 
 
 def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is only the first item: of those under the label, or of a list that is nearly as likely."""
+    """The chosen is only one item: of its line, of those under the label, or of a list that is nearly as likely."""
+    if chosen.column.locators[0].position and other.column.is_list and not other.column.locators[0].position:
+        is_cut_alike = chosen.column.first.box is other.column.first.box and other["item_length"] < 6
+        if is_cut_alike and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence:
+            return all(one[0] in items for items, one in _values(other, chosen))
     is_under_label = chosen.is_labelled and other.column.first.label == chosen.column.first.label
     return (
         (is_under_label or other.confidence >= 0.2 * chosen.confidence)
@@ -100,7 +105,7 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
 
 def _has_its_other_items(other: Candidate, chosen: Candidate) -> bool:
     """The chosen has only those of a line's names that one class marks, such as the site's own authors."""
-    if not other.column.is_list or other.confidence < _NEARLY_AS_LIKELY * chosen.confidence:
+    if not other.column.is_list or other.confidence < NEARLY_AS_LIKELY * chosen.confidence:
         return False
     boxes = [cell.box for cell in next(iter(other.column.cells.values())) if cell.box]
     pairs = [(set(items), set(some)) for items, some in _values(other, chosen)]
@@ -148,11 +153,19 @@ def _is_its_whole_text(other: Candidate, chosen: Candidate) -> bool:
     )
 
 
-def _is_shown_instead(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is written for machines, and no page shows it. Users mean what they see."""
-    is_unseen = chosen["source"] >= CellSource.META and chosen["agreeing_seen"] < 0.5
-    is_seen = other["source"] <= CellSource.PART and not (other["in_head"] or other["in_hidden"] or other.is_apart)
-    return is_unseen and is_seen and other.confidence >= _NEARLY_AS_LIKELY * chosen.confidence
+def _is_the_first_long_text(other: Candidate, chosen: Candidate) -> bool:
+    """Nothing names the chosen, and it is not the first long text after the headline, or it holds the headline."""
+    is_loose = chosen["describes_the_record"] and not (chosen["prose_first"] or chosen["usual_place"])
+    is_first = other["prose_first"] and other["prose_size"] >= 0.8 * chosen["prose_size"]
+    is_around_headline = chosen["holds_headline"] > 0 and not (chosen["prose_size"] or chosen.is_labelled)
+    is_unnamed = (chosen["agreeing_naming"] < 0.5 or is_around_headline) and not chosen.column.locators[0].joined
+    return bool(is_loose and is_first and is_unnamed) and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
+
+
+def _keeps_to_its_place(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is the last breadcrumb on some pages only, as it counts from the trail's start."""
+    is_sometimes = chosen["is_parent_crumb"] > 0 and "last()" not in (chosen.column.locators[0].xpath or "")
+    return is_sometimes and other["usual_place"] == 1 and "last()" in (other.column.locators[0].xpath or "")
 
 
 def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
@@ -166,16 +179,19 @@ def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
 
 
 def _is_its_whole_line(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen stops at a link or a stressed word, though the line under its label goes on."""
+    """The chosen stops at a link, a stressed word or a power, though the line under its label goes on."""
     return (
-        chosen["rest_of_line"] > 1
+        chosen["rest_of_line"] > 0
         and chosen["label"] >= 0.8
         and other.column.first.label == chosen.column.first.label
         and other["source"] == CellSource.NODE
         and not other["rest_of_line"]
-        and other.confidence >= _NEARLY_AS_LIKELY * chosen.confidence
+        and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
         and all(whole[0].startswith(start[0]) for whole, start in _values(other, chosen))
-        and len({whole[0].removeprefix(start[0]) for whole, start in _values(other, chosen)}) > 2  # no "edit" link
+        # What follows on every page alike, after a space, is a link such as "edit".
+        and (
+            chosen["cut_short"] == 1 or len({it[0].removeprefix(start[0]) for it, start in _values(other, chosen)}) > 2
+        )
     )
 
 
@@ -224,7 +240,7 @@ def _is_without_its_label(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is `Item number: 12`. A value may have a colon too, so it takes a known, marked or steady label."""
     pairs = [(value[0], whole[0]) for value, whole in _values(other, chosen)]
     label, *others = {whole.removesuffix(value).rstrip() if whole.endswith(value) else "" for value, whole in pairs}
-    if others or not 0 < len(label) <= _LONGEST_LABEL:
+    if others or len(label) > _LONGEST_LABEL or not any(map(str.isalpha, label)):
         return False
     box, its_label = chosen.column.first.box, other.column.first.label
     is_marked = bool(box and box.kids and box.kids[0].tag != RUN and box.kids[0].text == label)

@@ -42,15 +42,16 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-    candidates = [candidate for candidate in candidates if _may_serve(candidate, field)]
+    candidates = [c for c in candidates if c.column.is_open_to(field.name) and _may_serve(c, has_examples=bool(shown))]
     if shown:
         candidates = in_light_of(shown, candidates, sample, field)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
 
 
-def _may_serve(candidate: Candidate, field: Field) -> bool:
-    """A column that reads a similar listing where the page has no value of its own is wrong however well it scores."""
-    return candidate.column.is_open_to(field.name) and not candidate["strays"]
+def _may_serve(candidate: Candidate, *, has_examples: bool) -> bool:
+    """Some are wrong however well they score: a similar listing's value, a price for a time, "Help" for a name."""
+    is_of_another_type = candidate["form_missing"] == 1 and candidate["other_type"] > 0.3 and not candidate.is_labelled
+    return not candidate["strays"] and (has_examples or not (is_of_another_type or candidate["name_is_usual"] > 0.95))
 
 
 def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:

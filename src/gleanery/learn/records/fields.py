@@ -31,6 +31,7 @@ from gleanery.learn.records.related_fields import (
     lead_of,
     link_by_name,
     without_name,
+    without_shared_links,
 )
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
@@ -144,7 +145,7 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
     links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
     chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)
     chosen = by_elimination(rankings, chosen)
-    return chosen | {name: assign([rankings[name]], _MIN_FOR_OWN_LINK)[name] for name in links}
+    return chosen | {name: assign([without_shared_links(rankings[name])], _MIN_FOR_OWN_LINK)[name] for name in links}
 
 
 def _learn_list(

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import CellSource
+from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.learn.vocabulary import meanings_of, words_of
@@ -23,6 +24,13 @@ def is_own_link(field: Field, record_name: str) -> bool:
     """Whether the field is the address of the record itself, as `link` and `job_url` are for a job."""
     words = set(words_of(field.name)) - set(words_of(record_name))
     return field.type == "url" and not field.many and words <= _OWN_LINK_WORDS
+
+
+def without_shared_links(link: Ranking) -> Ranking:
+    """Leave out the links that several records share, as they do a brand's, if a likely one differs between them."""
+    likely = [c for c in link.candidates if c.confidence >= NEARLY_AS_LIKELY * link.candidates[0].confidence]
+    most = max((c["value_variety"] for c in likely if c["yield"] > 0.5), default=0)
+    return replace(link, candidates=[c for c in link.candidates if c.is_shown or c["value_variety"] >= 0.6 * most])
 
 
 def link_by_name(link: Ranking, name: Ranking) -> Ranking:

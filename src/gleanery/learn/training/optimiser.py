@@ -43,11 +43,14 @@ class _Cases(NamedTuple):
     """How much a column deserves to come first: it is right, and on as many pages as any."""
 
 
-def fit(labelled: Sequence[Labelled], base: Ranker | None = None, members: int = _MEMBERS) -> Ranker:
+def fit(
+    labelled: Sequence[Labelled], base: Ranker | None = None, members: int = _MEMBERS, decay: float = _DECAY
+) -> Ranker:
     """With `base`, new units are added to that ranker, and correct it."""
     base = base or blank(np.concatenate([item.case.rows for item in labelled]))
     cases = _padded(labelled, base)
-    inward, outward, direct = zip(*(_adam(cases, np.random.default_rng(seed)) for seed in range(members)), strict=True)
+    networks = (_adam(cases, np.random.default_rng(seed), decay) for seed in range(members))
+    inward, outward, direct = zip(*networks, strict=True)
     return replace(
         base,
         inward=np.hstack([base.inward, *inward]),
@@ -99,7 +102,7 @@ def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
     return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean(), claims)
 
 
-def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
+def _adam(cases: _Cases, random: np.random.Generator, decay: float) -> list[np.ndarray]:
     """One network's weights, by Adam with decay."""
     count, length, width = cases.inputs.shape
     weights = [
@@ -121,7 +124,7 @@ def _adam(cases: _Cases, random: np.random.Generator) -> list[np.ndarray]:
         for at, slope in enumerate(_gradients(batch._replace(inputs=batch.inputs * seen), *weights)):
             means[at] += 0.1 * (slope - means[at])
             squares[at] += 0.01 * (slope**2 - squares[at])
-            weights[at] *= 1 - rate * _DECAY * (at != 1)
+            weights[at] *= 1 - rate * decay * (at != 1)
             weights[at] -= rate * means[at] / (np.sqrt(squares[at] / (1 - 0.99**step)) + 1e-6)
     return weights
 
