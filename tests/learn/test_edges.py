@@ -218,3 +218,20 @@ def test_a_cell_with_the_fields_own_name_wins_over_a_section_under_a_synonym():
     )
     found = data(learned(site, {"title": "text", "description": "text"}), site[1])
     assert found["description"] == f"A {THINGS[1].lower()} of oak, made to last for 11 years"
+
+
+def test_a_page_without_the_named_text_does_not_give_the_block_around_it():
+    def body(n):
+        story = f"The {THINGS[n]} is made by hand in our workshop, from wood that has dried for {n + 2} years. " * 4
+        panel = (
+            f"<div id=description><h2>{THINGS[n]}</h2><p>{story}</p><p>It comes fully built.</p></div>" if n % 2 else ""
+        )
+        reviews = (
+            f"<div><p>Nobody has reviewed the {THINGS[n]} yet. Be the first to tell others what you think.</p></div>"
+        )
+        return f"<p>${n + 1}0.00</p><div class=tabs><ul><li>Details<li>Reviews (0)</ul>{panel}{reviews}</div>"
+
+    site = pages(map(body, range(8)))
+    recipe = learned(site, {"title": "text", "description": "text"})
+    assert data(recipe, site[1])["description"].endswith("It comes fully built.")
+    assert data(recipe, site[2])["description"] is None

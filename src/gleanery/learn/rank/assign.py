@@ -17,6 +17,7 @@ _MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
 _NAMED = 0.6
 _MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
+_PAGES_AS_PROOF = 3
 
 
 def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE) -> dict[str, list[Candidate]]:
@@ -30,7 +31,8 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         if not likely and (labelled := _under_its_label(field, free)):
             likely = [replace(labelled, confidence=least_confidence)]
             free = [*likely, *(c for c in free if c is not labelled)]
-        layouts = _layouts(likely, [c for c in free if c in likely or c.is_labelled]) if likely else []
+        others = [c for c in free if likely and (c in likely or c.is_labelled or _gives_its_name(c, likely[0]))]
+        layouts = _layouts(likely, others) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
@@ -156,15 +158,21 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
     while len(chosen) < _MAX_LAYOUTS:
         covered |= chosen[-1].found.keys()
         fitting = [
-            c
-            for c in candidates
-            if all(_agreement(c, other, 1) >= 0.5 for other in chosen) and not _leaves_its_label(c, chosen[0])
+            c for c in candidates if all(_may_back_up(c, o) for o in chosen) and not _leaves_its_label(c, chosen[0])
         ]
-        best = max(fitting, key=lambda candidate: gain(candidate, _bar_for(candidate)), default=None)
-        if best is None or gain(best, _bar_for(best)) <= 0:
+        best = max(fitting, key=lambda candidate: gain(candidate, _bar_for(candidate, chosen[0])), default=None)
+        if best is None or gain(best, _bar_for(best, chosen[0])) <= 0:
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
+
+
+def _may_back_up(alternative: Candidate, chosen: Candidate) -> bool:
+    """They must agree on most pages that have both. One page with the same label twice is no sign of another field."""
+    mine, theirs = alternative.column.first.label, chosen.column.first.label
+    is_same_label = alternative["label"] >= _NAMED and mine.text == theirs.text
+    is_untried = len(alternative.found.keys() & chosen.found.keys()) == 1 < len(alternative.found)
+    return _agreement(alternative, chosen, 1) >= 0.5 or (is_same_label and is_untried)
 
 
 def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
@@ -177,9 +185,15 @@ def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
     return bool(own) and not any(label.text in own for label in others)
 
 
-def _bar_for(alternative: Candidate) -> float:
+def _gives_its_name(alternative: Candidate, first: Candidate) -> bool:
+    """Every record has a name, so a column that has the first's names on most pages will do on the rest."""
+    is_proven = len(alternative.found.keys() & first.found.keys()) >= _PAGES_AS_PROOF
+    return alternative["names_the_record"] > 0.5 and is_proven and _agreement(alternative, first) >= 0.8
+
+
+def _bar_for(alternative: Candidate, first: Candidate) -> float:
     """A rare layout gives the ranker little to go on, but the field's own label or name is plain enough."""
-    if alternative.is_labelled:
+    if alternative.is_labelled or _gives_its_name(alternative, first):
         return _MIN_IF_LABELLED
     # In another layout a bare value is no stand-in for a missing one, but the first choice.
     is_bare = alternative["source"] == CellSource.NODE and alternative["label_strength"] < 0.7

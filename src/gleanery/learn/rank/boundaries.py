@@ -157,7 +157,8 @@ def _is_the_first_long_text(other: Candidate, chosen: Candidate) -> bool:
     """Nothing names the chosen, and it is not the first long text after the headline, or it holds the headline."""
     is_loose = chosen["describes_the_record"] and not (chosen["prose_first"] or chosen["usual_place"])
     is_first = other["prose_first"] and other["prose_size"] >= 0.8 * chosen["prose_size"]
-    is_around_headline = chosen["holds_headline"] > 0 and not (chosen["prose_size"] or chosen.is_labelled)
+    is_wide = chosen["holds_headline"] > 0 and not (chosen["prose_size"] or chosen.is_labelled)
+    is_around_headline = is_wide and not other.surrounds(chosen)
     is_unnamed = (chosen["agreeing_naming"] < 0.5 or is_around_headline) and not chosen.column.locators[0].joined
     return bool(is_loose and is_first and is_unnamed) and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
 

@@ -33,3 +33,9 @@ class Candidate:
     def is_labelled(self) -> bool:
         """It has the field's own label, and the markup leaves no doubt that it is one."""
         return self["label"] >= 0.8 and self["label_strength"] > 0.7 and not (self.is_apart or self["label_rival"])
+
+    def surrounds(self, other: "Candidate") -> bool:
+        """Whether its node holds the other's on some page."""
+        shared = self.found.keys() & other.found.keys()
+        boxes = ((self.column.cells[at][0].box, other.column.cells[at][0].box) for at in shared)
+        return any(mine and theirs and mine is not theirs and mine in theirs.upwards() for mine, theirs in boxes)

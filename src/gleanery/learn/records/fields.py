@@ -26,6 +26,7 @@ from gleanery.learn.records.flatten import (
 )
 from gleanery.learn.records.odd_blocks import without_odd_blocks
 from gleanery.learn.records.related_fields import (
+    as_pair,
     by_elimination,
     is_own_link,
     lead_of,
@@ -144,7 +145,7 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
     # The record's own link may be what another field holds too, so it chooses by itself.
     links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
     chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)
-    chosen = by_elimination(rankings, chosen)
+    chosen = as_pair(rankings, by_elimination(rankings, chosen))
     return chosen | {name: assign([without_shared_links(rankings[name])], _MIN_FOR_OWN_LINK)[name] for name in links}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from gleanery.learn.columns import CellSource
 from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY
@@ -68,6 +69,20 @@ def by_elimination(rankings: Mapping[str, Ranking], chosen: dict[str, list[Candi
     if (label := cell.column.first.label).strength >= 0.9 and not any(label.text in texts for texts in taken):
         return chosen  # its heading says that it is something else
     return chosen | {left[0].field.name: [replace(cell, confidence=_BY_ELIMINATION)]}
+
+
+def as_pair(rankings: Mapping[str, Ranking], chosen: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
+    """A `value` that has no column is the text after its name. The name may have taken it, as it varies more."""
+    if len(chosen) != 2 or chosen.get("value", True):
+        return chosen
+    (lead,) = chosen.keys() - {"value"}
+    names = [c for c in rankings[lead].candidates if c.is_shown or c.confidence >= _BY_ELIMINATION]
+    for name, value in product(names, rankings["value"].candidates):
+        mine, theirs = name.column.first.box, value.column.first.box
+        is_next = mine and theirs and theirs.order == mine.order + max(1, mine.leaves)
+        if is_next and name.found.keys() == value.found.keys():
+            return {lead: [name], "value": [replace(value, confidence=_BY_ELIMINATION)]}
+    return chosen
 
 
 def without_name(ranking: Ranking, name: Ranking) -> Ranking:
