@@ -72,7 +72,7 @@ def _bar_if_often_absent(field: Field, has: Candidate) -> float:
 
 
 def _under_its_label(field: Field, candidates: list[Candidate]) -> Candidate | None:
-    """Return the best text under the field's own label. The ranker doubts one that is unlike the schema's examples."""
+    """Return the best text under the field's own label, if the schema says what to expect. The ranker may doubt it."""
     labelled = (
         c
         for c in candidates
@@ -80,7 +80,7 @@ def _under_its_label(field: Field, candidates: list[Candidate]) -> Candidate | N
     )
     own = (c for c in labelled if not c.is_apart or (c["label_repeats"] == 1 and not c["in_aside"]))
     plain = [c for c in own if not (c["label_rival"] or c["constant"] or c["is_its_label"] or c["in_furniture_tag"])]
-    is_due = field.type == "text" and bool(field.examples) and not (field.many or field.choices)
+    is_due = field.type == "text" and bool(field.examples or field.labels) and not (field.many or field.choices)
     return plain[0] if is_due and plain else None
 
 
