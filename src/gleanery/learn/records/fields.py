@@ -43,6 +43,7 @@ ShownFields = Mapping[str, Mapping[int, Any]]
 
 _MAX_RETRIES = 4
 _MIN_IN_BLOCK = 0.3
+_MIN_FOR_LONE_BLOCKS = 0.7  # a table of one row passes for a list of one
 _MIN_FOR_OWN_LINK = 0.2
 _MIN_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
 _MIN_FOR_NESTED_LIST = 0.3
@@ -165,7 +166,8 @@ def _learn_list(
     layouts: list[tuple[Rule, Finding]] = []
     for trial, confidence in choose_kinds(sample, record, shown, models):
         # Of the schema's own records, the caller judges whether the pages list them. A nested list may be absent.
-        if sample.record_name and confidence < _MIN_FOR_NESTED_LIST:
+        repeats = any(len(blocks) > 1 for blocks in trial.kind.blocks.values())
+        if sample.record_name and confidence < (_MIN_FOR_NESTED_LIST if repeats else _MIN_FOR_LONE_BLOCKS):
             break
         finding = _finding_in(trial, record, {}, models, model)
         if not all(rule.is_blank for rule in finding.rules.values()):
