@@ -284,7 +284,10 @@ class Choice:
             return bool(on_page) and fmean(on_page) >= _NEARLY_ALL
 
         better = (name for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name]))
-        return [name for name in better if cards.found[name] >= _SURE or not is_on_pages(name)]
+        rules = pages.trial.recipe.fields if pages.trial else {}
+        # Pages that have the field's own label, and often leave it blank, know that those records lack it.
+        theirs = {name for name, rule in rules.items() if rule.label and (rule.confidence or 0) >= _SURE}
+        return [name for name in better if name not in theirs and (cards.found[name] >= _SURE or not is_on_pages(name))]
 
     def _go_on(self, lists: list[Group]) -> bool:
         """Whether these lists have further pages that the survey has not asked for."""
