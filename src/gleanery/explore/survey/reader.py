@@ -27,7 +27,7 @@ from gleanery.values import Format, find
 
 _LIST_PAGES = 2
 _MOSTLY, _NEARLY_ALL = 0.4, 0.75
-_FAIRLY_COMPLETE = 0.4
+FAIRLY_COMPLETE = 0.4
 _MAX_PIECES = 2500  # of text in one trial, since its cost grows with them
 _LONGEST_LABEL = 40
 _MIN_NAMED = 0.6
@@ -93,7 +93,7 @@ class SampleReader:
         single = self.trial(pages, is_list=False)
         repeated = max(page.repeated_share for page in self._chosen(pages))
         are_items = repeated < _NEARLY_ALL and fmean(page.segments.heading in card_titles for page in pages) > 0.3
-        may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < _FAIRLY_COMPLETE)
+        may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < FAIRLY_COMPLETE)
         if are_items or not (may_be_list or any(map(self._labels_a_list, self._chosen(pages)))):
             return single
         return self.better_shape_of(pages)

@@ -19,7 +19,7 @@ from gleanery.explore.state import PageGroup, SurveyState, text_hash
 from gleanery.explore.survey.doubts import doubts_about_pages
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout
-from gleanery.explore.survey.reader import SampleReader
+from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
 from gleanery.explore.survey.report import why_no_records
 from gleanery.explore.survey.sampler import Sampler
 from gleanery.explore.survey.verdict import Decision, decide
@@ -40,7 +40,6 @@ _SAMPLE_OF_LISTS = 40
 _SAMPLE_FOR_A_DRAFT = 36  # a smaller site is soon done anyway
 _TRIAL_ITEMS = 6
 _ITEMS_OF_AN_INDEX = 25  # more than a record's page recommends
-_FAIRLY_COMPLETE = 0.4
 _SHELL = 300  # characters
 
 
@@ -274,7 +273,7 @@ class Survey:
         has_filters = any(filters_of(parse_url(url)) for url in self._start_urls)
         best = decision.best
         # An index may list only further indexes, which have a title and a text too.
-        if not best or not (has_filters or best.telling_fields or best.completeness >= _FAIRLY_COMPLETE):
+        if not best or not (has_filters or best.telling_fields or best.completeness >= FAIRLY_COMPLETE):
             return False
         if best.is_list:
             return not targets.isdisjoint(self._starts)
