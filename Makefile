@@ -26,6 +26,7 @@ lint: $(VENV)/has-dev
 SPEEDS := harvest revisit extraction reextraction cores queue_size search store storage duplicates web cluster \
 	learned_api
 bench: $(VENV)/has-bench
+	$(BIN)/python -m compileall -q src
 	set -e; for speed in $(SPEEDS); do echo "== $$speed"; $(BIN)/python -m benchmarks.speed.$$speed; done
 
 # Needs the labelled data in ../shared.

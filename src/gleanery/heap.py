@@ -4,8 +4,14 @@ import atexit
 import ctypes
 import gc
 import sys
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_learning_caches: list[Callable[[], None]] = []
 
 
 def tune_collector() -> None:
@@ -23,3 +29,20 @@ def free_memory() -> None:
     # The GNU C library keeps what one thread has freed for that thread alone.
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+def learning_cache(size: int) -> Callable[[Function], Function]:
+    """Like `lru_cache`, for what only the survey and the learner ask for. It lasts until `free_learning_caches`."""
+
+    def cached(function: Function) -> Function:
+        wrapper = lru_cache(size)(function)
+        _learning_caches.append(wrapper.cache_clear)
+        return cast(Function, wrapper)
+
+    return cached
+
+
+def free_learning_caches() -> None:
+    for clear in _learning_caches:
+        clear()
+    free_memory()

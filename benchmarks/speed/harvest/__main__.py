@@ -1,6 +1,6 @@
-"""A default harvest of a loopback shop against hand-written Scrapy and Crawlee crawlers, and a tenth of the pages.
+"""A default harvest of a loopback shop against Scrapy and Crawlee crawlers, its own floor, and a tenth of the pages.
 
-python -m benchmarks.speed.harvest [--shop goods|books] [--products 20000] [--rounds 1] [--crawlee-python PATH]
+python -m benchmarks.speed.harvest [--shop goods|books] [--products 20000] [--rounds 1]
 """
 
 import argparse
@@ -42,12 +42,18 @@ def harvest(shop: str, root: str, products: int, *options: str, cores: str = "")
     return cost
 
 
-def scrape(peer: str, python: str, shop: str, root: str, products: int) -> Cost:
+def scrape(module: str, shop: str, root: str, products: int, selectors: Path | None = None) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "items.jsonl")
-        cost = cost_of((python, "-m", f"benchmarks.speed.harvest.{peer.lower()}_peer", shop, root, output))
-        check(peer, map(json.loads, output.read_text().splitlines()), shop, products)
+        cost = cost_of((sys.executable, "-m", f"benchmarks.speed.harvest.{module}", selectors or shop, root, output))
+        check(module, map(json.loads, output.read_text().splitlines()), shop, products)
     return cost
+
+
+def floor(shop: str, root: str, products: int) -> Cost:
+    with tempfile.TemporaryDirectory() as folder:
+        gleanery.harvest(root, schema="product", project=folder, delay=0, learn_only=True)
+        return scrape("floor", shop, root, products, next(Path(folder, "recipes").glob("*.yaml")))
 
 
 def report(costs: dict[str, Cost], products: int) -> None:
@@ -68,16 +74,16 @@ def main() -> None:
     parser.add_argument("--shop", choices=SHOPS, default="goods")
     parser.add_argument("--products", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=1)
-    parser.add_argument("--crawlee-python", default=sys.executable, help="if Crawlee is in another environment")
     options = parser.parse_args()
     shop, products, few = options.shop, options.products, options.products // 10
     with SHOPS[shop][0](products) as root, SHOPS[shop][0](few) as small_root:
         work: dict[str, Callable[[], Cost]] = {
-            "Scrapy": partial(scrape, "Scrapy", sys.executable, shop, root, products),
-            "Crawlee": partial(scrape, "Crawlee", options.crawlee_python, shop, root, products),
+            "Scrapy": partial(scrape, "scrapy_peer", shop, root, products),
+            "Crawlee": partial(scrape, "crawlee_peer", shop, root, products),
             "Gleanery": partial(harvest, shop, root, products),
             "Gleanery on one core": partial(harvest, shop, root, products, cores="1"),
             "Gleanery with no index": partial(harvest, shop, root, products, "--no-index"),
+            "The floor": partial(floor, shop, root, products),
             "a tenth": partial(harvest, shop, small_root, few),
         }
         rounds = [{name: run() for name, run in work.items()} for _ in range(options.rounds)]

@@ -19,13 +19,14 @@ from benchmarks.speed.serving import served_on_ports
 _ON_A_LIST, _WORDS_IN_A_RUN = 20, 3
 _TITLE = re.compile(r"<h1>(.*?)</h1>")
 _DESCRIPTION = re.compile(r'id="product_description".*?<p>(.*?)</p>', re.DOTALL)
-_META = re.compile(r'(?<=<meta name="description" content=")[^"]*')
-_CODE = re.compile(r"(?<=<th>UPC</th><td>)\w+")
+# Each pattern starts with fixed text, which is sought far faster: the server shares the cores with what is measured.
+_META = re.compile(r'(<meta name="description" content=")[^"]*')
+_CODE = re.compile(r"(<th>UPC</th><td>)\w+")
 _PRICE = re.compile(r"£[1-9][\d.]+")
-_PICTURE = re.compile(r"(?<=media/cache/)[\w/]+")
+_PICTURE = re.compile(r"(media/cache/)[\w/]+")
 _CARD = re.compile(r'<article class="product_pod">.*?</article>', re.DOTALL)
-_CARD_LINK, _CARD_TITLE = re.compile(r'(?<=href=")[^"]+'), re.compile(r'(?<=alt=")[^"]+|(?<=title=")[^"]+')
-_CARD_TEXT = re.compile(r"[^>]+(?=</a></h3>)")
+_CARD_LINK, _CARD_TITLE = re.compile(r'(href=")[^"]+'), re.compile(r'(alt="|title=")[^"]+')
+_CARD_TEXT = re.compile(r"(>)[^>]+(?=</a></h3>)")
 _PAGER = re.compile(r'<ul class="pager">.*?</ul>', re.DOTALL)
 _COUNTS = re.compile(r'<form class="form-horizontal".*?</form>', re.DOTALL)
 
@@ -75,11 +76,15 @@ def _description(dice: random.Random, original: str) -> str:
     return " ".join((*drawn[:repeated], *drawn))
 
 
+def _put(pattern: re.Pattern[str], value: str, markup: str) -> str:
+    return pattern.sub(lambda found: found[1] + value, markup)
+
+
 def _card(original: str, number: int) -> str:
     item = book(number)
-    card = _CARD_TITLE.sub(item.title, _CARD_LINK.sub(item.path, original))
-    card = _CARD_TEXT.sub(item.title if len(item.title) < 30 else f"{item.title[:22]} ...", card)
-    return _PICTURE.sub(item.picture, _PRICE.sub(f"£{item.price}", card))
+    card = _put(_CARD_TITLE, item.title, _put(_CARD_LINK, item.path, original))
+    card = _put(_CARD_TEXT, item.title if len(item.title) < 30 else f"{item.title[:22]} ...", card)
+    return _put(_PICTURE, item.picture, _PRICE.sub(f"£{item.price}", card))
 
 
 def _with_cards(page: str, numbers: range) -> str:
@@ -92,8 +97,8 @@ def book_page(number: int) -> str:
     page = pages[number % len(pages)]
     title, original = _TITLE.findall(page)[0], _DESCRIPTION.findall(page)[0]
     description = _description(random.Random(-number), original)
-    page = _META.sub(lambda _: description, page).replace(original, "\0").replace(title, item.title)
-    page = _PICTURE.sub(item.picture, _CODE.sub(item.code, _PRICE.sub(f"£{item.price}", page)))
+    page = _put(_META, description, page).replace(original, "\0").replace(title, item.title)
+    page = _put(_PICTURE, item.picture, _put(_CODE, item.code, _PRICE.sub(f"£{item.price}", page)))
     return _with_cards(page, range(number)[:-7:-1]).replace("\0", description)
 
 

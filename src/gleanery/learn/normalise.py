@@ -2,8 +2,9 @@
 
 import unicodedata
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
+
+from gleanery.heap import learning_cache
 
 
 def plain_once(text: str) -> str:
@@ -11,7 +12,7 @@ def plain_once(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(":|,;-–·•¶")
 
 
-plain = lru_cache(maxsize=100_000)(plain_once)
+plain = learning_cache(100_000)(plain_once)
 """For a sample, whose texts come again and again. Over a whole site it would keep too many."""
 
 

@@ -19,7 +19,7 @@ _MANY = 5  # pages; fewer say nothing about a familiar layout as a whole
 _WIDESPREAD = 0.25  # with a sign on this share of a layout's pages, the others are in doubt too
 _NEW_NAMES = 0.2  # a page with this share of unknown tags and classes has a new layout
 _USUAL = 0.8
-_TIMES_AS_LARGE = 5
+TIMES_AS_LARGE = 5
 _NO_NUMBER = re.compile(r"[^\d.,]+")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
@@ -150,13 +150,15 @@ class _Field:
             return "the value has changed places with another"
         if has_stayed and self._is_new_layout:
             return "the rule reads something else, though the value is still on the page"
-        if self._profile.label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
+        label = self._profile.label
+        if label and label in visit.now.lines and visit.now.labels_of(now[0].text) & self._baseline.fixed_lines:
             return "the value stands beside another label"
         return None
 
     def _has_its_label(self, visit: Visit) -> bool:
         """Tell whether the usual label is within two lines of the value: a badge or old price may stand between."""
-        return self._profile.label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
+        label = self._profile.label
+        return label is not None and label in visit.now.labels_of(self._read[visit][self._path][0].text, reach=2)
 
     def _should_state(self, visit: Visit) -> bool:
         return bool(visit.expected(self._path)) and not self._has_lapsed(visit)
@@ -207,7 +209,7 @@ def _unlike(usual: list[FieldValue], values: list[FieldValue], is_one_kind: bool
     sizes = [[abs(float(v)) for v, _ in each if isinstance(v, int | Decimal) and v] for each in (usual, values)]
     if not is_one_kind and min(map(len, sizes)) >= _MANY:
         smaller, larger = sorted(sizes, key=median)
-        if median(larger) > max(_TIMES_AS_LARGE * median(smaller), *smaller):
+        if median(larger) > max(TIMES_AS_LARGE * median(smaller), *smaller):
             yield "the values are of another size altogether"
 
 

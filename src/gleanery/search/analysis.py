@@ -19,6 +19,7 @@ _INDIC = "\u0900-\u0963\u0971-\u0df3"  # Python's \w leaves out their vowel sign
 _SIGNS = r"(?:\+\++(?!\w)|\#(?!\w))?"  # C++, C#
 _ASCII_WORD = re.compile(rf"_{{0,2}}+[a-z0-9]++_*+{_SIGNS}", re.ASCII)
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_COMMON_PUNCTUATION = re.compile("[£¥©«®°·»×\u2010-\u2027€]")
 _INVISIBLE = re.compile("[\u00ad\u0640\u200c\u200d\u2060\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _STRIPPED = re.compile(f"(?<![\u0400-\u04ff])[{_OPTIONAL_MARKS}]+")  # й is no kind of и
 _LONGEST_WORD = 64
@@ -37,6 +38,8 @@ def normalised(text: str) -> str:
 def words_of(text: str) -> list[str]:
     """In a script without spaces, each character begins a word: itself, and the next one if there is one."""
     plain = normalised(text)
+    if not plain.isascii():
+        plain = _COMMON_PUNCTUATION.sub(" ", plain)  # often all that is not ASCII
     if plain.isascii() and "_" not in plain and "#" not in plain and "++" not in plain:
         return plain.encode().translate(_ONLY_WORDS).decode().split()  # the same, in a quarter of the time
     return (_ASCII_WORD if plain.isascii() else _any_word()).findall(plain)

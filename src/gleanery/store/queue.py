@@ -104,8 +104,8 @@ def save_entries(connection: Connection, entries: Collection[Entry]) -> None:
     upsert(connection, urls, [vars(entry) for entry in entries])
 
 
-def best_waiting(connection: Connection, run: Run, limit: int) -> list[Entry]:
-    query = select(urls).where(urls.c.site_id == run.site_id, IS_WAITING)
+def best_waiting(connection: Connection, run: Run, limit: int, but: Collection[int] = ()) -> list[Entry]:
+    query = select(urls).where(urls.c.site_id == run.site_id, IS_WAITING, ~is_among(connection, urls.c.key, but))
     query = query.order_by(urls.c.priority.desc(), urls.c.position).limit(limit)
     return [Entry(*row) for row in connection.execute(query)]
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+
+from gleanery.heap import learning_cache
 
 NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy")
 
@@ -25,7 +26,7 @@ def _is_words(name: str) -> bool:
     return _CAMEL_WORDS.fullmatch(name) is not None and all(len(word) > 2 for word in re.findall("[A-Z]?[a-z]+", name))
 
 
-@lru_cache(maxsize=50_000)
+@learning_cache(50_000)
 def steps_for(tag: str, classes: str | None, *attributes: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The steps that select such an element, best first: those by steady names, and those by generated ones.
 

@@ -8,6 +8,7 @@ from enum import IntFlag, auto
 from functools import cached_property, lru_cache
 from urllib.parse import unquote, urlsplit
 
+from gleanery.heap import learning_cache
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
 from gleanery.learn.align.outline import Box, Outline, names_of
 from gleanery.learn.columns import Nodes
@@ -57,7 +58,7 @@ _HOME = re.compile(r"/|https?://[^/]+/?")
 _STYLES = re.compile(r"(display:\s*none)|line-through")
 
 
-@lru_cache(maxsize=50_000)
+@learning_cache(50_000)
 def marks_in(names: str) -> int:
     """What class names or a heading say of a block."""
     spaced = f" {' '.join(words_of(names))} "

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
+from gleanery.heap import learning_cache
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.columns.spans import LEADING_CODE
@@ -217,14 +218,14 @@ class FieldFeatures:
         return frozenset().union(*self._examples)
 
 
-@lru_cache(maxsize=50_000)
+@learning_cache(50_000)
 def _tokens_of(text: str) -> frozenset[str]:
     """Its words, with all numbers alike: "3.5L" is "1.6L". A bare number is no word."""
     tokens = (re.sub(r"\d+", "0", token) for token in re.findall(r"\w+(?:[.-]\w+)*", text))
     return frozenset(token if len(token) == 1 else token.casefold() for token in tokens if token.strip("0.-"))
 
 
-@lru_cache(maxsize=50_000)
+@learning_cache(50_000)
 def shape_of(text: str) -> tuple[float, ...]:
     """Texts of one kind lie close together."""
     start = text[:200].lstrip("▢□☐•·- ") or text

@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
 
+from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import HEADING_TAGS, Box
 from gleanery.learn.columns import Cell, CellSource, Column
 from gleanery.learn.features.context import Surroundings
@@ -163,7 +163,7 @@ def _is_wrong_end(cell: Cell, *, wants_end: bool) -> bool:
     return bool(found) and cell.text[0].isdigit() and (bool(_RANGE_END.match(after)) if wants_end else is_end)
 
 
-@lru_cache(maxsize=20_000)
+@learning_cache(20_000)
 def _is_prompt(text: str) -> float:
     """How like "Read more" it is."""
     prompts = language_words("words")["prompts"] if len(text) <= _LONGEST_PROMPT else ()

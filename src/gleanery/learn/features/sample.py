@@ -6,12 +6,12 @@ import copy
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from gleanery import values
+from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
 from gleanery.learn.features.context import Region, Surroundings
@@ -35,7 +35,7 @@ def language_of(pages: Sequence[Page]) -> str:
     return Counter(page.language for page in pages[:8]).most_common(1)[0][0]
 
 
-@lru_cache(maxsize=200_000)
+@learning_cache(200_000)
 def find_value(type: Any, text: str, format: values.Format) -> values.Reading | None:
     return values.find(type, text, format) if len(text) <= LONGEST_TYPED else None
 

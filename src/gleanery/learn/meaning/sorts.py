@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from gleanery.heap import learning_cache
 from gleanery.learn.meaning.glossary import meanings_of
 from gleanery.learn.meaning.vectors import Vector, learned_sorts, sort_probabilities, vector_of
 from gleanery.values.types.contacts import is_address
@@ -64,7 +65,7 @@ def is_told_by_form(sort: str) -> bool:
     return sort == "address" or sort in _FORMS
 
 
-@lru_cache(maxsize=30_000)
+@learning_cache(30_000)
 def sorts_of(text: str) -> Vector:
     """How likely the text is to be of each sort."""
     found = np.zeros(len(sorts()), dtype=np.float32)

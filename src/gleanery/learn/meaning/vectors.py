@@ -1,13 +1,13 @@
 """A vector for any short text, such that texts of like meaning lie close in all languages. See NOTICE for sources."""
 
 from collections.abc import Container, Iterable, Iterator
-from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gleanery.heap import learning_cache
 from gleanery.learn.meaning.words import UNSPACED, words_of
 
 Vector = NDArray[np.float32]
@@ -36,7 +36,7 @@ class _Model(NamedTuple):
     """A column for each sort; a row for each number of a vector, and a last row of biases."""
 
 
-@cache
+@learning_cache(1)
 def _model() -> _Model:
     with np.load(INDEX, allow_pickle=False) as arrays:
         pieces = arrays["pieces"].tobytes().decode().split("\n")
@@ -64,7 +64,7 @@ def leading_words(text: str) -> tuple[str, ...]:
     return words_of(text[: _MAX_WORDS * 10])[:_MAX_WORDS]
 
 
-@lru_cache(maxsize=20_000)
+@learning_cache(20_000)
 def _of_word(word: str) -> Vector:
     model, vector = _model(), _NO_MEANING
     for piece, weight in pieces_of(word, model.rows):
@@ -79,7 +79,7 @@ def _of_words(words: Iterable[str], part: slice) -> Vector:
     return vector / (float(vector @ vector) ** 0.5 or 1)
 
 
-@lru_cache(maxsize=20_000)
+@learning_cache(20_000)
 def vector_of(text: str) -> Vector:
     """Of length 1, or 0 if no word of the text is known."""
     return _of_words(leading_words(text), slice(WIDTH))

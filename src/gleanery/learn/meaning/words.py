@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from gleanery.heap import learning_cache
 
 UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 """A letter of a script in which a word need not end at a space."""
@@ -17,7 +18,7 @@ def without_accents(text: str) -> str:
     return bare if bare.isascii() else text
 
 
-@lru_cache(maxsize=10_000)
+@learning_cache(10_000)
 def words_of(text: str) -> tuple[str, ...]:
     """Folded words: `unitPrices`, `unit_price` and `Unit price:` are the same."""
     words = _WORD.findall(_WORD_BREAK.sub(" ", unicodedata.normalize("NFKC", text)).casefold())

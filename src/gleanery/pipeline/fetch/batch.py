@@ -1,4 +1,4 @@
-"""What some pages came to. Pages, links, records and the state of the queue are committed together or not at all."""
+"""What some pages came to. They, their records and their state in the queue are committed together or not at all."""
 
 import time
 
@@ -49,6 +49,15 @@ class Batch:
             self._contents[facts.key] = Content(facts.site_id, facts.key, reading.title, reading.compressed)
         if self._indexing:
             self._indexing.add(facts, reading, arrival.links)
+
+    def queue_found(self) -> None:
+        """Put the links in the queue ahead of their pages. If those are then lost, the same links are found again."""
+        if keys := self.found.keys() - self.settled.keys():
+            site = self._source.site
+            with site.database.transaction() as connection:
+                entries = [self.found[key] for key in keys]
+                queue.offer(connection, entries, depth_matters=site.settings.depth is not None)
+            self.found = {key: entry for key, entry in self.found.items() if key not in keys}
 
     def commit(self) -> None:
         """A commit that fails has used up part of the batch, so none follows: the next harvest redoes its pages."""

@@ -96,8 +96,8 @@ class Crawl:
         if time.monotonic() - self._reported_at > self._site.database.seconds_between_commits / _REPORTS_IN_A_COMMIT:
             started = time.monotonic()
             with self._site.database.reading() as connection:
-                waiting = queue.count_waiting(connection, self._source.run)
-            self._report(Progress(self._site.name, "crawling", self._pages, max(0, waiting - len(self._batch.settled))))
+                waiting = max(0, queue.count_waiting(connection, self._source.run) - len(self._batch.settled))
+            self._report(Progress(self._site.name, "crawling", self._pages, waiting))
             self._ahead.note_progress(self._pages, waiting)
             # Counting a long queue takes a while, and is then done less often.
             self._reported_at = time.monotonic() + 50 * (time.monotonic() - started)

@@ -20,7 +20,7 @@ from gleanery.store.queue import DEMANDED, SURVEYED, Entry
 
 _MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 32, 384
 _SECONDS_AHEAD = 2.0
-_BETWEEN_LOOKS = 16  # pages; looking for better addresses costs a commit
+_BETWEEN_LOOKS = 16  # pages; looking for better addresses costs as much as a few of them
 _REMEMBERED = 30_000
 _ROW_BATCH_SIZE = 5000
 _BY_ITS_PAGE = "list_repeats"  # the guide tells this from the linking page, and can't tell it again from the address
@@ -35,7 +35,8 @@ class Frontier:
         self._next: deque[tuple[Entry, StoredPage | None]] = deque()
         self._batch_size, self._refilled_at = _MIN_BATCH_SIZE, time.monotonic()
         self._later: dict[str, tuple[int, int]] = {}
-        self._best_found = 0
+        self._best_found = self._taken = 0  # since the last refill
+        self._has_more = True
         # Most links are in the menus of every page, and would each cost a write for nothing.
         self._met: dict[str, tuple[int, int]] = {}
         with self._database.reading() as connection:
@@ -75,6 +76,7 @@ class Frontier:
         if len(self._met) > _REMEMBERED:
             self._met.clear()
         self._batch.commit()
+        self._has_more = True
 
     def demand(self, urls: Iterable[str], depth: int, found_on: int | None = None) -> None:
         self.add((Placement(url, depth, "other", DEMANDED) for url in urls), found_on)
@@ -90,11 +92,16 @@ class Frontier:
         """The best address that is waiting, with its page if an earlier visit stored it."""
         while True:
             is_outranked = self._next and self._best_found > self._next[0][0].priority
-            if not self._next or (is_outranked and len(self._batch.settled) >= _BETWEEN_LOOKS):
+            is_used_up = not self._next and (self._has_more or self._best_found)
+            if is_used_up or (is_outranked and self._taken >= _BETWEEN_LOOKS):
+                self._refill()
+            if not self._next and not self.in_flight:
+                self.commit()  # which may bring links that were put off
                 self._refill()
             if not self._next:
                 return None
             entry, known = self._next.popleft()
+            self._taken += 1
             if self._guide.stands_by(entry.url, entry.priority) or self._place(entry).state == "waiting":
                 return entry, known
             self._batch.settled[entry.key] = entry
@@ -158,17 +165,17 @@ class Frontier:
             self._batch.found[key] = entry
 
     def _refill(self) -> None:
-        if self._batch.settled or self._batch.found:
-            self.commit()
-        # Each refill costs a commit, and each address held brings its stored page into memory.
+        # Along a pager the queue runs dry at every page of the list, which is far too often to commit.
+        self._batch.queue_found()
+        # Each refill costs two queries, and each address held brings its stored page into memory.
         if (now := time.monotonic()) - self._refilled_at > _SECONDS_AHEAD:
             self._batch_size = max(self._batch_size // 2, _MIN_BATCH_SIZE)
         elif not self._next:
             self._batch_size = min(self._batch_size * 2, _MAX_BATCH_SIZE)
         self._refilled_at = now
         with self._database.reading() as connection:
-            waiting = queue.best_waiting(connection, self._run, self._batch_size + len(self.in_flight))
-            entries = [entry for entry in waiting if entry.key not in self.in_flight]
+            taken = [*self.in_flight, *self._batch.settled]
+            entries = queue.best_waiting(connection, self._run, self._batch_size, but=taken)
             known = pages_at(connection, self._run.site_id, [entry.page_key for entry in entries if entry.page_key])
         self._next = deque((entry, known.get(entry.page_key or 0)) for entry in entries)
-        self._best_found = 0
+        self._best_found, self._taken, self._has_more = 0, 0, len(entries) == self._batch_size

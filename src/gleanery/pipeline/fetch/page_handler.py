@@ -5,6 +5,7 @@ from dataclasses import replace
 from gleanery.explore import Appraisal, Guide, SpotCheck, record_fingerprint
 from gleanery.logs import logger
 from gleanery.page import Page
+from gleanery.page.markup.layout import adds_to_layout
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.frontier import Frontier
 from gleanery.pipeline.fetch.list_check import ListCheck
@@ -14,6 +15,8 @@ from gleanery.pipeline.process.index import Indexing
 from gleanery.pipeline.process.inputs import is_settled
 from gleanery.pipeline.runtime.page_reader import PageReading
 from gleanery.pipeline.runtime.reader_pool import ReadingAhead
+from gleanery.repair.compare import page_values
+from gleanery.repair.routine import all_text_of, is_routine_change
 from gleanery.store.pages import PageFacts, offer_dictionary
 from gleanery.store.queue import DEMANDED, Entry
 
@@ -95,14 +98,19 @@ class PageHandler:
         return appraisal.empty, "it answers, but holds nothing" if is_own else f"it redirects to {facts.url}"
 
     def _passes_as_before(self, arrival: FetchedPage) -> bool:
-        """The same record in the same layout shows no drift. Many pages change at each visit, by a token or a date."""
+        """Tell whether the page plainly shows no drift. Many change at each visit, by a token, a date or a price."""
         former, reading = arrival.former, arrival.reading
         if not (former and self._extraction and former.facts.extracted_with == self._extraction.rules):
             return False
-        if not self._is_one_a_page or [former.facts.fingerprint] != list(map(record_fingerprint, reading.records)):
+        if not (self._is_one_a_page and reading.records):
             return False
-        if not reading.page.layout <= former.page().layout:  # one new tag may strike a price out
+        former_page = former.page()
+        if adds_to_layout(reading.page.body, former_page.body):  # one new tag may strike a price out
             return False
+        if former.facts.fingerprint != record_fingerprint(reading.records[0]):
+            before = page_values(self._extraction.extractor.records(former_page))
+            if not is_routine_change(page_values(reading.records), reading.all_text, before, all_text_of(former_page)):
+                return False
         self.batch.replaced.append(former)
         return True
 
@@ -142,7 +150,7 @@ class PageHandler:
         is_indexed = self._source.site.settings.index
         parts: tuple[str, ...] = ("links",) if change == "unchanged" else ("links", "title", "language", "compressed")
         if self._is_one_a_page and self._guide.expects_target(facts.url):
-            text = ("target_text",) if is_indexed else ()
+            text = ("target_text",) * is_indexed + ("all_text",) * (change == "changed")
             of_a_target = () if _is_same_target(facts, change) else ("records", "may_be_empty", *text)
             await self.ahead.supply(reading, parts + of_a_target)
         elif is_indexed and not self._extraction and change != "unchanged":

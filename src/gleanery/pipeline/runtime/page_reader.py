@@ -15,6 +15,7 @@ from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS
 from gleanery.recipe import Recipe, Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.pages import PagePatterns
+from gleanery.repair.routine import all_text_of
 from gleanery.store.db.compression import compressed, decompressed
 
 Parts = dict[str, Any]
@@ -90,6 +91,10 @@ class PageReading:
     @cached_property
     def records(self) -> list[Record]:
         return self._reader.extractor.records(self.page) if self._reader.extractor else []
+
+    @cached_property
+    def all_text(self) -> str:
+        return all_text_of(self.page)
 
     @cached_property
     def target_text(self) -> str:
