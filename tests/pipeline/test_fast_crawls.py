@@ -8,6 +8,7 @@ import pytest
 from gleanery import reextract
 from gleanery.explore import Guide
 from gleanery.explore.guide.page_check import PageCheck
+from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.process import extract
 from gleanery.pipeline.runtime import reader_pool
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading
@@ -101,3 +102,13 @@ def test_a_paused_run_goes_on_without_ranking_its_queue_again(large_shop, projec
     harvested(project, settings={"exclude": ("/lamp/",)}, max_pages=3)
     assert len(set(placed)) >= SIZE
     assert not [path for path in large_shop.sent if path.startswith("/lamp/")]
+
+
+def test_a_list_is_followed_page_by_page_without_a_commit_for_each(serve, project, monkeypatch):
+    pages = {f"/{n}": layout(f"Part {n}", f"<p>Story {n} of 60.</p><a href=/{n + 1}>On</a>") for n in range(60)}
+    site = serve(pages | {"/": layout("Stories", "<a href=/0>Start</a>")})
+    commits, commit = [], Batch.commit
+    monkeypatch.setattr(Batch, "commit", lambda self: (commits.append(len(self.settled)), commit(self)))
+    harvested(project, site.url())
+    assert {site.url(path) for path in pages} <= {url for (url,) in rows_of(project, "SELECT url FROM gleanery_pages")}
+    assert sum(map(bool, commits)) < len(pages) / 4

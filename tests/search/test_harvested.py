@@ -10,6 +10,7 @@ from sqlalchemy import Engine, event
 
 from gleanery.api.harvest import harvest
 from gleanery.api.search import search_pages
+from gleanery.pipeline.fetch import batch
 from gleanery.pipeline.process import index
 from gleanery.pipeline.process.index import rebuild_index
 from gleanery.project.settings import Settings
@@ -79,6 +80,7 @@ def test_a_page_that_does_not_say_where_its_content_is_loses_its_menu_too(tmp_pa
 
 def test_pages_are_found_while_the_harvest_runs(tmp_path, monkeypatch):
     monkeypatch.setattr(index, "_COMMITS_UNSEARCHABLE", 0)
+    monkeypatch.setattr(batch, "_MAX_PAGES", 1)
     seen = []
     with Shop(3) as shop:
         shop.routes["/lamp/2"] = lambda _: seen.append(paths("workshop", tmp_path)) or shop.pages["/lamp/2"]

@@ -12,7 +12,7 @@ from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.crawl.http.guard import Network
 from gleanery.errors import GleaneryError
 from gleanery.explore import Verdict
-from gleanery.heap import free_learning_caches, free_memory
+from gleanery.heap import free_memory
 from gleanery.pipeline.audit.account import account_for
 from gleanery.pipeline.audit.list_ends import ListEnds
 from gleanery.pipeline.fetch.crawl import STOPS, Crawl
@@ -105,7 +105,6 @@ async def _survey_and_learn(source: PageSource, options: RunOptions) -> bool:
     options.report(Progress(site.name, "learning", len(verdict.targets)))
     await in_turn(partial(learn_from_survey, site, schema, verdict, is_final=is_surveyed, is_afresh=is_new))
     await refresh(site, options.journal, options.report)
-    free_learning_caches()
     return is_surveyed
 
 

@@ -200,15 +200,16 @@ def test_if_file_and_database_both_changed_neither_is_overwritten(shop, schema, 
     assert recipe.read_text() == theirs
 
 
-def test_a_page_that_says_the_same_in_the_same_layout_needs_no_check(shop, schema, project, monkeypatch):
+def test_a_token_or_a_price_edited_in_the_same_layout_needs_no_check(shop, schema, project, monkeypatch):
     harvested(project, shop.url(), schema)
     checked, review = [], drift_check.review
     monkeypatch.setattr(drift_check, "review", lambda *given: checked.extend(given[1]) or review(*given))
     for path in shop.pages:
         shop.pages[path] += "Visitor number 4711"
-    shop.pages["/lamp/3"] = shop.pages["/lamp/3"].replace("$29.00", "$30.00")
+    shop.pages["/lamp/2"] = shop.pages["/lamp/2"].replace("$26.00", "$25.00")
+    shop.pages["/lamp/3"] = shop.pages["/lamp/3"].replace("$29.00", "$290.00")
     shop.pages["/lamp/4"] += "<section class='new wide dark shiny'><aside class='more offers'></aside></section>"
-    assert harvested(project).changes == {"changed": 1}
+    assert harvested(project).changes == {"changed": 2}
     assert {visit.now.page.url for visit in checked} == {shop.url("/lamp/3"), shop.url("/lamp/4")}
     assert rows_of(project, "SELECT count(*) FROM gleanery_versions") == [(24,)]
     assert rows_of(project, "SELECT * FROM gleanery_pages WHERE kind = 'target' AND extracted_with IS NULL") == []

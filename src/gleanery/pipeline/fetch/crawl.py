@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gleanery.crawl import Reason
+from gleanery.heap import free_learning_caches
 from gleanery.logs import logger
 from gleanery.pipeline.fetch.page_handler import PageHandler
 from gleanery.pipeline.fetch.page_source import BY_SITEMAP, PageSource
@@ -26,6 +27,7 @@ STOPS = "stops"
 _SECOND_TRIES = "second_tries"
 _PASSING = ("rate_limit", *(reason.value for reason in Reason if reason.is_transient))
 _REPORTS_IN_A_COMMIT = 4
+_LONG_CRAWL = 500  # pages; after a shorter one, the next site would only fill the learner's caches again
 _FOLLOW_BATCH_SIZE = 5000
 _log = logger(__name__)
 
@@ -84,7 +86,9 @@ class Crawl:
         _log.debug("%s: %s", entry.url, ", ".join(filter(None, (entry.state, entry.reason, entry.detail))))
         self._batch.settled[entry.key] = entry
         self._frontier.in_flight.discard(entry.key)
-        self._pages += entry.state == "done"
+        self._pages += (is_done := entry.state == "done")
+        if is_done and self._pages == _LONG_CRAWL:
+            free_learning_caches()
 
     def _between_pages(self) -> None:
         if self._guide.revision != self._revision:
