@@ -41,7 +41,7 @@ def on_two_cores(monkeypatch):
     """However small the job is. Gives the addresses of the pages that another process has read."""
     monkeypatch.setenv("GLEANERY_CORES", "2")
     monkeypatch.setattr(reader_pool, "_MIN_RATE", -1)
-    monkeypatch.setattr(reader_pool, "_MIN_WAITING", 0)
+    monkeypatch.setattr(reader_pool, "_MIN_PAGES", 0)
     monkeypatch.setattr(reader_pool, "_BATCHES_FOR_A_PROCESS", SIZE)
     monkeypatch.setattr(extract, "_WORTH_MORE_CORES", 1)
     read, take = [], PageReading.take

@@ -52,7 +52,7 @@ def scrape(module: str, shop: str, root: str, products: int, selectors: Path | N
 
 def floor(shop: str, root: str, products: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        gleanery.harvest(root, schema="product", project=folder, delay=0, learn_only=True)
+        cost_of((*GLEANERY, "harvest", root, "--schema", "product", "--project", folder, "--delay", 0, "--learn-only"))
         return scrape("floor", shop, root, products, next(Path(folder, "recipes").glob("*.yaml")))
 
 

@@ -46,7 +46,7 @@ def _index() -> dict[tuple[str, ...], list[Term]]:
     index = defaultdict(list)
     for concept in _lines():
         for term in terms_of(concept):
-            index[words_of.__wrapped__(term.text)].append(term)
+            index[words_of(term.text)].append(term)
     return dict(index)
 
 

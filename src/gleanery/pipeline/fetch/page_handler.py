@@ -43,7 +43,7 @@ class PageHandler:
         self.frontier = Frontier(source, guide, self.batch)
         if self._extraction:
             source.reader = self._extraction.reader
-        self.ahead = ReadingAhead(source.reader)
+        self.ahead = ReadingAhead(source.reader, self.frontier.in_flight)
         if self._is_one_a_page:
             source.rendering.is_record_page = self._is_placed_as_target
         source.count_values, source.read_ahead = self._count_values, self._read_ahead

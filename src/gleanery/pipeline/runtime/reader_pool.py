@@ -6,6 +6,7 @@ then stays in the processor's caches.
 
 import asyncio
 import time
+from collections.abc import Sized
 from concurrent.futures import Future
 from contextlib import suppress
 
@@ -14,7 +15,7 @@ from gleanery.pipeline.runtime.page_reader import PageReader, PageReading, Parse
 
 _MAX_PROCESSES = 3  # fetching and storing can't keep more of them busy
 _MIN_RATE = 50  # pages a second
-_MIN_WAITING = 1000  # pages that make it worth starting a process
+_MIN_PAGES = 1000  # read or waiting, that make it worth starting a process
 _BATCH_SIZE = 32
 _BATCHES_FOR_A_PROCESS = 3
 _LONGEST_WAIT = 0.2  # seconds
@@ -25,19 +26,19 @@ _Batch = list[tuple[ReadTask, asyncio.Future[Parts | None]]]
 class ReadingAhead:
     """`room` is how many pages may wait to be read. It is 0 while the crawl is slow."""
 
-    def __init__(self, reader: PageReader) -> None:
+    def __init__(self, reader: PageReader, in_flight: Sized) -> None:
         self.room = 0
-        self._reader = reader
+        self._reader, self._in_flight = reader, in_flight
         self._pool: Pool[ReadTask, Parts | None] | None = None
         self._batch: _Batch = []
-        self._batches_sent = self._max_sent = 0
+        self._batches_sent = self._pages_sent = self._max_sent = 0
         self._noted = (time.monotonic(), 0)
 
     def note_progress(self, pages: int, waiting: int) -> None:
         (then, before), self._noted = self._noted, (time.monotonic(), pages)
-        is_fast = pages - before > _MIN_RATE * (self._noted[0] - then) and waiting >= _BATCH_SIZE
+        is_fast = pages - before > _MIN_RATE * (self._noted[0] - then)
         size = min(usable_cores() - 1, _MAX_PROCESSES) if is_fast and not self._pool else 0
-        if size and waiting >= _MIN_WAITING:
+        if size and pages + waiting >= _MIN_PAGES:
             self._pool = Pool(self._reader.parts_of, lambda _: None, size)
             self._max_sent = _BATCHES_FOR_A_PROCESS * size
         self.room = (1 + self._max_sent) * _BATCH_SIZE if is_fast else 0
@@ -45,7 +46,7 @@ class ReadingAhead:
     async def supply(self, reading: PageReading, parts: tuple[str, ...]) -> None:
         loop = asyncio.get_running_loop()
         self._batch.append((reading.task(parts), answer := loop.create_future()))
-        if len(self._batch) == _BATCH_SIZE:
+        if len(self._batch) >= min(_BATCH_SIZE, len(self._in_flight) - self._pages_sent):
             self._read(self._batch)
         elif len(self._batch) == 1:
             loop.call_later(_LONGEST_WAIT, self._read, self._batch)
@@ -64,6 +65,7 @@ class ReadingAhead:
         self._batch, tasks, loop = [], [task for task, _ in batch], asyncio.get_running_loop()
         if self._pool and self._batches_sent < self._max_sent:
             self._batches_sent += 1
+            self._pages_sent += len(batch)
             sent = self._pool.submit(tasks)
             sent.add_done_callback(lambda _: loop.call_soon_threadsafe(self._receive, batch, sent))
             return
@@ -74,6 +76,7 @@ class ReadingAhead:
 
     def _receive(self, batch: _Batch, sent: Future[list[Parts | None]]) -> None:
         self._batches_sent -= 1
+        self._pages_sent -= len(batch)
         _hand_out(batch, [] if sent.cancelled() or sent.exception() else sent.result())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, cast
 
 from gleanery.values.model import Format, Reading
@@ -54,6 +55,12 @@ def signs_of(reading: Reading, text: str) -> frozenset[str]:
 
 def prices_in(text: str, format: Format) -> list[Price]:
     """List the amounts that have a currency. `text` is folded."""
+    return [Price(p.reading._replace(value=dict(p.money)), p.role, p.tax) for p in _prices_in(text, format)]
+
+
+@lru_cache(maxsize=2048)
+def _prices_in(text: str, format: Format) -> list[Price]:
+    """A site has few prices for its many pages, and the lines beside them hardly change."""
     lower, prices = text.lower(), [Price(reading) for reading in amounts_in(text, format)]
     taken_up_to = 0
     for price, following in zip(prices, [*prices[1:], None], strict=False):
