@@ -1,6 +1,6 @@
 """A default harvest of a loopback shop against Scrapy and Crawlee crawlers, its own floor, and a tenth of the pages.
 
-python -m benchmarks.speed.harvest [--shop goods|books] [--products 20000] [--rounds 1]
+python -m benchmarks.speed.harvest [--shop goods|books] [--products 12000] [--rounds 1]
 """
 
 import argparse
@@ -72,7 +72,7 @@ def report(costs: dict[str, Cost], products: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shop", choices=SHOPS, default="goods")
-    parser.add_argument("--products", type=int, default=20_000)
+    parser.add_argument("--products", type=int, default=12_000)
     parser.add_argument("--rounds", type=int, default=1)
     options = parser.parse_args()
     shop, products, few = options.shop, options.products, options.products // 10

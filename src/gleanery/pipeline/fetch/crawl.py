@@ -103,6 +103,7 @@ class Crawl:
                 waiting = max(0, queue.count_waiting(connection, self._source.run) - len(self._batch.settled))
             self._report(Progress(self._site.name, "crawling", self._pages, waiting))
             self._ahead.note_progress(self._pages, waiting)
+            self._frontier.is_fast = self._ahead.room > 0
             # Counting a long queue takes a while, and is then done less often.
             self._reported_at = time.monotonic() + 50 * (time.monotonic() - started)
 

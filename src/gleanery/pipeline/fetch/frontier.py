@@ -30,6 +30,7 @@ _log = logger(__name__)
 class Frontier:
     def __init__(self, source: PageSource, guide: Guide, batch: Batch) -> None:
         self.in_flight: set[int] = set()
+        self.is_fast = False
         self._source, self._guide, self._batch = source, guide, batch
         self._database, self._run = source.site.database, source.run
         self._next: deque[tuple[Entry, StoredPage | None]] = deque()
@@ -177,5 +178,9 @@ class Frontier:
             taken = [*self.in_flight, *self._batch.settled]
             entries = queue.best_waiting(connection, self._run, self._batch_size, but=taken)
             known = pages_at(connection, self._run.site_id, [entry.page_key for entry in entries if entry.page_key])
+        if self.is_fast and len(entries) < self._batch_size:
+            # The list's next page goes first, so that its links are there before these run out.
+            lead = next((entry for entry in entries if self._guide.place(entry.url, entry.depth).role == "lead"), None)
+            entries.sort(key=lambda entry: entry is not lead)
         self._next = deque((entry, known.get(entry.page_key or 0)) for entry in entries)
         self._best_found, self._taken, self._has_more = 0, 0, len(entries) == self._batch_size
