@@ -15,6 +15,7 @@ from gleanery.pipeline.process.inputs import learning_inputs, needs_learning, su
 from gleanery.pipeline.rebuild import rebuild
 from gleanery.project.add_sites import change_site
 from gleanery.project.config import SiteEntry
+from gleanery.project.project import Project
 from gleanery.project.recipe_files import reconcile
 from gleanery.project.schema_files import add_schema, check_name_is_free, replace_schema, schema_files, text_for
 from gleanery.project.settings import Settings
@@ -53,7 +54,7 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     if marks.root.many and not recipe.records:
         raise InputError(f'Each page has many records, but none is marked. Choose "{schema.name}", and click one.')
     others = others if schema != former else []
-    check_name_is_free(site.project, schema, but_for=_entries_sharing_schema(site))
+    check_name_is_free(site.project, schema, but_for=_entries_sharing_schema(site.project, site.name))
     recipes = {site: _with_targets(site, marks, recipe)}
     recipes |= {other: carried_recipe(marks, other.recipe, schema) for other in others if other.recipe}
     added = [mark for mark in marks.under(marks.root) if mark.saved_as is None]
@@ -69,7 +70,7 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
 
     def keep(_: Effect) -> bool:
         if schema != former:  # last, so that if it fails the rest is undone
-            _write_schema(site, schema)
+            _write_schema(site.project, site.name, schema)
         return True
 
     try:
@@ -82,13 +83,13 @@ def save_marks(site: Site, marks: Marks, *, allow_loss: bool = False) -> Saving:
     return Saving(True, [], schema.name, records, links, tuple(notice for each in recipes for notice in each.notices))
 
 
-def _entries_sharing_schema(site: Site) -> list[SiteEntry]:
-    [own] = entries_named(site.project, [site.name])
-    return [entry for entry in site.project.file.sites() if own.schema and entry.schema == own.schema]
+def _entries_sharing_schema(project: Project, name: str) -> list[SiteEntry]:
+    [own] = entries_named(project, [name])
+    return [entry for entry in project.file.sites() if own.schema and entry.schema == own.schema]
 
 
 def _others_sharing_schema(site: Site) -> list[Site]:
-    names = {entry.name for entry in _entries_sharing_schema(site)} - {site.name}
+    names = {entry.name for entry in _entries_sharing_schema(site.project, site.name)} - {site.name}
     return [other for other in sites_of(site.project) if other.name in names and has_targets(other)]
 
 
@@ -139,10 +140,10 @@ def _save_recipe(connection: Connection, site: Site, recipe: Recipe) -> None:
     mark_for_extraction(connection, site)
 
 
-def _write_schema(site: Site, schema: Schema) -> None:
-    project, data = site.project, schema_to_data(schema)
-    files = (file for file in schema_files(project).values() if site.name in (entry.name for entry in file.sites))
+def _write_schema(project: Project, site_name: str, schema: Schema) -> None:
+    data = schema_to_data(schema)
+    files = (file for file in schema_files(project).values() if site_name in (entry.name for entry in file.sites))
     if file := next(files, None):
         replace_schema(project, file, text_for(data, file.text))
     else:
-        change_site(project, site.name, add_schema(project, text_for(data)).id, Settings())
+        change_site(project, site_name, add_schema(project, text_for(data)).id, Settings())

@@ -64,7 +64,7 @@ def _explain_site(site: Site, field: str | None) -> Explanation:
     if not recipe:
         return Explanation(site.name, None, [], [])
     keys = site.state.sample or [key_of(page.url or "") for page in islice(site.target_pages(), SAMPLE_SIZE)]
-    pages, examples = with_examples(site, keys)
+    pages, examples = with_examples(site, keys, site.examples)
     findings = study(
         pages,
         shaped(recipe.schema, is_list=recipe.is_list),

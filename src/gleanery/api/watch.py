@@ -68,7 +68,7 @@ def _post_and_plan(project: str | Path, db: str | None, report: Callable[[str], 
         for site in (site for site in sites if site.settings.webhook):
             webhook_url(site.name, site.settings)
             write_messages(site)
-            run_to_end(deliver(site, report))
+            run_to_end(deliver(site, site.settings, report))
         with opened.database.reading() as connection:
             return {site.url: due_at(connection, site.id, site.settings.schedule) for site in sites}
 

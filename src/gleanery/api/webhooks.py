@@ -43,7 +43,8 @@ def webhook_url(site_name: str, settings: Settings) -> str:
 def write_messages(site: Site) -> None:
     """Store messages for all that has happened since the last ones. What was there before the first call is no news."""
     with site.database.transaction() as connection:
-        state, status, hits = site.state, status_of(connection, site), _search_hits(connection, site)
+        state, status = site.state, status_of(connection, site)
+        hits = _search_hits(connection, site, state, site.settings.webhook_search)
         events = list(_news(connection, site, state, hits))
         if (problems := [status.error or "", *status.missing, *status.attention]) != state.posted_trouble:
             events += [{"event": "failure", "error": status.error}] if status.error else []
@@ -62,7 +63,7 @@ def add_event(connection: Connection, site_id: int, site_name: str, event: dict[
     add_message(connection, site_id, json.dumps({"id": str(uuid4()), "site": site_name} | event))
 
 
-async def deliver(site: Site, report: Callable[[str], None]) -> bool:
+async def deliver(site: StoredSite, settings: Settings, report: Callable[[str], None]) -> bool:
     """Post the site's stored messages in order; return whether none is left."""
     headers = {"Content-Type": "application/json", "User-Agent": PRODUCT}
     async with aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(_SECONDS_TO_ANSWER)) as session:
@@ -71,7 +72,7 @@ async def deliver(site: Site, report: Callable[[str], None]) -> bool:
                 message = first_message(connection, site.id)
             if message is None:
                 return True
-            if failure := await _post(session, webhook_url(site.name, site.settings), message[1], site.settings):
+            if failure := await _post(session, webhook_url(site.name, settings), message[1], settings):
                 report(f"{site.name}: the webhook {failure}. Its messages are kept, and will be sent again.")
                 return False
             with site.database.transaction() as connection:
@@ -93,9 +94,8 @@ async def _post(session: aiohttp.ClientSession, url: str, body: str, settings: S
     return failure
 
 
-def _search_hits(connection: Connection, site: Site) -> _Hits | None:
+def _search_hits(connection: Connection, site: StoredSite, state: SiteState, query: str | None) -> _Hits | None:
     """Return what the webhook's search finds, if it has one and the records have changed since the last message."""
-    state, query = site.state, site.settings.webhook_search
     if not query or not state.has_history or (state.posted and state.posted[0] == last_change(connection, site.id)):
         return None
     return {key_of(hit.url): hit.records for hit in find(connection, query, _ALL_HITS) if hit.site == site.name}

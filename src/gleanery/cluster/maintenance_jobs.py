@@ -28,7 +28,7 @@ async def post(place: Workplace, site_id: int) -> None:
             return
         site = defined_site(connection, place.project, site_id)
     try:
-        is_delivered = await deliver(site, place.report)
+        is_delivered = await deliver(site, site.settings, place.report)
     except InputError as error:  # its address may be a secret that only other workers have
         place.report(str(error))
         is_delivered = False

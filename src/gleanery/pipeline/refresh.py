@@ -46,7 +46,7 @@ async def refresh(
     while checked := await in_turn(check.next_pages):
         report(Progress(site.name, "extracting", checked))
     recipe = site.recipe
-    with keeping_identities(site, recipe):
+    with keeping_identities(site, site.state, recipe):
         await work_through(extract_stored(site, recipe, journal), site, report)
     for path in recipe.site_schema.followed():
         await in_turn(partial(learn_followed, site, recipe, path))

@@ -65,6 +65,6 @@ def _of_project(folder: Path, db: str | None, schema: Schema | None) -> Iterator
         for site in sites_of(project):
             if site.schema and (schema is None or schema.name == site.schema.name):
                 keys = [key_of(page.url or "") for page in islice(site.target_pages(), _MAX_PAGES)]
-                pages, examples = with_examples(site, keys)
+                pages, examples = with_examples(site, keys, site.examples)
                 if pages:
                     yield TrainingSite(site.name, schema or site.schema, pages, examples)

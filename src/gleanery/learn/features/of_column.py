@@ -211,7 +211,9 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
     if (box := cell.box) is None:
         marks = marks_in(cell.outer_names)
         depth = cell.outer_names.count(" ")
-        return (*[marks & mark > 0 for mark in _MARKS], 0, 0, 0, 0, -1, 0, -1, -1, 0, depth, *[0] * 10)
+        nowhere = {"shared_block": -1, "headline_distance": -1, "position": -1, "depth": depth}
+        others = (nowhere.get(name, 0) for name in PLACE_TRAITS[len(_MARKS) :])
+        return (*[marks & mark > 0 for mark in _MARKS], *others)
     place, outer = around.place(box), box.wrapper
     distance = box.order - around.headline.order
     # Cards would each repeat the label.

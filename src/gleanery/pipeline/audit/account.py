@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gleanery.explore import CrawlOptions
 from gleanery.explore.state import read_survey_state
 from gleanery.explore.survey.doubts import doubts_about_rules
 from gleanery.pipeline.audit.list_ends import ListEnds
 from gleanery.pipeline.audit.unread import Unread, unread_urls
 from gleanery.project.site import Site
-from gleanery.project.state import Gap
+from gleanery.project.state import Gap, SiteState
 from gleanery.project.status import tables_of
 from gleanery.project.verdict import pages_such_as
+from gleanery.recipe import Recipe
 from gleanery.store import audit
 from gleanery.store.pages import count_pages
 from gleanery.store.queue import Entry
@@ -66,8 +68,8 @@ def account_for(site: Site, run: Run, ends: ListEnds | None) -> Account:
         lists = "A list was" if len(cut) == 1 else f"{len(cut):,} lists were"
         step = "Start from narrower lists, or try --render always."
         gaps.append(Gap(text=f"{lists} not read to the end. The last page read is {url}: {why}. {step}"))
-    shortfall = None if unread.lists or cut or held else _shortfall(site, ends, found)
-    gaps += [*filter(None, [shortfall]), *_from_counters(counts), *_learning_doubts(site, run)]
+    shortfall = None if unread.lists or cut or held else _shortfall(site.crawl_options, site.recipe, ends, found)
+    gaps += [*filter(None, [shortfall]), *_from_counters(counts), *_learning_doubts(site.recipe, site.state, run)]
     is_cut = (
         unread.lists
         or ends.cut
@@ -89,23 +91,22 @@ def _failures(entries: list[Entry], noun: str) -> Iterator[Gap]:
         yield Gap(text=f"Could not read {which}: {why.rstrip('.')} ({reason}). {_STEPS.get(reason, _RETRY)}")
 
 
-def _shortfall(site: Site, ends: ListEnds, found: int) -> Gap | None:
-    options = site.crawl_options
+def _shortfall(options: CrawlOptions, recipe: Recipe | None, ends: ListEnds, found: int) -> Gap | None:
     if not ends.largest or ends.is_limited or options.include or options.exclude or options.depth is not None:
         return None
     url, size = ends.largest
-    if not size.total or found >= round(size.total * (1 - ends.dead_tail)) or (site.recipe and site.recipe.pages.skip):
+    if not size.total or found >= round(size.total * (1 - ends.dead_tail)) or (recipe and recipe.pages.skip):
         return None
     step = "If the list shows only its first results, start from narrower lists; otherwise try --render always."
     text = f'{url} says "{size.text}", but only {found:,} were found. {step}'
     return Gap(text=text, is_certain=size.total - found > _SLIGHT * size.total)
 
 
-def _learning_doubts(site: Site, run: Run) -> list[Gap]:
+def _learning_doubts(recipe: Recipe | None, state: SiteState, run: Run) -> list[Gap]:
     """Only the first run has these: a user who harvests again has seen the records, and let them stand."""
-    if run.number > 1 or not (recipe := site.recipe):
+    if run.number > 1 or not recipe:
         return []
-    doubts = (*read_survey_state(site.state.guide).doubts, *doubts_about_rules(recipe))
+    doubts = (*read_survey_state(state.guide).doubts, *doubts_about_rules(recipe))
     return [Gap(text=text, is_certain=False) for text in doubts]
 
 

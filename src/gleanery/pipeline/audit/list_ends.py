@@ -21,6 +21,7 @@ from gleanery.pipeline.runtime.crash_journal import CrashJournal
 from gleanery.project.site import Site
 from gleanery.project.stored_site import StoredSite
 from gleanery.store import audit, queue
+from gleanery.store.db.engine import Database
 from gleanery.store.keys import key_of
 from gleanery.store.pages import StoredPage
 from gleanery.store.queue import Entry
@@ -44,10 +45,9 @@ class ListEnds:
     """The user's options end a list early."""
 
 
-def list_pages(site: Site, run: Run, guide: Guide) -> list[Entry]:
-    """Return the lists' pages that the run has read."""
-    is_list = bool(site.recipe and site.recipe.is_list)
-    with site.database.reading() as connection:
+def list_pages(database: Database, run: Run, guide: Guide, *, is_list: bool) -> list[Entry]:
+    """Return the lists' pages that the run has read. With `is_list`, they are the targets."""
+    with database.reading() as connection:
         entries = (page.entry for page in audit.read_pages(connection, run, "target" if is_list else "other"))
         return [
             entry
@@ -59,7 +59,7 @@ def list_pages(site: Site, run: Run, guide: Guide) -> list[Entry]:
 def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
     ends, guide = ListEnds(), guide_for(site)
     is_list = bool(site.recipe and site.recipe.is_list)
-    entries, has_json = list_pages(site, run, guide), False
+    entries, has_json = list_pages(site.database, run, guide, is_list=is_list), False
     for entry in islice(_last_pages(entries, guide), _MAX_LISTS):
         if not (stored := _stored(site, entry)):
             continue

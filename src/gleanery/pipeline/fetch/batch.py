@@ -23,7 +23,7 @@ class Batch:
         self.unchecked: set[int] = set()
         """Target pages whose records wait for the check for drift."""
         self.replaced: list[StoredPage] = []
-        """The former contents of changed targets that need no check."""
+        """The former contents of changed targets."""
         self.followed: list[StoredPage] = []
         """The former contents of changed pages that records may link to, which the check for drift needs."""
         self.found: dict[int, Entry] = {}
@@ -80,7 +80,7 @@ class Batch:
         queue.save_entries(connection, self.settled.values())
         queue.offer(connection, self.found.values(), depth_matters=site.settings.depth is not None)
         if self._extraction and self.unchecked:
-            quarantine(connection, site, self._extraction.extractor, self.unchecked, self._contents.keys())
+            self.replaced += quarantine(connection, site.id, self._extraction.extractor, self.unchecked, self._contents)
         add_versions(connection, [*self.followed, *(self.replaced if site.settings.keep_versions else ())])
         # What an untouched page's record is a copy of may have changed since its facts were read.
         touched = self._contents.keys() | (self._extraction.pages if self._extraction else ())

@@ -44,7 +44,8 @@ async def survey(
     recipe = site.recipe if site.state.surveyed_with and not site.settings.like else None
     if recipe and recipe.schema.name == schema.name and not recipe.is_list and schema.per_page is None:
         schema = shaped(schema, is_list=False)  # its rows are known by their pages
-    explorer = Survey(taught_schema(site, schema), site.entry_urls, site.crawl_options, site.settings.model)
+    taught = taught_schema(site.project, site.id, schema)
+    explorer = Survey(taught, site.entry_urls, site.crawl_options, site.settings.model)
     with site.database.reading() as connection:
         explorer.offer(queue.from_sitemaps(connection, source.run, _FROM_SITEMAPS))
     ways = {key_of(url): _Way(0, None) for url in (*site.entry_urls, *site.crawl_options.like)}

@@ -18,6 +18,7 @@ from gleanery.pipeline.process.precedents import taught_schema
 from gleanery.project.recipe_files import publish
 from gleanery.project.site import Site
 from gleanery.project.state import SiteState
+from gleanery.project.stored_site import StoredSite
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
@@ -82,9 +83,9 @@ def _previous(recipe: Recipe | None, schema: Schema) -> Recipe | None:
 def _learned(
     site: Site, schema: Schema, sample: list[int], previous: Recipe | None, *, is_list: bool | None = None
 ) -> Recipe:
-    pages, examples = with_examples(site, sample)
+    pages, examples = with_examples(site, sample, site.examples)
     model, report = site.settings.model, site.add_notice
-    taught = taught_schema(site, schema)
+    taught = taught_schema(site.project, site.id, schema)
     recipe = learn_recipe(
         pages, taught, examples=examples, previous=previous, model=model, report=report, is_list=is_list
     )
@@ -96,16 +97,16 @@ def _learned(
     return recipe
 
 
-def with_examples(site: Site, sample: list[int]) -> tuple[list[Page], list[Example]]:
+def with_examples(site: StoredSite, sample: list[int], given: list[Example]) -> tuple[list[Page], list[Example]]:
     """Return the sample's pages with those of the examples, and the examples at the URLs that they redirect to."""
-    asked = [key_of(example.url or "") for example in site.examples]
+    asked = [key_of(example.url or "") for example in given]
     with site.database.reading() as connection:
         landed = page_keys(connection, site.id, asked)
         keys = dict.fromkeys([*landed.values(), *sample])
         stored = pages_at(connection, site.id, keys)
     examples = [
         replace(example, url=stored[landed[key]].facts.url) if landed.get(key) in stored else example
-        for example, key in zip(site.examples, asked, strict=True)
+        for example, key in zip(given, asked, strict=True)
     ]
     return [stored[key].page() for key in keys if key in stored], examples
 

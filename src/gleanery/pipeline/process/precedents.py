@@ -4,6 +4,7 @@ from itertools import islice
 
 from gleanery.errors import InputError
 from gleanery.learn.precedents import LearnedSite, with_precedents
+from gleanery.project.project import Project
 from gleanery.project.site import Site, sites_of
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
@@ -12,9 +13,9 @@ _MAX_SITES = 6
 _MAX_PAGES = 20
 
 
-def taught_schema(site: Site, schema: Schema) -> Schema:
+def taught_schema(project: Project, site_id: int, schema: Schema) -> Schema:
     """Return the schema with the labels and values that the project's other sites have for its fields."""
-    others = (other for other in sites_of(site.project) if other.id != site.id and other.schema_name == schema.name)
+    others = (other for other in sites_of(project) if other.id != site_id and other.schema_name == schema.name)
     return with_precedents(schema, islice(filter(None, map(_learned, others)), _MAX_SITES))
 
 

@@ -40,7 +40,7 @@ def identity_of(record: Record, schema: Schema) -> int:
 def read_lists(site: Site, recipe: Recipe, run: Run, journal: CrashJournal) -> ListReading:
     """Read the lists' pages as they are stored now."""
     guide, extractor = guide_for(site), Extractor(recipe)
-    entries, items = list_pages(site, run, guide), set[int]()
+    entries, items = list_pages(site.database, run, guide, is_list=recipe.is_list), set[int]()
     for keys in _batches([entry.key for entry in entries]):
         for page in (each.page() for each in site.pages_at(keys).values()):
             with journal.reading(page.url or "", site.add_notice) as is_safe:

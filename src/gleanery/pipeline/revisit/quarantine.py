@@ -5,24 +5,26 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from gleanery.pipeline.runtime.crash_journal import PAGE_FAULTS
-from gleanery.project.site import Site
 from gleanery.recipe import Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Field, Schema
-from gleanery.store.pages import StoredPage, add_versions, pages_at
+from gleanery.store.pages import StoredPage, pages_at
 from gleanery.store.quarantine import Unchecked, add_unchecked
 from gleanery.values import json
 
 
 def quarantine(
-    connection: Connection, site: Site, extractor: Extractor, keys: Collection[int], replaced: Collection[int]
-) -> None:
-    """Queue the pages for the drift check. Call it before the contents of the `replaced` pages are overwritten."""
+    connection: Connection, site_id: int, extractor: Extractor, keys: Collection[int], replaced: Collection[int]
+) -> Collection[StoredPage]:
+    """Queue the pages for the drift check, and return the former contents of those that are among the `replaced`.
+
+    Call it before those are overwritten.
+    """
     changed = [key for key in keys if key in replaced]
-    former = {key: page for key, page in pages_at(connection, site.id, changed).items() if page.facts.kind == "target"}
-    rows = [with_past(Unchecked(site.id, key), former.get(key), extractor) for key in keys]
+    former = {key: page for key, page in pages_at(connection, site_id, changed).items() if page.facts.kind == "target"}
+    rows = [with_past(Unchecked(site_id, key), former.get(key), extractor) for key in keys]
     add_unchecked(connection, rows, changed)
-    add_versions(connection, former.values() if site.settings.keep_versions else ())
+    return former.values()
 
 
 def with_past(row: Unchecked, former: StoredPage | None, extractor: Extractor) -> Unchecked:
