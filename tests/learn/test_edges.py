@@ -2,6 +2,7 @@
 
 import pytest
 
+from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
 from tests.learn.sites import NAMES, PEOPLE, THINGS, TOWNS, data, learned, page, pages, read_unseen
 
@@ -235,3 +236,13 @@ def test_a_page_without_the_named_text_does_not_give_the_block_around_it():
     recipe = learned(site, {"title": "text", "description": "text"})
     assert data(recipe, site[1])["description"].endswith("It comes fully built.")
     assert data(recipe, site[2])["description"] is None
+
+
+def test_an_amount_is_read_from_its_own_node_and_not_with_the_offer_beside_it():
+    def body(n):
+        offer = " and free delivery on orders of several lamps" * (n % 2)
+        return f"<table><tr><td>Price:</td><td><b>${n + 20}.00</b>{offer}</td></tr></table>"
+
+    *sample, unseen = pages([body(n) for n in range(6)])
+    [record] = Extractor(learned(sample, {"title": "text", "price": "money"})).records(unseen)
+    assert record.text["price"] == "$25.00"

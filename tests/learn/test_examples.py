@@ -2,7 +2,7 @@ import pytest
 
 from gleanery.errors import InputError
 from gleanery.learn.examples.example import Example
-from tests.learn.sites import THINGS, amount, data, learned, pages
+from tests.learn.sites import NAMES, PEOPLE, THINGS, amount, data, learned, pages
 
 ROWS = [
     ("Norda", "Ice Blue", "Press; 2nd edition (1998)", 12),
@@ -125,3 +125,15 @@ def test_examples_that_no_one_rule_can_follow_are_reported():
     assert [message.partition(". Give")[0] for message in told] == [
         '2.html: "Pale Green" for the field "x" is on its page, but the best rule reads "Ostrum"'
     ]
+
+
+def test_an_example_with_one_item_still_gives_a_list():
+    names = (", ".join(f"<a href=/by/{name[0]}>{name}</a>" for name in PEOPLE[n : 2 * n + 1]) for n in range(4))
+    site = pages(f"<center>{line}<br>March 2020</center>" for line in names)
+    recipe = learn(site, {"x": NAMES}, {"x": [PEOPLE[0]]})
+    assert data(recipe, site[3])["x"] == PEOPLE[3:7]
+
+
+def test_a_quantity_is_cut_out_whatever_word_stands_before_it():
+    site = pages(f"<p>{ground} {n + 2}200m | dry</p>" for n, ground in enumerate(("Turf", "Dirt", "Sand", "Grass")))
+    assert data(learn(site, {"x": "text"}, {"x": ["2200m"]}), site[3]) == {"x": "5200m"}

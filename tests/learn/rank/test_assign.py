@@ -25,7 +25,9 @@ def rankings():
 def ranked(ranking, *, shown=None, **confidences):
     """The ranking with only the columns that begin with these values, at these confidences."""
     plain = {values_of(each)[0]: each for each in ranking.candidates if values_of(each) in COLUMNS}
-    candidates = [replace(plain[text], confidence=sure, is_shown=text == shown) for text, sure in confidences.items()]
+    candidates = [
+        replace(plain[text], confidence=sure, grade=float(text == shown)) for text, sure in confidences.items()
+    ]
     return replace(ranking, candidates=candidates)
 
 

@@ -56,6 +56,11 @@ class Box:
         """It is struck out or hidden, and so no part of its parent's text."""
 
     @property
+    def end(self) -> int:
+        """The `order` of the first text after it."""
+        return self.order + max(1, self.leaves)
+
+    @property
     def wrapper(self) -> Box:
         """The outermost box that has no text but this one's."""
         outer = self

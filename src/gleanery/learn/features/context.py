@@ -19,6 +19,8 @@ from gleanery.page.markup.styles import STRUCK_TAGS
 
 _ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}
+_CALLED_A_TITLE = 0.15
+_TITLE_NAME = re.compile(r"(?<!sub)(?<!sub-)title|headline|heading", re.IGNORECASE)
 _FARTHEST_LABEL = 60
 _LONGEST_HEADING = 50
 _SKIPPED_FOR_SUBTITLE = 3
@@ -240,7 +242,7 @@ class Surroundings:
             )
             return (
                 echo
-                + max(_HEADINGS.get(outer.tag, 0) for outer in (box, box.parent or box)) * (0.9 if echo else 0.4)
+                + max(map(_rank_as_heading, (box, box.parent or box))) * (0.9 if echo else 0.4)
                 - 0.3 * (box.core.tag == "a")
                 - (text[:1] in "([")
                 - 2 * (box.text in common)
@@ -248,6 +250,12 @@ class Surroundings:
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]
         return max(boxes, key=fitness, default=self.outline.boxes[0])
+
+
+def _rank_as_heading(box: Box) -> float:
+    """A page with no heading tags still calls its headline a title."""
+    is_called_so = box.leaves <= 2 and _TITLE_NAME.search(box.attributes.get("class", "")) is not None
+    return _HEADINGS.get(box.tag, _CALLED_A_TITLE * is_called_so)
 
 
 def _site_names(outline: Outline, metas: dict[str, str]) -> str:

@@ -23,7 +23,8 @@ SIGNS = (
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
 _REBATE = re.compile(r"[-−–] ?\d\d? ?%")
-_EXACT = 0.94
+EXACT = 0.94
+"""From this likeness on, a label is the field's own word, or a translation of it."""
 _TIES = (
     "agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record", "sort_fit",
     "usual_place",
@@ -50,14 +51,14 @@ def signs_of(
     # A post about a record has a headline of its own, and the record's is under a class such as `KIND-name`.
     of_kind = is_name * (has["named_for_kind"] == 1) * (has["own_name"] >= 0.6) * (has["heading"] > 0) * ~is_apart
     is_echoed = has["heading"] + has["in_title"] + has["in_headline"] > 0
-    exact = (has["label"] >= _EXACT) * (has["label_strength"] > 0.69) * ~is_apart * (has["rest_of_line"] == 0)
+    exact = (has["label"] >= EXACT) * (has["label_strength"] > 0.69) * ~is_apart * (has["rest_of_line"] == 0)
     is_seen_prose = (has["source"] == CellSource.NODE) * ~is_apart * (has["constant"] == 0) * (has["length"] > 7)
     concepts = concepts_of(field, sample.record_name)
     has_code = sum(around.has_wordless_headline for around in sample.surroundings) / len(sample.surroundings)
     is_code = bool(concepts & {"identifier", "sku"}) * has["sort_fit"]
     return {
         "exact_label": exact,
-        "exact_label_elsewhere": ((same < 0.3) * exact * has["yield"]).max(axis=1) * (has["label"] < _EXACT),
+        "exact_label_elsewhere": ((same < 0.3) * exact * has["yield"]).max(axis=1) * (has["label"] < EXACT),
         "usual_place_free": has["usual_place"] * (1 - ((same < 0.3) * labelled).max(axis=1)),
         "usual_place_elsewhere": ((same < 0.3) * has["usual_place"]).max(axis=1) * (1 - labelled),
         "summary_length": ("summary" in concepts) * np.maximum(has["length"] - 7, 0) * has["usual_place"].max(),

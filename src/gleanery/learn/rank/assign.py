@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
+from gleanery.learn.features.signs import EXACT
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
@@ -14,6 +15,7 @@ from gleanery.schema import Field
 MIN_CONFIDENCE = 0.3
 _MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
 _MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
+_SELF_EVIDENT, _MIN_IF_SELF_EVIDENT = ("money", "area", "year", "date", "duration"), 0.1
 _NAMED = 0.6
 _MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
@@ -72,16 +74,16 @@ def _bar_if_often_absent(field: Field, has: Candidate) -> float:
 
 
 def _under_its_label(field: Field, candidates: list[Candidate]) -> Candidate | None:
-    """Return the best text under the field's own label, if the schema says what to expect. The ranker may doubt it."""
-    labelled = (
-        c
-        for c in candidates
-        if c["label"] >= _NAMED and c["label_strength"] >= 0.7 and c["source"] == CellSource.NODE and c["yield"] >= 0.5
-    )
-    own = (c for c in labelled if not c.is_apart or (c["label_repeats"] == 1 and not c["in_aside"]))
-    plain = [c for c in own if not (c["label_rival"] or c["constant"] or c["is_its_label"] or c["in_furniture_tag"])]
-    is_due = field.type == "text" and bool(field.examples or field.labels) and not (field.many or field.choices)
-    return plain[0] if is_due and plain else None
+    """Return the best column that has the field's own label, if its values are as expected. The ranker may doubt it."""
+    free = (c for c in candidates if not (c["label_rival"] or c["constant"] or c["is_its_label"]))
+    if field.type in _SELF_EVIDENT:
+        named = (c for c in free if max(c["label"], c["own_name"]) >= EXACT and c.confidence >= _MIN_IF_SELF_EVIDENT)
+        return next((c for c in named if not (c.is_apart or c["label_unlike"])), None)
+    if field.type != "text" or not (field.examples or field.labels) or field.many or field.choices:
+        return None
+    nodes = (c for c in free if c["source"] == CellSource.NODE and c["yield"] >= 0.5 and not c["in_furniture_tag"])
+    labelled = (c for c in nodes if c["label"] >= _NAMED and c["label_strength"] >= 0.7)
+    return next((c for c in labelled if not c.is_apart or (c["label_repeats"] == 1 and not c["in_aside"])), None)
 
 
 def _claim(ranking: Ranking) -> float:
@@ -208,7 +210,7 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
     def frailty(candidate: Candidate) -> tuple[bool, int, bool]:
         cell, hold = candidate.column.first, candidate.column.locators[0].hold
         is_shown_text = cell.source <= CellSource.PART and cell.box is not None and cell.box.tag != "title"
-        is_loose = len(cell.text) > len(best.column.first.text) + 10
+        is_loose = _longest_text(candidate) > tightest + 10
         return (
             is_loose,
             0 if hold <= Robustness.SCOPED_LABEL else 1 if is_shown_text and hold <= Robustness.SCOPED_NAME else hold,
@@ -223,7 +225,12 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
         and (candidate.confidence >= 0.6 * best.confidence or _same_place(candidate, best))
         and (candidate is best or not (candidate["label_rival"] or candidate["label_unlike"]))  # equal by chance
     ]
-    return replace(min(equals, key=frailty), confidence=best.confidence, is_shown=best.is_shown)
+    tightest = min(_longest_text(candidate) for candidate in equals if candidate is best or candidate.is_labelled)
+    return replace(min(equals, key=frailty), confidence=best.confidence, grade=best.grade)
+
+
+def _longest_text(candidate: Candidate) -> int:
+    return max(map(len, candidate.column.texts))
 
 
 def _agreement(one: Candidate, other: Candidate, if_apart: float = 0) -> float:
@@ -237,4 +244,4 @@ def _same_place(one: Candidate, other: Candidate) -> bool:
     mine, theirs = one.column.cells[at][0].box, other.column.cells[at][0].box
     if mine is None or theirs is None:
         return one.column is other.column
-    return mine.order < theirs.order + max(1, theirs.leaves) and theirs.order < mine.order + max(1, mine.leaves)
+    return mine.order < theirs.end and theirs.order < mine.end

@@ -20,7 +20,7 @@ from gleanery.values.types.contacts import is_address
 
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
-NEARLY_AS_LIKELY = 1 / 3
+_AS_LIKELY, NEARLY_AS_LIKELY = 0.8, 1 / 3
 _ELLIPSES = ("...", "…")
 _START_OF_SNIPPET = 50
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
@@ -37,10 +37,12 @@ _Test = Callable[[Candidate, Candidate], bool]
 
 
 def refined(field: Field, chosen: Candidate, candidates: Sequence[Candidate]) -> Candidate:
-    """Return the column that has all of the chosen one's value, and nothing else. `candidates` are best first."""
-    if chosen.is_shown:
-        return chosen
+    """Return the column that has all of the chosen one's value, and nothing else. `candidates` are best first.
+
+    It gives way only to one that agrees with the examples as well as it does.
+    """
     tests = _tests_for(field)
+    candidates = [other for other in candidates if other.grade >= chosen.grade]
     for _ in range(_MAX_STEPS):
         covering = [other for other in candidates if other.found.keys() >= chosen.found.keys()]
         better = (
@@ -70,6 +72,7 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_without_its_label,
         _has_its_first_word,
         _is_its_first_link,
+        _says_it_once,
         _is_one_fact,
         _is_its_time,
         _is_trimmed,
@@ -104,13 +107,15 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
 
 
 def _has_its_other_items(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen has only those of a line's names that one class marks, such as the site's own authors."""
+    """The chosen has only those of a line's names that one class marks, or only one of several lists built alike."""
     if not other.column.is_list or other.confidence < NEARLY_AS_LIKELY * chosen.confidence:
         return False
     boxes = [cell.box for cell in next(iter(other.column.cells.values())) if cell.box]
     pairs = [(set(items), set(some)) for items, some in _values(other, chosen)]
     is_one_line = len({box.wrapper.parent for box in boxes}) == 1 and all(b.wrapper.tag in INLINE_TAGS for b in boxes)
-    return is_one_line and all(items >= some for items, some in pairs) and any(items > some for items, some in pairs)
+    is_one_build = len({box.shape for box in boxes}) == 1 and other.confidence >= _AS_LIKELY * chosen.confidence
+    has_more = all(items >= some for items, some in pairs) and any(items > some for items, some in pairs)
+    return has_more and (is_one_line or is_one_build)
 
 
 def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
@@ -274,6 +279,11 @@ def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
             is_first = at in other.column.cells and other.column.cells[at][0].box is kids[0].core
             return is_first and all(whole[0].startswith(first[0]) for first, whole in _values(other, chosen))
     return False
+
+
+def _says_it_once(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen has the value twice, for narrow and for wide screens."""
+    return all(plain(twice[0]).startswith(2 * plain(once[0])) for once, twice in _values(other, chosen))
 
 
 def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:

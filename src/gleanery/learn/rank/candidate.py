@@ -17,12 +17,16 @@ class Candidate:
     found: Found
     confidence: float
     features: np.ndarray[Any, Any]
-    is_shown: bool = False
-    """It agrees with the examples."""
+    grade: float = 0
+    """How well it agrees with the examples, or 0 if it does not."""
 
     def __getitem__(self, feature: str) -> float:
         """Rounded, since 0.7 in single precision is less than 0.7."""
         return round(float(self.features[_PLACE_OF[feature]]), 5)
+
+    @property
+    def is_shown(self) -> bool:
+        return self.grade > 0
 
     @property
     def is_apart(self) -> bool:

@@ -25,13 +25,17 @@ _MAX_AROUND = 150
 AGREES = 0.8
 """From this grade on, a column has the example's value and nothing else."""
 
+_QUANTITY = re.compile(r"\d[\d.,]*( ?[^\d\s]{1,4})")
 _ROUNDING = Decimal("0.01")  # areas are converted between units
 
 
 def columns_showing(sample: Sample, field: Field, shown: Shown) -> np.ndarray:
-    """Which of the sample's columns agree with an example. If none does, some are added that cut the example out."""
+    """Which of the sample's columns agree with an example.
+
+    If none does that most pages have, some are added that cut the example out.
+    """
     marked = _agreeing(sample, field, shown)
-    if not marked.any():
+    if not any(2 * len(column.cells) >= len(sample.outlines) for column in compress(sample.columns, marked)):
         sample.add(list(_cut_to_fit(sample, shown)))
         marked = _agreeing(sample, field, shown)
     for column in compress(sample.columns, marked):
@@ -86,6 +90,8 @@ def patterns_around(before: str, example: str, after: str) -> Iterator[str]:
     if example[0].isdigit() and example[-1].isdigit():
         yield r"(\d[\d.,]*\d|\d)"
         bodies.append(r"(\d[\d.,]*\d|\d)")
+    elif quantity := _QUANTITY.fullmatch(example):
+        yield rf"(\d[\d.,]*{re.escape(quantity[1])})"
     bodies += [rf"(\S+(?: \S+){{{example.count(' ')}}})" if " " in example else r"(\S+)"]
     bodies += [rf"(.+?)\s*{re.escape(after.strip()[:1])}"]
     yield from (start + body for body in bodies for start in starts)

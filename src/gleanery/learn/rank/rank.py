@@ -12,6 +12,7 @@ from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample
+from gleanery.learn.features.signs import EXACT
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, grade
 from gleanery.learn.vocabulary import words_of
@@ -43,8 +44,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
     candidates = [c for c in candidates if c.column.is_open_to(field.name) and _may_serve(c, has_examples=bool(shown))]
-    if shown:
-        candidates = in_light_of(shown, candidates, sample, field)
+    candidates = in_light_of(shown, candidates, sample, field) if shown else _without_unlike(candidates)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
 
 
@@ -52,6 +52,17 @@ def _may_serve(candidate: Candidate, *, has_examples: bool) -> bool:
     """Some are wrong however well they score: a similar listing's value, a price for a time, "Help" for a name."""
     is_of_another_type = candidate["form_missing"] == 1 and candidate["other_type"] > 0.3 and not candidate.is_labelled
     return not candidate["strays"] and (has_examples or not (is_of_another_type or candidate["name_is_usual"] > 0.95))
+
+
+def _without_unlike(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave out what stands under a label that the schema says is not the field's, by whatever way it is reached."""
+    unlike = [c for c in candidates if c["label_unlike"] >= EXACT > c["label"] and c["label_strength"] >= 0.7]
+    refused = {(at, c.column.cells[at][0].box, str(values)) for c in unlike for at, values in c.found.items()}
+    return [
+        c
+        for c in candidates
+        if not all((at, c.column.cells[at][0].box, str(values)) in refused for at, values in c.found.items())
+    ]
 
 
 def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field: Field) -> list[Candidate]:
@@ -70,7 +81,7 @@ def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field
             judged.append(replace(candidate, confidence=0.8 * candidate.confidence))
         elif mean >= max(0.5, min(best, AGREES + 0.1)):
             confidence = 0.6 + 0.39 * candidate.confidence**0.5 * mean
-            judged.append(replace(candidate, confidence=confidence, is_shown=True))
+            judged.append(replace(candidate, confidence=confidence, grade=mean))
     labelled = [c for c in judged if c.is_shown and c.column.locators[0].hold <= Robustness.STEADY_TEXT]
     return [candidate for candidate in judged if not any(_counts_rows(candidate, other) for other in labelled)]
 

@@ -73,6 +73,7 @@ def learn_fields(
 ) -> Finding:
     """`shown` has the examples for each outline. The pinned rules of `previous` are kept."""
     shown = [flatten_shown(on_outline, record.fields) for on_outline in shown]
+    record = record.model_copy(update={"fields": {n: _with_examples(f, shown) for n, f in record.fields.items()}})
     # A nameless record is a page that only holds a list, so its own columns are of no use.
     fields = stand_ins_for(record.fields) if record.name else []
     sample = Sample(outlines, fields, language, record_name=record.name, shown=set(texts_in(shown)))
@@ -83,6 +84,13 @@ def learn_fields(
     plain = (field for field in flatten(record.fields) if not field.fields)
     rankings = {field.name: rank(sample, field, scorer, by_field[field.name]) for field in plain}
     return _finding(sample, record, scorer, rankings, by_field, previous, model)
+
+
+def _with_examples(field: Field, shown: Sequence[ShownRecord]) -> Field:
+    """Several places may have an example on its own page. The right one has values like it on the other pages."""
+    given = [value for on_outline in shown for value in on_outline.get(field.name, ()) if isinstance(value, str)]
+    is_text = field.type == "text" and not field.fields
+    return field.model_copy(update={"examples": (*field.examples, *given)}) if is_text else field
 
 
 def _finding(

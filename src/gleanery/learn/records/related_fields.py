@@ -79,7 +79,7 @@ def as_pair(rankings: Mapping[str, Ranking], chosen: dict[str, list[Candidate]])
     names = [c for c in rankings[lead].candidates if c.is_shown or c.confidence >= _BY_ELIMINATION]
     for name, value in product(names, rankings["value"].candidates):
         mine, theirs = name.column.first.box, value.column.first.box
-        is_next = mine and theirs and theirs.order == mine.order + max(1, mine.leaves)
+        is_next = mine and theirs and theirs.order == mine.end
         if is_next and name.found.keys() == value.found.keys():
             return {lead: [name], "value": [replace(value, confidence=_BY_ELIMINATION)]}
     return chosen
