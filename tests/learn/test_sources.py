@@ -9,7 +9,7 @@ from gleanery.learn.align.layouts import combine
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
 from gleanery.schema import Field
-from tests.learn.sites import THINGS, amount, data, learned, page, pages, schema_of
+from tests.learn.sites import THINGS, amount, data, learned, page, pages, read_unseen, schema_of
 
 MAKERS = ["Norda", "Velk", "Ostrum", "Halden", "Brisk"]
 WEIGHTS = ["2 kg", "31 kg", "7 kg", "12 kg", "4 kg"]
@@ -242,3 +242,23 @@ def test_a_sure_label_beats_a_doubtful_guess_on_a_page_that_passed_for_another_l
     for confidence, xpath in ((0.6, by_label.xpath), (0.85, "//div")):
         layouts = [(by_label, [usual]), (Rule(xpath="//div", confidence=confidence), [odd])]
         assert combine(Field(name="use"), layouts, "en").xpath == xpath
+
+
+def test_a_price_of_0_in_embedded_data_is_no_price_where_the_page_shows_none():
+    def product(number):
+        amount = 0 if number % 2 else 20 + number
+        declared = f'{{"@type": "Product", "offers": {{"price": "{amount}", "priceCurrency": "USD"}}}}'
+        shown = f"<p class=price>${amount}.00</p>" if amount else "<p>Ask us</p>"
+        return f'{shown}<script type="application/ld+json">{declared}</script>'
+
+    site = pages(map(product, range(8)))
+    recipe = learned(site[:6], {"title": "text", "price": "money"})
+    assert [amount(data(recipe, each)["price"]) for each in site[6:]] == [26, None]
+
+
+def test_a_class_that_runs_its_words_together_still_marks_the_former_price():
+    got = read_unseen(
+        lambda n: f"<p><span class=priceold>${n + 50}</span><br><span class=pricenew>${n + 30}</span></p>",
+        {"price": "money"},
+    )
+    assert amount(got["price"]) == 35

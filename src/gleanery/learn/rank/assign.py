@@ -140,7 +140,7 @@ def _same_text(one: Candidate, other: Candidate) -> bool:
 
 def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
     """The column that is expected to be right on the most pages, then others for the pages that it leaves empty."""
-    given = {c: {at: tuple(map(comparable, values)) for at, values in c.found.items()} for c in candidates}
+    given = {c: _stated_by(c) for c in candidates}
     belief: dict[int, dict[object, float]] = defaultdict(dict)
     for candidate in reversed(candidates):
         for at, value in given[candidate].items():
@@ -167,6 +167,13 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
+
+
+def _stated_by(candidate: Candidate) -> dict[int, tuple[object, ...]]:
+    """Its values by page. Embedded data must have a price, so it says 0 where the page shows none."""
+    values = {at: tuple(map(comparable, found)) for at, found in candidate.found.items()}
+    is_filler = candidate["is_money"] and candidate["source"] >= CellSource.META and not candidate.is_shown
+    return {at: value for at, value in values.items() if not (is_filler and value == (0,))}
 
 
 def _may_back_up(alternative: Candidate, chosen: Candidate) -> bool:

@@ -283,7 +283,8 @@ def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
 
 def _says_it_once(other: Candidate, chosen: Candidate) -> bool:
     """The chosen has the value twice, for narrow and for wide screens."""
-    return all(plain(twice[0]).startswith(2 * plain(once[0])) for once, twice in _values(other, chosen))
+    pairs = _values(other, chosen)
+    return not chosen["describes_the_record"] and all(plain(two[0]).startswith(2 * plain(one[0])) for one, two in pairs)
 
 
 def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:

@@ -23,6 +23,7 @@ _GAP = " :.()[]【】"
 _OPENING = re.compile(r"[ *,(\[【]{0,3}")
 _SHORTEST_FOREIGN = 5  # a shorter word in Latin letters may mean anything in another language
 _MAX_FILLERS = 2
+_PRICE = re.compile("price(?![sd]\\b)", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -104,4 +105,5 @@ def _names() -> Lexicon[Role]:
 
 
 def _spaced(name: str) -> str:
-    return _WORD_BREAK.sub(" ", name).strip().lower()
+    """Class names also run words together in one case, as `oldprice` does."""
+    return " ".join(_WORD_BREAK.sub(" ", _PRICE.sub(r" \g<0> ", name)).lower().split())
