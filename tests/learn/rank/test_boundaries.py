@@ -27,3 +27,15 @@ def test_one_group_of_a_list_becomes_all_the_groups_that_are_built_alike():
 
     bodies = [f"<section>{group(PEOPLE[n : n + 2])}{group(PEOPLE[n + 2 : n + 4])}</section>" for n in range(4)]
     assert refined_from(bodies, NAMES, PEOPLE[2:4]) == PEOPLE[:4]
+
+
+def test_a_list_does_not_take_in_items_of_another_build_that_only_later_pages_have():
+    def body(n):
+        others = f"<ol class=see><li>{TOWNS[n]}</li></ol>" * bool(n)
+        return f"<section><ul><li>{PEOPLE[n]}</li><li>{PEOPLE[n + 1]}</li></ul>{others}</section>"
+
+    [finding] = study(pages(map(body, range(4))), schema_of({"wanted": NAMES}, per_page="one"))
+    ranking = finding.rankings["wanted"]
+    candidates = [replace(candidate, confidence=0.8) for candidate in ranking.candidates]
+    chosen = next(candidate for candidate in candidates if candidate.found.get(1) == PEOPLE[1:3])
+    assert refined(ranking.field, chosen, candidates).found[1] == PEOPLE[1:3]

@@ -113,7 +113,8 @@ def _has_its_other_items(other: Candidate, chosen: Candidate) -> bool:
     boxes = [cell.box for cell in next(iter(other.column.cells.values())) if cell.box]
     pairs = [(set(items), set(some)) for items, some in _values(other, chosen)]
     is_one_line = len({box.wrapper.parent for box in boxes}) == 1 and all(b.wrapper.tag in INLINE_TAGS for b in boxes)
-    is_one_build = len({box.shape for box in boxes}) == 1 and other.confidence >= _AS_LIKELY * chosen.confidence
+    shapes = {cell.box and cell.box.shape for cells in other.column.cells.values() for cell in cells}
+    is_one_build = len(shapes) == 1 and other.confidence >= _AS_LIKELY * chosen.confidence
     has_more = all(items >= some for items, some in pairs) and any(items > some for items, some in pairs)
     return has_more and (is_one_line or is_one_build)
 
