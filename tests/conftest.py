@@ -25,8 +25,8 @@ def pytest_configure():
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """Two more than there are cores, since many tests wait for a server or a delay."""
-    return usable_cores() + 2
+    """One more than there are cores, since many tests wait for a server or a delay."""
+    return usable_cores() + 1
 
 
 @pytest.fixture(scope="session")

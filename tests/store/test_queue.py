@@ -41,6 +41,8 @@ def test_the_best_comes_first_and_equals_in_their_order(connection, run):
     claims = {"a": 10, "b": 80, "c": 10, "d": 80}
     queue.offer(connection, [entry(run, p, priority=claims[p], position=n) for n, p in enumerate(claims)])
     assert waiting(connection, run) == ["b", "d", "a", "c"]
+    taken = [entry(run, path).key for path in "ab"]
+    assert [found.url[-1] for found in queue.best_waiting(connection, run, 10, but=taken)] == ["d", "c"]
 
 
 def test_only_a_better_claim_changes_an_address(connection, run):
