@@ -21,6 +21,11 @@ def test_a_value_that_stands_twice_for_two_screen_widths_is_read_once():
     assert refined_from(bodies, "text", ["Chicago, IL Chicago, IL Map"]) == ["Chicago, IL"]
 
 
+def test_a_value_that_begins_with_a_repeat_stays_whole():
+    bodies = [f"<p>{n}{n}0 Mill Road</p><p>{n}</p>" for n in range(1, 5)]
+    assert refined_from(bodies, "text", ["110 Mill Road"]) == ["110 Mill Road"]
+
+
 def test_one_group_of_a_list_becomes_all_the_groups_that_are_built_alike():
     def group(names):
         return f"<div><ul>{''.join(f'<li>{name}</li>' for name in names)}</ul></div>"

@@ -25,6 +25,7 @@ _ELLIPSES = ("...", "…")
 _START_OF_SNIPPET = 50
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
 _LONGEST_LABEL = 40
+_LONGEST_ECHO = 5  # characters that a value may itself repeat, as 1100 and Walla Walla do
 _LONGEST_JOINT = len(", and ")
 _BETWEEN_FACTS = (" · ", " • ", " | ", "｜")
 _WHOLE_PLACES = frozenset({"birthplace", "place of death", "residence", "headquarters", "location"})
@@ -284,8 +285,10 @@ def _is_its_first_link(other: Candidate, chosen: Candidate) -> bool:
 
 def _says_it_once(other: Candidate, chosen: Candidate) -> bool:
     """The chosen has the value twice, for narrow and for wide screens."""
-    pairs = _values(other, chosen)
-    return not chosen["describes_the_record"] and all(plain(two[0]).startswith(2 * plain(one[0])) for one, two in pairs)
+    if chosen["describes_the_record"] or other.confidence < NEARLY_AS_LIKELY * chosen.confidence:
+        return False
+    pairs = ((plain(once[0]), plain(twice[0])) for once, twice in _values(other, chosen))
+    return all(len(once) > _LONGEST_ECHO and twice.startswith(2 * once) for once, twice in pairs)
 
 
 def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
