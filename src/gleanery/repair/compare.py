@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -27,6 +28,10 @@ class FieldValue(NamedTuple):
     value: Any
     """In a form that can be compared."""
     text: str
+
+    @property
+    def is_number(self) -> bool:
+        return type(self.value) in (int, Decimal)
 
 
 PageValues = Mapping[str, list[FieldValue]]

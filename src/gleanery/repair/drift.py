@@ -215,7 +215,7 @@ def _unlike(usual: list[FieldValue], values: list[FieldValue], is_one_kind: bool
 
 def _reformatted(values: list[FieldValue]) -> set[object]:
     """Give what these would be read as if their day and month, or their point and comma, changed places."""
-    numbers = [Decimal(said.value) for said in values if type(said.value) in (int, Decimal)]
+    numbers = [Decimal(said.value) for said in values if said.is_number]
     dates = [said.value for said in values if isinstance(said.value, str) and _ISO_DAY.match(said.value)]
     scaled = {number * factor for number in numbers for factor in (1000, Decimal("0.001"))}
     return {*scaled, *(_ISO_DAY.sub(r"\1-\3-\2", date) for date in dates)}

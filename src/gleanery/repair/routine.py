@@ -1,7 +1,6 @@
 """Knows the commonest change of a record, a number edited where it stands, which needs no check for drift."""
 
 import re
-from decimal import Decimal
 
 from gleanery.page import Page
 from gleanery.repair.compare import FieldValue, PageValues
@@ -28,15 +27,11 @@ def is_routine_change(now: PageValues, text: str, before: PageValues, former_tex
     pairs = [pair for path in now for pair in zip(now[path], before[path], strict=True)]
     if not all(new == old or _is_likely_edit(new, old) for new, old in pairs):
         return False
-    return all(_has_kept_its_place(new, text, old, former_text) for new, old in pairs if _is_number(new))
-
-
-def _is_number(said: FieldValue) -> bool:
-    return type(said.value) in (int, Decimal)
+    return all(_has_kept_its_place(new, text, old, former_text) for new, old in pairs if new.is_number)
 
 
 def _is_likely_edit(new: FieldValue, old: FieldValue) -> bool:
-    if not (_is_number(new) and _is_number(old)) or _DIGITS.sub("0", new.text) != _DIGITS.sub("0", old.text):
+    if not (new.is_number and old.is_number) or _DIGITS.sub("0", new.text) != _DIGITS.sub("0", old.text):
         return False
     smaller, larger = sorted((new.value, old.value))
     return bool(larger <= TIMES_AS_LARGE * smaller)

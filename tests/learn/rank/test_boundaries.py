@@ -7,13 +7,13 @@ from gleanery.learn.rank.boundaries import refined
 from tests.learn.sites import NAMES, PEOPLE, TOWNS, pages, schema_of
 
 
-def refined_from(bodies, field, start):
-    """The first page's values after refining the column that has `start` there. All columns are equally likely."""
+def refined_from(bodies, field, start, at=0):
+    """One page's values after refining the column that has `start` there. All columns are equally likely."""
     [finding] = study(pages(bodies), schema_of({"wanted": field}, per_page="one"))
     ranking = finding.rankings["wanted"]
     candidates = [replace(candidate, confidence=0.8) for candidate in ranking.candidates]
-    chosen = next(candidate for candidate in candidates if candidate.found.get(0) == start)
-    return refined(ranking.field, chosen, candidates).found[0]
+    chosen = next(candidate for candidate in candidates if candidate.found.get(at) == start)
+    return refined(ranking.field, chosen, candidates).found[at]
 
 
 def test_a_value_that_stands_twice_for_two_screen_widths_is_read_once():
@@ -39,8 +39,4 @@ def test_a_list_does_not_take_in_items_of_another_build_that_only_later_pages_ha
         others = f"<ol class=see><li>{TOWNS[n]}</li></ol>" * bool(n)
         return f"<section><ul><li>{PEOPLE[n]}</li><li>{PEOPLE[n + 1]}</li></ul>{others}</section>"
 
-    [finding] = study(pages(map(body, range(4))), schema_of({"wanted": NAMES}, per_page="one"))
-    ranking = finding.rankings["wanted"]
-    candidates = [replace(candidate, confidence=0.8) for candidate in ranking.candidates]
-    chosen = next(candidate for candidate in candidates if candidate.found.get(1) == PEOPLE[1:3])
-    assert refined(ranking.field, chosen, candidates).found[1] == PEOPLE[1:3]
+    assert refined_from(map(body, range(4)), NAMES, PEOPLE[1:3], at=1) == PEOPLE[1:3]

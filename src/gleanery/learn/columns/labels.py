@@ -124,7 +124,7 @@ def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:
     rows = [row for section in sections for row in section.children if row.tag == "tr"][:12]
     grid = grid_of([row.node for row in rows if isinstance(row.node, Element)])
     # Over many rows, a header names each of them, and the first is no more the page's own than the others.
-    is_one_row = sum(any(cell.tag == "td" for cell in cells) for cells in grid) <= max(2, len(grid) / 2)
+    has_few_rows = sum(any(cell.tag == "td" for cell in cells) for cells in grid) <= max(2, len(grid) / 2)
     for (heads, cells), row in zip(pairwise(grid), rows[1:], strict=True):
         boxes = [outline.by_node.get(head) for head in heads]
         is_header = all(head.tag == "th" for head in heads) or (len(grid) == 2 and len(heads) > 2)
@@ -137,7 +137,7 @@ def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:
                 same = head.parent and head.parent.children.index(head) + 1 == index
                 place = f"count(//{head.tag}{LABEL_TEST}/preceding-sibling::*)+1" if same else index
                 yield Pairing(
-                    _label(head, 0.9 if head.tag == "th" and is_one_row else 0.5),
+                    _label(head, 0.9 if head.tag == "th" and has_few_rows else 0.5),
                     head,
                     value,
                     f"/following::tr[1]/*[{place}]",

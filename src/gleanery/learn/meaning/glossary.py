@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from gleanery.learn.meaning.words import words_of
+from gleanery.learn.meaning.words import words_of, words_once
 
 _FOLDER = Path(__file__).with_name("glossary")
 
@@ -46,7 +46,7 @@ def _index() -> dict[tuple[str, ...], list[Term]]:
     index = defaultdict(list)
     for concept in _lines():
         for term in terms_of(concept):
-            index[words_of(term.text)].append(term)
+            index[words_once(term.text)].append(term)
     return dict(index)
 
 

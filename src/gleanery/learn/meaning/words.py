@@ -18,8 +18,10 @@ def without_accents(text: str) -> str:
     return bare if bare.isascii() else text
 
 
-@learning_cache(10_000)
-def words_of(text: str) -> tuple[str, ...]:
+def words_once(text: str) -> tuple[str, ...]:
     """Folded words: `unitPrices`, `unit_price` and `Unit price:` are the same."""
     words = _WORD.findall(_WORD_BREAK.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
     return tuple(word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word for word in words)
+
+
+words_of = learning_cache(10_000)(words_once)

@@ -178,9 +178,10 @@ class Frontier:
             taken = [*self.in_flight, *self._batch.settled]
             entries = queue.best_waiting(connection, self._run, self._batch_size, but=taken)
             known = pages_at(connection, self._run.site_id, [entry.page_key for entry in entries if entry.page_key])
-        if self.is_fast and len(entries) < self._batch_size:
+        self._has_more = len(entries) == self._batch_size
+        if self.is_fast and not self._has_more:
             # The list's next page goes first, so that its links are there before these run out.
             lead = next((entry for entry in entries if self._guide.place(entry.url, entry.depth).role == "lead"), None)
             entries.sort(key=lambda entry: entry is not lead)
         self._next = deque((entry, known.get(entry.page_key or 0)) for entry in entries)
-        self._best_found, self._taken, self._has_more = 0, 0, len(entries) == self._batch_size
+        self._best_found = self._taken = 0
