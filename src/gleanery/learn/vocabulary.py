@@ -1,7 +1,6 @@
 """How much a label, a class name or a key is like each of a schema's fields, by its spelling or its meaning."""
 
 import pickle
-import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gleanery.learn.meaning.glossary import is_term, meanings_of, senses_of, terms_of
+from gleanery.learn.meaning.terms import Terms
 from gleanery.learn.meaning.vectors import WIDTH, Vector, literal_vector_of, vector_of
 from gleanery.learn.meaning.words import UNSPACED, without_accents, words_of
 from gleanery.learn.precedents import known_labels
@@ -115,6 +115,14 @@ def _is_wordy(text: str) -> bool:
     return not text.isascii() or any(len(word) > 3 and word.isalpha() for word in words_of(text))
 
 
+def _yield_to_better(likenesses: Vector, fields: Sequence[Field]) -> None:
+    """The label "Area" is a weak sign of a land area only as long as no field of that type is the area itself."""
+    same_type = np.array([field.type == other.type for field in fields for other in fields], dtype=bool)
+    for weight in (_SYNONYM, _OWN):
+        is_as_good = likenesses >= weight
+        likenesses[is_as_good @ same_type.reshape(len(fields), len(fields)) & ~is_as_good] = 0
+
+
 class Vocabulary:
     """With the pages' `language`, the short labels of other languages are not sought."""
 
@@ -131,26 +139,28 @@ class Vocabulary:
                         self._terms[key][row, at] = max(self._terms[key][row, at], weight)
                     if row == 0 and weight >= _SYNONYM and len(key) > 1:
                         written[term.replace("_", " ").lower()] = None
-        self._terms = dict(self._terms)
-        self._same_type = np.array([[field.type == other.type for other in fields] for field in fields])
-        for likeness in self._terms.values():
-            self._yield_to_better(likeness[0])
+        table = np.array([*self._terms.values()], dtype=np.float32).reshape(len(self._terms), *self.nothing.shape)
+        _yield_to_better(table[:, 0], fields)
+        self._terms = dict(zip(self._terms, table, strict=True))
         meanings = [_meaning_of(field, record_name) for field in fields]
         self._meanings = np.array([vector for vectors in meanings for vector in vectors]).reshape(-1, WIDTH)
         self._first_meanings = np.cumsum([0, *map(len, meanings)])[:-1]
         inner = [key for key in self._terms if len(key) >= (2 if UNSPACED.search(key) else _SHORTEST_IN_COMPOUND)]
-        # A part of a compound is longer than a prefix: "relocation" is no location.
-        self._within_words = re.compile(rf"(?<!\b[a-z])(?<!\b[a-z][a-z])(?:{_any_of(inner).pattern})")
-        self._in_text = _any_of(written, as_words=True)
+        self._inner, self._written = Terms(inner), Terms(written)
         self._acronyms = {label for field in fields for label in field.labels if label.isupper()}
+        self._forget()
+
+    def _forget(self) -> None:
         self._of_label: dict[str, Similarity] = {}
         self._of_names: dict[str, Similarity] = {}
+        self._strongest: dict[str, float] = {}
+        self._nearness: dict[str, Vector] = {}
 
     @staticmethod
     def of(fields: Sequence[Field], record_name: str = "", language: str = "") -> "Vocabulary":
         """Like the constructor, but it builds the tables only once for the many trials of a survey."""
         vocabulary = copy(_built(pickle.dumps(list(fields)), record_name, language))  # fields have no hash
-        vocabulary._of_label, vocabulary._of_names = {}, {}
+        vocabulary._forget()
         return vocabulary
 
     def of_label(self, text: str) -> Similarity:
@@ -158,14 +168,16 @@ class Vocabulary:
             likeness = self._compare(words := words_of(text))
             # The word for the whole record is near the labels of many of its fields.
             is_label = len(words) <= _LONGEST_LABEL and not self._kind.issuperset(words) and _is_wordy(text)
-            if is_label and (self._meanings @ vector_of(text)).max(initial=0) >= _NEAR:
+            if is_label and max((self._meanings @ vector_of(text)).tolist(), default=0) >= _NEAR:
                 likeness = self._with_meaning(likeness, text)
             self._of_label[text] = likeness
         return likeness
 
     def nearness(self, text: str) -> Vector:
         """For each field, how near the text is to it in meaning: about 0 if unrelated, and at most 1."""
-        return np.maximum.reduceat(self._meanings @ vector_of(text), self._first_meanings)
+        if (near := self._nearness.get(text)) is None:
+            near = self._nearness[text] = np.maximum.reduceat(self._meanings @ vector_of(text), self._first_meanings)
+        return near
 
     def of_names(self, names: str) -> Similarity:
         """The best of several names, such as the classes of an element."""
@@ -183,24 +195,23 @@ class Vocabulary:
     def names_kind(self, names: str) -> bool:
         return not self._kind.isdisjoint(words_of(names))
 
+    def strongest(self, label: str) -> float:
+        """How like the label is to the field that it is most like."""
+        if (most := self._strongest.get(label)) is None:
+            most = self._strongest[label] = round(max(self.of_label(label)[0].tolist(), default=0.0), 6)
+        return most
+
     def knows(self, label: str) -> bool:
-        likeness = self.of_label(label)
-        return likeness is not self.nothing and bool(likeness[0].any())
+        return self.strongest(label) > 0
 
     def labels_in(self, text: str) -> list[str]:
         """The fields' labels that stand in running text, as they are written there."""
         lowered = text.lower()
         if len(lowered) != len(text):
             return []
-        found = (text[match.start() : match.end()] for match in self._in_text.finditer(lowered))
+        found = (text[place] for place in self._written.as_words(lowered))
         # "HOA" may be written "hoa", but "Hoa" is a name.
         return [label for label in found if not (label.istitle() and label.upper() in self._acronyms)]
-
-    def _yield_to_better(self, likeness: Vector) -> None:
-        """The label "Area" is a weak sign of a land area only as long as no field of that type is the area itself."""
-        for weight in (_SYNONYM, _OWN):
-            if (is_as_good := likeness >= weight).any():
-                likeness[self._same_type[is_as_good].any(axis=0) & ~is_as_good] = 0
 
     def _with_meaning(self, by_spelling: Similarity, text: str) -> Similarity:
         """What the schema or the glossary says of a label outweighs the vectors."""
@@ -216,7 +227,7 @@ class Vocabulary:
         whole = " ".join(word for word in words if not word.isdigit()) or " "
         # A word with a meaning of its own is no compound: a subtitle is not a title.
         compounds = " ".join(word for word in words if not is_term((word,)))
-        shares = {term: 1.0 if UNSPACED.match(term) else 0.8 for term in self._within_words.findall(compounds)}
+        shares = {term: 1.0 if UNSPACED.match(term) else 0.8 for term in self._inner.within_words(compounds)}
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:
@@ -238,18 +249,3 @@ class Vocabulary:
 @lru_cache(maxsize=32)
 def _built(fields: bytes, record_name: str, language: str) -> Vocabulary:
     return Vocabulary(pickle.loads(fields), record_name, language)
-
-
-def _any_of(terms: Iterable[str], *, as_words: bool = False) -> re.Pattern[str]:
-    """One pattern for all terms, grouped by first letter, which is several times faster than a flat list."""
-    by_letter: dict[str, list[str]] = defaultdict(list)
-    for term in sorted(terms, key=len, reverse=True):
-        spaced = as_words and not UNSPACED.search(term) and term[-1].isalpha()
-        by_letter[term[0]].append(re.escape(term[1:]) + (r"(?:\(s\)|s)?(?![^\W\d])" if spaced else ""))
-    groups = [
-        re.escape(letter)
-        + (r"(?<![^\W\d].)" if as_words and not UNSPACED.match(letter) else "")
-        + f"(?:{'|'.join(rests)})"
-        for letter, rests in by_letter.items()
-    ]
-    return re.compile("|".join(groups) or "(?!)")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -57,7 +57,7 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         return money
     if field.type in ("date", "year"):
         now, period = page.fetched_at, period_of(field.name)
-        format = replace(format, now=now, period=period, dated=date_in(page.url or "", period, now))
+        format = format._replace(now=now, period=period, dated=date_in(page.url or "", period, now))
     value = values.parse(field.type, text, format)
     if field.type in ("url", "image") and isinstance(value, str):
         return page.absolute(value) or (None if page.base_url else value)

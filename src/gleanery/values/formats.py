@@ -4,7 +4,6 @@ import statistics
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from gleanery.values import locales
 from gleanery.values.currencies import currency_among, currency_lexicon
@@ -25,14 +24,14 @@ def infer_format(type: str, texts: Iterable[str], language: str, context: str = 
     column = [fold(unicodedata.normalize("NFC", text)) for text in dict.fromkeys(texts)]
     label = fold(unicodedata.normalize("NFC", context))
     if type in ("date", "year"):
-        return replace(format, date_order=_date_order(column, language))
+        return format._replace(date_order=_date_order(column, language))
     if type not in ("money", "area", "number", "duration"):
         return format
     values = [text[found.start : found.end] for text in column if (found := find(type, text, format))]
     if type == "duration":
-        return replace(format, unit=_unit(type, label, values, language))
-    format = replace(format, decimal=_decimal_mark(values, language), unit=_unit(type, label, values, language))
-    return replace(format, currency=_currency(label, values, format)) if type == "money" else format
+        return format._replace(unit=_unit(type, label, values, language))
+    format = format._replace(decimal=_decimal_mark(values, language), unit=_unit(type, label, values, language))
+    return format._replace(currency=_currency(label, values, format)) if type == "money" else format
 
 
 def _date_order(column: list[str], language: str) -> DateOrder | None:

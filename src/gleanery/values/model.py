@@ -1,6 +1,5 @@
 """What goes into reading a value, and what comes out."""
 
-from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
@@ -11,8 +10,7 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 Period = Literal["near", "past", "any"]
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
+class Format(NamedTuple):
     """How one site writes one field. It settles only what a text leaves open."""
 
     language: str = "en"

@@ -33,14 +33,16 @@ class Box:
     """An element, or a run of loose text."""
 
     __slots__ = (
-        "attributes", "children", "core", "depth", "index", "is_anchor", "is_left_out", "kids", "leaves", "node",
-        "order", "parent", "path", "raw", "scope", "shape", "space_follows", "step", "steps", "tag", "text",
+        "attributes", "children", "core", "depth", "index", "is_anchor", "is_left_out", "kids", "leaves", "names",
+        "node", "order", "parent", "path", "raw", "scope", "shape", "space_follows", "step", "steps", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, node: Node, tag: str, parent: Box | None) -> None:
         self.node, self.tag, self.parent = node, tag, parent
         self.depth: int = parent.depth + 1 if parent else 0
         self.attributes: dict[str, str] = {}
+        self.names = ""
+        """What the page's code calls it: its classes, its id and the like."""
         self.steps: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
         self.children: list[Box] = []
         self.kids: list[Box] = []
@@ -130,11 +132,6 @@ class Outline:
                     box.path, box.shape = f"{parent.path}/{box.step}[{box.index}]", f"{parent.shape}/{box.step}"
 
 
-def names_of(box: Box) -> str:
-    attributes = box.attributes
-    return " ".join([attributes[name] for name in _NAMES if name in attributes]) if attributes else ""
-
-
 def align(outlines: Sequence[Outline]) -> None:
     """Give each box the XPath by which the same place is known on all these pages."""
     anchors = Anchors([outline.count_steps() for outline in outlines])
@@ -201,6 +198,7 @@ def _element_box(element: Element, parent: Box | None) -> Box:
     box = Box(element, tag if tag in INLINE_TAGS or _SIMPLE_TAG.fullmatch(tag) else f"*[name()={tag!r}]", parent)
     if names := element.attrs:
         attributes = box.attributes = {name: element.attr(name) or "" for name in names}
+        box.names = " ".join([attributes[name] for name in _NAMES if name in attributes])
         identifying = (
             _NO_ATTRIBUTES if attributes.keys().isdisjoint(_IDENTIFYING) else map(attributes.get, _IDENTIFYING)
         )

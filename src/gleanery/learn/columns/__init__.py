@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from gleanery.learn.align.outline import names_of
 from gleanery.learn.columns.attributes import gather_attributes
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
@@ -103,8 +102,8 @@ def _shows(column: Column, shown: Collection[str]) -> bool:
 def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary) -> bool:
     if vocabulary.knows(cell.label.text) or cell.source in (CellSource.META, CellSource.JSON_LD):
         return True
-    names = f"{cell.names} {names_of(cell.box)} {names_of(cell.box.parent or cell.box)}" if cell.box else cell.names
-    return bool(vocabulary.of_names(names)[0].any()) or (
+    names = f"{cell.names} {cell.box.names} {(cell.box.parent or cell.box).names}" if cell.box else cell.names
+    return any(map(vocabulary.knows, names.split())) or (
         len(cell.text) < 60
         and any(cell.text in field.examples or (field.choices and choice_in(field, cell.text)) for field in fields)
     )

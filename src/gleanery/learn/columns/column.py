@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -95,10 +95,10 @@ class Column:
     """If it is a column only because of an example: the fields whose examples it has. No other field may take it."""
     trimmed: Column | None = None
     """The same column without what is no part of any value, such as footnote marks."""
+    first: Cell = field(init=False)
 
-    @property
-    def first(self) -> Cell:
-        return next(iter(self.cells.values()))[0]
+    def __post_init__(self) -> None:
+        self.first = next(iter(self.cells.values()))[0]
 
     @property
     def texts(self) -> list[str]:

@@ -13,7 +13,7 @@ _FOR_MACHINES = re.compile(r"(?:https?:)?/\S+|\d+|[\da-fA-F-]{16,}")
 def is_identifier_for_name(field: Field, column: Column) -> bool:
     """Whether a text field that asks for no id or link would get one from an attribute, a script or the URL."""
     first = column.first
-    if field.type != "text" or first.source < CellSource.ATTRIBUTE or field.pattern or field.choices:
+    if first.source < CellSource.ATTRIBUTE or field.type != "text" or field.pattern or field.choices:
         return False
     identifying = glossary_of("en").lexicon("id_fields").meanings
     if any(word in identifying for word in words_of(field.name)) or any(map(_FOR_MACHINES.fullmatch, field.examples)):

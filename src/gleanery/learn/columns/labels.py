@@ -107,7 +107,7 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
     if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
         return
-    named = [sum(vocabulary.of_label(box.text[:80])[0].max(initial=0) >= 0.8 for box in of) for of in (labels, values)]
+    named = [sum(vocabulary.strongest(box.text[:80]) >= 0.8 for box in of) for of in (labels, values)]
     if named[0] < 2 or named[1] or any(len(label.text) > _LONGEST_LABEL for label in labels):
         return
     down = "".join(

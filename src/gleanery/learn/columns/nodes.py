@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gleanery.learn.align.outline import RUN, Box, Outline, names_of
+from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing, pairings_in
 from gleanery.learn.columns.trail import parent_crumb
@@ -57,7 +57,7 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Col
         for pairing in nodes.pairings:
             label = pairing.label
             is_shared = pages_with[label.text] >= max(2, len(sample) / 4)
-            is_known = vocabulary.of_label(label.text)[0].max(initial=0) >= (0.3 if label.strength >= 0.7 else 0.6)
+            is_known = vocabulary.strongest(label.text) >= (0.3 if label.strength >= 0.7 else 0.6)
             is_label = is_known or (label.strength >= 0.9 and (is_shared or len(sample) < 4))
             if (is_label or is_shared) and len(spelling := pairing.spelling) <= _LONGEST_SPELLING:
                 alone = (pairing.label_box.tag, label.text) not in repeated
@@ -90,9 +90,9 @@ def locators_of(box: Box) -> Iterator[Locator]:
 def _by_telling_names(box: Box, outline: Outline, vocabulary: Vocabulary) -> Iterator[Locator]:
     """The ways by its names that are like a field's. Its path has a commoner name, if some pages lack the box."""
     steady = box.steps[0]
-    if len(steady) > 1 and not outline.is_record and vocabulary.of_names(names_of(box))[0].max(initial=0) >= 0.6:
+    if len(steady) > 1 and not outline.is_record and max(map(vocabulary.strongest, box.names.split())) >= 0.6:
         for step in steady:
-            if step != box.step and vocabulary.of_label(step.split("'")[1])[0].max() >= 0.6:
+            if step != box.step and vocabulary.strongest(step.split("'")[1]) >= 0.6:
                 yield Locator(Robustness.SCOPED_NAME, f"//{step}")
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from gleanery.learn.align.outline import Box, Outline, names_of
+from gleanery.learn.align.outline import Box, Outline
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label
 from gleanery.learn.columns.lists import item_locators
 from gleanery.learn.columns.nodes import Nodes, locators_of
@@ -66,7 +66,7 @@ def _main_picture(addresses: dict[Box, str], outline: Outline) -> Box | None:
 def _prominence(box: Box, address: str, headline: Box | None, outline: Outline) -> float:
     """Large, near the headline, described by it, and no teaser for another page."""
     around = list(box.upwards())
-    names = " ".join(map(names_of, around[:_LEVELS_UP]))
+    names = " ".join(outer.names for outer in around[:_LEVELS_UP])
     sizes = [int(size) for name in ("width", "height") if (size := box.attributes.get(name, "")[:5]).isdecimal()]
     alt = plain(box.attributes.get("alt", ""))
     name = plain(headline.text if headline else outline.page.title)
@@ -75,7 +75,7 @@ def _prominence(box: Box, address: str, headline: Box | None, outline: Outline) 
         (0 if not sizes else -4 if max(sizes) < _ICON else 1.5 if max(sizes) >= _LARGE else -0.5)
         + 2 * (len(alt) > 3 and bool(name) and (alt in name or name in alt))
         + (_PROMINENT.search(names) is not None)
-        - 3 * (_DECORATION.search(f"{address.rpartition('/')[2]} {names_of(box)}") is not None)
+        - 3 * (_DECORATION.search(f"{address.rpartition('/')[2]} {box.names}") is not None)
         - 3 * any(outer.tag in _BOILERPLATE for outer in around)
         - 1.5 * (is_teaser and not outline.is_record)
         - 1.5 * ("thumbnails" in names.lower() and not outline.is_record)

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from gleanery.learn.align.outline import Box, Outline, names_of
+from gleanery.learn.align.outline import Box, Outline
 from gleanery.learn.normalise import plain
 
 _MARKS = frozenset("›>»/→＞≫❯")
@@ -37,7 +37,7 @@ def parent_crumb(outline: Outline) -> Crumb | None:
 def _is_trail(box: Box) -> bool:
     if not 1 < box.leaves <= _MAX_LEAVES:
         return False
-    if "crumb" in names_of(box).lower() or box.attributes.get("itemtype", "").endswith("BreadcrumbList"):
+    if "crumb" in box.names.lower() or box.attributes.get("itemtype", "").endswith("BreadcrumbList"):
         return True
     if len(box.kids) < 3 or box.kids[0].wrapper.tag not in ("a", "li"):
         return False

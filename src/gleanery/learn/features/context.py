@@ -5,12 +5,12 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from enum import IntFlag, auto
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from gleanery.heap import learning_cache
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
-from gleanery.learn.align.outline import Box, Outline, names_of
+from gleanery.learn.align.outline import Box, Outline
 from gleanery.learn.columns import Nodes
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
@@ -140,6 +140,7 @@ class Surroundings:
         self._labels = [vocabulary.of_label(box.text) for box in headings]
         self._places: dict[Box, Place] = {}
         self._alike: dict[Box, Counter[str]] = {}
+        self.count_in_source = cache(lambda text: page.body.count(text.encode()))
 
     def place(self, box: Box) -> Place:
         if (place := self._places.get(box)) is None:
@@ -176,7 +177,7 @@ class Surroundings:
         names = []
         outer = box
         for outer in box.upwards():
-            names.append(names_of(outer))
+            names.append(outer.names)
             if not outer.parent or outer.parent.core is not box.core or not box.text:
                 break
         siblings = outer.parent.children if outer.parent and len(outer.parent.children) < 6 else [outer]
@@ -198,7 +199,7 @@ class Surroundings:
         place.shared = box.leaves
         if outer is None or box.parent is None:
             return place
-        names, marks = names_of(box), _BY_TAG.get(box.tag, 0)
+        names, marks = box.names, _BY_TAG.get(box.tag, 0)
         # What a block around most of the page is called says nothing of any value in it.
         if names and (2 * box.leaves < self.size or self.size < 30) and box.tag != "body":
             marks |= marks_in(names) | Region.KIND.value * vocabulary.names_kind(names)

@@ -1,13 +1,16 @@
 """The ranker's features for (field, column) pairs. None names a host, a class, a path, a field or a word."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from gleanery.heap import learning_cache
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.layers import LAYERS, Narrowing
 from gleanery.learn.features.of_column import (
@@ -25,6 +28,7 @@ from gleanery.learn.features.sample import UNTYPED, Found, find_value
 from gleanery.learn.features.signs import SIGNS, signs_of
 from gleanery.learn.normalise import comparable, plain
 from gleanery.learn.vocabulary import words_of
+from gleanery.values import Format
 
 __all__ = ["FEATURES", "LAYER_FEATURES", "Found", "Measured", "measure"]
 
@@ -146,12 +150,12 @@ def _of_values(evidence: FieldFeatures, column: Column, found: Found) -> tuple[f
         shape_gap,
         worst_shape_gap,
         example_words,
-        _other_type_share(field.type, text, evidence),
-        len(text) < 40 and sample.vocabulary.of_label(text)[0].max() >= 0.8 and not any(map(str.isdigit, text)),
+        _other_type_share(field.type, text, sample.plain_format),
+        len(text) < 40 and sample.vocabulary.strongest(text) >= 0.8 and not any(map(str.isdigit, text)),
         sum(any(map(str.isnumeric, item[:40])) for item in items) / len(items),
         sum(lengths) / len(lengths),
         max(lengths) - min(lengths),
-        math.log2(1 + sample.outlines[next(iter(found))].page.body.count(text.encode())) if 4 < len(text) < 40 else -1,
+        math.log2(1 + sample.surroundings[next(iter(found))].count_in_source(text)) if 4 < len(text) < 40 else -1,
     )
 
 
@@ -159,9 +163,9 @@ def _magnitude(value: int | Decimal) -> float:
     return math.log10(1 + abs(float(value)))
 
 
-def _other_type_share(own: str, text: str, evidence: FieldFeatures) -> float:
+@learning_cache(20_000)
+def _other_type_share(own: str, text: str, format: Format) -> float:
     """How much of the text is plainly a value of another type."""
-    format = evidence.sample.plain_format
     others = (type for type in ("money", "area", "date", "phone") if type != own and (own, type) != ("year", "date"))
     readings = (find_value(type, text, format) for type in others)
     return max(((r.end - r.start) / len(text) for r in readings if r and r.marked), default=0)
@@ -186,9 +190,12 @@ def _of_rivalry(
         return np.asarray((among * weights[None, :]).max(axis=1))
 
     # A place has one vote, however many columns lead to it.
-    places = [(column.first.box or column, next(iter(column.cells))) for column in columns]
-    weights = np.exp((layers - layers.max()) / 1.5) / [places.count(place) for place in places]
-    apart = others * np.array([[mine != theirs for theirs in places] for mine in places])
+    numbers: dict[object, int] = {}
+    keys = ((column.first.box or column, next(iter(column.cells))) for column in columns)
+    places = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    ways = np.bincount(places)[places]
+    weights = np.exp((layers - layers.max()) / 1.5) / ways
+    apart = others * (places[:, None] != places)
     # Among nothing but poor columns, the best of them is still poor.
     vote = same @ weights / (weights.sum() + np.exp((_MIDDLING - layers.max()) / 1.5))
     inside, longest_share = _containment(found, layers)
@@ -210,7 +217,7 @@ def _of_rivalry(
         "naming": naming,
         "naming_behind": naming.max() - naming,
         "best_naming": best_of(naming, same < 0.3),
-        "agreeing": np.log2(1 + apart @ (1 / np.array([places.count(place) for place in places]))),
+        "agreeing": np.log2(1 + apart @ (1 / ways)),
         "agreeing_layers": best_of(above, apart),
         "agreeing_naming": best_of(naming, same),
         "agreeing_json_ld": best_of((source == CellSource.JSON_LD) * (0.1 + naming), same),
@@ -253,11 +260,16 @@ def _containment(found: Sequence[Found], layers: np.ndarray) -> tuple[np.ndarray
         for on_pages in found
     ]
     inside, longest_share = np.zeros((len(found), len(found))), np.ones(len(found))
+    with_text: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row, mine in enumerate(texts):
-        for at, text in list(mine.items())[:3]:
-            for other, theirs in enumerate(texts if text else ()):
-                if len(whole := theirs.get(at, "")) > len(text) and text in whole:
-                    inside[row, other] = 1
-                    if layers[other] > layers[row] - 1:
+        for at, text in mine.items():
+            with_text[at][text].append(row)
+    score = layers.tolist()
+    for row, mine in enumerate(texts):
+        for at, text in islice(mine.items(), 3):
+            for whole, others in with_text[at].items() if text else ():
+                if text in whole and text != whole:
+                    inside[row, others] = 1
+                    if any(score[other] > score[row] - 1 for other in others):
                         longest_share[row] = min(longest_share[row], len(text) / len(whole))
     return inside, longest_share

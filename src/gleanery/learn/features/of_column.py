@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.learn.align.outline import RUN, Box, names_of
+from gleanery.learn.align.outline import RUN, Box
 from gleanery.learn.columns import Cell, CellSource, Column
 from gleanery.learn.columns.labels import leads_into
 from gleanery.learn.features.context import Region, Surroundings, marks_in
@@ -109,8 +109,8 @@ def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabul
 
 def probes_of(column: Column, count: int) -> list[tuple[int, Cell]]:
     """The first cell on a few pages, spread over the sample."""
-    pages = list(column.cells)
-    return [(at, column.cells[at][0]) for at in pages[:: max(1, len(pages) // count)][:count]]
+    step = len(column.cells) // count or 1
+    return [(at, cells[0]) for at, cells in islice(column.cells.items(), 0, step * count, step)]
 
 
 def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
@@ -131,7 +131,7 @@ def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
         math.log2(min(pages, 8)),
         math.log2(items / len(texts)),
         sum(len({cell.text for cell in cells}) for cells in on_pages) / items if column.is_list else 1,
-        best.hold,
+        int(best.hold),
         labels.count(labels[0]) / len(labels),
         0 if not best.delimiter else 1 if best.delimiter == "\n" else 2,
         min(1, 2 * sum(cell.text[0].isnumeric() for cells in on_pages for cell in cells) / items) * column.is_list,
@@ -164,11 +164,11 @@ def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tu
         text[0] in "([（" and text[-1] in ")]）",
         cell.box is not None and cell.source == CellSource.NODE and _runs_on(cell.box),
         vocabulary.names_kind(
-            f"{cell.names} {names_of(cell.box)} {names_of(cell.box.wrapper)}" if cell.box else cell.outer_names
+            f"{cell.names} {cell.box.names} {cell.box.wrapper.names}" if cell.box else cell.outer_names
         ),
         text.startswith(("http", "/", "www.")),
         len(text) / len(cell.whole) if cell.whole else 1,
-        cell.source,
+        int(cell.source),
         cell.label.strength,
         cell.label.follows,
         around.label_counts[cell.label.text],
@@ -231,7 +231,7 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         box.order / around.size,
         math.log2(1 + box.leaves),
         box.depth - around.headline.depth,
-        not names_of(box) and box.tag.startswith("text"),
+        not box.names and box.tag.startswith("text"),
         "li" in tags,
         "td" in tags or "dd" in tags,
         math.log2(1 + max(0, len(outer.parent.text) - len(box.text))) if outer.parent else 0,

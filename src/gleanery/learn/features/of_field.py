@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -42,7 +43,8 @@ class FieldFeatures:
             own = self._arrays[name] = likeness[:, 0, at]
             self._arrays[f"{name}_unlike"] = np.where(likeness[:, 1, at] >= own, likeness[:, 1, at], 0)
             self._arrays[f"{name}_rival"] = np.maximum(likeness[:, 0, rivals].max(axis=1, initial=0) - own, 0)
-        self._measure("fit", self._fit)
+        is_list = np.array([column.is_list for column in sample.columns], dtype=bool)
+        self._measure("fit", self._fit, ~is_list | field.many)
         # A text that was cut at another field's word is of no use to this one.
         is_anothers = (
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
@@ -64,14 +66,15 @@ class FieldFeatures:
             self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
-        self._arrays["sort_fit"] = sort_fits(sample, field)
+        self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
         self._arrays["usual_place"] = in_usual_place(field, sample.record_name, self._arrays)
         if wants_former_price(field):  # what speaks against any other price speaks for this one
             self._arrays |= dict.fromkeys(("in_struck", "in_former"), np.zeros_like(self["fit"]))
-        self._measure("example", self._example_likeness)
-        self._measure("has_items", lambda column: field.many and column.has_items)
-        self._measure("item_gap", self._item_gap)
-        self._measure("list_label", lambda column: sample.vocabulary.of_label(_heading_of(column))[0, at])
+        fits = self["fit"] > 0
+        self._measure("example", self._example_likeness, fits & bool(self._examples or known_values(field)))
+        self._measure("has_items", lambda column: column.has_items, fits & field.many)
+        self._measure("item_gap", self._item_gap, fits & bool(field.many and self._example_shapes))
+        self._measure("list_label", lambda c: sample.vocabulary.of_label(_heading_of(c))[0, at], fits & is_list)
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
@@ -102,8 +105,10 @@ class FieldFeatures:
         plainest = [other for other in alike if other.name in language_words("types").get(other.type, ())]
         return self.field is not (plainest or alike)[0]
 
-    def _measure(self, name: str, of_column: Callable[[Column], float]) -> None:
-        self._arrays[name] = np.array([of_column(column) for column in self.sample.columns], dtype=np.float32)
+    def _measure(self, name: str, of_column: Callable[[Column], float], where: np.ndarray) -> None:
+        """Elsewhere it is 0."""
+        self._arrays[name] = np.zeros(len(where), dtype=np.float32)
+        self._arrays[name][where] = [*map(of_column, compress(self.sample.columns, where.tolist()))]
 
     def _is_named_enough(self) -> np.ndarray:
         """A bare number could be anything, so something must name it. A block has few enough to rank them all."""
@@ -133,8 +138,6 @@ class FieldFeatures:
 
     def _item_gap(self, column: Column) -> float:
         """How unlike the examples a list's items look."""
-        if not (self.field.many and self._example_shapes):
-            return 0
         cells = next(iter(column.cells.values()))
         shapes = [shape_of(cells[at].text) for at in {0, len(cells) // 2, len(cells) - 1}]
         return sum(min(math.dist(shape, other) for other in self._example_shapes) for shape in shapes) / len(shapes)
@@ -146,8 +149,6 @@ class FieldFeatures:
     def _fit(self, column: Column) -> float:
         """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
         way = column.locators[0]
-        if column.is_list and not self.field.many:
-            return 0
         if way.pattern == LEADING_CODE and self.field.type != "text":  # 2019-1 is no month here
             return 0
         if way.joined and not (takes_prose(self.field) if way.label else self.describes_the_record):
@@ -194,7 +195,7 @@ class FieldFeatures:
     def _example_likeness(self, column: Column) -> float:
         """1 if some value is one of the schema's examples or another site's values; less if it shares their words."""
         known = known_values(self.field)
-        if not (self._examples or known) or column.first.source == CellSource.URL or self.field.type != "text":
+        if column.first.source == CellSource.URL or self.field.type != "text":
             return 0
         texts = {cell.text for cells in column.cells.values() for cell in cells[:4] if len(cell.text) < 150}
         # Other sites have many values, so one that recurs may do so by chance.

@@ -1,10 +1,10 @@
 """What the words of a column mean for a field: of its label, its names and its values."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
-from gleanery.learn.align.outline import names_of
 from gleanery.learn.columns import Column
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
@@ -31,12 +31,12 @@ def expected_sorts(sample: Sample, field: Field) -> np.ndarray:
     return expected * (field.type == "text" and not field.choices and not field.pattern)
 
 
-def sort_fits(sample: Sample, field: Field) -> np.ndarray:
-    """For each of the sample's columns, how likely its values are to be the sort of thing that the field expects."""
-    expected = expected_sorts(sample, field)
-    if not expected.any() or not sample.columns:
-        return np.zeros(len(sample.columns), dtype=np.float32)
-    return np.asarray(np.minimum(_sorts(sample, sample.columns) @ expected, 1))
+def sort_fits(sample: Sample, field: Field, where: np.ndarray) -> np.ndarray:
+    """For the columns that `where` marks, how likely their values are to be the sort that the field expects."""
+    expected, fits = expected_sorts(sample, field), np.zeros(len(where), dtype=np.float32)
+    if expected.any() and where.any():
+        fits[where] = np.minimum(_sorts(sample, [*compress(sample.columns, where.tolist())]) @ expected, 1)
+    return fits
 
 
 def _sorts(sample: Sample, columns: Sequence[Column]) -> np.ndarray:
@@ -90,7 +90,7 @@ def of_meaning(
 def _names(column: Column) -> list[str]:
     cell = column.first
     boxes = (cell.box, cell.box.wrapper, cell.box.wrapper.parent) if cell.box else ()
-    return " ".join([cell.names, *(names_of(box) for box in boxes if box)]).split()[:8] or [""]
+    return " ".join([cell.names, *(box.names for box in boxes if box)]).split()[:8] or [""]
 
 
 def _support(sample: Sample, at: int) -> tuple[float, float]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -108,7 +107,7 @@ class Sample:
             if column.first.source in _WRITTEN_FOR_MACHINES and all(
                 text.replace(".", "", 1).isdigit() for text in texts
             ):
-                format = replace(format, decimal=".")
+                format = format._replace(decimal=".")
             self._formats[field.type, column] = format
         return self._formats[field.type, column]
 

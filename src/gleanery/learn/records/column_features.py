@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
-from gleanery.learn.align.outline import HEADING_TAGS, Box, Outline, names_of
+from gleanery.learn.align.outline import HEADING_TAGS, Box, Outline
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.matrix import FEATURES, Found, Measured
 from gleanery.learn.features.of_column import probes_of
@@ -238,7 +238,7 @@ class ColumnDescriber:
             likenesses = [
                 vocabulary.of_names(re.sub(r"[/?&=.#]", " ", hint)) for hint in hints if hint != column.first.text
             ]
-            likenesses += [vocabulary.of_names(names_of(inner)) for inner in boxes if not inner.text]
+            likenesses += [vocabulary.of_names(inner.names) for inner in boxes if not inner.text]
             self._hints[column] = vocabulary.best(likenesses)[0]
         return self._hints[column]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from gleanery.learn.align.outline import RUN, Box, Outline, names_of
+from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns import Cell, CellSource, Column, Locator, Nodes, Robustness
 from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
 from gleanery.learn.columns.nodes import is_named
@@ -164,9 +164,9 @@ def _inherited_cell(box: Box) -> Cell:
     is_labelled = (
         before and len(before.text) <= _LONGEST_HEADING and (before.tag in ("dt", "th") or before.text[-1] in ":：")
     )
-    names = " ".join(filter(None, (names_of(inner) for inner in box.upwards() if inner.core is box)))
+    names = " ".join(filter(None, (inner.names for inner in box.upwards() if inner.core is box)))
     label = Label(before.text, 1) if before and is_labelled else NO_LABEL
-    return Cell(box.text, CellSource.NODE, None, label, names, f"{box.tag} {names_of(outer.parent or outer)}")
+    return Cell(box.text, CellSource.NODE, None, label, names, f"{box.tag} {(outer.parent or outer).names}")
 
 
 def _ways_down(top: Box) -> Iterator[tuple[Box, str]]:

@@ -9,7 +9,7 @@ from statistics import fmean, median, pstdev
 import numpy as np
 
 from gleanery import values
-from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline, names_of
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
 from gleanery.learn.features.context import Region, marks_in
 from gleanery.learn.features.sample import UNTYPED, find_value
 from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
@@ -59,10 +59,10 @@ class KindDescriber:
 
     def is_named(self, box: Box) -> bool:
         """Whether the box or its parent has a name like the list's."""
-        return bool(self._of_list.of_names(f"{names_of(box)} {names_of(box.parent or box)}")[0, 0] >= 0.5)
+        return bool(self._of_list.of_names(f"{box.names} {(box.parent or box).names}")[0, 0] >= 0.5)
 
     def names_field(self, heading: str) -> bool:
-        return bool(self._of_fields.of_label(heading)[0].max() >= 0.8)
+        return self._of_fields.strongest(heading) >= 0.8
 
     def rows(self, kinds: Sequence[BlockKind]) -> np.ndarray:
         """A row of KIND_FEATURES for each kind."""
@@ -88,7 +88,7 @@ class KindDescriber:
         has_link = bool(links) or any(box.tag == "a" for box in around)
         own = next(box for box in around if not box.parent or kind.holding[box.parent] > 1)
         headers = headings_over(start)
-        names = self._of_fields.best(self._of_fields.of_names(names_of(box)) for box in boxes[:60] if box.attributes)
+        names = self._of_fields.best(self._of_fields.of_names(box.names) for box in boxes[:60] if box.attributes)
         labels = self._of_fields.best(self._of_fields.of_label(text) for text in texts[:24] if len(text) < 30)
         titles = list(islice(_titles_before(start, kind), 2))
         title = self._of_list.best(map(self._of_list.of_label, titles))[0]
@@ -96,7 +96,7 @@ class KindDescriber:
         narrow = [box for box in around if 3 * box.leaves < 2 * outline.boxes[0].leaves]
         marks = 0
         for box in narrow:
-            marks |= marks_in(names_of(box)) | Region.HIDDEN.value * _is_hidden(box)
+            marks |= marks_in(box.names) | Region.HIDDEN.value * _is_hidden(box)
         return (
             math.log2(1 + leaves),
             np.clip(math.log2((0.5 + leaves) / self._shown), -2, 1),
@@ -110,12 +110,12 @@ class KindDescriber:
             math.log2(max(map(_like_kids, (block, *(box.kids for box in boxes))))),
             math.log2(1 + sum(box.tag in HEADING_TAGS for box in boxes)),
             max(0, 1 - length / len(own.text)) if own.parent and own.text else 0,
-            leaves <= 4 and bool(texts) and len(texts[0]) < 30 and self._of_fields.of_label(texts[0])[0].max() > 0.6,
+            leaves <= 4 and bool(texts) and len(texts[0]) < 30 and self._of_fields.strongest(texts[0]) > 0.6,
             np.maximum(names[0], labels[0]).mean(),
             self._of_fields.best(map(self._of_fields.of_label, headers))[0].mean(),
             bool(headers),
-            self._of_list.of_names(" ".join(map(names_of, [start, *start.kids[:1]])))[0, 0],
-            self._of_list.of_names(" ".join(map(names_of, around[1:5])))[0, 0],
+            self._of_list.of_names(" ".join(box.names for box in [start, *start.kids[:1]]))[0, 0],
+            self._of_list.of_names(" ".join(box.names for box in around[1:5]))[0, 0],
             title[0],
             max(0, title.max() - title[0]),
             bool(titles),

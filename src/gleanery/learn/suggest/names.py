@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gleanery.learn.align.outline import Box, names_of
+from gleanery.learn.align.outline import Box
 from gleanery.learn.columns import Column
 from gleanery.learn.suggest.types import type_of
 from gleanery.learn.vocabulary import meanings_of, words_of
@@ -81,7 +81,7 @@ def name_without_label(column: Column, proposals: Proposals) -> str | None:
     """Name a value by its type, or by a word of the glossary in its class."""
     box, type = column.first.box, type_of(column.texts, proposals.format)
     around = [outer for outer in box.core.upwards() if outer.parent and outer.core is box.core] if box else []
-    words = [word for outer in around for word in reversed(words_of(names_of(outer))) if word.isalpha()]
+    words = [word for outer in around for word in reversed(words_of(outer.names)) if word.isalpha()]
     names = [word for word in words if word in meanings_of(word) and word not in _LAYOUT_WORDS]
     if type in _TYPES_THAT_NAME:
         names = [_NAME_OF_TYPE.get(type, type)]

@@ -1,7 +1,6 @@
 """The look of a number's text, and how a page in another language writes it."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
 from gleanery import values
@@ -36,4 +35,4 @@ def in_language(format: values.Format, expected: str, declared: str) -> values.F
     if locales.split_tag(declared)[1] and currency == locales.local_currency(expected):
         local, signs = locales.local_currency(declared), currency_lexicon(declared).meanings.values()
         currency = local if any(currency in codes and local in codes for codes in signs) else currency
-    return replace(format, language=declared, date_order=date_order, decimal=decimal, currency=currency)
+    return format._replace(language=declared, date_order=date_order, decimal=decimal, currency=currency)
