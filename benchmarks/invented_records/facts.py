@@ -7,7 +7,7 @@ from benchmarks.invented_records.values import SORTS, Writer
 from gleanery.learn.meaning.glossary import concepts, terms_of
 from gleanery.schema import Field
 
-_COMMON = ("person", "company", "place", "date", "date", "money", "time", "time", "address", "count", "words")
+_COMMON = ("person", "company", "place", "date", "date", "money", "time", "time", "address", "count", "count", "words")
 _OTHER_NAMES = {"time": ("start time", "start time"), "start": ("start date",)}
 
 
@@ -53,10 +53,14 @@ def facts_of(writer: Writer, count: int) -> list[Fact]:
             type = r.choice(types)
             # A schema's examples may be of another country's values, and unlike any on this site.
             examples = (Writer(r, "en").value(sort).text,) * (type == "text" and r.random() < 0.1)
-            name = _name_of(concept, writer)
-            field = Field(name=name, type=type.removesuffix("[]"), many="[" in type, examples=examples)
+            name, label, labels = _name_of(concept, writer), _label(concept, writer), ()
             is_plain = concept in plain and not any(fact.sort == sort and fact.is_plain for fact in facts)
-            facts.append(Fact(field, sort, _label(concept, writer), is_plain))
+            if r.random() < 0.12:  # the user gives the site's own word, and the values may be other than expected
+                labels, is_plain = (writer.name(1),), False
+                label = r.choice(["{0}", "{0}", "{1} ({0})", "{1} {0}"]).format(labels[0], writer.name(1))
+                examples = (Writer(r, "en").value("code").text,) * (type == "text" and r.random() < 0.4)
+            field = Field(name=name, type=type.removesuffix("[]"), many="[" in type, examples=examples, labels=labels)
+            facts.append(Fact(field, sort, label, is_plain))
     return facts
 
 
@@ -73,5 +77,7 @@ def _label(concept: str, writer: Writer) -> str:
     """Real labels are often a loose word, or the usual word with another."""
     r = writer.random
     label = label_of(concept, writer, loose=r.random() < 0.3)
+    if len(label) > 7 and label.isascii() and r.random() < 0.05:  # a slip of the keyboard
+        label = label[: (at := r.randrange(3, len(label)))] + label[at + 1 :]
     form = r.choice(["{0}"] * 9 + ["{0} ({1})", f"{{1}}{writer.space}{{0}}"])
     return form.format(label, writer.name(1))

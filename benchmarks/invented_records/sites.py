@@ -33,6 +33,8 @@ _OTHER_PAGES = (
     "About us", "Contact us", "Page not found", "Privacy policy", "Sign in", "Terms and conditions", "Help", "Cart",
     "Frequently asked questions", "Impressum", "Über uns", "会社概要", "お問い合わせ", "Mentions légales",
 )  # fmt: skip
+_ORGANISATIONS = ("Council", "Agency", "Commission", "University", "Association", "Group", "Foundation", "Authority")
+_FRAMES = ("sidebar", "widget", "header-info", "share-box", "search-details", "banner")
 _PROMPTS = ("more", "Read more", "See all", "Show", "Edit", "Sign up", "Details", "もっと見る", "Mehr erfahren")
 _RUN_ON = (
     ("<p>{}</p>", "{label}: {value}<br>"),
@@ -49,6 +51,8 @@ _SHARES_OF_SITES = {
     "ranges": 0.4, "address_lines": 0.5, "links": 0.5, "snippet": 0.7, "prompts": 0.3, "archive": 0.3,
     "part_number": 0.6, "named_in_prose": 0.4, "note": 0.3, "asides": 0.25, "own_summary": 0.4,
     "brand_in_name": 0.06, "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
+    "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.2,
+    "organisation": 0.3,
 }  # fmt: skip
 
 
@@ -60,11 +64,16 @@ class _Design:
         w = self.writer = Writer(r, r.choice(_LANGUAGES))
         self.kind, self.brand = r.choice(sorted(_KINDS)), w.name(r.randint(1, 2))
         self.has = {part: r.random() < share for part, share in _SHARES_OF_SITES.items()}
+        if self.has["organisation"]:
+            self.brand = f"{w.listed('place')} {r.choice(_ORGANISATIONS)}"
         facts = facts_of(w, r.randint(6, 12))
         self.asked = facts[: r.randint(3, 6)]
         self.shown = [fact for fact in facts if r.random() < 0.87]
+        self.shown = [f for f in self.shown if f.sort != "count" or r.random() < 0.75]  # pages often lack a count
         self.has["note"] &= all(fact.sort != "status" for fact in facts)
         self.optional = {fact for fact in self.shown if r.random() < 0.15}
+        self.constant = {fact: w.value(fact.sort) for fact in self.shown if r.random() < 0.3 * self.has["constants"]}
+        self.frame = r.choice(_FRAMES) * self.has["aside_facts"]
         self.lay_out()
         self.joint, self.pair_form = r.choice([" · ", " | ", " / ", " - "]), r.choice(["shared", "line"])
         self.dash, self.prompt = r.choice([" - ", "–", " to ", "～"]), r.choice(_PROMPTS)
@@ -111,6 +120,7 @@ class _Design:
         r, shown = self.random, self.shown
         absent, tidiness = {f.sort for f in self.asked if f not in shown}, r.choice([0.1, 0.5, 0.9, 1])
         self.bare = [f for f in shown if f.is_plain and f.sort not in absent and r.random() > tidiness]
+        self.bare = [fact for fact in self.bare if fact not in self.constant]
         self.labelled = r.sample(labelled := [fact for fact in shown if fact not in self.bare], len(labelled))
         self.style, self.bare_form = r.choice(STYLES + _RUN_ON), r.choice(["block", "block", "line", "lines", "spans"])
         self.layout = " ".join(word(r) for _ in range(4))
@@ -120,7 +130,8 @@ class _Design:
         menu = [w.listed("other") for _ in range(r.randint(3, 8))] + [f.label for f in self.asked if r.random() < 0.2]
         links = "".join(f'<li><a href="/{at}">{text}</a></li>' for at, text in enumerate(menu))
         hours = f"{label_of('hours', w)}: {w.value('time').text}"
-        contact = f"<p>{w.value('address').text}</p><p>{hours}</p>" * self.has["contact"]
+        lines = [w.value("address").text, hours, w.value("phone").text, w.value("email").text]
+        contact = "".join(f"<p>{line}</p>" for line in lines[: r.randint(2, 4)]) * self.has["contact"]
         top, bottom = ("nav", "footer") if self.has["landmarks"] else ("div", 'div id="footer"')
         return (
             f'<{top}><a href="/">{self.brand}</a><ul>{links}</ul></{top}>',
@@ -130,6 +141,7 @@ class _Design:
     def _value(self, fact: Fact, truth: Truth) -> str:
         r, field = self.random, fact.field
         values = list({self.writer.value(fact.sort): 0 for _ in range(r.randint(1, 4) if field.many else 1)})
+        values = [self.constant[fact]] if fact in self.constant else values
         truth[field.name] = [value.text if field.type == "text" else value.truth for value in values]
         if fact.sort == "address" and self.has["address_lines"]:
             return values[0].text.replace(", ", "<br>", 1) if fact in self.bare[:1] else values[0].text
@@ -179,7 +191,10 @@ class _Design:
             rows.append((" / ".join(f.label for f in pair), " / ".join(self._value(f, truth) for f in pair)))
         elif pair:
             line = f"<p>{self.joint.join(f'{fact.label} {self._value(fact, truth)}' for fact in pair)}</p>"
-        rows += [(fact.label, self._value(fact, truth)) for fact in self._present(self.labelled) if fact not in pair]
+        for fact in (fact for fact in self._present(self.labelled) if fact not in pair):
+            text = self._value(fact, truth)
+            is_plural = self.has["plurals"] and fact.field.many and len(truth[fact.field.name]) > 1
+            rows.append((fact.label + "s" * (is_plural and fact.label.isascii() and fact.label.isalpha()), text))
         for fact in self.asked if self.has["synonym"] and self.writer.language == "en" else ():
             if fact in self.labelled and fact not in (*self.optional, *pair) and (other := fact.synonym):
                 rows.insert(len(other) % len(rows), (other, self.writer.value(fact.sort).text))
@@ -187,7 +202,8 @@ class _Design:
             truth[self.prose.name] = [self.writer.sentence(3, 14)]
             rows.insert(0, (translation_of("description", self.writer), truth[self.prose.name][0]))
         around, each = self.style
-        return line + around.format("".join(each.format(label=label, value=text, names="") for label, text in rows))
+        html = line + around.format("".join(each.format(label=label, value=text, names="") for label, text in rows))
+        return f'<div class="{self.frame}">{html}</div>' if self.frame else html
 
     def _long_text(self, paragraphs: list[str]) -> str:
         w, form = self.writer, self.prose_form
@@ -224,18 +240,23 @@ class _Design:
             f"<div><b>{w.value('person').text}</b> <i>{w.value('date').text}</i><p>{w.paragraph()}</p></div>"
             for _ in range(r.randint(2, 4))
         )
+        counts = [fact for fact in self.asked if fact.sort in ("count", "rating")]
         cards = "".join(
             f'<li><a href="/{at}"><h3>{w.value(_KINDS[self.kind]).text}</h3></a>'
             + "".join(f"<div>{w.value(fact.sort).text}</div>" for fact in self.asked[:2])
+            + "".join(f"<span>{w.value(fact.sort).text} {fact.label}</span> " for fact in counts)
             + f"<p>{w.sentence()}</p></li>"
             for at in range(3)
         )
         teasers = "".join(f'<h4>{f.label}</h4><a href="/more">{self.prompt}</a>' for f in self.asked[::2])
+        rated = [fact.label for fact in self.asked if fact.sort in ("money", "place", "address", "venue")]
+        ratings = "".join(f"<div><span>{label}</span> <span>{r.randint(2, 5)}</span></div>" for label in rated)
         return (
             f"<div>{teasers}</div>" * has["prompts"]
+            + f"<div>{ratings}<div><span>{w.name(1)}</span> <span>4</span></div></div>" * has["ratings"]
             + author * has["author"]
             + f"<div><h2>{label_of('review', Writer(Random(0), w.language))}</h2>{comments}</div>" * has["comments"]
-            + f"<ul>{cards}</ul>" * has["cards"]
+            + f"<ul{' class=related' * has['classes']}>{cards}</ul>" * has["cards"]
         )
 
     def _head(self, title: str, paragraphs: list[str]) -> str:
@@ -266,12 +287,13 @@ class _Design:
     def page(self, number: int) -> tuple[Page, Truth]:
         w, has = self.writer, self.has
         title = w.value(_KINDS[self.kind]).text
-        paragraphs = [w.paragraph() for _ in range(self.random.randint(1, 4) * has["prose"])]
+        has_prose = has["prose"] and not (has["prose_gaps"] and self.prose_form != "row" and self.random.random() < 0.4)
+        paragraphs = [w.paragraph() for _ in range(self.random.randint(1, 4) * has_prose)]
         if paragraphs and self.prose_form == "rich":
             paragraphs = [text for first in paragraphs for text in (first, w.name(3), w.sentence(3, 9), w.paragraph())]
         if paragraphs and has["named_in_prose"]:
             paragraphs[0] = f"{w.name(1)} {title} {paragraphs[0].lower()}"
-        truth: Truth = {self.title.name: [title], self.prose.name: [" ".join(paragraphs)] * has["prose"]}
+        truth: Truth = {self.title.name: [title], self.prose.name: [" ".join(paragraphs)] * has_prose}
         whole = self._with_code(title, truth)
         if has["brand_in_name"] and not self.code:
             truth[self.title.name].append(whole := f"{self.brand} {self.kind} {title}")
@@ -303,6 +325,7 @@ class _Design:
         """One of the site's pages that holds no record."""
         r, w = self.random, self.writer
         heading = r.choice([self.usual, r.choice(_OTHER_PAGES), label_of(r.choice(["contact", "notes", "access"]), w)])
+        heading = r.choice([heading, heading, f"{self.kind.title()}s"])
         html = (
             f'<html lang="{w.language}"><meta charset="utf-8"><title>{heading} | {self.brand}</title>{self.top}'
             f"<div><h1>{heading}</h1><p>{w.sentence()}</p></div>{self.bottom}"
@@ -318,7 +341,7 @@ def invented_record_site(seed: int) -> TrainingSite:
     if seed % 6 == 0:
         design.lay_out()
         made += [design.page(number) for number in (5, 6)]
-    elif seed % 12 == 3:  # a long text is not among the fields of these
+    elif seed % 8 == 3:  # a long text is not among the fields of these
         made = [design.other_page()]
     examples = [Example({f.name: truth.get(f.name, []) for f in fields}, page.source) for page, truth in made]
     schema = Schema(name=design.kind, fields={field.name: field for field in fields})

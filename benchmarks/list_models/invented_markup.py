@@ -29,7 +29,7 @@ class Markup:
         self.labels = {
             of.key: writer.words(1, 1) if is_opaque else r.choice(of.labels[writer.language]) for of in shown
         }
-        usual = r.choice(["bare", "bare", "bare", "colon", "pair", "stacked", "icon"])
+        usual = r.choice(["bare", "bare", "bare", "colon", "pair", "stacked", "icon", "headed"])
         self._styles = {of.key: self._style_for(of, usual) for of in shown}
         self._tags = {of.key: r.choice(["div", "p", "span", "div"]) for of in shown}
         self._linked = {
@@ -52,6 +52,9 @@ class Markup:
         self._button, self._section = r.choice(_BUTTONS), r.choice(["flat", "wrapped", "term", "spanning"])
         # A shop's software may call a button by the name of any field.
         self._button_class = r.choice([self.named("save"), f' class="button item_{r.choice(_FIELDS)}_simple"'])
+        # A page builder's settings have the names of fields too.
+        self._setting = f' data-{r.choice(_FIELDS)}="{r.choice(_UTILITY)}"' * (r.random() < 0.6)
+        self._further = writer.words(1, 1)
         self._heads_rows = r.random() < 0.35
         self._header = r.choice(["thead", "thead", "th", "td", "two", "none", "none"])
 
@@ -67,6 +70,10 @@ class Markup:
             return "unit"
         if of.type == "integer" and of.key != "rank" and usual == "bare":
             return self.random.choice(["colon", "icon"])
+        if usual == "headed":
+            return usual
+        if of.type == "year" and usual == "bare" and self.random.random() < 0.5:
+            return "bracketed"
         return usual if of.values != "prose" and self.random.random() < 0.75 else "bare"
 
     def named(self, key: str) -> str:
@@ -155,22 +162,30 @@ class Markup:
             is_cut = self.has["short"] and len(text) > 18 and self.link == "title"
             shown, whole = (text[:16] + "..." if is_cut else text), f' title="{text}"' * self.has["short"]
             return f'<a href="{record["link"].text}"{whole}>{shown}</a>' if self.link == "title" else text
+        if of.key in self._linked and self.link != "whole" and of.type == "text[]":
+            return ", ".join(f'<a href="/s/{sum(map(ord, item))}">{item}</a>' for item in record[of.key].truth["all"])
         if of.key in self._linked and self.link != "whole":
             return f'<a href="/{of.names[0] if self.has["image"] else "s"}/{sum(map(ord, text))}">{text}</a>'
         return f"<del>{text}</del>" if of.key == "old_price" and self.has["badge"] else text
 
     def _inline(self, of: Property, record: Record) -> str:
         text, style = self._text(of, record), self._styles[of.key]
+        if text and style == "bracketed":
+            return f"({text})"
         if text and style == "unit":
             return f"{text} {of.units[self.writer.language]}"
         return f"{self.labels[of.key]}: {text}" if text and style == "colon" and of.type != "url" else text
 
     def _value(self, of: Property, record: Record) -> str:
         text, tag, named, label = self._inline(of, record), self._tags[of.key], self.named(of.key), self.labels[of.key]
+        if of.values == "prose" and text and self._styles[of.key] == "headed":  # other long texts have headings too
+            further = "".join(f"<p>{self.writer.words(15, 40)}.</p>" for _ in range(self.random.randint(1, 3)))
+            return f"<h5>{label}</h5><p>{text}</p><h5>{self._further}</h5>{further}"
         if of.values == "prose" and text and self.has["paragraphs"]:
             return f"<div{named}><p>{text.replace('. ', '.</p><p>')}</p></div>"
         forms = {
             "pair": f"<dl><dt>{label}</dt><dd{named}>{text}</dd></dl>",
+            "headed": f"<h5>{label}</h5><p>{text}</p>",
             "stacked": f"<div><span{named}>{text}</span> <small>{label}</small></div>",
             "icon": f'<{tag} title="{label}"><i class="icon"></i> <span>{text}</span></{tag}>'
             if self.has["button"]
@@ -203,7 +218,7 @@ class Markup:
         title = f"<{self._title}{self.named(self.lead.key)}>{self._text(self.lead, record)}</{self._title}>"
         before = "".join(self._value(of, record) for of in self.others[: self._before])
         body = f"{before}{title}{self._body(record, self.others[self._before :])}"
-        body = f"<div{self.named('content')}>{body}</div>" if self.has["wrapped"] else body
+        body = f"<div{self.named('content')}{self._setting}>{body}</div>" if self.has["wrapped"] else body
         html = image + badge * (self.has["badge"] and self.random.random() < 0.4) + body + self._actions(record)
         html = f'<a href="{record["link"].text}">{html}</a>' if self.link == "whole" else html
         if self.has["vote"] and self.link != "whole":

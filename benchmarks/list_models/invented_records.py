@@ -21,6 +21,7 @@ _STATIONS = (
     "{} Station, {} min walk", "Bahnhof {}, {} Min.", "Gare {} à {} min", "Metro {} a {} min", "{}駅 徒歩{}分",
     "Ga {}, {} phút",
 )  # fmt: skip
+_SHARED = ("date", "choice", "city", "venue", "country", "year", "clock", "brand")
 _VENUES = ("{} Hall", "{}-Saal", "Salle {}", "Sala {}", "{}ホール", "Hội trường {}")
 
 
@@ -38,6 +39,11 @@ class Property:
     names: list[str]
     labels: list[list[str]]
     units: list[str]
+
+    @property
+    def may_head(self) -> bool:
+        """Whether records are sometimes listed under it."""
+        return self.values in _SHARED and self.type != "text[]"
 
 
 def _property(key: str, line: str) -> Property:
@@ -91,6 +97,9 @@ class Writer:
                 else f"https://w{r.getrandbits(20)}.test/"
             )
             return Value(url, {"exactly": [url]})
+        if of.type == "text[]":
+            items = list({self._text(of).replace(",", ""): None for _ in range(r.randint(1, 4))})
+            return Value(", ".join(items), {"all": items})
         text = " ".join(self._text(of).replace("&", "and").split())
         return Value(text, [text])
 
@@ -123,6 +132,7 @@ class Writer:
             "job": fake.job,
             "address": lambda: fake.address().replace("\n", ", "),
             "phone": lambda: f"+1 {r.randint(201, 899)} 555 01{r.randint(10, 99)}",
+            "email": fake.email,
             "code": lambda: fake.bothify("??-####" if self._has_cents else "######").upper(),
             "isbn": fake.isbn13,
             "station": lambda: _STATIONS[self.language].format(fake.last_name(), r.randint(2, 15)),

@@ -11,7 +11,6 @@ from gleanery.schema import Field
 
 _LINK_NAMES = ("link", "link", "url", "url", "_page", "detail_url")
 _OTHER_HEADINGS = ("Related", "Popular", "You may also like", "Latest", "See also", "More from us", "Archive")
-_MAY_HEAD = ("date", "choice", "city", "venue", "country", "year", "clock", "brand")
 
 
 class _List:
@@ -24,7 +23,7 @@ class _List:
         shown[1:] = sorted(shown[1:], key=lambda of: of.key != "rank")
         self.absent = [of for of in others if of not in shown]
         form = r.choice(FORMS) if len(shown) > 2 else r.choice(["cards", "lines", "table", "terms"][: 2 * len(shown)])
-        heads = [of for of in shown[1:] if of.values in _MAY_HEAD][: len(shown) - 2] * (not is_plain)
+        heads = [of for of in shown[1:] if of.may_head][: len(shown) - 2] * (not is_plain)
         form = "grid" if len(heads) > 1 and r.random() < 0.25 else form
         shared = heads[:2] if form == "grid" else heads[:1] * (r.random() < 0.45)
         if form == "grid" and len(shared) < 2:
@@ -88,12 +87,21 @@ class _List:
             if are_all and of.type == "text" and of in self.shown and r.random() < 0.2:
                 names = [word(r)]  # a name that tells nothing
             if free := [name for name in names if all(name != field.name for field in fields.values())]:
-                fields[of.key] = Field(name=r.choice(free), type=of.type)
+                fields[of.key] = Field(name=r.choice(free), type=of.type.removesuffix("[]"), many="[" in of.type)
         if r.random() < 0.7:
             fields["link"] = Field(name=r.choice(_LINK_NAMES), type="url")
         if r.random() < 0.2:
             fields["image"] = Field(name=r.choice(["image", "photo", "thumbnail"]), type="image")
         return fields
+
+    def filter_bar(self) -> str:
+        """Links that narrow the list by one of its kind's properties, whether or not the records show it."""
+        choices = [of for of in (*self.markup.others, *self.absent) if of.may_head]
+        if not choices or self.writer.random.random() < 0.75:
+            return ""
+        of = self.writer.random.choice(choices)
+        links = " ".join(f'<a href="?f={n}">{self.writer.value(of, n).text}</a>' for n in range(3))
+        return f'<div class="{of.names[0]}-links"><span>{of.labels[self.writer.language][0]}:</span> {links}</div>'
 
     def truth(self, record: Record, fields: dict[str, Field]) -> dict[str, object]:
         markup = self.markup
@@ -132,7 +140,7 @@ def invented_site(seed: int) -> ListSite:
     count = r.choice([2, 2, 3, 5] if is_nested or is_small else [3, 6, 10, 16])
     pool = own.records(count + 6) if is_nested and r.random() < 0.4 else []  # the same actors play in several films
     has_alike = purpose == "list" and count > 5 and not own.markup.shared and r.random() < 0.35
-    pages, truth = [], []
+    pages, truth, filter_bar = [], [], "" if is_nested else own.filter_bar()
     for number in range(r.randint(3, 4) if is_nested else r.choice([1, 1, 2] if is_small else [1, 1, 2, 3])):
         size = (count + r.randint(0, 2)) * (is_there and (not number or not is_nested or r.random() < 0.8))
         records = pool[number : number + size] if pool else own.records(size)
@@ -140,7 +148,7 @@ def invented_site(seed: int) -> ListSite:
         parts += [f"<h2>{twin}</h2>{own.markup.html(own.records(count + 1))}"] if twin else []
         if records:
             heading = f"<h2>{name.title()}</h2>" * is_headed
-            parts.insert(0 if is_first else len(parts), heading + own.markup.html(records))
+            parts.insert(0 if is_first else len(parts), heading + filter_bar + own.markup.html(records))
         has_details = purpose == "detail" or (is_nested and not is_small)
         about = _detail(own if purpose == "detail" else frame.related, writer) if has_details else ""
         body = "".join(f"<section>{part}</section>" if frame.has["sections"] else part for part in parts)

@@ -32,6 +32,8 @@ _SELDOM_LISTED = {
     "warranty": "text", "material": "text", "requirements": "text", "opening_hours": "text", "biography": "text",
     "heating": "text", "editor": "text", "parking_spaces": "integer", "employees": "integer", "weight": "number",
     "shipping_cost": "money", "insurance": "money", "renewal_date": "date", "founded": "year",
+    "fax": "text", "support_email": "text", "narrator": "text", "curator": "text", "cuisine": "text", "doi": "text",
+    "nationality": "text", "habitat": "text", "dimensions": "text", "check_in": "text",
 }  # fmt: skip
 _LARGEST_PAGE = 300_000
 
@@ -77,7 +79,7 @@ def disguised(site: ListSite) -> ListSite:
         lambda found: " ".join(f"c{hashlib.sha1(name.encode()).hexdigest()[:5]}" for name in found[0].split()),
         document.html,
     )
-    absent = [Field(name=name, type=type) for name, type in r.sample(sorted(_SELDOM_LISTED.items()), 2)]
+    absent = [Field(name=name, type=type) for name, type in r.sample(sorted(_SELDOM_LISTED.items()), 4)]
     others, truth = others + absent, [record | {field.name: None for field in absent} for record in truth]
     r.shuffle(others)
     return replace(

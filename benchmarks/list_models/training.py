@@ -1,6 +1,7 @@
 """Fits the three list models, with the page ranker's optimiser."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -15,19 +16,29 @@ from gleanery.learn.records.trial import TRIAL_FEATURES, trial_rows
 from gleanery.learn.training.dataset import AS_IS, Case
 from gleanery.learn.training.label_model import Labelled
 from gleanery.learn.training.optimiser import blank, fit
+from gleanery.parallel import map_on_cores
 from gleanery.schema import Field
 
 _INVENTED_WEIGHT = 0.4
 _TRIALS = 3
-_DECAY = 0.1
+_DECAY = 0.7  # with less, the models are sure of columns unlike any that they have seen
 
 
-def cases_of(sites: Iterable[ListSite]) -> list[SiteCases]:
+def cases_of(sites: Sequence[ListSite]) -> list[SiteCases]:
     """The wrong kinds that get a trial are those that look best, so the first model is fitted on the way."""
+    untried = _on_cores(partial(_cases_of, None), sites)
+    return _on_cores(partial(_cases_of, _fit_kinds(untried, members=1)), sites)
+
+
+def _on_cores(work: Callable[[ListSite], SiteCases | None], sites: Sequence[ListSite]) -> list[SiteCases]:
+    return [*filter(None, map_on_cores(work, sites, crashed=work, least=2, batch=1))]
+
+
+def _cases_of(at_a_glance: Ranker | None, site: ListSite) -> SiteCases | None:
     with without_garbage_collection():
-        studies = [study for study in map(Study, sites) if study.is_usable]
-        at_a_glance = _fit_kinds([study.cases for study in studies], members=1)
-        return [study.try_kinds(at_a_glance, _TRIALS - study.site.name.endswith("disguised")) for study in studies]
+        if not (study := Study(site)).is_usable:
+            return None
+        return study.try_kinds(at_a_glance, _TRIALS - site.name.endswith("disguised")) if at_a_glance else study.cases
 
 
 def fit_models(cases: Sequence[SiteCases], members: int) -> ListModels:

@@ -82,7 +82,9 @@ def notice_on_list(page: Page, item_urls: Collection[str] = ()) -> ListNotice | 
         return "no_results"
     if any(len(piece.text) > _MAX_WAY_BACK for piece in links):
         return None
-    letters = sum(character.isalpha() for piece in own if piece.tag not in HEADINGS for character in piece.text)
+    slogans = {node.attr("content") for node in page.document.select("meta[name=description]")}
+    words = (piece.text for piece in own if piece.tag not in (*HEADINGS, "button") and piece.text not in slogans)
+    letters = sum(character.isalpha() for text in words for character in text)
     return "message" if letters >= _MIN_MESSAGE else "nothing"
 
 

@@ -1,13 +1,12 @@
 """Finds the link from a listed record to its own page. It identifies the record, and leads to its other fields."""
 
-import mimetypes
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 from gleanery.learn.trials import is_prose
 from gleanery.page import Page
-from gleanery.page.urls import host_of, url_key
+from gleanery.page.urls import host_of, is_page_path, url_key
 from gleanery.recipe import Recipe, Record, Rule
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Field, Schema
@@ -17,7 +16,6 @@ _MIN_LINKED = 0.4
 _MIN_DISTINCT = 0.9
 _MARGIN = 0.1
 _PROSE_MARGIN = 0.5
-_MEDIA_TYPES = mimetypes.MimeTypes()  # the built-in table, since a system's own takes .php for a file
 
 
 def with_own_link(schema: Schema, pages: Sequence[Page], learn: Callable[[Schema], Recipe]) -> Recipe:
@@ -62,7 +60,7 @@ def _leads_to_a_page(record: Record, name: str) -> bool:
     link, here = record.data.get(name), record.url
     if not link or not here or host_of(link) != host_of(here) or url_key(link) == url_key(here):
         return False
-    return _MEDIA_TYPES.guess_type(urlsplit(link).path)[0] in (None, "text/html")
+    return is_page_path(urlsplit(link).path)
 
 
 def _copied(recipe: Recipe, link: str | None, schema: Schema) -> Recipe:

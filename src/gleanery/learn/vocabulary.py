@@ -28,7 +28,7 @@ _LONGEST_LABEL = 5  # words
 _SHORTEST_IN_COMPOUND = 5
 _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
-_TRANSLATION = 0.95
+_TRANSLATION, _MISSPELLED = 0.95, 0.85
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 _TOGETHER, _ALONE = 0.95, 0.75
@@ -228,6 +228,8 @@ class Vocabulary:
         # A word with a meaning of its own is no compound: a subtitle is not a title.
         compounds = " ".join(word for word in words if not is_term((word,)))
         shares = {term: 1.0 if UNSPACED.match(term) else 0.8 for term in self._inner.within_words(compounds)}
+        if not shares and len(words) == 1 and (meant := next(self._inner.misspelled_as(compounds), None)):
+            return self._terms[meant] * np.float32(_MISSPELLED)
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:

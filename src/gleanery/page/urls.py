@@ -1,9 +1,10 @@
 """Addresses: the one that is fetched, and the key that tells whether two are the same page."""
 
+import mimetypes
 import re
 import string
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ada_url import join_url, normalize_url
 
@@ -144,3 +145,13 @@ def _one_spelling(found: re.Match[str]) -> str:
         return f"%{ord(found[0]):02X}"
     character = chr(int(found[1], 16))
     return character if character in _UNRESERVED else found[0].upper()
+
+
+def is_page_path(path: str) -> bool:
+    """Whether a URL's path may be a page's, by its ending."""
+    return _media_types().guess_type(path)[0] in (None, "text/html")
+
+
+@cache
+def _media_types() -> mimetypes.MimeTypes:
+    return mimetypes.MimeTypes()  # the built-in table, since a system's own takes .php for a file

@@ -52,7 +52,10 @@ class KindName:
         return fmean([float(sorts_of(name)[sorts().index("person")]) for name in names] or [0])
 
     def _naming(self, folder: str) -> Naming:
-        return "ours" if self.likeness(folder) >= NAMED else "other" if kinds_named(folder) else None
+        # The last word of a short phrase says what it is of: used-cars has cars, and car-parts has none.
+        words = words_of(folder)
+        is_ours = any(self.likeness(text) >= NAMED for text in (folder, *words[-1:] * (len(words) == 2)))
+        return "ours" if is_ours else "other" if kinds_named(folder) else None
 
     def named_by(self, page: Page, segments: Segments) -> dict[str, float]:
         """Return how far the page's `url`, `type`, `markup` and `title` name the kind."""

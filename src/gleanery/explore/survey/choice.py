@@ -127,6 +127,7 @@ class Choice:
         listed = not self._layout.listed.isdisjoint(group.keys)
         prior = (1 + signs.named) * (1 + (1 if self._layout.is_specific else 0.3) * listed)
         prior *= 0.2 + self._reader.names_fit(group.trial)
+        prior *= 0.4 + 0.6 * min(1.0, self._reader.named_share(group.found) / _WELL_FOUND)
         if not group.is_list:
             prior *= (1 - 0.6 * signs.other) * (1 if signs.ours is None else 0.7 + signs.ours)
         return float(prior * group.completeness**3 * group.records**0.3)
@@ -180,7 +181,10 @@ class Choice:
             # One template may serve the events, the news and the blog. Then the URLs tell them apart.
             if (is_named and self._has_other_kinds(group)) or self._is_index_of(group, best):
                 return False
-            is_alike = fmean(shapes[page.key] in usual or section_of(page) in sections for page in group.pages) > 0.5
+            near = sections if not is_named or self._is_named(group) else set()
+            is_alike = fmean(shapes[page.key] in usual or section_of(page) in near for page in group.pages) > 0.5
+            if is_alike and is_named and self._are_sparse_records(group, best):
+                return True
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
                 if group.is_list and is_named and not self._share_named(group, "ours"):
@@ -203,6 +207,11 @@ class Choice:
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
         return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]
+
+    def _are_sparse_records(self, group: Group, best: Group) -> bool:
+        """Whether these have the records' template and a name each, and only leave out the other fields."""
+        is_like = group.template == best.template and not best.is_list and (best.lists(best) or not group.lists(best))
+        return is_like and self._reader.named_share(group.found) >= _WELL_FOUND
 
     def _is_index_of(self, group: Group, targets: Group) -> bool:
         """Whether it is only the start page, which links to most of the records' pages and so is none itself."""

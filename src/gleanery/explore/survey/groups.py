@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from gleanery.explore.pages.segments import Segments
 from gleanery.explore.pages.soft_errors import SoftError
@@ -10,6 +11,7 @@ from gleanery.explore.pages.templates import Skeleton
 from gleanery.explore.state import GroupVerdict
 from gleanery.learn.trials import Found, Trial, completeness, telling_fields
 from gleanery.page import Page
+from gleanery.page.urls import host_of, is_page_path, web_url
 
 FEW = 3
 PAGES_COMPARED = 12
@@ -42,6 +44,16 @@ class Sampled:
         pieces = [piece for piece in self.segments.pieces if piece.zone != "boilerplate"]
         return sum(len(piece.text) for piece in pieces if piece.repeated) / (1 + sum(len(p.text) for p in pieces))
 
+    def only_links_to(self, name: str) -> bool:
+        """Whether this name stands on it only as a link to another page of the site, as in a list or a teaser."""
+        pieces = [piece for piece in self.segments.pieces if piece.text == name and piece.zone != "boilerplate"]
+        urls = [web_url(piece.href, self.url) if piece.href else None for piece in pieces]
+        return bool(urls) and all(url and self._is_another_page(url) for url in urls)
+
+    def _is_another_page(self, url: str) -> bool:
+        theirs, own = (urlsplit(each).path.removesuffix("index.html").rstrip("/") for each in (url, self.url))
+        return host_of(url) == host_of(self.url) and theirs != own and is_page_path(theirs)
+
     def reread(self) -> Page:
         return Page(zlib.decompress(self.packed_body), self.url, content_type=self.content_type)
 
@@ -57,6 +69,8 @@ class Group:
     """How many records the site is expected to have on pages like these."""
     verdict: GroupVerdict = "other"
     note: str = ""
+    template: object = None
+    """The same for groups that were divided only by how much could be read from them."""
 
     @property
     def is_list(self) -> bool:

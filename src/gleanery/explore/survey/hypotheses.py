@@ -113,7 +113,7 @@ def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
             # Pages that were each written by hand fall into many small templates.
             kind = (len(pages) <= _SMALL and section_of(page)) or at
             parts[kind, page.key in layout.near, is_named].append(page)
-    return list(map(Group, parts.values()))
+    return [Group(pages, template=key) for key, pages in parts.items()]
 
 
 def read(group: Group, trial: Trial, layout: Layout, reader: SampleReader) -> None:
@@ -198,7 +198,7 @@ def _split_off(group: Group, layout: Layout, reader: SampleReader) -> Iterator[G
     lacking |= {page for page in shares if layout.shapes[page.key] in poor_shapes and shares[page] < SAME_RECORDS}
     lacking = {page for page in lacking if not page.liked}
     if lacking and len(lacking) < len(group.pages):
-        yield Group([page for page in group.pages if page in lacking])
+        yield Group([page for page in group.pages if page in lacking], template=group.template)
         group.pages = [page for page in group.pages if page not in lacking]
         read(group, trial, layout, reader)
 

@@ -18,8 +18,9 @@ from gleanery.explore.words import kinds_named
 from gleanery.learn import learn_recipe
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.vocabulary import Vocabulary, meanings_of
 from gleanery.page.urls import url_key
+from gleanery.recipe import Record
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import Schema
 from gleanery.schema.layout import PAGE
@@ -64,6 +65,7 @@ class SampleReader:
     def __init__(self, schema: Schema, model: Path | None) -> None:
         self.schema, self._model = schema, model
         self.kind = KindName(schema.name)
+        self._lead = lead_of(list(schema.fields.values()))
         self._classifier = model_for(schema.name, model)
         self._vocabulary = Vocabulary(list(schema.fields.values()), schema.name)
         self._trial, self._better, self.result = cache(self._learn), cache(better_shape), cache(self._extract)
@@ -94,7 +96,9 @@ class SampleReader:
         repeated = max(page.repeated_share for page in self._chosen(pages))
         are_items = repeated < _NEARLY_ALL and fmean(page.segments.heading in card_titles for page in pages) > 0.3
         may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < FAIRLY_COMPLETE)
-        if are_items or not (may_be_list or any(map(self._labels_a_list, self._chosen(pages)))):
+        chosen = self._chosen(pages)
+        is_teaser = any(self._is_teaser(page, on_page) for page, on_page in zip(chosen, single.records, strict=False))
+        if not is_teaser and (are_items or not (may_be_list or any(map(self._labels_a_list, chosen)))):
             return single
         return self.better_shape_of(pages)
 
@@ -108,10 +112,18 @@ class SampleReader:
 
     def names_fit(self, trial: Trial | None) -> float:
         """Return how far the names that a trial read are those of the schema's kind of record."""
-        lead = lead_of(list(self.schema.fields.values()))
-        pages = trial.records if trial else ()
+        lead, pages = self._lead, trial.records if trial else ()
         texts = (record.text.get(lead.name) for records in pages for record in records[:PAGES_COMPARED] if lead)
         return self.kind.fits([text for text in texts if isinstance(text, str)])
+
+    def named_share(self, found: Found) -> float:
+        """Return the share of the records that get a name, or 1 if the schema asks for none."""
+        return found[self._lead.name] if self._lead and "title" in meanings_of(self._lead.name) else 1.0
+
+    def _is_teaser(self, page: Sampled, records: Sequence[Record]) -> bool:
+        """Whether the one record that was read on the page has its own page elsewhere."""
+        name = records[0].text.get(self._lead.name) if records and self._lead else None
+        return isinstance(name, str) and page.only_links_to(name)
 
     def _chosen(self, pages: Sequence[Sampled]) -> tuple[Sampled, ...]:
         """Choose the pages that name most fields. An earlier choice stands while it is as good, to spare a trial."""
@@ -158,6 +170,8 @@ class SampleReader:
 
     def _extract(self, page: Sampled, trial: Trial) -> PageResult:
         records = Extractor(trial.recipe).records(page.reread())
+        if not (trial.recipe.is_list or page.liked) and self._is_teaser(page, records):
+            records = []
         links = {url_key(link): record.text for record in records if (link := record.data.get(PAGE))}
         hashes = (hash(record.data.get(PAGE) or repr(record.data)) for record in records)
         found, texts = found_in(trial.recipe, records, len(records)), records[0].text if records else {}

@@ -77,7 +77,7 @@ def find_columns(
     columns += [*without_footnotes(columns, [nodes.outline.page for nodes in sample])]
     cut = [*times_in(columns, language), *codes_in(columns), *addresses_in(columns)]
     columns += [*parts_of(columns, lists=lists, language=language)]
-    columns += [*without_edges(columns, language)]
+    columns += [*without_edges(columns, language, has_year_field="year" in types)]
     joined = [*sections_of(sample, vocabulary, prose)]
     if any(map(is_long_text, fields)) and not sample[0].outline.is_record:
         joined += paragraph_runs(sample)

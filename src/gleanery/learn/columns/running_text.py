@@ -15,7 +15,7 @@ Side = Literal["after", "before"]
 _LONGEST_LINE = 300
 _LONGEST_BLOCK = 6000
 _BEFORE_COLON = re.compile(
-    r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:(?<!\d)：|：(?!\d\d)|:(?!\d\d\b|//))"
+    r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:(?<!\d)：|：(?!\d\d)|:(?!\d\d(?:[ap]m)?\b|//))"
 )
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
 _PATH = r"^\.\w+/(\S*[\w)])"

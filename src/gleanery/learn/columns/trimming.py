@@ -19,6 +19,8 @@ _MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†�
 _TAKES_A_MARK = re.compile(r"(?:(?<!sq)(?<!\d)[^\W\d_]{3}|[A-Z][a-z]|\d\.\d+|[^\w\s]|[^\x00-\u2fff]) ?$")
 _LAST_MARKS = re.compile(r"(?:[^\W\d_]{3}[*†‡]+|\w ?\[\d\d?\])$")
 _MARKS = r"(?: ?\[\d+\]|[*†‡])*"
+_YEAR = r"[(（](?:19|20)\d\d[)）]"
+_LAST_YEAR = re.compile(rf".{_YEAR}$")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
 
 
@@ -72,8 +74,11 @@ def _raised_in(box: Box, depth: int = 0) -> list[bool]:
     return found
 
 
-def without_edges(columns: Sequence[Column], language: str) -> Iterator[Column]:
-    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket, and marks such as `†`."""
+def without_edges(columns: Sequence[Column], language: str, *, has_year_field: bool) -> Iterator[Column]:
+    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket, and marks such as `†`.
+
+    Where the year has a field of its own, `Heat (1995)` loses it too.
+    """
     words = glossary_of(language)
     prepositions = set(words.meanings("prepositions"))
     conjunctions = {word for word in words.conjunctions.meanings if word not in ",+"}
@@ -96,6 +101,8 @@ def without_edges(columns: Sequence[Column], language: str) -> Iterator[Column]:
             end = r" ?[(\[（]?"
         elif any(_has_last_marks(cell) for cells in column.cells.values() for cell in cells):
             end = _MARKS
+        elif has_year_field and 2 * sum(bool(_LAST_YEAR.match(text[-7:])) for text in firsts) > len(firsts):
+            end = f"(?: ?{_YEAR})?"
         if (start or end) and (trimmed := column.matching(f"(?s)^{start}(.+?){end}$")):
             for at, cells in trimmed.cells.items():  # it is all of its value, and no piece of a longer one
                 for cell, original in zip(cells, column.cells[at], strict=True):

@@ -134,7 +134,7 @@ class Surroundings:
         after = self.headline.wrapper.order + self.headline.wrapper.leaves
         following = (box for box in leaves[after : after + _SKIPPED_FOR_SUBTITLE] if any(map(str.isalpha, box.text)))
         self.subtitle_order = next((box.order for box in following), None)
-        self._above_headline = set(self.headline.upwards())
+        self.above_headline = set(self.headline.upwards())
         headings = [box for box in leaves if len(box.text) <= _LONGEST_HEADING and vocabulary.knows(box.text)]
         self._label_orders = [box.order for box in headings]
         self._labels = [vocabulary.of_label(box.text) for box in headings]
@@ -208,9 +208,9 @@ class Surroundings:
             marks |= Region.HIDDEN.value if style[1] else Region.STRUCK.value
         if "hidden" in box.attributes:
             marks |= Region.HIDDEN.value
-        if box.tag == "footer" and any(it.tag == "article" and it in self._above_headline for it in box.upwards()):
+        if box.tag == "footer" and any(it.tag == "article" and it in self.above_headline for it in box.upwards()):
             marks &= ~(Region.FURNITURE_TAG | Region.FURNITURE).value  # the record's own, with its tags and its date
-        if box in self._above_headline:
+        if box in self.above_headline:
             marks &= Region.KIND.value | Region.MAIN.value | Region.LINK.value | Region.BOLD.value | Region.HEAD.value
         else:
             place.shared = outer.shared
@@ -225,7 +225,7 @@ class Surroundings:
         place.names = vocabulary.best((place.names, _faded(outer.names, fading, vocabulary)))
         place.label = vocabulary.best((place.label, _faded(outer.label, fading, vocabulary)))
         place.siblings, place.cards = outer.siblings, outer.cards
-        if len(box.parent.kids) > 1 and box not in self._above_headline:
+        if len(box.parent.kids) > 1 and box not in self.above_headline:
             if box.parent not in self._alike:
                 self._alike[box.parent] = Counter(map(_build, box.parent.kids))
             alike = self._alike[box.parent][_build(box)]

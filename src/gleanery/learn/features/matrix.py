@@ -33,6 +33,8 @@ from gleanery.values import Format
 __all__ = ["FEATURES", "LAYER_FEATURES", "Found", "Measured", "measure"]
 
 _MIDDLING = 6  # a sum of the layers that is right about as often as not
+_MOST_IN_TRAINING = {"constant": 2.3}  # training sees fewer of a site's pages than learning does
+# Past these, longer is no less likely.
 _MOST_FOR_PROSE = {"lines": 2, "leaves": 2.5, "length": 10, "item_length": 10, "words": 7.5, "separators": 1}
 
 _PLAIN = (
@@ -48,8 +50,8 @@ _OF_VALUES = (
 _OF_RIVALRY = (
     "layers", "behind_best", "rank", "naming", "naming_behind", "best_naming", "agreeing", "agreeing_layers",
     "agreeing_naming", "agreeing_json_ld", "agreeing_meta", "agreeing_script", "agreeing_seen", "agreeing_against",
-    "agreeing_headline", "agreeing_url", "vote", "vote_behind", "inside_better", "around_better",
-    "longest_share", "size_rank", "nearer_rank", "amount_rank",
+    "agreeing_headline", "agreeing_url", "vote", "vote_on_own_pages", "vote_behind", "inside_better",
+    "around_better", "longest_share", "size_rank", "nearer_rank", "amount_rank",
 )  # fmt: skip
 _OF_FIELD = (
     "names_the_record",
@@ -86,8 +88,8 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     table = {name: evidence[name][kept] for name in _PLAIN} | dict(zip(LAYER_FEATURES, scores, strict=True))
     of_values = np.array([_of_values(evidence, *pair) for pair in zip(columns, found, strict=True)])
     table |= zip(_OF_VALUES, of_values.T, strict=True)
-    same = _agreement(found, len(sample.outlines))
-    table |= _of_rivalry(table, columns, found, same)
+    same, differs = _agreement(found, len(sample.outlines))
+    table |= _of_rivalry(table, columns, found, same, differs)
     table |= of_meaning(sample, field, columns, table)
     of_field = (
         evidence.names_the_record,
@@ -101,10 +103,11 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
         evidence.is_second_of_type,
     )
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
-    table |= signs_of(table, evidence, columns, same)
+    table |= signs_of(table, evidence, columns, same, differs)
     table |= of_role(evidence, columns, found, table, same)
-    if evidence.describes_the_record and not sample.outlines[0].is_record:  # past these, longer is no less likely
-        table |= {name: np.minimum(table[name], most) for name, most in _MOST_FOR_PROSE.items()}
+    if not sample.outlines[0].is_record:
+        limits = _MOST_IN_TRAINING | (_MOST_FOR_PROSE if evidence.describes_the_record else {})
+        table |= {name: np.minimum(table[name], most) for name, most in limits.items()}
     return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
 
 
@@ -172,7 +175,11 @@ def _other_type_share(own: str, text: str, format: Format) -> float:
 
 
 def _of_rivalry(
-    table: dict[str, np.ndarray], columns: Sequence[Column], found: Sequence[Found], same: np.ndarray
+    table: dict[str, np.ndarray],
+    columns: Sequence[Column],
+    found: Sequence[Found],
+    same: np.ndarray,
+    differs: np.ndarray,
 ) -> dict[str, np.ndarray]:
     """How each column stands among the field's others, and what those that give the same values say for it."""
     layers = np.sum([table[name] for name in LAYER_FEATURES], axis=0)
@@ -197,7 +204,8 @@ def _of_rivalry(
     weights = np.exp((layers - layers.max()) / 1.5) / ways
     apart = others * (places[:, None] != places)
     # Among nothing but poor columns, the best of them is still poor.
-    vote = same @ weights / (weights.sum() + np.exp((_MIDDLING - layers.max()) / 1.5))
+    abstaining = np.exp((_MIDDLING - layers.max()) / 1.5)
+    vote = same @ weights / (weights.sum() + abstaining)
     inside, longest_share = _containment(found, layers)
     above = np.maximum(layers - layers.max() + 6, 0)
     amounts = np.array(
@@ -230,6 +238,7 @@ def _of_rivalry(
         "agreeing_headline": best_of(table["heading"], same),
         "agreeing_url": best_of(table["in_url"], same),
         "vote": vote,
+        "vote_on_own_pages": same @ weights / ((same + differs) @ weights + abstaining),
         "vote_behind": vote.max() - vote,
         "inside_better": best_of(above, inside),
         "around_better": best_of(above, inside.T),
@@ -242,15 +251,16 @@ def _of_rivalry(
     }
 
 
-def _agreement(found: Sequence[Found], pages: int) -> np.ndarray:
-    """[i, j]: on what share of column i's pages column j gives the same values."""
+def _agreement(found: Sequence[Found], pages: int) -> tuple[np.ndarray, np.ndarray]:
+    """[i, j]: on what share of column i's pages column j gives the same values, and on what share others."""
     codes: dict[Any, int] = {}
     grid = np.zeros((len(found), pages), dtype=np.int32)
     for row, on_pages in enumerate(found):
         for at, on_page in on_pages.items():
             grid[row, at] = codes.setdefault(tuple(map(comparable, on_page)), len(codes) + 1)
     present = grid > 0
-    return np.asarray(((grid[:, None] == grid[None]) & present[:, None]).sum(axis=2) / present.sum(axis=1)[:, None])
+    both, equal, counts = present[:, None] & present[None], grid[:, None] == grid[None], present.sum(axis=1)[:, None]
+    return (both & equal).sum(axis=2) / counts, (both & ~equal).sum(axis=2) / counts
 
 
 def _containment(found: Sequence[Found], layers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ import numpy as np
 from gleanery.learn.align.outline import RUN, Box
 from gleanery.learn.columns import Cell, CellSource, Column
 from gleanery.learn.columns.labels import leads_into
+from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.features.context import Region, Surroundings, marks_in
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, words_of
@@ -48,7 +49,7 @@ PLACE_TRAITS = (
     *(f"in_{str(mark.name).lower()}" for mark in Region),
     "heading", "cards", "siblings", "twins", "shared_block", "after_headline", "headline_distance", "position",
     "leaves", "depth", "is_run", "in_list_item", "in_table_cell", "rest_of_parent", "is_term", "is_paragraph",
-    "is_parent_crumb", "under_headline", "in_ordered_list", "rest_of_line",
+    "is_parent_crumb", "under_headline", "in_ordered_list", "rest_of_line", "is_later_twin",
 )  # fmt: skip
 LIKENESSES = (
     "label",
@@ -60,7 +61,9 @@ LIKENESSES = (
     "text_word",
     "link_word",
 )
-LIST_TRAITS = ("twins_left", "odd_items", "heading_items", "hidden_items", "rest_of_items", "rest_of_block")
+LIST_TRAITS = (
+    "twins_left", "odd_items", "heading_items", "item_labels", "hidden_items", "rest_of_items", "rest_of_block",
+)  # fmt: skip
 
 _STRESSED = frozenset({"h2", "h3", "h4", "h5", "b", "strong", "th"})
 _MAX_PAGES = 6
@@ -241,6 +244,7 @@ def _place_traits(cell: Cell, around: Surroundings) -> tuple[float, ...]:
         box.order == around.subtitle_order and cell.text == box.text and "\n" not in cell.text and not rest,
         any(above.tag == "ol" for above in (outer, outer.parent) if above),
         math.log2(1 + rest),
+        outer.index > 1 and is_named(outer) and cell.label.strength < 0.7,
     )
 
 
@@ -288,9 +292,10 @@ def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, 
         return (0,) * len(LIST_TRAITS)
     pages = [([cell.box.wrapper for cell in cells if cell.box], sample[at]) for at, cells in column.cells.items()]
     of_kinds = map(max, zip(*(_of_kinds(*page) for page in pages), strict=True))
+    labels = max(len({c.label.text for c in cells if c.label.strength >= 0.9}) for cells in column.cells.values())
     if source == CellSource.ATTRIBUTE:
-        return *of_kinds, 0, 0, 0
-    return *of_kinds, *map(max, zip(*(_of_text(*page) for page in pages[:_MAX_PAGES]), strict=True))
+        return *of_kinds, labels > 1, 0, 0, 0
+    return *of_kinds, labels > 1, *map(max, zip(*(_of_text(*page) for page in pages[:_MAX_PAGES]), strict=True))
 
 
 def _of_kinds(boxes: list[Box], around: Surroundings) -> tuple[float, float, float]:

@@ -21,11 +21,14 @@ from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.values.dates import Counted
 
-_OF_NAME = ("name_is_usual", "name_is_kind", "name_sort", "name_has_site", "name_lacks_words")
+_OF_NAME = (
+    "name_is_usual", "name_is_only_usual", "name_is_kind", "name_sort", "name_of_company", "name_has_site",
+    "name_lacks_words",
+)  # fmt: skip
 _OF_PROSE = ("prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_on", "prose_size", "prose_first")
 _OF_FORM = (
     "form_fit", "form_missing", "only_fitting", "first_fitting", "sort_plainness", "sort_rivals", "date_coarse",
-    "date_counted", "wrong_end_of_range", "is_prompt",
+    "date_counted", "wrong_end_of_range", "is_prompt", "of_another_form", "is_distant_year",
 )  # fmt: skip
 _OF_FACTS = ("facts_distance", "facts_block")
 _OF_OWN_PAGES = ("naming_elsewhere", "layers_elsewhere", "in_other_layout", "first_in_other_layout")
@@ -33,12 +36,14 @@ OF_ROLE = (*_OF_NAME, *_OF_PROSE, *_OF_FORM, *_OF_FACTS, *_OF_OWN_PAGES)
 
 _PROBES = 3
 _LONGEST_NAME = 120
+_THE_SAME = 0.95
 _START_OF_SUMMARY = 25
 _SENTENCE = re.compile(r".{100}|.{20}[.!?。！？…][\"”’)」]?$")
 _MAX_FACTS = 30
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])|[^\x00-\u2fff]{2}")  # a code or a date has none
 _NAMING_FIRST = 8
 _LONGEST_PROMPT = 25
+_USUAL_YEAR = re.compile(r"1[89]|20")
 _RANGE_START = re.compile(r"\d[^\d,/|]{0,6}(?:[-–—~〜～]| to) ?$")
 _RANGE_END = re.compile(r" ?(?:[-–—~〜～]|to) ?\d")
 
@@ -71,14 +76,16 @@ def of_role(
 def _of_name(evidence: FieldFeatures, columns: Sequence[Column]) -> Table:
     """One page alone doesn't show that "Job Details" heads every page, but the words do."""
     sample, usual = evidence.sample, language_words("words")["usual_headings"]
-    expected = sorts_expected(words_of(sample.record_name))
+    expected, company = sorts_expected(words_of(sample.record_name)), sorts().index("company")
 
     def of_cell(at: int, cell: Cell) -> tuple[float, ...]:
         text = cell.text[:_LONGEST_NAME]
         return (
-            max(nearness(text, heading) for heading in usual),
-            max(nearness(text, sample.record_name), sample.vocabulary.names_kind(text)),
+            like_usual := max(nearness(text, heading) for heading in usual),
+            max(like_usual, like_kind := nearness(text, sample.record_name)) > _THE_SAME,
+            max(like_kind, sample.vocabulary.names_kind(text)),
             min(float(sorts_of(text) @ expected), 1),
+            sorts_of(text)[company] * (1 - expected[company]),
             sample.surroundings[at].holds_site_name(text),
             _WORD.search(text) is None,
         )
@@ -94,18 +101,12 @@ def _of_prose(evidence: FieldFeatures, columns: Sequence[Column], has: Table) ->
         return np.asarray(np.mean(rows, axis=0))
 
     purity, has_summary, subheads, goes_on = np.array([of_column(column) for column in columns]).T
-    is_around_headline = np.array([_is_around_headline(column, evidence.sample.surroundings) for column in columns])
-    is_own = (has["source"] == CellSource.NODE) * (has["is_apart"] + has["constant"] + is_around_headline == 0)
+    is_own = (has["source"] == CellSource.NODE) * (has["is_apart"] + has["constant"] + has["around_headline"] == 0)
     size = purity**4 * np.array([fmean(map(len, column.texts)) for column in columns]) * is_own
     distance = np.where(size > 0.1 * size.max(), has["headline_distance"] + 2 * (has["after_headline"] < 0), np.inf)
     is_first = (distance == distance.min()) & (size > 0)
     traits = (purity, has_summary, subheads, goes_on, np.sqrt(size / max(size.max(), 1)), is_first)
     return dict(zip(_OF_PROSE, traits, strict=True))
-
-
-def _is_around_headline(column: Column, surroundings: Sequence[Surroundings]) -> bool:
-    at, (cell, *_) = next(iter(column.cells.items()))
-    return any(box is cell.box for box in surroundings[at].headline.upwards())
 
 
 def _prose_traits(cell: Cell, around: Surroundings, is_joined: bool) -> tuple[float, ...]:
@@ -140,10 +141,12 @@ def _of_form(
     is_earlier = is_rival & (has["position"][None, :] < has["position"][:, None])
     others = (expected_sorts(sample, other) @ expected for other in sample.fields if other is not field)
     wants_end = any("end" in meanings_of(word) for word in words_of(field.name))
-    dates = [next(iter(on_pages.values()))[0] if field.type == "date" else None for on_pages in found]
+    firsts = [next(iter(on_pages.values()))[0] for on_pages in found]
+    dates = [value if field.type == "date" else None for value in firsts]
+    missing = (1 - has["sort_fit"]) * is_told_by_form(sort) * expected.max() * (expected.sum() < 1.5)
     traits = (
         has["sort_fit"] * is_told_by_form(sort),
-        (1 - has["sort_fit"]) * is_told_by_form(sort) * expected.max() * (expected.sum() < 1.5),
+        missing,
         fitting / (1 + rivals),
         fitting * ~is_earlier.any(axis=1),
         has["sort_fit"] * nearness(field.name.replace("_", " "), sort),
@@ -152,6 +155,9 @@ def _of_form(
         np.array([isinstance(day, Counted) for day in dates]),
         np.array([_is_wrong_end(column.first, wants_end=wants_end) for column in columns]),
         np.array([_is_prompt(column.first.text) for column in columns]),
+        missing * (has["other_type"] > 0.3) * (1 - has["plainly_labelled"]),
+        np.array([field.type == "year" and not _USUAL_YEAR.match(str(value)) for value in firsts])
+        * (1 - has["naming"]),
     )
     return dict(zip(_OF_FORM, traits, strict=True))
 

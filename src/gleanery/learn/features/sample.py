@@ -95,6 +95,10 @@ class Sample:
         places = [self.surroundings[at].place(box) for at, box in boxes]
         return len({bool(place.cards or place.marks & Region.ASIDE) for place in places}) == 2
 
+    def is_around_headline(self, column: Column) -> bool:
+        at, (cell, *_) = next(iter(column.cells.items()))
+        return cell.source == CellSource.NODE and cell.box in self.surroundings[at].above_headline
+
     def format_of(self, field: Field, column: Column) -> values.Format:
         """Separators, day-month order and units, decided from the whole column."""
         if field.type in UNTYPED:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.of_field import FieldFeatures
+from gleanery.learn.features.sample import UNTYPED
 from gleanery.learn.features.usual_places import concepts_of
 
 SIGNS = (
@@ -19,6 +20,9 @@ SIGNS = (
     "name_of_kind", "name_of_kind_elsewhere", "name_by_weak_label", "prose_for_engines",
     "exact_label", "exact_label_elsewhere", "usual_place_free", "usual_place_elsewhere", "summary_length",
     "name_under_code", "code_in_headline", "labelled_but_cut", "first_of_repeated", "unseen_where_seen",
+    "name_is_due", "labelled_constant", "labelled_of_type", "labelled_in_furniture", "less_proven", "around_headline",
+    "text_for_machines", "only_apart", "vote_apart", "labelled_as_told", "count_by_chance",
+    "labelled_on_other_pages",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
@@ -32,9 +36,13 @@ _TIES = (
 
 
 def signs_of(
-    has: dict[str, np.ndarray], evidence: FieldFeatures, columns: Sequence[Column], same: np.ndarray
+    has: dict[str, np.ndarray],
+    evidence: FieldFeatures,
+    columns: Sequence[Column],
+    same: np.ndarray,
+    differs: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    """The features in SIGNS. `has` holds all the others, and `same` how far each column agrees with each."""
+    """The features in SIGNS. `has` holds all the others; `same` and `differs` say how each column meets each."""
     field, sample, every = evidence.field, evidence.sample, np.ones(len(columns))
     is_apart = has["cards"] + has["in_aside"] + has["in_furniture_tag"] > 0
     is_clear = (has["label_strength"] > 0.69) & ~is_apart & (has["is_its_label"] == 0) & (has["label_rival"] == 0)
@@ -56,9 +64,34 @@ def signs_of(
     concepts = concepts_of(field, sample.record_name)
     has_code = sum(around.has_wordless_headline for around in sample.surroundings) / len(sample.surroundings)
     is_code = bool(concepts & {"identifier", "sku"}) * has["sort_fit"]
+    is_due = ((is_name == 1) & (has["heading"] > 0)) | (has["usual_place"] == 1)
+    is_seen = (has["source"] <= CellSource.PART) & (has["in_head"] + has["in_hidden"] == 0) & ~is_apart
+    only_apart = ((same * is_apart).max(axis=1) > 0.5) & ((same * is_seen).max(axis=1) < 0.5)
+    # A label with one value on all pages is often a tab, and one on other pages is no rival on these.
+    rivalry = (same < 0.3) * np.minimum(2 * differs, 1) * np.where(has["constant"] > 1, 0.3, 1)
+    is_typed, is_number = field.type not in UNTYPED, field.type in ("integer", "number")
     return {
+        # A record has a name. If that varies from page to page, only its edges are in doubt.
+        "name_is_due": is_due * (has["sample_size"] > 1.5) * (has["value_variety"] > 0.3) * (has["yield"] > 0.9),
+        "labelled_constant": labelled * np.minimum(has["constant"], 2) * (has["length"] < 5.5),
+        "labelled_of_type": is_typed * (np.maximum(labelled, has["own_name"] * ~is_apart) >= EXACT) * has["proven"],
+        "labelled_in_furniture": has["label"] * has["label_strength"] * has["in_furniture"] * (has["cards"] == 0),
+        "less_proven": is_typed * ((has["proven"] * is_seen).max() - has["proven"]).clip(0),
+        "around_headline": (is_name == 0) * np.array([sample.is_around_headline(column) for column in columns]),
+        "only_apart": only_apart,
+        "vote_apart": only_apart * has["vote"],
+        "labelled_as_told": has["is_text"]
+        * bool(field.labels or field.examples)
+        * (labelled >= 0.35)
+        * (has["constant"] == 0),
+        # Small numbers agree by chance, so what is said of one that is equal says little of this one.
+        "count_by_chance": has["is_count"] * (has["agreeing_naming"] - has["naming"] + has["agreeing_against"]),
+        "text_for_machines": has["is_text"]
+        * (has["source"] >= CellSource.META)
+        * (has["agreeing_seen"] < 0.9)
+        * (has["vote"] * is_seen).max() ** 0.5,
         "exact_label": exact,
-        "exact_label_elsewhere": ((same < 0.3) * exact * has["yield"]).max(axis=1) * (has["label"] < EXACT),
+        "exact_label_elsewhere": (rivalry * exact * has["yield"]).max(axis=1) * (has["label"] < EXACT),
         "usual_place_free": has["usual_place"] * (1 - ((same < 0.3) * labelled).max(axis=1)),
         "usual_place_elsewhere": ((same < 0.3) * has["usual_place"]).max(axis=1) * (1 - labelled),
         "summary_length": ("summary" in concepts) * np.maximum(has["length"] - 7, 0) * has["usual_place"].max(),
@@ -72,7 +105,8 @@ def signs_of(
         "declared_gap": np.maximum(declared - has["agreeing_json_ld"], 0) * (declared >= 1),
         "is_apart": is_apart,
         "plainly_labelled": labelled,
-        "another_labelled": ((same < 0.3) * labelled * has["yield"] ** 0.5).max(axis=1),
+        "another_labelled": (rivalry * labelled * has["yield"] ** 0.5).max(axis=1),
+        "labelled_on_other_pages": ((1 - same - differs) * labelled).max(axis=1) * (1 - labelled),
         "agreeing_labelled": (same * labelled).max(axis=1),
         "is_unseen": (has["source"] >= CellSource.SCRIPT) * (1 - has["agreeing_seen"]) * (1 - has["agreeing_naming"]),
         "is_untied": ~is_tied,
@@ -99,8 +133,8 @@ def signs_of(
         - (field.type == "integer") * has["has_fraction"],
         "number_size": has["is_count"] * has["digits"] * np.minimum(2 ** has["length"], 8),
         # Pages often lack a count or a second amount, and have many other numbers.
-        "count_unnamed": has["is_count"] * (has["naming"] < 0.6),
-        "count_unseen": has["is_count"] * ((has["source"] >= CellSource.SCRIPT) | (has["in_aside"] > 0)),
+        "count_unnamed": is_number * (has["naming"] < 0.6),
+        "count_unseen": is_number * ((has["source"] >= CellSource.SCRIPT) | (has["in_aside"] > 0)),
         "second_amount_loose": has["earlier_of_type"] * (1 - has["agreeing_naming"] * is_stated),
         "labelled_of_sort": np.maximum(has["label"], has["near_label"]) * has["sort_fit"],
         "is_joined": np.array([column.locators[0].joined for column in columns]),

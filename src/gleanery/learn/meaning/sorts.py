@@ -32,6 +32,7 @@ _CONCEPTS = {
     "weight": "weight",
     "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid",
     "percentage": "alcohol, interest, discount",
+    "phone": "phone, fax",
     "code": "sku, identifier, gtin, vin, issn, postcode, version, tax id, call number",
 }
 """The glossary's concepts that take each sort. A concept also takes the sort of its own name, if there is one."""
@@ -47,6 +48,8 @@ _FORMS = {
     "percentage": re.compile(r"\d ?[%％]"),
     "code": re.compile(r"^#?(?=\S*\d)(?=\S*[A-Z]|[\d-]{5})[A-Za-z\d][A-Za-z\d./_-]{2,30}$"),
     "isbn": re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])"),
+    "email": re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
+    "phone": re.compile(r"(?<![\w./-])(?=[+(0]|(?!97[89])\d{3}[.-])[+(]{0,2}\d(?:[ .()-]{0,3}\d){8,14}(?![\w/-])"),
     "doi": re.compile(r"\b10\.\d{4,9}/\S+"),
     "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)"),
 }

@@ -7,6 +7,7 @@ from operator import add
 
 from gleanery.learn.meaning.words import UNSPACED
 
+_SHORTEST_MISSPELLED = 7
 _WORD_START = re.compile(r"(?<![^\W\d])")
 _WORD_END = re.compile(r"(?:\(s\)|s)?(?![^\W\d])")
 _AFTER_NO_PREFIX = re.compile(r"(?<!\b[a-z])(?<!\b[a-z][a-z])")
@@ -40,6 +41,13 @@ class Terms:
             elif ending := _WORD_END.match(text, start + len(term)):
                 yield slice(start, end := ending.end())
 
+    def misspelled_as(self, word: str) -> Iterator[str]:
+        """Yield the terms from which a long word differs by one letter, or by two that are swapped."""
+        for term in self._by_start.get(word[:2], ()):
+            shorter, longer = sorted((len(term), len(word)))
+            if _SHORTEST_MISSPELLED <= shorter >= longer - 1 and _shortened(word) & _shortened(term):
+                yield term
+
     def _occurrences(self, text: str) -> list[tuple[int, str]]:
         return [
             (start, term)
@@ -48,3 +56,8 @@ class Terms:
             for term in terms
             if text.startswith(term, start)
         ]
+
+
+def _shortened(word: str) -> set[str]:
+    """The word, and each way to write it with a letter less."""
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

@@ -5,85 +5,33 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
-from gleanery.learn.features.signs import EXACT
 from gleanery.learn.normalise import comparable
-from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
+from gleanery.learn.rank.boundaries import refined
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
-MIN_CONFIDENCE = 0.3
-_MIN_FOR_ALTERNATIVE, _MIN_IF_NAMED, _MIN_IF_LABELLED = 0.5, 0.25, 0.05
-_MIN_IF_LOOSE, _MIN_IN_ASIDE = 0.75, 0.95
-_SELF_EVIDENT, _MIN_IF_SELF_EVIDENT = ("money", "area", "year", "date", "duration"), 0.1
+MIN_CONFIDENCE = 0.28
+_MIN_FOR_FURTHER = 0.35  # a page that lacks the first column often lacks the value
+_SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
 _NAMED = 0.6
 _MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
-_PAGES_AS_PROOF = 3
 
 
 def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE) -> dict[str, list[Candidate]]:
     """For each field, the columns to try in turn. The field with the best claim chooses first."""
     chosen: dict[str, list[Candidate]] = {}
     taken: list[tuple[Field, Candidate]] = []
-    for ranking in sorted(rankings, key=_claim, reverse=True):
+    # A date holds a year, so it must have chosen before a year is sought.
+    for ranking in sorted(rankings, key=lambda each: (each.field.type != "year", _claim(each)), reverse=True):
         field = ranking.field
-        free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
-        likely = [c for c in free if c.is_shown or c.confidence >= _bar_for_first(field, c, least_confidence)]
-        if not likely and (labelled := _under_its_label(field, free)):
-            likely = [replace(labelled, confidence=least_confidence)]
-            free = [*likely, *(c for c in free if c is not labelled)]
-        others = [c for c in free if likely and (c in likely or c.is_labelled or _gives_its_name(c, likely[0]))]
-        layouts = _layouts(likely, others) if likely else []
+        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
+        likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
+        layouts = _layouts(likely) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
-
-
-def _visible_first(candidates: list[Candidate]) -> list[Candidate]:
-    """Leave out the texts that are written for machines, if pages show another that is nearly as likely."""
-
-    def is_unseen(has: Candidate) -> bool:
-        return has["is_text"] == 1 and has["source"] >= CellSource.META and has["agreeing_seen"] < 0.9
-
-    if not candidates or not is_unseen(best := candidates[0]) or best.is_shown:
-        return candidates
-    seen = (c for c in candidates if c["source"] <= CellSource.PART and not (c["in_head"] or c["in_hidden"]))
-    bar = max(MIN_CONFIDENCE, NEARLY_AS_LIKELY * best.confidence)
-    has_rival = any(c.confidence >= bar and not c.is_apart for c in seen)
-    return [c for c in candidates if not is_unseen(c)] if has_rival else candidates
-
-
-def _bar_for_first(field: Field, has: Candidate, usual: float) -> float:
-    """A record has a name. If it varies from page to page, what is in doubt is its edges and no more."""
-    is_due = (has["names_the_record"] == 1 and has["heading"] > 0) or has["usual_place"] == 1
-    if is_due and has["sample_size"] > 1.5 and has["value_variety"] > 0.3 and has["yield"] > 0.9:
-        return usual / 2
-    return max(usual, _bar_if_often_absent(field, has))
-
-
-def _bar_if_often_absent(field: Field, has: Candidate) -> float:
-    """Pages often lack a count or a second amount, and have many other numbers. So a loose one must be surer."""
-    is_scripts, is_unnamed = has["source"] >= CellSource.SCRIPT, has["naming"] < _NAMED
-    if field.type in ("integer", "number"):
-        if has["in_aside"] and has["label_strength"] < 0.9:
-            return _MIN_IN_ASIDE
-        return _MIN_IF_LOOSE * (is_scripts or is_unnamed)
-    is_loose = (is_scripts and not has["agreeing_seen"]) or (is_unnamed and not has["label"])
-    return _MIN_IF_LOOSE * (is_loose and field.type == "money" and has["earlier_of_type"] > 0)
-
-
-def _under_its_label(field: Field, candidates: list[Candidate]) -> Candidate | None:
-    """Return the best column that has the field's own label, if its values are as expected. The ranker may doubt it."""
-    free = (c for c in candidates if not (c["label_rival"] or c["constant"] or c["is_its_label"]))
-    if field.type in _SELF_EVIDENT:
-        named = (c for c in free if max(c["label"], c["own_name"]) >= EXACT and c.confidence >= _MIN_IF_SELF_EVIDENT)
-        return next((c for c in named if not (c.is_apart or c["label_unlike"])), None)
-    if field.type != "text" or not (field.examples or field.labels) or field.many or field.choices:
-        return None
-    nodes = (c for c in free if c["source"] == CellSource.NODE and c["yield"] >= 0.5 and not c["in_furniture_tag"])
-    labelled = (c for c in nodes if c["label"] >= _NAMED and c["label_strength"] >= 0.7)
-    return next((c for c in labelled if not c.is_apart or (c["label_repeats"] == 1 and not c["in_aside"])), None)
 
 
 def _claim(ranking: Ranking) -> float:
@@ -97,6 +45,8 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
     if field.type in (*numeric, "year") and any(_is_labelled_for(candidate, theirs) for _, theirs in taken):
         return True
     if field.type == "text" and any(_is_typed_for(candidate, theirs) for _, theirs in taken):
+        return True
+    if not candidate.is_labelled and any(_reads_their_cell(field, candidate, *pair) for pair in taken):
         return True
     is_anothers = (
         not (candidate.is_labelled or (field.months_of and candidate["naming"] >= _NAMED)) and field.type not in numeric
@@ -114,6 +64,14 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
         )
         for other, theirs in taken
     )
+
+
+def _reads_their_cell(field: Field, candidate: Candidate, other: Field, theirs: Candidate) -> bool:
+    """On some page an old price would be the very price, or a year that of another field's date."""
+    if (field.type, other.type) not in (("money", "money"), ("year", "date")) or not _same_text(candidate, theirs):
+        return False
+    shared = candidate.found.keys() & theirs.found.keys()
+    return any(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)
 
 
 def _is_labelled_for(number: Candidate, theirs: Candidate) -> bool:
@@ -138,7 +96,7 @@ def _same_text(one: Candidate, other: Candidate) -> bool:
     return mine.position == theirs.position and (not (mine.side and theirs.side) or mine.label == theirs.label)
 
 
-def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+def _layouts(candidates: list[Candidate]) -> list[Candidate]:
     """The column that is expected to be right on the most pages, then others for the pages that it leaves empty."""
     given = {c: _stated_by(c) for c in candidates}
     belief: dict[int, dict[object, float]] = defaultdict(dict)
@@ -155,15 +113,17 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
         )
 
     covered: set[int] = set()
-    leading = [candidate for candidate in likely if candidate.is_shown] or likely
-    chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, leading[0].confidence / 2)), leading)]
+    leading = [candidate for candidate in candidates if candidate.is_shown] or candidates
+    chosen = [
+        _sturdiest(max(leading, key=lambda candidate: gain(candidate, _SHARE_OF_BEST * leading[0].confidence)), leading)
+    ]
     while len(chosen) < _MAX_LAYOUTS:
         covered |= chosen[-1].found.keys()
         fitting = [
             c for c in candidates if all(_may_back_up(c, o) for o in chosen) and not _leaves_its_label(c, chosen[0])
         ]
-        best = max(fitting, key=lambda candidate: gain(candidate, _bar_for(candidate, chosen[0])), default=None)
-        if best is None or gain(best, _bar_for(best, chosen[0])) <= 0:
+        best = max(fitting, key=lambda candidate: gain(candidate, _MIN_FOR_FURTHER), default=None)
+        if best is None or gain(best, _MIN_FOR_FURTHER) <= 0:
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
@@ -192,23 +152,6 @@ def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
     own = {label.text for at, label in labels.items() if at in first.found}
     others = [label for at, label in labels.items() if at not in first.found]
     return bool(own) and not any(label.text in own for label in others)
-
-
-def _gives_its_name(alternative: Candidate, first: Candidate) -> bool:
-    """Every record has a name, so a column that has the first's names on most pages will do on the rest."""
-    is_proven = len(alternative.found.keys() & first.found.keys()) >= _PAGES_AS_PROOF
-    return alternative["names_the_record"] > 0.5 and is_proven and _agreement(alternative, first) >= 0.8
-
-
-def _bar_for(alternative: Candidate, first: Candidate) -> float:
-    """A rare layout gives the ranker little to go on, but the field's own label or name is plain enough."""
-    if alternative.is_labelled or _gives_its_name(alternative, first):
-        return _MIN_IF_LABELLED
-    # In another layout a bare value is no stand-in for a missing one, but the first choice.
-    is_bare = alternative["source"] == CellSource.NODE and alternative["label_strength"] < 0.7
-    if alternative["in_other_layout"] > 0.5 and is_bare and alternative["value_share"] > 0.8:
-        return _MIN_IF_NAMED
-    return _MIN_IF_NAMED if alternative["own_name"] >= 0.8 and not alternative.is_apart else _MIN_FOR_ALTERNATIVE
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:

@@ -226,10 +226,11 @@ def _divides_it(other: Candidate, chosen: Candidate) -> bool:
         return False
     boxes = [cell.box for cells in other.column.cells.values() for cell in cells]
     are_links = all(box and (box.tag == "a" or box.wrapper.tag in ("a", "li")) for box in boxes)
-    return (are_links or other["item_length"] < 5) and all(
+    divided = (
         len(whole) == 1 and _is_joined_from(whole[0], items, tightly=not are_links)
         for items, whole in _values(other, chosen)
     )
+    return (are_links or other["item_length"] < 5) and sum(divided) > 0.7 * len(chosen.found)
 
 
 def _is_joined_from(whole: str, items: list[str], *, tightly: bool) -> bool:

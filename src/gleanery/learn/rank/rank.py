@@ -43,15 +43,9 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-    candidates = [c for c in candidates if c.column.is_open_to(field.name) and _may_serve(c, has_examples=bool(shown))]
+    candidates = [c for c in candidates if c.column.is_open_to(field.name)]
     candidates = in_light_of(shown, candidates, sample, field) if shown else _without_unlike(candidates)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
-
-
-def _may_serve(candidate: Candidate, *, has_examples: bool) -> bool:
-    """Some are wrong however well they score: a similar listing's value, a price for a time, "Help" for a name."""
-    is_of_another_type = candidate["form_missing"] == 1 and candidate["other_type"] > 0.3 and not candidate.is_labelled
-    return not candidate["strays"] and (has_examples or not (is_of_another_type or candidate["name_is_usual"] > 0.95))
 
 
 def _without_unlike(candidates: list[Candidate]) -> list[Candidate]:

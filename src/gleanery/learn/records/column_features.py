@@ -41,7 +41,8 @@ _OF_COLUMN = (
 _OF_PAIR = (
     "abbreviated", "hinted", "hinted_rival", "counts_up", "in_order", "fractions", "magnitude", "magnitude_spread",
     "like_years", "field_gap", "field_distance", "type_gap", "type_distance", "link_is_own", "lead_is_stressed",
-    "rank_counts_up", "time_is_clock", "lacks_day", "paired", "spare_texts",
+    "rank_counts_up", "time_is_clock", "lacks_day", "paired", "spare_texts", "holds_name", "link_is_shared",
+    "pair_in_order",
 )  # fmt: skip
 _OF_FIELD = (
     "wants_own_link", "is_lead", "field_place", "fields_of_type", *(f"type_{type}" for type in _TYPES),
@@ -130,7 +131,9 @@ class ColumnDescriber:
         )
         places = {round(has["varying_before"], 1) for has, whole in zip(traits, is_whole, strict=True) if whole}
         rows = []
-        for column, found, has in zip(measured.columns, measured.found, traits, strict=True):
+        varieties, yields = (measured.rows[:, FEATURES.index(name)] for name in ("value_variety", "yield"))
+        shared = (varieties[yields > 0.5].max(initial=0) - varieties).clip(0)
+        for column, found, has, sharing in zip(measured.columns, measured.found, traits, shared, strict=True):
             hints, numbers = self._hints_of(column), _of_numbers(found)
             field_gap = has["varying_place"] - place
             type_gap = np.clip(
@@ -152,6 +155,9 @@ class ColumnDescriber:
                 field.type == "date" and fmean(len(str(values[0])) < len("2024-03-07") for values in found.values()),
                 self._paired(column, shown.index(field), len(shown)) if field in shown else 0,
                 np.clip(2 ** has["block_size"] - 1 - len(shown), -2, 4),
+                (field.type == "text" and not of_field["is_lead"]) * has["most_stressed"] * (has["inner_texts"] > 0),
+                of_field["wants_own_link"] * sharing,
+                (len(shown) == 2) * (place - 0.5) * self._place_in_pair(column),
             )
             rows.append([*has.values(), *of_pair, *of_field.values()])
         return np.hstack([measured.rows, rows], dtype=np.float32)
@@ -197,6 +203,11 @@ class ColumnDescriber:
             )
             for at, cell in probes_of(column, _PROBES)
         )
+
+    def _place_in_pair(self, column: Column) -> float:
+        """In blocks of two texts, such as a name and its value: -1 for the first, and 1 for the second."""
+        blocks = (([box.text for box in self._looks[at].texts], cell.text) for at, cell in probes_of(column, _PROBES))
+        return fmean(2 * texts.index(text) - 1 if len(texts) == 2 and text in texts else 0 for texts, text in blocks)
 
     def _spells_out(self, at: int, text: str) -> bool:
         cut = (box.text for box in self._looks[at].varying if box.text.endswith(SHORTENED) and box.text != text)

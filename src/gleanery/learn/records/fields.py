@@ -26,13 +26,9 @@ from gleanery.learn.records.flatten import (
 )
 from gleanery.learn.records.odd_blocks import without_odd_blocks
 from gleanery.learn.records.related_fields import (
-    as_pair,
-    by_elimination,
     is_own_link,
     lead_of,
     link_by_name,
-    without_name,
-    without_shared_links,
 )
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
@@ -42,7 +38,6 @@ ShownFields = Mapping[str, Mapping[int, Any]]
 """For each field by its flat name, the examples for each outline that has some."""
 
 _MAX_RETRIES = 4
-_MIN_IN_BLOCK = 0.3
 _MIN_FOR_LONE_BLOCKS = 0.7  # a table of one row passes for a list of one
 _MIN_FOR_OWN_LINK = 0.2
 _MIN_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
@@ -140,8 +135,6 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
         for field in fields:
             if (ranking := rankings.get(name := flat_name(prefix, field.name))) is None or field is lead:
                 continue
-            if in_block and lead:
-                ranking = rankings[name] = without_name(ranking, rankings[flat_name(prefix, lead.name)])
             if field is link:
                 rankings[name] = (
                     link_by_name(ranking, rankings[flat_name(prefix, lead.name)]) if prefix and lead else ranking
@@ -153,9 +146,8 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
         return assign(list(rankings.values()))
     # The record's own link may be what another field holds too, so it chooses by itself.
     links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
-    chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)
-    chosen = as_pair(rankings, by_elimination(rankings, chosen))
-    return chosen | {name: assign([without_shared_links(rankings[name])], _MIN_FOR_OWN_LINK)[name] for name in links}
+    chosen = assign([ranking for name, ranking in rankings.items() if name not in links])
+    return chosen | {name: assign([rankings[name]], _MIN_FOR_OWN_LINK)[name] for name in links}
 
 
 def _learn_list(

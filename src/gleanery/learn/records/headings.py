@@ -21,6 +21,7 @@ _MAX_LEAVES = 25
 _MAX_INHERITED = 24
 _LONGEST_INHERITED = 200
 _LONGEST_HEADING = 30
+_OFFERING_TAGS = ("nav", "form")  # these name what else could be listed
 
 
 def headings_over(start: Box) -> list[str]:
@@ -133,7 +134,8 @@ def _contexts(start: Box, kind: BlockKind, outline: Outline) -> Iterator[tuple[s
         nearest: dict[str, int] = {}
         for before in reversed(range(place)):
             box = siblings[before]
-            if box.text and box.leaves <= _MAX_LEAVES and not kind.holding[box] and box not in kind.members:
+            may_head = box.text and box.leaves <= _MAX_LEAVES and box.tag not in _OFFERING_TAGS
+            if may_head and not kind.holding[box] and box not in kind.members:
                 nearest.setdefault(_step_apart(box, outer), before)
         for step, before in islice(nearest.items(), _MAX_STEPS):
             is_shared = sum(kind.holding[box] for box in siblings[before : place + 2]) > 1

@@ -27,9 +27,15 @@ _RATE = 0.01
 _DECAY = 0.4  # with less, kinds of record that it never saw are read worse
 _DROPPED = 0.15  # the share of features hidden from each case, so that none is leaned on alone
 _HARD, _OTHERS = 14, 6  # of a case's columns, a step sees those that matter most, and a few of the rest
-_SORTINGS = 6
+_SORTINGS = 5
 _HEAD_START = 3  # for a right column, in log-odds
 _OWN_LOSS, _ORDER_LOSS = 0.15, 0.5
+_PRIORS = {
+    "of_another_form": -2, "name_is_only_usual": -3, "is_distant_year": -2, "around_headline": -2, "strays": -1,
+    "count_by_chance": -2, "count_unnamed": -1.5, "count_unseen": -0.5, "item_labels": -2,
+    "holds_name": -2, "link_is_shared": -2, "pair_in_order": 3,
+}  # fmt: skip
+"""The log-odds from which training starts, for features that too few sites have to settle their weights."""
 
 
 class _Cases(NamedTuple):
@@ -78,11 +84,12 @@ def folds_of(families: Collection[str], count: int) -> list[list[str]]:
 
 
 def blank(rows: np.ndarray, features: tuple[str, ...] = FEATURES) -> Ranker:
-    """It gives every column the same low score."""
-    direct = np.array([0] * len(features) + [-3], dtype=np.float32)
+    """It gives every column a low score, and knows only the priors."""
+    mean, scale = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.25)
+    priors = np.array([_PRIORS.get(name, 0) for name in features])
+    direct = np.array([*priors * scale, priors @ mean - 3], dtype=np.float32)
     no_units = np.zeros((len(direct), 0), dtype=np.float32)
-    scale = np.maximum(rows.std(axis=0), 0.25)
-    return Ranker(features, rows.mean(axis=0), scale, no_units, no_units[0], direct, features)
+    return Ranker(features, mean, scale, no_units, no_units[0], direct, features)
 
 
 def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
@@ -113,7 +120,7 @@ def _adam(cases: _Cases, random: np.random.Generator, decay: float) -> list[np.n
     means, squares = [np.zeros_like(part) for part in weights], [np.zeros_like(part) for part in weights]
     steps = max(_MIN_STEPS, _EPOCHS * count // _BATCH)
     for step in range(1, steps + 1):
-        if step % (steps // _SORTINGS) == 1:
+        if step % (steps // _SORTINGS + 1) == 1:
             order = _hardest_first(cases, *weights)
         chosen = random.integers(count, size=_BATCH)[:, None]
         places = np.r_[: min(_HARD, length), _HARD + random.permutation(max(length - _HARD, 0))[:_OTHERS]]

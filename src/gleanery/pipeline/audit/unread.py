@@ -12,7 +12,7 @@ from gleanery.pipeline.audit.expected import Expected
 from gleanery.pipeline.audit.shared_pages import REDIRECTED, destination_of
 from gleanery.project.site import Site
 from gleanery.store import audit
-from gleanery.store.pages import Kind
+from gleanery.store.pages import Kind, count_pages
 from gleanery.store.queue import DEMANDED, Entry
 from gleanery.store.revisits import GONE
 from gleanery.store.runs import Run
@@ -27,6 +27,7 @@ _RULES = (Reason.ROBOTS, Reason.NOFOLLOW)
 _LEADING_AWAY = (Reason.OFF_SITE, Reason.PRIVATE_ADDRESS)
 _PASSING = frozenset({"rate_limit", *(reason for reason in Reason if reason.is_transient)}).difference(_BY_DESIGN)
 _SEVERAL = 3
+_FOR_MEMBERS = 0.1  # up to this share of the pages without records, a site keeps some for those who are logged in
 _DEAD_LINKS = 0.1  # up to this share of the targets, links that redirect to a list or off the site are dead ones
 
 
@@ -45,6 +46,7 @@ class Unread(NamedTuple):
 def unread_urls(site: Site, run: Run) -> Unread:
     with site.database.reading() as connection:
         entries, (targets, _) = audit.unread(connection, run), audit.count_read_targets(connection, run)
+        several = max(_SEVERAL, _FOR_MEMBERS * count_pages(connection, site.id).get("other", 0))
     if not entries or not site.schema or not site.recipe:
         return Unread([entry for entry, _ in entries if entry.reason in _PASSING], [], [], False, 0)
     expected = Expected(site, run)
@@ -56,7 +58,7 @@ def unread_urls(site: Site, run: Run) -> Unread:
             has_ended = is_list and stored in _READ and emptied.has_ended(entry)
             costs["ended" if has_ended else _cost_of(entry, stored, expected, is_list=is_list)].append((entry, stored))
     reasons = Counter(entry.reason for entry, _ in costs["if_common"])
-    lost = [*costs["sure"], *(each for each in costs["if_common"] if reasons[each[0].reason] >= _SEVERAL)]
+    lost = [*costs["sure"], *(each for each in costs["if_common"] if reasons[each[0].reason] >= several)]
     lost += costs["if_many"] if len(costs["if_many"]) > max(_SEVERAL, _DEAD_LINKS * targets) else []
     return Unread(
         records=[entry for entry, _ in lost if entry.key in own_pages],
