@@ -206,15 +206,16 @@ class _Frame:
         self._filters = (
             self._part("aside", "filters", menu(r.randint(4, 14), " <span>({})</span>")) * self.has["filters"]
         )
-        if r.random() < 0.3:
+        if r.random() < 0.5:
             limits = (self.related.writer.value(PROPERTIES["price"], 0).text for _ in range(r.randint(4, 12)))
+            under, path = r.choice(["&lt;", writer.words(1, 2)]), r.choice(["?max=", "/under/"])
             facets = "".join(
-                f'<li><a href="?max={n}">&lt; {limit}</a> ({r.randint(1, 99)})' for n, limit in enumerate(limits)
+                f'<li><a href="{path}{n}">{under} {limit}</a> ({r.randint(1, 99)})' for n, limit in enumerate(limits)
             )
             self._filters += f"<ul>{facets}</ul>"
         if is_small:
             self._top, self._bottom = self._part("nav", "menu", menu(2)), ""
-            self._filters *= r.random() < 0.3
+            self._filters *= r.random() < 0.5
             self.has["related"] &= r.random() < 0.5
         self._heading = r.choice(_OTHER_HEADINGS)
         self._side = self._teasers.markup.html(self._teasers.records(r.randint(3, 8)))

@@ -33,7 +33,8 @@ _SELDOM_LISTED = {
     "heating": "text", "editor": "text", "parking_spaces": "integer", "employees": "integer", "weight": "number",
     "shipping_cost": "money", "insurance": "money", "renewal_date": "date", "founded": "year",
     "fax": "text", "support_email": "text", "narrator": "text", "curator": "text", "cuisine": "text", "doi": "text",
-    "nationality": "text", "habitat": "text", "dimensions": "text", "check_in": "text",
+    "nationality": "text", "habitat": "text", "dimensions": "text", "check_in": "text", "berths": "integer",
+    "cylinders": "integer", "balconies": "number", "garages": "integer", "siblings": "integer",
 }  # fmt: skip
 _LARGEST_PAGE = 300_000
 

@@ -21,7 +21,8 @@ from gleanery.schema import Field
 
 _INVENTED_WEIGHT = 0.4
 _TRIALS = 3
-_DECAY = 0.7  # with less, the models are sure of columns unlike any that they have seen
+_DECAY = 0.1
+_DECAY_FOR_COLUMNS = 0.7  # with less, the model is sure of columns unlike any that it has seen
 
 
 def cases_of(sites: Sequence[ListSite]) -> list[SiteCases]:
@@ -61,4 +62,5 @@ def _fit(cases: Sequence[tuple[SiteCases, np.ndarray, np.ndarray]], features: tu
         weight = _INVENTED_WEIGHT if site.family == "invented" else 1
         case = Case(site.name, site.family, "list", AS_IS, weight, Field(name=""), rows, [], [], [], targets, targets)
         labelled.append(Labelled(case, targets, np.ones(len(targets))))
-    return fit(labelled, blank(np.concatenate([rows for _, rows, _ in cases]), features), members, _DECAY)
+    decay = _DECAY_FOR_COLUMNS if features == BLOCK_FEATURES else _DECAY
+    return fit(labelled, blank(np.concatenate([rows for _, rows, _ in cases]), features), members, decay)

@@ -156,7 +156,10 @@ class Choice:
         names = list(self._schema.fields)
         labelled = {names[at] for page in group.pages[:FEW] for at in self._reader.labels_on(page)}
         texts = (field.name for field in sure if field.type == "text" and telling(field, self._schema) == 1)
-        is_named = not group.is_list and any(name in labelled or group.found[name] >= _SURE for name in texts)
+        rules = group.trial.recipe.fields if group.trial else {}
+        is_named = not group.is_list and any(
+            name in labelled or (group.found[name] >= _SURE and not rules[name].label) for name in texts
+        )
         needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
         has_their_names = self._reader.kind.is_of_people and self._reader.names_fit(group.trial) >= _FAIR_SHARE
         is_of_kind = signs.named >= _SURE or has_their_names

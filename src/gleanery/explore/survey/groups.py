@@ -19,7 +19,7 @@ WELL_READ = 0.6
 MIN_FOUND = 0.25
 """A field counts as found where this share of the records is expected to get its value right."""
 
-_MORE_THAN_A_GUESS = 0.4
+_MORE_THAN_A_GUESS = 0.5
 _FOR_A_LIST = 0.7  # any page has some list that may pass for a cast
 
 

@@ -95,7 +95,9 @@ def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray)
     is_complete = (
         rows[:, TRIAL_FEATURES.index("found")] >= _MIN_FOUND * rows[confidences.argmax(), TRIAL_FEATURES.index("found")]
     )
-    return int(np.argmax(confidences * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
+    # Rows that are left out go unnoticed, so a kind that adds siblings need not be as likely.
+    odds = (confidences / confidences.max()) ** np.where([_takes_in(trial.kind, outer) for trial in trials], 0.5, 1)
+    return int(np.argmax(odds * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
 
 
 def _takes_in(kind: BlockKind, other: BlockKind) -> bool:

@@ -25,6 +25,7 @@ from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
 
 _PROBES = 4
+_ALONE = 0.5
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|csv)\b", re.IGNORECASE)
 _HINTS = ("title", "alt", "aria-label", "data-title", "data-tip", "data-original-title", "data-stat", "href", "src")
 _TYPES = ("url", "image", "date", "money", "area", "address", "integer", "number", "year")
@@ -42,7 +43,7 @@ _OF_PAIR = (
     "abbreviated", "hinted", "hinted_rival", "counts_up", "in_order", "fractions", "magnitude", "magnitude_spread",
     "like_years", "field_gap", "field_distance", "type_gap", "type_distance", "link_is_own", "lead_is_stressed",
     "rank_counts_up", "time_is_clock", "lacks_day", "paired", "spare_texts", "holds_name", "link_is_shared",
-    "pair_in_order",
+    "pair_in_order", "number_in_passing",
 )  # fmt: skip
 _OF_FIELD = (
     "wants_own_link", "is_lead", "field_place", "fields_of_type", *(f"type_{type}" for type in _TYPES),
@@ -133,7 +134,11 @@ class ColumnDescriber:
         rows = []
         varieties, yields = (measured.rows[:, FEATURES.index(name)] for name in ("value_variety", "yield"))
         shared = (varieties[yields > 0.5].max(initial=0) - varieties).clip(0)
-        for column, found, has, sharing in zip(measured.columns, measured.found, traits, shared, strict=True):
+        shares = measured.rows[:, [FEATURES.index(name) for name in ("value_share", "share_of_whole")]].prod(axis=1)
+        # A number with no name is a value where it stands alone, but seldom within a text such as "2LDK".
+        in_passing = measured.rows[:, FEATURES.index("count_unnamed")] * (shares < _ALONE)
+        each = zip(measured.columns, measured.found, traits, shared, in_passing, strict=True)
+        for column, found, has, sharing, is_in_passing in each:
             hints, numbers = self._hints_of(column), _of_numbers(found)
             field_gap = has["varying_place"] - place
             type_gap = np.clip(
@@ -158,6 +163,7 @@ class ColumnDescriber:
                 (field.type == "text" and not of_field["is_lead"]) * has["most_stressed"] * (has["inner_texts"] > 0),
                 of_field["wants_own_link"] * sharing,
                 (len(shown) == 2) * (place - 0.5) * self._place_in_pair(column),
+                is_in_passing,
             )
             rows.append([*has.values(), *of_pair, *of_field.values()])
         return np.hstack([measured.rows, rows], dtype=np.float32)

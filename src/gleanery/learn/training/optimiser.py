@@ -33,7 +33,7 @@ _OWN_LOSS, _ORDER_LOSS = 0.15, 0.5
 _PRIORS = {
     "of_another_form": -2, "name_is_only_usual": -3, "is_distant_year": -2, "around_headline": -2, "strays": -1,
     "count_by_chance": -2, "count_unnamed": -1.5, "count_unseen": -0.5, "item_labels": -2,
-    "holds_name": -2, "link_is_shared": -2, "pair_in_order": 3,
+    "holds_name": -2, "link_is_shared": -2, "pair_in_order": 3, "number_in_passing": -3,
 }  # fmt: skip
 """The log-odds from which training starts, for features that too few sites have to settle their weights."""
 

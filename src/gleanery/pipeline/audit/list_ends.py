@@ -79,7 +79,8 @@ def list_ends(site: Site, run: Run, journal: CrashJournal) -> ListEnds:
 def _lists_targets(page: Page, segments: Segments, urls: set[str]) -> bool:
     """Tell a list of targets from other pages that link to some, and have a next page or a count too.
 
-    A course's lesson lies under the course's URL. The cards of a list of flats share a few agents.
+    A course's lesson lies under the course's URL. The cards of a list of flats share a few agents, or only the
+    page's menu links to one.
     """
     here = parse_url(page.url or "")
     folders = (item.segments for item in map(parse_url, urls) if 1 < len(item.segments) < len(here.segments))
@@ -88,6 +89,8 @@ def _lists_targets(page: Page, segments: Segments, urls: set[str]) -> bool:
         for place, links in segments.card_links.items()
     ]
     is_of_others = 0 < max(per_card, default=0) < 0.5
+    outside_menus = (piece.href for piece in segments.pieces if piece.href and piece.zone != "boilerplate")
+    is_of_others |= bool(per_card) and urls.isdisjoint(map(page.link_to, outside_menus)) and not any(per_card)
     return not is_of_others and not any(is_under(here, folder) for folder in folders)
 
 
