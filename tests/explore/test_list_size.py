@@ -56,3 +56,9 @@ def test_other_numbers_are_no_size(content):
 def test_what_stands_in_place_of_items(content, notice):
     items = ["https://shop.test/lamp/1"] if "/lamp/1" in content else []
     assert notice_on_list(page_with(content), items) == notice
+
+
+def test_the_sites_slogan_and_a_button_are_no_message():
+    slogan = "Bright lamps for dark winters"
+    page = page_with(f'<meta name=description content="{slogan}"><p>{slogan}</p><button>Show on the map</button>')
+    assert notice_on_list(page) == "nothing"

@@ -1,6 +1,7 @@
 """Which pages a survey and the crawl after it take for targets."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -195,3 +196,30 @@ def test_a_section_named_for_the_kind_wins_over_other_kinds_in_its_template():
     events, news = Kind("events", 12, facts), Kind("news", 30, facts)
     schema = schema_of("event", None, title="text", date="date", location="text")
     assert found(Portal([news, events]), schema) == sorted(events.paths)
+
+
+def test_pages_that_show_records_in_full_under_links_are_not_the_records_own():
+    books = Kind("posts", 18, {"Author": name, "Published": day})
+
+    def shelf(numbers):
+        texts = (books.detail(n).replace(books.title(n), link(books.path(n), books.title(n))) for n in numbers)
+        return "".join(texts)
+
+    shelves = {f"/books/shelf-{at}": shelf(range(at, at + 1 + at % 2)) for at in range(0, 18, 3)}
+    home = "<h1>Vomira</h1>" + "".join(link(path, "Shelf") for path in shelves)
+    schema = schema_of("book", None, title="text", author="text", published="date")
+    assert found(Portal([books], extra=shelves | {"/": home}), schema) == sorted(books.paths)
+
+
+def test_records_with_only_a_name_count_in_a_section_that_is_named_for_them():
+    events = Kind("events", 24, {"Venue": name, "Organizer": lambda n: name(n + 5), "Date": day}, paragraphs=6)
+    bare = {events.path(n): re.sub("<table.*</table>", "", events.detail(n)) for n in range(0, 24, 3)}
+    schema = schema_of("event", title="text", venue="text", organizer="text", date="date")
+    assert found(Portal([events], extra=bare), schema) == sorted(events.paths)
+
+
+def test_a_section_is_named_by_the_last_of_its_two_words():
+    facts = {"Author": name, "Date": day}
+    theses, others = Kind("master-thesis", 12, facts), Kind("publication", 40, facts)
+    schema = schema_of("thesis", title="text", author="text", date="date")
+    assert found(Portal([others, theses]), schema) == sorted(theses.paths)

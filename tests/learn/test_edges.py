@@ -246,3 +246,11 @@ def test_an_amount_is_read_from_its_own_node_and_not_with_the_offer_beside_it():
     *sample, unseen = pages([body(n) for n in range(6)])
     [record] = Extractor(learned(sample, {"title": "text", "price": "money"})).records(unseen)
     assert record.text["price"] == "$25.00"
+
+
+def test_a_year_in_brackets_leaves_the_text_where_it_has_a_field_and_is_not_another_fields_date():
+    def body(n):
+        return f"<p>Added: 2025-03-{10 + n}</p><p>Director: {PEOPLE[n]} ({1980 + 3 * n})</p><p>Year: {1980 + 3 * n}</p>"
+
+    found = read_unseen(body, {"director": "text", "year": "year", "added": "date"})
+    assert (found["director"], found["year"], found["added"]) == (PEOPLE[5], 1995, "2025-03-15")

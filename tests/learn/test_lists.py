@@ -131,3 +131,21 @@ def test_a_pages_own_author_and_date_are_not_its_one_review():
     site = pages(f"<dl><dt>Author<dd>{PEOPLE[n]}<dt>Date<dd>2031-05-0{n + 1}</dl>" for n in range(4))
     recipe = learned(site, {"title": "text", "reviews": {"many": True, "fields": {"author": "text", "date": "date"}}})
     assert data(recipe, site[0])["reviews"] == []
+
+
+def test_an_old_price_is_blank_where_a_card_has_only_its_price():
+    def offer(n):
+        former = f"<del><span class=amount>${90 + n}.00</span></del> " * (n % 4 > 0)
+        return f'<li><h3><a href="/p/{n}">{THINGS[n]}</a></h3><p>{former}<span class=amount>${20 + n}.00</span></p>'
+
+    found = read(f"<ul>{''.join(map(offer, range(8)))}</ul>", {"title": "text", "price": "money", "old_price": "money"})
+    assert [(amount(row["price"]), amount(row["old_price"])) for row in found] == [
+        (20 + n, 90 + n if n % 4 else None) for n in range(8)
+    ]
+
+
+def test_a_filter_above_a_list_gives_its_records_no_value():
+    bar = "<nav class=filter>Filter by year: <a href=/y/2025>2025</a> <a href=/y/2024>2024</a></nav>"
+    films = "".join(f'<li><a href="/f/{n}">{THINGS[n]}</a> <span>({1980 + 3 * n})</span>' for n in range(8))
+    found = read(f"{bar}<ul>{films}</ul>", {"title": "text", "year": "year"})
+    assert [row["year"] for row in found] == [1980 + 3 * n for n in range(8)]

@@ -156,3 +156,12 @@ def test_the_footer_of_the_records_own_article_is_no_boilerplate():
         return f"<article><h1>{THINGS[n]}</h1><footer><ul class=tags>{tags}</ul></footer></article>"
 
     assert read_whole(body, {"title": "text", "tags": NAMES})["tags"] == [ROOMS[5], "Salem"]
+
+
+def test_a_misspelled_label_a_value_that_never_changes_and_an_email_as_text():
+    def body(n):
+        rows = {"Manufactuer": PEOPLE[n], "Skill level": "All levels", "Write to": f"desk{n}@shop.test"}
+        return "<dl>" + "".join(f"<dt>{label}<dd>{value}" for label, value in rows.items()) + "</dl>"
+
+    found = read_unseen(body, {"manufacturer": "text", "level": "text", "email": "text"})
+    assert [found[name] for name in ("manufacturer", "level", "email")] == [PEOPLE[5], "All levels", "desk5@shop.test"]

@@ -6,7 +6,7 @@ import pytest
 
 from gleanery.learn.learner import study
 from gleanery.learn.rank.assign import assign
-from tests.learn.sites import pages, schema_of
+from tests.learn.sites import THINGS, pages, schema_of
 
 MAKERS = ["Holt", "Brandt", "Okano", "Silva"]
 TOWNS = ["Ghent", "Porto", "Turku", "Basel"]
@@ -61,3 +61,14 @@ def test_a_second_column_fills_the_pages_that_the_first_leaves_empty_only_if_it_
     assert assigned(ranked(rankings["first"], Ghent=0.95, Basel=0.9)) == {"first": ["Ghent", "Basel"]}
     assert assigned(ranked(rankings["first"], Ghent=0.95, Basel=0.1)) == {"first": ["Ghent"]}
     assert assigned(ranked(rankings["first"], Ghent=0.95, Holt=0.6)) == {"first": ["Ghent"]}
+
+
+def test_a_name_is_read_from_an_unlikely_column_that_agrees_wherever_the_likely_one_is():
+    bodies = [
+        f"<p class=line>{name}</p>" * (n < 4) + f"<p>Made in {TOWNS[n % 4]}.</p>" for n, name in enumerate(THINGS)
+    ]
+    (finding,) = study(pages(bodies), schema_of({"name": "text"}, per_page="one"))
+    by_pages = {len(c.found): c for c in finding.rankings["name"].candidates if values_of(c) in (THINGS[:4], THINGS)}
+    candidates = [replace(by_pages[4], confidence=0.9), replace(by_pages[8], confidence=0.1)]
+    (chosen,) = assign([replace(finding.rankings["name"], candidates=candidates)]).values()
+    assert [len(column.found) for column in chosen] == [4, 8]

@@ -298,8 +298,13 @@ class Choice:
         better = (name for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name]))
         rules = pages.trial.recipe.fields if pages.trial else {}
         # Pages that have the field's own label, and often leave it blank, know that those records lack it.
-        theirs = {name for name, rule in rules.items() if rule.label and (rule.confidence or 0) >= _SURE}
-        return [name for name in better if name not in theirs and (cards.found[name] >= _SURE or not is_on_pages(name))]
+        refused = {name for name, rule in rules.items() if rule.label and (rule.confidence or 0) >= _SURE}
+        # A card's script may have an id that passes for a code. A text that no reader sees is not worth a join.
+        texts = (name for name, field in self._schema.fields.items() if field.type == "text")
+        refused |= {name for name in texts if "/@data-" in (cards.trial.recipe.fields[name].xpath or "")}
+        return [
+            name for name in better if name not in refused and (cards.found[name] >= _SURE or not is_on_pages(name))
+        ]
 
     def _go_on(self, lists: list[Group]) -> bool:
         """Whether these lists have further pages that the survey has not asked for."""

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.normalise import comparable
-from gleanery.learn.rank.boundaries import refined
+from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
 MIN_CONFIDENCE = 0.28
-_MIN_FOR_FURTHER = 0.35  # a page that lacks the first column often lacks the value
+_MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.4, 0.05  # a page that lacks the first column often lacks the value
 _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
 _NAMED = 0.6
 _MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
+_PAGES_AS_PROOF = 3
 
 
 def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE) -> dict[str, list[Candidate]]:
@@ -26,12 +27,22 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     # A date holds a year, so it must have chosen before a year is sought.
     for ranking in sorted(rankings, key=lambda each: (each.field.type != "year", _claim(each)), reverse=True):
         field = ranking.field
-        free = [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)]
+        free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
-        layouts = _layouts(likely) if likely else []
+        layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
         taken += [(field, candidate) for candidate in chosen[field.name]]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _visible_first(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave out the texts that are written for machines, if pages show another that is nearly as likely."""
+    if not candidates or not (best := candidates[0])["text_for_machines"] or best.is_shown:
+        return candidates
+    seen = (c for c in candidates if c["source"] <= CellSource.PART and not (c["in_head"] or c["in_hidden"]))
+    bar = max(MIN_CONFIDENCE, NEARLY_AS_LIKELY * best.confidence)
+    has_rival = any(c.confidence >= bar and not c.is_apart for c in seen)
+    return [c for c in candidates if not c["text_for_machines"]] if has_rival else candidates
 
 
 def _claim(ranking: Ranking) -> float:
@@ -96,7 +107,7 @@ def _same_text(one: Candidate, other: Candidate) -> bool:
     return mine.position == theirs.position and (not (mine.side and theirs.side) or mine.label == theirs.label)
 
 
-def _layouts(candidates: list[Candidate]) -> list[Candidate]:
+def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
     """The column that is expected to be right on the most pages, then others for the pages that it leaves empty."""
     given = {c: _stated_by(c) for c in candidates}
     belief: dict[int, dict[object, float]] = defaultdict(dict)
@@ -113,17 +124,18 @@ def _layouts(candidates: list[Candidate]) -> list[Candidate]:
         )
 
     covered: set[int] = set()
-    leading = [candidate for candidate in candidates if candidate.is_shown] or candidates
+    leading = [candidate for candidate in likely if candidate.is_shown] or likely
     chosen = [
         _sturdiest(max(leading, key=lambda candidate: gain(candidate, _SHARE_OF_BEST * leading[0].confidence)), leading)
     ]
+    bars = {c: _MIN_IF_PROVEN if _is_proven(c, chosen[0]) else _MIN_FOR_FURTHER for c in candidates}
     while len(chosen) < _MAX_LAYOUTS:
         covered |= chosen[-1].found.keys()
         fitting = [
             c for c in candidates if all(_may_back_up(c, o) for o in chosen) and not _leaves_its_label(c, chosen[0])
         ]
-        best = max(fitting, key=lambda candidate: gain(candidate, _MIN_FOR_FURTHER), default=None)
-        if best is None or gain(best, _MIN_FOR_FURTHER) <= 0:
+        best = max(fitting, key=lambda candidate: gain(candidate, bars[candidate]), default=None)
+        if best is None or gain(best, bars[best]) <= 0:
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
@@ -152,6 +164,14 @@ def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
     own = {label.text for at, label in labels.items() if at in first.found}
     others = [label for at, label in labels.items() if at not in first.found]
     return bool(own) and not any(label.text in own for label in others)
+
+
+def _is_proven(further: Candidate, first: Candidate) -> bool:
+    """A rare layout gives the ranker little to go on. The field's own label will do, or the first column's names."""
+    is_compared = len(further.found.keys() & first.found.keys()) >= _PAGES_AS_PROOF
+    return further.is_labelled or (
+        further["names_the_record"] > 0.5 and is_compared and _agreement(further, first) >= 0.8
+    )
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
