@@ -62,7 +62,7 @@ def main() -> int:
         left_out = labelled[fold::FOLDS]
         names = {site.family for site in left_out}
         with tempfile.TemporaryDirectory() as folder:
-            save(fit_models([site for site in cases if site.family not in names], members=2), Path(folder))
+            save(fit_models([site for site in cases if site.family not in names], members=3), Path(folder))
             for site in left_out:
                 of_fields = figures_of(site, Path(folder))
                 print(f"  {site.name}:", ", ".join(f"{name} {figure:.2f}" for name, figure in of_fields.items()))

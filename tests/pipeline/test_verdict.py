@@ -10,6 +10,7 @@ from tests.pipeline.revisit.test_repairs import command
 from tests.pipeline.test_history import LIST_SCHEMA, listing, news
 from tests.support.server import Reply, Server, redirect
 from tests.support.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, true_prices
+from tests.support.sites import schema_of
 
 SIGN_IN = layout("Lumen", "<h1>Sign in</h1><form><input name=user><input type=password name=word></form>")
 FOREIGN_NOTICE = layout("Hetki", "<h1>Palaamme pian</h1>" + "<p>Kauppamme on suljettu huoltotöiden vuoksi.</p>" * 4)
@@ -192,3 +193,12 @@ def test_the_exit_code_and_status_give_the_same_verdict(shop, schema, project):
     assert json.loads(command("status", "--project", project, "--json").stdout)["verdict"] == "incomplete"
     shop.routes |= {f"/lamp/{number}": Reply(status=404) for number in range(20)}
     assert (command("harvest", "--project", project).exit_code, status(project)[0].verdict) == (0, "in_doubt")
+
+
+def test_a_start_page_that_forbids_following_its_links_is_not_called_complete(serve, project):
+    cards = "".join(f"<li><h3><a href=/lamp/{n}>Desk lamp {n}</a></h3><p>${20 + n}.00</p>" for n in range(8))
+    start = layout("Lamps", f'<meta name=robots content="nofollow"><ul>{cards}</ul>')
+    site = harvested(
+        project, serve({"/": start}).url(), schema_of("lamp", None, title="text", price="money"), settings=QUICK
+    )
+    assert (site.verdict, site.records) == ("in_doubt", 8)

@@ -11,8 +11,8 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.schema import Field
 
-MIN_CONFIDENCE = 0.28
-_MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.4, 0.05  # a page that lacks the first column often lacks the value
+MIN_CONFIDENCE = 0.24  # on sites that it has not seen, the ranker understates its low confidences
+_MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.35, 0.05  # a page that lacks the first column often lacks the value
 _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
 _NAMED = 0.6
 _MOST_OF_TEXT = 0.3

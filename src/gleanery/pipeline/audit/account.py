@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gleanery.crawl import Reason
 from gleanery.explore import CrawlOptions
 from gleanery.explore.state import read_survey_state
 from gleanery.explore.survey.doubts import doubts_about_rules
@@ -25,6 +26,7 @@ DOUBTFUL_LOGIN = "doubtful_login"
 """Names of a run's counters."""
 
 _SLIGHT = 0.02  # a site's own count is often a little out of date
+_MANY_LINKS = 5
 _RETRY = "When the site is in order again, harvest with --retry-failed."
 _LOG_IN = "Renew the login or the cookies, and harvest with --retry-failed."
 _STEPS = {
@@ -59,6 +61,7 @@ def account_for(site: Site, run: Run, ends: ListEnds | None) -> Account:
         is_shut_out = is_drained and has_records and not audit.has_reached_a_target(connection, run)
     is_shut_out = is_shut_out and not unread.has_empty_lists
     gaps = [*_failures(unread.lists, "list page"), *_failures(unread.records, "page")]
+    gaps += _unfollowed_start(site, run) if is_drained else ()
     if is_shut_out and not gaps:
         gaps.append(Gap(text=f"{site.url} no longer leads to any page with records. Open it to see why."))
     # Where a sitemap names the records' pages, the lists are not needed to find them.
@@ -89,6 +92,17 @@ def _failures(entries: list[Entry], noun: str) -> Iterator[Gap]:
     for reason, failed in sorted(by_reason.items()):
         which, why = pages_such_as(len(failed), failed[0].url, noun), failed[0].detail or reason
         yield Gap(text=f"Could not read {which}: {why.rstrip('.')} ({reason}). {_STEPS.get(reason, _RETRY)}")
+
+
+def _unfollowed_start(site: Site, run: Run) -> Iterator[Gap]:
+    """No URL pattern can tell what was missed if nothing but the start page was ever read."""
+    with site.database.reading() as connection:
+        if site.crawl_options.list_only or sum(count_pages(connection, site.id).values()) > 1:
+            return
+        links = sum(entry.reason == Reason.NOFOLLOW for entry, _ in audit.unread(connection, run))
+    if links >= _MANY_LINKS:
+        step = "If more records lie behind them, ask the site's owner."
+        yield Gap(text=f"Only {site.url} was read: its {links:,} links are marked nofollow. {step}", is_certain=False)
 
 
 def _shortfall(options: CrawlOptions, recipe: Recipe | None, ends: ListEnds, found: int) -> Gap | None:
