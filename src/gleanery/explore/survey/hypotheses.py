@@ -20,6 +20,7 @@ MIN_SHARE = 0.3
 """A page that gives less of what its group usually gives may hold no record."""
 
 _IF_CONSTANT = 0.2  # what all pages say with no label is more often the site's than the record's
+_NAMES_FIT = 0.5
 _SMALL = 8
 _MAX_TRIED = 8
 _MAX_TRIED_EARLY = 4
@@ -149,7 +150,9 @@ def _may_be_layout(group: Group, done: list[Group], layout: Layout) -> bool:
 def _may_add(group: Group, done: list[Group], layout: Layout, reader: SampleReader) -> bool:
     """Once some pages are read well, only those need a trial that may hold the same records, or more of them."""
     good = (other for other in done if other.is_well_read and other.records >= FEW)
-    best = max(good, key=lambda other: other.completeness, default=None)
+    # News reads well as names and biographies, and must not end the search for the people.
+    of_the_kind = (other for other in good if reader.names_fit(other.trial) >= _NAMES_FIT)
+    best = max(of_the_kind, key=lambda other: other.completeness, default=None)
     if best is None or any(page.liked for page in group.pages):
         return True
     named, usual = (max(len(reader.labels_on(page)) for page in each.pages[:FEW]) for each in (group, best))
