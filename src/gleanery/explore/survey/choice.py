@@ -300,8 +300,8 @@ class Choice:
         # Pages that have the field's own label, and often leave it blank, know that those records lack it.
         refused = {name for name, rule in rules.items() if rule.label and (rule.confidence or 0) >= _SURE}
         # A card's script may have an id that passes for a code. A text that no reader sees is not worth a join.
-        texts = (name for name, field in self._schema.fields.items() if field.type == "text")
-        refused |= {name for name in texts if "/@data-" in (cards.trial.recipe.fields[name].xpath or "")}
+        hidden = {name for name, rule in cards.trial.recipe.fields.items() if "/@data-" in (rule.xpath or "")}
+        refused |= {name for name, field in self._schema.fields.items() if field.type == "text" and name in hidden}
         return [
             name for name in better if name not in refused and (cards.found[name] >= _SURE or not is_on_pages(name))
         ]

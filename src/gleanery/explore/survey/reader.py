@@ -93,10 +93,10 @@ class SampleReader:
         A page whose heading is among the site's `card_titles` is that card's own, whatever else it recommends.
         """
         single = self.trial(pages, is_list=False)
-        repeated = max(page.repeated_share for page in self._chosen(pages))
+        chosen = self._chosen(pages)
+        repeated = max(page.repeated_share for page in chosen)
         are_items = repeated < _NEARLY_ALL and fmean(page.segments.heading in card_titles for page in pages) > 0.3
         may_be_list = repeated >= _MOSTLY or (repeated > 0 and single.completeness < FAIRLY_COMPLETE)
-        chosen = self._chosen(pages)
         is_teaser = any(self._is_teaser(page, on_page) for page, on_page in zip(chosen, single.records, strict=False))
         if not is_teaser and (are_items or not (may_be_list or any(map(self._labels_a_list, chosen)))):
             return single

@@ -162,7 +162,7 @@ class ColumnDescriber:
                 np.clip(2 ** has["block_size"] - 1 - len(shown), -2, 4),
                 (field.type == "text" and not of_field["is_lead"]) * has["most_stressed"] * (has["inner_texts"] > 0),
                 of_field["wants_own_link"] * sharing,
-                (len(shown) == 2) * (place - 0.5) * self._place_in_pair(column),
+                (place - 0.5) * self._place_in_pair(column) if len(shown) == 2 else 0,
                 is_in_passing,
             )
             rows.append([*has.values(), *of_pair, *of_field.values()])

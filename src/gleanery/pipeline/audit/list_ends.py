@@ -90,7 +90,7 @@ def _lists_targets(page: Page, segments: Segments, urls: set[str]) -> bool:
     ]
     is_of_others = 0 < max(per_card, default=0) < 0.5
     outside_menus = (piece.href for piece in segments.pieces if piece.href and piece.zone != "boilerplate")
-    is_of_others |= bool(per_card) and urls.isdisjoint(map(page.link_to, outside_menus)) and not any(per_card)
+    is_of_others |= bool(per_card) and not any(per_card) and urls.isdisjoint(map(page.link_to, outside_menus))
     return not is_of_others and not any(is_under(here, folder) for folder in folders)
 
 
