@@ -48,12 +48,12 @@ def facts_of(writer: Writer, count: int) -> list[Fact]:
         sort = r.choice([*SORTS, *_COMMON])
         types, plain, others = SORTS[sort]
         concept = r.choice(plain * 2 + others)
-        if taken.isdisjoint(terms := set(_terms(concept, writer.language))):
+        if taken.isdisjoint(terms := set(terms_in(concept, writer.language))):
             taken |= terms
             type = r.choice(types)
             # A schema's examples may be of another country's values, and unlike any on this site.
             examples = (Writer(r, "en").value(sort).text,) * (type == "text" and r.random() < 0.1)
-            name, label, labels = _name_of(concept, writer), _label(concept, writer), ()
+            name, label, labels = name_of(concept, writer), _label(concept, writer), ()
             is_plain = concept in plain and not any(fact.sort == sort and fact.is_plain for fact in facts)
             if r.random() < 0.12:  # the user gives the site's own word, and the values may be other than expected
                 labels, is_plain = (writer.name(1),), False
@@ -64,12 +64,12 @@ def facts_of(writer: Writer, count: int) -> list[Fact]:
     return facts
 
 
-def _terms(concept: str, language: str) -> Iterator[str]:
+def terms_in(concept: str, language: str) -> Iterator[str]:
     return (term.text for term in terms_of(concept) if term.language in ("en", language) and not term.is_loose)
 
 
-def _name_of(concept: str, writer: Writer) -> str:
-    others = [text for text in _terms(concept, "en") if text.replace(" ", "").isalpha() and len(text) > 4][:3]
+def name_of(concept: str, writer: Writer) -> str:
+    others = [text for text in terms_in(concept, "en") if text.replace(" ", "").isalpha() and len(text) > 4][:3]
     return writer.random.choice([concept, *_OTHER_NAMES.get(concept, [concept]), *others]).replace(" ", "_")
 
 

@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from benchmarks.invented_records.facts import Fact, facts_of, label_of, translation_of
+from benchmarks.invented_records.lists import ListsAndLinks
 from benchmarks.invented_records.unlabelled import Truth, UnlabelledParts
 from benchmarks.invented_records.values import Writer
 from benchmarks.invented_sites import STYLES
@@ -34,7 +35,11 @@ _OTHER_PAGES = (
     "Frequently asked questions", "Impressum", "Über uns", "会社概要", "お問い合わせ", "Mentions légales",
 )  # fmt: skip
 _ORGANISATIONS = ("Council", "Agency", "Commission", "University", "Association", "Group", "Foundation", "Authority")
-_FRAMES = ("sidebar", "widget", "header-info", "share-box", "search-details", "banner")
+_FRAMES = ("sidebar", "widget", "header-info", "share-box", "search-details", "banner", "aside", "aside", "aside")
+_ICONS = {
+    "date": "calendar", "time": "clock", "duration": "clock", "place": "map-marker", "address": "map-pin",
+    "venue": "map-marker", "person": "user", "company": "briefcase", "money": "wallet", "email": "envelope",
+}  # fmt: skip
 _PROMPTS = ("more", "Read more", "See all", "Show", "Edit", "Sign up", "Details", "もっと見る", "Mehr erfahren")
 _RUN_ON = (
     ("<p>{}</p>", "{label}: {value}<br>"),
@@ -43,6 +48,7 @@ _RUN_ON = (
     ("<div>{}</div>", "<p>【{label}】{value}</p>"),
     ("<div>{}</div>", "<h2>{label}</h2>{value}"),
 )
+_OF_SEVERAL_LINES = ("words", "venue", "status", "material", "condition")
 _PROSE_NAMES = ("description", "description", "description", "abstract", "summary", "bio", "synopsis", "about", "body")
 _BLOCK_NAMES = ("", "", "", "content", "text", "entry", "rich-text", "col-md-8", "description")
 _SHARES_OF_SITES = {
@@ -51,8 +57,8 @@ _SHARES_OF_SITES = {
     "ranges": 0.4, "address_lines": 0.5, "links": 0.5, "snippet": 0.7, "prompts": 0.3, "archive": 0.3,
     "part_number": 0.6, "named_in_prose": 0.4, "note": 0.3, "asides": 0.25, "own_summary": 0.4,
     "brand_in_name": 0.06, "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
-    "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.2,
-    "organisation": 0.3,
+    "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.3,
+    "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
 }  # fmt: skip
 
 
@@ -110,6 +116,7 @@ class _Design:
         )
         if self.unlabelled.has_subtitle and self.prose.name == "summary":
             self.prose = Field(name="description")
+        self.extras = ListsAndLinks(w, facts, self.unlabelled.fields)
         self.prose_name, self.prose_label = r.choice(_BLOCK_NAMES), label_of("description", w)
         self.further_label = label_of(r.choice(["requirement", "agenda", "access", "payment", "awards"]), w)
         self.top, self.bottom = self._furniture()
@@ -132,6 +139,9 @@ class _Design:
         hours = f"{label_of('hours', w)}: {w.value('time').text}"
         lines = [w.value("address").text, hours, w.value("phone").text, w.value("email").text]
         contact = "".join(f"<p>{line}</p>" for line in lines[: r.randint(2, 4)]) * self.has["contact"]
+        for fact in self.asked[:2] if self.has["footer_menu"] else ():
+            contact += f"<div><h3>{fact.label}</h3>"
+            contact += "".join(f'<a href="/{at}">{w.value(fact.sort).text}</a> ' for at in range(4)) + "</div>"
         top, bottom = ("nav", "footer") if self.has["landmarks"] else ("div", 'div id="footer"')
         return (
             f'<{top}><a href="/">{self.brand}</a><ul>{links}</ul></{top}>',
@@ -149,6 +159,14 @@ class _Design:
             shown = f"{values[0].text}{self.dash}{self.writer.value('time').text}"
             truth[field.name] += [shown] * (field.type == "text")
             return shown
+        if fact.sort in ("money", "length") and field.type == "text" and self.has["ranges"]:
+            truth[field.name] = [shown := f"{values[0].text}{self.dash}{self.writer.value(fact.sort).text}"]
+            return shown
+        if self.has["second_lines"] and fact.sort in _OF_SEVERAL_LINES and fact not in self.bare and not field.many:
+            lines = [values[0].text, *(self.writer.sentence(2, 6) for _ in range(r.choice([0, 1, 1, 2])))]
+            is_in_a_cell = "<td" in self.style[1] or "<dd" in self.style[1]
+            truth[field.name] = [" ".join(lines := lines if is_in_a_cell and fact not in self.constant else lines[:1])]
+            return "<br>".join(lines)
         if self.has["markup"] and fact.sort in ("words", "place", "employment") and fact not in self.bare:
             return self._marked_up(fact, values[0].text, truth)
         is_linked = fact.sort in ("person", "company", "genre", "venue") and self.has["links"]
@@ -174,7 +192,9 @@ class _Design:
             return f"<p>{(self.joint if self.bare_form == 'line' else '<br>').join(values.values())}</p>"
         tag = "span" if self.bare_form == "spans" else "div"
         names = {fact: f' class="{fact.field.name}"' * self.has["classes"] * (len(fact.label) % 2) for fact in values}
-        parts = [f"<{tag}{names[fact]}>{text}</{tag}>" for fact, text in values.items()]
+        icons = {f: f'<i class="icon-{_ICONS.get(f.sort, "dot")}"></i> ' * self.has["icons"] for f in values}
+        form = "{1}<{0}{2}>{3}</{0}>" if len(self.layout) % 2 else "<{0}{2}>{1}{3}</{0}>"
+        parts = [form.format(tag, icons[fact], names[fact], text) for fact, text in values.items()]
         if self.has["asides"]:
             parts = [f"<div>{part}<div>{self.writer.word()}</div></div>" for part in parts]
         return f"<div>{' '.join(parts)}</div>"
@@ -203,6 +223,8 @@ class _Design:
             rows.insert(0, (translation_of("description", self.writer), truth[self.prose.name][0]))
         around, each = self.style
         html = line + around.format("".join(each.format(label=label, value=text, names="") for label, text in rows))
+        if self.frame == "aside":
+            return f"<aside>{html}</aside>"
         return f'<div class="{self.frame}">{html}</div>' if self.frame else html
 
     def _long_text(self, paragraphs: list[str]) -> str:
@@ -259,7 +281,7 @@ class _Design:
             + f"<ul{' class=related' * has['classes']}>{cards}</ul>" * has["cards"]
         )
 
-    def _head(self, title: str, paragraphs: list[str]) -> str:
+    def _head(self, title: str, paragraphs: list[str], url: str) -> str:
         w, tab = self.writer, self.tab.format(title=title, brand=self.brand, usual=self.usual)
         snippet = (
             f"{paragraphs[0][:60]}…" if paragraphs and self.has["snippet"] else f"{self.brand}. {self.notice[8:70]}"
@@ -269,8 +291,10 @@ class _Design:
         of_page = {"@type": "WebPage", "name": tab, "dateModified": w.value("date").truth}
         if self.has["declared"] and paragraphs:
             of_page = {"@type": "Thing", "name": title, "description": snippet}
+        of_page["url"] = url
         return (
             f"<title>{tab}</title>"
+            + f'<meta property="og:url" content="{url}">' * self.has["metadata"]
             + f'<meta name="description" content="{snippet}"><meta property="og:title" content="{tab}">'
             * self.has["metadata"]
             + f'<script type="application/ld+json">{json.dumps(of_page)}</script>'
@@ -285,7 +309,7 @@ class _Design:
         return self.code_form.format(code=code, title=title)
 
     def page(self, number: int) -> tuple[Page, Truth]:
-        w, has = self.writer, self.has
+        w, has, url = self.writer, self.has, f"https://site.test/{self.kind}/{number}"
         title = w.value(_KINDS[self.kind]).text
         has_prose = has["prose"] and not (has["prose_gaps"] and self.prose_form != "row" and self.random.random() < 0.4)
         paragraphs = [w.paragraph() for _ in range(self.random.randint(1, 4) * has_prose)]
@@ -311,15 +335,18 @@ class _Design:
         trail = self.unlabelled.trail([self.brand, f"{self.kind.title()}s"], title, truth)
         blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs) if paragraphs else ""]
         record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth)
-        record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth) + self._parts()
+        blocks[0] += self.extras.links(url, truth)
+        record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth)
+        record += f"<div>{self.extras.lists(truth)}</div>{self._parts()}"
         for fact in [fact for fact in self.asked if fact.sort == "date" and fact.field.name in truth][: has["archive"]]:
             record = f'<div class="date"><span>{str(truth[fact.field.name][0])[:4]}</span></div>{record}'
         tag = "main" if has["landmarks"] else "div"
         html = (
-            f'<html lang="{w.language}"><meta charset="utf-8">{self._head(whole, paragraphs)}{self.top}{trail}'
-            f"<{tag}><div class='{self.layout}'>{record}</div>{self._others()}</{tag}>{self.notice}{self.bottom}"
+            f'<html lang="{w.language}"><meta charset="utf-8">{self._head(whole, paragraphs, url)}{self.top}{trail}'
+            f"<{tag}><div class='{self.layout}'>{record}</div>{self._others()}</{tag}>"
+            f"{self.extras.sidebar}{self.notice}{self.bottom}"
         )
-        return Page(html.encode(), f"https://site.test/{self.kind}/{number}", source=f"{number}.html"), truth
+        return Page(html.encode(), url, source=f"{number}.html"), truth
 
     def other_page(self) -> tuple[Page, Truth]:
         """One of the site's pages that holds no record."""
@@ -336,7 +363,7 @@ class _Design:
 def invented_record_site(seed: int) -> TrainingSite:
     design = _Design(seed)
     fields = [design.title, *(fact.field for fact in design.asked), *[design.prose] * (seed % 4 < 3)]
-    fields += [*filter(None, [design.code]), *design.unlabelled.fields]
+    fields += [*filter(None, [design.code]), *design.unlabelled.fields, *design.extras.fields]
     made = [design.page(number) for number in range(design.random.choice([1, 1, 2, 3, 4, 5]))]
     if seed % 6 == 0:
         design.lay_out()

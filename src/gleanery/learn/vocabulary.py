@@ -28,7 +28,7 @@ _LONGEST_LABEL = 5  # words
 _SHORTEST_IN_COMPOUND = 5
 _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
-_TRANSLATION, _MISSPELLED = 0.95, 0.85
+_TRANSLATION, _MISSPELLED, _BY_ICON = 0.95, 0.85, 0.75
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 _TOGETHER, _ALONE = 0.95, 0.75
@@ -44,6 +44,11 @@ def language_words(table: str, package: str = "gleanery.learn") -> dict[str, lis
     return dict(merged)
 
 
+@cache
+def _negations() -> frozenset[str]:
+    return frozenset(language_words("words")["negations"])
+
+
 def own_words(field: Field, record_name: str) -> Sequence[str]:
     """The words of its name: the field "book_title" of a book is its title."""
     return [word for word in words_of(field.name) if word not in words_of(record_name)] or words_of(field.name)
@@ -53,7 +58,8 @@ def _terms_of(field: Field, record_name: str, language: str) -> dict[str, float]
     """The words that may label a field, each with how far it is trusted."""
     name = own_words(field, record_name)
     whole, filler = " ".join(name), language_words("words")["filler"]
-    # Everything has a name: "company_name" is sought as a company.
+    filler = filler + language_words("types")["url"] * (field.type in ("url", "image"))
+    # Everything has a name and a link: "company_name" is sought as a company, and "ticket_url" as tickets.
     telling = (
         [word for word in name if word not in filler and "title" not in meanings_of(word)] if len(name) > 1 else []
     )
@@ -170,6 +176,8 @@ class Vocabulary:
             is_label = len(words) <= _LONGEST_LABEL and not self._kind.issuperset(words) and _is_wordy(text)
             if is_label and max((self._meanings @ vector_of(text)).tolist(), default=0) >= _NEAR:
                 likeness = self._with_meaning(likeness, text)
+            if not _negations().isdisjoint(words) and likeness.max() < _SYNONYM:
+                likeness = self.nothing  # "Not included" is no label of what is included
             self._of_label[text] = likeness
         return likeness
 
@@ -184,6 +192,12 @@ class Vocabulary:
         if (likeness := self._of_names.get(names)) is None:
             likeness = self._of_names[names] = self.best(map(self.of_label, names.split()))
         return likeness
+
+    def of_icon(self, names: str) -> Similarity:
+        """Like `of_names`, but a picture also stands for what it usually marks: a clock for a time."""
+        words, icons = set(words_of(names)), language_words("icons")
+        meant = [self.of_label(label) for label, pictures in icons.items() if not words.isdisjoint(pictures)]
+        return self.best([self.of_names(names), *(_BY_ICON * each for each in meant if each is not self.nothing)])
 
     def best(self, likenesses: Iterable[Similarity]) -> Similarity:
         best = self.nothing

@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 
 from gleanery.learn.align.outline import Box
-from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Locator, Robustness
+from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
+from gleanery.learn.columns.labels import spelling_of
 from gleanery.learn.columns.lists import item_locators
-from gleanery.learn.columns.nodes import Nodes, locators_of
+from gleanery.learn.columns.nodes import Nodes, locators_of, way_to_label
 from gleanery.learn.columns.wanted import Wanted
 from gleanery.page.text import squeeze
 
@@ -15,7 +16,9 @@ _PLAIN_VALUE = re.compile(r"[\w:. \[\]-]+")
 _ALWAYS = frozenset({"content", "datetime"})
 _CAPTIONS = frozenset({"alt", "title", "aria-label"})
 _READ_ELSEWHERE = frozenset({"class", "src", "data-src", "srcset", "data-srcset"})
+_CONTACTS = {"mailto": "email", "tel": "phone"}
 _LONGEST_VALUE = 200
+_OF_A_LINKS_TEXT = 0.9  # "Buy tickets" says where its link leads
 
 
 def gather_attributes(
@@ -35,6 +38,11 @@ def gather_attributes(
             continue
         for name, text in _attributes_of(box, wanted, types):
             cell = Cell(text, CellSource.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), names=name)
+            if name == "href" and text.partition(":")[0] not in _CONTACTS and wanted.names(box.text):
+                cell.label = Label(box.text, _OF_A_LINKS_TEXT)
+                gathering.add(
+                    Locator(Robustness.SCOPED_LABEL, f"{way_to_label(box)}/@href", spelling_of(box)), at, cell
+                )
             if name.startswith("data-"):
                 anywhere = "." if nodes.outline.is_record else ""
                 gathering.add(Locator(Robustness.NAME, f"{anywhere}//{box.tag}/@{name}"), at, cell)
@@ -58,7 +66,7 @@ def _attributes_of(box: Box, wanted: Wanted, types: Collection[str]) -> Iterator
     for name, value in box.attributes.items():
         if name == "href":
             scheme = value.partition(":")[0]
-            kind = {"mailto": "email", "tel": "phone"}.get(scheme, "url")
+            kind = _CONTACTS.get(scheme, "url")
             taken = kind in types and scheme != "javascript" and not value.startswith("#")
         elif name in _READ_ELSEWHERE:
             taken = False

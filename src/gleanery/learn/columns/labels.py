@@ -34,8 +34,12 @@ class Pairing(NamedTuple):
 
     @property
     def spelling(self) -> str:
-        """The label as XPath's `normalize-space()` sees it."""
-        return _XML_SPACE.sub(" ", self.label_box.node.text).strip(" ")
+        return spelling_of(self.label_box)
+
+
+def spelling_of(label: Box) -> str:
+    """The label as XPath's `normalize-space()` sees it."""
+    return _XML_SPACE.sub(" ", label.node.text).strip(" ")
 
 
 def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:

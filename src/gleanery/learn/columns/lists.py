@@ -19,6 +19,8 @@ _START_TEST = "[starts-with(normalize-space(),$label)]"
 _UNDER_LABEL = {
     "/following-sibling::*[1]//a": Robustness.SCOPED_LABEL,
     "/following-sibling::a": Robustness.SCOPED_LABEL,
+    "/following-sibling::span": Robustness.SCOPED_LABEL,
+    "/following-sibling::dd[preceding-sibling::{tag}[1]{test}]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li": Robustness.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li[not(.//li)]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//dt[not(ancestor::dd)]": Robustness.SCOPED_LABEL,

@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Sequence
 from enum import IntFlag, auto
 from functools import cache, cached_property, lru_cache
 from urllib.parse import unquote, urlsplit
@@ -23,6 +24,7 @@ _CALLED_A_TITLE = 0.15
 _TITLE_NAME = re.compile(r"(?<!sub)(?<!sub-)title|headline|heading", re.IGNORECASE)
 _FARTHEST_LABEL = 60
 _LONGEST_HEADING = 50
+_LONGEST_ROW = 12
 _SKIPPED_FOR_SUBTITLE = 3
 _SHORTEST_IN_COMPOUND = 6
 
@@ -56,6 +58,7 @@ _BY_TAG = {
     }.items()
     for tag in tags
 }
+_SITE_METAS = ("og:site_name", "application-name")
 _HOME = re.compile(r"/|https?://[^/]+/?")
 _STYLES = re.compile(r"(display:\s*none)|line-through")
 
@@ -108,7 +111,7 @@ class Place:
 
 
 class Surroundings:
-    def __init__(self, nodes: Nodes, vocabulary: Vocabulary, common: set[str]) -> None:
+    def __init__(self, nodes: Nodes, vocabulary: Vocabulary, common: set[str], site_names: Sequence[str]) -> None:
         """`common` has the texts that every page of the sample has. None of them names this page."""
         self._nodes, self._vocabulary = nodes, vocabulary
         outline = self.outline = nodes.outline
@@ -122,7 +125,7 @@ class Surroundings:
         self.shared_title = metas.get("og:title") or metas.get("twitter:title") or ""
         self.summary = "".join(metas.get(name, "") for name in ("description", "og:description", "keywords"))
         self.address = "" if outline.is_record else "".join(words_of(unquote(page.url or "")))
-        self._site = "" if outline.is_record else _site_names(outline, metas)
+        self._site = "|".join(site_names)
         self._host = "" if outline.is_record else "".join(words_of(urlsplit(page.url or "").hostname or ""))
         self.size = len(leaves) or 1
         self.repeats = Counter(box.text for box in leaves)
@@ -180,10 +183,12 @@ class Surroundings:
             names.append(outer.names)
             if not outer.parent or outer.parent.core is not box.core or not box.text:
                 break
-        siblings = outer.parent.children if outer.parent and len(outer.parent.children) < 6 else [outer]
-        icons = [*siblings[: siblings.index(outer)][-1:], *box.children[:1]]
-        names += [icon.attributes.get(name, "") for icon in icons if not icon.text for name in _ICON_NAMES]
-        return self._vocabulary.of_names(" ".join(names))
+        siblings = outer.parent.children if outer.parent and len(outer.parent.children) <= _LONGEST_ROW else [outer]
+        beside = [*siblings[: siblings.index(outer)][-1:], *box.children[:1]]
+        icons = [inner for icon in beside if not icon.text for inner in (icon, *icon.children[:1])]
+        pictures = " ".join(filter(None, (icon.attributes.get(name) for icon in icons for name in _ICON_NAMES)))
+        own = self._vocabulary.of_names(" ".join(names))
+        return self._vocabulary.best((own, self._vocabulary.of_icon(pictures))) if pictures else own
 
     def label_before(self, box: Box) -> Similarity:
         """The fields' labels shortly before the box in reading order, each the weaker the farther back it stands."""
@@ -259,17 +264,25 @@ def _rank_as_heading(box: Box) -> float:
     return _HEADINGS.get(box.tag, _CALLED_A_TITLE * is_called_so)
 
 
-def _site_names(outline: Outline, metas: dict[str, str]) -> str:
+def site_names_in(outlines: Sequence[Outline]) -> list[str]:
+    """Return what most of the pages call their site. Some put their own titles in the logo, for search engines."""
+    counts = Counter(name for outline in outlines if not outline.is_record for name in _site_names(outline))
+    return [name for name, count in counts.items() if 2 * count > len(outlines)]
+
+
+def _site_names(outline: Outline) -> dict[str, None]:
     """Where a page names its site: in its metadata, its link to the home page, its logo and its copyright line."""
-    names = [metas.get("og:site_name", ""), metas.get("application-name", "")]
+    names = []
     for box in outline.boxes:
-        if box.tag == "a" and _HOME.fullmatch(box.attributes.get("href", "")):
+        if box.tag == "meta" and (box.attributes.get("property") or box.attributes.get("name")) in _SITE_METAS:
+            names.append(box.attributes.get("content", ""))
+        elif box.tag == "a" and _HOME.fullmatch(box.attributes.get("href", "")):
             names += [box.text, *(inner.attributes.get("alt", "") for inner in box.children)]
         elif box.tag == "img" and "logo" in box.attributes.get("src", "")[:200].lower():
             names.append(box.attributes.get("alt", ""))
         elif not box.kids and len(box.text) < 120 and ("©" in box.text or "opyright" in box.text):
             names.append(box.text)
-    return "|".join(plain(name[:120]) for name in names)
+    return dict.fromkeys(plain(name[:120]) for name in names)
 
 
 def _build(box: Box) -> str:

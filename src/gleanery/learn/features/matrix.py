@@ -21,6 +21,7 @@ from gleanery.learn.features.of_column import (
     TEXT_TRAITS,
     probes_of,
 )
+from gleanery.learn.features.of_edges import OF_EDGES, of_edges
 from gleanery.learn.features.of_field import FieldFeatures, shape_of
 from gleanery.learn.features.of_meaning import OF_MEANING, of_meaning
 from gleanery.learn.features.of_role import OF_ROLE, of_role
@@ -65,7 +66,7 @@ _OF_FIELD = (
     "earlier_of_type",
 )
 LAYER_FEATURES = tuple(f"layer {layer.name}" for layer in LAYERS)
-FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD, *OF_MEANING, *SIGNS, *OF_ROLE)
+FEATURES = (*_PLAIN, *LAYER_FEATURES, *_OF_VALUES, *_OF_RIVALRY, *_OF_FIELD, *OF_MEANING, *SIGNS, *OF_ROLE, *OF_EDGES)
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
     table |= signs_of(table, evidence, columns, same, differs)
     table |= of_role(evidence, columns, found, table, same)
+    table |= of_edges(sample, field, columns, table["plainly_labelled"])
     if not sample.outlines[0].is_record:
         limits = _MOST_IN_TRAINING | (_MOST_FOR_PROSE if evidence.describes_the_record else {})
         table |= {name: np.minimum(table[name], most) for name, most in limits.items()}

@@ -14,11 +14,13 @@ from gleanery.learn.features.context import Surroundings
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.of_meaning import expected_sorts
-from gleanery.learn.features.sample import Found
+from gleanery.learn.features.sample import Found, Sample
+from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.meaning.sorts import is_told_by_form, sorts, sorts_expected, sorts_of
 from gleanery.learn.meaning.vectors import nearness
 from gleanery.learn.normalise import plain
-from gleanery.learn.vocabulary import language_words, meanings_of, words_of
+from gleanery.learn.vocabulary import language_words, words_of
+from gleanery.page.urls import url_key
 from gleanery.values.dates import Counted
 
 _OF_NAME = (
@@ -28,7 +30,7 @@ _OF_NAME = (
 _OF_PROSE = ("prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_on", "prose_size", "prose_first")
 _OF_FORM = (
     "form_fit", "form_missing", "only_fitting", "first_fitting", "sort_plainness", "sort_rivals", "date_coarse",
-    "date_counted", "wrong_end_of_range", "is_prompt", "of_another_form", "is_distant_year",
+    "date_counted", "is_prompt", "of_another_form", "is_distant_year", "links_to_itself",
 )  # fmt: skip
 _OF_FACTS = ("facts_distance", "facts_block")
 _OF_OWN_PAGES = ("naming_elsewhere", "layers_elsewhere", "in_other_layout", "first_in_other_layout")
@@ -44,8 +46,6 @@ _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])|[^\x00-\u2fff]{2}")  # a 
 _NAMING_FIRST = 8
 _LONGEST_PROMPT = 25
 _USUAL_YEAR = re.compile(r"1[89]|20")
-_RANGE_START = re.compile(r"\d[^\d,/|]{0,6}(?:[-–—~〜～]| to) ?$")
-_RANGE_END = re.compile(r" ?(?:[-–—~〜～]|to) ?\d")
 
 Table = dict[str, np.ndarray]
 
@@ -140,7 +140,7 @@ def _of_form(
     rivals = is_rival @ (1 / np.maximum((same >= 0.5) @ is_seen.astype(float), 1))
     is_earlier = is_rival & (has["position"][None, :] < has["position"][:, None])
     others = (expected_sorts(sample, other) @ expected for other in sample.fields if other is not field)
-    wants_end = any("end" in meanings_of(word) for word in words_of(field.name))
+    leads_away = field.type == "url" and not is_own_link(field, sample.record_name)
     firsts = [next(iter(on_pages.values()))[0] for on_pages in found]
     dates = [value if field.type == "date" else None for value in firsts]
     missing = (1 - has["sort_fit"]) * is_told_by_form(sort) * expected.max() * (expected.sum() < 1.5)
@@ -153,20 +153,19 @@ def _of_form(
         every * min(max(others, default=0), 1),
         np.array([isinstance(day, str) and len(day) < len("2024-03-07") for day in dates]),
         np.array([isinstance(day, Counted) for day in dates]),
-        np.array([_is_wrong_end(column.first, wants_end=wants_end) for column in columns]),
         np.array([_is_prompt(column.first.text) for column in columns]),
         missing * (has["other_type"] > 0.3) * (1 - has["plainly_labelled"]),
         np.array([field.type == "year" and not _USUAL_YEAR.match(str(value)) for value in firsts])
         * (1 - has["naming"]),
+        np.array([leads_away and _links_to_itself(sample, on_pages) for on_pages in found]),
     )
     return dict(zip(_OF_FORM, traits, strict=True))
 
 
-def _is_wrong_end(cell: Cell, *, wants_end: bool) -> bool:
-    """It is the 11:00 of "9:00 - 11:00" and the field is no end, or the other way round."""
-    before, found, after = cell.whole.partition(cell.text)
-    is_end = _RANGE_START.search(before[-12:]) is not None
-    return bool(found) and cell.text[0].isdigit() and (bool(_RANGE_END.match(after)) if wants_end else is_end)
+def _links_to_itself(sample: Sample, found: Found) -> float:
+    """The share of its pages on which it is that page's own address, which is no website of the record's."""
+    pages = ((sample.outlines[at].page.url, values[0]) for at, values in found.items())
+    return fmean(url is not None and url_key(url) == url_key(link) for url, link in pages)
 
 
 @learning_cache(20_000)

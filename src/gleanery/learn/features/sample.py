@@ -13,7 +13,7 @@ from gleanery import values
 from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
-from gleanery.learn.features.context import Region, Surroundings
+from gleanery.learn.features.context import Region, Surroundings, site_names_in
 from gleanery.learn.features.of_column import ColumnFeatures, traits_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
@@ -63,8 +63,8 @@ class Sample:
         self.plain_format = values.Format(language)
         align(outlines)
         nodes = [Nodes(outline, self.vocabulary) for outline in outlines if fields]
-        common = _common_texts(outlines)
-        self.surroundings = [Surroundings(on_page, self.vocabulary, common) for on_page in nodes]
+        common, site_names = _common_texts(outlines), site_names_in(outlines)
+        self.surroundings = [Surroundings(on_page, self.vocabulary, common, site_names) for on_page in nodes]
         self._readings: dict[tuple[str, str, values.Format], Any] = {}
         self.fits: dict[object, dict[Column, float]] = {}
         self.sorts: dict[Column, np.ndarray] = {}

@@ -22,7 +22,7 @@ SIGNS = (
     "name_under_code", "code_in_headline", "labelled_but_cut", "first_of_repeated", "unseen_where_seen",
     "name_is_due", "labelled_constant", "labelled_of_type", "labelled_in_furniture", "less_proven", "around_headline",
     "text_for_machines", "only_apart", "vote_apart", "labelled_as_told", "count_by_chance",
-    "labelled_on_other_pages",
+    "labelled_on_other_pages", "list_named", "list_unnamed", "named_and_varied",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
@@ -44,7 +44,10 @@ def signs_of(
 ) -> dict[str, np.ndarray]:
     """The features in SIGNS. `has` holds all the others; `same` and `differs` say how each column meets each."""
     field, sample, every = evidence.field, evidence.sample, np.ones(len(columns))
-    is_apart = has["cards"] + has["in_aside"] + has["in_furniture_tag"] > 0
+    # A sidebar or a footer holds the record's own fact if the label stands once, and the value differs between pages.
+    is_own_fact = (has["label_strength"] > 0.69) & (has["label_repeats"] <= 1) & (has["same_label"] > 0.9)
+    is_own_fact &= (has["variety"] > 0.3) & (has["sample_size"] > 1.5) & (has["coverage"] > 0.4)
+    is_apart = has["cards"] + has["in_aside"] + has["in_furniture_tag"] * ~is_own_fact > 0
     is_clear = (has["label_strength"] > 0.69) & ~is_apart & (has["is_its_label"] == 0) & (has["label_rival"] == 0)
     labelled = has["label"] * is_clear * np.where(has["label_strength"] > 0.71, 1, 0.7)
     is_lead = has["describes_the_record"] * has["is_paragraph"] * (has["length"] > 6) > 0
@@ -70,6 +73,7 @@ def signs_of(
     # A label with one value on all pages is often a tab, and one on other pages is no rival on these.
     rivalry = (same < 0.3) * np.minimum(2 * differs, 1) * np.where(has["constant"] > 1, 0.3, 1)
     is_typed, is_number = field.type not in UNTYPED, field.type in ("integer", "number")
+    list_naming = np.maximum.reduce([has["list_label"], labelled, has["own_name"], has["outer_name"]]) * ~is_apart
     return {
         # A record has a name. If that varies from page to page, only its edges are in doubt.
         "name_is_due": is_due * (has["sample_size"] > 1.5) * (has["value_variety"] > 0.3) * (has["yield"] > 0.9),
@@ -91,6 +95,9 @@ def signs_of(
         * (has["agreeing_seen"] < 0.9)
         * (has["vote"] * is_seen).max() ** 0.5,
         "exact_label": exact,
+        "list_named": field.many * list_naming * (1 - has["item_labels"]) * (has["odd_items"] < 0.3),
+        "list_unnamed": field.many * (list_naming < 0.3) * list_naming.max(),
+        "named_and_varied": has["own_name"] * ~is_apart * (has["variety"] > 0.1) * (has["leaves"] <= 1),
         "exact_label_elsewhere": (rivalry * exact * has["yield"]).max(axis=1) * (has["label"] < EXACT),
         "usual_place_free": has["usual_place"] * (1 - ((same < 0.3) * labelled).max(axis=1)),
         "usual_place_elsewhere": ((same < 0.3) * has["usual_place"]).max(axis=1) * (1 - labelled),

@@ -5,15 +5,22 @@ from collections.abc import Mapping
 import numpy as np
 
 from gleanery.learn.meaning.glossary import meanings_of
-from gleanery.learn.vocabulary import own_words
+from gleanery.learn.vocabulary import own_words, words_of
 from gleanery.recipe.reading import role_of
 from gleanery.schema import Field
 
+_OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
 _UNDER_HEADLINE = frozenset({"subtitle", "summary", "purpose", "occupation", "role", "position"})
 
 
 def concepts_of(field: Field, record_name: str) -> set[str]:
     return set(meanings_of(" ".join(own_words(field, record_name))))
+
+
+def is_own_link(field: Field, record_name: str) -> bool:
+    """Whether the field is the address of the record itself, as `link` and `job_url` are for a job."""
+    words = set(words_of(field.name)) - set(words_of(record_name))
+    return field.type == "url" and not field.many and words <= _OWN_LINK_WORDS
 
 
 def wants_former_price(field: Field) -> bool:

@@ -10,6 +10,8 @@ UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])")
 _WORD = re.compile(r"[^\W_]+|#")
+_PLURAL = re.compile(r"([a-z]{3,}(?:ss|ch|sh|x))es|([a-z]{2,}[^\Waeiou])ies")
+_SINGULAR_IN_IE = frozenset({"series", "species", "movies", "cookies", "calories", "brownies", "smoothies"})
 
 
 def without_accents(text: str) -> str:
@@ -21,7 +23,12 @@ def without_accents(text: str) -> str:
 def words_once(text: str) -> tuple[str, ...]:
     """Folded words: `unitPrices`, `unit_price` and `Unit price:` are the same."""
     words = _WORD.findall(_WORD_BREAK.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
-    return tuple(word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word for word in words)
+    return tuple(_singular(word) if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word for word in words)
+
+
+def _singular(word: str) -> str:
+    plural = None if word in _SINGULAR_IN_IE else _PLURAL.fullmatch(word)
+    return plural[1] or f"{plural[2]}y" if plural else word[:-1]
 
 
 words_of = learning_cache(10_000)(words_once)

@@ -31,7 +31,7 @@ class Candidate:
     @property
     def is_apart(self) -> bool:
         """It is in another record's card or in site furniture."""
-        return self["cards"] + self["in_aside"] + self["in_furniture_tag"] > 0
+        return self["is_apart"] > 0
 
     @property
     def is_labelled(self) -> bool:

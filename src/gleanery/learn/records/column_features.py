@@ -17,10 +17,11 @@ from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.matrix import FEATURES, Found, Measured
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
+from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.normalise import comparable, plain
 from gleanery.learn.records.blocks import boxes_in
 from gleanery.learn.records.pieces import SHORTENED
-from gleanery.learn.records.related_fields import is_own_link, lead_of
+from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from gleanery.learn.align.outline import Outline
 from gleanery.learn.features.sample import Sample
+from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.rank.assign import assign
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking, Scorer, rank
@@ -25,11 +26,7 @@ from gleanery.learn.records.flatten import (
     stand_ins_for,
 )
 from gleanery.learn.records.odd_blocks import without_odd_blocks
-from gleanery.learn.records.related_fields import (
-    is_own_link,
-    lead_of,
-    link_by_name,
-)
+from gleanery.learn.records.related_fields import lead_of, link_by_name
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
 from gleanery.schema import Field

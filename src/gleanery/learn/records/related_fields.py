@@ -1,26 +1,18 @@
-"""How the fields of one record relate: which names it, which is its own link, and where a nested record's link is."""
+"""How the fields of one record relate: which names it, and where a nested record's link is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
-from gleanery.learn.vocabulary import meanings_of, words_of
+from gleanery.learn.vocabulary import meanings_of
 from gleanery.schema import Field
-
-_OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
 
 
 def lead_of(fields: Sequence[Field]) -> Field | None:
     """The field that names the record."""
     texts = [field for field in fields if field.type == "text" and not field.fields and not field.on_link]
     return next((field for field in texts if "title" in meanings_of(field.name)), next(iter(texts), None))
-
-
-def is_own_link(field: Field, record_name: str) -> bool:
-    """Whether the field is the address of the record itself, as `link` and `job_url` are for a job."""
-    words = set(words_of(field.name)) - set(words_of(record_name))
-    return field.type == "url" and not field.many and words <= _OWN_LINK_WORDS
 
 
 def link_by_name(link: Ranking, name: Ranking) -> Ranking:

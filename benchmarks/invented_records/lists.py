@@ -1,0 +1,136 @@
+"""The lists of a generated page, such as its features and its tags, and its links to other places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from benchmarks.invented_records.facts import Fact, label_of, name_of, terms_in
+from benchmarks.invented_records.unlabelled import Truth
+from benchmarks.invented_records.values import Writer
+from gleanery.schema import Field
+
+_OF_WORDS = ("feature", "tag", "category", "genre", "skills", "discipline", "hobbies", "cast", "tracks", "allergens")
+_OF_PHRASES = ("feature", "included", "excluded", "benefit", "requirement", "duty", "awards", "agenda", "notes")
+_TERMS = ("tag", "category", "genre")
+# Each form has what stands around the items, what stands around each, and what joins them.
+_HEADED = (
+    ("<h3>{label}</h3><ul>{items}</ul>", "<li>{}</li>", ""),
+    ("<section><h2>{label}</h2><div><ul>{items}</ul></div></section>", '<li><i class="fa-check"></i> {}</li>', ""),
+    ("<div><div>{label}</div><div>{items}</div></div>", '<div class="col"><span class="ok"></span>{}</div>', ""),
+    ("<p><strong>{label}:</strong></p><ul>{items}</ul>", "<li>{}</li>", ""),
+    ("<h4>{label}</h4><p>{items}</p>", "{}", "<br>"),
+    ("<table><tr><th>{label}</th><td>{items}</td></tr></table>", "{}", "<br>"),
+    ("<dt>{label}</dt>{items}", "<dd>{}</dd>", ""),
+    ('<div id="{name}"><h3>{label}</h3><ol>{items}</ol></div>', "<li>{}</li>", ""),
+)
+_IN_A_LINE = (
+    ("<div><strong>{label}:</strong> {items}</div>", '<span class="badge">{}</span>', ""),
+    ("<p>{label}: {items}</p>", "{}", ", "),
+    ('<span class="meta">{label}: {items}</span> ', '<a href="/find">{}</a>', ", "),
+    ("<div><h4>{label}</h4><div>{items}</div></div>", '<a class="chip" href="/find">{}</a>', " "),
+)
+_BY_CLASS = (
+    ('<span class="entry-{name}">{items}</span> ', '<a href="/find">{}</a>', ", "),
+    ('<ul class="{name}">{items}</ul>', "<li>{}</li>", ""),
+    ('<div class="{name}-list">{items}</div>', '<a href="/find">{}</a>', " "),
+    ("<div>{items}</div>", '<span class="{name}">{}</span>', " "),
+)
+_LINKS = ("website", "website", "repository", "download", "purchase", "apply", "video", "slides", "demo", "map")
+_LINK_FORMS = (
+    '<a class="btn" href="{url}">{label}</a> ',
+    '<a class="btn" href="{url}">{label} →</a> ',
+    '<li><a href="{url}">{label}</a></li>',
+    '<p><b>{label}:</b> <a href="{url}">{url}</a></p>',
+    '<div><span>{label}</span><span><a href="{url}">{word}</a></span></div>',
+    '<a class="{name}-link" href="{url}"><i class="icon"></i></a>',
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _List:
+    field: Field
+    label: str
+    form: tuple[str, str, str]
+    pool: list[str]
+    """All the items that the site's records have."""
+    share: float
+    """Of the pages, those that have it."""
+    is_constant: bool
+
+
+class ListsAndLinks:
+    """One site's choices. `fields` are those that its user asks for, whether or not the pages have them."""
+
+    def __init__(self, writer: Writer, facts: Sequence[Fact], taken: Sequence[Field]) -> None:
+        r, self._writer = writer.random, writer
+        self._taken = {fact.label.lower() for fact in facts} | {field.name.replace("_", " ") for field in taken}
+        self._taken |= {fact.field.name.replace("_", " ") for fact in facts}
+        self._headed = r.choice(_HEADED)
+        concepts = r.sample([*_OF_WORDS, *_TERMS, *_OF_PHRASES], r.choice([0, 0, 2, 3, 4, 5]))
+        concepts += ["excluded"] * ("included" in concepts)
+        lists = [self._list(concept) for concept in concepts if self._claims(concept)]
+        self._lists = r.sample(shown := [each for each in lists if r.random() < 0.85], len(shown))
+        concepts = r.sample(_LINKS, r.choice([0, 0, 0, 1, 2, 3]))
+        links = [self._link(concept) for concept in concepts if self._claims(concept)]
+        self._links, self._link_form = [link for link in links if r.random() < 0.8], r.choice(_LINK_FORMS)
+        self.fields = [each.field for each in lists[:2]] + [field for field, _, _ in links[:2]]
+        self._around = r.choice(["{}", "{}", "<div>{}</div>", '<div class="tabs">{}</div>'])
+        # A blog's sidebar has all of the site's terms, under the label of a record's own.
+        self.sidebar = "".join(
+            f'<aside class="widget-{each.field.name}"><h3>{each.label}</h3><ul>'
+            + "".join(f'<li><a href="/find">{item}</a></li>' for item in each.pool)
+            + "</ul></aside>"
+            for each in lists
+            if len(each.pool[0]) < 30 and r.random() < 0.25
+        )
+
+    def _claims(self, concept: str) -> bool:
+        terms = set(terms_in(concept, self._writer.language))
+        is_free = self._taken.isdisjoint(terms)
+        self._taken |= terms
+        return is_free
+
+    def _list(self, concept: str) -> _List:
+        w, r = self._writer, self._writer.random
+        is_short = concept in _OF_WORDS and (concept not in _OF_PHRASES or r.random() < 0.6)
+        name = name_of(concept, w)
+        name = _plural(name) if name == concept and concept in ("feature", "benefit", "duty", *_TERMS) else name
+        label = label_of(concept, w, loose=r.random() < 0.1)
+        label = r.choice(["{0}"] * 5 + [f"{{1}}{w.space}{{0}}"]).format(label, w.name(1))
+        forms = [self._headed] * 6 + [*_IN_A_LINE] * is_short + [*_BY_CLASS] * is_short * (1 + (concept in _TERMS))
+        if concept in ("cast", "genre"):
+            pool = [w.value("person" if concept == "cast" else concept).text for _ in range(14)]
+        else:
+            pool = [w.name(r.randint(1, 3)) if is_short else w.sentence(2, 12).rstrip(".。") for _ in range(14)]
+        share, is_constant = r.choice([1, 1, 1, 0.5]), concept not in _TERMS and r.random() < 0.15
+        return _List(Field(name=name, many=True), label, r.choice(forms), [*dict.fromkeys(pool)], share, is_constant)
+
+    def _link(self, concept: str) -> tuple[Field, str, float]:
+        r = self._writer.random
+        name = concept + r.choice(["_url", "_link", ""] + [""] * 4 * (concept == "website"))
+        return Field(name=name, type="url"), label_of(concept, self._writer), r.choice([1, 1, 0.6])
+
+    def lists(self, truth: Truth) -> str:
+        r, parts = self._writer.random, []
+        for each in self._lists:
+            if r.random() < each.share:
+                count = min(len(each.pool), r.randint(1, 3 if each.form in _BY_CLASS else 7))
+                items = each.pool[:4] if each.is_constant else r.sample(each.pool, count)
+                truth[each.field.name] = list(items)
+                around, item, joint = (part.replace("{name}", each.field.name) for part in each.form)
+                parts.append(around.format(label=each.label, items=joint.join(map(item.format, items))))
+        return self._around.format("".join(parts))
+
+    def links(self, url: str, truth: Truth) -> str:
+        """With those that share the page's own `url`."""
+        w, parts = self._writer, []
+        for field, label, share in self._links:
+            if w.random.random() < share:
+                truth[field.name] = [link := f"https://w{w.random.getrandbits(20)}.test/{w.random.getrandbits(12)}"]
+                name = field.name.partition("_")[0]
+                parts.append(self._link_form.format(url=link, label=label, name=name, word=w.word()))
+        shares = f'<div><a href="https://friends.test/share?u={url}">Share</a> <a href="{url}">Permalink</a></div>'
+        return f"<div>{''.join(parts)}</div>" + shares * (len(self.fields) % 2)
+
+
+def _plural(name: str) -> str:
+    return f"{name[:-1]}ies" if name.endswith("y") else f"{name}s"

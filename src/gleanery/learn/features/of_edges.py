@@ -1,0 +1,77 @@
+"""Features for a column that has too little or too much of the value: half a range, a first line, a whole block."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from gleanery.learn.columns import Cell, Column
+from gleanery.learn.features.sample import Sample
+from gleanery.learn.vocabulary import language_words, meanings_of, words_of
+from gleanery.schema import Field
+
+OF_EDGES = ("wrong_end_of_range", "half_of_range", "part_of_labelled", "list_has_headline", "list_has_labels")
+
+_RANGE_START = re.compile(r"\d[^\d,/|]{0,6}(?:[-–—~〜～]| to| bis| đến) ?$")
+_RANGE_END = re.compile(r" ?(?:[-–—~〜～]|to|bis|đến) ?\W?\d")
+_LONGEST_END, _LONGEST_LABEL, _LONGEST_FACT = 25, 25, 200
+_ITEMS_SEEN = 12
+_LABELLED = 0.3
+
+
+def of_edges(sample: Sample, field: Field, columns: Sequence[Column], labelled: np.ndarray) -> dict[str, np.ndarray]:
+    """The features in OF_EDGES. `labelled` says how plainly each column has the field's label."""
+    words, none = words_of(field.name), np.zeros(len(columns))
+    starts, ends, are_numbers = np.array([_place_in_range(column.first) for column in columns]).T
+    wants_end = any("end" in meanings_of(word) for word in words)
+    wants_range = field.type == "text" and set(language_words("words")["range_ends"]).isdisjoint(words)
+    is_one_text = field.type in ("text", "address") and not field.many
+    traits = (
+        are_numbers & (starts if wants_end else ends),
+        wants_range & (starts | ends) & np.array([len(column.first.text) < _LONGEST_END for column in columns]),
+        _start_of_labelled(columns, labelled) if is_one_text else none,
+        np.array([_has_headline(sample, column) for column in columns]) if field.many else none,
+        np.array([_has_labels(sample, column) for column in columns]) if field.many else none,
+    )
+    return dict(zip(OF_EDGES, traits, strict=True))
+
+
+def _place_in_range(cell: Cell) -> tuple[bool, bool, bool]:
+    """Whether it starts a range such as "9:00 - 11:00", whether it ends one, and whether it begins with a digit."""
+    before, found, after = cell.whole.partition(cell.text)
+    if not found or not any(map(str.isdigit, cell.text)):
+        return False, False, False
+    return _RANGE_END.match(after) is not None, _RANGE_START.search(before[-12:]) is not None, cell.text[0].isdigit()
+
+
+def _start_of_labelled(columns: Sequence[Column], labelled: np.ndarray) -> np.ndarray:
+    """For each column, the share of its pages on which another has more of what stands under the same label."""
+    rows = np.flatnonzero(labelled > _LABELLED)
+    texts = [
+        {(at, cells[0].label.text.strip(" :：")): cells[0].text for at, cells in columns[row].cells.items()}
+        for row in rows
+    ]
+    under: dict[tuple[int, str], set[str]] = defaultdict(set)
+    for key, text in (pair for of_column in texts for pair in of_column.items()):
+        under[key] |= {text} if len(text) <= _LONGEST_FACT else set()
+    shares = np.zeros(len(columns))
+    shares[rows] = [
+        fmean(any(whole != text and whole.startswith(text) for whole in under[key]) for key, text in of_column.items())
+        for of_column in texts
+    ]
+    return shares
+
+
+def _has_headline(sample: Sample, column: Column) -> bool:
+    at, cells = next(iter(column.cells.items()))
+    headline = sample.surroundings[at].headline.text
+    return not sample.outlines[at].is_record and any(cell.text == headline for cell in cells)
+
+
+def _has_labels(sample: Sample, column: Column) -> bool:
+    """One of its items is a field's label, so it is the lines of a block and no list of values."""
+    cells = next(iter(column.cells.values()))[:_ITEMS_SEEN]
+    labels = (cell.text.replace("：", ":").partition(":")[0] for cell in cells)
+    return any(len(label) < _LONGEST_LABEL and sample.vocabulary.strongest(label) >= 0.8 for label in labels)
