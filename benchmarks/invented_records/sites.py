@@ -129,7 +129,10 @@ class _Design:
         self.bare = [f for f in shown if f.is_plain and f.sort not in absent and r.random() > tidiness]
         self.bare = [fact for fact in self.bare if fact not in self.constant]
         self.labelled = r.sample(labelled := [fact for fact in shown if fact not in self.bare], len(labelled))
-        self.style, self.bare_form = r.choice(STYLES + _RUN_ON), r.choice(["block", "block", "line", "lines", "spans"])
+        self.style, self.bare_form = (
+            r.choice(STYLES + _RUN_ON),
+            r.choice(["block", "block", "line", "lines", "spans", "mixed"]),
+        )
         self.layout = " ".join(word(r) for _ in range(4))
 
     def _furniture(self) -> tuple[str, str]:
@@ -190,6 +193,10 @@ class _Design:
         truth |= {f.field.name: [text.replace("<br>", " ")] for f, text in values.items() if "<br>" in text}
         if self.bare_form in ("line", "lines") and not any("<br>" in text for text in values.values()):
             return f"<p>{(self.joint if self.bare_form == 'line' else '<br>').join(values.values())}</p>"
+        if self.bare_form == "mixed" and len(values) > 1:
+            first, *others = values.values()
+            badge = f' <span class="badge">{self.writer.word()}</span>' * self.has["asides"]
+            return f"<div><strong>{first}</strong> · {' · '.join(others)}{badge}</div>"
         tag = "span" if self.bare_form == "spans" else "div"
         names = {fact: f' class="{fact.field.name}"' * self.has["classes"] * (len(fact.label) % 2) for fact in values}
         icons = {f: f'<i class="icon-{_ICONS.get(f.sort, "dot")}"></i> ' * self.has["icons"] for f in values}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache, lru_cache
 from importlib import resources
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ _LONGEST_LABEL = 5  # words
 _SHORTEST_IN_COMPOUND = 5
 _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
-_TRANSLATION, _MISSPELLED, _BY_ICON = 0.95, 0.85, 0.75
+_TRANSLATION, _MAIN_WORDS, _MISSPELLED, _BY_ICON = 0.95, 0.9, 0.85, 0.75
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 _TOGETHER, _ALONE = 0.95, 0.75
@@ -44,9 +45,12 @@ def language_words(table: str, package: str = "gleanery.learn") -> dict[str, lis
     return dict(merged)
 
 
-@cache
-def _negations() -> frozenset[str]:
-    return frozenset(language_words("words")["negations"])
+def _main_words(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Return "rooms" for "Number of rooms", "rent" for "Rent without heating", and nothing for "Not included"."""
+    table = language_words("words")
+    words = tuple(takewhile(lambda word: word not in table["negations"], words))
+    rests = (words[size:] for size in (2, 1) if len(words) > size and " ".join(words[:size]) in table["counting"])
+    return next(rests, words)
 
 
 def own_words(field: Field, record_name: str) -> Sequence[str]:
@@ -172,12 +176,8 @@ class Vocabulary:
     def of_label(self, text: str) -> Similarity:
         if (likeness := self._of_label.get(text)) is None:
             likeness = self._compare(words := words_of(text))
-            # The word for the whole record is near the labels of many of its fields.
-            is_label = len(words) <= _LONGEST_LABEL and not self._kind.issuperset(words) and _is_wordy(text)
-            if is_label and max((self._meanings @ vector_of(text)).tolist(), default=0) >= _NEAR:
-                likeness = self._with_meaning(likeness, text)
-            if not _negations().isdisjoint(words) and likeness.max() < _SYNONYM:
-                likeness = self.nothing  # "Not included" is no label of what is included
+            if likeness is self.nothing or likeness.max() < _SYNONYM:
+                likeness = self._of_loose_label(likeness, text, words)
             self._of_label[text] = likeness
         return likeness
 
@@ -227,9 +227,17 @@ class Vocabulary:
         # "HOA" may be written "hoa", but "Hoa" is a name.
         return [label for label in found if not (label.istitle() and label.upper() in self._acronyms)]
 
-    def _with_meaning(self, by_spelling: Similarity, text: str) -> Similarity:
-        """What the schema or the glossary says of a label outweighs the vectors."""
-        if by_spelling.max() >= _SYNONYM:
+    def _of_loose_label(self, by_spelling: Similarity, text: str, words: tuple[str, ...]) -> Similarity:
+        """Judge a label that is no term of the schema's or the glossary's, by its main words or by its meaning."""
+        if len(words) > _LONGEST_LABEL:
+            return by_spelling
+        if (main := _main_words(words)) != words:
+            likeness = self.of_label(" ".join(main))
+            return likeness if likeness is self.nothing else likeness * np.float32(_MAIN_WORDS)
+        # The word for the whole record is near the labels of many of its fields.
+        if self._kind.issuperset(words) or not _is_wordy(text):
+            return by_spelling
+        if max((self._meanings @ vector_of(text)).tolist(), default=0) < _NEAR:
             return by_spelling
         near = np.interp(self.nearness(text), (_NEAR, _NEAREST), (_DESCRIBED, _BY_MEANING), left=0)
         likeness = by_spelling.copy()

@@ -21,6 +21,7 @@ _LAST_MARKS = re.compile(r"(?:[^\W\d_]{3}[*†‡]+|\w ?\[\d\d?\])$")
 _MARKS = r"(?: ?\[\d+\]|[*†‡])*"
 _YEAR = r"[(（](?:19|20)\d\d[)）]"
 _LAST_YEAR = re.compile(rf".{_YEAR}$")
+_FIRST_JOINT, _LAST_JOINT = re.compile(r"[·•|｜/–—,] (?=\w)"), re.compile(r"(?<=\w) [·•|｜/–—]$")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
 
 
@@ -75,7 +76,7 @@ def _raised_in(box: Box, depth: int = 0) -> list[bool]:
 
 
 def without_edges(columns: Sequence[Column], language: str, *, has_year_field: bool) -> Iterator[Column]:
-    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket, and marks such as `†`.
+    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket or `·`, and marks like `†`.
 
     Where the year has a field of its own, `Heat (1995)` loses it too.
     """
@@ -95,10 +96,14 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
         start = end = ""
         if firsts[0][0] in "(（" and all(map(_IN_BRACKETS.fullmatch, firsts)):
             start, end = "[(（]?", "[)）]?"
+        elif (joint := _FIRST_JOINT.match(firsts[0])) and all(text.startswith(joint[0]) for text in firsts):
+            start = f"(?:{re.escape(joint[0])})?"
         elif word := _leading_word(column, prepositions, conjunctions):
             start = f"(?:{re.escape(word)} )?"
         if firsts[0][-1] in "([（" and all(text[-1] in "([（" for text in firsts):
             end = r" ?[(\[（]?"
+        elif (joint := _LAST_JOINT.search(firsts[0])) and all(text.endswith(joint[0]) for text in firsts):
+            end = f"(?:{re.escape(joint[0])})?"
         elif any(_has_last_marks(cell) for cells in column.cells.values() for cell in cells):
             end = _MARKS
         elif has_year_field and 2 * sum(bool(_LAST_YEAR.match(text[-7:])) for text in firsts) > len(firsts):

@@ -25,8 +25,12 @@ _TITLE_NAME = re.compile(r"(?<!sub)(?<!sub-)title|headline|heading", re.IGNORECA
 _FARTHEST_LABEL = 60
 _LONGEST_HEADING = 50
 _LONGEST_ROW = 12
+_LARGEST_HEADER = 6  # texts
 _SKIPPED_FOR_SUBTITLE = 3
 _SHORTEST_IN_COMPOUND = 6
+
+Common = set[tuple[str, str]]
+"""The texts that every page of a sample has in like elements, each after its element's XPath step."""
 
 
 class Region(IntFlag):
@@ -60,6 +64,7 @@ _BY_TAG = {
 }
 _SITE_METAS = ("og:site_name", "application-name")
 _HOME = re.compile(r"/|https?://[^/]+/?")
+_TAB = re.compile(r"(?<![a-z])(?:tabs?|accordion)(?![a-z])", re.IGNORECASE)
 _STYLES = re.compile(r"(display:\s*none)|line-through")
 
 
@@ -111,8 +116,8 @@ class Place:
 
 
 class Surroundings:
-    def __init__(self, nodes: Nodes, vocabulary: Vocabulary, common: set[str], site_names: Sequence[str]) -> None:
-        """`common` has the texts that every page of the sample has. None of them names this page."""
+    def __init__(self, nodes: Nodes, vocabulary: Vocabulary, common: Common, site_names: Sequence[str]) -> None:
+        """None of the `common` texts names this page."""
         self._nodes, self._vocabulary = nodes, vocabulary
         outline = self.outline = nodes.outline
         page, leaves = outline.page, [box for box in outline.boxes if box.text and not box.kids]
@@ -121,7 +126,8 @@ class Surroundings:
             for box in outline.boxes
             if box.tag == "meta"
         }  # fmt: skip
-        self.title = "" if outline.is_record or page.title in common else plain(page.title)
+        is_common = any(box.tag == "title" and (box.step, box.text) in common for box in outline.boxes)
+        self.title = "" if outline.is_record or is_common else plain(page.title)
         self.shared_title = metas.get("og:title") or metas.get("twitter:title") or ""
         self.summary = "".join(metas.get(name, "") for name in ("description", "og:description", "keywords"))
         self.address = "" if outline.is_record else "".join(words_of(unquote(page.url or "")))
@@ -177,6 +183,8 @@ class Surroundings:
 
     def own_names(self, box: Box) -> Similarity:
         """By the names of the box, of the wrappers that hold nothing else, and of an icon just before it."""
+        if self._is_whole_record(box):
+            return self._vocabulary.nothing
         names = []
         outer = box
         for outer in box.upwards():
@@ -199,6 +207,10 @@ class Surroundings:
             if (distance := box.order - self._label_orders[at]) < _FARTHEST_LABEL
         )
 
+    def _is_whole_record(self, box: Box) -> bool:
+        """Such a block's classes name the record's categories and tags, and not what the block holds."""
+        return box.leaves > _LARGEST_HEADER and box in self.above_headline and not self.outline.is_record
+
     def _place_under(self, outer: Place | None, box: Box) -> Place:
         vocabulary, place = self._vocabulary, Place(self._vocabulary)
         place.shared = box.leaves
@@ -208,11 +220,13 @@ class Surroundings:
         # What a block around most of the page is called says nothing of any value in it.
         if names and (2 * box.leaves < self.size or self.size < 30) and box.tag != "body":
             marks |= marks_in(names) | Region.KIND.value * vocabulary.names_kind(names)
-            place.names = vocabulary.of_names(names)
+            place.names = vocabulary.nothing if self._is_whole_record(box) else vocabulary.of_names(names)
         if style := _STYLES.search(box.attributes.get("style", "")):
             marks |= Region.HIDDEN.value if style[1] else Region.STRUCK.value
         if "hidden" in box.attributes:
             marks |= Region.HIDDEN.value
+        if marks & Region.HIDDEN.value and (box.attributes.get("role") == "tabpanel" or _TAB.search(names)):
+            marks &= ~Region.HIDDEN.value  # a reader opens it with a click
         if box.tag == "footer" and any(it.tag == "article" and it in self.above_headline for it in box.upwards()):
             marks &= ~(Region.FURNITURE_TAG | Region.FURNITURE).value  # the record's own, with its tags and its date
         if box in self.above_headline:
@@ -239,7 +253,7 @@ class Surroundings:
                 place.cards = alike
         return place
 
-    def _find_headline(self, common: set[str]) -> Box:
+    def _find_headline(self, common: Common) -> Box:
         def fitness(box: Box) -> float:
             text = plain(box.text)
             echo = max(
@@ -251,7 +265,9 @@ class Surroundings:
                 + max(map(_rank_as_heading, (box, box.parent or box))) * (0.9 if echo else 0.4)
                 - 0.3 * (box.core.tag == "a")
                 - (text[:1] in "([")
-                - 2 * (box.text in common)
+                - 2 * ((box.step, box.text) in common)
+                - 0.5 * (box.text.count("\n") > 1)
+                - (echo > 0 and self.names_site(box.text))
             )
 
         boxes = [box for box in self.outline.boxes if 2 < len(box.text) < 250 and box.tag not in ("title", "head")]

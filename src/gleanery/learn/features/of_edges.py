@@ -66,8 +66,8 @@ def _start_of_labelled(columns: Sequence[Column], labelled: np.ndarray) -> np.nd
 
 def _has_headline(sample: Sample, column: Column) -> bool:
     at, cells = next(iter(column.cells.items()))
-    headline = sample.surroundings[at].headline.text
-    return not sample.outlines[at].is_record and any(cell.text == headline for cell in cells)
+    around = sample.surroundings[at]
+    return not around.outline.is_record and any(cell.box in around.above_headline for cell in cells)
 
 
 def _has_labels(sample: Sample, column: Column) -> bool:

@@ -31,6 +31,7 @@ _OF_PROSE = ("prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_
 _OF_FORM = (
     "form_fit", "form_missing", "only_fitting", "first_fitting", "sort_plainness", "sort_rivals", "date_coarse",
     "date_counted", "is_prompt", "of_another_form", "is_distant_year", "links_to_itself",
+    "of_another_type",
 )  # fmt: skip
 _OF_FACTS = ("facts_distance", "facts_block")
 _OF_OWN_PAGES = ("naming_elsewhere", "layers_elsewhere", "in_other_layout", "first_in_other_layout")
@@ -122,7 +123,7 @@ def _prose_traits(cell: Cell, around: Surroundings, is_joined: bool) -> tuple[fl
     return (
         purity,
         len(start) == _START_OF_SUMMARY and start in plain(cell.text[:1000]),
-        any(kid.core.tag in HEADING_TAGS for kid in cell.box.kids),
+        cell.box not in around.above_headline and any(kid.core.tag in HEADING_TAGS for kid in cell.box.kids),
         bool(cell.whole) or any(box.step == outer.step and _SENTENCE.search(box.text[-100:]) for box in neighbours),
     )
 
@@ -158,6 +159,7 @@ def _of_form(
         np.array([field.type == "year" and not _USUAL_YEAR.match(str(value)) for value in firsts])
         * (1 - has["naming"]),
         np.array([leads_away and _links_to_itself(sample, on_pages) for on_pages in found]),
+        expected.max() * (has["other_type"] > 0.5) * (has["sort_fit"] < 0.5) * (sort != "code"),
     )
     return dict(zip(_OF_FORM, traits, strict=True))
 

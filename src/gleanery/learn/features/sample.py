@@ -13,7 +13,7 @@ from gleanery import values
 from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
-from gleanery.learn.features.context import Region, Surroundings, site_names_in
+from gleanery.learn.features.context import Common, Region, Surroundings, site_names_in
 from gleanery.learn.features.of_column import ColumnFeatures, traits_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
@@ -39,9 +39,9 @@ def find_value(type: Any, text: str, format: values.Format) -> values.Reading | 
     return values.find(type, text, format) if len(text) <= LONGEST_TYPED else None
 
 
-def _common_texts(outlines: Sequence[Outline]) -> set[str]:
-    """What every page says, if the pages are not all the same."""
-    first, *others = ({box.text for box in outline.boxes if len(box.text) < LONGEST_TYPED} for outline in outlines)
+def _common_texts(outlines: Sequence[Outline]) -> Common:
+    """By element, as a page's headline may stand on all the others too, among the latest or the related records."""
+    first, *others = ({(b.step, b.text) for b in outline.boxes if len(b.text) < LONGEST_TYPED} for outline in outlines)
     return first.intersection(*others) if any(texts != first for texts in others) else set()
 
 
