@@ -60,8 +60,9 @@ class _List:
 class ListsAndLinks:
     """One site's choices. `fields` are those that its user asks for, whether or not the pages have them."""
 
-    def __init__(self, writer: Writer, facts: Sequence[Fact], taken: Sequence[Field]) -> None:
+    def __init__(self, writer: Writer, facts: Sequence[Fact], taken: Sequence[Field], optional_share: float) -> None:
         r, self._writer = writer.random, writer
+        self._shares = (1, 1, optional_share)
         self._taken = {fact.label.lower() for fact in facts} | {field.name.replace("_", " ") for field in taken}
         self._taken |= {fact.field.name.replace("_", " ") for fact in facts}
         self._headed = r.choice(_HEADED)
@@ -101,13 +102,13 @@ class ListsAndLinks:
             pool = [w.value("person" if concept == "cast" else concept).text for _ in range(14)]
         else:
             pool = [w.name(r.randint(1, 3)) if is_short else w.sentence(2, 12).rstrip(".。") for _ in range(14)]
-        share, is_constant = r.choice([1, 1, 1, 0.5]), concept not in _TERMS and r.random() < 0.15
+        share, is_constant = r.choice(self._shares), concept not in _TERMS and r.random() < 0.15
         return _List(Field(name=name, many=True), label, r.choice(forms), [*dict.fromkeys(pool)], share, is_constant)
 
     def _link(self, concept: str) -> tuple[Field, str, float]:
         r = self._writer.random
         name = concept + r.choice(["_url", "_link", ""] + [""] * 4 * (concept == "website"))
-        return Field(name=name, type="url"), label_of(concept, self._writer), r.choice([1, 1, 0.6])
+        return Field(name=name, type="url"), label_of(concept, self._writer), r.choice(self._shares)
 
     def lists(self, truth: Truth) -> str:
         r, parts = self._writer.random, []

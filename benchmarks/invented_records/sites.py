@@ -17,6 +17,7 @@ from gleanery.page import Page
 from gleanery.schema import Field, Schema
 
 _WEIGHT = 0.3
+_PAGES = (1, 1, 2, 3, 3, 4)
 _LANGUAGES = ("en",) * 9 + ("ja", "ja", "ja", "de", "de", "fr", "es", "zh", "ru", "ko", "it", "pt", "vi", "nl")
 # Each kind of record, with the sort of its name.
 _KINDS = {
@@ -77,7 +78,9 @@ class _Design:
         self.shown = [fact for fact in facts if r.random() < 0.87]
         self.shown = [f for f in self.shown if f.sort != "count" or r.random() < 0.75]  # pages often lack a count
         self.has["note"] &= all(fact.sort != "status" for fact in facts)
-        self.optional = {fact for fact in self.shown if r.random() < 0.15}
+        self.is_large = seed % 8 == 5
+        self.optional = {fact for fact in self.shown if r.random() < (0.4 if self.is_large else 0.15)}
+        self.optional_share = r.choice([0.15, 0.3]) if self.is_large else 0.6
         self.constant = {fact: w.value(fact.sort) for fact in self.shown if r.random() < 0.3 * self.has["constants"]}
         self.frame = r.choice(_FRAMES) * self.has["aside_facts"]
         self.lay_out()
@@ -116,7 +119,7 @@ class _Design:
         )
         if self.unlabelled.has_subtitle and self.prose.name == "summary":
             self.prose = Field(name="description")
-        self.extras = ListsAndLinks(w, facts, self.unlabelled.fields)
+        self.extras = ListsAndLinks(w, facts, self.unlabelled.fields, self.optional_share)
         self.prose_name, self.prose_label = r.choice(_BLOCK_NAMES), label_of("description", w)
         self.further_label = label_of(r.choice(["requirement", "agenda", "access", "payment", "awards"]), w)
         self.top, self.bottom = self._furniture()
@@ -186,7 +189,7 @@ class _Design:
         return forms[len(fact.field.name) % len(forms)].format(start, joint, end)
 
     def _present(self, facts: Sequence[Fact]) -> list[Fact]:
-        return [fact for fact in facts if fact not in self.optional or self.random.random() < 0.6]
+        return [fact for fact in facts if fact not in self.optional or self.random.random() < self.optional_share]
 
     def _bare_facts(self, truth: Truth) -> str:
         values = {fact: self._value(fact, truth) for fact in self._present(self.bare)}
@@ -371,7 +374,7 @@ def invented_record_site(seed: int) -> TrainingSite:
     design = _Design(seed)
     fields = [design.title, *(fact.field for fact in design.asked), *[design.prose] * (seed % 4 < 3)]
     fields += [*filter(None, [design.code]), *design.unlabelled.fields, *design.extras.fields]
-    made = [design.page(number) for number in range(design.random.choice([1, 1, 2, 3, 4, 5]))]
+    made = [design.page(number) for number in range(design.random.choice([14] if design.is_large else _PAGES))]
     if seed % 6 == 0:
         design.lay_out()
         made += [design.page(number) for number in (5, 6)]

@@ -16,6 +16,7 @@ _MIN_LINKED = 0.4
 _MIN_DISTINCT = 0.9
 _MARGIN = 0.1
 _PROSE_MARGIN = 0.5
+_MORE_THAN_A_GUESS = 0.7
 
 
 def with_own_link(schema: Schema, pages: Sequence[Page], learn: Callable[[Schema], Recipe]) -> Recipe:
@@ -46,6 +47,22 @@ def better_than_cards(rules: dict[str, Rule], recipe: Recipe) -> dict[str, Rule]
     return {name: rule if is_better(name, rule) else Rule() for name, rule in rules.items()}
 
 
+def is_overruled(card: Rule, page: Rule) -> bool:
+    """Whether the cards' rule is a guess, and the records' own pages have a surer one."""
+    is_guess = not (card.is_blank or card.pinned or card.label) and (card.confidence or 1) < _MORE_THAN_A_GUESS
+    return is_guess and not page.is_blank and (page.confidence or 1) > (card.confidence or 1)
+
+
+def without_overruled(recipe: Recipe) -> Recipe:
+    """Leave out the cards' guesses, which would fill in a field wherever a record's own page has none."""
+    own = recipe.linked.get(PAGE, {})
+
+    def kept(rules: dict[str, Rule]) -> dict[str, Rule]:
+        return {name: Rule() if is_overruled(rule, own.get(name, Rule())) else rule for name, rule in rules.items()}
+
+    return _with_rules(recipe, kept)
+
+
 def _identifies(recipe: Recipe, name: str, pages: Sequence[Page]) -> bool:
     extractor = Extractor(recipe)
     records = [record for page in pages for record in extractor.records(page)]
@@ -70,8 +87,13 @@ def _copied(recipe: Recipe, link: str | None, schema: Schema) -> Recipe:
         own = {PAGE: rules[link]} if link and link in rules else {}
         return {name: rule for name, rule in rules.items() if name in schema.fields} | own
 
+    return replace(_with_rules(recipe, rules_of), schema=schema)
+
+
+def _with_rules(recipe: Recipe, change: Callable[[dict[str, Rule]], dict[str, Rule]]) -> Recipe:
+    """Change the fields' rules in each of the list's layouts."""
     records = recipe.records
     if records:
-        layouts = tuple(other.model_copy(update={"fields": rules_of(other.fields)}) for other in records.alternatives)
+        layouts = tuple(other.model_copy(update={"fields": change(other.fields)}) for other in records.alternatives)
         records = records.model_copy(update={"alternatives": layouts})
-    return replace(recipe, schema=schema, fields=rules_of(recipe.fields), records=records)
+    return replace(recipe, fields=change(recipe.fields), records=records)

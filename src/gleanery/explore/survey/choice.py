@@ -10,6 +10,7 @@ from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
 from gleanery.learn.normalise import plain_once
+from gleanery.learn.own_links import is_overruled
 from gleanery.learn.trials import completeness, is_prose, share_of, telling, telling_fields
 
 _WELL_FOUND = 0.5
@@ -51,7 +52,7 @@ class Choice:
             own_pages.note = "the records' own pages"
         others = (
             group
-            for group in likely
+            for group in self._groups
             if group.verdict != "target"
             and group is not own_pages
             and not group.is_list
@@ -65,11 +66,18 @@ class Choice:
         targets = [group for group in self._groups if group.verdict == "target"]
         folders = {parse_url(page.url).segments[:-1] for group in targets for page in group.pages}
         trials = [group.trial for group in targets if group.trial]
+        shapes = {self._layout.shapes[page.key] for page in best.pages}
+        is_named, keys = not best.is_list and self._is_named(best), {key for group in targets for key in group.keys}
 
         def is_read(page: Sampled) -> bool:
-            found = (self._reader.result(page, trial).found for trial in trials)
-            is_beside = parse_url(page.url).segments[:-1] in folders
-            return is_beside and any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found)
+            if parse_url(page.url).segments[:-1] not in folders:
+                return False
+            found = [self._reader.result(page, trial).found for trial in trials]
+            if any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found):
+                return True
+            # Among the records of a section that is named for them, some have nothing but a name.
+            is_alike = is_named and self._layout.shapes[page.key] in shapes and not page.lists(keys)
+            return is_alike and any(self._reader.has_name(page, trial) for trial in trials)
 
         for group in list(self._all) if best.telling_fields else ():
             is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
@@ -255,6 +263,9 @@ class Choice:
             if may_change and not is_sure:
                 return None, None
         adds = any(share >= max(MIN_FOUND, cards.found[name] + _SURER) for name, share in pages.found.items())
+        assert cards.trial and pages.trial
+        of_cards, of_pages = cards.trial.recipe.fields, pages.trial.recipe.fields
+        adds |= any(is_overruled(of_cards[name], rule) for name, rule in of_pages.items() if name in of_cards)
         texts = (field for field in self._schema.fields.values() if is_prose(field, self._schema))
         # A card often has only the start of a long text.
         return cards, pages if adds or any(pages.found[field.name] >= MIN_FOUND for field in texts) else None

@@ -5,10 +5,13 @@ from statistics import fmean
 
 from gleanery.explore.survey.groups import FEW, Group
 from gleanery.explore.survey.verdict import Decision
+from gleanery.learn.trials import telling
 from gleanery.recipe import Recipe
 
 _MANY_PAGES = 15
 _UNSURE = 0.5
+_SEVERAL = 2
+_FAR_MORE = 2
 _LIKE = "If other pages are meant, give one with --like URL."
 _EXAMPLES = "Compare a few records with their pages, and if they are wrong, show one with --examples."
 
@@ -26,6 +29,14 @@ def doubts_about_pages(decision: Decision, starts: set[str], known_pages: int) -
         yield f"Pages such as {other} fit the schema about as well as those taken, such as {url}. {_LIKE}"
 
 
+def doubts_about_scope(decision: Decision, starts: set[str], listed: set[str]) -> Iterator[str]:
+    """For a start URL that picks one part of a site, when the records come from all of it."""
+    targets = {key for group in decision.groups if group.verdict == "target" for key in group.keys}
+    is_index = decision.best and not decision.best.is_list and starts.isdisjoint(targets)
+    if is_index and FEW <= len(targets & listed) < len(targets) / _FAR_MORE:
+        yield "The start page lists some records, but the whole site's were taken. For only its own, use --list-only."
+
+
 def doubts_about_rules(recipe: Recipe) -> Iterator[str]:
     """Yield a line if the recipe as a whole is a guess. One unsure field among sure ones is no such sign."""
     learned = [rule.confidence for rule in recipe.fields.values() if not rule.is_blank and rule.confidence is not None]
@@ -33,6 +44,16 @@ def doubts_about_rules(recipe: Recipe) -> Iterator[str]:
         yield f"It is not sure that the list that was read holds the schema's records. {_EXAMPLES}"
     elif learned and fmean(confidence < _UNSURE + 0.1 for confidence in learned) > 0.5:
         yield f"Most of the fields that were found are guesses. {_EXAMPLES}"
+    elif lacking := _lacking_fields(recipe):
+        yield f"The pages that were read have only what most pages have, and no {' or '.join(lacking)}. {_LIKE}"
+
+
+def _lacking_fields(recipe: Recipe) -> list[str]:
+    """Return the fields that tell the schema's records from other pages, if there are several and none was found."""
+    schema, rules = recipe.schema, (recipe.fields, *recipe.linked.values())
+    names = [name for name, field in schema.fields.items() if telling(field, schema) == 1]
+    found = (of[name] for of in rules for name in names if name in of and not of[name].is_blank)
+    return [] if len(names) < _SEVERAL or any((rule.confidence or 1) >= _UNSURE for rule in found) else names[:FEW]
 
 
 def _are_few(targets: list[Group], starts: set[str]) -> bool:

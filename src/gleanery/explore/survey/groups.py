@@ -44,6 +44,10 @@ class Sampled:
         pieces = [piece for piece in self.segments.pieces if piece.zone != "boilerplate"]
         return sum(len(piece.text) for piece in pieces if piece.repeated) / (1 + sum(len(p.text) for p in pieces))
 
+    def lists(self, keys: set[str]) -> bool:
+        """Whether it has like blocks, and links to several of these pages."""
+        return self.repeated_share > 0 and len(keys.intersection(self.links)) >= FEW
+
     def only_links_to(self, name: str) -> bool:
         """Whether this name stands on it only as a link to another page of the site, as in a list or a teaser."""
         pieces = [piece for piece in self.segments.pieces if piece.text == name and piece.zone != "boilerplate"]
@@ -100,9 +104,7 @@ class Group:
     def lists(self, other: "Group") -> bool:
         """Whether one of its first pages has like blocks, and links to several of the other's pages."""
         keys = other.keys
-        return any(
-            page.repeated_share and len(keys.intersection(page.links)) >= FEW for page in self.pages[:PAGES_COMPARED]
-        )
+        return any(page.lists(keys) for page in self.pages[:PAGES_COMPARED])
 
     @property
     def keys(self) -> set[str]:

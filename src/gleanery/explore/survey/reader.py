@@ -120,6 +120,11 @@ class SampleReader:
         """Return the share of the records that get a name, or 1 if the schema asks for none."""
         return found[self._lead.name] if self._lead and "title" in meanings_of(self._lead.name) else 1.0
 
+    def has_name(self, page: Sampled, trial: Trial) -> bool:
+        """Whether the trial's rules read a name on the page that could be such a record's."""
+        name = self.result(page, trial).texts.get(self._lead.name) if self._lead else None
+        return isinstance(name, str) and self.kind.fits([name]) >= _MOSTLY
+
     def _is_teaser(self, page: Sampled, records: Sequence[Record]) -> bool:
         """Whether the one record that was read on the page has its own page elsewhere."""
         name = records[0].text.get(self._lead.name) if records and self._lead else None

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -16,7 +16,7 @@ from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
 from gleanery.explore.state import PageGroup, SurveyState, text_hash
-from gleanery.explore.survey.doubts import doubts_about_pages
+from gleanery.explore.survey.doubts import doubts_about_pages, doubts_about_scope
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout
 from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
@@ -191,7 +191,7 @@ class Survey:
             found={name: round(share, 2) for name, share in decision.best.found.items()} if decision.best else {},
             scope=self._scope(decision),
             runner_up=self._summary(decision.runner_up, patterns) if decision.runner_up else None,
-            doubts=tuple(doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)),
+            doubts=tuple(self._doubts(decision)),
             admits_layouts=not self._liked,
             roles=roles,
             learned=patterns,
@@ -206,6 +206,11 @@ class Survey:
         recipe = _first_recipe(decision, patterns)
         stored, warnings = memory.model_dump(mode="json"), tuple(self._warnings)
         return Verdict(targets, patterns, groups, memory.list_only, stored, reason, warnings, recipe)
+
+    def _doubts(self, decision: Decision) -> Iterator[str]:
+        yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
+        if self._is_filtered and self._options.list_only is None and not (self._list_only or self._scope(decision)):
+            yield from doubts_about_scope(decision, self._starts, self._listed)
 
     def _scope(self, decision: Decision) -> tuple[str, ...]:
         """Return the start URL's folder if all the targets are under it."""

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 MAX_ALIGNED = 16
 _MAX_COMPARED = 400
-_HEADER = re.compile(rb"<(?:th|dt)[^>]*>[^<\d]{2,30}")
+_HEADER = re.compile(rb"<(?:th|dt|h[2-4]|strong)\b[^>]*>[^<\d]{2,30}")
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:

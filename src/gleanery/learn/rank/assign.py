@@ -14,6 +14,7 @@ from gleanery.schema import Field
 MIN_CONFIDENCE = 0.24  # on sites that it has not seen, the ranker understates its low confidences
 _MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.35, 0.05  # a page that lacks the first column often lacks the value
 _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
+_DOUBT_FOR_FEW = 0.3
 _NAMED = 0.6
 _MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
@@ -125,9 +126,9 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
 
     covered: set[int] = set()
     leading = [candidate for candidate in likely if candidate.is_shown] or likely
-    chosen = [
-        _sturdiest(max(leading, key=lambda candidate: gain(candidate, _SHARE_OF_BEST * leading[0].confidence)), leading)
-    ]
+    # A column that is sure of itself on one page is a small reason to pass over those that serve many.
+    bar = _SHARE_OF_BEST * max(c.confidence * (1 - _DOUBT_FOR_FEW * (1 - c["yield"]) / len(c.found)) for c in leading)
+    chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, bar)), leading)]
     bars = {c: _MIN_IF_PROVEN if _is_proven(c, chosen[0]) else _MIN_FOR_FURTHER for c in candidates}
     while len(chosen) < _MAX_LAYOUTS:
         covered |= chosen[-1].found.keys()

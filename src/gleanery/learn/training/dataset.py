@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gleanery.learn.align.choose_pages import choose_pages
+from gleanery.learn.align.choose_pages import MAX_ALIGNED, choose_pages
 from gleanery.learn.align.layouts import by_layout
 from gleanery.learn.align.outline import Outline
 from gleanery.learn.columns import CellSource, Column
@@ -25,6 +25,7 @@ from gleanery.schema import Field, Schema
 AS_IS, LACKING, UNSUITED = "as is", "lacking", "other kind"
 
 _MAX_PAGES = 6
+_SMALL_PAGE = 12_000  # bytes: of such pages, training can afford as many as learning takes
 _LONGEST_KEPT = 300
 _WEIGHT_IF_PRESUMED = 0.3
 _ALIKE = 0.5
@@ -75,10 +76,11 @@ def cases_of(site: TrainingSite) -> list[Case]:
     """
     for example in site.examples:
         check_names(example.fields, site.schema.fields, example.where)
+    count = MAX_ALIGNED if all(len(page.body) < _SMALL_PAGE for page in site.pages) else _MAX_PAGES
     # Copies, so that a site's trees are freed with its cases made.
     pages = [
         Page(page.body, page.url, source=page.source, content_type=page.content_type)
-        for page in choose_pages(site.pages, [page for page in site.pages if shown_on(page, site.examples)], _MAX_PAGES)
+        for page in choose_pages(site.pages, [page for page in site.pages if shown_on(page, site.examples)], count)
     ]
     with without_garbage_collection():
         outlines = [Outline(page) for page in pages]

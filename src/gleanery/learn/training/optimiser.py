@@ -29,7 +29,7 @@ _DROPPED = 0.15  # the share of features hidden from each case, so that none is 
 _HARD, _OTHERS = 14, 6  # of a case's columns, a step sees those that matter most, and a few of the rest
 _SORTINGS = 5
 _HEAD_START = 3  # for a right column, in log-odds
-_OWN_LOSS, _ORDER_LOSS = 0.15, 0.5
+_OWN_LOSS, _ORDER_LOSS = 0.05, 0.5
 _PRIORS = {
     "of_another_form": -2, "name_is_only_usual": -3, "is_distant_year": -2, "around_headline": -2, "strays": -1,
     "count_by_chance": -2, "count_unnamed": -1.5, "count_unseen": -0.5, "item_labels": -2,

@@ -111,7 +111,7 @@ def _look_at_end(site: StoredSite, run: Run, guide: Guide, page: Page, sizes: li
     if entry and entry.reason in GONE and 0 < left <= _TAIL:
         ends.dead_tail = max(ends.dead_tail, left)
         return
-    for size in sizes:
+    for size in sizes if guide.is_in_scope(url) else ():  # a list elsewhere counts other things too
         if (size.total or 0) > ((ends.largest and ends.largest[1].total) or 0):
             ends.largest = url, size
     says_more = next((f'it says "{size.text}"' for size in sizes if size.share_left), None)

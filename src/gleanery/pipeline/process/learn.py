@@ -10,7 +10,7 @@ from gleanery.explore.state import read_survey_state
 from gleanery.heap import free_memory
 from gleanery.learn import learn_recipe
 from gleanery.learn.examples.example import Example
-from gleanery.learn.own_links import better_than_cards
+from gleanery.learn.own_links import better_than_cards, without_overruled
 from gleanery.learn.succession import no_worse_than
 from gleanery.page import Page
 from gleanery.pipeline.process.inputs import learning_inputs, patterns_digest, survey_inputs
@@ -126,7 +126,7 @@ def _with_edits(patterns: PagePatterns, recipe: Recipe | None, state: SiteState)
 def _save(site: Site, recipe: Recipe, state: SiteState, new_targets: list[int]) -> None:
     with site.database.transaction() as connection:
         _mark_targets(connection, site.id, new_targets)
-        site.save_recipe(connection, recipe)
+        site.save_recipe(connection, without_overruled(recipe))
         site.save_state(connection, state.learned(learning_inputs(site, recipe.schema)))
     publish(site)
 
