@@ -60,6 +60,7 @@ _SHARES_OF_SITES = {
     "brand_in_name": 0.06, "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
     "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.3,
     "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
+    "qualified": 0.15, "units": 0.3,
 }  # fmt: skip
 
 
@@ -86,6 +87,7 @@ class _Design:
         self.lay_out()
         self.joint, self.pair_form = r.choice([" · ", " | ", " / ", " - "]), r.choice(["shared", "line"])
         self.dash, self.prompt = r.choice([" - ", "–", " to ", "～"]), r.choice(_PROMPTS)
+        self.qualifier = r.choice(["Total", "Average", "Previous", "Maximum", "Other", "Original"])
         self.title = Field(name=r.choice(["title", "name"]))
         if _KINDS[self.kind] == "title" and r.random() < 0.25:  # only its place and its examples say what is meant
             examples = tuple(w.name(r.randint(3, 6)) for _ in range(2))
@@ -131,7 +133,9 @@ class _Design:
         absent, tidiness = {f.sort for f in self.asked if f not in shown}, r.choice([0.1, 0.5, 0.9, 1])
         self.bare = [f for f in shown if f.is_plain and f.sort not in absent and r.random() > tidiness]
         self.bare = [fact for fact in self.bare if fact not in self.constant]
-        self.labelled = r.sample(labelled := [fact for fact in shown if fact not in self.bare], len(labelled))
+        self.counted = [fact for fact in shown if fact.sort == "count" and self.has["units"]]
+        labelled = [fact for fact in shown if fact not in (*self.bare, *self.counted)]
+        self.labelled = r.sample(labelled, len(labelled))
         self.style, self.bare_form = (
             r.choice(STYLES + _RUN_ON),
             r.choice(["block", "block", "line", "lines", "spans", "mixed"]),
@@ -209,6 +213,14 @@ class _Design:
             parts = [f"<div>{part}<div>{self.writer.word()}</div></div>" for part in parts]
         return f"<div>{' '.join(parts)}</div>"
 
+    def _counts(self, truth: Truth) -> str:
+        """Numbers whose labels follow them as units. A text field takes the whole line."""
+        lines = []
+        for fact in self._present(self.counted):
+            lines.append(f"{self._value(fact, truth)} {fact.label.lower()}{f' {self.layout[:5]}' * self.has['asides']}")
+            truth[fact.field.name] = [lines[-1]] if fact.field.type == "text" else truth[fact.field.name]
+        return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
+
     def _labelled_facts(self, title: str, truth: Truth) -> str:
         rows = [(self.title_label, title)] * (self.headline == "labelled")
         if self.title.examples and self.has["part_number"]:
@@ -228,6 +240,11 @@ class _Design:
         for fact in self.asked if self.has["synonym"] and self.writer.language == "en" else ():
             if fact in self.labelled and fact not in (*self.optional, *pair) and (other := fact.synonym):
                 rows.insert(len(other) % len(rows), (other, self.writer.value(fact.sort).text))
+        for fact in self.asked[:2] if self.has["qualified"] else ():
+            if row := next((row for row in rows if row[0] == fact.label), None):
+                # "Total price" beside "Price" is another value, though often an equal one.
+                text = row[1] if self.random.random() < 0.5 else self.writer.value(fact.sort).text
+                rows.insert(len(fact.label) % len(rows), (f"{self.qualifier} {fact.label.lower()}", text))
         if self.prose_form == "row" and self.has["prose"]:
             truth[self.prose.name] = [self.writer.sentence(3, 14)]
             rows.insert(0, (translation_of("description", self.writer), truth[self.prose.name][0]))
@@ -344,7 +361,7 @@ class _Design:
                 truth[self.prose.name] = self.unlabelled.shown_subtitle  # that line is all that describes it
         trail = self.unlabelled.trail([self.brand, f"{self.kind.title()}s"], title, truth)
         blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs) if paragraphs else ""]
-        record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth)
+        record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth) + self._counts(truth)
         blocks[0] += self.extras.links(url, truth)
         record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth)
         record += f"<div>{self.extras.lists(truth)}</div>{self._parts()}"

@@ -66,7 +66,9 @@ SORTS = {
     "percentage": _sort("text", "alcohol", "interest, humidity"),
     "duration": _sort("duration text", "runtime", "prep time"),
     "year": _sort("year integer", "", "founded, built, vintage, year, debut"),
-    "count": _sort("integer integer text", "", "pages, episodes, capacity, employees, wins, volume, issue, credits"),
+    "count": _sort(
+        "integer integer integer text text", "", "pages, episodes, capacity, employees, wins, volume, issue, credits"
+    ),
     "rating": _sort("number", "", "rating"),
     "code": _sort("text", "", "identifier, sku, version, call number, tax id"),
     "words": _sort("text", "", "breed, grape, series, habitat, league, affiliation, procedure, family, category"),

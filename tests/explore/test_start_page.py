@@ -74,3 +74,32 @@ def test_an_articles_author_does_not_make_it_a_persons_page():
 
     assert types("Person", "BlogPosting") == ["BlogPosting"]
     assert types("Person", "WebSite") == ["Person", "WebSite"]
+
+
+def test_in_a_section_that_is_named_for_people_a_page_with_only_a_name_is_a_record():
+    names = [
+        f"{first} {last}" for first in ("Ann", "David", "Eva", "Frank", "Carla") for last in ("Lee", "Moore", "Diaz")
+    ]
+
+    class Staff(Kind):
+        def title(self, number):
+            return names[number]
+
+        def detail(self, number):
+            if number % 4:
+                return super().detail(number)
+            return (
+                f"<div class=sheet><h1>{names[number]}</h1></div><section class=past><ol><li>{words(number, 40)}</ol>"
+            )
+
+    kind = Staff("people", 15, {"Email": lambda n: f"p{n}@vomira.test", "Phone": lambda n: f"+1 415 555 01{n:02}"})
+    run = Run(Portal([kind]), schema_of("person", None, name="text", email="email", phone="phone")).harvest()
+    assert sorted(run.targets) == sorted(kind.paths)
+
+
+def test_a_start_page_that_picks_some_records_is_doubted_when_all_are_taken():
+    kind = products(30)
+    picks = f"<h1>North</h1><ul>{''.join(map(kind.card, range(6)))}</ul>"
+    site = Portal([kind], extra={"/regions/north/": picks})
+    doubts = [Run(site, PRODUCT, start).harvest().verdict.memory["doubts"] for start in ("/regions/north/", "/")]
+    assert [["--list-only" in line for line in lines] for lines in doubts] == [[True], []]

@@ -10,7 +10,7 @@ from tests.pipeline.revisit.test_repairs import command
 from tests.pipeline.test_history import LIST_SCHEMA, listing, news
 from tests.support.server import Reply, Server, redirect
 from tests.support.shop import Shop, harvested, lamp, lamp_page, layout, prices_in, true_prices
-from tests.support.sites import schema_of
+from tests.support.sites import prose, schema_of, words
 
 SIGN_IN = layout("Lumen", "<h1>Sign in</h1><form><input name=user><input type=password name=word></form>")
 FOREIGN_NOTICE = layout("Hetki", "<h1>Palaamme pian</h1>" + "<p>Kauppamme on suljettu huoltotöiden vuoksi.</p>" * 4)
@@ -202,3 +202,16 @@ def test_a_start_page_that_forbids_following_its_links_is_not_called_complete(se
         project, serve({"/": start}).url(), schema_of("lamp", None, title="text", price="money"), settings=QUICK
     )
     assert (site.verdict, site.records) == ("in_doubt", 8)
+
+
+def test_pages_with_none_of_the_fields_that_tell_such_records_are_doubted(serve, project):
+    def page(n):
+        return layout(
+            f"Evening {words(n, 2)}", f"<h1>Evening {words(n, 2)}</h1><p>Date: 2024-03-{n + 10}</p>{prose(n)}"
+        )
+
+    start = "".join(f"<li><a href=/screenings/{words(n, 1)}>Evening {words(n, 2)}</a>" for n in range(8))
+    pages = {"/": layout("Club", f"<ul>{start}</ul>")} | {f"/screenings/{words(n, 1)}": page(n) for n in range(8)}
+    schema = schema_of("screening", None, title="text", date="date", cinema="text", guests="text")
+    site = harvested(project, serve(pages).url(), schema, settings=QUICK)
+    assert (site.verdict, site.records, "no cinema or guests" in site.attention[0]) == ("in_doubt", 8, True)

@@ -64,3 +64,26 @@ def test_every_language_uses_concepts_that_english_has():
 def test_the_vectors_are_small_and_a_text_of_no_known_word_has_none():
     assert TABLE.stat().st_size + INDEX.stat().st_size < 20_000_000
     assert not vector_of("123 ###").any()
+
+
+@pytest.mark.parametrize(
+    ("plural", "singular"), [("Categories", "category"), ("branches", "branch"), ("movies", "movie"), ("ties", "tie")]
+)
+def test_a_plural_is_the_same_word_as_its_singular(plural, singular):
+    assert words_of(plural) == words_of(singular)
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("Rent (without heating)", "rent"),
+        ("Miete ohne Heizung", "rent"),
+        ("Anzahl der Schlafzimmer", "bedrooms"),
+        ("Not included here", None),
+    ],
+)
+def test_a_label_is_judged_by_its_main_words(label, name):
+    names = ["rent", "heating", "bedrooms", "included"]
+    likeness = Vocabulary([Field(name=name) for name in names]).of_label(label)[0]
+    assert {names[at] for at in (likeness >= 0.4).nonzero()[0]} == {name} - {None}
+    assert not name or likeness.max() > 0.75

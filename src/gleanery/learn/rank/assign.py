@@ -126,8 +126,7 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
 
     covered: set[int] = set()
     leading = [candidate for candidate in likely if candidate.is_shown] or likely
-    # A column that is sure of itself on one page is a small reason to pass over those that serve many.
-    bar = _SHARE_OF_BEST * max(c.confidence * (1 - _DOUBT_FOR_FEW * (1 - c["yield"]) / len(c.found)) for c in leading)
+    bar = _SHARE_OF_BEST * max(map(_doubted_for_few_pages, leading))
     chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, bar)), leading)]
     bars = {c: _MIN_IF_PROVEN if _is_proven(c, chosen[0]) else _MIN_FOR_FURTHER for c in candidates}
     while len(chosen) < _MAX_LAYOUTS:
@@ -140,6 +139,12 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
             break
         chosen.append(_sturdiest(best, fitting))
     return chosen
+
+
+def _doubted_for_few_pages(candidate: Candidate) -> float:
+    """Without the field's own label, to be sure on one page is a small reason to pass over columns that serve many."""
+    rarity = (1 - candidate["yield"]) / len(candidate.found) * (1 - candidate["exact_label"])
+    return candidate.confidence * (1 - _DOUBT_FOR_FEW * rarity)
 
 
 def _stated_by(candidate: Candidate) -> dict[int, tuple[object, ...]]:

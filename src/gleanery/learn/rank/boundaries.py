@@ -59,7 +59,7 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.type == "date":
         return [_states_its_year, _is_trimmed]
     if field.type not in ("text", "address"):
-        return [_is_trimmed]
+        return [_has_the_plain_label, _is_trimmed]
     if field.many:
         return [_is_its_list, _has_its_other_items, _divides_it, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
@@ -75,6 +75,7 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_its_first_link,
         _says_it_once,
         _is_one_fact,
+        _is_like_the_examples,
         _is_its_time,
         _is_trimmed,
     ]
@@ -116,6 +117,7 @@ def _has_its_other_items(other: Candidate, chosen: Candidate) -> bool:
     is_one_line = len({box.wrapper.parent for box in boxes}) == 1 and all(b.wrapper.tag in INLINE_TAGS for b in boxes)
     shapes = {cell.box and cell.box.shape for cells in other.column.cells.values() for cell in cells}
     is_one_build = len(shapes) == 1 and other.confidence >= _AS_LIKELY * chosen.confidence
+    is_one_build &= other["list_label"] >= chosen["list_label"]  # the next list may stand under another label
     has_more = all(items >= some for items, some in pairs) and any(items > some for items, some in pairs)
     return has_more and (is_one_line or is_one_build)
 
@@ -302,6 +304,23 @@ def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
     )
     is_line = not (chosen.is_labelled or chosen["names_the_record"] or chosen["describes_the_record"])
     return is_part and is_line and cell.box is not None
+
+
+def _is_like_the_examples(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is a block of lines, and its first line alone has the look of the schema's examples."""
+    is_closer = 0 < other["shape_gap"] < chosen["shape_gap"] and not chosen["describes_the_record"]
+    return (
+        is_closer
+        and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
+        and all(whole[0].startswith(f"{line[0]}\n") for line, whole in _values(other, chosen))
+    )
+
+
+def _has_the_plain_label(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is the "Total price", which may differ from the "Price" that the other is."""
+    plain_words, longer = (set(words_of(each.column.first.label.text)) for each in (other, chosen))
+    is_qualified = other["exact_label"] > chosen["label_is_term"] and plain_words < longer
+    return is_qualified and other.confidence >= _AS_LIKELY * chosen.confidence
 
 
 def _is_its_time(other: Candidate, chosen: Candidate) -> bool:

@@ -35,7 +35,7 @@ _PRIORS = {
     "count_by_chance": -2, "count_unnamed": -1.5, "count_unseen": -0.5, "item_labels": -2,
     "holds_name": -2, "link_is_shared": -2, "pair_in_order": 3, "number_in_passing": -3,
     "half_of_range": -2, "links_to_itself": -3, "list_has_headline": -2, "list_has_labels": -1,
-    "of_another_type": -2,
+    "of_another_type": -2, "exact_label_elsewhere": -1.5, "name_in_headline": 1, "text_for_machines": -1,
 }  # fmt: skip
 """The log-odds from which training starts, for features that too few sites have to settle their weights."""
 
