@@ -8,6 +8,7 @@ from typing import Any
 
 from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource
+from gleanery.learn.features.signs import EXACT
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.vocabulary import meanings_of, words_of
@@ -308,18 +309,19 @@ def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
 
 def _is_like_the_examples(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is a block of lines, and its first line alone has the look of the schema's examples."""
+    texts = ((chosen.column.cells[at][0].text, other.column.cells[at][0].text) for at in chosen.found)
     is_closer = 0 < other["shape_gap"] < chosen["shape_gap"] and not chosen["describes_the_record"]
     return (
         is_closer
         and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
-        and all(whole[0].startswith(f"{line[0]}\n") for line, whole in _values(other, chosen))
+        and all(block.partition("\n")[0] == line for block, line in texts)
     )
 
 
 def _has_the_plain_label(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is the "Total price", which may differ from the "Price" that the other is."""
     plain_words, longer = (set(words_of(each.column.first.label.text)) for each in (other, chosen))
-    is_qualified = other["exact_label"] > chosen["label_is_term"] and plain_words < longer
+    is_qualified = other["label"] >= EXACT and not chosen["label_is_term"] and plain_words < longer
     return is_qualified and other.confidence >= _AS_LIKELY * chosen.confidence
 
 
