@@ -4,6 +4,8 @@ import json
 import os
 import signal
 
+import pytest
+
 from gleanery import Settings, status
 from gleanery.api.edits.recipes import accept
 from gleanery.cluster import follow, stop, submit
@@ -82,6 +84,7 @@ def test_a_worker_that_lacks_a_secret_says_so_and_spoils_no_run(fleet, shop, pro
     assert ("variable ABSENT_LOGIN" in site.error, site.run, site.waiting > 0) == (True, 1, True)
 
 
+@pytest.mark.large
 def test_a_suspended_worker_is_taken_over_and_fetches_no_more(fleet, project):
     with TimedShop(200) as shop:
         sleeper = fleet.start()
@@ -102,6 +105,7 @@ def test_a_suspended_worker_is_taken_over_and_fetches_no_more(fleet, project):
         assert (shop.least_gap > 0.198, "no heartbeat from this worker" in fleet.log) == (True, True)
 
 
+@pytest.mark.large
 def test_a_pause_and_a_delay_hold_from_job_to_job_and_from_site_to_site(fleet, project):
     with TimedShop(3) as shop, TimedShop(3) as neighbour:
         shop.routes["/robots.txt"] = "User-agent: *\nCrawl-delay: 0.3"
@@ -145,6 +149,7 @@ def test_a_page_that_crashes_a_worker_is_singled_out(fleet, shop, project, tmp_p
     assert f"ended by signal {signal.SIGSEGV:d}" in fleet.log
 
 
+@pytest.mark.large
 def test_a_page_that_hangs_a_worker_is_singled_out(fleet, shop, project, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(FRAGILE_PARSER.format(fault="time.sleep(3600)"))
     shop.pages["/lamp/5"] += "poison"

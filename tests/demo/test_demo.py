@@ -22,6 +22,7 @@ def test_a_wrong_a_missing_and_an_invented_value_are_all_mistakes():
     assert mistakes == ["year", "cast", "studio"]
 
 
+@pytest.mark.large
 def test_the_command_shows_records_and_can_keep_its_project(gleanery, tmp_path):
     done = gleanery("demo", "--project", tmp_path)
     assert done.returncode == 0, done.stderr

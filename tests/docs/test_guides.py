@@ -39,6 +39,7 @@ def test_readme(tmp_path):
     follow_readme(tmp_path)
 
 
+@pytest.mark.large
 def test_rentals(tmp_path, port):
     follow(guide("rentals.md"), tmp_path, port)
     origins = [f"http://127.0.0.1:{port + number}" for number in range(3)]

@@ -103,3 +103,17 @@ def test_a_start_page_that_picks_some_records_is_doubted_when_all_are_taken():
     site = Portal([kind], extra={"/regions/north/": picks})
     doubts = [Run(site, PRODUCT, start).harvest().verdict.memory["doubts"] for start in ("/regions/north/", "/")]
     assert [["--list-only" in line for line in lines] for lines in doubts] == [[True], []]
+
+
+def test_a_front_page_that_shows_one_record_is_not_a_further_record():
+    kind = products(12)
+    run = Run(Portal([kind], extra={"/": kind.detail(3)}), PRODUCT).harvest()
+    assert sorted(run.targets) == sorted(kind.paths)
+
+
+def test_records_that_stand_twice_in_two_languages_are_doubted():
+    kind = products(8)
+    english = {f"/en{path}": kind.detail(number) for number, path in enumerate(kind.paths)}
+    start = "".join(link(path, "Item") for path in (*kind.paths, *english))
+    [doubt] = Run(Portal([kind], extra={"/": start, **english}), PRODUCT).harvest().verdict.memory["doubts"]
+    assert doubt.endswith("--exclude /en/")

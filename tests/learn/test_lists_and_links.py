@@ -112,3 +112,20 @@ def test_an_example_of_one_line_asks_for_the_first_line_of_a_block():
         return f"<div><div>Engine</div><div>{items([f'1.{n}L I4', f'{n + 2} speed manual', EXTRAS[n]])}</div></div>"
 
     assert read_unseen(body, {"engine": {"type": "text", "examples": ["3.5L V6"]}})["engine"] == "1.5L I4"
+
+
+def test_tags_are_a_list_though_some_pages_have_only_one():
+    def body(n):
+        tags = "".join(f'<li><a href="/find">{topic}</a>' for topic in TOPICS[n : n + 1 + 2 * (n % 2)])
+        return f'{TEXT.format(THINGS[n])}<div><ul class="post-tags">{tags}</ul></div>'
+
+    assert read_unseen(body, {"tags": NAMES})["tags"] == TOPICS[5:]
+
+
+def test_the_first_picture_is_found_in_whichever_paragraph_and_a_sound_in_its_player():
+    def body(n):
+        player = f'<audio controls><source src="https://cdn.test/{n}.mp3"></audio>'
+        return f'{TEXT.format(THINGS[n]) * (1 + n)}<p><img src="/{n}.jpg"><img src="/{n}b.jpg"></p>{player}'
+
+    got = read_unseen(body, {"image": "image", "audio": "url"})
+    assert (got["image"], got["audio"]) == ("https://shop.test/5.jpg", "https://cdn.test/5.mp3")

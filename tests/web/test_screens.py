@@ -69,6 +69,7 @@ def test_from_an_empty_project_to_exported_records(page, shop, server, request):
     assert rows == [tuple(lamp(number).values())[:3] for number in (14, 7, 0)]
 
 
+@pytest.mark.large
 def test_errors_repairs_doubts_history_and_fields(page, app, shop, schema, project):
     shop.link("/missing")
     name = harvested(project, shop.url(), schema).name

@@ -19,6 +19,7 @@ COMMAND = re.compile(r"(?<![\w-])--(?!(db|project|locale)\b)[a-z]|gleanery (?!tr
 HEARD = ("api/background", "api/edits", "api/tables", "crawl", "explore", "pipeline", "project", "search", "store")
 
 
+@pytest.mark.large
 def test_a_table_follows_another_writer_and_a_failing_site_is_told_everywhere(page, app, project, schema):
     with Shop(SIZE) as shop, Shop(SIZE) as healthy:
         shop.pages["/robots.txt"] = "User-agent: *\nDisallow: /cart/\n"

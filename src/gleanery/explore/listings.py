@@ -14,7 +14,7 @@ from gleanery.page import Page
 from gleanery.page.paging import next_page
 from gleanery.page.urls import url_key
 
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
+LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _FRONT_PAGE = re.compile(r"(?:index|default|home|main|top)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
@@ -122,7 +122,7 @@ def looks_filtered(url: str) -> bool:
     address = list_of(parse_url(url_key(url)))
     if len(folder_of(url)) < len(address.segments) and not _FRONT_PAGE.match(address.segments[-1]):
         return True
-    return bool(filters_of(address)) or sum(not _LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
+    return bool(filters_of(address)) or sum(not LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
 
 
 def is_one_of_several(page: Page, urls: list[str]) -> bool:

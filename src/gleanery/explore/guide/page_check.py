@@ -10,6 +10,7 @@ from gleanery.explore.pages.templates import SAME_TEMPLATE, Skeleton, Template, 
 from gleanery.explore.state import SurveyState, text_hash
 from gleanery.explore.survey.hypotheses import MIN_SHARE, SAME_RECORDS
 from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.scope import is_front_page
 from gleanery.learn import learn_recipe
 from gleanery.learn.trials import found_in, run_trial, share_of
 from gleanery.page import Page
@@ -66,6 +67,8 @@ class PageCheck:
 
     def check(self, page: Page, expectation: Expectation) -> tuple[bool, SoftError | None]:
         """Return whether it is a target, and why it is empty."""
+        if self._targets_are_in_folders and is_front_page(page.url or ""):
+            return False, emptiness_of(page, segments_of(page)) if may_be_empty(page) else None
         skeleton = skeleton_of(page)
         # After a redesign little is left of the known features, and what is left may resemble anything.
         known = [feature in self._memory.weights for feature in skeleton if feature >= 0]

@@ -8,7 +8,7 @@ from gleanery.explore.survey.groups import FEW, MIN_FOUND, PAGES_COMPARED, Group
 from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, pages_linked, read, section_of
 from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.explore.urls.scope import is_under
+from gleanery.explore.urls.scope import is_front_page, is_under
 from gleanery.learn.normalise import plain_once
 from gleanery.learn.own_links import is_overruled
 from gleanery.learn.trials import completeness, is_prose, share_of, telling, telling_fields
@@ -45,6 +45,7 @@ class Choice:
         for group in self._layouts_of(best, likely, is_given=bool(liked)):
             group.verdict = "target"
         self._add_readable(best)
+        self._take_out_front_page(best)
         for group in liked:
             if group.is_list == best.is_list:
                 group.verdict, group.note = "target", "has a page given with --like"
@@ -85,6 +86,16 @@ class Choice:
             if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
                 self._all.append(Group(pages, best.trial, best.found, verdict="target"))
                 group.pages = [page for page in group.pages if page not in pages]
+        self._all[:] = [group for group in self._all if group.pages]
+
+    def _take_out_front_page(self, best: Group) -> None:
+        """It may show a record, or the newest. Where records have pages in folders, it is none itself."""
+        if best.is_list or sum(len(parse_url(page.url).segments) > 1 for page in best.pages) < FEW:
+            return
+        for group in [group for group in self._all if group.verdict == "target"]:
+            if front := [page for page in group.pages if is_front_page(page.url) and not page.liked]:
+                group.pages = [page for page in group.pages if page not in front]
+                self._all.append(Group(front))
         self._all[:] = [group for group in self._all if group.pages]
 
     def _in_asked_shape(self, liked: list[Group]) -> list[Group]:

@@ -1,10 +1,13 @@
 """Says when a survey may have taken the wrong pages or the wrong list."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
+from gleanery.explore.listings import LANGUAGE
 from gleanery.explore.survey.groups import FEW, Group
 from gleanery.explore.survey.verdict import Decision
+from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.trials import telling
 from gleanery.recipe import Recipe
 
@@ -27,6 +30,19 @@ def doubts_about_pages(decision: Decision, starts: set[str], known_pages: int) -
     elif decision.runner_up and decision.is_close:
         other = decision.runner_up.pages[0].url
         yield f"Pages such as {other} fit the schema about as well as those taken, such as {url}. {_LIKE}"
+
+
+def doubts_about_languages(decision: Decision) -> Iterator[str]:
+    """Yield a line if records stand twice, under a language's folder and without it or under another's."""
+    pages = (page for group in decision.groups if group.verdict == "target" for page in group.pages)
+    folders: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for path in (parse_url(page.url).segments for page in pages):
+        is_translated = len(path) > 1 and LANGUAGE.fullmatch(path[0]) is not None
+        folders[path[is_translated:]].add(path[0] * is_translated)
+    twice = Counter(folder for each in folders.values() if len(each) > 1 for folder in sorted(each)[1:])
+    for folder, count in twice.most_common(1):
+        if count >= FEW:
+            yield f"Pages under /{folder}/ seem to be translations of others. To leave them out: --exclude /{folder}/"
 
 
 def doubts_about_scope(decision: Decision, starts: set[str], listed: set[str]) -> Iterator[str]:

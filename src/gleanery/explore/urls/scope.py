@@ -14,3 +14,8 @@ def folder_of(url: str) -> tuple[str, ...]:
 
 def is_under(address: ParsedUrl, folder: Sequence[str]) -> bool:
     return address.segments[: len(folder)] == tuple(folder)
+
+
+def is_front_page(url: str) -> bool:
+    address = parse_url(url)
+    return not (address.segments or address.parameters)

@@ -16,6 +16,7 @@ _PLAIN_VALUE = re.compile(r"[\w:. \[\]-]+")
 _ALWAYS = frozenset({"content", "datetime"})
 _CAPTIONS = frozenset({"alt", "title", "aria-label"})
 _READ_ELSEWHERE = frozenset({"class", "src", "data-src", "srcset", "data-srcset"})
+PLAYERS = frozenset({"audio", "video", "source", "iframe"})
 _CONTACTS = {"mailto": "email", "tel": "phone"}
 _LONGEST_VALUE = 200
 _OF_A_LINKS_TEXT = 0.9  # "Buy tickets" says where its link leads
@@ -38,7 +39,10 @@ def gather_attributes(
             continue
         for name, text in _attributes_of(box, wanted, types):
             cell = Cell(text, CellSource.ATTRIBUTE, box, nodes.labels.get(box.core, NO_LABEL), names=name)
-            if name == "href" and text.partition(":")[0] not in _CONTACTS and wanted.names(box.text):
+            if name == "src":
+                player = box.parent if box.tag == "source" and box.parent else box
+                cell.label = Label(player.tag, _OF_A_LINKS_TEXT)
+            elif name == "href" and text.partition(":")[0] not in _CONTACTS and wanted.names(box.text):
                 cell.label = Label(box.text, _OF_A_LINKS_TEXT)
                 gathering.add(
                     Locator(Robustness.SCOPED_LABEL, f"{way_to_label(box)}/@href", spelling_of(box)), at, cell
@@ -68,6 +72,8 @@ def _attributes_of(box: Box, wanted: Wanted, types: Collection[str]) -> Iterator
             scheme = value.partition(":")[0]
             kind = _CONTACTS.get(scheme, "url")
             taken = kind in types and scheme != "javascript" and not value.startswith("#")
+        elif name == "src" and box.tag in PLAYERS:
+            taken = "url" in types
         elif name in _READ_ELSEWHERE:
             taken = False
         elif name in _ALWAYS:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gleanery.learn.align.outline import Box, Outline
-from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label
+from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.lists import item_locators
 from gleanery.learn.columns.nodes import Nodes, locators_of
 from gleanery.learn.normalise import plain
@@ -38,6 +38,9 @@ def gather_pictures(sample: Sequence[Nodes], gathering: ColumnBuilder, *, lists:
             label = _MAIN if box is main else nodes.labels.get(box.core, NO_LABEL)
             cell = Cell(address, CellSource.ATTRIBUTE, box, label, names="src")
             ways = [(gathering.add, way) for way in locators_of(box)]
+            # The first picture of a text stands in another paragraph on each page.
+            is_loose = box.tag == "img" and not nodes.outline.is_record
+            ways += [(gathering.add, Locator(Robustness.NEIGHBOUR, f"{box.scope}//img"))] * is_loose
             ways += [(gathering.add_item, way) for way in item_locators(box)] if lists else []
             for add, way in ways:
                 add(

@@ -290,7 +290,9 @@ def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, 
     source = column.first.source
     if not column.is_list or source not in (CellSource.NODE, CellSource.ATTRIBUTE):
         return (0,) * len(LIST_TRAITS)
-    pages = [([cell.box.wrapper for cell in cells if cell.box], sample[at]) for at, cells in column.cells.items()]
+    # An only item's wrapper is the whole list, or a block around that.
+    several = {at: cells for at, cells in column.cells.items() if len(cells) > 1} or column.cells
+    pages = [([cell.box.wrapper for cell in cells if cell.box], sample[at]) for at, cells in several.items()]
     of_kinds = map(max, zip(*(_of_kinds(*page) for page in pages), strict=True))
     labels = max(len({c.label.text for c in cells if c.label.strength >= 0.9}) for cells in column.cells.values())
     if source == CellSource.ATTRIBUTE:

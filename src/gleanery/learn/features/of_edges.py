@@ -48,7 +48,7 @@ def _place_in_range(cell: Cell) -> tuple[bool, bool, bool]:
 
 def _start_of_labelled(columns: Sequence[Column], labelled: np.ndarray) -> np.ndarray:
     """For each column, the share of its pages on which another has more of what stands under the same label."""
-    rows = np.flatnonzero(labelled > _LABELLED)
+    rows = np.flatnonzero(labelled > _LABELLED).tolist()
     texts = [
         {(at, cells[0].label.text.strip(" :：")): cells[0].text for at, cells in columns[row].cells.items()}
         for row in rows

@@ -10,6 +10,7 @@ import numpy as np
 
 from gleanery.heap import learning_cache
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
+from gleanery.learn.columns.attributes import PLAYERS
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.columns.spans import LEADING_CODE
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
@@ -178,14 +179,15 @@ class FieldFeatures:
         if field.type in ("url", "image"):
             if cell.names != "href" and "src" not in cell.names and not _ADDRESS.fullmatch(text):
                 return 0
-            is_picture = "src" in cell.names or _PICTURE.search(text) is not None
+            is_played = cell.box is not None and cell.box.tag in PLAYERS
+            is_picture = ("src" in cell.names and not is_played) or _PICTURE.search(text) is not None
             return float(is_picture) if field.type == "image" else 0.5 if is_picture else 1
         if reading := find_value(field.type, text, format):
             if isinstance(reading.value, Counted) and _has_its_year(cell, reading.value, format):
                 return 0
             return 1 if reading.marked else 0.5
         if field.type in ("text", "address"):
-            return 0.5
+            return 0.5 * (field.type == "text" or any(map(str.isalpha, text)))
         if (
             len(text) < 40 and cell.label.text and field.type in ("money", "area")
         ):  # "none", months, or a unit in the label
