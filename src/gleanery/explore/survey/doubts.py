@@ -37,8 +37,8 @@ def doubts_about_languages(decision: Decision) -> Iterator[str]:
     pages = (page for group in decision.groups if group.verdict == "target" for page in group.pages)
     folders: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for path in (parse_url(page.url).segments for page in pages):
-        is_translated = len(path) > 1 and LANGUAGE.fullmatch(path[0]) is not None
-        folders[path[is_translated:]].add(path[0] * is_translated)
+        language = path[0] if len(path) > 1 and LANGUAGE.fullmatch(path[0]) else ""
+        folders[path[1:] if language else path].add(language)
     twice = Counter(folder for each in folders.values() if len(each) > 1 for folder in sorted(each)[1:])
     for folder, count in twice.most_common(1):
         if count >= FEW:
