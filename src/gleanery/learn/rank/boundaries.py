@@ -320,9 +320,10 @@ def _is_like_the_examples(other: Candidate, chosen: Candidate) -> bool:
 
 def _has_the_plain_label(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is the "Total price", which may differ from the "Price" that the other is."""
+    if other.confidence < _AS_LIKELY * chosen.confidence or other["label"] < EXACT or chosen["label_is_term"]:
+        return False
     plain_words, longer = (set(words_of(each.column.first.label.text)) for each in (other, chosen))
-    is_qualified = other["label"] >= EXACT and not chosen["label_is_term"] and plain_words < longer
-    return is_qualified and other.confidence >= _AS_LIKELY * chosen.confidence
+    return plain_words < longer
 
 
 def _is_its_time(other: Candidate, chosen: Candidate) -> bool:
