@@ -15,7 +15,7 @@ from benchmarks.list_models.cases import as_json
 from benchmarks.list_models.invented_sites import invented_site
 from benchmarks.list_models.sites import ListSite, detail_sites, disguised, labelled_site, score, with_foreign_schema
 from benchmarks.list_models.training import cases_of, fit_models
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.records.choose import MODEL_FILES, ListModels
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema

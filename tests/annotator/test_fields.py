@@ -6,7 +6,7 @@ import pytest
 
 from gleanery.annotator.marks.matches import by_doubt, found_on, rules_of
 from gleanery.errors import InputError
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.recipe import Rule
 from gleanery.recipe.file import recipe_from_text
 from tests.annotator.hand import Hand

@@ -4,8 +4,8 @@ import codecs
 
 import pytest
 
-from gleanery.learn import learn_recipe
 from gleanery.learn.examples.example import Example
+from gleanery.learn.learner import learn_recipe
 from gleanery.page.text import text_of
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor

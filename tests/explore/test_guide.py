@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from gleanery.explore import CrawlOptions, Guide
+from gleanery.explore.guide.guide import Guide
+from gleanery.explore.options import CrawlOptions
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import load_schema

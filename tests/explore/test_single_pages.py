@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from gleanery.explore import Inspector, record_fingerprint, same_record
+from gleanery.explore.inspect import Inspector
+from gleanery.explore.pages.same_record import record_fingerprint, same_record
 from gleanery.page import Page
 from gleanery.recipe.record import Record
 from gleanery.schema import load_schema

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from gleanery.explore import CrawlOptions, Survey, describe_site, main_text_of
+from gleanery.explore.options import CrawlOptions
+from gleanery.explore.pages.main_text import main_text_of
+from gleanery.explore.survey.report import describe_site
+from gleanery.explore.survey.survey import Survey
 from gleanery.page import Page
 from gleanery.schema import load_schema
 from tests.support.driver import ORIGIN, Run

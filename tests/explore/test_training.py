@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gleanery.errors import InputError
-from gleanery.explore import Inspector
+from gleanery.explore.inspect import Inspector
 from gleanery.explore.training.train import train_from_rules
 from gleanery.page import Page
 from gleanery.schema import load_schema

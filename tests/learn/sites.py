@@ -1,6 +1,6 @@
 """Small invented pages, and learning on them."""
 
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.page import Page
 from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema, schema_from_data

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from tests.learn.sites import NAMES, PEOPLE, THINGS, TOWNS, data, learned, page, pages, read_unseen, schema_of
 
 EXTRAS = ["Airport pickup", "Daily breakfast", "Entry tickets", "Local guide", "Boat ride", "Lunch", "Tips", "Visa"]

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.precedents import LearnedSite, known_labels, with_precedents
 from gleanery.recipe import Rule
 from tests.learn.sites import data, pages, schema_of

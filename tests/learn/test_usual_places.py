@@ -2,8 +2,8 @@
 
 import pytest
 
-from gleanery.learn import learn_recipe
 from gleanery.learn.align.layouts import by_layout
+from gleanery.learn.learner import learn_recipe
 from tests.learn.sites import (
     NAMES,
     PEOPLE,

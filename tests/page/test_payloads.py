@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.page import Page
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import recipe_from_text, recipe_to_text

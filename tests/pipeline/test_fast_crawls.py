@@ -6,7 +6,7 @@ import faulthandler
 import pytest
 
 from gleanery import reextract
-from gleanery.explore import Guide
+from gleanery.explore.guide.guide import Guide
 from gleanery.explore.guide.page_check import PageCheck
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.process import extract

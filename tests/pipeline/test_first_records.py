@@ -1,7 +1,7 @@
 """A first harvest stores records while its survey goes on."""
 
 from gleanery import changes, load_schema, read_records
-from gleanery.explore import Survey
+from gleanery.explore.survey.survey import Survey
 from gleanery.page import Page
 from tests.support.shop import Shop, harvested, prices_in, true_prices
 

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from gleanery.errors import InputError
-from gleanery.learn import learn_recipe
 from gleanery.learn.expectations import with_expectations
+from gleanery.learn.learner import learn_recipe
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
 from gleanery.recipe.extractor import Extractor

@@ -5,7 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
 
-from gleanery.explore import CrawlOptions, Guide, Survey
+from gleanery.explore.guide.guide import Guide
+from gleanery.explore.options import CrawlOptions
+from gleanery.explore.survey.survey import Survey
 from gleanery.page import Page
 from gleanery.page.links import links_of
 from gleanery.page.urls import url_key

@@ -14,8 +14,8 @@ from gleanery.annotator.marks.model import ROOT, Mark, Marks
 from gleanery.annotator.marks.node_paths import MarkablePage
 from gleanery.annotator.marks.schema import marks_of
 from gleanery.errors import InputError, NotFound
-from gleanery.explore import Verdict
 from gleanery.explore.survey.from_one_page import verdict_for
+from gleanery.explore.survey.survey import Verdict
 from gleanery.explore.urls.shapes import shapes_of
 from gleanery.learn.align.choose_pages import choose_pages
 from gleanery.page import Page

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gleanery.api.pages.page_sources import PageSources, PathName, read_pages
 from gleanery.errors import InputError, likely_fix
-from gleanery.explore import SiteDescription, describe_site
+from gleanery.explore.survey.report import SiteDescription, describe_site
 from gleanery.learn.examples.example import with_marked_pages
 from gleanery.learn.examples.files import load_examples
 from gleanery.learn.explain import FieldExplanation, explain_findings

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gleanery.explore import describe_site
 from gleanery.explore.state import read_survey_state
-from gleanery.explore.survey.report import describe_sources
+from gleanery.explore.survey.report import describe_site, describe_sources
 from gleanery.project.site import Site
 from gleanery.project.status import SiteStatus, status_of, tables_of
 from gleanery.recipe import Recipe, Rule

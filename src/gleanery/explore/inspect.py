@@ -10,7 +10,7 @@ from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.schema_fit import SchemaProbe
 from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import SoftError, emptiness_of
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.trials import run_trial
 from gleanery.page import Page
 from gleanery.page.content import main_content

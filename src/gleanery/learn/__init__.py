@@ -1,5 +1,1 @@
 """Pages and a schema to a recipe."""
-
-from gleanery.learn.learner import learn_recipe
-
-__all__ = ["learn_recipe"]

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from gleanery.crawl import Fetcher, SiteStopped
 from gleanery.crawl.http.guard import Network
 from gleanery.errors import GleaneryError
-from gleanery.explore import Verdict
+from gleanery.explore.survey.survey import Verdict
 from gleanery.heap import free_memory
 from gleanery.pipeline.audit.account import account_for
 from gleanery.pipeline.audit.list_ends import ListEnds

@@ -10,7 +10,7 @@ from pydantic import NonNegativeInt, field_validator, model_validator
 from gleanery.crawl import CrawlSettings
 from gleanery.crawl.settings import SECRET_REFERENCE
 from gleanery.errors import InputError
-from gleanery.explore import CrawlOptions
+from gleanery.explore.options import CrawlOptions
 from gleanery.project.schedule import next_time
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from gleanery.crawl.addresses import search_urls
 from gleanery.crawl.scope import site_of
 from gleanery.errors import InputError, NotFound
-from gleanery.explore import CrawlOptions
+from gleanery.explore.options import CrawlOptions
 from gleanery.learn.examples.example import Example
 from gleanery.learn.examples.files import load_examples
 from gleanery.page.urls import address_on_site

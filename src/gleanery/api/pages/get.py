@@ -16,7 +16,7 @@ from gleanery.api.pages.page_sources import (
     source_list,
 )
 from gleanery.errors import GleaneryError, InputError
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.suggest import draft_of, propose
 from gleanery.page import Page
 from gleanery.page.content import main_content

@@ -27,7 +27,7 @@ from gleanery.schema.classes import as_instances
 from gleanery.schema.sources import SchemaSource, as_schema
 
 if TYPE_CHECKING:
-    from gleanery.explore import Inspection
+    from gleanery.explore.inspect import Inspection
 
 T = TypeVar("T")
 
@@ -115,7 +115,7 @@ def inspect_pages(
     report: Report = ignore,
 ) -> Iterator["Inspection"]:
     """Say what each page is, by itself. `report` is told of each page that could not be read."""
-    from gleanery.explore import Inspector
+    from gleanery.explore.inspect import Inspector
 
     inspector = Inspector(None if schema is None else as_schema(schema), Path(model) if model else None)
     inputs = page_inputs(pages, delay)

@@ -11,7 +11,7 @@ from gleanery.explore.state import SurveyState, text_hash
 from gleanery.explore.survey.hypotheses import MIN_SHARE, SAME_RECORDS
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_front_page
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.trials import found_in, run_trial, share_of
 from gleanery.page import Page
 from gleanery.recipe import Recipe

@@ -15,7 +15,7 @@ from gleanery.explore.pages.naming import KindName
 from gleanery.explore.pages.segments import Segment, segments_of
 from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, Sampled
 from gleanery.explore.words import kinds_named
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
 from gleanery.learn.vocabulary import Vocabulary, meanings_of

@@ -1,5 +1,6 @@
 """A vector for any short text, such that texts of like meaning lie close in all languages. See NOTICE for sources."""
 
+from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -27,8 +28,24 @@ _NO_MEANING = np.zeros(WIDTH + SORT_WIDTH, dtype=np.float32)
 _SCALE_OF = np.repeat([0, 1], [WIDTH, SORT_WIDTH])
 
 
+class _Rows:
+    """Each piece's row. A dictionary of the pieces would take 30 MB, so only their 64-bit hashes are kept."""
+
+    def __init__(self, pieces: Iterable[str]) -> None:
+        hashes = np.fromiter(map(hash, pieces), np.int64)
+        self._rows = hashes.argsort()
+        self._hashes = hashes[self._rows].data
+
+    def __contains__(self, piece: object) -> bool:
+        at = bisect_left(self._hashes, hash(piece))
+        return at < len(self._hashes) and self._hashes[at] == hash(piece)
+
+    def __getitem__(self, piece: str) -> int:
+        return int(self._rows[bisect_left(self._hashes, hash(piece))])
+
+
 class _Model(NamedTuple):
-    rows: dict[str, int]
+    rows: _Rows
     table: np.ndarray
     scales: np.ndarray
     sorts: tuple[str, ...]
@@ -39,9 +56,8 @@ class _Model(NamedTuple):
 @learning_cache(1)
 def _model() -> _Model:
     with np.load(INDEX, allow_pickle=False) as arrays:
-        pieces = arrays["pieces"].tobytes().decode().split("\n")
         return _Model(
-            dict(zip(pieces, range(len(pieces)), strict=True)),
+            _Rows(arrays["pieces"].tobytes().decode().split("\n")),
             np.asarray(np.load(TABLE, mmap_mode="r")),
             arrays["scales"].astype(np.float32),
             tuple(arrays["sorts"].tolist()),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gleanery.crawl import Reason
-from gleanery.explore import CrawlOptions
+from gleanery.explore.options import CrawlOptions
 from gleanery.explore.state import read_survey_state
 from gleanery.explore.survey.doubts import doubts_about_rules
 from gleanery.pipeline.audit.list_ends import ListEnds

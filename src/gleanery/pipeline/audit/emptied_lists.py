@@ -1,6 +1,6 @@
 """A list's page that had items and now gives none. Usually the site has a fault; sometimes the list has shrunk."""
 
-from gleanery.explore import Guide
+from gleanery.explore.guide.guide import Guide
 from gleanery.explore.list_size import notice_on_list
 from gleanery.explore.listings import is_later_page
 from gleanery.explore.pages.segments import segments_of

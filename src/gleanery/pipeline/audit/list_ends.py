@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from gleanery.explore import Guide
+from gleanery.explore.guide.guide import Guide
 from gleanery.explore.list_size import StatedSize, stated_sizes
 from gleanery.explore.listings import is_later_page, list_of
 from gleanery.explore.pages.segments import Segments, segments_of

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from operator import attrgetter
 
 from gleanery.crawl import Reason
-from gleanery.explore import Guide, Placement
+from gleanery.explore.guide.guide import Guide, Placement
 from gleanery.logs import logger
 from gleanery.page.links import Link
 from gleanery.pipeline.fetch.batch import Batch

@@ -1,6 +1,6 @@
 """Notices a list's page that answers 200 and shows no items, though it had some or a pager promised some."""
 
-from gleanery.explore import Appraisal, Guide
+from gleanery.explore.guide.guide import Appraisal, Guide
 from gleanery.explore.list_size import notice_on_list, tells_of_a_fault
 from gleanery.explore.listings import is_later_page
 from gleanery.explore.pages.segments import segments_of

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from gleanery.explore import Appraisal, Guide, SpotCheck, record_fingerprint
+from gleanery.explore.guide.guide import Appraisal, Guide
+from gleanery.explore.guide.page_check import SpotCheck
+from gleanery.explore.pages.same_record import record_fingerprint
 from gleanery.logs import logger
 from gleanery.page import Page
 from gleanery.page.markup.layout import adds_to_layout

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
-from gleanery.explore import Survey, Verdict
+from gleanery.explore.survey.survey import Survey, Verdict
 from gleanery.pipeline.fetch.batch import Batch
 from gleanery.pipeline.fetch.page_source import FetchedPage, PageSource
 from gleanery.pipeline.process.precedents import taught_schema

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from gleanery.explore import Guide
+from gleanery.explore.guide.guide import Guide
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, Extraction
 from gleanery.pipeline.process.inputs import needs_classifying, patterns_digest
 from gleanery.pipeline.runtime.crash_journal import CrashJournal

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from gleanery.explore import record_fingerprint
+from gleanery.explore.pages.same_record import record_fingerprint
 from gleanery.parallel import map_on_cores, usable_cores
 from gleanery.pipeline.process.inputs import rules_digest
 from gleanery.pipeline.process.same_record import link_copies

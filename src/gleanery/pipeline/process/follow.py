@@ -6,7 +6,7 @@ The crawl fetches those pages. A path never leads back to itself, so a cycle suc
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.own_links import better_than_cards
 from gleanery.pipeline.process.extract import PAGE_BATCH_SIZE, follows_in, write_records
 from gleanery.pipeline.process.inputs import reading_digest, rules_digest

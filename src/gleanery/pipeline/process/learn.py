@@ -5,11 +5,11 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from gleanery.explore import Verdict
 from gleanery.explore.state import read_survey_state
+from gleanery.explore.survey.survey import Verdict
 from gleanery.heap import free_memory
-from gleanery.learn import learn_recipe
 from gleanery.learn.examples.example import Example
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.own_links import better_than_cards, without_overruled
 from gleanery.learn.succession import no_worse_than
 from gleanery.page import Page

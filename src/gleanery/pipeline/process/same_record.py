@@ -7,7 +7,7 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from gleanery.explore import same_record
+from gleanery.explore.pages.same_record import same_record
 from gleanery.page import Page
 from gleanery.project.stored_site import StoredSite
 from gleanery.store.pages import PageFacts, facts_with, pages_at, save_facts

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
-from gleanery.learn import learn_recipe
+from gleanery.learn.learner import learn_recipe
 from gleanery.page import Page
 from gleanery.pipeline.revisit.drift_check import adopt
 from gleanery.pipeline.runtime.crash_journal import CrashJournal

@@ -5,7 +5,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gleanery.explore import main_text_of, may_be_empty
+from gleanery.explore.pages.main_text import main_text_of
+from gleanery.explore.pages.soft_errors import may_be_empty
 from gleanery.explore.urls.classifier import UrlClassifier
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page

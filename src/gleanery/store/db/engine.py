@@ -210,7 +210,8 @@ def without_password(url: URL) -> str:
 
 def _sqlite_engine(url: URL, lock_wait: float) -> Engine:
     # The driver's own BEGIN would come too late for a change of tables, so `transaction` sends it.
-    engine = create_engine(url, connect_args={"timeout": lock_wait, "isolation_level": None})
+    # Each connection has a cache, which another's write empties, so the one used last is used again.
+    engine = create_engine(url, connect_args={"timeout": lock_wait, "isolation_level": None}, pool_use_lifo=True)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
