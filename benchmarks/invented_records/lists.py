@@ -8,8 +8,9 @@ from benchmarks.invented_records.unlabelled import Truth
 from benchmarks.invented_records.values import Writer
 from gleanery.schema import Field
 
-_OF_WORDS = ("feature", "tag", "category", "genre", "skills", "discipline", "hobbies", "cast", "tracks", "allergens")
+_OF_WORDS = ("feature", "tag", "category", "genre", "skills", "discipline", "hobbies", "cast", "speaker", "service")
 _OF_PHRASES = ("feature", "included", "excluded", "benefit", "requirement", "duty", "awards", "agenda", "notes")
+_WITH_CARDS = ("cast", "speaker", "service")
 _TERMS = ("tag", "category", "genre")
 # Each form has what stands around the items, what stands around each, and what joins them.
 _HEADED = (
@@ -21,6 +22,10 @@ _HEADED = (
     ("<table><tr><th>{label}</th><td>{items}</td></tr></table>", "{}", "<br>"),
     ("<dt>{label}</dt>{items}", "<dd>{}</dd>", ""),
     ('<div id="{name}"><h3>{label}</h3><ol>{items}</ol></div>', "<li>{}</li>", ""),
+)
+_CARDS = (
+    ("<section><h2>{label}</h2><div>{items}</div></section>", "<div><h3>{}</h3><p>{text}</p></div>", ""),
+    ('<div class="{name}s">{items}</div>', '<div class="{name}"><h4 class="name">{}</h4><p>{text}</p></div>', ""),
 )
 _IN_A_LINE = (
     ("<div><strong>{label}:</strong> {items}</div>", '<span class="badge">{}</span>', ""),
@@ -34,7 +39,7 @@ _BY_CLASS = (
     ('<div class="{name}-list">{items}</div>', '<a href="/find">{}</a>', " "),
     ("<div>{items}</div>", '<span class="{name}">{}</span>', " "),
 )
-_LINKS = ("website", "website", "repository", "download", "purchase", "apply", "video", "slides", "demo", "map")
+_LINKS = ("website", "website", "repository", "download", "purchase", "apply", "video", "video", "slides", "map")
 _LINK_FORMS = (
     '<a class="btn" href="{url}">{label}</a> ',
     '<a class="btn" href="{url}">{label} →</a> ',
@@ -43,6 +48,7 @@ _LINK_FORMS = (
     '<div><span>{label}</span><span><a href="{url}">{word}</a></span></div>',
     '<a class="{name}-link" href="{url}"><i class="icon"></i></a>',
 )
+_PLAYER = '<div><iframe src="{url}"></iframe></div>'
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +104,9 @@ class ListsAndLinks:
         label = label_of(concept, w, loose=r.random() < 0.1)
         label = r.choice(["{0}"] * 5 + [f"{{1}}{w.space}{{0}}"]).format(label, w.name(1))
         forms = [self._headed] * 6 + [*_IN_A_LINE] * is_short + [*_BY_CLASS] * is_short * (1 + (concept in _TERMS))
-        if concept in ("cast", "genre"):
-            pool = [w.value("person" if concept == "cast" else concept).text for _ in range(14)]
+        forms += [*_CARDS] * 3 * (concept in _WITH_CARDS)
+        if concept in ("cast", "speaker", "genre"):
+            pool = [w.value("genre" if concept == "genre" else "person").text for _ in range(14)]
         else:
             pool = [w.name(r.randint(1, 3)) if is_short else w.sentence(2, 12).rstrip(".。") for _ in range(14)]
         share, is_constant = r.choice(self._shares), concept not in _TERMS and r.random() < 0.15
@@ -118,7 +125,8 @@ class ListsAndLinks:
                 items = each.pool[:4] if each.is_constant else r.sample(each.pool, count)
                 truth[each.field.name] = list(items)
                 around, item, joint = (part.replace("{name}", each.field.name) for part in each.form)
-                parts.append(around.format(label=each.label, items=joint.join(map(item.format, items))))
+                shown = (item.format(name, text=self._writer.paragraph(2)) for name in items)
+                parts.append(around.format(label=each.label, items=joint.join(shown)))
         return self._around.format("".join(parts))
 
     def links(self, url: str, truth: Truth) -> str:
@@ -128,7 +136,8 @@ class ListsAndLinks:
             if w.random.random() < share:
                 truth[field.name] = [link := f"https://w{w.random.getrandbits(20)}.test/{w.random.getrandbits(12)}"]
                 name = field.name.partition("_")[0]
-                parts.append(self._link_form.format(url=link, label=label, name=name, word=w.word()))
+                form = _PLAYER if name == "video" and len(label) % 3 else self._link_form
+                parts.append(form.format(url=link, label=label, name=name, word=w.word()))
         shares = f'<div><a href="https://friends.test/share?u={url}">Share</a> <a href="{url}">Permalink</a></div>'
         return f"<div>{''.join(parts)}</div>" + shares * (len(self.fields) % 2)
 

@@ -60,7 +60,7 @@ _SHARES_OF_SITES = {
     "brand_in_name": 0.06, "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
     "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.3,
     "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
-    "qualified": 0.15, "units": 0.3,
+    "qualified": 0.2, "units": 0.3, "profiles": 0.25,
 }  # fmt: skip
 
 
@@ -298,11 +298,14 @@ class _Design:
             for at in range(3)
         )
         teasers = "".join(f'<h4>{f.label}</h4><a href="/more">{self.prompt}</a>' for f in self.asked[::2])
+        named = (fact for fact in self.asked if fact.sort in ("person", "company", "venue"))
+        profiles = "".join(f"<h2>{fact.label}</h2><p>{w.paragraph()}</p>" for fact in named)
         rated = [fact.label for fact in self.asked if fact.sort in ("money", "place", "address", "venue")]
         ratings = "".join(f"<div><span>{label}</span> <span>{r.randint(2, 5)}</span></div>" for label in rated)
         return (
             f"<div>{teasers}</div>" * has["prompts"]
             + f"<div>{ratings}<div><span>{w.name(1)}</span> <span>4</span></div></div>" * has["ratings"]
+            + f"<div>{profiles}</div>" * has["profiles"]
             + author * has["author"]
             + f"<div><h2>{label_of('review', Writer(Random(0), w.language))}</h2>{comments}</div>" * has["comments"]
             + f"<ul{' class=related' * has['classes']}>{cards}</ul>" * has["cards"]

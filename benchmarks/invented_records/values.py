@@ -64,7 +64,7 @@ SORTS = {
     "length": _sort("text", "distance, height", "length, width, depth, elevation, diameter, mileage"),
     "weight": _sort("text", "weight"),
     "percentage": _sort("text", "alcohol", "interest, humidity"),
-    "duration": _sort("duration text", "runtime", "prep time"),
+    "duration": _sort("duration text text", "runtime", "prep time"),
     "year": _sort("year integer", "", "founded, built, vintage, year, debut"),
     "count": _sort(
         "integer integer integer text text", "", "pages, episodes, capacity, employees, wins, volume, issue, credits"

@@ -1,5 +1,7 @@
 """What the start page says about the records that are wanted, and which lists are no lists of them."""
 
+import pytest
+
 from gleanery.explore.pages.naming import declared_types
 from gleanery.page import Page
 from tests.support.driver import Run
@@ -97,12 +99,38 @@ def test_in_a_section_that_is_named_for_people_a_page_with_only_a_name_is_a_reco
     assert sorted(run.targets) == sorted(kind.paths)
 
 
+@pytest.mark.parametrize("start", ["/regions/north/", "/lamps/"])
+def test_a_category_gives_only_its_own_items_also_the_one_that_is_alone_in_its_section(start):
+    kind = products(30)
+    cards = ["".join(map(kind.card, numbers)) for numbers in (range(9), [9])]
+    sections = [f"<div><h2>{2020 + n}</h2><ul>{each}</ul></div>" for n, each in enumerate(cards)]
+    run = Run(Portal([kind], extra={start: f"<h1>North</h1>{''.join(sections)}"}), PRODUCT, start).harvest()
+    assert sorted(run.targets) == sorted(kind.paths[:10])
+
+
+def test_a_page_that_is_named_for_the_whole_catalogue_gives_more_than_the_items_that_it_shows():
+    kind = products(30)
+    site = Portal([kind], extra={"/browse/": f"<h1>New in</h1><ul>{''.join(map(kind.card, range(8)))}</ul>"})
+    assert sorted(Run(site, PRODUCT, "/browse/").harvest().targets) == sorted(kind.paths)
+
+
 def test_a_start_page_that_picks_some_records_is_doubted_when_all_are_taken():
     kind = products(30)
-    picks = f"<h1>North</h1><ul>{''.join(map(kind.card, range(6)))}</ul>"
+    picks = f"<h1>North</h1><ul>{''.join(map(kind.card, range(5)))}</ul>"
     site = Portal([kind], extra={"/regions/north/": picks})
     doubts = [Run(site, PRODUCT, start).harvest().verdict.memory["doubts"] for start in ("/regions/north/", "/")]
     assert [["--list-only" in line for line in lines] for lines in doubts] == [[True], []]
+
+
+def test_a_lists_items_are_all_records_though_some_have_another_url_pattern_and_only_a_name():
+    class Drafts(Kind):
+        def detail(self, number):
+            return f"<section class=draft><aside><p>Draft</p></aside><h1>{self.title(number)}</h1>{prose(number)}"
+
+    whole, drafts = products(60, address="/id/B{number}"), Drafts("drafts", 20, address="/id/draft-{slug}")
+    cards = "".join([*map(whole.card, range(60)), *map(drafts.card, range(20))])
+    run = Run(Portal([whole, drafts], extra={"/busts/": f"<h1>Busts</h1><ul>{cards}</ul>"}), PRODUCT, "/busts/")
+    assert sorted(run.harvest().targets) == sorted([*whole.paths, *drafts.paths])
 
 
 def test_a_front_page_that_shows_one_record_is_not_a_further_record():
@@ -117,3 +145,22 @@ def test_records_that_stand_twice_in_two_languages_are_doubted():
     start = "".join(link(path, "Item") for path in (*kind.paths, *english))
     [doubt] = Run(Portal([kind], extra={"/": start, **english}), PRODUCT).harvest().verdict.memory["doubts"]
     assert doubt.endswith("--exclude /en/")
+
+
+def test_an_index_with_its_records_template_is_not_learned_from_though_it_stands_under_two_addresses():
+    kind = Kind("discs", 20, {"Released": day}, address="/discs/{slug}/index.html")
+    index = f"<h1>Discs</h1>{kind.detail(0)}{''.join(link(path, 'More') for path in kind.paths)}"
+    site = Portal(
+        [kind], extra=dict.fromkeys(("/discs/", "/discs/index.html"), index + link("/discs/index.html", "Top"))
+    )
+    run = Run(site, schema_of("album", None, title="text", released="date"), "/discs/").harvest()
+    assert set(kind.paths) <= set(run.targets)
+
+
+def test_the_start_pages_items_are_taken_though_fewer_pages_elsewhere_are_richer():
+    facts = {**products().facts, "Colour": lambda n: words(n, 1), "Weight": lambda n: f"{n + 2} kg"}
+    listed, reviews = Kind("goods", 24, dict([*facts.items()][:3])), Kind("tests", 8, facts)
+    cards = [*map(listed.card, range(24)), *map(reviews.card, range(8))]
+    site = Portal([listed, reviews], extra={"/goods/": f"<h1>Goods</h1><ul>{''.join(cards)}</ul>"})
+    schema = schema_of("product", "one", title="text", price="money", brand="text", colour="text", weight="text")
+    assert sorted(Run(site, schema, "/goods/").harvest().targets) == sorted([*listed.paths, *reviews.paths])

@@ -149,3 +149,11 @@ def test_a_filter_above_a_list_gives_its_records_no_value():
     films = "".join(f'<li><a href="/f/{n}">{THINGS[n]}</a> <span>({1980 + 3 * n})</span>' for n in range(8))
     found = read(f"{bar}<ul>{films}</ul>", {"title": "text", "year": "year"})
     assert [row["year"] for row in found] == [1980 + 3 * n for n in range(8)]
+
+
+def test_a_cards_link_to_its_own_page_is_not_its_video_but_is_a_link_of_any_other_name():
+    cards = f"<div>{''.join(map(card, range(8)))}</div>"
+    first, *_ = read(cards, {"title": "text", "price": "money", "video": "url"})
+    assert first["video"] != "https://shop.test/p/10"
+    first, *_ = read(cards, {"title": "text", "price": "money", "product_url": "url"})
+    assert first["product_url"] == "https://shop.test/p/10"

@@ -129,3 +129,65 @@ def test_the_first_picture_is_found_in_whichever_paragraph_and_a_sound_in_its_pl
 
     got = read_unseen(body, {"image": "image", "audio": "url"})
     assert (got["image"], got["audio"]) == ("https://shop.test/5.jpg", "https://cdn.test/5.mp3")
+
+
+def test_a_video_is_found_in_its_frame():
+    def body(n):
+        frame = f'<div><iframe src="https://player.test/embed/{n}"></iframe></div>'
+        return f'{frame}{TEXT.format(THINGS[n])}<a href="https://friends.test/{n}">{PEOPLE[n]}</a>'
+
+    assert read_unseen(body, {"video": "url"})["video"] == "https://player.test/embed/5"
+
+
+def test_what_the_site_declares_of_itself_on_every_page_is_no_records_value():
+    site = '{"@type": "Event", "name": "Fair", "url": "https://fair.test/", "image": "https://fair.test/logo.png"}'
+    head = f'<meta name=keywords content="fair, crafts, wood"><script type="application/ld+json">{site}</script>'
+    *sample, unseen = pages([TEXT.format(thing) for thing in THINGS], head=head)
+    got = data(learned(sample, {"title": "text", "website": "url", "photo": "image", "topics": NAMES}), unseen)
+    assert got == {"title": THINGS[-1], "website": None, "photo": None, "topics": []}
+
+
+def test_people_are_their_names_without_the_texts_about_them():
+    def body(n):
+        about = "has built furniture for twenty years, and teaches at the college of arts in the evenings."
+        cards = (f"<div class=speaker><h3>{name}</h3><p>{name} {about}</p></div>" for name in PEOPLE[n : n + 1 + n % 2])
+        return f"{TEXT.format(THINGS[n])}<div>{''.join(cards)}</div>"
+
+    assert read_unseen(body, {"speakers": NAMES})["speakers"] == PEOPLE[5:7]
+
+
+def test_the_rest_of_a_label_is_no_part_of_the_value():
+    def body(n):
+        return f"<div><span>Light level profile</span> <span>{['Low', 'Medium', 'Bright'][n % 3]}</span></div>"
+
+    assert read_unseen(body, {"light": "text"})["light"] == "Bright"
+
+
+def test_a_length_of_time_needs_no_label():
+    def body(n):
+        return f"<p>By <b>{PEOPLE[n]}</b></p><p><b>{3 + n % 3}:{10 + 7 * n}</b></p>"
+
+    assert read_unseen(body, {"duration": "text"})["duration"] == "5:45"
+
+
+def test_a_label_that_goes_on_leaves_nothing_of_itself_in_the_value():
+    def body(n):
+        return f"<p>Director{' and writer' * (n == 5)}: {PEOPLE[n]}<br>Town: {TOWNS[n]}</p>"
+
+    assert read_unseen(body, {"director": "text"})["director"] == PEOPLE[5]
+
+
+def test_a_list_ends_at_the_next_label():
+    def body(n):
+        tags = f"<span>Tags: {links(EXTRAS[n : n + 2])}</span>" * (n in (2, 5))
+        return f"<div class=meta><span>Categories: {links(TOPICS[n : n + 2])}</span> {tags}</div>"
+
+    assert read_unseen(body, {"categories": NAMES})["categories"] == TOPICS[5:7]
+
+
+def test_a_link_is_not_taken_by_its_position_where_other_words_stand_there():
+    def body(n):
+        site = f"<p><a href=https://w{n}.test/>Official website</a></p>" * (n % 3 != 2)
+        return f"<div>{site}<p><a href=https://maps.test/{n}>How to get there</a></p></div>"
+
+    assert read_unseen(body, {"website": "url"})["website"] is None

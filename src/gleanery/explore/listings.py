@@ -1,21 +1,25 @@
 """One list of targets: its further pages and its items, apart from all else that its pages link to."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from gleanery.explore.pages.segments import HEADINGS, Segments
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.scope import folder_of
 from gleanery.explore.urls.traps import filters_of, is_reordered, meaning_of
+from gleanery.explore.words import word_table
 from gleanery.learn.features.context import is_aside
+from gleanery.learn.meaning.words import words_of
 from gleanery.page import Page
 from gleanery.page.paging import next_page
+from gleanery.page.tree import Element
 from gleanery.page.urls import url_key
 
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _FRONT_PAGE = re.compile(r"(?:index|default|home|main|top)\b", re.IGNORECASE)
+_MOSTLY = 0.85
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
 
@@ -57,13 +61,17 @@ class ItemFinder:
     def __init__(self) -> None:
         self._places: set[int] = set()
 
-    def items_of(self, page: Page, segments: Segments, candidates: Iterable[str]) -> list[str]:
+    def items_of(
+        self, page: Page, segments: Segments, candidates: Iterable[str], likely: Iterable[str] = ()
+    ) -> list[str]:
         """Return the longest run of like links, and on a whole index its other sections too.
+
+        If some are `likely` to be items, the others count only as cards in a run with those.
 
         On a short last page the longest may be another run, so the list's place is remembered.
         """
         here = parse_url(page.url or "")
-        wanted = set(candidates)
+        wanted, likely = set(candidates), set(likely)
         references, are_items = (
             {place: list(links) for place, links in segments.card_links.items()},
             set(segments.card_links),
@@ -76,7 +84,10 @@ class ItemFinder:
         runs = {}
         for place, found in urls.items():
             run = [url for url in found if url and url in wanted]
-            if run := [url for url in run if place in are_items or not _narrows(parse_url(url), here)]:
+            run = [url for url in run if place in are_items or not _narrows(parse_url(url), here)]
+            if likely and not (place in are_items and likely.intersection(run)):
+                run = [url for url in run if url in likely]
+            if run:
                 runs[place] = run
         main = max(runs, key=lambda place: (place in self._places, place in are_items, len(runs[place])), default=None)
         if main is None or (self._places and main not in self._places and not (is_later_page(here) or next_page(page))):
@@ -90,7 +101,19 @@ class ItemFinder:
             folders = set(map(_folder_above, runs[main]))
             alike = {place for place, run in runs.items() if folders.issuperset(map(_folder_above, run))}
             places |= alike & _sections_in(segments)
-        return list(dict.fromkeys(url for place in runs if place in places for url in runs[place]))
+        items = list(dict.fromkeys(url for place in runs if place in places for url in runs[place]))
+        return items + [url for url in _built_alike(page, set(items)) if url in wanted]
+
+
+def _built_alike(page: Page, items: set[str]) -> list[str]:
+    """Return the other links that stand just as items' links do: a card that is alone in its section is in no run."""
+    by_build: dict[object, dict[str, None]] = defaultdict(dict)
+    for link in page.document.select("a[href]"):
+        if url := page.link_to(link.attr("href") or ""):
+            around = (each for each in (link, *link.ancestors) if isinstance(each, Element))
+            by_build[tuple((each.tag, each.attr("class")) for each in around)][url] = None
+    alike = (urls for urls in by_build.values() if len(items.intersection(urls)) > _MOSTLY * len(urls))
+    return list(dict.fromkeys(url for urls in alike for url in urls if url not in items))
 
 
 def _folder_above(url: str) -> tuple[str, ...]:
@@ -123,6 +146,14 @@ def looks_filtered(url: str) -> bool:
     if len(folder_of(url)) < len(address.segments) and not _FRONT_PAGE.match(address.segments[-1]):
         return True
     return bool(filters_of(address)) or sum(not LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
+
+
+def names_a_part(folder: Sequence[str]) -> bool:
+    """Whether a folder may be one category of a site: its name is no language, and no word for a whole catalogue."""
+    if not folder or LANGUAGE.fullmatch(folder[-1]) or _FRONT_PAGE.match(folder[-1]):
+        return False
+    words = f" {' '.join(words_of(folder[-1]))} "
+    return not any(f" {' '.join(words_of(word))} " in words for word in word_table("folders")["whole"])
 
 
 def is_one_of_several(page: Page, urls: list[str]) -> bool:

@@ -29,7 +29,7 @@ _LONGEST_LABEL = 5  # words
 _SHORTEST_IN_COMPOUND = 5
 _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
-_TRANSLATION, _MAIN_WORDS, _MISSPELLED, _BY_ICON = 0.95, 0.9, 0.85, 0.75
+_TRANSLATION, _MAIN_WORDS, _SPELLED_ALIKE, _BY_ICON = 0.95, 0.9, 0.85, 0.75
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 _TOGETHER, _ALONE = 0.95, 0.75
@@ -69,6 +69,8 @@ def _terms_of(field: Field, record_name: str, language: str) -> dict[str, float]
     )
     parts = [word for word in telling if len(word) > 2]
     wholes = [whole, *telling] if len(telling) == 1 else [whole]
+    numbers = language_words("words")["number"]  # "case_number" is written "Case No."
+    wholes += [" ".join((*name[:-1], word)) for word in numbers] if len(name) > 1 and name[-1] in numbers else []
     most_for_parts = _DESCRIBED if field.labels else _WORD_SYNONYM
     weighted: list[tuple[Iterable[str], float]] = [
         ([word for word in words_of(field.description) if len(word) > 2 and word not in filler], _DESCRIBED),
@@ -250,8 +252,8 @@ class Vocabulary:
         # A word with a meaning of its own is no compound: a subtitle is not a title.
         compounds = " ".join(word for word in words if not is_term((word,)))
         shares = {term: 1.0 if UNSPACED.match(term) else 0.8 for term in self._inner.within_words(compounds)}
-        if not shares and len(words) == 1 and (meant := next(self._inner.misspelled_as(compounds), None)):
-            return self._terms[meant] * np.float32(_MISSPELLED)
+        if not shares and len(words) == 1 and (meant := next(self._inner.spelled_like(compounds), None)):
+            return self._terms[meant] * np.float32(_SPELLED_ALIKE)
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:

@@ -8,6 +8,7 @@ from gleanery.schema.patterns import first_match
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 _NEXT_FACT = re.compile(r"\s[|·•]\s|｜|[〉】]")
+_REST_OF_LABEL = re.compile(r"\A (?:[a-z]{1,3}|[&/]) [^\W\d]+ ?: ")  # "Director and writer: Ann Lee"
 _LAST_QUANTITY = re.compile(
     r"(?:[$€£¥] ?)?\d(?:[\d.,]|:(?=\d\d))*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$"
 )
@@ -31,7 +32,8 @@ def beside(text: str, label: str, side: str) -> str:
     """What follows the label to the end of its line, or the quantity just before it."""
     for start in _places_of(label, text):
         if side == "after":
-            value = _NEXT_FACT.split(text[start + len(label) :].lstrip(" :：\n").partition("\n")[0], maxsplit=1)[0]
+            rest = _REST_OF_LABEL.sub("", text[start + len(label) :]).lstrip(" :：\n")
+            value = _NEXT_FACT.split(rest.partition("\n")[0], maxsplit=1)[0]
         else:
             before = text[max(0, start - _LONGEST_QUANTITY) : start].rstrip().rpartition("\n")[2]
             quantity = _LAST_QUANTITY.search(before)

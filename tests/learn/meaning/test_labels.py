@@ -87,3 +87,12 @@ def test_a_label_is_judged_by_its_main_words(label, name):
     likeness = Vocabulary([Field(name=name) for name in names]).of_label(label)[0]
     assert {names[at] for at in (likeness >= 0.4).nonzero()[0]} == {name} - {None}
     assert not name or likeness.max() > 0.75
+
+
+@pytest.mark.parametrize(("name", "label"), [("inauguration", "Inauguração"), ("permit_number", "Permit No.")])
+def test_a_label_may_have_another_languages_ending_or_a_short_form_of_number(name, label):
+    assert Vocabulary([Field(name=name)]).strongest(label) >= 0.8
+
+
+def test_a_word_keeps_its_vowel_signs():
+    assert words_of("जन्म तिथि:") == ("जन्म", "तिथि")

@@ -72,3 +72,15 @@ def test_a_name_is_read_from_an_unlikely_column_that_agrees_wherever_the_likely_
     candidates = [replace(by_pages[4], confidence=0.9), replace(by_pages[8], confidence=0.1)]
     (chosen,) = assign([replace(finding.rankings["name"], candidates=candidates)]).values()
     assert [len(column.found) for column in chosen] == [4, 8]
+
+
+def test_a_column_is_free_where_another_field_has_it_only_as_a_fallback_that_is_not_used():
+    own, other = [*MAKERS, "Reyes", "Novak"], [*MAKERS, *TOWNS]
+    bodies = [f"<p class=a>{[*own, '', ''][n]}</p><p class=b>{other[n]}</p>" for n in range(8)]
+    [finding] = study(pages(bodies), schema_of({"first": "text", "second": "text"}, per_page="one"))
+    first, second = finding.rankings.values()
+    main, fallback = (next(c for c in first.candidates if values_of(c) == values) for values in (own, other))
+    unused = replace(fallback, found={at: fallback.found[at] for at in (4, 5)}, confidence=0.8)
+    first = replace(first, candidates=[replace(main, confidence=0.99), replace(fallback, confidence=0.4)])
+    chosen = assign([first, replace(second, candidates=[unused])])
+    assert [len(layouts) for layouts in chosen.values()] == [2, 1]

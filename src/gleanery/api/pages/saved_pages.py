@@ -52,12 +52,12 @@ def learn_recipe(
     `delay` is the seconds between requests. `report` is told of each page and each example that could not be used.
     """
     # Extracting needs none of the learner, and numpy is slow to import.
-    from gleanery import learn
+    from gleanery.learn import learner
     from gleanery.learn.examples.files import load_examples
 
     schema = as_schema(schema)
     is_relearning = output and Path(output).is_file() and Path(output).stat().st_size
-    recipe = learn.learn_recipe(
+    recipe = learner.learn_recipe(
         read_pages(pages, report, delay),
         schema,
         examples=load_examples(Path(examples), schema) if examples else (),

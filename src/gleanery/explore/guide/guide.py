@@ -174,7 +174,7 @@ class Guide:
         elif not self._wants_details:
             return further
         targets = [url for url in urls if self._look(url).role == "target"]
-        return list(dict.fromkeys([*self._items.items_of(page, segments_of(page), targets or urls), *further]))
+        return list(dict.fromkeys([*self._items.items_of(page, segments_of(page), urls, targets), *further]))
 
     def _leads_on(self, address: ParsedUrl, urls: list[str], depth: int) -> Outcome:
         """News are links to targets, or near the top to other lists, that no such page before it had."""

@@ -69,6 +69,8 @@ class Choice:
         trials = [group.trial for group in targets if group.trial]
         shapes = {self._layout.shapes[page.key] for page in best.pages}
         is_named, keys = not best.is_list and self._is_named(best), {key for group in targets for key in group.keys}
+        is_start_list = self._layout.is_specific and self._is_listed(best) and () not in folders
+        items = self._layout.listed if is_start_list else set()
 
         def is_read(page: Sampled) -> bool:
             if parse_url(page.url).segments[:-1] not in folders:
@@ -76,9 +78,9 @@ class Choice:
             found = [self._reader.result(page, trial).found for trial in trials]
             if any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found):
                 return True
-            # Among the records of a section that is named for them, some have nothing but a name.
-            is_alike = is_named and self._layout.shapes[page.key] in shapes and not page.lists(keys)
-            return is_alike and any(self._reader.has_name(page, trial) for trial in trials)
+            # Among the records of a section that is named for them, or of the start's list, some have only a name.
+            is_alike = (is_named and self._layout.shapes[page.key] in shapes) or page.key in items
+            return is_alike and not page.lists(keys) and any(self._reader.has_name(page, trial) for trial in trials)
 
         for group in list(self._all) if best.telling_fields else ():
             is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
@@ -114,7 +116,10 @@ class Choice:
         groups = self._of_the_named_kind(self._without_lone_pages(groups))
         best = max(groups, key=self.standing, default=None)
         near = max((g for g in groups if self._is_near(g) or self._is_start_list(g)), key=self.standing, default=None)
-        return near if best and near and near.completeness >= _NEARLY_AS_GOOD * best.completeness else best
+        if not best or not near:
+            return best
+        is_more = near.completeness >= _WELL_FOUND and near.records > best.records
+        return near if is_more or near.completeness >= _NEARLY_AS_GOOD * best.completeness else best
 
     def _is_start_list(self, group: Group) -> bool:
         return self._layout.is_specific and group.is_list and not self._layout.starts.isdisjoint(group.keys)
@@ -228,7 +233,12 @@ class Choice:
             return len(named & ours) >= needed * len(ours) and share >= needed
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
-        return [best, *(g for g in rivals if (self._is_near(g) or not self._is_near(best)) and is_layout(g))]
+        wanted = (g for g in rivals if self._is_near(g) or not self._is_near(best) or self._is_listed(g))
+        return [best, *filter(is_layout, wanted)]
+
+    def _is_listed(self, group: Group) -> bool:
+        """Whether these are items of the start page's list, wherever they stand on the site."""
+        return not group.is_list and len(group.keys & self._layout.listed) >= max(FEW, _NEARLY_ALL * len(group.pages))
 
     def _are_sparse_records(self, group: Group, best: Group) -> bool:
         """Whether these have the records' template and a name each, and only leave out the other fields."""

@@ -12,9 +12,10 @@ from typing import Any
 from gleanery.explore.pages.classifier import model_for
 from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.naming import KindName
-from gleanery.explore.pages.segments import Segment, segments_of
+from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, Sampled
 from gleanery.explore.words import kinds_named
+from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.learner import learn_recipe
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
@@ -132,7 +133,7 @@ class SampleReader:
 
     def _chosen(self, pages: Sequence[Sampled]) -> tuple[Sampled, ...]:
         """Choose the pages that name most fields. An earlier choice stands while it is as good, to spare a trial."""
-        best = sorted(pages[:PAGES_COMPARED], key=lambda page: -len(self.labels_on(page)))
+        best = sorted(_typical(pages)[:PAGES_COMPARED], key=lambda page: -len(self.labels_on(page)))
         liked = [page for page in pages if page.liked][:FEW]
         chosen = tuple(dict.fromkeys([*liked, *best]))[: FEW if len(pages) >= FEW else max(1, len(liked))]
         members, named = set(pages), len(self.labels_on(chosen[0]))
@@ -145,7 +146,7 @@ class SampleReader:
     def _labels_on(self, page: Sampled) -> set[int]:
         """Return the places in the schema of the fields that a short text on the page names, or has the type of."""
         pieces = [piece for piece in page.segments.pieces if piece.zone != "boilerplate"]
-        labels = {_label_in(piece) for piece in pieces if piece.zone == "own" or not piece.href}
+        labels = {before_colon(piece.text) for piece in pieces if piece.zone == "own" or not piece.href}
         short = {p.text: None for p in pieces if len(p.text) <= _LONGEST_LABEL and any(map(str.isdigit, p.text))}
         typed = {
             at
@@ -157,11 +158,12 @@ class SampleReader:
     def _labels_a_list(self, page: Sampled) -> bool:
         """Whether the page names several fields again and again, as long sections do, or in a row, as a table does."""
         pieces = page.segments.pieces
-        counts = Counter(_label_in(piece) for piece in pieces if not (piece.repeated or piece.href))
+        counts = Counter(before_colon(piece.text) for piece in pieces if not (piece.repeated or piece.href))
         if len(self._fields_named(label for label, count in counts.items() if count >= FEW)) > 1:
             return True
         rows = groupby(pieces, lambda piece: piece.tag == "th")
-        return any(is_head and len(self._fields_named(map(_label_in, row))) > 1 for is_head, row in rows)
+        heads = ([before_colon(piece.text) for piece in row] for is_head, row in rows if is_head)
+        return any(len(self._fields_named(labels)) > 1 for labels in heads)
 
     def _fields_named(self, labels: Iterable[str]) -> set[int]:
         likenesses = (self._vocabulary.of_label(label)[0] for label in labels if len(label) <= _LONGEST_LABEL)
@@ -191,5 +193,13 @@ class SampleReader:
         return KindSigns(max(named["url"], named["type"]), kinds.get(name), other)
 
 
-def _label_in(piece: Segment) -> str:
-    return piece.text.replace("：", ":").partition(":")[0]
+def _typical(pages: Sequence[Sampled]) -> list[Sampled]:
+    """Leave out copies, whose values would pass for constants, and the index of the folder that the others are in."""
+    distinct = list({page.content: page for page in pages}.values())
+    folders = [page.key.removesuffix("index.html").rstrip("/") + "/" for page in distinct]
+    inner = [
+        page
+        for page, own in zip(distinct[: 2 * PAGES_COMPARED], folders, strict=False)
+        if 2 * sum(other.startswith(own) for other in folders) <= len(folders)
+    ]
+    return inner if len(inner) >= FEW else list(pages)

@@ -8,7 +8,14 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
-from gleanery.explore.listings import ItemFinder, further_pages, is_one_of_several, list_of, looks_filtered
+from gleanery.explore.listings import (
+    ItemFinder,
+    further_pages,
+    is_one_of_several,
+    list_of,
+    looks_filtered,
+    names_a_part,
+)
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.options import CrawlOptions
 from gleanery.explore.pages.main_text import PAGES_OF_A_TEMPLATE, distil_templates
@@ -29,6 +36,7 @@ from gleanery.explore.urls.scope import folder_of, is_under
 from gleanery.explore.urls.traps import filters_of, is_reordered
 from gleanery.page import Page
 from gleanery.page.links import Link
+from gleanery.page.paging import next_page
 from gleanery.page.urls import host_of, url_key
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
@@ -88,8 +96,8 @@ class Survey:
         self._decided_at, self._is_final = 0, False
         self._list_only = self._options.list_only
         self._is_filtered = all(map(looks_filtered, start_urls))
-        is_section = self._reader.kind.in_folders(self._folder) == "ours"
-        if self._list_only is None and not (self._is_filtered or is_section):
+        self._is_section = self._reader.kind.in_folders(self._folder) == "ours"
+        if self._list_only is None and not (self._is_filtered or self._is_section or names_a_part(self._folder)):
             self._list_only = False
         self._list_pages = set(self._starts)
         self._items, self._novelty = ItemFinder(), Novelty()
@@ -219,16 +227,28 @@ class Survey:
         return self._near_folder(decision) if all(is_under(parse_url(page.url), self._folder) for page in pages) else ()
 
     def _near_folder(self, decision: Decision) -> tuple[str, ...]:
-        """A start at one record's page asks for more like it, wherever they are."""
+        """A start at one record's page asks for more like it, wherever they are. One above those is their index."""
         singles = (group for group in decision.groups if group.verdict == "target" and not group.is_list)
-        return () if any(not self._starts.isdisjoint(group.keys) for group in singles) else self._folder
+        alike = [page for group in singles if not self._starts.isdisjoint(group.keys) for page in group.pages]
+        is_above = any(parse_url(url).segments == self._folder for url in self._start_urls)
+        under = sum(is_under(parse_url(page.url), self._folder) for page in alike if page.key not in self._starts)
+        return self._folder if not alike or (is_above and 2 * under > len(alike)) else ()
 
     def _picks_its_items(self, start: Page, segments: Segments, urls: list[str]) -> bool:
-        """Whether only the start page's list can tell what is meant: it is a filter, or the items' URLs are flat."""
-        if self._is_filtered:
-            return is_one_of_several(start, urls)
+        """Whether only the start page's list can tell what is meant.
+
+        It is a filter; or a category, whose items stand elsewhere; or a section whose items' URLs are flat.
+        """
+        if self._is_filtered and is_one_of_several(start, urls):
+            return True
         items = [parse_url(url) for url in ItemFinder().items_of(start, segments, urls)]
-        return len(items) >= _TRIAL_ITEMS and all(len(item.segments) == 1 and not item.parameters for item in items)
+        if len(items) < _TRIAL_ITEMS:
+            return False
+        if self._is_section:
+            return not self._is_filtered and all(len(item.segments) == 1 and not item.parameters for item in items)
+        lists = (list_of(parse_url(url)) for url in urls)
+        has_subsections = any(is_under(each, self._folder) and each.segments != self._folder for each in lists)
+        return names_a_part(self._folder) and (not has_subsections or next_page(start) is not None)
 
     def _before_the_end(self, url: str, segments: Segments, links: Sequence[Link]) -> Sequence[Link]:
         """The links, without a list's further pages if this one only repeats the one before."""

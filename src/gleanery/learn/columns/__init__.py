@@ -100,6 +100,8 @@ def _shows(column: Column, shown: Collection[str]) -> bool:
 
 
 def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary) -> bool:
+    if cell.source == CellSource.RUNNING_TEXT and cell.label.strength < 0.7 and not any(map(str.isdigit, cell.text)):
+        return False  # the next words of a menu or a notice
     if vocabulary.knows(cell.label.text) or cell.source in (CellSource.META, CellSource.JSON_LD):
         return True
     names = f"{cell.names} {cell.box.names} {(cell.box.parent or cell.box).names}" if cell.box else cell.names

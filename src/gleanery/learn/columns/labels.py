@@ -37,6 +37,11 @@ class Pairing(NamedTuple):
         return spelling_of(self.label_box)
 
 
+def before_colon(text: str) -> str:
+    """Return the label that a line starts with; all of it if it has no colon."""
+    return text.replace("：", ":").partition(":")[0]
+
+
 def spelling_of(label: Box) -> str:
     """The label as XPath's `normalize-space()` sees it."""
     return _XML_SPACE.sub(" ", label.node.text).strip(" ")

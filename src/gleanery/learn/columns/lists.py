@@ -26,6 +26,7 @@ _UNDER_LABEL = {
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//dt[not(ancestor::dd)]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//tr": Robustness.SCOPED_LABEL,
     "/following-sibling::p[preceding-sibling::{tag}[1]{test}]": Robustness.SCOPED_LABEL,
+    "/following-sibling::*[1]//*[self::h3 or self::h4 or self::h5]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[1]/*": Robustness.STEADY_TEXT,
     # These stop at the first list, where another page may have several; or do not stop at all.
     "/following-sibling::*[1]//li": Robustness.NEIGHBOUR,

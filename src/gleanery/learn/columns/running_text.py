@@ -14,6 +14,7 @@ Side = Literal["after", "before"]
 
 _LONGEST_LINE = 300
 _LONGEST_BLOCK = 6000
+_LONGEST_ENDING = 2  # letters, as of a plural
 _BEFORE_COLON = re.compile(
     r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:(?<!\d)：|：(?!\d\d)|:(?!\d\d(?:[ap]m)?\b|//))"
 )
@@ -33,6 +34,8 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
         if box.core is not box or not _has_own_lines(box):
             continue
         for label, side, strength, line in _labels_in(box.text, vocabulary):
+            if strength < 1 and side == "after" and _starts_a_longer_label(label, box):
+                continue
             value, pattern = beside(box.text, label, side), None
             if side == "after" and f"{label}{value}" in line and value[:1] == "." and value[1:2].isalpha():
                 # The label is a link's host, as in doi.org/10.1000/182, and the path is the value.
@@ -56,6 +59,14 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                 )
     for locator, cell in reversed(found):
         gathering.add(locator, at, cell)
+
+
+def _starts_a_longer_label(word: str, box: Box) -> bool:
+    """In `<b>Light level</b> <i>Low</i>`, what follows "Light" is no value."""
+    if len(box.kids) != 2 or (first := box.kids[0]).tag == RUN:
+        return False
+    _, found, rest = first.text.partition(word)
+    return bool(found) and sum(map(str.isalpha, rest)) > _LONGEST_ENDING
 
 
 def _has_own_lines(box: Box) -> bool:

@@ -22,7 +22,7 @@ def _has_type(e: FieldFeatures) -> np.ndarray:
     lists = e.field.many * (
         0.6 * np.minimum(e["items"], 2) - e["has_items"] - 1.5 * np.minimum(e["lines"], 1) * (e["items"] == 0)
     )
-    lists -= 2 * e["item_gap"] + 2 * e["odd_items"] + 3 * e["heading_items"]
+    lists -= 2 * e["item_gap"] + 2 * e["odd_items"] + 3 * np.minimum(e["heading_items"], 0.5)
     lists -= e.field.many * (2 * e["rest_of_items"] + 2 * e["hidden_items"])
     wordy = np.maximum(e["length"] - (9 if e.field.type == "text" else 5), 0) * 0.3
     if e.describes_the_record and not e.sample.outlines[0].is_record:  # short texts must not crowd out the long ones

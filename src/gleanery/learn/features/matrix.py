@@ -106,7 +106,7 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     table |= {name: np.full(len(columns), float(value)) for name, value in zip(_OF_FIELD, of_field, strict=True)}
     table |= signs_of(table, evidence, columns, same, differs)
     table |= of_role(evidence, columns, found, table, same)
-    table |= of_edges(sample, field, columns, table["plainly_labelled"])
+    table |= of_edges(sample, field, columns, table)
     if not sample.outlines[0].is_record:
         limits = _MOST_IN_TRAINING | (_MOST_FOR_PROSE if evidence.describes_the_record else {})
         table |= {name: np.minimum(table[name], most) for name, most in limits.items()}

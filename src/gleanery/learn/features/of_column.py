@@ -3,13 +3,13 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.learn.align.outline import RUN, Box
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns import Cell, CellSource, Column
 from gleanery.learn.columns.labels import leads_into
 from gleanery.learn.columns.nodes import is_named
@@ -280,7 +280,7 @@ def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tup
     place = around.place(box)
     if cell.source != CellSource.META and not cell.names.startswith("data-"):
         own = vocabulary.best((own, around.own_names(box)))
-    link = box.attributes.get("href", "")[:200]
+    link = box.attributes.get("src" if cell.names == "src" else "href", "")[:200]
     link_words = vocabulary.of_names(re.sub(r"[/?&=]", " ", link)) if link else nothing
     return label, place.label, around.label_before(box), nothing, own, place.names, text, link_words
 
@@ -288,6 +288,8 @@ def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tup
 def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, ...]:
     """Each is a share, on the column's worst page. 0 is best."""
     source = column.first.source
+    if column.is_list and source == CellSource.PART and column.locators[0].delimiter == "\n":
+        return 0, *map(max, zip(*(_of_lines(cells[0].box) for cells in column.cells.values()), strict=True)), 0, 0, 0, 0
     if not column.is_list or source not in (CellSource.NODE, CellSource.ATTRIBUTE):
         return (0,) * len(LIST_TRAITS)
     # An only item's wrapper is the whole list, or a block around that.
@@ -305,6 +307,21 @@ def _of_kinds(boxes: list[Box], around: Surroundings) -> tuple[float, float, flo
     usual, count = Counter(box.shape for box in boxes).most_common(1)[0]
     headings = sum(map(_is_heading, boxes))
     return max(0, 1 - count / max(1, around.twins[usual])), 1 - count / len(boxes), headings / len(boxes)
+
+
+def _of_lines(block: Box | None) -> tuple[float, float]:
+    """Of a block's lines, those in another kind of element than most, and those that are headings among others."""
+    lines = [*_lines_in(block)] if block else []
+    if not lines:
+        return 0, 0
+    count = max(Counter(box.tag for box in lines).values())
+    return 1 - count / len(lines), sum(box.core.tag in HEADING_TAGS for box in lines) / len(lines) % 1
+
+
+def _lines_in(block: Box) -> Iterator[Box]:
+    for kid in block.kids:
+        if kid.tag != RUN and kid.tag not in INLINE_TAGS:
+            yield from _lines_in(kid) if "\n" in kid.text else (kid,)
 
 
 def _is_heading(box: Box) -> bool:

@@ -8,11 +8,17 @@ from statistics import fmean
 import numpy as np
 
 from gleanery.learn.columns import Cell, Column
+from gleanery.learn.columns.labels import before_colon
+from gleanery.learn.features.of_role import Table
 from gleanery.learn.features.sample import Sample
+from gleanery.learn.features.signs import EXACT
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
 from gleanery.schema import Field
 
-OF_EDGES = ("wrong_end_of_range", "half_of_range", "part_of_labelled", "list_has_headline", "list_has_labels")
+OF_EDGES = (
+    "wrong_end_of_range", "half_of_range", "part_of_labelled", "list_has_headline", "list_has_labels",
+    "label_is_qualified",
+)  # fmt: skip
 
 _RANGE_START = re.compile(r"\d[^\d,/|]{0,6}(?:[-–—~〜～]| to| bis| đến) ?$")
 _RANGE_END = re.compile(r" ?(?:[-–—~〜～]|to|bis|đến) ?\W?\d")
@@ -21,8 +27,8 @@ _ITEMS_SEEN = 12
 _LABELLED = 0.3
 
 
-def of_edges(sample: Sample, field: Field, columns: Sequence[Column], labelled: np.ndarray) -> dict[str, np.ndarray]:
-    """The features in OF_EDGES. `labelled` says how plainly each column has the field's label."""
+def of_edges(sample: Sample, field: Field, columns: Sequence[Column], has: Table) -> Table:
+    """The features in OF_EDGES. `has` holds the others."""
     words, none = words_of(field.name), np.zeros(len(columns))
     starts, ends, are_numbers = np.array([_place_in_range(column.first) for column in columns]).T
     wants_end = any("end" in meanings_of(word) for word in words)
@@ -31,9 +37,10 @@ def of_edges(sample: Sample, field: Field, columns: Sequence[Column], labelled: 
     traits = (
         are_numbers & (starts if wants_end else ends),
         wants_range & (starts | ends) & np.array([len(column.first.text) < _LONGEST_END for column in columns]),
-        _start_of_labelled(columns, labelled) if is_one_text else none,
+        _start_of_labelled(columns, has) if is_one_text else none,
         np.array([_has_headline(sample, column) for column in columns]) if field.many else none,
         np.array([_has_labels(sample, column) for column in columns]) if field.many else none,
+        _qualified(columns, has),
     )
     return dict(zip(OF_EDGES, traits, strict=True))
 
@@ -46,9 +53,12 @@ def _place_in_range(cell: Cell) -> tuple[bool, bool, bool]:
     return _RANGE_END.match(after) is not None, _RANGE_START.search(before[-12:]) is not None, cell.text[0].isdigit()
 
 
-def _start_of_labelled(columns: Sequence[Column], labelled: np.ndarray) -> np.ndarray:
-    """For each column, the share of its pages on which another has more of what stands under the same label."""
-    rows = np.flatnonzero(labelled > _LABELLED).tolist()
+def _start_of_labelled(columns: Sequence[Column], has: Table) -> np.ndarray:
+    """For each column, the share of its pages on which another has more of what stands under the same label.
+
+    A list under the label is several values, so its first item is no part of one.
+    """
+    rows = np.flatnonzero((has["plainly_labelled"] > _LABELLED) & (has["in_list_item"] * has["siblings"] == 0)).tolist()
     texts = [
         {(at, cells[0].label.text.strip(" :：")): cells[0].text for at, cells in columns[row].cells.items()}
         for row in rows
@@ -64,6 +74,13 @@ def _start_of_labelled(columns: Sequence[Column], labelled: np.ndarray) -> np.nd
     return shares
 
 
+def _qualified(columns: Sequence[Column], has: Table) -> np.ndarray:
+    """Mark each "Total price" beside a "Price". They may be equal on the sample, and differ on the next page."""
+    labels = [set(words_of(column.first.label.text)) for column in columns]
+    exact = [labels[row] for row in np.flatnonzero((has["label"] >= EXACT) & (has["yield"] > 0.5))]
+    return np.where(has["label_is_term"], False, [any(plain < words for plain in exact) for words in labels])
+
+
 def _has_headline(sample: Sample, column: Column) -> bool:
     at, cells = next(iter(column.cells.items()))
     around = sample.surroundings[at]
@@ -73,5 +90,5 @@ def _has_headline(sample: Sample, column: Column) -> bool:
 def _has_labels(sample: Sample, column: Column) -> bool:
     """One of its items is a field's label, so it is the lines of a block and no list of values."""
     cells = next(iter(column.cells.values()))[:_ITEMS_SEEN]
-    labels = (cell.text.replace("：", ":").partition(":")[0] for cell in cells)
+    labels = (before_colon(cell.text) for cell in cells)
     return any(len(label) < _LONGEST_LABEL and sample.vocabulary.strongest(label) >= 0.8 for label in labels)

@@ -12,14 +12,16 @@ from gleanery.heap import learning_cache
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
 from gleanery.learn.columns.attributes import PLAYERS
 from gleanery.learn.columns.identifiers import is_identifier_for_name
+from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.columns.spans import LEADING_CODE
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
-from gleanery.learn.features.usual_places import in_usual_place, wants_former_price
+from gleanery.learn.features.usual_places import in_usual_place, is_own_link, wants_former_price
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
+from gleanery.page.urls import url_key
 from gleanery.schema import Field
 from gleanery.values import Format
 from gleanery.values.dates import Counted
@@ -27,6 +29,7 @@ from gleanery.values.dates import Counted
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
 _MIN_NAMING = 0.38
+_NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _LONGEST_WITH_CHOICE = 150
 
 
@@ -51,13 +54,17 @@ class FieldFeatures:
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
         )
         is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
-        # What all pages have word for word, with no label, is the site's name or blurb.
-        is_own = (self.names_the_record == 1 or self.describes_the_record) | (field.many & (self["names_site"] > 0))
+        # What all pages have word for word, with no label, is the site's name, blurb, logo, home page or keywords.
+        is_link = (field.type in ("url", "image")) & (self["is_address"] > 0)  # a relative one may differ by its base
+        is_own = (self.names_the_record == 1 or self.describes_the_record) | is_link
+        is_own |= field.many & ((self["names_site"] > 0) | (self["source"] >= CellSource.META))
         is_site_name = is_own & (self["constant"] > 1.5) & (self["label"] == 0)
         is_rest_of_heading = (
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
         )
         self._arrays["fit"] *= self._is_named_enough() & ~(is_anothers | is_site_name | field.many & is_rest_of_heading)
+        # A list that starts under the field's label and goes on under others has their items too.
+        self._arrays["fit"] *= ~((self["item_labels"] > 0) & (self["label"] >= 0.8) & (self["label_strength"] >= 0.9))
         # In a block that holds the headline and more, whatever comes first would pass for the value.
         if not (self.names_the_record or self.describes_the_record or sample.outlines[0].is_record):
             self._arrays["fit"] *= ~((self["holds_headline"] > 0) & (self["lines"] > 1) & (self["leaves"] > 2))
@@ -65,6 +72,8 @@ class FieldFeatures:
             (self["fit"] > 0) & (self["hold"] > Robustness.SCOPED_LABEL) & (self["position"] >= 0)
         ):
             self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
+        if field.type == "url" and not is_own_link(field, sample.record_name):
+            self.refuse_unnamed(self._links_to_its_page)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
@@ -79,6 +88,11 @@ class FieldFeatures:
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
+
+    def refuse_unnamed(self, is_refused: Callable[[Column], bool]) -> None:
+        """Rule out such columns, unless their label or their name is the field's."""
+        for index in np.flatnonzero((self["fit"] > 0) & (np.maximum(self["label"], self["own_name"]) < _NAMED)):
+            self._arrays["fit"][index] *= not is_refused(self.sample.columns[index])
 
     @cached_property
     def names_the_record(self) -> float:
@@ -137,6 +151,10 @@ class FieldFeatures:
         likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]
         return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
 
+    def _links_to_its_page(self, column: Column) -> bool:
+        pages = ((self.sample.outlines[at].page, cell) for at, cell in probes_of(column, 2))
+        return all(page.url and url_key(page.absolute(cell.text) or "") == url_key(page.url) for page, cell in pages)
+
     def _item_gap(self, column: Column) -> float:
         """How unlike the examples a list's items look."""
         cells = next(iter(column.cells.values()))
@@ -182,12 +200,14 @@ class FieldFeatures:
             is_played = cell.box is not None and cell.box.tag in PLAYERS
             is_picture = ("src" in cell.names and not is_played) or _PICTURE.search(text) is not None
             return float(is_picture) if field.type == "image" else 0.5 if is_picture else 1
+        if field.type == "address" and not any(map(str.isalpha, text)):
+            return 0
         if reading := find_value(field.type, text, format):
             if isinstance(reading.value, Counted) and _has_its_year(cell, reading.value, format):
                 return 0
             return 1 if reading.marked else 0.5
         if field.type in ("text", "address"):
-            return 0.5 * (field.type == "text" or any(map(str.isalpha, text)))
+            return 0.5
         if (
             len(text) < 40 and cell.label.text and field.type in ("money", "area")
         ):  # "none", months, or a unit in the label
@@ -257,9 +277,10 @@ def _heading_of(column: Column) -> str:
 
 
 def _label_of(cell: Cell) -> str:
-    """The clear label before the cell, or else the one that its own text starts with."""
-    label, colon, _ = cell.text.replace("：", ":").partition(":")
-    if colon and len(label) < 30:
+    """The clear label before the cell, or else the one that its own text starts with, or a link's words."""
+    if cell.names == "href" and cell.box:
+        return cell.label.text if cell.label.strength >= 0.9 else cell.box.text[:30]
+    if len(label := before_colon(cell.text)) < min(30, len(cell.text)):
         return label
     if cell.label.strength >= 0.7 or not cell.box or len(cell.box.kids) != 2:
         return cell.label.text if cell.label.strength >= 0.7 else ""

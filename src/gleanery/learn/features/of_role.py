@@ -14,13 +14,11 @@ from gleanery.learn.features.context import Surroundings
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.of_meaning import expected_sorts
-from gleanery.learn.features.sample import Found, Sample
-from gleanery.learn.features.usual_places import is_own_link
+from gleanery.learn.features.sample import Found
 from gleanery.learn.meaning.sorts import is_told_by_form, sorts, sorts_expected, sorts_of
 from gleanery.learn.meaning.vectors import nearness
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import language_words, words_of
-from gleanery.page.urls import url_key
 from gleanery.values.dates import Counted
 
 _OF_NAME = (
@@ -30,8 +28,8 @@ _OF_NAME = (
 _OF_PROSE = ("prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_on", "prose_size", "prose_first")
 _OF_FORM = (
     "form_fit", "form_missing", "only_fitting", "first_fitting", "sort_plainness", "sort_rivals", "date_coarse",
-    "date_counted", "is_prompt", "of_another_form", "is_distant_year", "links_to_itself",
-    "of_another_type",
+    "date_counted", "is_prompt", "of_another_form", "is_distant_year",
+    "of_another_type", "prose_for_sort",
 )  # fmt: skip
 _OF_FACTS = ("facts_distance", "facts_block")
 _OF_OWN_PAGES = ("naming_elsewhere", "layers_elsewhere", "in_other_layout", "first_in_other_layout")
@@ -46,6 +44,8 @@ _MAX_FACTS = 30
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])|[^\x00-\u2fff]{2}")  # a code or a date has none
 _NAMING_FIRST = 8
 _LONGEST_PROMPT = 25
+_LONGEST_VALUE = 6.7  # the logarithm of its length
+_NAMES = ("person", "company", "venue")
 _USUAL_YEAR = re.compile(r"1[89]|20")
 
 Table = dict[str, np.ndarray]
@@ -141,7 +141,6 @@ def _of_form(
     rivals = is_rival @ (1 / np.maximum((same >= 0.5) @ is_seen.astype(float), 1))
     is_earlier = is_rival & (has["position"][None, :] < has["position"][:, None])
     others = (expected_sorts(sample, other) @ expected for other in sample.fields if other is not field)
-    leads_away = field.type == "url" and not is_own_link(field, sample.record_name)
     firsts = [next(iter(on_pages.values()))[0] for on_pages in found]
     dates = [value if field.type == "date" else None for value in firsts]
     missing = (1 - has["sort_fit"]) * is_told_by_form(sort) * expected.max() * (expected.sum() < 1.5)
@@ -158,16 +157,10 @@ def _of_form(
         missing * (has["other_type"] > 0.3) * (1 - has["plainly_labelled"]),
         np.array([field.type == "year" and not _USUAL_YEAR.match(str(value)) for value in firsts])
         * (1 - has["naming"]),
-        np.array([leads_away and _links_to_itself(sample, on_pages) for on_pages in found]),
         expected.max() * (has["other_type"] > 0.5) * (has["sort_fit"] < 0.5) * (sort != "code"),
+        (sort in _NAMES) * expected.max() * np.clip(has["item_length"] - _LONGEST_VALUE, 0, 1),
     )
     return dict(zip(_OF_FORM, traits, strict=True))
-
-
-def _links_to_itself(sample: Sample, found: Found) -> float:
-    """The share of its pages on which it is that page's own address, which is no website of the record's."""
-    pages = ((sample.outlines[at].page.url, values[0]) for at, values in found.items())
-    return fmean(url is not None and url_key(url) == url_key(link) for url, link in pages)
 
 
 @learning_cache(20_000)

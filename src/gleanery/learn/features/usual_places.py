@@ -10,6 +10,9 @@ from gleanery.recipe.reading import role_of
 from gleanery.schema import Field
 
 _OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
+_OTHER_PLACES = frozenset(
+    {"website", "video", "audio", "slides", "download", "repository", "demo", "map", "apply", "purchase"}
+)
 _UNDER_HEADLINE = frozenset({"subtitle", "summary", "purpose", "occupation", "role", "position"})
 
 
@@ -21,6 +24,13 @@ def is_own_link(field: Field, record_name: str) -> bool:
     """Whether the field is the address of the record itself, as `link` and `job_url` are for a job."""
     words = set(words_of(field.name)) - set(words_of(record_name))
     return field.type == "url" and not field.many and words <= _OWN_LINK_WORDS
+
+
+def leads_elsewhere(field: Field, record_name: str) -> bool:
+    """Whether the field is a link to something other than the record's page, as `video` and `slides_url` are."""
+    words = [word for word in own_words(field, record_name) if word not in _OWN_LINK_WORDS]
+    concepts = {concept for name in (" ".join(words), *words) for concept in meanings_of(name)}
+    return field.type == "url" and not is_own_link(field, record_name) and not _OTHER_PLACES.isdisjoint(concepts)
 
 
 def wants_former_price(field: Field) -> bool:

@@ -28,6 +28,7 @@ _CONCEPTS = {
     "certificate": "age rating",
     "level": "level, severity",
     "time": "time, doors, hours, check in, check out",
+    "duration": "runtime, prep time, cook time",
     "length": "height, length, width, depth, diameter, distance, elevation, size, mileage, wingspan, reach",
     "weight": "weight",
     "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid",
@@ -41,6 +42,11 @@ _CONCEPTS = {
 _FORMS = {
     "time": re.compile(
         r"(?<![\d:])\d\d?(?:[:：]\d\d(?!\d)|h\d\d|(?:\.\d\d) ?[ap]m|時(?!間)| ?[ap]\.?m\b| Uhr)", re.IGNORECASE
+    ),
+    "duration": re.compile(
+        r"(?<![\d:])\d\d?:\d\d(?::\d\d)?(?![\d:])|\d+ ?(?:min\w*|h(?:ours?|rs?|eures?|oras?)?|std|stunden?|days?|tagen?"
+        r"|weeks?|phút|giờ|ngày|мин\w*)(?![^\W\d])|\d+ ?(?:分|時間|小时|분|시간|日間)",
+        re.IGNORECASE,
     ),
     "length": re.compile(r"\d ?(?:[kcm]?m|ft|in|mi|miles?|yd|feet|inches|[\"'′″])(?![A-Za-z²2])"),
     "weight": re.compile(r"\d ?(?:k?g|lbs?|oz|pounds?|tons?)(?![A-Za-z])", re.IGNORECASE),

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from operator import add
 
-from gleanery.learn.meaning.words import UNSPACED
+from gleanery.learn.meaning.words import UNSPACED, without_accents
 
 _SHORTEST_MISSPELLED = 7
+_SHORTEST_STEM, _LONGEST_ENDING = 8, 4
 _WORD_START = re.compile(r"(?<![^\W\d])")
 _WORD_END = re.compile(r"(?:\(s\)|s)?(?![^\W\d])")
 _AFTER_NO_PREFIX = re.compile(r"(?<!\b[a-z])(?<!\b[a-z][a-z])")
@@ -41,11 +42,14 @@ class Terms:
             elif ending := _WORD_END.match(text, start + len(term)):
                 yield slice(start, end := ending.end())
 
-    def misspelled_as(self, word: str) -> Iterator[str]:
-        """Yield the terms from which a long word differs by one letter, or by two that are swapped."""
+    def spelled_like(self, word: str) -> Iterator[str]:
+        """Yield the terms from which a long word differs by a slip of the keyboard, or by another language's ending."""
+        bare = without_accents(word)
         for term in self._by_start.get(word[:2], ()):
             shorter, longer = sorted((len(term), len(word)))
-            if _SHORTEST_MISSPELLED <= shorter >= longer - 1 and _shortened(word) & _shortened(term):
+            is_slip = _SHORTEST_MISSPELLED <= shorter >= longer - 1 and _shortened(word) & _shortened(term)
+            stem = max(_SHORTEST_STEM, longer - _LONGEST_ENDING)
+            if is_slip or (shorter >= stem and " " not in term and bare[:stem] == term[:stem]):
                 yield term
 
     def _occurrences(self, text: str) -> list[tuple[int, str]]:

@@ -9,7 +9,8 @@ UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 """A letter of a script in which a word need not end at a space."""
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])")
-_WORD = re.compile(r"[^\W_]+|#")
+_VOWEL_SIGNS = "".join(chr(code) for code in range(0x900, 0xE00) if unicodedata.category(chr(code)) in ("Mn", "Mc"))
+_WORD = re.compile(rf"[^\W_]+(?:[{_VOWEL_SIGNS}]+[^\W_]*)*|#")  # Indian scripts' vowel signs are no letters to `re`
 _PLURAL = re.compile(r"([a-z]{3,}(?:ss|ch|sh|x))es|([a-z]{2,}[^\Waeiou])ies")
 _SINGULAR_IN_IE = frozenset({"series", "species", "movies", "cookies", "calories", "brownies", "smoothies"})
 

@@ -1,7 +1,7 @@
 """Gives each field its columns, all fields together, or none where no column is likely enough."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
@@ -32,8 +32,16 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
         chosen[field.name] = [refined(field, layout, free) for layout in layouts]
-        taken += [(field, candidate) for candidate in chosen[field.name]]
+        taken += [(field, candidate) for candidate in _where_used(chosen[field.name])]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+
+
+def _where_used(layouts: list[Candidate]) -> Iterator[Candidate]:
+    """Yield each with only the pages that those before it leave empty. Elsewhere its place is free for other fields."""
+    covered: set[int] = set()
+    for layout in layouts:
+        yield replace(layout, found={at: values for at, values in layout.found.items() if at not in covered})
+        covered |= layout.found.keys()
 
 
 def _visible_first(candidates: list[Candidate]) -> list[Candidate]:

@@ -8,7 +8,6 @@ from typing import Any
 
 from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource
-from gleanery.learn.features.signs import EXACT
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.vocabulary import meanings_of, words_of
@@ -60,7 +59,7 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.type == "date":
         return [_states_its_year, _is_trimmed]
     if field.type not in ("text", "address"):
-        return [_has_the_plain_label, _is_trimmed]
+        return [_is_trimmed]
     if field.many:
         return [_is_its_list, _has_its_other_items, _divides_it, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
@@ -76,7 +75,6 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_its_first_link,
         _says_it_once,
         _is_one_fact,
-        _is_like_the_examples,
         _is_its_time,
         _is_trimmed,
     ]
@@ -305,25 +303,6 @@ def _is_one_fact(other: Candidate, chosen: Candidate) -> bool:
     )
     is_line = not (chosen.is_labelled or chosen["names_the_record"] or chosen["describes_the_record"])
     return is_part and is_line and cell.box is not None
-
-
-def _is_like_the_examples(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is a block of lines, and its first line alone has the look of the schema's examples."""
-    texts = ((chosen.column.cells[at][0].text, other.column.cells[at][0].text) for at in chosen.found)
-    is_closer = 0 < other["shape_gap"] < chosen["shape_gap"] and not chosen["describes_the_record"]
-    return (
-        is_closer
-        and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
-        and all(block.partition("\n")[0] == line for block, line in texts)
-    )
-
-
-def _has_the_plain_label(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is the "Total price", which may differ from the "Price" that the other is."""
-    if other.confidence < _AS_LIKELY * chosen.confidence or other["label"] < EXACT or chosen["label_is_term"]:
-        return False
-    plain_words, longer = (set(words_of(each.column.first.label.text)) for each in (other, chosen))
-    return plain_words < longer
 
 
 def _is_its_time(other: Candidate, chosen: Candidate) -> bool:

@@ -18,7 +18,6 @@ from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, gr
 from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
 
-_NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _OWN_LABEL = re.compile(r"([^\d:：][^:：]{0,29})[:：](?!//|\d\d\b)")
 
 
@@ -45,10 +44,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
     candidates = [c for c in candidates if c.column.is_open_to(field.name)]
-    if shown:
-        candidates = in_light_of(shown, candidates, sample, field)
-    else:
-        candidates = [c for c in _without_unlike(candidates) if c["links_to_itself"] < 1 or c["naming"] >= _NAMED]
+    candidates = in_light_of(shown, candidates, sample, field) if shown else _without_unlike(candidates)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
 
 

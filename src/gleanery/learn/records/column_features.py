@@ -27,7 +27,6 @@ from gleanery.schema import Field
 
 _PROBES = 4
 _ALONE = 0.5
-_MUCH_OF_A_NAME = 0.25
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|csv)\b", re.IGNORECASE)
 _HINTS = ("title", "alt", "aria-label", "data-title", "data-tip", "data-original-title", "data-stat", "href", "src")
 _TYPES = ("url", "image", "date", "money", "area", "address", "integer", "number", "year")
@@ -45,7 +44,7 @@ _OF_PAIR = (
     "abbreviated", "hinted", "hinted_rival", "counts_up", "in_order", "fractions", "magnitude", "magnitude_spread",
     "like_years", "field_gap", "field_distance", "type_gap", "type_distance", "link_is_own", "lead_is_stressed",
     "rank_counts_up", "time_is_clock", "lacks_day", "paired", "spare_texts", "holds_name", "link_is_shared",
-    "pair_in_order", "number_in_passing", "lead_is_an_amount",
+    "pair_in_order", "number_in_passing",
 )  # fmt: skip
 _OF_FIELD = (
     "wants_own_link", "is_lead", "field_place", "fields_of_type", *(f"type_{type}" for type in _TYPES),
@@ -139,9 +138,8 @@ class ColumnDescriber:
         shares = measured.rows[:, [FEATURES.index(name) for name in ("value_share", "share_of_whole")]].prod(axis=1)
         # A number with no name is a value where it stands alone, but seldom within a text such as "2LDK".
         in_passing = measured.rows[:, FEATURES.index("count_unnamed")] * (shares < _ALONE)
-        typed = measured.rows[:, FEATURES.index("other_type")] > _MUCH_OF_A_NAME
-        each = zip(measured.columns, measured.found, traits, shared, in_passing, typed, strict=True)
-        for column, found, has, sharing, is_in_passing, is_typed in each:
+        each = zip(measured.columns, measured.found, traits, shared, in_passing, strict=True)
+        for column, found, has, sharing, is_in_passing in each:
             hints, numbers = self._hints_of(column), _of_numbers(found)
             field_gap = has["varying_place"] - place
             type_gap = np.clip(
@@ -167,10 +165,14 @@ class ColumnDescriber:
                 of_field["wants_own_link"] * sharing,
                 (place - 0.5) * self._place_in_pair(column) if len(shown) == 2 else 0,
                 is_in_passing,
-                of_field["is_lead"] * is_typed * has["like_shapes"] * has["steady_words"],  # a filter: "Up to $10"
             )
             rows.append([*has.values(), *of_pair, *of_field.values()])
         return np.hstack([measured.rows, rows], dtype=np.float32)
+
+    def is_own_page(self, column: Column) -> bool:
+        """Whether it is the link to each record's own page on this site."""
+        traits = self._of_column(column)
+        return traits["own_link"] > 0.5 and traits["link_outside"] + traits["link_to_file"] < 0.5
 
     def _of_column(self, column: Column) -> dict[str, float]:
         if column in self._traits:

@@ -15,6 +15,7 @@ from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import Measured, measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample
+from gleanery.learn.features.usual_places import leads_elsewhere
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import Shown, columns_showing
@@ -157,6 +158,8 @@ def try_kind(
         given = shown.get(field.name)
         showing = columns_showing(sample, field, given) if given and any(given.values()) else None
         evidence = FieldFeatures(sample, field, showing)
+        if showing is None and leads_elsewhere(field, record.name):
+            evidence.refuse_unnamed(describer.is_own_page)
         narrowing = narrow(evidence, showing)
         best = narrowing._replace(kept=narrowing.kept[:_MAX_CANDIDATES], scores=narrowing.scores[:, :_MAX_CANDIDATES])
         columns = measure(evidence, best)

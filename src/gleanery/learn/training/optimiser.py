@@ -34,9 +34,9 @@ _PRIORS = {
     "of_another_form": -2, "name_is_only_usual": -3, "is_distant_year": -2, "around_headline": -2, "strays": -1,
     "count_by_chance": -2, "count_unnamed": -1.5, "count_unseen": -0.5, "item_labels": -2,
     "holds_name": -2, "link_is_shared": -2, "pair_in_order": 3, "number_in_passing": -3,
-    "half_of_range": -2, "links_to_itself": -3, "list_has_headline": -2, "list_has_labels": -1,
+    "half_of_range": -2, "prose_for_sort": -2, "list_has_headline": -2, "list_has_labels": -1,
     "of_another_type": -2, "exact_label_elsewhere": -1.5, "name_in_headline": 1, "text_for_machines": -1,
-    "lead_is_an_amount": -4,
+    "label_is_qualified": -1.5,
 }  # fmt: skip
 """The log-odds from which training starts, for features that too few sites have to settle their weights."""
 

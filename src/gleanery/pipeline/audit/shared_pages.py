@@ -47,6 +47,8 @@ def _redirects(site: StoredSite, run: Run, expected: Expected) -> list[Entry]:
     for entry in entries:
         if not (reached := facts.get(entry.page_key or entry.key)):
             continue
+        if parse_url(reached.url) == parse_url(entry.url):
+            continue  # a closing slash was added, so the page is its own
         is_shared = sharing[reached.key] >= _SHARED
         if held_a_record(entry) or expected.is_target(entry.url):
             holds_records = reached.kind == "target" and (is_list or reached.fingerprint is not None)
