@@ -171,3 +171,21 @@ def test_two_fields_that_change_places_behind_a_followed_link_are_noticed(shop, 
     site = harvested(project)
     assert "Repaired founded: the value has changed places with another." in site.notices
     assert (years(), site.changes) == (set(range(1950, 1958)), {})
+
+
+def test_a_doubt_about_rare_fields_does_not_cost_a_new_page_its_record(shop, project, tmp_path):
+    rare = {"Maker": "Works", "Material": "Brass", "Origin": "Valley"}
+    fields = "".join(f"  {label.lower()}: text\n" for label in rare)
+    (schema := tmp_path / "rare.yaml").write_text(f"name: lamp\nfields:\n  title: text\n  price: money\n{fields}")
+
+    def with_rows(values, shown=True):
+        rows = "".join(f"<tr><th>{label}<td>{word} {values['weight']}" for label, word in rare.items())
+        return lamp_page(values).replace("</table>", rows * shown + "</table>")
+
+    show(shop, with_rows, range(0, 24, 3))
+    harvested(project, shop.url(), schema)
+    assert sum(bool(record.data["maker"]) for record in records_in(project)) == 8
+    show(shop, lambda v: with_rows(v, shown=False), range(0, 30, 3))
+    shop.link("/lamp/24", "/lamp/27")
+    assert harvested(project).attention[0].startswith("Held back maker, material, origin")
+    assert prices_in(project).keys() == {lamp(number)["title"] for number in (*range(25), 27)}

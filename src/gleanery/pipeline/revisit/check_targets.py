@@ -68,16 +68,16 @@ class TargetCheck:
         self, keys: list[int], pages: dict[Visit, tuple[PageFacts, Unchecked]], in_doubt: dict[Visit, dict[str, str]]
     ) -> None:
         site = self._site
-        assert site.recipe
+        assert site.recipe and self._check
         schema, extraction = site.recipe.site_schema, Extraction(site, site.recipe)
-        waiting = []
+        usual, waiting = self._check.usual_fields, []
         for visit, (facts, row) in pages.items():
             doubts, records = in_doubt.get(visit), visit.records(site.recipe)
             missing = [] if doubts else list(filter(self._keeps, _missing_from_list(schema, visit, records)))
             facts.extracted_with = None if doubts or missing else extraction.rules
             if doubts:
                 waiting.append(replace(row, doubts=json.dumps(doubts, sort_keys=True), held_with=extraction.rules))
-                if record := _without_doubts(schema, visit, records, doubts):
+                if record := _without_doubts(schema, visit, records, doubts, usual):
                     extraction.put(facts, [record])
             else:
                 waiting += [replace(row, doubts=None, held_with=None)] if missing else []
@@ -89,16 +89,18 @@ class TargetCheck:
             extraction.write(connection)
 
 
-def _without_doubts(schema: Schema, visit: Visit, records: list[Record], doubts: dict[str, str]) -> Record | None:
+def _without_doubts(
+    schema: Schema, visit: Visit, records: list[Record], doubts: dict[str, str], usual: set[str]
+) -> Record | None:
     """Return the record with its former values in place of the doubtful ones.
 
-    None if too little of it can be trusted.
+    None if too little of it can be trusted. The lack of a field that is not `usual` says nothing against the rest.
     """
     held = {path.partition(".")[0] for path in doubts}
     if schema.per_page == "many" or not records or held & set(schema.key):
         return None
     record, before = records[0], next(iter(visit.records_before), Record(None, {}))
-    if len(record.text.keys() - held) < len(held):
+    if len(record.text.keys() - held) < len(held & {*usual, *record.text, *before.text}):
         return None
     data = record.data | {name: before.data.get(name, [] if schema.fields[name].many else None) for name in held}
     text = {name: shown for name, shown in record.text.items() if name not in held}

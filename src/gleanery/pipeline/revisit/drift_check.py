@@ -1,5 +1,6 @@
 """The check for drift: judges a site's changed pages by its steady ones, and repairs the recipe where it has to."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -38,6 +39,13 @@ class DriftCheck:
     def recipe(self) -> Recipe:
         assert self._site.recipe
         return Extractor.for_link(self._site.recipe, self._path).recipe if self._path else self._site.recipe
+
+    @property
+    def usual_fields(self) -> set[str]:
+        """The top-level fields that at least half of the known pages state."""
+        known = [{path.partition(".")[0] for path in said} for _, said in (*self._steady, *self._changed)]
+        counts = Counter(name for names in known for name in names)
+        return {name for name, count in counts.items() if 2 * count >= len(known)}
 
     def visit(self, stored: StoredPage, before: Sequence[Record], former: bytes | None) -> Visit | None:
         """Pair a page with its `former` compressed content. Give None for a page that can't be read."""
