@@ -8,6 +8,7 @@ from gleanery.learn.meaning.glossary import concepts, terms_of
 from gleanery.schema import Field
 
 _COMMON = ("person", "company", "place", "date", "date", "money", "time", "time", "address", "count", "count", "words")
+_LINKED = ("person", "company", "place", "country", "venue", "words", "genre", "cuisine", "format", "level", "platform")
 _OTHER_NAMES = {"time": ("start time", "start time"), "start": ("start date",)}
 
 
@@ -18,6 +19,8 @@ class Fact:
     label: str
     is_plain: bool
     """A reader would know it without its label."""
+    folder: str = ""
+    """If its values link to a folder that is named for it, which tells a reader as much as a label."""
 
     @property
     def synonym(self) -> str:
@@ -44,6 +47,7 @@ def label_of(concept: str, writer: Writer, *, loose: bool = False) -> str:
 def facts_of(writer: Writer, count: int) -> list[Fact]:
     """No two share a label, and at most one of a sort may go without one."""
     r, facts, taken = writer.random, list[Fact](), set[str]()
+    has_folders = r.random() < 0.25
     while len(facts) < count:
         sort = r.choice([*SORTS, *_COMMON])
         types, plain, others = SORTS[sort]
@@ -59,9 +63,29 @@ def facts_of(writer: Writer, count: int) -> list[Fact]:
                 labels, is_plain = (writer.name(1),), False
                 label = r.choice(["{0}", "{0}", "{1} ({0})", "{1} {0}"]).format(labels[0], writer.name(1))
                 examples = (Writer(r, "en").value("code").text,) * (type == "text" and r.random() < 0.4)
+            elif concept not in plain and r.random() < 0.2:
+                name, label = _beyond_the_glossary(name, label, writer)
+            if sort == "date" and concept == "date" and r.random() < 0.4:
+                name, type = "year", "year"
+            folder = folder_of(label, name, writer) if sort in _LINKED and type[:4] == "text" and has_folders else ""
             field = Field(name=name, type=type.removesuffix("[]"), many="[" in type, examples=examples, labels=labels)
-            facts.append(Fact(field, sort, label, is_plain))
+            if all(fact.field.name != name for fact in facts):
+                facts.append(Fact(field, sort, label, is_plain or (bool(folder) and not labels), folder))
     return facts
+
+
+def _beyond_the_glossary(name: str, label: str, writer: Writer) -> tuple[str, str]:
+    """Return a field's name and its label in a trade's own words, which only the user and the site share."""
+    r, own = writer.random, Writer(writer.random, "en").word()
+    if writer.language != "en" or r.random() < 0.5:
+        return f"{own}_{name}", f"{own.title()} {label.lower()}"
+    return own, r.choice(["{0}", "{0}", "{0} {1}", "{1} {0}"]).format(own, writer.word()).capitalize()
+
+
+def folder_of(label: str, name: str, writer: Writer) -> str:
+    """Sites name their folders in English as often as in their own language."""
+    folder = label.lower() if label.isascii() and label.isalpha() and writer.random.random() < 0.4 else name
+    return folder.replace("_", "-") + writer.random.choice(["", "s"])
 
 
 def terms_in(concept: str, language: str) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from benchmarks.invented_records.facts import Fact, label_of, name_of, terms_in
+from benchmarks.invented_records.facts import Fact, folder_of, label_of, name_of, terms_in
 from benchmarks.invented_records.unlabelled import Truth
-from benchmarks.invented_records.values import Writer
+from benchmarks.invented_records.values import Writer, link_to
 from gleanery.schema import Field
 
 _OF_WORDS = ("feature", "tag", "category", "genre", "skills", "discipline", "hobbies", "cast", "speaker", "service")
@@ -21,6 +21,7 @@ _HEADED = (
     ("<h4>{label}</h4><p>{items}</p>", "{}", "<br>"),
     ("<table><tr><th>{label}</th><td>{items}</td></tr></table>", "{}", "<br>"),
     ("<dt>{label}</dt>{items}", "<dd>{}</dd>", ""),
+    ("<h2>{label} ({count})</h2><ul>{items}</ul>", "<li>{}</li>", ""),
     ('<div id="{name}"><h3>{label}</h3><ol>{items}</ol></div>', "<li>{}</li>", ""),
 )
 _CARDS = (
@@ -39,6 +40,13 @@ _BY_CLASS = (
     ('<div class="{name}-list">{items}</div>', '<a href="/find">{}</a>', " "),
     ("<div>{items}</div>", '<span class="{name}">{}</span>', " "),
 )
+_BY_FOLDER = (
+    ("<div>{items}</div>", '<a href="/find">{}</a>', " "),
+    ("<ul>{items}</ul>", '<li><a href="/find">{}</a></li>', ""),
+    ("{items} ", '<span><a href="/find">{}</a></span>', ", "),
+)
+_HOSTS = ("twitter", "facebook", "instagram", "linkedin", "github", "youtube", "orcid", "imdb", "bandcamp", "arxiv")
+_PROFILE_FORMS = ('<a href="{url}"><i class="icon"></i></a> ', '<li><a href="{url}">{host}</a></li>')
 _LINKS = ("website", "website", "repository", "download", "purchase", "apply", "video", "video", "slides", "map")
 _LINK_FORMS = (
     '<a class="btn" href="{url}">{label}</a> ',
@@ -61,6 +69,8 @@ class _List:
     share: float
     """Of the pages, those that have it."""
     is_constant: bool
+    folder: str
+    """That of its items' links, if it is named for them."""
 
 
 class ListsAndLinks:
@@ -71,7 +81,7 @@ class ListsAndLinks:
         self._shares = (1, 1, optional_share)
         self._taken = {fact.label.lower() for fact in facts} | {field.name.replace("_", " ") for field in taken}
         self._taken |= {fact.field.name.replace("_", " ") for fact in facts}
-        self._headed = r.choice(_HEADED)
+        self._headed, self._has_folders = r.choice(_HEADED), r.random() < 0.4
         concepts = r.sample([*_OF_WORDS, *_TERMS, *_OF_PHRASES], r.choice([0, 0, 2, 3, 4, 5]))
         concepts += ["excluded"] * ("included" in concepts)
         lists = [self._list(concept) for concept in concepts if self._claims(concept)]
@@ -80,11 +90,16 @@ class ListsAndLinks:
         links = [self._link(concept) for concept in concepts if self._claims(concept)]
         self._links, self._link_form = [link for link in links if r.random() < 0.8], r.choice(_LINK_FORMS)
         self.fields = [each.field for each in lists[:2]] + [field for field, _, _ in links[:2]]
+        self._hosts, self._profile_form = r.sample(_HOSTS, r.choice([0] * 12 + [2, 3, 4])), r.choice(_PROFILE_FORMS)
+        self._has_profiles = r.random() < 0.75
+        self.fields += [Field(name=host, type="url") for host in self._hosts[:2]]
+        own = "".join(f'<a href="https://{host}.com/us">{host.title()}</a> ' for host in self._hosts)
+        self.own_profiles = f"<div>{own}</div>" * (r.random() < 0.5)
         self._around = r.choice(["{}", "{}", "<div>{}</div>", '<div class="tabs">{}</div>'])
         # A blog's sidebar has all of the site's terms, under the label of a record's own.
         self.sidebar = "".join(
             f'<aside class="widget-{each.field.name}"><h3>{each.label}</h3><ul>'
-            + "".join(f'<li><a href="/find">{item}</a></li>' for item in each.pool)
+            + "".join(f"<li>{link_to(each.folder, item)}</li>" for item in each.pool)
             + "</ul></aside>"
             for each in lists
             if len(each.pool[0]) < 30 and r.random() < 0.25
@@ -103,14 +118,19 @@ class ListsAndLinks:
         name = _plural(name) if name == concept and concept in ("feature", "benefit", "duty", *_TERMS) else name
         label = label_of(concept, w, loose=r.random() < 0.1)
         label = r.choice(["{0}"] * 5 + [f"{{1}}{w.space}{{0}}"]).format(label, w.name(1))
+        if r.random() < 0.15:  # a trade's own word, which only the user and the site share
+            label = (name := f"{Writer(r, 'en').word()}s").capitalize()
         forms = [self._headed] * 6 + [*_IN_A_LINE] * is_short + [*_BY_CLASS] * is_short * (1 + (concept in _TERMS))
         forms += [*_CARDS] * 3 * (concept in _WITH_CARDS)
+        folder = folder_of(label, name.removesuffix("s"), w) if self._has_folders and is_short else ""
+        forms += [*_BY_FOLDER] * 4 * bool(folder)
         if concept in ("cast", "speaker", "genre"):
             pool = [w.value("genre" if concept == "genre" else "person").text for _ in range(14)]
         else:
             pool = [w.name(r.randint(1, 3)) if is_short else w.sentence(2, 12).rstrip(".。") for _ in range(14)]
         share, is_constant = r.choice(self._shares), concept not in _TERMS and r.random() < 0.15
-        return _List(Field(name=name, many=True), label, r.choice(forms), [*dict.fromkeys(pool)], share, is_constant)
+        field, form = Field(name=name, many=True), r.choice(forms)
+        return _List(field, label, form, [*dict.fromkeys(pool)], share, is_constant and form not in _BY_FOLDER, folder)
 
     def _link(self, concept: str) -> tuple[Field, str, float]:
         r = self._writer.random
@@ -125,8 +145,13 @@ class ListsAndLinks:
                 items = each.pool[:4] if each.is_constant else r.sample(each.pool, count)
                 truth[each.field.name] = list(items)
                 around, item, joint = (part.replace("{name}", each.field.name) for part in each.form)
-                shown = (item.format(name, text=self._writer.paragraph(2)) for name in items)
-                parts.append(around.format(label=each.label, items=joint.join(shown)))
+                shown = (
+                    item.format(name, text=self._writer.paragraph(2)).replace(
+                        link_to("", name), link_to(each.folder, name)
+                    )
+                    for name in items
+                )
+                parts.append(around.format(label=each.label, count=len(items), items=joint.join(shown)))
         return self._around.format("".join(parts))
 
     def links(self, url: str, truth: Truth) -> str:
@@ -138,7 +163,12 @@ class ListsAndLinks:
                 name = field.name.partition("_")[0]
                 form = _PLAYER if name == "video" and len(label) % 3 else self._link_form
                 parts.append(form.format(url=link, label=label, name=name, word=w.word()))
-        shares = f'<div><a href="https://friends.test/share?u={url}">Share</a> <a href="{url}">Permalink</a></div>'
+        for host in w.random.sample(self._hosts, len(self._hosts)) if self._has_profiles else ():
+            if w.random.random() < 0.6:
+                truth[host] = [link := f"https://www.{host}.com/{w.random.getrandbits(20):x}"]
+                parts.append(self._profile_form.format(url=link, host=host.title()))
+        host = f"{self._hosts[0]}.com" if self._hosts else "friends.test"
+        shares = f'<div><a href="https://{host}/share?u={url}">Share</a> <a href="{url}">Permalink</a></div>'
         return f"<div>{''.join(parts)}</div>" + shares * (len(self.fields) % 2)
 
 

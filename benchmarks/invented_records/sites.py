@@ -8,10 +8,11 @@ from random import Random
 from benchmarks.invented_records.facts import Fact, facts_of, label_of, translation_of
 from benchmarks.invented_records.lists import ListsAndLinks
 from benchmarks.invented_records.unlabelled import Truth, UnlabelledParts
-from benchmarks.invented_records.values import Writer
+from benchmarks.invented_records.values import Writer, link_to
 from benchmarks.invented_sites import STYLES
 from benchmarks.invented_words import word
 from gleanery.learn.examples.example import Example
+from gleanery.learn.meaning.glossary import meanings_of, terms_of
 from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
@@ -49,6 +50,9 @@ _RUN_ON = (
     ("<div>{}</div>", "<p>【{label}】{value}</p>"),
     ("<div>{}</div>", "<h2>{label}</h2>{value}"),
 )
+_WEEKDAYS = ("Monday", "Tuesday", "Thursday", "Friday", "Sat", "Sun")
+_PLAIN_SORTS = ("time", "place", "person", "company", "venue", "country")
+_SECTIONS = ("access", "payment", "care", "treatment", "warranty", "etymology")
 _OF_SEVERAL_LINES = ("words", "venue", "status", "material", "condition")
 _PROSE_NAMES = ("description", "description", "description", "abstract", "summary", "bio", "synopsis", "about", "body")
 _BLOCK_NAMES = ("", "", "", "content", "text", "entry", "rich-text", "col-md-8", "description")
@@ -60,7 +64,8 @@ _SHARES_OF_SITES = {
     "brand_in_name": 0.06, "declared": 0.3, "synonym": 0.25, "markup": 0.3, "parts": 0.15,
     "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.3,
     "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
-    "qualified": 0.2, "units": 0.3, "profiles": 0.25,
+    "qualified": 0.2, "units": 0.3, "profiles": 0.25, "remarks": 0.12, "ending": 0.4,
+    "dated_times": 0.25, "homonyms": 0.3, "label_in_value": 0.15, "asks_further": 0.5,
 }  # fmt: skip
 
 
@@ -84,9 +89,13 @@ class _Design:
         self.optional_share = r.choice([0.15, 0.3]) if self.is_large else 0.6
         self.constant = {fact: w.value(fact.sort) for fact in self.shown if r.random() < 0.3 * self.has["constants"]}
         self.frame = r.choice(_FRAMES) * self.has["aside_facts"]
+        self.homonyms = self._homonyms(facts) if self.has["homonyms"] else []
         self.lay_out()
         self.joint, self.pair_form = r.choice([" · ", " | ", " / ", " - "]), r.choice(["shared", "line"])
         self.dash, self.prompt = r.choice([" - ", "–", " to ", "～"]), r.choice(_PROMPTS)
+        self.remark = r.choice([" <small>{0}</small>", " <span>({1})</span> <i>{0}</i>", ". {0}", "<div>{0}</div>"])
+        self.ending = r.choice([", {} {}", " in {1}", " {} and {}", " - {1} {0}"]).format(word(r), word(r).title())
+        self.dated_time = r.choice(["{0} {1}", "{0}, {1}", "{0}<br>{1}", "<span>{0}</span> {1}", "{2} {1}"])
         self.qualifier = r.choice(["Total", "Average", "Previous", "Maximum", "Other", "Original"])
         self.title = Field(name=r.choice(["title", "name"]))
         if _KINDS[self.kind] == "title" and r.random() < 0.25:  # only its place and its examples say what is meant
@@ -123,9 +132,25 @@ class _Design:
             self.prose = Field(name="description")
         self.extras = ListsAndLinks(w, facts, self.unlabelled.fields, self.optional_share)
         self.prose_name, self.prose_label = r.choice(_BLOCK_NAMES), label_of("description", w)
-        self.further_label = label_of(r.choice(["requirement", "agenda", "access", "payment", "awards"]), w)
+        further = r.choice(["requirement", "agenda", "awards", *_SECTIONS])
+        self.further_label, self.further = label_of(further, w), None
+        if further in _SECTIONS and self.has["asks_further"] and self.prose_form not in ("lines", "rich", "row"):
+            self.further = Field(name=further)
         self.top, self.bottom = self._furniture()
         self.notice = f"<div><p>{w.paragraph(3)}</p></div>" * self.has["notice"]
+
+    def _homonyms(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
+        """Return labels that may be a field's, each with the other sort that it has here: "Born" before a date."""
+        r, language = self.random, self.writer.language
+        taken = {fact.label.lower() for fact in facts}
+        sorts = [sort for sort in ("date", "money") if all(fact.sort != sort for fact in self.asked)]
+        homonyms = []
+        for fact in (fact for fact in self.asked if fact.sort in _PLAIN_SORTS and fact.field.type == "text"):
+            terms = (term for concept in meanings_of(fact.field.name) for term in terms_of(concept))
+            labels = [term.text for term in terms if term.language == language and term.text not in taken]
+            if labels and sorts:
+                homonyms.append((r.choice(labels).capitalize(), r.choice(sorts)))
+        return homonyms[:2]
 
     def lay_out(self) -> None:
         """Choose how the facts stand. Some sites have more than one way."""
@@ -151,7 +176,7 @@ class _Design:
         contact = "".join(f"<p>{line}</p>" for line in lines[: r.randint(2, 4)]) * self.has["contact"]
         for fact in self.asked[:2] if self.has["footer_menu"] else ():
             contact += f"<div><h3>{fact.label}</h3>"
-            contact += "".join(f'<a href="/{at}">{w.value(fact.sort).text}</a> ' for at in range(4)) + "</div>"
+            contact += "".join(f"{link_to(fact.folder, w.value(fact.sort).text)} " for _ in range(4)) + "</div>"
         top, bottom = ("nav", "footer") if self.has["landmarks"] else ("div", 'div id="footer"')
         return (
             f'<{top}><a href="/">{self.brand}</a><ul>{links}</ul></{top}>',
@@ -163,8 +188,24 @@ class _Design:
         values = list({self.writer.value(fact.sort): 0 for _ in range(r.randint(1, 4) if field.many else 1)})
         values = [self.constant[fact]] if fact in self.constant else values
         truth[field.name] = [value.text if field.type == "text" else value.truth for value in values]
+        if fact.sort == "date" and field.type == "year":
+            truth[field.name] = [str(values[0].truth)[:4]]
+        if fact.sort in ("words", "company") and self.has["label_in_value"] and self.writer.language == "en":
+            texts = [f"{fact.label} of {value.text}" for value in values]  # as in "Journal of Physics"
+            truth[field.name] = list(texts)
+            return f'<span class="{field.name}">{", ".join(texts)}</span>'
+        if fact.sort == "length" and self.has["markup"]:
+            truth[field.name] = [f"{values[0].text}2"]
+            return f"{values[0].text}<sup>2</sup>"
+        if fact.folder:
+            return ", ".join(link_to(fact.folder, value.text) for value in values)
+        if fact.sort in ("person", "company") and self.has["remarks"] and not field.many and fact not in self.bare:
+            remark = self.remark.format(self.writer.sentence(2, 5), r.randint(1900, 1990))
+            return f'<a href="/find">{values[0].text}</a>{remark}'
         if fact.sort == "address" and self.has["address_lines"]:
             return values[0].text.replace(", ", "<br>", 1) if fact in self.bare[:1] else values[0].text
+        if fact.sort == "time" and self.has["dated_times"] and fact.is_plain:
+            return self.dated_time.format(self.writer.value("date").text, values[0].text, r.choice(_WEEKDAYS))
         if fact.sort == "time" and self.has["ranges"] and fact.is_plain:
             shown = f"{values[0].text}{self.dash}{self.writer.value('time').text}"
             truth[field.name] += [shown] * (field.type == "text")
@@ -240,6 +281,7 @@ class _Design:
         for fact in self.asked if self.has["synonym"] and self.writer.language == "en" else ():
             if fact in self.labelled and fact not in (*self.optional, *pair) and (other := fact.synonym):
                 rows.insert(len(other) % len(rows), (other, self.writer.value(fact.sort).text))
+        rows += [(label, self.writer.value(sort).text) for label, sort in self.homonyms]
         for fact in self.asked[:2] if self.has["qualified"] else ():
             if row := next((row for row in rows if row[0] == fact.label), None):
                 # "Total price" beside "Price" is another value, though often an equal one.
@@ -254,7 +296,7 @@ class _Design:
             return f"<aside>{html}</aside>"
         return f'<div class="{self.frame}">{html}</div>' if self.frame else html
 
-    def _long_text(self, paragraphs: list[str]) -> str:
+    def _long_text(self, paragraphs: list[str], truth: Truth) -> str:
         w, form = self.writer, self.prose_form
         if form == "lines":
             return f"<div>{'<br><br>'.join(paragraphs)}</div>"
@@ -264,8 +306,12 @@ class _Design:
         if form == "row":
             return f"<h3>{'Overview' * self.has['classes']}</h3>" + "".join(f"<p>{text}</p>" for text in paragraphs)
         html = f"<h3>{self.prose_label}</h3>" * ("headed" in form) + "".join(f"<p>{text}</p>" for text in paragraphs)
-        further = f"<h3>{self.further_label}</h3><p>{w.paragraph(2)}</p><ul><li>{w.sentence(3, 8)}</li></ul>"
-        further *= self.has["further"]
+        texts, last = [w.paragraph(2) for _ in range(self.random.randint(1, 3))], w.sentence(3, 8)
+        further = f"<h3>{self.further_label}</h3>" + "".join(f"<p>{text}</p>" for text in texts)
+        if self.further:
+            truth[self.further.name] = [" ".join(texts)]
+        else:
+            further = f"{further}<ul><li>{last}</li></ul>" * self.has["further"]
         named = f' class="{self.prose_name}"' * bool(self.prose_name)
         note = f"<p>{w.listed('status')}</p>" * self.has["note"]
         return note + (html + further if "loose" in form else f"<div{named}>{html}</div><div>{further}</div>")
@@ -292,7 +338,7 @@ class _Design:
         counts = [fact for fact in self.asked if fact.sort in ("count", "rating")]
         cards = "".join(
             f'<li><a href="/{at}"><h3>{w.value(_KINDS[self.kind]).text}</h3></a>'
-            + "".join(f"<div>{w.value(fact.sort).text}</div>" for fact in self.asked[:2])
+            + "".join(f"<div>{self._value(f, {}) if f.folder else w.value(f.sort).text}</div>" for f in self.asked[:2])
             + "".join(f"<span>{w.value(fact.sort).text} {fact.label}</span> " for fact in counts)
             + f"<p>{w.sentence()}</p></li>"
             for at in range(3)
@@ -351,6 +397,9 @@ class _Design:
         whole = self._with_code(title, truth)
         if has["brand_in_name"] and not self.code:
             truth[self.title.name].append(whole := f"{self.brand} {self.kind} {title}")
+        elif has["ending"] and self.is_large and self.headline == "h1" and not self.code:
+            whole = title + self.ending
+            truth[self.title.name] = [title if self.title.name == "name" else whole]
         headline = {
             "second": f"<h1>{self.usual}</h1><h2>{title}</h2>",
             "labelled": f"<h1>{self.usual}</h1>",
@@ -363,7 +412,7 @@ class _Design:
             if not paragraphs and self.prose.name == "description" and not self.unlabelled.is_subtitle_asked:
                 truth[self.prose.name] = self.unlabelled.shown_subtitle  # that line is all that describes it
         trail = self.unlabelled.trail([self.brand, f"{self.kind.title()}s"], title, truth)
-        blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs) if paragraphs else ""]
+        blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs, truth) if paragraphs else ""]
         record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth) + self._counts(truth)
         blocks[0] += self.extras.links(url, truth)
         record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth)
@@ -374,7 +423,7 @@ class _Design:
         html = (
             f'<html lang="{w.language}"><meta charset="utf-8">{self._head(whole, paragraphs, url)}{self.top}{trail}'
             f"<{tag}><div class='{self.layout}'>{record}</div>{self._others()}</{tag}>"
-            f"{self.extras.sidebar}{self.notice}{self.bottom}"
+            f"{self.extras.sidebar}{self.notice}{self.extras.own_profiles}{self.bottom}"
         )
         return Page(html.encode(), url, source=f"{number}.html"), truth
 
@@ -393,7 +442,7 @@ class _Design:
 def invented_record_site(seed: int) -> TrainingSite:
     design = _Design(seed)
     fields = [design.title, *(fact.field for fact in design.asked), *[design.prose] * (seed % 4 < 3)]
-    fields += [*filter(None, [design.code]), *design.unlabelled.fields, *design.extras.fields]
+    fields += [*filter(None, [design.code, design.further]), *design.unlabelled.fields, *design.extras.fields]
     made = [design.page(number) for number in range(design.random.choice([14] if design.is_large else _PAGES))]
     if seed % 6 == 0:
         design.lay_out()

@@ -30,8 +30,9 @@ class UnlabelledParts:
         self._categories = [writer.name(r.randint(1, 2)) for _ in range(6)] * (r.random() < 0.6)
         self._own_crumb = r.choice(["", "{}", '<a href="#">{}</a>'])
         self._subtitle = r.choice(_SUBTITLES) if r.random() < 0.4 else ""
-        self._struck = r.choice(_STRUCK) if r.random() < 0.15 and all(f.sort != "money" for f in facts) else ""
-        self._has_steps = r.random() < 0.08
+        self._struck = r.choice(_STRUCK) if r.random() < 0.3 and all(f.sort != "money" for f in facts) else ""
+        self._on_sale = r.choice([1, 0.5, 0.15])
+        self._has_steps = r.random() < 0.12
         self.shown_subtitle: list[str | Decimal] = []
         self._asked: dict[str, Field] = {}
         if taken.isdisjoint(("category", "genre", "tag")) and r.random() < (0.5 if self._trail else 0.1):
@@ -81,6 +82,8 @@ class UnlabelledParts:
             return ""
         now, former = sorted((self._writer.value("money") for _ in range(2)), key=lambda value: value.truth)
         self._note(truth, "price", [now.truth])
+        if self._writer.random.random() > self._on_sale:
+            return f'<p class="price"><span>{now.text}</span></p>'
         self._note(truth, "former", [former.truth])
         return f'<p class="price">{self._struck.format(former.text)} <span>{now.text}</span></p>'
 

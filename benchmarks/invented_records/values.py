@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from zlib import crc32
 
 from babel.dates import format_date
 from babel.numbers import format_currency
@@ -82,6 +83,11 @@ SORTS = {
 def _listed() -> dict[str, list[str]]:
     lines = (Path(__file__).parents[1] / "meaning_model" / "sorts.txt").read_text(encoding="utf-8").splitlines()[1:]
     return {sort: values.split(", ") for sort, _, values in (line.partition(": ") for line in lines)}
+
+
+def link_to(folder: str, text: str) -> str:
+    """A link to the page of all records with this value."""
+    return f'<a href="/{folder}/{crc32(text.encode()):x}/">{text}</a>' if folder else f'<a href="/find">{text}</a>'
 
 
 class Writer:

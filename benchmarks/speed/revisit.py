@@ -4,6 +4,7 @@ python -m benchmarks.speed.revisit [PRODUCTS]
 """
 
 import multiprocessing
+import re
 import sys
 import tempfile
 from functools import partial
@@ -16,16 +17,24 @@ from benchmarks.speed.harvest.shop import handle
 from benchmarks.speed.processes import GLEANERY, cost_of
 from benchmarks.speed.serving import served_on_ports
 
-VISITS = ("The first harvest", "No page has changed", "Every page has a new token", "And every price has changed")
-NEW_TOKENS, NEW_PRICES = 2, 3
+VISITS = (
+    "The first harvest",
+    "No page has changed",
+    "Every page has a new token",
+    "And every price is $1 more",
+    "And every price has a 1 before",
+)
+NEW_TOKENS, SMALL_RISES, LARGE_RISES = 2, 3, 4
+PRICE = re.compile(r'(?<="buy__price">\$)\d+')
 
 
 async def changing(products: int, visit: Synchronized, request: web.BaseRequest) -> web.Response:
     response = await handle(products, request)
     if visit.value >= NEW_TOKENS:
         response.text = response.text.replace("</footer>", f'<input type="hidden" value="{visit.value}"></footer>')
-    if visit.value >= NEW_PRICES:
-        response.text = response.text.replace('"buy__price">$', '"buy__price">$1')
+    if visit.value >= SMALL_RISES:
+        lead = "1" * (visit.value >= LARGE_RISES)
+        response.text = PRICE.sub(lambda dollars: f"{lead}{int(dollars[0]) + 1}", response.text)
     return response
 
 
@@ -38,9 +47,9 @@ def main() -> None:
                 cost_of((*GLEANERY, "harvest", root, "--schema", "product", "--project", project, "--delay", 0))
             )
             changed = sum(change.kind == "changed" for change in gleanery.changes(project))
-            assert changed == (products if visit.value == NEW_PRICES else 0)
+            assert changed == products * max(0, visit.value - NEW_TOKENS)
             share = costs[-1].cpu_seconds / costs[0].cpu_seconds
-            print(f"{name:30}{costs[-1].cpu_seconds:6.1f} CPU s{share:6.2f}×{costs[-1].megabytes:6.0f} MB")
+            print(f"{name:32}{costs[-1].cpu_seconds:6.1f} CPU s{share:6.2f}×{costs[-1].megabytes:6.0f} MB")
 
 
 if __name__ == "__main__":

@@ -164,3 +164,28 @@ def test_the_start_pages_items_are_taken_though_fewer_pages_elsewhere_are_richer
     site = Portal([listed, reviews], extra={"/goods/": f"<h1>Goods</h1><ul>{''.join(cards)}</ul>"})
     schema = schema_of("product", "one", title="text", price="money", brand="text", colour="text", weight="text")
     assert sorted(Run(site, schema, "/goods/").harvest().targets) == sorted([*listed.paths, *reviews.paths])
+
+
+def test_the_start_page_may_list_the_same_records_under_two_sections():
+    facts = {"Speaker": name, "Date": day, "Room": lambda n: f"Hall {n % 4}"}
+    talks, workshops = Kind("talks", 20, facts), Kind("workshops", 8, {"Speaker": name, "Date": day})
+    lists = (
+        f"<ul>{''.join(f'<li>{link(of.path(n), of.title(n))}' for n in range(of.count))}</ul>"
+        for of in (talks, workshops)
+    )
+    site = Portal([talks, workshops], extra={"/sessions/": f"<h1>Sessions</h1>{''.join(lists)}"})
+    schema = schema_of("talk", None, title="text", speaker="text", date="date", room="text", description="text")
+    assert sorted(Run(site, schema, "/sessions/").harvest().targets) == sorted(talks.paths + workshops.paths)
+
+
+def test_long_pages_that_read_like_articles_hold_records_if_they_label_several_fields():
+    class Guides(Kind):
+        def detail(self, number):
+            tips = "".join(f"<h2>{words(at, 2)}</h2>{prose((number, at), 4)}" for at in range(14))
+            head = '<script type="application/ld+json">{"@type": "Article"}</script>'
+            return f"<article>{head}{super().detail(number)}{tips}</article>"
+
+    kind = Guides("stays", 20, {"Check-in": lambda n: f"{13 + n % 4}:00", "Check-out": lambda n: f"{9 + n % 3}:00"})
+    fields = dict.fromkeys(("name", "check_in", "check_out", "parking", "breakfast", "pets"), "text")
+    run = Run(Portal([kind]), schema_of("hotel", None, **fields), "/stays/").harvest()
+    assert sorted(run.targets) == sorted(kind.paths)

@@ -4,7 +4,7 @@ import pytest
 
 from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import recipe_from_text, recipe_to_text
-from tests.learn.sites import NAMES, PEOPLE, THINGS, TOWNS, data, learned, page, pages, read_unseen
+from tests.learn.sites import NAMES, PEOPLE, THINGS, TOWNS, amount, data, learned, page, pages, read_unseen
 
 FIRMS = ["Acme", "Globex", "Initech", "Hooli", "Vandelay", "Umbrella"]
 GENRES = ["Drama", "Crime", "Horror", "Comedy", "Western", "Musical", "Fantasy", "War"]
@@ -254,3 +254,48 @@ def test_a_year_in_brackets_leaves_the_text_where_it_has_a_field_and_is_not_anot
 
     found = read_unseen(body, {"director": "text", "year": "year", "added": "date"})
     assert (found["director"], found["year"], found["added"]) == (PEOPLE[5], 1995, "2025-03-15")
+
+
+def test_a_description_does_not_start_with_its_heading():
+    def body(n):
+        text = f"The {THINGS[n]} is made by hand in a small workshop, from wood that has dried for two years."
+        parts = (f"<div>{text}</div><p>{text[:-1]}, too.</p>", f"<ul><li>{text}</ul>", f"<p>{text}</p>")
+        return f'<div id="tab-description"><h2>Description</h2>{parts[n % 3]}</div>'
+
+    site = pages([body(n) for n in range(8)])
+    recipe = learned(site[:6], {"title": "text", "description": "text"})
+    assert data(recipe, site[6])["description"].startswith("The Brass Clock is made")
+
+
+@pytest.mark.parametrize(
+    ("field", "ending", "is_kept"),
+    [("name", " in Bremen", False), ("name", " Memorial Hall", True), ("title", " in Bremen", True)],
+)
+def test_a_name_loses_the_words_that_the_site_adds_to_each(field, ending, is_kept):
+    *sample, unseen = pages(["<p>Open every day.</p>"] * 8, [thing + ending for thing in THINGS])
+    assert data(learned(sample, {field: "text"}), unseen)[field] == THINGS[7] + ending * is_kept
+
+
+def test_a_year_is_read_in_a_date_whose_month_is_no_label():
+    months = ["January", "April", "June", "April", "October", "December"]
+    got = read_unseen(lambda n: f"<p>By the river</p><p class=post-date>{months[n]} {2010 + n}</p>", {"year": "year"})
+    assert got["year"] == 2015
+
+
+def test_a_former_price_is_learned_from_the_one_page_that_has_it():
+    def body(n):
+        return f"<p class=price>{f'<s>${90 + n}.00</s> ' * (n in (2, 7))}<span>${40 + n}.00</span></p>"
+
+    site = pages([body(n) for n in range(8)])
+    recipe = learned(site[:6], {"title": "text", "price": "money", "old_price": "money"})
+    assert [amount(data(recipe, page)["old_price"]) for page in site[6:]] == [None, 97]
+
+
+def test_a_picture_may_be_on_the_site_or_on_another_and_one_that_says_there_is_none_is_null():
+    def body(n):
+        address = "/img/no-image.png" if n == 7 else f"{'https://cdn.test' * (n % 2)}/covers/{n}.jpg"
+        return f'<img class=cover src="{address}" width=400>'
+
+    site = pages([body(n) for n in range(8)])
+    recipe = learned(site[:6], {"title": "text", "cover": "image"})
+    assert [data(recipe, page)["cover"] for page in site[6:]] == ["https://shop.test/covers/6.jpg", None]

@@ -33,11 +33,11 @@ def read_bytes(path: str | Path) -> bytes:
 
 def text_of(content: bytes, path: str | Path) -> str:
     """Return the text in whichever encoding an editor saved it, with no byte-order mark and with plain line breaks."""
-    # Among many ASCII words, which all code pages share, the few that tell them apart would count for too little.
-    sample = content if b"\0" in content else b" ".join(word for word in content.split() if not word.isascii())
-    found = chardet.detect(
-        sample or b"a", max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True
-    )
+    # Among many words that are UTF-8 or plain ASCII, the few that tell a code page would count for too little.
+    # With no such word, the detector does not load its models, which take 25 MB.
+    telling = (word for word in content.split() if word.decode(errors="ignore").encode() != word)
+    sample = content if b"\0" in content else b" ".join(telling)
+    found = chardet.detect(sample, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
     text = content.decode(encoding := found["encoding"] or "utf-8", "replace")
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")

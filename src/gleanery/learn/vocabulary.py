@@ -258,6 +258,8 @@ class Vocabulary:
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:
                     shares[term] = 1.0
+        if len(words) == 2 and (closed := "".join(words)) in self._terms:  # "LinkedIn", "Birth place"
+            return self._terms[closed]
         base = 0.4 if len(words) <= _LONGEST_LABEL else 0.25  # a sentence is no label
         found = [
             self._terms[term] * (1.0 if len(term) >= len(whole) else share * (base + 0.5 * len(term) / len(whole)))

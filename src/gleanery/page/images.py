@@ -8,7 +8,8 @@ from gleanery.page.tree import Element, parse_html
 
 _LAZY_ATTRIBUTE = re.compile(r"data-(?:(?:lazy|original|flickity-lazyload)-?)?(?:src|srcset)?|data-(?:lazyload|echo)")
 _PLACEHOLDER = re.compile(
-    r"(?:^|[/_.-])(?:blank|spacer|pixel|1x1|transparent|placeholder|lazy(?:load)?|loading|loader|spinner)"
+    r"(?:^|[/_.-])(?:blank|spacer|pixel|1x1|transparent|placeholder|lazy(?:load)?|loading|loader|spinner|fallback"
+    r"|(?:no|empty|missing|default)[_-]?(?:image|img|photo|picture|avatar|cover)|now[_-]?printing)"
     r"(?:[_-]\w{1,12})?\.(?:gif|png|svg|jpe?g|webp)(?:$|\?)",
     re.IGNORECASE,
 )

@@ -4,39 +4,21 @@ from dataclasses import replace
 
 from gleanery.learn.learner import study
 from gleanery.learn.rank.boundaries import refined
-from tests.learn.sites import NAMES, PEOPLE, TOWNS, pages, schema_of
+from tests.learn.sites import TOWNS, pages, schema_of
 
 
-def refined_from(bodies, field, start, at=0):
-    """One page's values after refining the column that has `start` there. All columns are equally likely."""
-    [finding] = study(pages(bodies), schema_of({"wanted": field}, per_page="one"))
-    ranking = finding.rankings["wanted"]
+def refined_from(bodies, field, start):
+    """The columns that take the place of the one with `start` on the first page. All columns are equally likely."""
+    [finding] = study(pages(bodies), schema_of({"address": field}, per_page="one"))
+    ranking = finding.rankings["address"]
     candidates = [replace(candidate, confidence=0.8) for candidate in ranking.candidates]
-    chosen = next(candidate for candidate in candidates if candidate.found.get(at) == start)
-    return refined(ranking.field, chosen, candidates).found[at]
+    chosen = max((it for it in candidates if it.found.get(0) == start), key=lambda it: len(it.found))
+    return [candidate.found for candidate in refined(ranking.field, chosen, candidates)]
 
 
-def test_a_value_that_stands_twice_for_two_screen_widths_is_read_once():
-    bodies = [f"<p><span class=wide>{town}</span> <span class=narrow>{town}</span> <a>Map</a></p>" for town in TOWNS]
-    assert refined_from(bodies, "text", ["Chicago, IL Chicago, IL Map"]) == ["Chicago, IL"]
-
-
-def test_a_value_that_begins_with_a_repeat_stays_whole():
-    bodies = [f"<p>{n}{n}0 Mill Road</p><p>{n}</p>" for n in range(1, 5)]
-    assert refined_from(bodies, "text", ["110 Mill Road"]) == ["110 Mill Road"]
-
-
-def test_one_group_of_a_list_becomes_all_the_groups_that_are_built_alike():
-    def group(names):
-        return f"<div><ul>{''.join(f'<li>{name}</li>' for name in names)}</ul></div>"
-
-    bodies = [f"<section>{group(PEOPLE[n : n + 2])}{group(PEOPLE[n + 2 : n + 4])}</section>" for n in range(4)]
-    assert refined_from(bodies, NAMES, PEOPLE[2:4]) == PEOPLE[:4]
-
-
-def test_a_list_does_not_take_in_items_of_another_build_that_only_later_pages_have():
-    def body(n):
-        others = f"<ol class=see><li>{TOWNS[n]}</li></ol>" * bool(n)
-        return f"<section><ul><li>{PEOPLE[n]}</li><li>{PEOPLE[n + 1]}</li></ul>{others}</section>"
-
-    assert refined_from(map(body, range(4)), NAMES, PEOPLE[1:3], at=1) == PEOPLE[1:3]
+def test_a_street_gives_way_to_the_whole_address_and_serves_the_page_that_lacks_that():
+    streets = [f"{n + 12} Mill Road" for n in range(6)]
+    wholes = [f"<address>{street}, {town} 60601</address>" for street, town in zip(streets[:5], TOWNS, strict=False)]
+    bodies = [f"<p class=street>{street}</p>{whole}" for street, whole in zip(streets, [*wholes, ""], strict=True)]
+    whole, street = refined_from(bodies, "address", ["12 Mill Road"])
+    assert (whole[0], 5 in whole, street[5]) == (["12 Mill Road, Chicago, IL 60601"], False, ["17 Mill Road"])

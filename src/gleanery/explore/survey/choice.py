@@ -168,7 +168,8 @@ class Choice:
             # A long page has something like most fields: a shop has an address, and a sum that might be a salary.
             is_long = fmean(len(page.segments.pieces) for page in group.pages) >= _LONG_PAGE
             is_other_kind = signs.other >= 0.5 or (signs.ours is not None and signs.ours < _RULED_OUT)
-            if is_long and is_other_kind and signs.named < _SURE and group.completeness < _WELL_FOUND:
+            is_vague = group.completeness < _WELL_FOUND and len(self._labelled_texts(group)) < 2
+            if is_long and is_other_kind and signs.named < _SURE and is_vague:
                 return False
         is_listed = self._layout.is_specific and not self._layout.listed.isdisjoint(group.keys)
         if (is_listed or self._is_near(group)) and fmean(share >= MIN_FOUND for share in group.found.values()) > 0.5:
@@ -176,9 +177,7 @@ class Choice:
         sought = len(telling_fields(self._schema))
         # Of several telling fields one alone proves nothing, unless the user or the site points at it.
         sure = [self._schema.fields[name] for name in telling_fields(self._schema) if group.found[name] >= _WELL_FOUND]
-        # An amount or a date is found by its type, but a page's text only if the page has a word for it.
-        names = list(self._schema.fields)
-        labelled = {names[at] for page in group.pages[:FEW] for at in self._reader.labels_on(page)}
+        labelled = self._labelled_texts(group)
         texts = (field.name for field in sure if field.type == "text" and telling(field, self._schema) == 1)
         rules = group.trial.recipe.fields if group.trial else {}
         is_named = not group.is_list and any(
@@ -188,6 +187,16 @@ class Choice:
         has_their_names = self._reader.kind.is_of_people and self._reader.names_fit(group.trial) >= _FAIR_SHARE
         is_of_kind = signs.named >= _SURE or has_their_names
         return found >= needed - is_of_kind - (signs.named >= _SURE and not group.is_list)
+
+    def _labelled_texts(self, group: Group) -> set[str]:
+        """Return the telling text fields that were found, and that the pages have a word for.
+
+        An amount or a date is found by its type alone, and so says less of the kind of page.
+        """
+        fields = list(self._schema.fields.values())
+        labelled = (fields[at] for page in group.pages[:FEW] for at in self._reader.labels_on(page))
+        texts = (field.name for field in labelled if field.type == "text" and telling(field, self._schema) == 1)
+        return {name for name in texts if group.found[name] >= MIN_FOUND}
 
     def _is_near(self, group: Group) -> bool:
         """Whether its pages are under the start URL's folder, or list records whose own pages are."""
@@ -229,7 +238,9 @@ class Choice:
                 return True
             named, ours = (set().union(*map(reader.labels_on, each.pages[:FEW])) for each in (group, best))
             is_renamed = reader.signs(best.pages).named >= _SURE > reader.signs(group.pages).named
-            needed = _NEARLY_ALL if is_renamed else SAME_RECORDS
+            # The user's own list may have workshops beside its talks.
+            is_pointed_at = self._layout.is_specific and self._is_listed(group) and self._is_listed(best)
+            needed = _NEARLY_ALL if is_renamed and not is_pointed_at else SAME_RECORDS
             return len(named & ours) >= needed * len(ours) and share >= needed
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)

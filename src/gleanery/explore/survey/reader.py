@@ -14,6 +14,8 @@ from gleanery.explore.pages.features import features_of
 from gleanery.explore.pages.naming import KindName
 from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, Sampled
+from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.scope import is_under
 from gleanery.explore.words import kinds_named
 from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.learner import learn_recipe
@@ -196,10 +198,10 @@ class SampleReader:
 def _typical(pages: Sequence[Sampled]) -> list[Sampled]:
     """Leave out copies, whose values would pass for constants, and the index of the folder that the others are in."""
     distinct = list({page.content: page for page in pages}.values())
-    folders = [page.key.removesuffix("index.html").rstrip("/") + "/" for page in distinct]
+    urls = [parse_url(page.url) for page in distinct]
     inner = [
         page
-        for page, own in zip(distinct[: 2 * PAGES_COMPARED], folders, strict=False)
-        if 2 * sum(other.startswith(own) for other in folders) <= len(folders)
+        for page, own in zip(distinct[: 2 * PAGES_COMPARED], urls, strict=False)
+        if own.parameters or 2 * sum(is_under(other, own.segments) for other in urls) <= len(urls)
     ]
     return inner if len(inner) >= FEW else list(pages)

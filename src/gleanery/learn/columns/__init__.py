@@ -6,14 +6,15 @@ from gleanery.learn.columns.attributes import gather_attributes
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.embedded import gather_address, gather_embedded
+from gleanery.learn.columns.link_targets import gather_link_targets
 from gleanery.learn.columns.lists import gather_lists
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sections_of, takes_prose
-from gleanery.learn.columns.spans import addresses_in, codes_in, times_in
-from gleanery.learn.columns.trimming import without_edges, without_footnotes
+from gleanery.learn.columns.spans import addresses_in, codes_in, names_in, times_in
+from gleanery.learn.columns.trimming import without_edges, without_footnotes, without_headings
 from gleanery.learn.columns.wanted import Wanted
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in
@@ -56,6 +57,7 @@ def find_columns(
         gather_running_text(nodes.outline, at, vocabulary, gathering)
         if lists:
             gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
+    gather_link_targets(sample, vocabulary, types, gathering, lists=lists)
     if "image" in types:
         gather_pictures(sample, gathering, lists=lists)
     gather_unseen(gathering, Wanted(vocabulary, ()))
@@ -75,9 +77,10 @@ def find_columns(
             column.shown_for = set()
     prose = [place for place, field in enumerate(fields) if takes_prose(field)]
     columns += [*without_footnotes(columns, [nodes.outline.page for nodes in sample])]
-    cut = [*times_in(columns, language), *codes_in(columns), *addresses_in(columns)]
+    cut = [*times_in(columns, language), *codes_in(columns), *names_in(columns), *addresses_in(columns)]
     columns += [*parts_of(columns, lists=lists, language=language)]
     columns += [*without_edges(columns, language, has_year_field="year" in types)]
+    columns += [*without_headings(columns, vocabulary)]
     joined = [*sections_of(sample, vocabulary, prose)]
     if any(map(is_long_text, fields)) and not sample[0].outline.is_record:
         joined += paragraph_runs(sample)

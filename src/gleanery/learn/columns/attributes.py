@@ -42,7 +42,7 @@ def gather_attributes(
             if name == "src":
                 player = box.parent if box.tag == "source" and box.parent else box
                 cell.label = Label(player.tag, _OF_A_LINKS_TEXT)
-            elif name == "href" and text.partition(":")[0] not in _CONTACTS and wanted.names(box.text):
+            elif name == "href" and text.partition(":")[0] not in _CONTACTS and _is_named_by_text(cell, wanted):
                 cell.label = Label(box.text, _OF_A_LINKS_TEXT)
                 gathering.add(
                     Locator(Robustness.SCOPED_LABEL, f"{way_to_label(box)}/@href", spelling_of(box)), at, cell
@@ -54,6 +54,12 @@ def gather_attributes(
                 gathering.add(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
             for locator in item_locators(box) if lists and name == "href" else ():
                 gathering.add_item(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
+
+
+def _is_named_by_text(link: Cell, wanted: Wanted) -> bool:
+    """Under a field's clear label, the link's words are only its title."""
+    is_labelled = link.label.strength == 1 and wanted.names(link.label.text)
+    return link.box is not None and not is_labelled and wanted.names(link.box.text)
 
 
 def _by_name(box: Box, relative: bool) -> tuple[str, str, Locator] | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from gleanery import values
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.vocabulary import Vocabulary
@@ -69,6 +70,12 @@ def _starts_a_longer_label(word: str, box: Box) -> bool:
     return bool(found) and sum(map(str.isalpha, rest)) > _LONGEST_ENDING
 
 
+def _is_a_date(line: str) -> bool:
+    """In "April 2015", the month is no label."""
+    date = values.find("date", line)
+    return date is not None and date.start == 0
+
+
 def _has_own_lines(box: Box) -> bool:
     return not box.kids or any(kid.tag == RUN or kid.tag in INLINE_TAGS for kid in box.kids)
 
@@ -89,5 +96,5 @@ def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, f
                 yield label, "after", 0.5 if leads else 0.2, line
             if has_digit and not leads:
                 yield label, "before", 0.5 if line.rstrip(".").endswith(label) else 0.2, line
-        if has_digit and not marked and (code := _BEFORE_CODE.fullmatch(line)):
+        if has_digit and not marked and (code := _BEFORE_CODE.fullmatch(line)) and not _is_a_date(line):
             yield code[1].strip(), "after", 0.4, line

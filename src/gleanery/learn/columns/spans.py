@@ -1,4 +1,4 @@
-"""Columns of a stretch of text that its own form marks out: a time, a heading's code, the lines of an address."""
+"""Columns of a stretch of text that its form marks out: a time, a heading's code or name, the lines of an address."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,12 +12,15 @@ from gleanery.values.types.contacts import is_address
 _LONGEST_LINE = 150
 _MAX_TIMES = 3
 _MAX_LINES = 4
+_STEADY = 0.6
 _WORD = r"[^\W\d_]{2,14}"
 _GAP = r"[\s:：.\]】)）]{0,3}"
 _WORD_BEFORE = re.compile(rf"({_WORD}){_GAP}$")
 _WORD_AFTER = re.compile(rf" ?({_WORD})")
 _CODE = r"^(?:\w{{1,8}}\. ){{0,2}}({}[A-Z]*[\d./-]*\d[\w/-]*\w)(?:[.:] | [-–—|] )"
 LEADING_CODE, _AFTER_CODE = _CODE.format(""), _CODE.format("?:") + "(.+)"
+_ENOUGH_NAMES = 4
+_LAST_WORDS = re.compile(r"(?=((,| [-–—|])? (\w)\S* \S.*$))")
 _AFTER_FIRST_LINE = r"(?s)\n(.+)"
 
 
@@ -42,14 +45,16 @@ def times_in(columns: Sequence[Column], language: str) -> Iterator[Column]:
         words_lead = all(befores) and not (all(afters) and len(times) > 1)
         for place, (before, after) in enumerate(zip(befores, afters, strict=True)):
             is_repeated = bool(before) and text.count(before[1] if before else "") > 1 and place > 1
+            by_word = None
             if words_lead and before and not is_repeated:
-                cut = column.matching(f"{before[1]}{_GAP}({time})", Label(before[1], 0.7), CellSource.PART)
+                by_word = column.matching(f"{before[1]}{_GAP}({time})", Label(before[1], 0.7), CellSource.PART)
             elif after and not words_lead:
-                cut = column.matching(f"({time}) ?{after[1]}", Label(after[1], 0.7, follows=True), CellSource.PART)
-            else:
-                skipped = f"(?s)(?:{time}.+?){{{place}}}" if place else ""
-                cut = column.matching(f"{skipped}({time})", None, CellSource.PART)
-            if cut:
+                by_word = column.matching(f"({time}) ?{after[1]}", Label(after[1], 0.7, follows=True), CellSource.PART)
+            skipped = f"(?s)(?:{time}.+?){{{place}}}" if place else ""
+            by_place = column.matching(f"{skipped}({time})", None, CellSource.PART)
+            # A word that changes from page to page, such as a weekday, is no label.
+            is_label = by_word and (not by_place or len(by_word.cells) > _STEADY * len(by_place.cells))
+            if cut := by_word if is_label else by_place:
                 yield cut
 
 
@@ -71,6 +76,23 @@ def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
         if sum(bool(re.match(LEADING_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
             parts = (column.matching(pattern, None, CellSource.PART) for pattern in (LEADING_CODE, _AFTER_CODE))
             yield from filter(None, parts)
+
+
+def added_ending(column: Column) -> str:
+    """Return the words that the site adds to each name, as in "Café Rosa in Bremen". A name's own have capitals."""
+    texts = column.texts
+    if column.is_list or len(set(texts)) < _ENOUGH_NAMES or len(texts[0]) > _LONGEST_LINE:
+        return ""
+    shared = (found for found in _LAST_WORDS.finditer(texts[0]) if all(text.endswith(found[1]) for text in texts))
+    return next((found[1] for found in shared if found[2] or found[3].islower()), "")
+
+
+def names_in(columns: Sequence[Column]) -> Iterator[Column]:
+    """Cut the names out of headings that all have one `added_ending`."""
+    for column in columns:
+        box = column.first.box
+        if column.first.source == CellSource.NODE and box and _is_heading(box) and (ending := added_ending(column)):
+            yield from filter(None, [column.matching(f"^(.+?)(?:{re.escape(ending)})?$", None, CellSource.PART)])
 
 
 def _is_heading(box: Box) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gleanery.learn.align.outline import Box
-from gleanery.learn.columns.column import Cell, Cells, CellSource, Column
+from gleanery.learn.align.outline import HEADING_TAGS, Box
+from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
+from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.recipe.cutting import cut
 from gleanery.recipe.selecting import text_at
@@ -14,6 +15,8 @@ from gleanery.values.glossary import glossary_of
 _LONGEST = 1000
 _LONGEST_PHRASE = 150
 _DEEPEST_MARK = 3
+_LONGEST_HEADING = 45
+_LIKE_A_LABEL = 0.6
 _MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†‡§¶?✉]+)[ ,–-]*)+")
 # Digits after a whole number are cents or a power, and after a unit a square or a cube.
 _TAKES_A_MARK = re.compile(r"(?:(?<!sq)(?<!\d)[^\W\d_]{3}|[A-Z][a-z]|\d\.\d+|[^\w\s]|[^\x00-\u2fff]) ?$")
@@ -108,12 +111,37 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             end = _MARKS
         elif has_year_field and 2 * sum(bool(_LAST_YEAR.match(text[-7:])) for text in firsts) > len(firsts):
             end = f"(?: ?{_YEAR})?"
-        if (start or end) and (trimmed := column.matching(f"(?s)^{start}(.+?){end}$")):
-            for at, cells in trimmed.cells.items():  # it is all of its value, and no piece of a longer one
-                for cell, original in zip(cells, column.cells[at], strict=True):
-                    cell.whole = original.whole
-            column.trimmed = trimmed
-            yield trimmed
+        if start or end:
+            yield from _as_trimmed(column, column.matching(f"(?s)^{start}(.+?){end}$"))
+
+
+def without_headings(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator[Column]:
+    """Cut off the heading of a block, such as "Description", that is a field's label and the same on each page."""
+    for column in columns:
+        first, firsts = column.first, [cells[0] for cells in column.cells.values()]
+        if column.trimmed or column.is_list or column.locators[0].pattern or first.source != CellSource.NODE:
+            continue
+        heading = first.text.partition("\n")[0]
+        if heading == first.text or not first.box or not first.box.kids or len(heading) > _LONGEST_HEADING:
+            continue
+        is_set_apart = not HEADING_TAGS.isdisjoint((first.box.kids[0].tag, first.box.kids[0].core.tag))
+        is_steady = all(cell.text.startswith(f"{heading}\n") or cell.text == heading for cell in firsts)
+        if is_set_apart and is_steady and vocabulary.strongest(heading) >= _LIKE_A_LABEL:
+            # With further headings of its rank, it is the label of only the block's first part.
+            blocks = (cell.box.kids for cell in firsts if cell.box)
+            heads_all = all(kid.tag != kids[0].tag for kids in blocks for kid in kids[1:] if kid.tag in HEADING_TAGS)
+            label = Label(heading, 0.7) if heads_all else None
+            trimmed = column.matching(f"(?s)^(?:{re.escape(heading)}(?:\\n|$))?+(.+)", label)
+            yield from _as_trimmed(column, trimmed)
+
+
+def _as_trimmed(column: Column, trimmed: Column | None) -> Iterator[Column]:
+    if trimmed:
+        for at, cells in trimmed.cells.items():  # it is all of its value, and no piece of a longer one
+            for cell, original in zip(cells, column.cells[at], strict=True):
+                cell.whole = original.whole
+        column.trimmed = trimmed
+        yield trimmed
 
 
 def _has_last_marks(cell: Cell) -> bool:

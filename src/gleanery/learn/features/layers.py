@@ -63,7 +63,7 @@ def _is_near_label(e: FieldFeatures) -> np.ndarray:
             2 * e["outer_label"],
             1.5 * e["near_label"],
             (1.5 + (e["digits"] > 0)) * e["text_word"],
-            e["link_word"],
+            np.maximum(e["link_word"], 2.5 * e["link_target"]),
             2.5 * e["usual_place"],
         ],
         axis=0,

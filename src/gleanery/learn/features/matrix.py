@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -30,6 +31,7 @@ from gleanery.learn.features.signs import SIGNS, signs_of
 from gleanery.learn.normalise import comparable, plain
 from gleanery.learn.vocabulary import words_of
 from gleanery.values import Format
+from gleanery.values.dates import Counted
 
 __all__ = ["FEATURES", "LAYER_FEATURES", "Found", "Measured", "measure"]
 
@@ -172,8 +174,8 @@ def _magnitude(value: int | Decimal) -> float:
 def _other_type_share(own: str, text: str, format: Format) -> float:
     """How much of the text is plainly a value of another type."""
     others = (type for type in ("money", "area", "date", "phone") if type != own and (own, type) != ("year", "date"))
-    readings = (find_value(type, text, format) for type in others)
-    return max(((r.end - r.start) / len(text) for r in readings if r and r.marked), default=0)
+    readings = filter(None, (find_value(type, text, format) for type in others))
+    return max(((r.end - r.start) / len(text) for r in readings if r.marked or isinstance(r.value, Counted)), default=0)
 
 
 def _of_rivalry(
@@ -186,9 +188,8 @@ def _of_rivalry(
     """How each column stands among the field's others, and what those that give the same values say for it."""
     layers = np.sum([table[name] for name in LAYER_FEATURES], axis=0)
     label = table["label"] * np.minimum(1, 0.6 + table["label_strength"])
-    naming = np.maximum.reduce(
-        [label, table["own_name"], table["text_word"] * (table["digits"] > 0), 0.7 * table["outer_name"]]
-    )
+    in_text, target = table["text_word"] * (table["digits"] > 0), 0.8 * table["link_target"]
+    naming = np.maximum.reduce([label, table["own_name"], in_text, 0.7 * table["outer_name"], target])
     against = np.maximum.reduce(
         [table["label_unlike"], table["own_name_unlike"], table["label_rival"], table["in_struck"], table["in_former"]]
     )
@@ -277,11 +278,15 @@ def _containment(found: Sequence[Found], layers: np.ndarray) -> tuple[np.ndarray
         for at, text in mine.items():
             with_text[at][text].append(row)
     score = layers.tolist()
+
+    @cache  # many columns have the same text
+    def holding(at: int, text: str) -> list[tuple[float, list[int], float]]:
+        wholes = (pair for pair in with_text[at].items() if text in pair[0] and text != pair[0])
+        return [(len(text) / len(whole), rows, max(score[row] for row in rows)) for whole, rows in wholes]
+
     for row, mine in enumerate(texts):
-        for at, text in islice(mine.items(), 3):
-            for whole, others in with_text[at].items() if text else ():
-                if text in whole and text != whole:
-                    inside[row, others] = 1
-                    if any(score[other] > score[row] - 1 for other in others):
-                        longest_share[row] = min(longest_share[row], len(text) / len(whole))
+        around = [each for at, text in islice(mine.items(), 3) if text for each in holding(at, text)]
+        if around:
+            inside[row, [other for _, rows, _ in around for other in rows]] = 1
+            longest_share[row] = min((share for share, _, best in around if best > score[row] - 1), default=1)
     return inside, longest_share

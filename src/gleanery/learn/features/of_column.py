@@ -11,9 +11,12 @@ import numpy as np
 
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns import Cell, CellSource, Column
+from gleanery.learn.columns.column import Label
 from gleanery.learn.columns.labels import leads_into
+from gleanery.learn.columns.link_targets import target_likeness
 from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.features.context import Region, Surroundings, marks_in
+from gleanery.learn.meaning.glossary import is_term
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, words_of
 from gleanery.page.text import INLINE_TAGS
@@ -60,6 +63,7 @@ LIKENESSES = (
     "outer_name",
     "text_word",
     "link_word",
+    "link_target",
 )
 LIST_TRAITS = (
     "twins_left", "odd_items", "heading_items", "item_labels", "hidden_items", "rest_of_items", "rest_of_block",
@@ -145,6 +149,7 @@ def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tu
     text = cell.text
     start = text[:200]
     bare, words = plain(start), start.split()
+    is_link = cell.names in ("href", "src") or text.startswith("http")
 
     def share_of(other: str) -> float:
         if len(bare) > 1 and bare in other:
@@ -185,8 +190,8 @@ def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tu
         math.log2(1 + around.repeats[text]),
         around.names_site(text),
         math.log2(1 + len(_SEPARATOR.findall(start))),
-        text[0] in ".,;:*/)-–—·|" or (cell.source == CellSource.RUNNING_TEXT and text[0].islower()),
-        text[-1] in ",;/([-–—·|～~",
+        (text[0] in ".,;:*/)-–—·|" and not is_link) or (cell.source == CellSource.RUNNING_TEXT and text[0].islower()),
+        text[-1] in ",;/([-–—·|～~" and not is_link,
         _FRACTION.search(start) is not None,
     )
 
@@ -276,13 +281,14 @@ def _likenesses(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tup
         # Within an object that is named like the field, the plainest key is the value: author/name, price/value.
         if cell.names in ("name", "value", "text", "amount", "url") and parent:
             own = vocabulary.best((own, vocabulary.of_label(parent)))
-        return label, nothing, nothing, nothing, own, outer, text, nothing
+        return label, nothing, nothing, nothing, own, outer, text, nothing, nothing
     place = around.place(box)
     if cell.source != CellSource.META and not cell.names.startswith("data-"):
         own = vocabulary.best((own, around.own_names(box)))
     link = box.attributes.get("src" if cell.names == "src" else "href", "")[:200]
     link_words = vocabulary.of_names(re.sub(r"[/?&=]", " ", link)) if link else nothing
-    return label, place.label, around.label_before(box), nothing, own, place.names, text, link_words
+    target = target_likeness(box, around.outline.page.url or "", vocabulary)
+    return label, place.label, around.label_before(box), nothing, own, place.names, text, link_words, target
 
 
 def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, ...]:
@@ -296,10 +302,15 @@ def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, 
     several = {at: cells for at, cells in column.cells.items() if len(cells) > 1} or column.cells
     pages = [([cell.box.wrapper for cell in cells if cell.box], sample[at]) for at, cells in several.items()]
     of_kinds = map(max, zip(*(_of_kinds(*page) for page in pages), strict=True))
-    labels = max(len({c.label.text for c in cells if c.label.strength >= 0.9}) for cells in column.cells.values())
+    labels = max(len({c.label.text for c in cells if _names_a_field(c.label)}) for cells in column.cells.values())
     if source == CellSource.ATTRIBUTE:
         return *of_kinds, labels > 1, 0, 0, 0
     return *of_kinds, labels > 1, *map(max, zip(*(_of_text(*page) for page in pages[:_MAX_PAGES]), strict=True))
+
+
+def _names_a_field(label: Label) -> bool:
+    """Unlike "Tags", a heading such as "For the sauce" only divides a list."""
+    return label.strength >= 0.9 or (label.strength >= 0.7 and is_term(words_of(label.text)))
 
 
 def _of_kinds(boxes: list[Box], around: Surroundings) -> tuple[float, float, float]:

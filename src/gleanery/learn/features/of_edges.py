@@ -9,6 +9,7 @@ import numpy as np
 
 from gleanery.learn.columns import Cell, Column
 from gleanery.learn.columns.labels import before_colon
+from gleanery.learn.columns.spans import added_ending
 from gleanery.learn.features.of_role import Table
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.signs import EXACT
@@ -17,7 +18,7 @@ from gleanery.schema import Field
 
 OF_EDGES = (
     "wrong_end_of_range", "half_of_range", "part_of_labelled", "list_has_headline", "list_has_labels",
-    "label_is_qualified",
+    "label_is_qualified", "name_has_ending", "name_without_ending", "keeps_heading",
 )  # fmt: skip
 
 _RANGE_START = re.compile(r"\d[^\d,/|]{0,6}(?:[-–—~〜～]| to| bis| đến) ?$")
@@ -41,6 +42,8 @@ def of_edges(sample: Sample, field: Field, columns: Sequence[Column], has: Table
         np.array([_has_headline(sample, column) for column in columns]) if field.many else none,
         np.array([_has_labels(sample, column) for column in columns]) if field.many else none,
         _qualified(columns, has),
+        *(_by_ending(columns, wants_name="name" in words) if has["names_the_record"][0] else (none, none)),
+        np.array([bool(it.trimmed and it.first.text.endswith(f"\n{it.trimmed.first.text}")) for it in columns]),
     )
     return dict(zip(OF_EDGES, traits, strict=True))
 
@@ -79,6 +82,16 @@ def _qualified(columns: Sequence[Column], has: Table) -> np.ndarray:
     labels = [set(words_of(column.first.label.text)) for column in columns]
     exact = [labels[row] for row in np.flatnonzero((has["label"] >= EXACT) & (has["yield"] > 0.5))]
     return np.where(has["label_is_term"], False, [any(plain < words for plain in exact) for words in labels])
+
+
+def _by_ending(columns: Sequence[Column], *, wants_name: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Mark the columns with the words that a site adds to each name, and those without. A title keeps them."""
+    endings = [added_ending(column) for column in columns]
+    names = {
+        tuple(text.removesuffix(end) for text in it.texts) for it, end in zip(columns, endings, strict=True) if end
+    }
+    is_bare = np.array([tuple(column.texts) in names for column in columns])
+    return np.array(list(map(bool, endings))) * wants_name, is_bare * (1 if wants_name else -1)
 
 
 def _has_headline(sample: Sample, column: Column) -> bool:

@@ -18,6 +18,7 @@ from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
 from gleanery.learn.features.usual_places import in_usual_place, is_own_link, wants_former_price
+from gleanery.learn.meaning.glossary import is_term
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
@@ -39,7 +40,7 @@ class FieldFeatures:
     def __init__(self, sample: Sample, field: Field, showing: np.ndarray | None = None) -> None:
         self.sample, self.field = sample, field
         self._arrays = dict(sample.traits.plain)
-        at = list(sample.fields).index(field)
+        at = sample.place_of(field)
         # Only a field of a type that could take the same text is a rival for it.
         rivals = [index for index, other in enumerate(sample.fields) if index != at and _compete(field, other)]
         for name in LIKENESSES:
@@ -129,7 +130,7 @@ class FieldFeatures:
         """A bare number could be anything, so something must name it. A block has few enough to rank them all."""
         if self.sample.outlines[0].is_record:
             return np.ones(len(self.sample.columns), dtype=bool)
-        names = ("label", "own_name", "outer_name", "outer_label", "text_word")
+        names = ("label", "own_name", "outer_name", "outer_label", "text_word", "link_target")
         is_named = np.maximum.reduce([self[name] for name in names]) >= _MIN_NAMING
         if self.field.type in ("integer", "number", "boolean") or self.is_second_of_type:
             return np.asarray(is_named)
@@ -144,10 +145,12 @@ class FieldFeatures:
         return np.ones(len(is_named), dtype=bool)
 
     def _slips(self, column: Column, at: int) -> bool:
-        """It has the field's label on one page and another label on the next: it counts rows that come and go."""
-        if len(column.cells) < 2 or column.is_list:
+        """It has the field's label or link on one page and another on the next: it counts rows that come and go."""
+        if len(column.cells) < 2:
             return False
-        labels = {label for cells in column.cells.values() if (label := _label_of(cells[0]))}
+        if not column.is_list and self.sample.has_other_targets(self.field, column):
+            return True
+        labels = {label for cells in column.cells.values() if (label := _label_of(cells[0], column.is_list))}
         likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]
         return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
 
@@ -276,11 +279,13 @@ def _heading_of(column: Column) -> str:
     return best.label or "" if column.is_list and best.hold <= Robustness.SCOPED_LABEL and not best.side else ""
 
 
-def _label_of(cell: Cell) -> str:
+def _label_of(cell: Cell, is_item: bool) -> str:
     """The clear label before the cell, or else the one that its own text starts with, or a link's words."""
+    if is_item:  # a list may start with a heading of its own
+        return cell.label.text if cell.label.strength == 1 and is_term(words_of(cell.label.text)) else ""
     if cell.names == "href" and cell.box:
         return cell.label.text if cell.label.strength >= 0.9 else cell.box.text[:30]
-    if len(label := before_colon(cell.text)) < min(30, len(cell.text)):
+    if len(label := before_colon(cell.text)) < min(30, len(cell.text)) and not cell.text.startswith(f"{label}://"):
         return label
     if cell.label.strength >= 0.7 or not cell.box or len(cell.box.kids) != 2:
         return cell.label.text if cell.label.strength >= 0.7 else ""

@@ -55,7 +55,7 @@ def of_meaning(
     sample: Sample, field: Field, columns: Sequence[Column], table: dict[str, np.ndarray]
 ) -> dict[str, np.ndarray]:
     """The features in OF_MEANING. `table` has the columns' plainer features."""
-    vocabulary, at = sample.vocabulary, list(sample.fields).index(field)
+    vocabulary, at = sample.vocabulary, sample.place_of(field)
     labels = [column.first.label.text for column in columns]
     of_labels = np.array([vocabulary.nearness(label) for label in labels])
     own = of_labels[:, at] * (table["label_strength"] > 0)

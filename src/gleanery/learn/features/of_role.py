@@ -173,7 +173,7 @@ def _is_prompt(text: str) -> float:
 def _of_facts(evidence: FieldFeatures, columns: Sequence[Column]) -> Table:
     """A record's values stand together: how near a column is to those that have the other fields' labels."""
     sample = evidence.sample
-    place = list(sample.fields).index(evidence.field)
+    place = sample.place_of(evidence.field)
 
     def of_column(column: Column) -> tuple[float, float]:
         at, (cell, *_) = next(iter(column.cells.items()))

@@ -13,6 +13,7 @@ from gleanery import values
 from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
+from gleanery.learn.columns.link_targets import target_likeness
 from gleanery.learn.features.context import Common, Region, Surroundings, site_names_in
 from gleanery.learn.features.of_column import ColumnFeatures, traits_of
 from gleanery.learn.vocabulary import Vocabulary
@@ -87,6 +88,9 @@ class Sample:
             self.columns += columns
             self.traits = traits_of(self.columns, self.surroundings, self.vocabulary)
 
+    def place_of(self, field: Field) -> int:
+        return [other.name for other in self.fields].index(field.name)
+
     def strays(self, column: Column) -> bool:
         """Its first match is the page's own on some pages, and in a similar listing where the page has none."""
         boxes = [(at, box) for at, cells in column.cells.items() if (box := cells[0].box)]
@@ -94,6 +98,17 @@ class Sample:
             return False
         places = [self.surroundings[at].place(box) for at, box in boxes]
         return len({bool(place.cards or place.marks & Region.ASIDE) for place in places}) == 2
+
+    def has_other_targets(self, field: Field, column: Column) -> bool:
+        """Some of its links lead to a place that is named like the field, and others do not."""
+        place = self.place_of(field)
+        likenesses = [
+            target_likeness(cell.box, self.outlines[at].page.url or "", self.vocabulary)[0, place]
+            for at, cells in column.cells.items()
+            for cell in (cells[0], cells[-1])
+            if cell.box and (cell.box.tag == "a" or cell.box.wrapper.tag == "a" or cell.box.core.tag == "a")
+        ]
+        return bool(likenesses) and max(likenesses) >= 0.6 and min(likenesses) == 0
 
     def is_around_headline(self, column: Column) -> bool:
         at, (cell, *_) = next(iter(column.cells.items()))

@@ -22,7 +22,8 @@ SIGNS = (
     "name_under_code", "code_in_headline", "labelled_but_cut", "first_of_repeated", "unseen_where_seen",
     "name_is_due", "labelled_constant", "labelled_of_type", "labelled_in_furniture", "less_proven", "around_headline",
     "text_for_machines", "only_apart", "vote_apart", "labelled_as_told", "count_by_chance",
-    "labelled_on_other_pages", "list_named", "list_unnamed", "named_and_varied",
+    "labelled_on_other_pages", "list_named", "list_unnamed", "named_and_varied", "own_link_target",
+    "other_link_targets", "former_in_place",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
@@ -73,7 +74,10 @@ def signs_of(
     # A label with one value on all pages is often a tab, and one on other pages is no rival on these.
     rivalry = (same < 0.3) * np.minimum(2 * differs, 1) * np.where(has["constant"] > 1, 0.3, 1)
     is_typed, is_number = field.type not in UNTYPED, field.type in ("integer", "number")
-    list_naming = np.maximum.reduce([has["list_label"], labelled, has["own_name"], has["outer_name"]]) * ~is_apart
+    # A menu or a cloud of tags links to the same places from every page.
+    target = has["link_target"] * ~is_apart * (has["constant"] < 1)
+    list_naming = np.maximum.reduce([has["list_label"], labelled, has["own_name"], has["outer_name"], target])
+    list_naming = list_naming * ~is_apart
     return {
         # A record has a name. If that varies from page to page, only its edges are in doubt.
         "name_is_due": is_due * (has["sample_size"] > 1.5) * (has["value_variety"] > 0.3) * (has["yield"] > 0.9),
@@ -95,6 +99,10 @@ def signs_of(
         * (has["agreeing_seen"] < 0.9)
         * (has["vote"] * is_seen).max() ** 0.5,
         "exact_label": exact,
+        "own_link_target": target,
+        # Few of a shop's pages may have a former price.
+        "former_in_place": (field.type == "money") * has["usual_place"] * ~is_apart * has["proven"],
+        "other_link_targets": np.array([sample.has_other_targets(field, column) for column in columns]),
         "list_named": field.many * list_naming * (1 - has["item_labels"]) * (has["odd_items"] < 0.3),
         "list_unnamed": field.many * (list_naming < 0.3) * list_naming.max(),
         "named_and_varied": has["own_name"] * ~is_apart * (has["variety"] > 0.1) * (has["leaves"] <= 1),

@@ -10,9 +10,10 @@ from gleanery.recipe.reading import role_of
 from gleanery.schema import Field
 
 _OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
-_OTHER_PLACES = frozenset(
-    {"website", "video", "audio", "slides", "download", "repository", "demo", "map", "apply", "purchase"}
-)
+_OTHER_PLACES = frozenset({
+    "website", "video", "audio", "slides", "download", "repository", "demo", "map", "apply", "purchase", "twitter",
+    "facebook", "instagram", "linkedin", "github", "orcid", "wikipedia",
+})  # fmt: skip
 _UNDER_HEADLINE = frozenset({"subtitle", "summary", "purpose", "occupation", "role", "position"})
 
 

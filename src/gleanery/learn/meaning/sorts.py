@@ -48,8 +48,8 @@ _FORMS = {
         r"|weeks?|phút|giờ|ngày|мин\w*)(?![^\W\d])|\d+ ?(?:分|時間|小时|분|시간|日間)",
         re.IGNORECASE,
     ),
-    "length": re.compile(r"\d ?(?:[kcm]?m|ft|in|mi|miles?|yd|feet|inches|[\"'′″])(?![A-Za-z²2])"),
-    "weight": re.compile(r"\d ?(?:k?g|lbs?|oz|pounds?|tons?)(?![A-Za-z])", re.IGNORECASE),
+    "length": re.compile(r"\d ?(?:[kcm]?m|ft|in|[Mm]i|[Mm]iles?|K[Mm]|yd|feet|inches|[\"'′″])(?![A-Za-z²2])"),
+    "weight": re.compile(r"\d ?(?:k?g|lbs?|oz|ounces?|pounds?|tons?)(?![A-Za-z])", re.IGNORECASE),
     "money": re.compile(r"[$€£¥₫₩₽₹￥]|\d ?(?:万?[円元]|원|đ\b|zł|Kč|kr\b|triệu)|\b(?:USD|EUR|GBP|CHF|JPY|VND)\b"),
     "percentage": re.compile(r"\d ?[%％]"),
     "code": re.compile(r"^#?(?=\S*\d)(?=\S*[A-Z]|[\d-]{5})[A-Za-z\d][A-Za-z\d./_-]{2,30}$"),
@@ -60,7 +60,7 @@ _FORMS = {
     "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)"),
 }
 _LONGEST_VALUE = 100
-_MOST_AROUND_FORM = 7
+_AROUND_FORM = (4, 10)  # characters: a unit, and as many as another value takes
 _FAR, _NEAR = 0.45, 0.85
 
 
@@ -88,7 +88,7 @@ def sorts_of(text: str) -> Vector:
 
 
 def _share_in_form(match: re.Match[str] | None) -> float:
-    return 0 if match is None else 1 if len(match.string) - len(match[0]) <= _MOST_AROUND_FORM else 0.5
+    return float(np.interp(len(match.string) - len(match[0]), _AROUND_FORM, (1, 0.5))) if match else 0
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,6 @@ _MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.35, 0.05  # a page that lacks the first col
 _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
 _DOUBT_FOR_FEW = 0.3
 _NAMED = 0.6
-_MOST_OF_TEXT = 0.3
 _MAX_LAYOUTS = 5
 _PAGES_AS_PROOF = 3
 
@@ -31,7 +30,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
-        chosen[field.name] = [refined(field, layout, free) for layout in layouts]
+        chosen[field.name] = [way for layout in layouts for way in refined(field, layout, free)]
         taken += [(field, candidate) for candidate in _where_used(chosen[field.name])]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
 
@@ -62,10 +61,6 @@ def _claim(ranking: Ranking) -> float:
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:
     """Fields of different types may read one text, as an address and a title do. So may two that each have a label."""
     numeric = {"integer", "number"}
-    if field.type in (*numeric, "year") and any(_is_labelled_for(candidate, theirs) for _, theirs in taken):
-        return True
-    if field.type == "text" and any(_is_typed_for(candidate, theirs) for _, theirs in taken):
-        return True
     if not candidate.is_labelled and any(_reads_their_cell(field, candidate, *pair) for pair in taken):
         return True
     is_anothers = (
@@ -77,7 +72,7 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
             or {field.type, other.type} == numeric
             or ((field.type, other.type) == ("text", "address") and candidate["sort_clash"] > 0.5)
         )
-        and _agreement(candidate, theirs) == 1
+        and candidate.agreement(theirs) == 1
         # An amount that is counted in months often equals the rent, or another such amount.
         and (
             (is_anothers and not other.months_of) or (_same_place(candidate, theirs) and _same_text(candidate, theirs))
@@ -92,22 +87,6 @@ def _reads_their_cell(field: Field, candidate: Candidate, other: Field, theirs: 
         return False
     shared = candidate.found.keys() & theirs.found.keys()
     return any(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)
-
-
-def _is_labelled_for(number: Candidate, theirs: Candidate) -> bool:
-    """The number is a part of another field's value, and the label is that field's: a birth date is no other year."""
-    is_unnamed = max(number["naming"], number["plainness"]) < 0.8 and not number["text_word"]
-    return is_unnamed and theirs.is_labelled and _share_a_place(number, theirs)
-
-
-def _is_typed_for(text: Candidate, theirs: Candidate) -> bool:
-    """The text is little but an amount or a date that another field reads, and nothing names it for this one."""
-    is_unnamed = max(text["naming"], text["names_the_record"]) < _NAMED and text["other_type"] >= _MOST_OF_TEXT
-    return is_unnamed and not theirs["is_text"] and _share_a_place(text, theirs)
-
-
-def _share_a_place(one: Candidate, other: Candidate) -> bool:
-    return bool(one.found.keys() & other.found.keys()) and _same_place(one, other)
 
 
 def _same_text(one: Candidate, other: Candidate) -> bool:
@@ -139,9 +118,7 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
     bars = {c: _MIN_IF_PROVEN if _is_proven(c, chosen[0]) else _MIN_FOR_FURTHER for c in candidates}
     while len(chosen) < _MAX_LAYOUTS:
         covered |= chosen[-1].found.keys()
-        fitting = [
-            c for c in candidates if all(_may_back_up(c, o) for o in chosen) and not _leaves_its_label(c, chosen[0])
-        ]
+        fitting = [c for c in candidates if all(_may_back_up(c, other) for other in chosen)]
         best = max(fitting, key=lambda candidate: gain(candidate, bars[candidate]), default=None)
         if best is None or gain(best, bars[best]) <= 0:
             break
@@ -167,24 +144,14 @@ def _may_back_up(alternative: Candidate, chosen: Candidate) -> bool:
     mine, theirs = alternative.column.first.label, chosen.column.first.label
     is_same_label = alternative["label"] >= _NAMED and mine.text == theirs.text
     is_untried = len(alternative.found.keys() & chosen.found.keys()) == 1 < len(alternative.found)
-    return _agreement(alternative, chosen, 1) >= 0.5 or (is_same_label and is_untried)
-
-
-def _leaves_its_label(alternative: Candidate, first: Candidate) -> bool:
-    """Where the first's label is, it reads the same; where that is absent, it reads what another label names."""
-    if alternative.column.locators[0].hold < Robustness.INDEX or not first.is_labelled:
-        return False
-    labels = {at: cells[0].label for at, cells in alternative.column.cells.items() if at in alternative.found}
-    own = {label.text for at, label in labels.items() if at in first.found}
-    others = [label for at, label in labels.items() if at not in first.found]
-    return bool(own) and not any(label.text in own for label in others)
+    return alternative.agreement(chosen, if_apart=1) >= 0.5 or (is_same_label and is_untried)
 
 
 def _is_proven(further: Candidate, first: Candidate) -> bool:
     """A rare layout gives the ranker little to go on. The field's own label will do, or the first column's names."""
     is_compared = len(further.found.keys() & first.found.keys()) >= _PAGES_AS_PROOF
     return further.is_labelled or (
-        further["names_the_record"] > 0.5 and is_compared and _agreement(further, first) >= 0.8
+        further["names_the_record"] > 0.5 and is_compared and further.agreement(first) >= 0.8
     )
 
 
@@ -205,7 +172,7 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
         candidate
         for candidate in candidates
         if candidate.found.keys() == best.found.keys()
-        and _agreement(candidate, best) == 1
+        and candidate.agreement(best) == 1
         and (candidate.confidence >= 0.6 * best.confidence or _same_place(candidate, best))
         and (candidate is best or not (candidate["label_rival"] or candidate["label_unlike"]))  # equal by chance
     ]
@@ -215,12 +182,6 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
 
 def _longest_text(candidate: Candidate) -> int:
     return max(map(len, candidate.column.texts))
-
-
-def _agreement(one: Candidate, other: Candidate, if_apart: float = 0) -> float:
-    shared = one.found.keys() & other.found.keys()
-    same = sum([*map(comparable, one.found[at])] == [*map(comparable, other.found[at])] for at in shared)
-    return same / len(shared) if shared else if_apart
 
 
 def _same_place(one: Candidate, other: Candidate) -> bool:

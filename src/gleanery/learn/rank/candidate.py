@@ -7,6 +7,7 @@ import numpy as np
 
 from gleanery.learn.columns import Column
 from gleanery.learn.features.matrix import FEATURES, Found
+from gleanery.learn.normalise import comparable
 
 _PLACE_OF = {name: at for at, name in enumerate(FEATURES)}
 
@@ -38,8 +39,8 @@ class Candidate:
         """It has the field's own label, and the markup leaves no doubt that it is one."""
         return self["label"] >= 0.8 and self["label_strength"] > 0.7 and not (self.is_apart or self["label_rival"])
 
-    def surrounds(self, other: "Candidate") -> bool:
-        """Whether its node holds the other's on some page."""
+    def agreement(self, other: "Candidate", if_apart: float = 0) -> float:
+        """Return the share of their common pages on which the two give the same values."""
         shared = self.found.keys() & other.found.keys()
-        boxes = ((self.column.cells[at][0].box, other.column.cells[at][0].box) for at in shared)
-        return any(mine and theirs and mine is not theirs and mine in theirs.upwards() for mine, theirs in boxes)
+        same = sum([*map(comparable, self.found[at])] == [*map(comparable, other.found[at])] for at in shared)
+        return same / len(shared) if shared else if_apart

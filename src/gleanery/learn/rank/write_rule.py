@@ -1,12 +1,12 @@
 """Writes the rule for a field's columns: the sturdiest one that finds them again on the whole sample."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gleanery.learn.columns import CellSource, Column
-from gleanery.learn.features.sample import Sample, find_value
+from gleanery.learn.columns import Column
+from gleanery.learn.features.sample import Sample
 from gleanery.learn.rank.candidate import Candidate
+from gleanery.learn.rank.currency import currency_of
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import cut
 from gleanery.recipe.selecting import texts_at
@@ -50,13 +50,7 @@ def _rule_for(sample: Sample, field: Field, candidate: Candidate) -> Rule:
     column = candidate.column
     best, most = _best_rule(sample, field, column)
     format = sample.format_of(field, column)
-    currency = format.currency
-    if (
-        field.type == "money"
-        and not currency
-        and any(_lacks_currency(values[0]) for values in candidate.found.values())
-    ):
-        currency = _currency_of_site(sample, candidate)
+    currency = currency_of(sample, field, candidate) if field.type == "money" else None
     stated = {"decimal": format.decimal, "date_order": format.date_order, "currency": currency, "unit": format.unit}
     confidence = round(candidate.confidence * most / len(sample.outlines), 2)
     return best.model_copy(update={**stated, "confidence": confidence})
@@ -78,21 +72,3 @@ def _pages_right(sample: Sample, field: Field, column: Column, rule: Rule) -> in
         texts = [part for parts in (nodes if field.many else nodes[:1]) for part in parts]
         right += texts == [cell.text for cell in column.cells.get(at, ())]
     return right
-
-
-def _lacks_currency(value: object) -> bool:
-    return isinstance(value, dict) and not value.get("currency")
-
-
-def _currency_of_site(sample: Sample, candidate: Candidate) -> str | None:
-    """What the embedded data declares, or else the currency of most amounts on the page."""
-    at, votes = next(iter(candidate.found)), Counter[str]()
-    for column in sample.columns:
-        for cell in column.cells.get(at, ())[:1]:
-            if "currency" in cell.names.lower() and re.fullmatch("[A-Z]{3}", cell.text):
-                votes[cell.text] += 100
-            elif cell.source == CellSource.NODE and len(cell.text) < 30:
-                money = find_value("money", cell.text, sample.plain_format)
-                if money and isinstance(money.value, dict) and (currency := money.value.get("currency")):
-                    votes[str(currency)] += 1
-    return votes.most_common(1)[0][0] if votes else None

@@ -12,6 +12,7 @@ from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.rank.assign import assign
 from gleanery.learn.rank.candidate import Candidate
+from gleanery.learn.rank.confidence import against_rivals
 from gleanery.learn.rank.rank import Ranking, Scorer, rank
 from gleanery.learn.rank.write_rule import has_rule, write_rule
 from gleanery.learn.records.blocks import kind_of
@@ -141,7 +142,7 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
                 likely = [c for c in ranking.candidates if c.confidence >= _MIN_BEFORE_A_LINK]
                 rankings[name] = replace(ranking, candidates=likely)
     if not in_block:
-        return assign(list(rankings.values()))
+        return against_rivals(assign(list(rankings.values())), rankings)
     # The record's own link may be what another field holds too, so it chooses by itself.
     links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
     chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)

@@ -37,12 +37,14 @@ _ODD_BLOCKS = 4
 _BLOCKS_SEARCHED = 80
 _MAX_CANDIDATES = 30
 _DOUBT_FOR_ODDS = 0.06
+_MUCH_OF_A_NAME = 0.25
 _LENGTH, _YIELD = map(BLOCK_FEATURES.index, ("mean_length", "yield"))
 
 _OF_CHOSEN = ("naming", "inherited", "is_piece", "value_variety", "leaves", "yield")
 _OF_TRIAL = (
     "found", "least_found", "most_found", "found_count", "lead_found", "others_found", "typed_found", "named_found",
-    "distinct_records", "complete", "seconds", *(f"chosen_{name}" for name in _OF_CHOSEN), "expected",
+    "distinct_records", "complete", "seconds", "lead_is_a_limit",
+    *(f"chosen_{name}" for name in _OF_CHOSEN), "expected",
 )  # fmt: skip
 _AMONG_TRIALS = ("found_behind", "named_behind", "expected_behind")
 _OF_KIND = ("is_nested", "fields", "count", "left_out", "stretch_share", "holds_kind", "page_share")
@@ -233,6 +235,8 @@ def _of_trial(offers: Sequence[Offer], count: float, scorer: Scorer) -> list[flo
         distinct,
         ((records > 0).mean(axis=1) > 0.5).mean(),
         sum(seconds) / (sure.sum() + 0.1),
+        # A filter's links, such as "Up to $50", pass for titles with prices.
+        (has["is_text"] * has["is_lead"] * (has["other_type"] > _MUCH_OF_A_NAME) * has["like_shapes"]).sum(),
         *((sure * has[name]).sum() / (sure.sum() + 1e-6) for name in _OF_CHOSEN),
         count + math.log2(distinct * (sure.sum() + 0.05) / len(offers)),
     ]
