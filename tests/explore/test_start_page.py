@@ -167,19 +167,22 @@ def test_the_start_pages_items_are_taken_though_fewer_pages_elsewhere_are_richer
 
 
 def test_the_start_page_may_list_the_same_records_under_two_sections():
-    facts = {"Speaker": name, "Date": day, "Room": lambda n: f"Hall {n % 4}"}
-    talks, workshops = Kind("talks", 20, facts), Kind("workshops", 8, {"Speaker": name, "Date": day})
+    facts = {"Speaker": name, "Date": day, "Track": lambda n: name(n + 5), "Level": lambda n: f"Grade {n % 3}"}
+    talks, workshops = Kind("talks", 20, facts | {"Room": lambda n: f"Hall {n % 4}"}), Kind("workshops", 8, facts)
     lists = (
         f"<ul>{''.join(f'<li>{link(of.path(n), of.title(n))}' for n in range(of.count))}</ul>"
         for of in (talks, workshops)
     )
     site = Portal([talks, workshops], extra={"/sessions/": f"<h1>Sessions</h1>{''.join(lists)}"})
-    schema = schema_of("talk", None, title="text", speaker="text", date="date", room="text", description="text")
+    schema = schema_of("talk", None, title="text", speaker="text", date="date", room="text", track="text", level="text")
     assert sorted(Run(site, schema, "/sessions/").harvest().targets) == sorted(talks.paths + workshops.paths)
 
 
 def test_long_pages_that_read_like_articles_hold_records_if_they_label_several_fields():
     class Guides(Kind):
+        def card(self, number):
+            return f"<li>{link(self.path(number), self.title(number))}</li>"
+
         def detail(self, number):
             tips = "".join(f"<h2>{words(at, 2)}</h2>{prose((number, at), 4)}" for at in range(14))
             head = '<script type="application/ld+json">{"@type": "Article"}</script>'

@@ -21,6 +21,7 @@ _BEFORE_COLON = re.compile(
 )
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
 _PATH = r"^\.\w+/(\S*[\w)])"
+_REST_OF_NAME = re.compile(r"(?:of|for) [A-Z][a-z]")  # "Journal of Physics" has no label
 _DIGIT = re.compile(r"\d")
 
 
@@ -42,7 +43,8 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                 # The label is a link's host, as in doi.org/10.1000/182, and the path is the value.
                 value = matched(pattern := _PATH, value)
             # After a word in mid-sentence, only a name or a number is a value.
-            if value and (label, side, value) not in mine and (strength > 0.2 or not value[0].islower()):
+            is_value = strength == 1 or not (_REST_OF_NAME.match(value) if strength > 0.2 else value[:1].islower())
+            if value and is_value and (label, side, value) not in mine:
                 mine.add((label, side, value))
                 cell = Cell(value, CellSource.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
                 xpath = box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"

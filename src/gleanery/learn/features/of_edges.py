@@ -90,7 +90,7 @@ def _by_ending(columns: Sequence[Column], *, wants_name: bool) -> tuple[np.ndarr
     names = {
         tuple(text.removesuffix(end) for text in it.texts) for it, end in zip(columns, endings, strict=True) if end
     }
-    is_bare = np.array([tuple(column.texts) in names for column in columns])
+    is_bare = np.array([bool(column.locators[0].pattern) and tuple(column.texts) in names for column in columns])
     return np.array(list(map(bool, endings))) * wants_name, is_bare * (1 if wants_name else -1)
 
 

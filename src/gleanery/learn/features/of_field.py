@@ -137,7 +137,7 @@ class FieldFeatures:
         if self.field.type == "year":
             return np.asarray(
                 is_named
-                | (self["in_title"] + self["in_headline"] > 0)
+                | (self["own_name"] + self["in_title"] + self["in_headline"] > 0)
                 | (self["headline_distance"] < 2) & (self["position"] >= 0)
             )
         if self.field.type in ("money", "area", "duration"):
@@ -148,7 +148,7 @@ class FieldFeatures:
         """It has the field's label or link on one page and another on the next: it counts rows that come and go."""
         if len(column.cells) < 2:
             return False
-        if not column.is_list and self.sample.has_other_targets(self.field, column):
+        if not column.is_list and self.sample.mixed_targets(self.field, column) >= _NAMED:
             return True
         labels = {label for cells in column.cells.values() if (label := _label_of(cells[0], column.is_list))}
         likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]

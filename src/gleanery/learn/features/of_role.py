@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from gleanery.heap import learning_cache
-from gleanery.learn.align.outline import HEADING_TAGS, Box
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns import Cell, CellSource, Column
 from gleanery.learn.features.context import Surroundings
 from gleanery.learn.features.of_column import probes_of
@@ -25,7 +25,9 @@ _OF_NAME = (
     "name_is_usual", "name_is_only_usual", "name_is_kind", "name_sort", "name_of_company", "name_has_site",
     "name_lacks_words",
 )  # fmt: skip
-_OF_PROSE = ("prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_on", "prose_size", "prose_first")
+_OF_PROSE = (
+    "prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_on", "prose_size", "prose_first", "prose_is_due",
+)  # fmt: skip
 _OF_FORM = (
     "form_fit", "form_missing", "only_fitting", "first_fitting", "sort_plainness", "sort_rivals", "date_coarse",
     "date_counted", "is_prompt", "of_another_form", "is_distant_year",
@@ -41,6 +43,7 @@ _THE_SAME = 0.95
 _START_OF_SUMMARY = 25
 _SENTENCE = re.compile(r".{100}|.{20}[.!?。！？…][\"”’)」]?$")
 _MAX_FACTS = 30
+_FEW_TAGS, _LONGEST_TAG = 3, 30
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])|[^\x00-\u2fff]{2}")  # a code or a date has none
 _NAMING_FIRST = 8
 _LONGEST_PROMPT = 25
@@ -106,7 +109,9 @@ def _of_prose(evidence: FieldFeatures, columns: Sequence[Column], has: Table) ->
     size = purity**4 * np.array([fmean(map(len, column.texts)) for column in columns]) * is_own
     distance = np.where(size > 0.1 * size.max(), has["headline_distance"] + 2 * (has["after_headline"] < 0), np.inf)
     is_first = (distance == distance.min()) & (size > 0)
-    traits = (purity, has_summary, subheads, goes_on, np.sqrt(size / max(size.max(), 1)), is_first)
+    # A text that each page has of its own describes the record, unless another is labelled so.
+    is_due = is_first * (has["sample_size"] > 1.5) * (has["variety"] > 0.7) * (has["another_labelled"] < 0.3)
+    traits = (purity, has_summary, subheads, goes_on, np.sqrt(size / max(size.max(), 1)), is_first, is_due)
     return dict(zip(_OF_PROSE, traits, strict=True))
 
 
@@ -116,6 +121,9 @@ def _prose_traits(cell: Cell, around: Surroundings, is_joined: bool) -> tuple[fl
     purity = sum(len(line) for line in lines if _SENTENCE.search(line[-100:])) / sum(map(len, lines))
     if not cell.box or cell.source > CellSource.PART:
         return purity, 0, 0, 0
+    kids = cell.box.kids if not is_joined else []
+    if len(kids) > _FEW_TAGS and all(kid.tag != RUN and len(kid.text) <= _LONGEST_TAG for kid in kids):
+        purity = 0  # a row of tags makes a long line too
     outer = cell.box.wrapper
     beside = outer.parent.kids if outer.parent and not is_joined else [outer]
     at = beside.index(outer) if outer in beside else 0

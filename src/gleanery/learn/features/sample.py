@@ -99,8 +99,8 @@ class Sample:
         places = [self.surroundings[at].place(box) for at, box in boxes]
         return len({bool(place.cards or place.marks & Region.ASIDE) for place in places}) == 2
 
-    def has_other_targets(self, field: Field, column: Column) -> bool:
-        """Some of its links lead to a place that is named like the field, and others do not."""
+    def mixed_targets(self, field: Field, column: Column) -> float:
+        """Return how like the field the place is to which some of its links lead, if others lead elsewhere."""
         place = self.place_of(field)
         likenesses = [
             target_likeness(cell.box, self.outlines[at].page.url or "", self.vocabulary)[0, place]
@@ -108,7 +108,7 @@ class Sample:
             for cell in (cells[0], cells[-1])
             if cell.box and (cell.box.tag == "a" or cell.box.wrapper.tag == "a" or cell.box.core.tag == "a")
         ]
-        return bool(likenesses) and max(likenesses) >= 0.6 and min(likenesses) == 0
+        return float(max(likenesses)) if 0 in likenesses else 0
 
     def is_around_headline(self, column: Column) -> bool:
         at, (cell, *_) = next(iter(column.cells.items()))

@@ -102,7 +102,7 @@ def signs_of(
         "own_link_target": target,
         # Few of a shop's pages may have a former price.
         "former_in_place": (field.type == "money") * has["usual_place"] * ~is_apart * has["proven"],
-        "other_link_targets": np.array([sample.has_other_targets(field, column) for column in columns]),
+        "other_link_targets": np.array([sample.mixed_targets(field, column) >= 0.5 for column in columns]),
         "list_named": field.many * list_naming * (1 - has["item_labels"]) * (has["odd_items"] < 0.3),
         "list_unnamed": field.many * (list_naming < 0.3) * list_naming.max(),
         "named_and_varied": has["own_name"] * ~is_apart * (has["variety"] > 0.1) * (has["leaves"] <= 1),

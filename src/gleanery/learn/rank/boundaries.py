@@ -177,7 +177,13 @@ def _is_its_whole_address(other: Candidate, chosen: Candidate) -> bool:
 
     def completes(whole: str, part: str) -> bool:
         before, found, after = whole.partition(part)
-        if not found or len(before + after) > _MAX_ADDED_TO_ADDRESS or ":" in before + after or not is_address(whole):
+        if (
+            not found
+            or part in after
+            or len(before + after) > _MAX_ADDED_TO_ADDRESS
+            or ":" in before + after
+            or not is_address(whole)
+        ):
             return False
         if before:
             is_town_alone = not any(map(str.isdigit, part)) and any(map(str.isdigit, before))
