@@ -14,6 +14,7 @@ from gleanery.recipe import Rule
 
 _MAX_CANDIDATES = 5
 _MAX_SAMPLES = 3
+_NOTABLE = 0.05
 _MAX_REASONS = 3
 
 
@@ -60,14 +61,15 @@ def _explain(path: str, finding: Finding, ranking: Ranking) -> FieldExplanation:
     chosen = finding.chosen[ranking.field.name]
     taken = {candidate.column for candidate in chosen}
     others = [candidate for candidate in ranking.candidates if candidate.column not in taken]
+    alone = {candidate.column: candidate.confidence for candidate in ranking.candidates}
     views = [
         CandidateView(
             write_rule(finding.sample, ranking.field, [candidate]),
-            candidate.confidence,
+            max(candidate.confidence, alone[candidate.column]),
             candidate in chosen,
             len(candidate.found),
             [" | ".join(cell.text for cell in candidate.column.cells[at]) for at in candidate.found][:_MAX_SAMPLES],
-            _verdict(candidate, chosen, finding),
+            _verdict(candidate, chosen, finding) + _rivalry(candidate.confidence, alone[candidate.column]),
         )
         for candidate in [*chosen, *others][: max(_MAX_CANDIDATES, len(chosen))]
     ]
@@ -90,6 +92,10 @@ def _verdict(candidate: Candidate, chosen: list[Candidate], finding: Finding) ->
     gaps = {name: moved - reasons[name] for name, moved in finding.scorer.reasons(best.features).items()}
     lost_at = f'lost most at the layer "{layer.removeprefix("layer ")}"; ' if layer_gaps[layer] > 0 else ""
     return f"{lost_at}behind on {_strongest(gaps)}"
+
+
+def _rivalry(confidence: float, alone: float) -> str:
+    return f"; only {confidence:.2f} against a rival that disagrees" if alone - confidence >= _NOTABLE else ""
 
 
 def _strongest(moved: dict[str, float]) -> str:
