@@ -59,7 +59,8 @@ def facts_of(writer: Writer, count: int) -> list[Fact]:
             examples = (Writer(r, "en").value(sort).text,) * (type == "text" and r.random() < 0.1)
             name, label, labels = name_of(concept, writer), _label(concept, writer), ()
             is_plain = concept in plain and not any(fact.sort == sort and fact.is_plain for fact in facts)
-            if r.random() < 0.12:  # the user gives the site's own word, and the values may be other than expected
+            # The user gives the site's own word, often a unit, and the values may be other than expected.
+            if r.random() < (0.3 if sort in ("count", "length", "weight") else 0.15):
                 labels, is_plain = (writer.name(1),), False
                 label = r.choice(["{0}", "{0}", "{1} ({0})", "{1} {0}"]).format(labels[0], writer.name(1))
                 examples = (Writer(r, "en").value("code").text,) * (type == "text" and r.random() < 0.4)

@@ -65,7 +65,7 @@ _SHARES_OF_SITES = {
     "constants": 0.3, "prose_gaps": 0.3, "ratings": 0.15, "plurals": 0.4, "aside_facts": 0.3,
     "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
     "qualified": 0.2, "units": 0.3, "profiles": 0.25, "remarks": 0.12, "ending": 0.4,
-    "dated_times": 0.25, "homonyms": 0.3, "label_in_value": 0.15, "asks_further": 0.5,
+    "dated_times": 0.25, "homonyms": 0.3, "label_in_value": 0.15, "asks_further": 0.5, "twins": 0.5,
 }  # fmt: skip
 
 
@@ -259,6 +259,8 @@ class _Design:
         lines = []
         for fact in self._present(self.counted):
             lines.append(f"{self._value(fact, truth)} {fact.label.lower()}{f' {self.layout[:5]}' * self.has['asides']}")
+            if fact.field.type == "text" and self.has["twins"]:
+                lines[-1] += f"{self.joint}{self.writer.value('count').text} {fact.label.lower()} {self.layout[-4:]}"
             truth[fact.field.name] = [lines[-1]] if fact.field.type == "text" else truth[fact.field.name]
         return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
 
@@ -281,6 +283,11 @@ class _Design:
         for fact in self.asked if self.has["synonym"] and self.writer.language == "en" else ():
             if fact in self.labelled and fact not in (*self.optional, *pair) and (other := fact.synonym):
                 rows.insert(len(other) % len(rows), (other, self.writer.value(fact.sort).text))
+        for fact in self.asked if self.has["twins"] else ():
+            is_told = fact.field.labels and fact.label not in fact.field.labels and not fact.field.many
+            if is_told and any(label == fact.label for label, _ in rows):  # "Net (kg)" and "Gross (kg)" both answer
+                rows.append((f"{self.layout[:5].title()} ({fact.field.labels[0]})", self._value(fact, other := {})))
+                truth[fact.field.name] += other[fact.field.name]
         rows += [(label, self.writer.value(sort).text) for label, sort in self.homonyms]
         for fact in self.asked[:2] if self.has["qualified"] else ():
             if row := next((row for row in rows if row[0] == fact.label), None):

@@ -14,7 +14,7 @@ from gleanery.project.status import SiteStatus
 MAX_SITES_LISTED = 20
 
 _LINE_WIDTH = 110
-_DOUBTFUL = 0.6
+_DOUBTFUL = 0.7
 _MAX_SITES_IN_FULL = 5
 
 

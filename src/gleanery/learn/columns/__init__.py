@@ -5,16 +5,16 @@ from collections.abc import Collection, Sequence
 from gleanery.learn.columns.attributes import gather_attributes
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
+from gleanery.learn.columns.cuts.parts import parts_of
+from gleanery.learn.columns.cuts.spans import addresses_in, codes_in, names_in, times_in
+from gleanery.learn.columns.cuts.trimming import without_edges, without_footnotes, without_headings
 from gleanery.learn.columns.embedded import gather_address, gather_embedded
 from gleanery.learn.columns.link_targets import gather_link_targets
 from gleanery.learn.columns.lists import gather_lists
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
-from gleanery.learn.columns.parts import parts_of
 from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sections_of, takes_prose
-from gleanery.learn.columns.spans import addresses_in, codes_in, names_in, times_in
-from gleanery.learn.columns.trimming import without_edges, without_footnotes, without_headings
 from gleanery.learn.columns.wanted import Wanted
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in

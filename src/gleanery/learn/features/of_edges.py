@@ -8,8 +8,8 @@ from statistics import fmean
 import numpy as np
 
 from gleanery.learn.columns import Cell, Column
+from gleanery.learn.columns.cuts.spans import added_ending
 from gleanery.learn.columns.labels import before_colon
-from gleanery.learn.columns.spans import added_ending
 from gleanery.learn.features.of_role import Table
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.signs import EXACT

@@ -11,9 +11,9 @@ import numpy as np
 from gleanery.heap import learning_cache
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
 from gleanery.learn.columns.attributes import PLAYERS
+from gleanery.learn.columns.cuts.spans import LEADING_CODE
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.columns.labels import before_colon
-from gleanery.learn.columns.spans import LEADING_CODE
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value

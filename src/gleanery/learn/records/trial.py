@@ -9,8 +9,8 @@ import numpy as np
 
 from gleanery.learn.align.outline import Outline
 from gleanery.learn.columns import Column, Nodes
-from gleanery.learn.columns.parts import parts_of
-from gleanery.learn.columns.spans import times_in
+from gleanery.learn.columns.cuts.parts import parts_of
+from gleanery.learn.columns.cuts.spans import times_in
 from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import Measured, measure
 from gleanery.learn.features.of_field import FieldFeatures

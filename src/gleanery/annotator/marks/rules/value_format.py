@@ -9,7 +9,7 @@ from gleanery.annotator.marks.locate import Scope, hits_of
 from gleanery.annotator.marks.model import Cut, Mark
 from gleanery.learn.align.choose_pages import spread
 from gleanery.learn.columns import Cell, CellSource, Column, Locator, Robustness
-from gleanery.learn.columns.parts import parts_of
+from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.features.sample import UNTYPED
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.example_match import patterns_around

@@ -1,0 +1,1 @@
+"""Columns that are cut out of other columns."""
