@@ -28,7 +28,8 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     for ranking in sorted(rankings, key=lambda each: (each.field.type != "year", _claim(each)), reverse=True):
         field = ranking.field
         free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
-        likely = [c for c in free if c.is_shown or c.confidence >= least_confidence]
+        # A long text of each page's own needs half as much: on a bare page, little else speaks for it.
+        likely = [c for c in free if c.is_shown or c.confidence >= least_confidence / (1 + c["prose_is_due"])]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
         chosen[field.name] = [way for layout in layouts for way in refined(field, layout, free)]
         taken += [(field, candidate) for candidate in _where_used(chosen[field.name])]

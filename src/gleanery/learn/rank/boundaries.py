@@ -62,9 +62,10 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.type not in ("text", "address"):
         return [_is_trimmed]
     if field.many:
-        return [_is_its_list, _is_trimmed]
+        return [_is_its_list, _has_its_inner_items, _is_trimmed]
     tests: list[_Test] = [
         _is_the_records_heading,
+        _keeps_to_its_place,
         _spells_it_out,
         _is_without_its_label,
         _is_its_first_link,
@@ -99,10 +100,30 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
     )
 
 
+def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
+    """Some of the chosen items are groups, each with a list of its own."""
+    return (
+        other["heading_items"] < chosen["heading_items"]
+        and other["in_list_item"] == 1
+        and not other["cut"]
+        and all(
+            all(any(item in outer for outer in groups) for item in items)
+            and all(any(outer.endswith(item) for item in items) for outer in groups)
+            for items, groups in _values(other, chosen)
+        )
+    )
+
+
 def _is_the_records_heading(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is the headline of a post about the record. Too few sites show this for the ranker to learn it."""
     is_own = other["name_of_kind"] == 1 and other["named_for_kind"] == 1 and other["heading"] > 0
     return is_own and not chosen["named_for_kind"] and other.confidence >= 0.3 * chosen.confidence
+
+
+def _keeps_to_its_place(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is the last breadcrumb on some pages only, as it counts from the trail's start."""
+    is_sometimes = chosen["is_parent_crumb"] > 0 and "last()" not in (chosen.column.locators[0].xpath or "")
+    return is_sometimes and other["usual_place"] == 1 and "last()" in (other.column.locators[0].xpath or "")
 
 
 def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
