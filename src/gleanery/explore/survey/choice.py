@@ -174,7 +174,9 @@ class Choice:
         is_listed = self._layout.is_specific and not self._layout.listed.isdisjoint(group.keys)
         if (is_listed or self._is_near(group)) and fmean(share >= MIN_FOUND for share in group.found.values()) > 0.5:
             return True  # the user has pointed at these pages
-        sought = len(telling_fields(self._schema))
+        shares = [group.found[name] for name in telling_fields(self._schema)]
+        if (sought := len(shares)) > 1 and not group.is_list and min(shares) >= MIN_FOUND:
+            return True  # in a language whose labels say nothing, each is a guess, but not all are there by chance
         # Of several telling fields one alone proves nothing, unless the user or the site points at it.
         sure = [self._schema.fields[name] for name in telling_fields(self._schema) if group.found[name] >= _WELL_FOUND]
         labelled = self._labelled_texts(group)
