@@ -29,19 +29,22 @@ _SCALE_OF = np.repeat([0, 1], [WIDTH, SORT_WIDTH])
 
 
 class _Rows:
-    """Each piece's row. A dictionary of the pieces would take 30 MB, so only their 64-bit hashes are kept."""
+    """Each piece's row. A dictionary of the pieces would take 30 MB, so only their 64-bit hashes are kept.
+
+    They are hashed as UTF-8: Python hashes a string's raw bytes, which "ba" and one Chinese character have in common.
+    """
 
     def __init__(self, pieces: Iterable[str]) -> None:
-        hashes = np.fromiter(map(hash, pieces), np.int64)
+        hashes = np.fromiter((hash(piece.encode()) for piece in pieces), np.int64)
         self._rows = hashes.argsort()
         self._hashes = hashes[self._rows].data
 
     def __contains__(self, piece: object) -> bool:
-        at = bisect_left(self._hashes, hash(piece))
-        return at < len(self._hashes) and self._hashes[at] == hash(piece)
+        at = bisect_left(self._hashes, key := hash(str(piece).encode()))
+        return at < len(self._hashes) and self._hashes[at] == key
 
     def __getitem__(self, piece: str) -> int:
-        return int(self._rows[bisect_left(self._hashes, hash(piece))])
+        return int(self._rows[bisect_left(self._hashes, hash(piece.encode()))])
 
 
 class _Model(NamedTuple):
