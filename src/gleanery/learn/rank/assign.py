@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
+from gleanery.learn.features.signs import EXACT
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
@@ -28,6 +29,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     for ranking in sorted(rankings, key=lambda each: (each.field.type != "year", _claim(each)), reverse=True):
         field = ranking.field
         free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
+        free = _plain_label_first(free)
         # A long text of each page's own needs half as much: on a bare page, little else speaks for it.
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence / (1 + c["prose_is_due"])]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
@@ -52,6 +54,14 @@ def _visible_first(candidates: list[Candidate]) -> list[Candidate]:
     bar = max(MIN_CONFIDENCE, NEARLY_AS_LIKELY * best.confidence)
     has_rival = any(c.confidence >= bar and not c.is_apart for c in seen)
     return [c for c in candidates if not c["text_for_machines"]] if has_rival else candidates
+
+
+def _plain_label_first(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave out a "Total price" if the "Price" is about as likely. A sample shows too few pages where they differ."""
+    if not candidates or not (best := candidates[0])["label_is_qualified"] or best.is_shown:
+        return candidates
+    has_plain = any(c["label"] >= EXACT and c.confidence >= _SHARE_OF_BEST * best.confidence for c in candidates)
+    return [c for c in candidates if not c["label_is_qualified"]] if has_plain else candidates
 
 
 def _claim(ranking: Ranking) -> float:
