@@ -248,6 +248,8 @@ class Vocabulary:
 
     def _compare(self, words: tuple[str, ...]) -> Similarity:
         """A term counts fully if it is the whole text, and for less the more else there is. Two terms add up."""
+        if len(words) == 2 and (closed := "".join(words)) in self._terms:  # "LinkedIn", "Birth place"
+            return self._terms[closed]
         whole = " ".join(word for word in words if not word.isdigit()) or " "
         # A word with a meaning of its own is no compound: a subtitle is not a title.
         compounds = " ".join(word for word in words if not is_term((word,)))
@@ -258,8 +260,6 @@ class Vocabulary:
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if (term := " ".join(words[start:end])) in self._terms:
                     shares[term] = 1.0
-        if len(words) == 2 and (closed := "".join(words)) in self._terms:  # "LinkedIn", "Birth place"
-            return self._terms[closed]
         base = 0.4 if len(words) <= _LONGEST_LABEL else 0.25  # a sentence is no label
         found = [
             self._terms[term] * (1.0 if len(term) >= len(whole) else share * (base + 0.5 * len(term) / len(whole)))

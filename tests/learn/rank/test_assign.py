@@ -84,3 +84,19 @@ def test_a_column_is_free_where_another_field_has_it_only_as_a_fallback_that_is_
     first = replace(first, candidates=[replace(main, confidence=0.99), replace(fallback, confidence=0.4)])
     chosen = assign([first, replace(second, candidates=[unused])])
     assert [len(layouts) for layouts in chosen.values()] == [2, 1]
+
+
+def test_a_price_wins_over_a_total_price_that_is_only_a_little_likelier():
+    bodies = [f"<dl><dt>Total price</dt><dd>${n + 5}0</dd><dt>Price</dt><dd>${n + 3}0</dd></dl>" for n in range(4)]
+    [finding] = study(pages(bodies), schema_of({"price": "money"}, per_page="one"))
+    ranking = finding.rankings["price"]
+    total, plain = (
+        next(each for each in ranking.candidates if each.column.first.label.text == label)
+        for label in ("Total price", "Price")
+    )
+
+    def chosen(of_plain):
+        candidates = [replace(total, confidence=0.9), replace(plain, confidence=of_plain)]
+        return assign([replace(ranking, candidates=candidates)])["price"][0].column.first.label.text
+
+    assert (chosen(0.8), chosen(0.3)) == ("Price", "Total price")

@@ -299,3 +299,24 @@ def test_a_picture_may_be_on_the_site_or_on_another_and_one_that_says_there_is_n
     site = pages([body(n) for n in range(8)])
     recipe = learned(site[:6], {"title": "text", "cover": "image"})
     assert [data(recipe, page)["cover"] for page in site[6:]] == ["https://shop.test/covers/6.jpg", None]
+
+
+@pytest.mark.parametrize("form", ["<dl><dt>Location</dt><dd>{}</dd></dl>", "<div class=location>{}</div>"])
+def test_a_value_that_stands_twice_for_two_screen_widths_is_read_once(form):
+    def body(n):
+        return form.format(f"<span class=wide>{TOWNS[n]}</span> <span class=narrow>{TOWNS[n]}</span>")
+
+    assert read_unseen(body, {"location": "text"})["location"] == "Salem, OR"
+
+
+def test_a_value_that_repeats_itself_stays_whole():
+    towns = ["Walla Walla", "Bora Bora", "Pago Pago", "Wagga Wagga", "Puka Puka", "Baden Baden"]
+    assert read_unseen(lambda n: f"<p><b>Town:</b> {towns[n]}</p>", {"town": "text"})["town"] == "Baden Baden"
+
+
+def test_a_list_has_all_its_groups_that_are_built_alike():
+    def body(n):
+        groups = ("".join(f"<li>{name}</li>" for name in (PEOPLE * 2)[at : at + 2]) for at in (n, n + 2))
+        return f"<section><h2>Cast</h2>{''.join(f'<div><ul>{items}</ul></div>' for items in groups)}</section>"
+
+    assert read_unseen(body, {"cast": NAMES})["cast"] == [*PEOPLE[5:], PEOPLE[0]]

@@ -100,11 +100,11 @@ class Outline:
             box.order = order
             order += bool(box.text and not box.kids)
 
-    def boxes_at(self, xpath: str, label: str) -> list[Box]:
-        """The elements that it selects, as far as they have text."""
+    def boxes_at(self, xpath: str, label: str = "", *, needs_text: bool = True) -> list[Box]:
+        """Return the elements that it selects."""
         found = compile_xpath(xpath)(self.node, label)
         elements = [node for node in found if isinstance(node, Element)] if isinstance(found, list) else []
-        return [box for box in map(self.by_node.get, elements) if box and box.text]
+        return [box for box in map(self.by_node.get, elements) if box and (box.text or not needs_text)]
 
     def count_steps(self) -> Counter[str]:
         counts = Counter(step for box in self.boxes[1:] for group in box.steps for step in group)

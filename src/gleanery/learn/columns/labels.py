@@ -13,7 +13,7 @@ from gleanery.page.text import INLINE_TAGS
 from gleanery.page.tree import Element
 from gleanery.recipe.xpaths import LABEL_TEST
 
-_LONGEST_LABEL = 45
+LONGEST_LABEL = 45
 _SHORTEST_STACK = 3
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
 _STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
@@ -67,7 +67,7 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
             was_value = strength >= 0.7
             if len(before.core.kids) >= _SHORTEST_STACK:
                 yield from _beside_a_stack(before, box, vocabulary)
-        if 2 <= len(kids) <= 3 and len(kids[0].text) <= _LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
+        if 2 <= len(kids) <= 3 and len(kids[0].text) <= LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
             strength = 0 if after in in_sentence else _strength(after, value, len(kids))
             if strength > 0.2 and after.leaves == 1 and after.text[-1] not in ":：" and vocabulary.knows(after.text):
@@ -88,7 +88,7 @@ def _label(box: Box, strength: float, *, follows: bool = False) -> Label:
 
 def _strength(label: Box, value: Box, siblings: int) -> float:
     text = label.text
-    if len(text) > _LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd":
+    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd":
         return 0
     if text[-1] in ":：" or label.tag in _LABEL_TAGS or value.text[0] in ":：":
         return 1
@@ -117,7 +117,7 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
     if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
         return
     named = [sum(vocabulary.strongest(box.text[:80]) >= 0.8 for box in of) for of in (labels, values)]
-    if named[0] < 2 or named[1] or any(len(label.text) > _LONGEST_LABEL for label in labels):
+    if named[0] < 2 or named[1] or any(len(label.text) > LONGEST_LABEL for label in labels):
         return
     down = "".join(
         f"/{box.step}[{box.index}]" for box in [*second.core.upwards()][: second.core.depth - second.depth][::-1]

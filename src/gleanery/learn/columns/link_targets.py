@@ -12,8 +12,6 @@ from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Locat
 from gleanery.learn.columns.nodes import Nodes
 from gleanery.learn.vocabulary import Similarity, Vocabulary
 from gleanery.page.text import squeeze
-from gleanery.page.tree import Element
-from gleanery.recipe.xpaths import compile_xpath
 
 _PARTS = re.compile(r"(?:(?:https?:)?//(?:www\.)?([\w.-]+)[^/]*)?([^?#]*)\??([^#]*)")
 _FOLDER = re.compile(r"(?<![^/])[^\W\d][\w-]+/(?!index\.\w+$|$)")
@@ -66,7 +64,7 @@ def gather_link_targets(
     adders = [gathering.add, *[gathering.add_item] * lists]
     for xpath in xpaths:
         for at, nodes in enumerate(sample):
-            for box in _links_at(xpath, nodes):
+            for box in nodes.outline.boxes_at(xpath, needs_text=False):
                 cells = {xpath: nodes.cells[box]} if box.text else {}
                 if "url" in types:
                     address = squeeze(box.attributes["href"])
@@ -74,10 +72,3 @@ def gather_link_targets(
                 for way, cell in cells.items():
                     for add in adders:
                         add(Locator(Robustness.SCOPED_NAME, way), at, cell)
-
-
-def _links_at(xpath: str, nodes: Nodes) -> Iterator[Box]:
-    found = compile_xpath(xpath)(nodes.outline.node)
-    for node in found if isinstance(found, list) else ():
-        if isinstance(node, Element) and (box := nodes.outline.by_node.get(node)):
-            yield box

@@ -68,11 +68,11 @@ def paragraph_runs(sample: Sequence[Nodes]) -> Iterator[Column]:
         for block in nodes.outline.boxes:
             if len(block.kids) > 2 and (steps := [*_steps_to_runs(block)]):
                 starts = sorted(locators_of(block), key=lambda locator: locator.hold)
-                sure = (way for way in starts if nodes.outline.boxes_at(way.xpath or "", "")[:1] == [block])
+                sure = (way for way in starts if nodes.outline.boxes_at(way.xpath or "")[:1] == [block])
                 start = next(sure, starts[0])
                 ways |= {start._replace(xpath=f"({start.xpath})[1]{step}", joined=True): None for step in steps}
     for way in ways:
-        blocks = (nodes.outline.boxes_at(way.xpath or "", "") for nodes in sample)
+        blocks = (nodes.outline.boxes_at(way.xpath or "") for nodes in sample)
         cells: Cells = {
             at: [Cell("\n".join(box.text for box in boxes), CellSource.NODE, first.box, first.label)]
             for at, boxes in enumerate(blocks)

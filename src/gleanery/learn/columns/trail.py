@@ -23,7 +23,7 @@ def parent_crumb(outline: Outline) -> Crumb | None:
     if trail is None:
         return None
     xpath = f"({trail.path}//a[normalize-space()])"
-    links = outline.boxes_at(xpath, "")
+    links = outline.boxes_at(xpath)
     ends_with_own = (
         bool(links)
         and trail.text.rstrip("".join(_MARKS) + " ").endswith(links[-1].text)

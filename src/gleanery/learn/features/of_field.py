@@ -150,7 +150,8 @@ class FieldFeatures:
             return False
         if not column.is_list and self.sample.mixed_targets(self.field, column) >= _NAMED:
             return True
-        labels = {label for cells in column.cells.values() if (label := _label_of(cells[0], column.is_list))}
+        label_of = _label_of_item if column.is_list else _label_of
+        labels = {label for cells in column.cells.values() if (label := label_of(cells[0]))}
         likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]
         return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
 
@@ -279,10 +280,13 @@ def _heading_of(column: Column) -> str:
     return best.label or "" if column.is_list and best.hold <= Robustness.SCOPED_LABEL and not best.side else ""
 
 
-def _label_of(cell: Cell, is_item: bool) -> str:
+def _label_of_item(cell: Cell) -> str:
+    """Only a marked and known label counts, since a list may start with a heading of its own."""
+    return cell.label.text if cell.label.strength == 1 and is_term(words_of(cell.label.text)) else ""
+
+
+def _label_of(cell: Cell) -> str:
     """The clear label before the cell, or else the one that its own text starts with, or a link's words."""
-    if is_item:  # a list may start with a heading of its own
-        return cell.label.text if cell.label.strength == 1 and is_term(words_of(cell.label.text)) else ""
     if cell.names == "href" and cell.box:
         return cell.label.text if cell.label.strength >= 0.9 else cell.box.text[:30]
     if len(label := before_colon(cell.text)) < min(30, len(cell.text)) and not cell.text.startswith(f"{label}://"):

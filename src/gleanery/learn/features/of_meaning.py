@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 
 from gleanery.learn.columns import Column
+from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.meaning.glossary import is_term
@@ -21,7 +22,6 @@ OF_MEANING = (
 )  # fmt: skip
 
 _PROBES = 3
-_LONGEST_LABEL = 45
 
 
 def expected_sorts(sample: Sample, field: Field) -> np.ndarray:
@@ -60,7 +60,7 @@ def of_meaning(
     of_labels = np.array([vocabulary.nearness(label) for label in labels])
     own = of_labels[:, at] * (table["label_strength"] > 0)
     is_known = np.array([is_term(words_of(label)) for label in labels])
-    texts = [[text[:_LONGEST_LABEL] for text in _some_texts(column)] for column in columns]
+    texts = [[text[:LONGEST_LABEL] for text in _some_texts(column)] for column in columns]
     expected, found = expected_sorts(sample, field), _sorts(sample, columns)
     name = own_words(field, sample.record_name)
     usual = language_words("types").get(field.type, [])[:1] + ["published"] * (field.type == "date")

@@ -28,23 +28,25 @@ _NO_MEANING = np.zeros(WIDTH + SORT_WIDTH, dtype=np.float32)
 _SCALE_OF = np.repeat([0, 1], [WIDTH, SORT_WIDTH])
 
 
-class _Rows:
-    """Each piece's row. A dictionary of the pieces would take 30 MB, so only their 64-bit hashes are kept.
+def _hash_of(piece: str) -> int:
+    """As UTF-8, since Python hashes a string's raw bytes, which "ba" and one Chinese character have in common."""
+    return hash(piece.encode())
 
-    They are hashed as UTF-8: Python hashes a string's raw bytes, which "ba" and one Chinese character have in common.
-    """
+
+class _Rows:
+    """Each piece's row. A dictionary of the pieces would take 30 MB, so only their 64-bit hashes are kept."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
-        hashes = np.fromiter((hash(piece.encode()) for piece in pieces), np.int64)
+        hashes = np.fromiter(map(_hash_of, pieces), np.int64)
         self._rows = hashes.argsort()
         self._hashes = hashes[self._rows].data
 
     def __contains__(self, piece: object) -> bool:
-        at = bisect_left(self._hashes, key := hash(str(piece).encode()))
+        at = bisect_left(self._hashes, key := _hash_of(str(piece)))
         return at < len(self._hashes) and self._hashes[at] == key
 
     def __getitem__(self, piece: str) -> int:
-        return int(self._rows[bisect_left(self._hashes, hash(piece.encode()))])
+        return int(self._rows[bisect_left(self._hashes, _hash_of(piece))])
 
 
 class _Model(NamedTuple):

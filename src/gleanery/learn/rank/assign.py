@@ -1,7 +1,7 @@
 """Gives each field its columns, all fields together, or none where no column is likely enough."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gleanery.learn.columns import CellSource, Robustness
@@ -19,6 +19,10 @@ _DOUBT_FOR_FEW = 0.3
 _NAMED = 0.6
 _MAX_LAYOUTS = 5
 _PAGES_AS_PROOF = 3
+_STAND_INS: tuple[tuple[str, Callable[[Candidate], bool], float], ...] = (
+    ("text_for_machines", lambda c: c.is_seen, NEARLY_AS_LIKELY),
+    ("label_is_qualified", lambda c: c["label"] >= EXACT, _SHARE_OF_BEST),
+)
 
 
 def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE) -> dict[str, list[Candidate]]:
@@ -28,8 +32,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     # A date holds a year, so it must have chosen before a year is sought.
     for ranking in sorted(rankings, key=lambda each: (each.field.type != "year", _claim(each)), reverse=True):
         field = ranking.field
-        free = _visible_first([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
-        free = _plain_label_first(free)
+        free = _without_stand_ins([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
         # A long text of each page's own needs half as much: on a bare page, little else speaks for it.
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence / (1 + c["prose_is_due"])]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
@@ -46,22 +49,18 @@ def _where_used(layouts: list[Candidate]) -> Iterator[Candidate]:
         covered |= layout.found.keys()
 
 
-def _visible_first(candidates: list[Candidate]) -> list[Candidate]:
-    """Leave out the texts that are written for machines, if pages show another that is nearly as likely."""
-    if not candidates or not (best := candidates[0])["text_for_machines"] or best.is_shown:
-        return candidates
-    seen = (c for c in candidates if c["source"] <= CellSource.PART and not (c["in_head"] or c["in_hidden"]))
-    bar = max(MIN_CONFIDENCE, NEARLY_AS_LIKELY * best.confidence)
-    has_rival = any(c.confidence >= bar and not c.is_apart for c in seen)
-    return [c for c in candidates if not c["text_for_machines"]] if has_rival else candidates
+def _without_stand_ins(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave out the best column and its like if it only stands in for another that is nearly as likely.
 
-
-def _plain_label_first(candidates: list[Candidate]) -> list[Candidate]:
-    """Leave out a "Total price" if the "Price" is about as likely. A sample shows too few pages where they differ."""
-    if not candidates or not (best := candidates[0])["label_is_qualified"] or best.is_shown:
-        return candidates
-    has_plain = any(c["label"] >= EXACT and c.confidence >= _SHARE_OF_BEST * best.confidence for c in candidates)
-    return [c for c in candidates if not c["label_is_qualified"]] if has_plain else candidates
+    A text for machines stands in for one that pages show, and a "Total price" for the "Price". They are equal on most
+    pages, so a sample shows too few where they differ.
+    """
+    for flaw, is_plain, share in _STAND_INS:
+        if candidates and (best := candidates[0])[flaw] and not best.is_shown:
+            bar = max(MIN_CONFIDENCE, share * best.confidence)
+            if any(c.confidence >= bar and is_plain(c) for c in candidates):
+                candidates = [c for c in candidates if not c[flaw]]
+    return candidates
 
 
 def _claim(ranking: Ranking) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gleanery.learn.columns import Column
+from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.matrix import FEATURES, Found
 from gleanery.learn.normalise import comparable
 
@@ -33,6 +33,11 @@ class Candidate:
     def is_apart(self) -> bool:
         """It is in another record's card or in site furniture."""
         return self["is_apart"] > 0
+
+    @property
+    def is_seen(self) -> bool:
+        """A reader sees it, as a part of the record."""
+        return self["source"] <= CellSource.PART and not (self["in_head"] or self["in_hidden"] or self.is_apart)
 
     @property
     def is_labelled(self) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
-from gleanery.learn.columns import CellSource
+from gleanery.learn.columns import Cell, CellSource
 from gleanery.learn.features.sample import Sample, find_value
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.page.urls import host_of
@@ -39,10 +40,8 @@ def _declared(sample: Sample, at: int) -> str | None:
     """Return the currency that the page's embedded data or metadata names."""
     page = sample.outlines[at].page
     metas = page.document.select('[itemprop="priceCurrency"][content], meta[property$="price:currency"][content]')
-    cells = (cell for column in sample.columns for cell in column.cells.get(at, ())[:1])
-    named = [cell.text for cell in cells if "currency" in cell.names.lower()]
-    votes = Counter(filter(_CODE.fullmatch, [*named, *(meta.attr("content") or "" for meta in metas)]))
-    return votes.most_common(1)[0][0] if votes else None
+    named = [cell.text for cell in _cells_on(sample, at) if "currency" in cell.names.lower()]
+    return _commonest(filter(_CODE.fullmatch, [*named, *(meta.attr("content") or "" for meta in metas)]))
 
 
 def _of_country(url: str) -> str | None:
@@ -52,8 +51,15 @@ def _of_country(url: str) -> str | None:
 
 def _usual(sample: Sample, at: int) -> str | None:
     """Return the currency of most amounts on the page."""
-    cells = (cell for column in sample.columns for cell in column.cells.get(at, ())[:1])
+    cells = _cells_on(sample, at)
     texts = (cell.text for cell in cells if cell.source == CellSource.NODE and len(cell.text) < _LONGEST_AMOUNT)
     amounts = (money.value for text in texts if (money := find_value("money", text, sample.plain_format)))
-    votes = Counter(str(each["currency"]) for each in amounts if isinstance(each, dict) and each.get("currency"))
-    return votes.most_common(1)[0][0] if votes else None
+    return _commonest(str(each["currency"]) for each in amounts if isinstance(each, dict) and each.get("currency"))
+
+
+def _cells_on(sample: Sample, at: int) -> Iterator[Cell]:
+    return (column.cells[at][0] for column in sample.columns if at in column.cells)
+
+
+def _commonest(currencies: Iterable[str]) -> str | None:
+    return next((currency for currency, _ in Counter(currencies).most_common(1)), None)

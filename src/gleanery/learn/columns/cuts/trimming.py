@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gleanery.learn.align.outline import HEADING_TAGS, Box
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
+from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.recipe.cutting import cut
@@ -15,7 +16,6 @@ from gleanery.values.glossary import glossary_of
 _LONGEST = 1000
 _LONGEST_PHRASE = 150
 _DEEPEST_MARK = 3
-_LONGEST_HEADING = 45
 _LIKE_A_LABEL = 0.6
 _MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†‡§¶?✉]+)[ ,–-]*)+")
 # Digits after a whole number are cents or a power, and after a unit a square or a cube.
@@ -115,6 +115,16 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             yield from _as_trimmed(column, column.matching(f"(?s)^{start}(.+?){end}$"))
 
 
+def without_copies(columns: Sequence[Column]) -> Iterator[Column]:
+    """Read once what stands twice in a row, in an element for wide screens and in one for narrow ones."""
+    for column in columns:
+        if column.trimmed or column.locators[0].pattern or column.first.source != CellSource.NODE:
+            continue
+        boxes = (cell.box for cells in column.cells.values() for cell in cells)
+        if all(box and len(box.kids) == 2 and box.kids[0].text == box.kids[1].text for box in boxes):
+            yield from _as_trimmed(column, column.matching(r"(?s)^(.+?)(?:\s*\1)?$"))
+
+
 def without_headings(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator[Column]:
     """Cut off the heading of a block, such as "Description", that is a field's label and the same on each page."""
     for column in columns:
@@ -122,7 +132,7 @@ def without_headings(columns: Sequence[Column], vocabulary: Vocabulary) -> Itera
         if column.trimmed or column.is_list or column.locators[0].pattern or first.source != CellSource.NODE:
             continue
         heading = first.text.partition("\n")[0]
-        if heading == first.text or not first.box or not first.box.kids or len(heading) > _LONGEST_HEADING:
+        if heading == first.text or not first.box or not first.box.kids or len(heading) > LONGEST_LABEL:
             continue
         is_set_apart = not HEADING_TAGS.isdisjoint((first.box.kids[0].tag, first.box.kids[0].core.tag))
         is_steady = all(cell.text.startswith(f"{heading}\n") or cell.text == heading for cell in firsts)
