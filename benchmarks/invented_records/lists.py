@@ -91,6 +91,7 @@ class ListsAndLinks:
         self._links, self._link_form = [link for link in links if r.random() < 0.8], r.choice(_LINK_FORMS)
         self.fields = [each.field for each in lists[:2]] + [field for field, _, _ in links[:2]]
         self._hosts, self._profile_form = r.sample(_HOSTS, r.choice([0] * 12 + [2, 3, 4])), r.choice(_PROFILE_FORMS)
+        self._has_groups = r.random() < 0.4
         self._has_profiles = r.random() < 0.75
         self.fields += [Field(name=host, type="url") for host in self._hosts[:2]]
         own = "".join(f'<a href="https://{host}.com/us">{host.title()}</a> ' for host in self._hosts)
@@ -151,8 +152,15 @@ class ListsAndLinks:
                     )
                     for name in items
                 )
-                parts.append(around.format(label=each.label, count=len(items), items=joint.join(shown)))
+                html = joint.join(self._in_groups([*shown]) if around.endswith("</ul>") and "<h" in around else shown)
+                parts.append(around.format(label=each.label, count=len(items), items=html))
         return self._around.format("".join(parts))
+
+    def _in_groups(self, items: list[str]) -> list[str]:
+        """Some lists go on after a line such as "For the sauce"."""
+        if self._has_groups and len(items) > 3 and self._writer.random.random() < 0.5:
+            items.insert(len(items) // 2, f"</ul><p><b>{self._writer.name(2)}</b></p><ul>")
+        return items
 
     def links(self, url: str, truth: Truth) -> str:
         """With those that share the page's own `url`."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -52,6 +53,7 @@ _RUN_ON = (
 )
 _WEEKDAYS = ("Monday", "Tuesday", "Thursday", "Friday", "Sat", "Sun")
 _PLAIN_SORTS = ("time", "place", "person", "company", "venue", "country")
+_IN_MENUS = ("words", "genre", "place", "person", "company", "cuisine", "format", "level")
 _SECTIONS = ("access", "payment", "care", "treatment", "warranty", "etymology")
 _OF_SEVERAL_LINES = ("words", "venue", "status", "material", "condition")
 _PROSE_NAMES = ("description", "description", "description", "abstract", "summary", "bio", "synopsis", "about", "body")
@@ -66,6 +68,7 @@ _SHARES_OF_SITES = {
     "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
     "qualified": 0.2, "units": 0.3, "profiles": 0.25, "remarks": 0.12, "ending": 0.4,
     "dated_times": 0.25, "homonyms": 0.3, "label_in_value": 0.15, "asks_further": 0.5, "twins": 0.5,
+    "banner": 0.25, "name_again": 0.5, "byline": 0.4, "strange_labels": 0.07, "side_menu": 0.2,
 }  # fmt: skip
 
 
@@ -80,6 +83,9 @@ class _Design:
         if self.has["organisation"]:
             self.brand = f"{w.listed('place')} {r.choice(_ORGANISATIONS)}"
         facts = facts_of(w, r.randint(6, 12))
+        if self.has["strange_labels"]:  # as in a language that the glossary lacks
+            facts = [fact if fact.field.labels else replace(fact, label=w.name(1)) for fact in facts]
+            facts.sort(key=lambda fact: not fact.is_plain)
         self.asked = facts[: r.randint(3, 6)]
         self.shown = [fact for fact in facts if r.random() < 0.87]
         self.shown = [f for f in self.shown if f.sort != "count" or r.random() < 0.75]  # pages often lack a count
@@ -177,6 +183,9 @@ class _Design:
         for fact in self.asked[:2] if self.has["footer_menu"] else ():
             contact += f"<div><h3>{fact.label}</h3>"
             contact += "".join(f"{link_to(fact.folder, w.value(fact.sort).text)} " for _ in range(4)) + "</div>"
+        for fact in (fact for fact in self.asked if self.has["side_menu"] and fact.sort in _IN_MENUS):
+            terms = "".join(f"<li>{link_to(fact.folder, w.value(fact.sort).text)}</li>" for _ in range(5))
+            contact += f"<aside><h3>{fact.label}</h3><ul>{terms}</ul></aside>"
         top, bottom = ("nav", "footer") if self.has["landmarks"] else ("div", 'div id="footer"')
         return (
             f'<{top}><a href="/">{self.brand}</a><ul>{links}</ul></{top}>',
@@ -190,38 +199,46 @@ class _Design:
         truth[field.name] = [value.text if field.type == "text" else value.truth for value in values]
         if fact.sort == "date" and field.type == "year":
             truth[field.name] = [str(values[0].truth)[:4]]
-        if fact.sort in ("words", "company") and self.has["label_in_value"] and self.writer.language == "en":
-            texts = [f"{fact.label} of {value.text}" for value in values]  # as in "Journal of Physics"
-            truth[field.name] = list(texts)
-            return f'<span class="{field.name}">{", ".join(texts)}</span>'
+        return self._as_quantity(fact, values[0].text, truth) or self._as_words(fact, [v.text for v in values], truth)
+
+    def _as_quantity(self, fact: Fact, text: str, truth: Truth) -> str:
+        """Return the value with a power, a date or a range's other end, if the site writes it so."""
+        field, w = fact.field, self.writer
         if fact.sort == "length" and self.has["markup"]:
-            truth[field.name] = [f"{values[0].text}2"]
-            return f"{values[0].text}<sup>2</sup>"
-        if fact.folder:
-            return ", ".join(link_to(fact.folder, value.text) for value in values)
-        if fact.sort in ("person", "company") and self.has["remarks"] and not field.many and fact not in self.bare:
-            remark = self.remark.format(self.writer.sentence(2, 5), r.randint(1900, 1990))
-            return f'<a href="/find">{values[0].text}</a>{remark}'
-        if fact.sort == "address" and self.has["address_lines"]:
-            return values[0].text.replace(", ", "<br>", 1) if fact in self.bare[:1] else values[0].text
+            truth[field.name] = [f"{text}2"]
+            return f"{text}<sup>2</sup>"
         if fact.sort == "time" and self.has["dated_times"] and fact.is_plain:
-            return self.dated_time.format(self.writer.value("date").text, values[0].text, r.choice(_WEEKDAYS))
+            return self.dated_time.format(w.value("date").text, text, self.random.choice(_WEEKDAYS))
         if fact.sort == "time" and self.has["ranges"] and fact.is_plain:
-            shown = f"{values[0].text}{self.dash}{self.writer.value('time').text}"
+            shown = f"{text}{self.dash}{w.value('time').text}"
             truth[field.name] += [shown] * (field.type == "text")
             return shown
         if fact.sort in ("money", "length") and field.type == "text" and self.has["ranges"]:
-            truth[field.name] = [shown := f"{values[0].text}{self.dash}{self.writer.value(fact.sort).text}"]
+            truth[field.name] = [shown := f"{text}{self.dash}{w.value(fact.sort).text}"]
             return shown
-        if self.has["second_lines"] and fact.sort in _OF_SEVERAL_LINES and fact not in self.bare and not field.many:
-            lines = [values[0].text, *(self.writer.sentence(2, 6) for _ in range(r.choice([0, 1, 1, 2])))]
+        return ""
+
+    def _as_words(self, fact: Fact, texts: list[str], truth: Truth) -> str:
+        r, field, first, is_labelled = self.random, fact.field, texts[0], fact not in self.bare
+        if fact.sort in ("words", "company") and self.has["label_in_value"] and self.writer.language == "en":
+            texts = [f"{fact.label} of {text}" for text in texts]  # as in "Journal of Physics"
+            truth[field.name] = list(texts)
+            return f'<span class="{field.name}">{", ".join(texts)}</span>'
+        if fact.folder:
+            return ", ".join(link_to(fact.folder, text) for text in texts)
+        if fact.sort in ("person", "company") and self.has["remarks"] and not field.many and is_labelled:
+            return f'<a href="/find">{first}</a>{self.remark.format(self.writer.sentence(2, 5), r.randint(1900, 1990))}'
+        if fact.sort == "address" and self.has["address_lines"]:
+            return first.replace(", ", "<br>", 1) if fact in self.bare[:1] else first
+        if self.has["second_lines"] and fact.sort in _OF_SEVERAL_LINES and is_labelled and not field.many:
+            lines = [first, *(self.writer.sentence(2, 6) for _ in range(r.choice([0, 1, 1, 2])))]
             is_in_a_cell = "<td" in self.style[1] or "<dd" in self.style[1]
             truth[field.name] = [" ".join(lines := lines if is_in_a_cell and fact not in self.constant else lines[:1])]
             return "<br>".join(lines)
-        if self.has["markup"] and fact.sort in ("words", "place", "employment") and fact not in self.bare:
-            return self._marked_up(fact, values[0].text, truth)
-        is_linked = fact.sort in ("person", "company", "genre", "venue") and self.has["links"]
-        texts = [f'<a href="/find">{v.text}</a>' if is_linked else v.text for v in values]
+        if self.has["markup"] and fact.sort in ("words", "place", "employment") and is_labelled:
+            return self._marked_up(fact, first, truth)
+        if fact.sort in ("person", "company", "genre", "venue") and self.has["links"]:
+            texts = [f'<a href="/find">{text}</a>' for text in texts]
         if field.many and self.has["markup"]:  # one of them may stand out, as the site's own author does
             texts = [f"<span{' class=own' * (r.random() < 0.4)}>{text}</span>" for text in texts]
         return ", ".join(texts)
@@ -420,6 +437,9 @@ class _Design:
                 truth[self.prose.name] = self.unlabelled.shown_subtitle  # that line is all that describes it
         trail = self.unlabelled.trail([self.brand, f"{self.kind.title()}s"], title, truth)
         blocks = [self._labelled_facts(title, truth), self._long_text(paragraphs, truth) if paragraphs else ""]
+        if has["banner"] and self.headline == "h1":  # then the blocks around the record's text don't hold its headline
+            byline = f"<div><span>{w.name(1)}</span> <span>{number} {w.word()}</span></div>" * has["byline"]
+            trail, headline = f"<section>{headline}</section>", trail + f"<h4>{whole}</h4>" * has["name_again"] + byline
         record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth) + self._counts(truth)
         blocks[0] += self.extras.links(url, truth)
         record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth)

@@ -1,14 +1,14 @@
 """The markup of a generated list: cards, tables, lines, terms, runs of siblings and grids, perhaps in sections."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from benchmarks.list_models.invented_records import Property, Value, Writer
 
 Record = dict[str, Value]
 """By the keys of its properties, with `link` and `image`."""
 
-FORMS = (*["cards"] * 11, *["table"] * 6, "two_rows", "terms", "runs", "lines", "lines", "div_table", "grid")
+FORMS = (*["cards"] * 11, *["table"] * 6, "two_rows", "terms", "runs", "runs", "lines", "lines", "div_table", "grid")
 
 _UTILITY = ("flex", "mt-2", "small", "text-muted", "col", "row", "bold", "inner", "info", "meta", "grey", "p-1")
 _FIELDS = ("type", "category", "status", "location")
@@ -19,7 +19,14 @@ class Markup:
     """One site's choices for a list. `shared` are the properties that head a section of records."""
 
     def __init__(
-        self, writer: Writer, name: str, shown: Sequence[Property], form: str, shared: Sequence[Property] = ()
+        self,
+        writer: Writer,
+        name: str,
+        shown: Sequence[Property],
+        form: str,
+        shared: Sequence[Property],
+        *,
+        is_plain: bool,
     ):
         r = self.random = writer.random
         self.writer, self.name, self.form, self.shared = writer, name, form, list(shared)
@@ -40,8 +47,9 @@ class Markup:
         self._title = r.choice(["h2", "h3", "h3", "h4", "div", "strong", "span"])
         self._item = r.choice(["li", "div", "div", "article"])
         shares = {"image": 0.6, "badge": 0.3, "button": 0.4, "ads": 0.25, "short": 0.12, "wrapped": 0.3, "striped": 0.2}
-        shares |= {"featured": 0.3, "vote": 0.12, "paragraphs": 0.4}
+        shares |= {"featured": 0.3, "vote": 0.12, "paragraphs": 0.4, "rows": 0.25, "divided": 0.25, "notes": 0.4}
         self.has = {part: r.random() < share for part, share in shares.items()}
+        self.has["divided"] &= not is_plain
         self.link = r.choice(
             ["title", "title", "title", "title", "whole", "button", "none"]
             if form == "cards"
@@ -60,7 +68,7 @@ class Markup:
 
     def strip(self) -> None:
         """Leave nothing in a block but its values."""
-        self.has = dict.fromkeys(self.has, False) | {"ads": self.has["ads"]}
+        self.has = dict.fromkeys(self.has, False) | {part: self.has[part] for part in ("ads", "rows", "divided")}
         self._styles = {key: "bare" if style != "unit" else style for key, style in self._styles.items()}
         self._before, self.link = 0, self.random.choice(["title", "title", "none"])
         self._linked = set()
@@ -96,11 +104,17 @@ class Markup:
         if self.form == "grid":
             return self._grid(records)
         if not self.shared:
-            return self._list(records)
+            return self._in_parts(records) if self.has["divided"] and len(records) > 5 else self._list(records)
         groups = [list(group) for _, group in groupby(records, lambda record: record[self.shared[0].key])]
         if self.form == "table" and len(self.shared) == 1 and self._section in ("spanning", "term"):
             return self._table("".join(map(self._rows_of_section, groups)), self.shared * (self._section == "spanning"))
         return f"<div{self.named('sections')}>{''.join(map(self._section_of, groups))}</div>"
+
+    def _in_parts(self, records: Sequence[Record]) -> str:
+        """One list under several headings that say nothing of its records."""
+        ends = [0, *sorted(self.random.sample(range(1, len(records)), 2)), len(records)]
+        form = "<h2>{}</h2>{}" if self._section in ("flat", "term") else "<section><div>{}</div>{}</section>"
+        return "".join(form.format(self.writer.words(1, 3), self._list(records[a:b])) for a, b in pairwise(ends))
 
     def _section_of(self, records: list[Record]) -> str:
         first, *rest = self.shared
@@ -109,6 +123,8 @@ class Markup:
         if self._section == "term" and not rest:
             return f"<dl><dt{self.named(first.key)}>{heading}</dt><dd>{items}</dd></dl>"
         head = f"<h2{self.named(first.key)}>{heading}</h2>"
+        if self.has["notes"] and self._section != "flat":
+            head = head.replace("h2", "div")
         if self._section == "flat" and not rest:
             return head + items
         return f"<section{self.named('group')}><div{self.named('head')}>{head}{about}</div><div>{items}</div></section>"
@@ -130,6 +146,8 @@ class Markup:
             items.insert(self.random.randrange(1, len(items)), self._advert())
         if self.form in ("table", "two_rows"):
             return self._table("".join(items))
+        if self.form == "cards" and self._item != "li" and self.has["rows"]:
+            items = [f'<div class="row">{"".join(items[at : at + 3])}</div>' for at in range(0, len(items), 3)]
         if self.form == "div_table":
             items.insert(0, f'<div class="head">{self._headings("div", self._in_order())}</div>')
         tag = (
@@ -276,6 +294,12 @@ class Markup:
         lines = "".join(
             f"<p{self.named(of.key)}>{text}</p>" for of in self.others if (text := self._inline(of, record))
         )
+        if self.has["notes"]:  # as in a page that was written by hand
+            for _ in range(self.random.randint(0, 3)):
+                points = "".join(f"<li>{self.writer.words(2, 6)}</li>" for _ in range(self.random.randint(2, 6)))
+                lines += self.random.choice(
+                    [f"<p>{self.writer.words(2, 25)}</p>", f"<h4>{self._further}</h4><ul>{points}</ul>"]
+                )
         return f"<h3>{self._text(self.lead, record)}</h3>{lines}" + f"<p>{self._actions(record)}</p>" * (
             self.link == "button"
         )

@@ -30,7 +30,7 @@ class _List:
             form, shared = "cards", []
         elif form in ("cards", "table") and len(shown) > 4 and not is_plain and r.random() < 0.1:
             shared = [of for of in shown if of.type in ("text", "address")][:2][: len(shown) - 3]
-        self.shown, self.markup = shown, Markup(writer, name, shown, form, shared)
+        self.shown, self.markup = shown, Markup(writer, name, shown, form, shared, is_plain=is_plain)
         self._links_out = r.random() < 0.1
         self._in_section = r.choice([0.4, 0.6, 0.8])
         self._gaps = {of.key: r.choice([0, 0, 0, 0.15, 0.5]) for of in self.markup.others}
@@ -137,7 +137,8 @@ def invented_site(seed: int) -> ListSite:
     in_record, is_first = is_nested and not twin and r.random() < 0.35, r.random() < 0.6
     is_named = any(name[:-1] in own.markup.named(key) for key in ("item", name.removesuffix("s") + "s"))
     is_headed = is_nested and (bool(twin) or r.random() < (0.4 if is_named else 0.9))
-    count = r.choice([2, 2, 3, 5] if is_nested or is_small else [3, 6, 10, 16])
+    count = r.choice([2, 2, 3, 5] if is_nested else [2, 3, 5, 9, 14] if is_small else [3, 6, 10, 16])
+    names_kind, paragraphs = purpose == "list" and r.random() < 0.3, r.choice([0, 0, 1, 3]) * (purpose == "list")
     pool = own.records(count + 6) if is_nested and r.random() < 0.4 else []  # the same actors play in several films
     has_alike = purpose == "list" and count > 5 and not own.markup.shared and r.random() < 0.35
     pages, truth, filter_bar = [], [], "" if is_nested else own.filter_bar()
@@ -153,7 +154,8 @@ def invented_site(seed: int) -> ListSite:
         about = _detail(own if purpose == "detail" else frame.related, writer) if has_details else ""
         body = "".join(f"<section>{part}</section>" if frame.has["sections"] else part for part in parts)
         alike = own.markup.html(own.records(3)) if has_alike else ""
-        html = frame.around(f"<h1>{writer.words(1, 4)}</h1>{about}{body}", alike)
+        about += "".join(f"<p>{writer.words(15, 40)}.</p>" for _ in range(paragraphs))
+        html = frame.around(f"<h1>{f'{name.title()}s' if names_kind else writer.words(1, 4)}</h1>{about}{body}", alike)
         pages.append(Page(html.encode(), f"https://list.test/{number}"))
         truth.append([own.truth(record, fields) for record in records])
     record = Field(name=name, many=True, fields={field.name: field for field in fields.values()})

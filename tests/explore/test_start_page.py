@@ -192,3 +192,15 @@ def test_long_pages_that_read_like_articles_hold_records_if_they_label_several_f
     fields = dict.fromkeys(("name", "check_in", "check_out", "parking", "breakfast", "pets"), "text")
     run = Run(Portal([kind]), schema_of("hotel", None, **fields), "/stays/").harvest()
     assert sorted(run.targets) == sorted(kind.paths)
+
+
+def test_an_index_gives_its_plain_items_beside_those_that_look_like_cards():
+    kind = products(30)
+
+    def section(numbers, more):
+        items = (f"<li><em>{words(n, 2)}</em>, {link(kind.path(n), kind.title(n))}{more}</li>" for n in numbers)
+        return f"<h3>{words(more, 1)}</h3><ul>{''.join(items)}</ul>"
+
+    index = f"<h1>Sale</h1>{section(range(16), '')}{section(range(16, 24), '<div>In pots</div>')}"
+    run = Run(Portal([kind], extra={"/sale/spring.html": index}), PRODUCT, "/sale/spring.html").harvest()
+    assert sorted(run.targets) == sorted(kind.paths[:24])

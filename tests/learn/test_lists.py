@@ -157,3 +157,36 @@ def test_a_cards_link_to_its_own_page_is_not_its_video_but_is_a_link_of_any_othe
     assert first["video"] != "https://shop.test/p/10"
     first, *_ = read(cards, {"title": "text", "price": "money", "product_url": "url"})
     assert first["product_url"] == "https://shop.test/p/10"
+
+
+def dishes(numbers):
+    return "".join(f"<div class=card><h4>{THINGS[n % 8]} {n}</h4><span>${n + 5}.50</span></div>" for n in numbers)
+
+
+def test_a_list_is_read_in_all_its_sections_with_their_headings_of_any_rank():
+    sections = (("h2", "Starters", range(4)), ("h3", "Soups", range(4, 9)), ("h3", "Desserts", range(9, 12)))
+    body = "".join(f"<div><{tag}>{text}</{tag}><div class=grid>{dishes(of)}</div></div>" for tag, text, of in sections)
+    found = read(f"<h1>Our food</h1>{body}", {"name": "text", "price": "money", "category": "text"})
+    assert [row["category"] for row in found] == [text for _, text, numbers in sections for _ in numbers]
+
+
+def test_cards_that_are_links_and_cards_that_are_not_are_one_list():
+    cards = [
+        f"<{tag} class=tile{href}><h3>{THINGS[n]}</h3><p>${20 + n}.00</p></{tag}>"
+        for n in range(8)
+        for tag, href in [("a", f" href=/p/{10 + n}") if n < 5 else ("div", "")]
+    ]
+    found = read(f"<div class=grid>{''.join(cards)}</div>", {"title": "text", "price": "money"})
+    assert [row["title"] for row in found] == THINGS
+
+
+def test_a_number_in_a_fields_name_picks_its_column():
+    lines = [(thing, 30 + n, 55 + n, 80 + n) for n, thing in enumerate(THINGS)]
+    fields = {"name": "text", "price_90_min": "money", "price_30_min": "money"}
+    first, *_ = read(table(["Name", "30 min", "60 min", "90 min"], lines), fields)
+    assert (amount(first["price_90_min"]), amount(first["price_30_min"])) == (80, 30)
+
+
+def test_a_cards_own_link_is_no_link_for_registration():
+    found = read(f"<div>{''.join(map(card, range(6)))}</div>", {"title": "text", "registration_url": "url"})
+    assert not any("/p/" in (row["registration_url"] or "") for row in found)

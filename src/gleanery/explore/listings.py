@@ -1,7 +1,7 @@
 """One list of targets: its further pages and its items, apart from all else that its pages link to."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -14,12 +14,10 @@ from gleanery.learn.features.context import is_aside
 from gleanery.learn.meaning.words import words_of
 from gleanery.page import Page
 from gleanery.page.paging import next_page
-from gleanery.page.tree import Element
 from gleanery.page.urls import url_key
 
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _FRONT_PAGE = re.compile(r"(?:index|default|home|main|top)\b", re.IGNORECASE)
-_MOSTLY = 0.85
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
 
@@ -101,19 +99,11 @@ class ItemFinder:
             folders = set(map(_folder_above, runs[main]))
             alike = {place for place, run in runs.items() if folders.issuperset(map(_folder_above, run))}
             places |= alike & _sections_in(segments)
-        items = list(dict.fromkeys(url for place in runs if place in places for url in runs[place]))
-        return items + [url for url in _built_alike(page, set(items)) if url in wanted]
-
-
-def _built_alike(page: Page, items: set[str]) -> list[str]:
-    """Return the other links that stand just as items' links do: a card that is alone in its section is in no run."""
-    by_build: dict[object, dict[str, None]] = defaultdict(dict)
-    for link in page.document.select("a[href]"):
-        if url := page.link_to(link.attr("href") or ""):
-            around = (each for each in (link, *link.ancestors) if isinstance(each, Element))
-            by_build[tuple((each.tag, each.attr("class")) for each in around)][url] = None
-    alike = (urls for urls in by_build.values() if len(items.intersection(urls)) > _MOSTLY * len(urls))
-    return list(dict.fromkeys(url for urls in alike for url in urls if url not in items))
+        # A card that is alone in its section, or plainer than the rest, is in no run. Its link stands as theirs do.
+        items = {url for place in places & runs.keys() for url in runs[place]}
+        in_cards = (piece for piece in segments.pieces if piece.zone == "card" and piece.href)
+        places |= {piece.place for piece in in_cards if page.link_to(piece.href or "") in items}
+        return list(dict.fromkeys(url for place in runs if place in places for url in runs[place]))
 
 
 def _folder_above(url: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ def word_table(table: str) -> dict[str, list[str]]:
     return language_words(table, "gleanery.explore")
 
 
-def kinds_named(name: str) -> list[str]:
+def kinds_named(name: str, table: str = "records") -> list[str]:
     """The kinds of record that a schema's name stands for: `used_cars` are of the kind `car`."""
     named = {words_of(name), words_of(name)[-1:]}
-    return [kind for kind, words in word_table("records").items() if not named.isdisjoint(map(words_of, words))]
+    return [kind for kind, words in word_table(table).items() if not named.isdisjoint(map(words_of, words))]

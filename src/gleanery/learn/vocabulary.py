@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache, lru_cache
 from importlib import resources
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ Similarity = NDArray[np.float32]
 
 _LONGEST_TERM = 4
 _LONGEST_LABEL = 5  # words
+_LONGEST_NUMBER = 4
 _SHORTEST_IN_COMPOUND = 5
 _SHORTEST_IN_ANY_LANGUAGE = 6  # "pays" and "data" are other words in English
 _OWN, _SYNONYM, _NAME_WORD, _WORD_SYNONYM, _DESCRIBED = 1.0, 0.85, 0.65, 0.55, 0.35
@@ -71,6 +72,7 @@ def _terms_of(field: Field, record_name: str, language: str) -> dict[str, float]
     wholes = [whole, *telling] if len(telling) == 1 else [whole]
     numbers = language_words("words")["number"]  # "case_number" is written "Case No."
     wholes += [" ".join((*name[:-1], word)) for word in numbers] if len(name) > 1 and name[-1] in numbers else []
+    wholes += [" ".join(pair) for pair in pairwise(name) if len(name) > 2 and any(map(str.isdigit, pair))]
     most_for_parts = _DESCRIBED if field.labels else _WORD_SYNONYM
     weighted: list[tuple[Iterable[str], float]] = [
         ([word for word in words_of(field.description) if len(word) > 2 and word not in filler], _DESCRIBED),
@@ -127,6 +129,11 @@ def _is_wordy(text: str) -> bool:
     return not text.isascii() or any(len(word) > 3 and word.isalpha() for word in words_of(text))
 
 
+def _numbers_in(words: tuple[str, ...]) -> set[str]:
+    """Return those that may tell like fields apart, as a year or a size does."""
+    return {word for word in words if word.isdigit() and len(word) <= _LONGEST_NUMBER}
+
+
 def _yield_to_better(likenesses: Vector, fields: Sequence[Field]) -> None:
     """The label "Area" is a weak sign of a land area only as long as no field of that type is the area itself."""
     same_type = np.array([field.type == other.type for field in fields for other in fields], dtype=bool)
@@ -160,6 +167,7 @@ class Vocabulary:
         inner = [key for key in self._terms if len(key) >= (2 if UNSPACED.search(key) else _SHORTEST_IN_COMPOUND)]
         self._inner, self._written = Terms(inner), Terms(written)
         self._acronyms = {label for field in fields for label in field.labels if label.isupper()}
+        self._numbers = {at: own for at, field in enumerate(fields) if (own := _numbers_in(words_of(field.name)))}
         self._forget()
 
     def _forget(self) -> None:
@@ -180,6 +188,9 @@ class Vocabulary:
             likeness = self._compare(words := words_of(text))
             if likeness is self.nothing or likeness.max() < _SYNONYM:
                 likeness = self._of_loose_label(likeness, text, words)
+            if self._numbers and likeness is not self.nothing and (numbers := _numbers_in(words)):
+                likeness = likeness.copy()  # "60 min" is no label of `price_30_min`
+                likeness[0, [at for at, own in self._numbers.items() if own.isdisjoint(numbers)]] = 0
             self._of_label[text] = likeness
         return likeness
 

@@ -32,7 +32,7 @@ def beside(text: str, label: str, side: str) -> str:
     """What follows the label to the end of its line, or the quantity just before it."""
     for start in _places_of(label, text):
         if side == "after":
-            rest = _REST_OF_LABEL.sub("", text[start + len(label) :]).lstrip(" :：\n")
+            rest = _REST_OF_LABEL.sub("", text[start + len(label) :]).removeprefix(" = ").lstrip(" :：\n")
             value = _NEXT_FACT.split(rest.partition("\n")[0], maxsplit=1)[0]
         else:
             before = text[max(0, start - _LONGEST_QUANTITY) : start].rstrip().rpartition("\n")[2]

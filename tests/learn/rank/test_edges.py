@@ -320,3 +320,35 @@ def test_a_list_has_all_its_groups_that_are_built_alike():
         return f"<section><h2>Cast</h2>{''.join(f'<div><ul>{items}</ul></div>' for items in groups)}</section>"
 
     assert read_unseen(body, {"cast": NAMES})["cast"] == [*PEOPLE[5:], PEOPLE[0]]
+
+
+def test_tags_lose_their_hash_marks():
+    def body(n):
+        return f"<ul class=tags>{''.join(f'<li>#{genre}</li>' for genre in GENRES[n : n + 2])}</ul>"
+
+    assert read_unseen(body, {"tags": NAMES})["tags"] == GENRES[5:7]
+
+
+def test_a_number_after_an_equals_sign_belongs_to_the_word_before_it():
+    got = read_unseen(lambda n: f"<p>papers = {n + 2}, experiments = {n + 40}</p>", {"experiments": "integer"})
+    assert got["experiments"] == 45
+
+
+def test_under_a_banner_the_description_has_neither_the_name_nor_the_date():
+    def text(n):
+        return f"{PEOPLE[n]} made this piece in a small workshop by the river, and it took most of a long winter."
+
+    def body(n):
+        head = f"<h4>{THINGS[n]}</h4><div><span>{n + 3} May 2021</span></div>"
+        return f"<section><div class=col>{head}<div><p>{text(n)}</p><p>{text(n + 1)}</p></div></div></section>"
+
+    assert read_unseen(body, {"description": "text"})["description"] == f"{text(5)} {text(6)}"
+
+
+def test_a_website_is_never_the_page_itself():
+    def made(n):
+        data = f'<script type="application/ld+json">{{"@type": "Place", "url": "https://shop.test/p/{n}"}}</script>'
+        return page(f"<h1>{THINGS[n]}</h1><p>Open all year.</p>", number=n, head=data)
+
+    *sample, unseen = map(made, range(6))
+    assert data(learned(sample, {"title": "text", "website": "url"}), unseen)["website"] is None

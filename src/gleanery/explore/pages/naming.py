@@ -9,6 +9,7 @@ from gleanery.explore.pages.segments import Segments
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.words import kinds_named, word_table
 from gleanery.learn.meaning.sorts import sorts, sorts_expected, sorts_of
+from gleanery.learn.meaning.words import without_accents
 from gleanery.learn.vocabulary import Vocabulary, words_of
 from gleanery.page import Page
 from gleanery.schema import Field
@@ -16,6 +17,7 @@ from gleanery.schema import Field
 NAMED = 0.75
 """A word at least this like the kind's name is a name for it."""
 
+_TABLES = ("records", "sections")
 _MAKERS = frozenset({"person", "company"})
 
 Naming = Literal["ours", "other"] | None
@@ -25,7 +27,8 @@ class KindName:
     """A schema's name, with the other words for that kind of record."""
 
     def __init__(self, name: str) -> None:
-        others = tuple(word for kind in kinds_named(name) for word in word_table("records")[kind])
+        words = [word for table in _TABLES for kind in kinds_named(name, table) for word in word_table(table)[kind]]
+        others = tuple(dict.fromkeys([*words, *map(without_accents, words)]))  # as URLs spell them
         self.is_of_people = bool(
             sorts_expected(words_of(name))[sorts().index("person")] == 1
         ) or "person" in kinds_named(name)

@@ -235,7 +235,10 @@ def _starts_with_label(first: Segment, block: _Block) -> bool:
 def _is_boilerplate(block: _Block) -> bool:
     if block.tag in BOILERPLATE_TAGS or block.tag == "header":
         return block.tag == "nav" or not block.in_article
-    return bool(block.names) and block.tag != "body" and _has_boilerplate_name(block.names)
+    if not block.names or block.tag == "body" or not _has_boilerplate_name(block.names):
+        return False
+    # A restaurant's "menu" has dishes, and no links.
+    return block.last_link > block.first_link or _has_boilerplate_name(block.names.lower().replace("menu", ""))
 
 
 @lru_cache(maxsize=20_000)

@@ -36,12 +36,17 @@ class Choice:
         liked = [group for group in self._groups if any(page.liked for page in group.pages)]
         likely = self._in_asked_shape(liked)
         best, own_pages = None, None
-        while best is None:
-            if not (first := self._best_of(liked or likely)):
-                return None, None, None
+        refuted: list[Group] = []
+        while best is None and (first := self._best_of(liked or likely)):
             best, own_pages = self._joined(first, likely, may_change=not liked)
             if best is None:
                 likely.remove(first)
+                refuted.append(first)
+        # With no rival left, a list that is called by the records' name is theirs, however bare their own pages are.
+        if best is None and (named := [group for group in refuted if self._reader.signs(group.pages).named > 0.5]):
+            best, own_pages = self._joined(named[0], likely := [*likely, named[0]], may_change=False)
+        if best is None:
+            return None, None, None
         for group in self._layouts_of(best, likely, is_given=bool(liked)):
             group.verdict = "target"
         self._add_readable(best)
@@ -84,7 +89,7 @@ class Choice:
 
         for group in list(self._all) if best.telling_fields else ():
             is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
-            is_other |= self._is_index_of(group, best)
+            is_other |= self._is_index_of(group, best) or not self._is_in_reach(group, best)
             if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
                 self._all.append(Group(pages, best.trial, best.found, verdict="target"))
                 group.pages = [page for page in group.pages if page not in pages]
@@ -138,7 +143,7 @@ class Choice:
             return groups
         far_better = max(group.completeness for group in named) / _NEARLY_AS_GOOD
         alike = [g for g in groups if not self._has_other_kinds(g) and self._is_more_of(g, named)]
-        return [g for g in groups if g in named or g in alike or g.completeness > far_better]
+        return [g for g in groups if g in named or g in alike or (g.completeness > far_better and g.telling_fields)]
 
     def _is_more_of(self, group: Group, named: list[Group]) -> bool:
         """Whether it has far more records, or is the pages that a named list links to."""
@@ -159,7 +164,7 @@ class Choice:
     def _may_hold_records(self, group: Group) -> bool:
         if not group.records or max(group.found.values()) < MIN_FOUND:
             return False
-        signs, found = self._reader.signs(group.pages), group.telling_fields
+        signs, found, labelled = self._reader.signs(group.pages), group.telling_fields, self._labelled_texts(group)
         if not group.is_list:
             if (signs.ours or 0) >= _SURE:
                 return True
@@ -168,7 +173,7 @@ class Choice:
             # A long page has something like most fields: a shop has an address, and a sum that might be a salary.
             is_long = fmean(len(page.segments.pieces) for page in group.pages) >= _LONG_PAGE
             is_other_kind = signs.other >= 0.5 or (signs.ours is not None and signs.ours < _RULED_OUT)
-            is_vague = group.completeness < _WELL_FOUND and len(self._labelled_texts(group)) < 2
+            is_vague = group.completeness < _WELL_FOUND and len(labelled) < 2
             if is_long and is_other_kind and signs.named < _SURE and is_vague:
                 return False
         is_listed = self._layout.is_specific and not self._layout.listed.isdisjoint(group.keys)
@@ -179,7 +184,6 @@ class Choice:
             return True  # in a language whose labels say nothing, each is a guess, but not all are there by chance
         # Of several telling fields one alone proves nothing, unless the user or the site points at it.
         sure = [self._schema.fields[name] for name in telling_fields(self._schema) if group.found[name] >= _WELL_FOUND]
-        labelled = self._labelled_texts(group)
         texts = (field.name for field in sure if field.type == "text" and telling(field, self._schema) == 1)
         rules = group.trial.recipe.fields if group.trial else {}
         is_named = not group.is_list and any(
@@ -246,8 +250,11 @@ class Choice:
             return len(named & ours) >= needed * len(ours) and share >= needed
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
-        wanted = (g for g in rivals if self._is_near(g) or not self._is_near(best) or self._is_listed(g))
-        return [best, *filter(is_layout, wanted)]
+        return [best, *(group for group in rivals if self._is_in_reach(group, best) and is_layout(group))]
+
+    def _is_in_reach(self, group: Group, best: Group) -> bool:
+        """Where the records are under the start URL, other parts of the site count only if the start lists them."""
+        return self._is_near(group) or not self._is_near(best) or self._is_listed(group)
 
     def _is_listed(self, group: Group) -> bool:
         """Whether these are items of the start page's list, wherever they stand on the site."""
@@ -272,8 +279,10 @@ class Choice:
     def _share_named(self, group: Group, naming: Naming) -> float:
         """Return the share of the records whose own URLs, or else their lists', name the schema's kind or another."""
         urls = pages_linked([group], self._layout, self._reader)[0] if group.is_list else group.keys
-        folders = [parse_url(url).segments[:-1] for url in urls] or [parse_url(key).segments for key in group.keys]
-        return fmean(self._reader.kind.in_folders(each) == naming for each in folders)
+        namings = [self._reader.kind.in_folders(parse_url(url).segments[:-1]) for url in urls]
+        if group.is_list and not any(namings):
+            namings = [self._reader.kind.in_folders(parse_url(key).segments) for key in group.keys]
+        return fmean(each == naming for each in namings)
 
     def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group | None, Group | None]:
         """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more.

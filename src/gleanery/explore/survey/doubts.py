@@ -1,7 +1,7 @@
 """Says when a survey may have taken the wrong pages or the wrong list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from gleanery.explore.listings import LANGUAGE
@@ -30,6 +30,19 @@ def doubts_about_pages(decision: Decision, starts: set[str], known_pages: int) -
     elif decision.runner_up and decision.is_close:
         other = decision.runner_up.pages[0].url
         yield f"Pages such as {other} fit the schema about as well as those taken, such as {url}. {_LIKE}"
+
+
+def doubts_about_unlisted(decision: Decision, landings: Mapping[str, str]) -> Iterator[str]:
+    """For a site that was seen whole, when lists say which records there are: yield a line if they leave some out."""
+    lists = (page for group in decision.groups if group.verdict == "target" for page in group.pages)
+    linked = {landings.get(key, key) for page in lists for key in page.links}
+    own = decision.own_pages.pages if decision.own_pages else []
+    listed = {page.content for page in own if page.key in linked}
+    if unlisted := [page for page in own if page.content not in listed]:
+        yield (
+            f"{len(unlisted)} of the records' own pages, such as {unlisted[0].url}, are in no list and were left out. "
+            "To read the pages and not the lists, add `per_page: one` to the schema."
+        )
 
 
 def doubts_about_languages(decision: Decision) -> Iterator[str]:

@@ -73,8 +73,6 @@ def hypotheses(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
                 insort(waiting, other, key=promise)
             if _lists_its_like(group, layout, reader):
                 read(group, reader.trial(group.pages, is_list=False), layout, reader)
-            if is_final and (own := _start_as_list(group, layout, reader)):
-                done.append(own)
         done += [group] if group.pages else []
     return done
 
@@ -85,20 +83,6 @@ def _lists_its_like(group: Group, layout: Layout, reader: SampleReader) -> bool:
         return False
     sampled = pages_linked([group], layout, reader)[0].intersection(layout.shapes)
     return 2 * len(sampled & group.keys) > max(len(sampled), FEW)
-
-
-def _start_as_list(group: Group, layout: Layout, reader: SampleReader) -> Group | None:
-    """Take out a page that the user pointed at if it is a list by itself, though its template's pages are not."""
-    start = next((page for page in group.pages if page.key in layout.starts), None)
-    if not start or not layout.is_specific or not group.trial:
-        return None
-    if group.is_list and reader.result(start, group.trial).records:
-        return None
-    read(own := Group([start]), reader.better_shape_of([start]), layout, reader)
-    if not (own.is_list and own.is_well_read and (len(group.pages) < FEW or own.completeness > group.completeness)):
-        return None
-    group.pages.remove(start)
-    return own
 
 
 def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleReader) -> list[Group]:
@@ -220,5 +204,7 @@ def pages_linked(groups: Sequence[Group], layout: Layout, reader: SampleReader) 
     """Return the keys of the pages that these lists' records link to, and the share of records with no link."""
     results = [reader.result(page, group.trial) for group in groups if group.trial for page in group.pages]
     links = {link for result in results for link in result.links}
-    records = {record for result in results for record in result.records}
-    return {layout.landings.get(link) or link for link in links}, max(0.0, 1 - len(links) / max(1, len(records)))
+    # Another list may show the same records without their links.
+    names = {reader.name_in(texts) for result in results for texts in result.links.values()}
+    unlinked = {name for result in results for name in result.unlinked} - names
+    return {layout.landings.get(link) or link for link in links}, len(unlinked) / max(1, len(links) + len(unlinked))

@@ -1,7 +1,7 @@
 """Asks the learner what it can read from a group of pages. Each answer is kept, since the survey asks again."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, groupby, islice
@@ -11,7 +11,7 @@ from typing import Any
 
 from gleanery.explore.pages.classifier import model_for
 from gleanery.explore.pages.features import features_of
-from gleanery.explore.pages.naming import KindName
+from gleanery.explore.pages.naming import NAMED, KindName
 from gleanery.explore.pages.segments import segments_of
 from gleanery.explore.survey.groups import FEW, PAGES_COMPARED, Sampled
 from gleanery.explore.urls.patterns import parse_url
@@ -50,6 +50,8 @@ class PageResult:
     """A hash of each record, the same wherever it is listed."""
     links: dict[str, dict[str, Any]]
     """By the key of its own page, the texts of each listed record that has one."""
+    unlinked: tuple[str, ...]
+    """The names of the other records."""
 
 
 @dataclass(frozen=True)
@@ -115,9 +117,9 @@ class SampleReader:
 
     def names_fit(self, trial: Trial | None) -> float:
         """Return how far the names that a trial read are those of the schema's kind of record."""
-        lead, pages = self._lead, trial.records if trial else ()
-        texts = (record.text.get(lead.name) for records in pages for record in records[:PAGES_COMPARED] if lead)
-        return self.kind.fits([text for text in texts if isinstance(text, str)])
+        pages = trial.records if trial else ()
+        names = (self.name_in(record.text) for records in pages for record in records[:PAGES_COMPARED])
+        return self.kind.fits([*filter(None, names)])
 
     def named_share(self, found: Found) -> float:
         """Return the share of the records that get a name, or 1 if the schema asks for none."""
@@ -125,13 +127,24 @@ class SampleReader:
 
     def has_name(self, page: Sampled, trial: Trial) -> bool:
         """Whether the trial's rules read a name on the page that could be such a record's."""
-        name = self.result(page, trial).texts.get(self._lead.name) if self._lead else None
-        return isinstance(name, str) and self.kind.fits([name]) >= _MOSTLY
+        name = self.name_in(self.result(page, trial).texts)
+        return bool(name) and self.kind.fits([name]) >= _MOSTLY
+
+    def name_in(self, texts: Mapping[str, Any]) -> str:
+        """Return a record's name, or "" if it has none."""
+        name = texts.get(self._lead.name) if self._lead else None
+        return name if isinstance(name, str) else ""
+
+    def is_index(self, page: Sampled) -> bool:
+        """Whether the page is itself called by the word for the records, in its URL or its heading."""
+        address = parse_url(page.url)
+        names = [*(part.partition(".")[0] for part in address.segments[-1:]), page.segments.heading[:_LONGEST_LABEL]]
+        return not address.parameters and any(self.kind.likeness(name) >= NAMED for name in names)
 
     def _is_teaser(self, page: Sampled, records: Sequence[Record]) -> bool:
         """Whether the one record that was read on the page has its own page elsewhere."""
-        name = records[0].text.get(self._lead.name) if records and self._lead else None
-        return isinstance(name, str) and page.only_links_to(name)
+        name = self.name_in(records[0].text) if records else ""
+        return bool(name) and page.only_links_to(name)
 
     def _chosen(self, pages: Sequence[Sampled]) -> tuple[Sampled, ...]:
         """Choose the pages that name most fields. An earlier choice stands while it is as good, to spare a trial."""
@@ -184,7 +197,8 @@ class SampleReader:
         links = {url_key(link): record.text for record in records if (link := record.data.get(PAGE))}
         hashes = (hash(record.data.get(PAGE) or repr(record.data)) for record in records)
         found, texts = found_in(trial.recipe, records, len(records)), records[0].text if records else {}
-        return PageResult(found, texts, tuple(hashes), links)
+        unlinked = (self.name_in(record.text) or repr(record.data) for record in records if not record.data.get(PAGE))
+        return PageResult(found, texts, tuple(hashes), links, tuple(unlinked))
 
     def _signs_of(self, sampled: Sampled) -> KindSigns:
         page, name = sampled.reread(), self.schema.name

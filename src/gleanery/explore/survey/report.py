@@ -9,6 +9,7 @@ from gleanery.explore.state import PageGroup, read_survey_state
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
+from gleanery.page.links import links_of
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
@@ -83,6 +84,9 @@ def why_no_records(site: str, schema: Schema, groups: list[Group], dead: int) ->
     pages = [page for group in groups for page in group.pages]
     if not pages:
         return f"{site}: no records. None of the {dead} addresses tried gave a page."
+    links = links_of(pages[0].reread()) if len(pages) == 1 else []
+    if links and all(link.nofollow for link in links):
+        return f"{site}: no records. {pages[0].url} holds none, and marks its links nofollow. Ask the site's owner."
     largest = max(groups, key=lambda group: len(group.pages))
     if largest.verdict == "empty" and largest.note != "blank" and 2 * len(largest.pages) > len(pages):
         return f"{site}: no records. {len(largest.pages)} of {len(pages)} pages show only a notice ({largest.note})."

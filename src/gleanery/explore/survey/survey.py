@@ -23,7 +23,12 @@ from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
 from gleanery.explore.state import PageGroup, SurveyState, text_hash
-from gleanery.explore.survey.doubts import doubts_about_languages, doubts_about_pages, doubts_about_scope
+from gleanery.explore.survey.doubts import (
+    doubts_about_languages,
+    doubts_about_pages,
+    doubts_about_scope,
+    doubts_about_unlisted,
+)
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout
 from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
@@ -218,6 +223,8 @@ class Survey:
     def _doubts(self, decision: Decision) -> Iterator[str]:
         yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
         yield from doubts_about_languages(decision)
+        if not (self._sampler.untried or self._list_only or self._folder):
+            yield from doubts_about_unlisted(decision, self._landings)
         if self._is_filtered and self._options.list_only is None and not (self._list_only or self._scope(decision)):
             yield from doubts_about_scope(decision, self._starts, self._listed)
 

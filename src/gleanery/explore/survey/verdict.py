@@ -9,6 +9,7 @@ from gleanery.explore.pages.templates import group_by_template, weigh_features
 from gleanery.explore.survey.choice import Choice
 from gleanery.explore.survey.groups import FEW, Group, Sampled
 from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, hypotheses
+from gleanery.explore.survey.lone_lists import with_lone_lists
 from gleanery.explore.survey.reader import SampleReader
 from gleanery.learn.trials import share_of
 
@@ -36,6 +37,7 @@ def decide(sample: Sequence[Sampled], layout: Layout, reader: SampleReader, *, i
     weights = weigh_features(skeletons, shapes)
     templates = [[pages[at] for at in members] for members in group_by_template(skeletons, shapes, weights)]
     groups = hypotheses(templates, layout, reader, is_final=is_final)
+    groups = with_lone_lists(groups, layout, reader) if is_final else groups
     choice = Choice(groups, layout, reader, len(sample))
     best, own_pages, runner_up = choice.make()
     is_close = bool(best and runner_up and choice.standing(runner_up) >= _CLOSE * choice.standing(best))

@@ -9,6 +9,7 @@ from gleanery.schema import Field
 
 _MIN_SHARED = 0.5
 _SURE, _DOUBTFUL = 0.9, 0.75
+_NO_LIST = 0.1
 _MIN_NAMES = 15  # with fewer, a page's markup says too little about its layout
 
 
@@ -42,6 +43,9 @@ def combine(field: Field, layouts: Sequence[tuple[Rule, Sequence[Page]]], langua
     ways = [way.model_copy(update={"alternatives": ()}) for rule in found for way in (rule, *rule.alternatives)]
     if not field.fields:
         ways = _in_safe_order(field, ways, layouts, language)
+    elif any((way.confidence or 0) >= _DOUBTFUL for way in ways):
+        # Pages that have no list still have a likeliest block, which must not be tried before a real list.
+        ways = [way for way in ways if way.confidence is None or way.confidence >= _NO_LIST]
     return ways[0].model_copy(update={"alternatives": tuple(ways[1:])})
 
 

@@ -15,6 +15,7 @@ Side = Literal["after", "before"]
 
 _LONGEST_LINE = 300
 _LONGEST_BLOCK = 6000
+_LARGEST_BLOCK = 60  # texts
 _LONGEST_ENDING = 2  # letters, as of a plural
 _BEFORE_COLON = re.compile(
     r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:(?<!\d)：|：(?!\d\d)|:(?!\d\d(?:[ap]m)?\b|//))"
@@ -35,7 +36,7 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
         mine = taken[box] = set().union(*(taken.get(kid, ()) for kid in box.kids))
         if box.core is not box or not _has_own_lines(box):
             continue
-        for label, side, strength, line in _labels_in(box.text, vocabulary):
+        for label, side, strength, line in _labels_in(_own_text(box), vocabulary):
             if strength < 1 and side == "after" and _starts_a_longer_label(label, box):
                 continue
             value, pattern = beside(box.text, label, side), None
@@ -82,6 +83,14 @@ def _has_own_lines(box: Box) -> bool:
     return not box.kids or any(kid.tag == RUN or kid.tag in INLINE_TAGS for kid in box.kids)
 
 
+def _own_text(box: Box) -> str:
+    """A large block's inner blocks are left out: a rule for all of it would find their labels in other records too."""
+    if box.leaves <= _LARGEST_BLOCK:
+        return box.text
+    inner = {line for kid in box.kids if kid.tag != RUN and "\n" in kid.text for line in kid.text.split("\n")}
+    return "\n".join(line for line in box.text.split("\n") if line not in inner)
+
+
 def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, float, str]]:
     for line in text.split("\n"):
         if len(line) > _LONGEST_LINE:
@@ -92,6 +101,9 @@ def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, f
         has_digit = _DIGIT.search(line)
         for label in vocabulary.labels_in(line):
             if any(label in longer for longer in marked):
+                continue
+            if f"{label} = " in line:
+                yield label, "after", 1.0, line
                 continue
             leads = line.startswith(label)
             if leads or has_digit or len(line) < 60:

@@ -17,6 +17,7 @@ _UP_TO_NEXT_HEADING = (
     "[preceding-sibling::{tag}[1]{test}]"
 )
 _NOT_A_BUTTON = "[normalize-space()!=normalize-space(descendant-or-self::*[self::a or self::button])]"
+_LONG_TEXTS = ("description", "body", "definition", "answer", "transcript")
 _SHORTEST_PROSE = 40
 _DIVIDERS = ("h1", *sorted(HEADING_TAGS))
 _IS_DIVIDER = " or ".join(f"self::{tag}" for tag in _DIVIDERS)
@@ -32,7 +33,7 @@ def takes_prose(field: Field) -> bool:
 def is_long_text(field: Field) -> bool:
     """Whether the field is a few sentences, such as a description, which pages often leave without a label."""
     meanings = {meaning for word in words_of(field.name)[-1:] for meaning in meanings_of(word)}
-    return takes_prose(field) and not meanings.isdisjoint(("description", "body"))
+    return takes_prose(field) and not meanings.isdisjoint(_LONG_TEXTS)
 
 
 def sections_of(sample: Sequence[Nodes], vocabulary: Vocabulary, fields: list[int]) -> Iterator[Column]:

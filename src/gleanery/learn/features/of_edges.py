@@ -18,7 +18,7 @@ from gleanery.schema import Field
 
 OF_EDGES = (
     "wrong_end_of_range", "half_of_range", "part_of_labelled", "list_has_headline", "list_has_labels",
-    "label_is_qualified", "name_has_ending", "name_without_ending", "keeps_heading",
+    "label_is_qualified", "name_has_ending", "name_without_ending", "keeps_heading", "part_of_list",
 )  # fmt: skip
 
 _RANGE_START = re.compile(r"\d[^\d,/|]{0,6}(?:[-–—~〜～]| to| bis| đến) ?$")
@@ -44,6 +44,7 @@ def of_edges(sample: Sample, field: Field, columns: Sequence[Column], has: Table
         _qualified(columns, has),
         *(_by_ending(columns, wants_name="name" in words) if has["names_the_record"][0] else (none, none)),
         np.array([bool(it.trimmed and it.first.text.endswith(f"\n{it.trimmed.first.text}")) for it in columns]),
+        _part_of_list(columns, has) if field.many else none,
     )
     return dict(zip(OF_EDGES, traits, strict=True))
 
@@ -75,6 +76,16 @@ def _start_of_labelled(columns: Sequence[Column], has: Table) -> np.ndarray:
         for of_column in texts
     ]
     return shares
+
+
+def _part_of_list(columns: Sequence[Column], has: Table) -> np.ndarray:
+    """Mark the lists that have only one group of the like items under the field's label."""
+    is_whole = (has["list_label"] >= _LABELLED) & (has["odd_items"] + has["heading_items"] + has["item_labels"] == 0)
+    boxes = [{cell.box for cells in column.cells.values() for cell in cells} for column in columns]
+    wholes = [boxes[row] for row in np.flatnonzero(is_whole)]
+    return np.array(
+        [it.is_list and any(own < whole for whole in wholes) for it, own in zip(columns, boxes, strict=True)]
+    )
 
 
 def _qualified(columns: Sequence[Column], has: Table) -> np.ndarray:

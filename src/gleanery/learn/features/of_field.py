@@ -17,7 +17,7 @@ from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
-from gleanery.learn.features.usual_places import in_usual_place, is_own_link, wants_former_price
+from gleanery.learn.features.usual_places import in_usual_place, is_own_link, leads_elsewhere, wants_former_price
 from gleanery.learn.meaning.glossary import is_term
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
@@ -29,6 +29,7 @@ from gleanery.values.dates import Counted
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
+_TOOLTIPS = ("title", "alt", "aria-label", "placeholder")
 _MIN_NAMING = 0.38
 _NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _LONGEST_WITH_CHOICE = 150
@@ -55,10 +56,11 @@ class FieldFeatures:
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.9) & (self["label"] == 0)
         )
         is_anothers &= sample.traits.likeness["label"][:, 0].any(axis=1)
-        # What all pages have word for word, with no label, is the site's name, blurb, logo, home page or keywords.
+        # What all pages have word for word, with no label, is the site's name, blurb, logo, keywords or a tooltip.
         is_link = (field.type in ("url", "image")) & (self["is_address"] > 0)  # a relative one may differ by its base
         is_own = (self.names_the_record == 1 or self.describes_the_record) | is_link
         is_own |= field.many & ((self["names_site"] > 0) | (self["source"] >= CellSource.META))
+        is_own |= np.array([column.first.names in _TOOLTIPS for column in sample.columns], dtype=bool)
         is_site_name = is_own & (self["constant"] > 1.5) & (self["label"] == 0)
         is_rest_of_heading = (
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
@@ -74,7 +76,7 @@ class FieldFeatures:
         ):
             self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
         if field.type == "url" and not is_own_link(field, sample.record_name):
-            self.refuse_unnamed(self._links_to_its_page)
+            self.refuse(self._links_to_its_page, unless_named=not leads_elsewhere(field, sample.record_name))
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
@@ -90,9 +92,10 @@ class FieldFeatures:
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
 
-    def refuse_unnamed(self, is_refused: Callable[[Column], bool]) -> None:
-        """Rule out such columns, unless their label or their name is the field's."""
-        for index in np.flatnonzero((self["fit"] > 0) & (np.maximum(self["label"], self["own_name"]) < _NAMED)):
+    def refuse(self, is_refused: Callable[[Column], bool], *, unless_named: bool) -> None:
+        """Rule out such columns. A column is named if its label or its name is the field's."""
+        is_spared = unless_named & (np.maximum(self["label"], self["own_name"]) >= _NAMED)
+        for index in np.flatnonzero((self["fit"] > 0) & ~is_spared):
             self._arrays["fit"][index] *= not is_refused(self.sample.columns[index])
 
     @cached_property

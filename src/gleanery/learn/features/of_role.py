@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from statistics import fmean
 
 import numpy as np
@@ -27,6 +28,7 @@ _OF_NAME = (
 )  # fmt: skip
 _OF_PROSE = (
     "prose_purity", "prose_has_summary", "prose_subheads", "prose_goes_on", "prose_size", "prose_first", "prose_is_due",
+    "prose_has_name", "prose_lead_in",
 )  # fmt: skip
 _OF_FORM = (
     "form_fit", "form_missing", "only_fitting", "first_fitting", "sort_plainness", "sort_rivals", "date_coarse",
@@ -43,6 +45,7 @@ _THE_SAME = 0.95
 _START_OF_SUMMARY = 25
 _SENTENCE = re.compile(r".{100}|.{20}[.!?。！？…][\"”’)」]?$")
 _MAX_FACTS = 30
+_LONGEST_LEAD_IN = 7  # lines
 _FEW_TAGS, _LONGEST_TAG = 3, 30
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])|[^\x00-\u2fff]{2}")  # a code or a date has none
 _NAMING_FIRST = 8
@@ -104,7 +107,7 @@ def _of_prose(evidence: FieldFeatures, columns: Sequence[Column], has: Table) ->
         rows = [_prose_traits(cell, evidence.sample.surroundings[at], is_joined) for at, cell in probes]
         return np.asarray(np.mean(rows, axis=0))
 
-    purity, has_summary, subheads, goes_on = np.array([of_column(column) for column in columns]).T
+    purity, has_summary, subheads, goes_on, has_name, lead_in = np.array([of_column(column) for column in columns]).T
     is_own = (has["source"] == CellSource.NODE) * (has["is_apart"] + has["constant"] + has["around_headline"] == 0)
     size = purity**4 * np.array([fmean(map(len, column.texts)) for column in columns]) * is_own
     distance = np.where(size > 0.1 * size.max(), has["headline_distance"] + 2 * (has["after_headline"] < 0), np.inf)
@@ -112,18 +115,22 @@ def _of_prose(evidence: FieldFeatures, columns: Sequence[Column], has: Table) ->
     # A text that each page has of its own describes the record, unless another is labelled so.
     is_due = is_first * (has["sample_size"] > 1.5) * (has["variety"] > 0.7) * (has["another_labelled"] < 0.3)
     traits = (purity, has_summary, subheads, goes_on, np.sqrt(size / max(size.max(), 1)), is_first, is_due)
-    return dict(zip(_OF_PROSE, traits, strict=True))
+    return dict(zip(_OF_PROSE, (*traits, has_name, lead_in), strict=True))
 
 
 def _prose_traits(cell: Cell, around: Surroundings, is_joined: bool) -> tuple[float, ...]:
-    """The share of it that is sentences; whether the page's summary is from it, it has headings, and it is a part."""
+    """The share of it that is sentences; whether the page's summary is from it, it has headings, and it is a part.
+
+    Then whether the record's name heads it, and how many short lines do, as a date and breadcrumbs may.
+    """
     lines, start = cell.text.split("\n"), around.summary[:_START_OF_SUMMARY]
     purity = sum(len(line) for line in lines if _SENTENCE.search(line[-100:])) / sum(map(len, lines))
     if not cell.box or cell.source > CellSource.PART:
-        return purity, 0, 0, 0
+        return purity, 0, 0, 0, 0, 0
     kids = cell.box.kids if not is_joined else []
     if len(kids) > _FEW_TAGS and all(kid.tag != RUN and len(kid.text) <= _LONGEST_TAG for kid in kids):
         purity = 0  # a row of tags makes a long line too
+    lead_in = [*takewhile(lambda line: not _SENTENCE.search(line[-100:]), lines[:-1][:_LONGEST_LEAD_IN])]
     outer = cell.box.wrapper
     beside = outer.parent.kids if outer.parent and not is_joined else [outer]
     at = beside.index(outer) if outer in beside else 0
@@ -133,6 +140,8 @@ def _prose_traits(cell: Cell, around: Surroundings, is_joined: bool) -> tuple[fl
         len(start) == _START_OF_SUMMARY and start in plain(cell.text[:1000]),
         cell.box not in around.above_headline and any(kid.core.tag in HEADING_TAGS for kid in cell.box.kids),
         bool(cell.whole) or any(box.step == outer.step and _SENTENCE.search(box.text[-100:]) for box in neighbours),
+        any(plain(line) == around.headline_text for line in lead_in),
+        math.log2(1 + len(lead_in)),
     )
 
 

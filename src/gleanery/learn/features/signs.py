@@ -23,7 +23,7 @@ SIGNS = (
     "name_is_due", "labelled_constant", "labelled_of_type", "labelled_in_furniture", "less_proven", "around_headline",
     "text_for_machines", "only_apart", "vote_apart", "labelled_as_told", "count_by_chance",
     "labelled_on_other_pages", "list_named", "list_unnamed", "named_and_varied", "own_link_target",
-    "other_link_targets", "former_in_place",
+    "other_link_targets", "former_in_place", "first_in_menu",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
@@ -100,6 +100,8 @@ def signs_of(
         * (has["vote"] * is_seen).max() ** 0.5,
         "exact_label": exact,
         "own_link_target": target,
+        # A list of all the site's categories stands under the label of a record's own.
+        "first_in_menu": (has["constant"] > 1) * has["in_list_item"] * (has["siblings"] > 1) * is_apart,
         # Few of a shop's pages may have a former price.
         "former_in_place": (field.type == "money") * has["usual_place"] * ~is_apart * has["proven"],
         "other_link_targets": np.array([sample.mixed_targets(field, column) >= 0.5 for column in columns]),

@@ -12,7 +12,8 @@ from gleanery.schema import Field
 _OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
 _OTHER_PLACES = frozenset({
     "website", "video", "audio", "slides", "download", "repository", "demo", "map", "apply", "purchase", "twitter",
-    "facebook", "instagram", "linkedin", "github", "orcid", "wikipedia",
+    "facebook", "instagram", "linkedin", "github", "orcid", "wikipedia", "registration", "reservation", "attendance",
+    "price", "documentation", "transcript", "doi", "licence",
 })  # fmt: skip
 _UNDER_HEADLINE = frozenset({"subtitle", "summary", "purpose", "occupation", "role", "position"})
 

@@ -173,6 +173,8 @@ def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
                     xpaths[f"{parent.shape}/{step}"] = (0 if is_near else 2) + doubt
                     if "'" in step:
                         xpaths[anywhere + step] = 1 + doubt
+                        # A card may be a link if its record has a page, and a plain block if not.
+                        xpaths[f"{parent.shape}/*{step.removeprefix(box.tag)}"] = 19 + doubt
             yield from (((order, xpath), box) for xpath, order in xpaths.items())
 
 

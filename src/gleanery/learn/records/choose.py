@@ -1,6 +1,7 @@
 """Chooses the kinds of block that hold a list's records, by three trained models."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,18 +59,20 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
     scores = models.kinds.scores(models.kinds.inputs(rows))
     held = np.array([len(examples_in(kind, shown)) for kind in kinds])
     left = [at for at in np.argsort(-scores, kind="stable").tolist() if held[at] == held.max()]
+    # Within a record, the next list that is built alike is another field's.
+    takes_in = partial(_takes_in, across_sections=not sample.record_name)
     chosen: list[tuple[Trial, float]] = []
     covered: set[int] = set()
     while left and len(chosen) < _MAX_LAYOUTS:
         tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
         inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
-        alike = (at for at in left if at not in tried and _takes_in(kinds[at], kinds[left[0]]))
+        alike = (at for at in left if at not in tried and takes_in(kinds[at], kinds[left[0]]))
         tried = list(dict.fromkeys([*tried, *islice(inner, _MAX_INNER), *islice(alike, 1)]))
         trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
         offers = [trial.offers() for trial in trials]
         of_trials = trial_rows(rows[tried], offers, models.kinds, models.columns)
         confidences = models.trials.confidences(of_trials)
-        best, confidence = trials[_best_of(trials, confidences, of_trials)], float(confidences.max())
+        best, confidence = trials[_best_of(trials, confidences, of_trials, takes_in)], float(confidences.max())
         if chosen and confidence < _MIN_FOR_LAYOUT:
             break
         chosen.append((best, max(confidence, 0.9 * any(best.shown.values()))))
@@ -82,30 +85,34 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
     return chosen
 
 
-def _best_of(trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray) -> int:
+def _best_of(
+    trials: Sequence[Trial], confidences: np.ndarray, rows: np.ndarray, takes_in: Callable[[BlockKind, BlockKind], bool]
+) -> int:
     """Of the likeliest kind and those that share its records, the one that promises the most right values.
 
     A building passes for a record, but its rooms are more records; so are all the tables with one table's headings,
     and all of a table's rows beside those of one class.
     """
     outer = trials[int(confidences.argmax())].kind
-    is_rival = [
-        trial.kind is outer or _lies_within(trial.kind, outer) or _takes_in(trial.kind, outer) for trial in trials
-    ]
-    is_complete = (
-        rows[:, TRIAL_FEATURES.index("found")] >= _MIN_FOUND * rows[confidences.argmax(), TRIAL_FEATURES.index("found")]
-    )
-    # Rows that are left out go unnoticed, so a kind that adds siblings need not be as likely.
-    odds = (confidences / confidences.max()) ** np.where([_takes_in(trial.kind, outer) for trial in trials], 0.5, 1)
+    is_wider = np.array([takes_in(trial.kind, outer) for trial in trials])
+    is_rival = is_wider | [trial.kind is outer or _lies_within(trial.kind, outer) for trial in trials]
+    # Rows that are left out go unnoticed, so a kind that adds siblings need not be as likely, nor as evenly filled.
+    found = rows[:, TRIAL_FEATURES.index("found")]
+    is_complete = found >= np.where(is_wider, _MIN_FOUND**2, _MIN_FOUND) * found[confidences.argmax()]
+    odds = (confidences / confidences.max()) ** np.where(is_wider, 0.5, 1)
     return int(np.argmax(odds * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
 
 
-def _takes_in(kind: BlockKind, other: BlockKind) -> bool:
-    """Whether it has the other's blocks, and either all tables with their headings or many of their siblings."""
+def _takes_in(kind: BlockKind, other: BlockKind, *, across_sections: bool) -> bool:
+    """Whether it has the other's blocks, and either all tables with their headings or many of their siblings.
+
+    With `across_sections`, the blocks at the same place in other sections count as siblings.
+    """
     if len(kind.starts & other.starts) < 0.8 * len(other.starts):
         return False
     parents = {start.parent for start in other.starts}
-    siblings = sum(start.parent in parents for start in kind.starts - other.starts)
+    shapes = {start.shape for start in other.starts if across_sections}
+    siblings = sum(start.parent in parents or start.shape in shapes for start in kind.starts - other.starts)
     return is_by_headings(kind.rule) or siblings >= max(2, _MANY_SIBLINGS * len(other.starts))
 
 

@@ -44,7 +44,7 @@ _OF_PAIR = (
     "abbreviated", "hinted", "hinted_rival", "counts_up", "in_order", "fractions", "magnitude", "magnitude_spread",
     "like_years", "field_gap", "field_distance", "type_gap", "type_distance", "link_is_own", "lead_is_stressed",
     "rank_counts_up", "time_is_clock", "lacks_day", "paired", "spare_texts", "holds_name", "link_is_shared",
-    "pair_in_order", "number_in_passing",
+    "pair_in_order", "number_in_passing", "category_heading",
 )  # fmt: skip
 _OF_FIELD = (
     "wants_own_link", "is_lead", "field_place", "fields_of_type", *(f"type_{type}" for type in _TYPES),
@@ -165,6 +165,7 @@ class ColumnDescriber:
                 of_field["wants_own_link"] * sharing,
                 (place - 0.5) * self._place_in_pair(column) if len(shown) == 2 else 0,
                 is_in_passing,
+                has["inherited_heading"] * (field.type == "text") * of_field["means_category"],
             )
             rows.append([*has.values(), *of_pair, *of_field.values()])
         return np.hstack([measured.rows, rows], dtype=np.float32)

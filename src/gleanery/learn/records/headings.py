@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from gleanery.learn.align.outline import RUN, Box, Outline
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
 from gleanery.learn.columns import Cell, CellSource, Column, Locator, Nodes, Robustness
 from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
 from gleanery.learn.columns.nodes import is_named
@@ -21,6 +21,7 @@ _MAX_LEAVES = 25
 _MAX_INHERITED = 24
 _LONGEST_INHERITED = 200
 _LONGEST_HEADING = 30
+_ANY_HEADING = f"*[{' or '.join(f'self::{tag}' for tag in sorted(HEADING_TAGS))}]"
 _OFFERING_TAGS = ("nav", "form")  # these name what else could be listed
 
 
@@ -137,7 +138,9 @@ def _contexts(start: Box, kind: BlockKind, outline: Outline) -> Iterator[tuple[s
             may_head = box.text and box.leaves <= _MAX_LEAVES and box.tag not in _OFFERING_TAGS
             if may_head and not kind.holding[box] and box not in kind.members:
                 nearest.setdefault(_step_apart(box, outer), before)
-        for step, before in islice(nearest.items(), _MAX_STEPS):
+        # The sections of one list may have headings of several ranks.
+        headings = [at for at in nearest.values() if siblings[at].tag in HEADING_TAGS and outer.tag not in HEADING_TAGS]
+        for step, before in (*islice(nearest.items(), _MAX_STEPS), *((_ANY_HEADING, at) for at in headings[:1])):
             is_shared = sum(kind.holding[box] for box in siblings[before : place + 2]) > 1
             yield from ((f"{way}preceding-sibling::{step}[1]", siblings[before], is_shared) for way in up)
         if kind.holding[outer.parent] == len(kind.starts) and len(kind.blocks) == 1 and level > 1:

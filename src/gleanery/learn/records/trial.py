@@ -161,7 +161,7 @@ def try_kind(
         showing = columns_showing(sample, field, given) if given and any(given.values()) else None
         evidence = FieldFeatures(sample, field, showing)
         if showing is None and leads_elsewhere(field, record.name):
-            evidence.refuse_unnamed(describer.is_own_page)
+            evidence.refuse(describer.is_own_page, unless_named=True)
         narrowing = narrow(evidence, showing)
         best = narrowing._replace(kept=narrowing.kept[:_MAX_CANDIDATES], scores=narrowing.scores[:, :_MAX_CANDIDATES])
         columns = measure(evidence, best)

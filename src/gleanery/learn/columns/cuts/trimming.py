@@ -25,6 +25,7 @@ _MARKS = r"(?: ?\[\d+\]|[*†‡])*"
 _YEAR = r"[(（](?:19|20)\d\d[)）]"
 _LAST_YEAR = re.compile(rf".{_YEAR}$")
 _FIRST_JOINT, _LAST_JOINT = re.compile(r"[·•|｜/–—,] (?=\w)"), re.compile(r"(?<=\w) [·•|｜/–—]$")
+_HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
 
 
@@ -79,7 +80,7 @@ def _raised_in(box: Box, depth: int = 0) -> list[bool]:
 
 
 def without_edges(columns: Sequence[Column], language: str, *, has_year_field: bool) -> Iterator[Column]:
-    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket or `·`, and marks like `†`.
+    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket or `·`, and marks: `†`, `#`.
 
     Where the year has a field of its own, `Heat (1995)` loses it too.
     """
@@ -101,6 +102,8 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             start, end = "[(（]?", "[)）]?"
         elif (joint := _FIRST_JOINT.match(firsts[0])) and all(text.startswith(joint[0]) for text in firsts):
             start = f"(?:{re.escape(joint[0])})?"
+        elif column.is_list and all(map(_HASHTAG.match, firsts)):
+            start = "#?"
         elif word := _leading_word(column, prepositions, conjunctions):
             start = f"(?:{re.escape(word)} )?"
         if firsts[0][-1] in "([（" and all(text[-1] in "([（" for text in firsts):

@@ -1,0 +1,50 @@
+"""Finds the page that is a list by itself, though it has the template of "About us" and "Contact"."""
+
+from collections import Counter
+
+from gleanery.explore.survey.groups import FEW, Group, Sampled
+from gleanery.explore.survey.hypotheses import Layout, read
+from gleanery.explore.survey.reader import SampleReader
+from gleanery.explore.urls.patterns import parse_url
+
+_MAX_INDEXES, _MAX_OTHERS = 2, 4
+_POOR = 0.3
+_MIN_CONFIDENCE = 0.3
+
+
+def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -> list[Group]:
+    """Give a group of its own to each page that is better read as a list than as its group is."""
+    group_of = {page: group for group in groups for page in group.pages}
+    indexes = sorted(filter(reader.is_index, group_of), key=lambda page: len(parse_url(page.url).segments))
+    starts = [page for page in group_of if layout.is_specific and page.key in layout.starts]
+    lists = []
+    for page in dict.fromkeys([*starts, *indexes[:_MAX_INDEXES], *_longest_runs(groups)]):
+        group = group_of[page]
+        if group.is_list and group.trial and reader.result(page, group.trial).records:
+            continue
+        # A page that is called "Projects" is no project, however much of one can be read on it.
+        trial = reader.trial([page], is_list=True) if page in indexes else reader.better_shape_of([page])
+        read(own := Group([page]), trial, layout, reader)
+        is_sure = trial.recipe.records and (trial.recipe.records.confidence or 1) >= _MIN_CONFIDENCE
+        is_fair = own.is_well_read or (is_sure and len(reader.result(page, trial).records) >= FEW)
+        if own.is_list and is_fair and (len(group.pages) < FEW or own.completeness > group.completeness):
+            group.pages.remove(page)
+            lists.append(own)
+    return [group for group in (*groups, *lists) if group.pages]
+
+
+def _longest_runs(groups: list[Group]) -> list[Sampled]:
+    """If no records were found so far: the pages of no series that have the most texts of their own at like places."""
+    if any(group.is_well_read and group.records >= FEW for group in groups):
+        return []
+    pages = [page for group in groups for page in group.pages]
+    spread = Counter(text for page in pages for text in {piece.text for piece in page.segments.pieces})
+
+    def run_on(page: Sampled) -> int:
+        """The commonest place is left out, since plain paragraphs share one too."""
+        own = (piece for piece in page.segments.pieces if 2 * spread[piece.text] <= max(2, len(pages)))
+        return sum(count for _, count in Counter(piece.place for piece in own).most_common(FEW)[1:] if count >= FEW)
+
+    lone = (page for group in groups if len(group.pages) < FEW or group.completeness < _POOR for page in group.pages)
+    runs = Counter({page: run_on(page) for page in lone})
+    return [page for page, run in runs.most_common(_MAX_OTHERS) if run]

@@ -1,0 +1,80 @@
+"""Small sites whose records all stand on one page, which looks like any other of the site."""
+
+import pytest
+
+from tests.support.driver import Run
+from tests.support.sites import Kind, Portal, link, name, products, prose, schema_of, words
+
+DISH = schema_of("dish", None, name="text", price="money", description="text")
+DISHES = "".join(
+    f"<div class=row><span class=name>{words(n, 2).title()}</span> <span class=price>{8 + n},50 €</span></div>"
+    f"<p class=text>{words((n, 1), 7).capitalize()}</p>"
+    for n in range(12)
+)
+
+
+def small_site(path, content):
+    pages = {each: f"<h1>{words(each, 2).title()}</h1>{prose(each)}" for each in ("/", "/team", "/imprint")}
+    pages[path] = content
+    menu = " ".join(link(each, words(each, 1)) for each in pages)
+    return lambda asked: pages.get(asked) and f"<html lang=de><nav>{menu}</nav><main>{pages[asked]}</main>"
+
+
+@pytest.mark.parametrize("path", ["/speisekarte", "/kuri"])
+@pytest.mark.parametrize("block", ["menu-list", "list"])
+def test_the_one_page_with_a_list_is_found_whatever_it_and_its_block_are_called(path, block):
+    site = small_site(path, f"<h1>Kuri</h1>{prose(1, 1)}<div class={block}>{DISHES}</div>")
+    run = Run(site, DISH).harvest()
+    assert (run.verdict.recipe.is_list, run.targets) == (True, [path])
+
+
+def test_a_site_of_prose_has_no_list():
+    assert not Run(small_site("/kuri", f"<h1>Kuri</h1>{prose(1, 9)}"), DISH).survey().verdict.targets
+
+
+def test_a_start_page_that_is_a_list_takes_in_no_like_list_from_the_sites_menu():
+    def people(numbers):
+        return "".join(
+            f"<div><h3>{name(n)}</h3><p>Topic: {words(n, 3)}</p><p>Advisor: {name(-n)}</p></div>" for n in numbers
+        )
+
+    site = Portal([products(4)], extra={"/alumni": people(range(1, 9)), "/contact": people(range(9, 15))})
+    schema = schema_of("alumnus", None, name="text", topic="text", advisor="text")
+    assert Run(site, schema, "/alumni").harvest().targets == ["/alumni"]
+
+
+def test_a_list_that_is_called_by_the_records_name_serves_though_their_own_pages_are_bare():
+    class Releases(Kind):
+        def card(self, number):
+            title = link(self.path(number), self.title(number))
+            return f"<li><h3>{title}</h3><div class=artist>{name(number)}</div></li>"
+
+        def detail(self, number):
+            return f"<h1>{self.title(number)}</h1><img src=/{number}.jpg>"
+
+    site = Portal([Releases("releases", 10, address="/{slug}")])
+    schema = schema_of("release", None, title="text", artist="text", format="text", catalogue_number="text")
+    assert "/releases/" in Run(site, schema, "/releases/").harvest().targets
+
+
+def test_own_pages_that_the_lists_leave_out_are_named():
+    class Staff(Kind):
+        def card(self, number):
+            title = link(self.path(number), name(number))
+            return f"<li><h3>{title}</h3><p>Phone: +1 415 555 01{number:02}</p></li>" * (number < 18)
+
+        def detail(self, number):
+            return f"<h1>{name(number)}</h1><p>Email: p{number}@vomira.test</p>{prose(number)}"
+
+    kind, schema = (
+        Staff("people", 20, per_page=20),
+        schema_of("person", None, name="text", phone="phone", email="email"),
+    )
+    whole, listed = (Run(Portal([kind]), schema, sitemap=paths).survey() for paths in (kind.paths, ()))
+    assert ["2 of the records' own pages" in line for line in whole.verdict.memory["doubts"]] == [True]
+    assert not listed.verdict.memory["doubts"]
+
+
+def test_a_start_page_that_forbids_its_links_is_named_as_the_cause():
+    page = f"<meta name=robots content=nofollow><h1>Hello</h1>{prose(1)}{link('/kuri', 'Kuri')}"
+    assert "nofollow" in Run({"/": page}.get, DISH).survey().verdict.reason
