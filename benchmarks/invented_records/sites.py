@@ -68,7 +68,7 @@ _SHARES_OF_SITES = {
     "organisation": 0.3, "icons": 0.3, "second_lines": 0.25, "footer_menu": 0.25,
     "qualified": 0.2, "units": 0.3, "profiles": 0.25, "remarks": 0.12, "ending": 0.4,
     "dated_times": 0.25, "homonyms": 0.3, "label_in_value": 0.15, "asks_further": 0.5, "twins": 0.5,
-    "banner": 0.25, "name_again": 0.5, "byline": 0.4, "strange_labels": 0.07, "side_menu": 0.2,
+    "banner": 0.25, "name_again": 0.5, "byline": 0.4, "strange_labels": 0.07, "side_menu": 0.2, "late_frame": 0.4,
 }  # fmt: skip
 
 
@@ -441,7 +441,8 @@ class _Design:
             byline = f"<div><span>{w.name(1)}</span> <span>{number} {w.word()}</span></div>" * has["byline"]
             trail, headline = f"<section>{headline}</section>", trail + f"<h4>{whole}</h4>" * has["name_again"] + byline
         record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth) + self._counts(truth)
-        blocks[0] += self.extras.links(url, truth)
+        sidebar = blocks[0] * bool(self.frame) * has["late_frame"]
+        blocks[0] = blocks[0].removeprefix(sidebar) + self.extras.links(url, truth)
         record += "".join(blocks[:: -1 if has["prose_first"] else 1]) + self.unlabelled.steps(truth)
         record += f"<div>{self.extras.lists(truth)}</div>{self._parts()}"
         for fact in [fact for fact in self.asked if fact.sort == "date" and fact.field.name in truth][: has["archive"]]:
@@ -449,7 +450,7 @@ class _Design:
         tag = "main" if has["landmarks"] else "div"
         html = (
             f'<html lang="{w.language}"><meta charset="utf-8">{self._head(whole, paragraphs, url)}{self.top}{trail}'
-            f"<{tag}><div class='{self.layout}'>{record}</div>{self._others()}</{tag}>"
+            f"<{tag}><div class='{self.layout}'>{record}</div>{self._others()}</{tag}>{sidebar}"
             f"{self.extras.sidebar}{self.notice}{self.extras.own_profiles}{self.bottom}"
         )
         return Page(html.encode(), url, source=f"{number}.html"), truth

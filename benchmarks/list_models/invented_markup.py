@@ -317,12 +317,12 @@ class Markup:
         """The first shared property heads the rows, and the second the columns."""
         down, across = (of.key for of in self.shared)
         columns = list(dict.fromkeys(record[across].text for record in records))
-        rows = ""
+        rows, slot = "", self.named("slot") * self.has["rows"]
         for heading, group in groupby(records, lambda record: record[down].text):
             cards = {record[across].text: self._as_cards(record) for record in group}
-            cells = "".join(f"<td>{cards.get(column, '')}</td>" for column in columns)
-            if self.has["featured"] and self.random.random() < 0.3:
-                rows += f"<tr><th>{heading}</th><td colspan={len(columns)}>{self.writer.words(1, 2)}</td></tr>"
+            cells = "".join(f"<td{slot}>{cards.get(column, '')}</td>" for column in columns)
+            if (self.has["featured"] or self.has["rows"]) and self.random.random() < 0.3:
+                rows += f"<tr><th>{heading}</th><td{slot} colspan={len(columns)}>{self.writer.words(1, 2)}</td></tr>"
             rows += f"<tr><th{self.named(down)}>{heading}</th>{cells}</tr>"
         header = "".join(f"<th{self.named(across)}>{column}</th>" for column in columns)
         return f"<table><tr><th></th>{header}</tr>{rows}</table>"

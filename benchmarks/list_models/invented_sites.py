@@ -24,7 +24,7 @@ class _List:
         self.absent = [of for of in others if of not in shown]
         form = r.choice(FORMS) if len(shown) > 2 else r.choice(["cards", "lines", "table", "terms"][: 2 * len(shown)])
         heads = [of for of in shown[1:] if of.may_head][: len(shown) - 2] * (not is_plain)
-        form = "grid" if len(heads) > 1 and r.random() < 0.25 else form
+        form = "grid" if len(heads) > 1 and r.random() < 0.35 else form
         shared = heads[:2] if form == "grid" else heads[:1] * (r.random() < 0.45)
         if form == "grid" and len(shared) < 2:
             form, shared = "cards", []

@@ -225,7 +225,9 @@ class Choice:
                 return False
             near = sections if not is_named or self._is_named(group) else set()
             is_alike = fmean(shapes[page.key] in usual or section_of(page) in near for page in group.pages) > 0.5
-            if is_alike and is_named and self._are_sparse_records(group, best):
+            # The user's own list may have workshops beside its talks.
+            is_pointed_at = self._layout.is_specific and self._is_listed(group) and self._is_listed(best)
+            if is_alike and self._has_names(group) and (is_pointed_at or (is_named and self._is_sparse(group, best))):
                 return True
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
@@ -244,8 +246,6 @@ class Choice:
                 return True
             named, ours = (set().union(*map(reader.labels_on, each.pages[:FEW])) for each in (group, best))
             is_renamed = reader.signs(best.pages).named >= _SURE > reader.signs(group.pages).named
-            # The user's own list may have workshops beside its talks.
-            is_pointed_at = self._layout.is_specific and self._is_listed(group) and self._is_listed(best)
             needed = _NEARLY_ALL if is_renamed and not is_pointed_at else SAME_RECORDS
             return len(named & ours) >= needed * len(ours) and share >= needed
 
@@ -260,10 +260,12 @@ class Choice:
         """Whether these are items of the start page's list, wherever they stand on the site."""
         return not group.is_list and len(group.keys & self._layout.listed) >= max(FEW, _NEARLY_ALL * len(group.pages))
 
-    def _are_sparse_records(self, group: Group, best: Group) -> bool:
-        """Whether these have the records' template and a name each, and only leave out the other fields."""
-        is_like = group.template == best.template and not best.is_list and (best.lists(best) or not group.lists(best))
-        return is_like and self._reader.named_share(group.found) >= _WELL_FOUND
+    def _is_sparse(self, group: Group, best: Group) -> bool:
+        """Whether these have the records' template, and only leave out some fields."""
+        return group.template == best.template and not best.is_list and (best.lists(best) or not group.lists(best))
+
+    def _has_names(self, group: Group) -> bool:
+        return self._reader.named_share(group.found) >= _WELL_FOUND
 
     def _is_index_of(self, group: Group, targets: Group) -> bool:
         """Whether it is only the start page, which links to most of the records' pages and so is none itself."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from gleanery.explore.listings import list_of
 from gleanery.explore.survey.groups import FEW, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout, read
 from gleanery.explore.survey.reader import SampleReader
@@ -13,14 +14,13 @@ _MIN_CONFIDENCE = 0.3
 
 
 def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -> list[Group]:
-    """Give a group of its own to each page that is better read as a list than as its group is."""
+    """Give a group of its own to each page that is better read as a list, and to that list's further pages."""
     group_of = {page: group for group in groups for page in group.pages}
     indexes = sorted(filter(reader.is_index, group_of), key=lambda page: len(parse_url(page.url).segments))
     starts = [page for page in group_of if layout.is_specific and page.key in layout.starts]
     lists = []
     for page in dict.fromkeys([*starts, *indexes[:_MAX_INDEXES], *_longest_runs(groups)]):
-        group = group_of[page]
-        if group.is_list and group.trial and reader.result(page, group.trial).records:
+        if _is_read_as_list(page, group := group_of[page], reader):
             continue
         # A page that is called "Projects" is no project, however much of one can be read on it.
         trial = reader.trial([page], is_list=True) if page in indexes else reader.better_shape_of([page])
@@ -28,9 +28,18 @@ def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -
         is_sure = trial.recipe.records and (trial.recipe.records.confidence or 1) >= _MIN_CONFIDENCE
         is_fair = own.is_well_read or (is_sure and len(reader.result(page, trial).records) >= FEW)
         if own.is_list and is_fair and (len(group.pages) < FEW or own.completeness > group.completeness):
-            group.pages.remove(page)
+            this = list_of(parse_url(page.key))
+            own.pages += [other for other in group_of if other is not page and list_of(parse_url(other.key)) == this]
+            for each in own.pages:
+                group_of[each].pages.remove(each)
+                group_of[each] = own
+            read(own, trial, layout, reader)
             lists.append(own)
     return [group for group in (*groups, *lists) if group.pages]
+
+
+def _is_read_as_list(page: Sampled, group: Group, reader: SampleReader) -> bool:
+    return bool(group.trial and group.is_list and reader.result(page, group.trial).records)
 
 
 def _longest_runs(groups: list[Group]) -> list[Sampled]:

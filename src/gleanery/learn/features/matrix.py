@@ -110,8 +110,9 @@ def measure(evidence: FieldFeatures, narrowing: Narrowing) -> Measured:
     table |= of_role(evidence, columns, found, table, same)
     table |= of_edges(sample, field, columns, table)
     if not sample.outlines[0].is_record:
-        limits = _MOST_IN_TRAINING | (_MOST_FOR_PROSE if evidence.describes_the_record else {})
-        table |= {name: np.minimum(table[name], most) for name, most in limits.items()}
+        is_prose = evidence.describes_the_record | table["is_joined"]
+        table |= {name: np.minimum(table[name], most) for name, most in _MOST_IN_TRAINING.items()}
+        table |= {n: np.where(is_prose, np.minimum(table[n], most), table[n]) for n, most in _MOST_FOR_PROSE.items()}
     return Measured(columns, found, np.array([table[name] for name in FEATURES], dtype=np.float32).T)
 
 

@@ -16,7 +16,7 @@ from gleanery.learn.columns.labels import leads_into
 from gleanery.learn.columns.link_targets import target_likeness
 from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.features.context import Region, Surroundings, marks_in
-from gleanery.learn.meaning.glossary import is_term
+from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, words_of
 from gleanery.page.text import INLINE_TAGS
@@ -310,7 +310,7 @@ def list_traits(column: Column, sample: Sequence[Surroundings]) -> tuple[float, 
 
 def _names_a_field(label: Label) -> bool:
     """Unlike "Tags", a heading such as "For the sauce" only divides a list."""
-    return label.strength >= 0.9 or (label.strength >= 0.7 and is_term(words_of(label.text)))
+    return label.strength >= 0.9 or (label.strength >= 0.7 and is_usual_label(words_of(label.text)))
 
 
 def _of_kinds(boxes: list[Box], around: Surroundings) -> tuple[float, float, float]:

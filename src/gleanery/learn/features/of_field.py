@@ -18,7 +18,7 @@ from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
 from gleanery.learn.features.usual_places import in_usual_place, is_own_link, leads_elsewhere, wants_former_price
-from gleanery.learn.meaning.glossary import is_term
+from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
@@ -285,7 +285,7 @@ def _heading_of(column: Column) -> str:
 
 def _label_of_item(cell: Cell) -> str:
     """Only a marked and known label counts, since a list may start with a heading of its own."""
-    return cell.label.text if cell.label.strength == 1 and is_term(words_of(cell.label.text)) else ""
+    return cell.label.text if cell.label.strength == 1 and is_usual_label(words_of(cell.label.text)) else ""
 
 
 def _label_of(cell: Cell) -> str:

@@ -9,7 +9,7 @@ from gleanery.learn.columns import Column
 from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
-from gleanery.learn.meaning.glossary import is_term
+from gleanery.learn.meaning.glossary import is_term, is_usual_label
 from gleanery.learn.meaning.sorts import sorts, sorts_expected, sorts_of
 from gleanery.learn.meaning.vectors import nearness
 from gleanery.learn.vocabulary import language_words, own_words, words_of
@@ -80,7 +80,7 @@ def of_meaning(
         "label_is_foreign": is_known * table["label_strength"] * (table["label"] == 0) * (own < 0.4),
         "name_meaning": np.array([max(vocabulary.nearness(n)[at] for n in _names(column)) for column in columns]),
         "value_meaning": np.array([sum(vocabulary.nearness(t)[at] for t in some) / len(some) for some in texts]),
-        "value_is_term": np.array([sum(is_term(words_of(text)) for text in some) / len(some) for some in texts]),
+        "value_is_term": np.array([all(is_usual_label(words_of(text)) for text in some) for some in texts]),
         "sort_clash": expected.max() * (found[:, 1:] * (1 - expected[1:])).max(axis=1),
         "sort_behind": table["sort_fit"].max() - table["sort_fit"],
         "any_sort": found[:, 1:].max(axis=1),

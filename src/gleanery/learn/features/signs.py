@@ -23,7 +23,7 @@ SIGNS = (
     "name_is_due", "labelled_constant", "labelled_of_type", "labelled_in_furniture", "less_proven", "around_headline",
     "text_for_machines", "only_apart", "vote_apart", "labelled_as_told", "count_by_chance",
     "labelled_on_other_pages", "list_named", "list_unnamed", "named_and_varied", "own_link_target",
-    "other_link_targets", "former_in_place", "first_in_menu",
+    "other_link_targets", "former_in_place", "first_in_menu", "exact_and_varied",
 )  # fmt: skip
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
@@ -49,6 +49,7 @@ def signs_of(
     is_own_fact = (has["label_strength"] > 0.69) & (has["label_repeats"] <= 1) & (has["same_label"] > 0.9)
     is_own_fact &= (has["variety"] > 0.3) & (has["sample_size"] > 1.5) & (has["coverage"] > 0.4)
     is_apart = has["cards"] + has["in_aside"] + has["in_furniture_tag"] * ~is_own_fact > 0
+    is_site_wide = (has["cards"] == 0) & ~is_own_fact
     is_clear = (has["label_strength"] > 0.69) & ~is_apart & (has["is_its_label"] == 0) & (has["label_rival"] == 0)
     labelled = has["label"] * is_clear * np.where(has["label_strength"] > 0.71, 1, 0.7)
     is_lead = has["describes_the_record"] * has["is_paragraph"] * (has["length"] > 6) > 0
@@ -83,7 +84,7 @@ def signs_of(
         "name_is_due": is_due * (has["sample_size"] > 1.5) * (has["value_variety"] > 0.3) * (has["yield"] > 0.9),
         "labelled_constant": labelled * np.minimum(has["constant"], 2) * (has["length"] < 5.5),
         "labelled_of_type": is_typed * (np.maximum(labelled, has["own_name"] * ~is_apart) >= EXACT) * has["proven"],
-        "labelled_in_furniture": has["label"] * has["label_strength"] * has["in_furniture"] * (has["cards"] == 0),
+        "labelled_in_furniture": has["label"] * has["label_strength"] * has["in_furniture"] * is_site_wide,
         "less_proven": is_typed * ((has["proven"] * is_seen).max() - has["proven"]).clip(0),
         "around_headline": (is_name == 0) * np.array([sample.is_around_headline(column) for column in columns]),
         "only_apart": only_apart,
@@ -99,6 +100,7 @@ def signs_of(
         * (has["agreeing_seen"] < 0.9)
         * (has["vote"] * is_seen).max() ** 0.5,
         "exact_label": exact,
+        "exact_and_varied": exact * is_own_fact,
         "own_link_target": target,
         # A list of all the site's categories stands under the label of a record's own.
         "first_in_menu": (has["constant"] > 1) * has["in_list_item"] * (has["siblings"] > 1) * is_apart,

@@ -54,6 +54,11 @@ def is_term(words: tuple[str, ...]) -> bool:
     return words in _index()
 
 
+def is_usual_label(words: tuple[str, ...]) -> bool:
+    """Unlike a loose term such as "paper", it is seldom a value."""
+    return any(not term.is_loose for term in _index().get(words, ()))
+
+
 def senses_of(text: str) -> list[Term]:
     """The glossary's entries for this word or phrase. If it is English, only the English ones: "art" is no "Art"."""
     terms = _index().get(words_of(text), [])

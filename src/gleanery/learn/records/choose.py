@@ -15,6 +15,7 @@ from gleanery.learn.rank.network import Ranker, load_ranker
 from gleanery.learn.records.blocks import Block, BlockKind, find_kinds, text_in
 from gleanery.learn.records.column_features import BLOCK_FEATURES
 from gleanery.learn.records.flatten import flatten_shown
+from gleanery.learn.records.headings import headings_over
 from gleanery.learn.records.kind_features import KIND_FEATURES, KindDescriber
 from gleanery.learn.records.table_rows import is_by_headings, predicates_for_rows
 from gleanery.learn.records.trial import TRIAL_FEATURES, Trial, blocks_to_try, trial_rows, try_kind
@@ -111,7 +112,8 @@ def _takes_in(kind: BlockKind, other: BlockKind, *, across_sections: bool) -> bo
     if len(kind.starts & other.starts) < 0.8 * len(other.starts):
         return False
     parents = {start.parent for start in other.starts}
-    shapes = {start.shape for start in other.starts if across_sections}
+    has_headings = bool(headings_over(other.all[0][1][0]))  # then those tell which other tables are of its kind
+    shapes = {start.shape for start in other.starts if across_sections and not has_headings}
     siblings = sum(start.parent in parents or start.shape in shapes for start in kind.starts - other.starts)
     return is_by_headings(kind.rule) or siblings >= max(2, _MANY_SIBLINGS * len(other.starts))
 
