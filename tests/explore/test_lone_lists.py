@@ -78,3 +78,13 @@ def test_own_pages_that_the_lists_leave_out_are_named():
 def test_a_start_page_that_forbids_its_links_is_named_as_the_cause():
     page = f"<meta name=robots content=nofollow><h1>Hello</h1>{prose(1)}{link('/kuri', 'Kuri')}"
     assert "nofollow" in Run({"/": page}.get, DISH).survey().verdict.reason
+
+
+def test_a_list_that_is_found_by_itself_has_its_further_pages():
+    def part(numbers):
+        return "".join(f"<div class=dish><h3>{words(n, 2).title()}</h3><p>{8 + n},50 €</p></div>" for n in numbers)
+
+    first = small_site("/speisekarte", f"<h1>Kuri</h1>{part(range(9))}{link('/speisekarte/page/2', '2')}")
+    second = small_site("/speisekarte", f"<h1>Kuri</h1>{part(range(9, 11))}")
+    run = Run(lambda path: second("/speisekarte") if path.endswith("/2") else first(path), DISH).harvest()
+    assert sorted(run.targets) == ["/speisekarte", "/speisekarte/page/2"]

@@ -204,3 +204,18 @@ def test_an_index_gives_its_plain_items_beside_those_that_look_like_cards():
     index = f"<h1>Sale</h1>{section(range(16), '')}{section(range(16, 24), '<div>In pots</div>')}"
     run = Run(Portal([kind], extra={"/sale/spring.html": index}), PRODUCT, "/sale/spring.html").harvest()
     assert sorted(run.targets) == sorted(kind.paths[:24])
+
+
+def test_a_start_in_one_language_is_kept_to_though_another_reads_better():
+    english = Kind("events", 12, EVENT_FACTS)
+    own = Kind("events", 12, {"Zuvo": day}, address="/ka/{section}/{slug}", layouts=("terms",))
+    index = f"<h1>Kuri</h1>{''.join(link(path, words(path, 2)) for path in own.paths)}{link('/events/', 'English')}"
+    run = Run(Portal([english, own], extra={"/ka/events/": index}), EVENT, "/ka/events/").harvest()
+    assert sorted(run.targets) == sorted(own.paths)
+
+
+def test_a_series_in_the_records_folder_is_taken_though_it_has_another_layout_and_fewer_fields():
+    full = Kind("zuvo", 20, EVENT_FACTS)
+    bare = Kind("older", 8, address="/zuvo/{slug}", layouts=("terms",))
+    run = Run(Portal([full, bare]), EVENT, "/zuvo/", sitemap=bare.paths).harvest()
+    assert sorted(run.targets) == sorted([*full.paths, *bare.paths])

@@ -37,6 +37,11 @@ def list_of(address: ParsedUrl) -> ParsedUrl:
     return ParsedUrl(address.host, tuple(segments), parameters)
 
 
+def without_language(segments: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the path without a first folder such as `de` or `en-US`."""
+    return segments[1:] if segments and LANGUAGE.fullmatch(segments[0]) else segments
+
+
 def is_later_page(address: ParsedUrl) -> bool:
     """Whether the address has a page number, or an offset, above 1."""
     bare = list_of(address)

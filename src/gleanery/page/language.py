@@ -28,8 +28,6 @@ def language_of(document: Document) -> str:
     if _is_plainly_english(" ".join(node.text for node in document.select("p")[:_FEW_PARAGRAPHS])):
         return declared or "en"
     text = " ".join(squeeze(node.text)[:300] for node in document.select("title, h1, h2, p, th, dt")[:60])
-    if len(text) < _ENOUGH_TEXT:  # a page may be one table
-        text = " ".join([text, *(squeeze(node.text)[:100] for node in document.select("td")[:60])])
     found = detect_language(text)
     code = str(get_global("language_aliases").get(found.language or "", found.language or "")).split("_")[0]
     if not code or code == primary:

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from gleanery.explore.listings import list_of
+from gleanery.explore.listings import list_of, without_language
 from gleanery.explore.pages.naming import Naming
 from gleanery.explore.survey.groups import FEW, MIN_FOUND, PAGES_COMPARED, Group, Sampled
 from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, pages_linked, read, section_of
@@ -34,7 +34,9 @@ class Choice:
     def make(self) -> tuple[Group | None, Group | None, Group | None]:
         """Mark the targets. Return the best of them, their own pages, and the runner-up."""
         liked = [group for group in self._groups if any(page.liked for page in group.pages)]
-        likely = self._in_asked_shape(liked)
+        likely = list(
+            dict.fromkeys(own for each in self._in_asked_shape(liked) for own in self._in_start_language(each))
+        )
         best, own_pages = None, None
         refuted: list[Group] = []
         while best is None and (first := self._best_of(liked or likely)):
@@ -61,11 +63,14 @@ class Choice:
             for group in self._groups
             if group.verdict != "target"
             and group is not own_pages
-            and not group.is_list
-            and len(group.pages) >= FEW
+            and (self._stands_alone(group) and self._stands_alone(best) if group.is_list else len(group.pages) >= FEW)
             and group.completeness >= _NEARLY_AS_GOOD * best.completeness
         )
         return best, own_pages, max(others, key=self.standing, default=None)
+
+    def _stands_alone(self, group: Group) -> bool:
+        """Whether it is a list whose records have no pages, so that it can't be another view of the same records."""
+        return group.is_list and not pages_linked([group], self._layout, self._reader)[0]
 
     def _add_readable(self, best: Group) -> None:
         """Take the pages beside the targets that the targets' rules read, whatever their own groups' trials gave."""
@@ -87,7 +92,8 @@ class Choice:
             is_alike = (is_named and self._layout.shapes[page.key] in shapes) or page.key in items
             return is_alike and not page.lists(keys) and any(self._reader.has_name(page, trial) for trial in trials)
 
-        for group in list(self._all) if best.telling_fields else ():
+        # The rules of a poor list read something in any page's bullet points.
+        for group in list(self._all) if best.telling_fields and (best.is_well_read or not best.is_list) else ():
             is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
             is_other |= self._is_index_of(group, best) or not self._is_in_reach(group, best)
             if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
@@ -115,6 +121,16 @@ class Choice:
             if group.is_list != is_list:
                 read(group, self._reader.trial(group.pages, is_list=is_list), self._layout, self._reader)
         return natural or list(filter(self._may_hold_records, self._groups))
+
+    def _in_start_language(self, group: Group) -> list[Group]:
+        """From a start at `/ja/films/`, the films at `/films/` stand for those there, though they may read better."""
+        folder = without_language(parse_url(group.pages[0].url).segments[:-1])
+        if not folder or self._is_near(group) or without_language(self._layout.folder) == self._layout.folder:
+            return [group]
+        near = (
+            other for other in self._groups if other.records and other.is_list == group.is_list and self._is_near(other)
+        )
+        return [it for it in near if without_language(parse_url(it.pages[0].url).segments[:-1]) == folder] or [group]
 
     def _best_of(self, groups: list[Group]) -> Group | None:
         """Records on the start page or under its path win over others that are not plainly better."""
@@ -218,6 +234,7 @@ class Choice:
         sections = {section_of(page) for page in best.pages} - {None}
 
         is_named = self._is_named(best)
+        is_section = is_named or self._is_near(best)
 
         def is_layout(group: Group) -> bool:
             # One template may serve the events, the news and the blog. Then the URLs tell them apart.
@@ -227,7 +244,7 @@ class Choice:
             is_alike = fmean(shapes[page.key] in usual or section_of(page) in near for page in group.pages) > 0.5
             # The user's own list may have workshops beside its talks.
             is_pointed_at = self._layout.is_specific and self._is_listed(group) and self._is_listed(best)
-            if is_alike and self._has_names(group) and (is_pointed_at or (is_named and self._is_sparse(group, best))):
+            if is_alike and self._has_names(group) and (is_pointed_at or (is_section and self._is_sparse(group, best))):
                 return True
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
@@ -261,8 +278,14 @@ class Choice:
         return not group.is_list and len(group.keys & self._layout.listed) >= max(FEW, _NEARLY_ALL * len(group.pages))
 
     def _is_sparse(self, group: Group, best: Group) -> bool:
-        """Whether these have the records' template, and only leave out some fields."""
-        return group.template == best.template and not best.is_list and (best.lists(best) or not group.lists(best))
+        """Whether these have the records' template or are a series in their folder, and only leave out some fields."""
+        folders = [{parse_url(page.url).segments[:-1] for page in each.pages} for each in (group, best)]
+        is_series = len(group.pages) >= 2 * FEW and folders[0] <= folders[1] - {()}
+        return (
+            (group.template == best.template or is_series)
+            and not best.is_list
+            and (best.lists(best) or not group.lists(best))
+        )
 
     def _has_names(self, group: Group) -> bool:
         return self._reader.named_share(group.found) >= _WELL_FOUND

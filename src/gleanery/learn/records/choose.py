@@ -33,6 +33,8 @@ _MAX_TRIALS = 4
 _MAX_INNER = 3
 _MAX_LAYOUTS = 3
 _MAX_BEHIND = 5  # in log-odds: a kind that far behind the best at a glance gets no trial
+_GOOD = 1  # in log-odds, at a glance
+_SURE = 0.9
 _MIN_FOR_LAYOUT = 0.5
 _MIN_FOUND = 0.75
 _MANY_SIBLINGS = 0.1
@@ -68,7 +70,10 @@ def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: Lis
         tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
         inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
         alike = (at for at in left if at not in tried and takes_in(kinds[at], kinds[left[0]]))
-        tried = list(dict.fromkeys([*tried, *islice(inner, _MAX_INNER), *islice(alike, 1)]))
+        # A long list has many parts that look as good as it does, and they must not crowd it out.
+        good = (at for at in left if scores[at] >= min(scores[left[0]], _GOOD))
+        longest = max(good, key=lambda at: len(kinds[at].all))
+        tried = list(dict.fromkeys([*tried, *islice(inner, _MAX_INNER), *islice(alike, 1), longest]))
         trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
         offers = [trial.offers() for trial in trials]
         of_trials = trial_rows(rows[tried], offers, models.kinds, models.columns)
@@ -97,6 +102,7 @@ def _best_of(
     outer = trials[int(confidences.argmax())].kind
     is_wider = np.array([takes_in(trial.kind, outer) for trial in trials])
     is_rival = is_wider | [trial.kind is outer or _lies_within(trial.kind, outer) for trial in trials]
+    is_rival |= (confidences > _SURE) & [not trial.kind.starts.isdisjoint(outer.starts) for trial in trials]
     # Rows that are left out go unnoticed, so a kind that adds siblings need not be as likely, nor as evenly filled.
     found = rows[:, TRIAL_FEATURES.index("found")]
     is_complete = found >= np.where(is_wider, _MIN_FOUND**2, _MIN_FOUND) * found[confidences.argmax()]

@@ -36,7 +36,6 @@ ShownFields = Mapping[str, Mapping[int, Any]]
 """For each field by its flat name, the examples for each outline that has some."""
 
 _MAX_RETRIES = 4
-_MIN_IN_BLOCK = 0.3
 _MIN_FOR_LONE_BLOCKS = 0.7  # a table of one row passes for a list of one
 _MIN_FOR_OWN_LINK = 0.2
 _MIN_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
@@ -145,7 +144,7 @@ def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> d
         return against_rivals(assign(list(rankings.values())), rankings)
     # The record's own link may be what another field holds too, so it chooses by itself.
     links = [name for name, ranking in rankings.items() if is_own_link(ranking.field, record.name)]
-    chosen = assign([ranking for name, ranking in rankings.items() if name not in links], _MIN_IN_BLOCK)
+    chosen = assign([ranking for name, ranking in rankings.items() if name not in links])
     return chosen | {name: assign([rankings[name]], _MIN_FOR_OWN_LINK)[name] for name in links}
 
 
