@@ -215,7 +215,7 @@ def test_a_start_in_one_language_is_kept_to_though_another_reads_better():
 
 
 def test_a_series_in_the_records_folder_is_taken_though_it_has_another_layout_and_fewer_fields():
-    full = Kind("zuvo", 20, EVENT_FACTS)
-    bare = Kind("older", 8, address="/zuvo/{slug}", layouts=("terms",))
-    run = Run(Portal([full, bare]), EVENT, "/zuvo/", sitemap=bare.paths).harvest()
+    full = Kind("archive", 20, EVENT_FACTS)
+    bare = Kind("older", 8, address="/archive/{slug}", layouts=("terms",))
+    run = Run(Portal([full, bare]), EVENT, "/archive/", sitemap=bare.paths).harvest()
     assert sorted(run.targets) == sorted([*full.paths, *bare.paths])

@@ -75,7 +75,7 @@ class Choice:
     def _add_readable(self, best: Group) -> None:
         """Take the pages beside the targets that the targets' rules read, whatever their own groups' trials gave."""
         targets = [group for group in self._groups if group.verdict == "target"]
-        folders = {parse_url(page.url).segments[:-1] for group in targets for page in group.pages}
+        folders = {_folder_of(page) for group in targets for page in group.pages}
         trials = [group.trial for group in targets if group.trial]
         shapes = {self._layout.shapes[page.key] for page in best.pages}
         is_named, keys = not best.is_list and self._is_named(best), {key for group in targets for key in group.keys}
@@ -83,7 +83,7 @@ class Choice:
         items = self._layout.listed if is_start_list else set()
 
         def is_read(page: Sampled) -> bool:
-            if parse_url(page.url).segments[:-1] not in folders:
+            if _folder_of(page) not in folders:
                 return False
             found = [self._reader.result(page, trial).found for trial in trials]
             if any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found):
@@ -92,10 +92,11 @@ class Choice:
             is_alike = (is_named and self._layout.shapes[page.key] in shapes) or page.key in items
             return is_alike and not page.lists(keys) and any(self._reader.has_name(page, trial) for trial in trials)
 
-        # The rules of a poor list read something in any page's bullet points.
-        for group in list(self._all) if best.telling_fields and (best.is_well_read or not best.is_list) else ():
+        for group in list(self._all) if best.telling_fields else ():
             is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
             is_other |= self._is_index_of(group, best) or not self._is_in_reach(group, best)
+            # The rules of a poor list read something in any page's bullet points.
+            is_other |= best.is_list and not (best.is_well_read or group.continues(best))
             if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
                 self._all.append(Group(pages, best.trial, best.found, verdict="target"))
                 group.pages = [page for page in group.pages if page not in pages]
@@ -124,13 +125,13 @@ class Choice:
 
     def _in_start_language(self, group: Group) -> list[Group]:
         """From a start at `/ja/films/`, the films at `/films/` stand for those there, though they may read better."""
-        folder = without_language(parse_url(group.pages[0].url).segments[:-1])
+        folder = without_language(_folder_of(group.pages[0]))
         if not folder or self._is_near(group) or without_language(self._layout.folder) == self._layout.folder:
             return [group]
         near = (
             other for other in self._groups if other.records and other.is_list == group.is_list and self._is_near(other)
         )
-        return [it for it in near if without_language(parse_url(it.pages[0].url).segments[:-1]) == folder] or [group]
+        return [it for it in near if without_language(_folder_of(it.pages[0])) == folder] or [group]
 
     def _best_of(self, groups: list[Group]) -> Group | None:
         """Records on the start page or under its path win over others that are not plainly better."""
@@ -271,7 +272,7 @@ class Choice:
 
     def _is_in_reach(self, group: Group, best: Group) -> bool:
         """Where the records are under the start URL, other parts of the site count only if the start lists them."""
-        return self._is_near(group) or not self._is_near(best) or self._is_listed(group)
+        return self._is_near(group) or not self._is_near(best) or self._is_listed(group) or group.continues(best)
 
     def _is_listed(self, group: Group) -> bool:
         """Whether these are items of the start page's list, wherever they stand on the site."""
@@ -279,7 +280,7 @@ class Choice:
 
     def _is_sparse(self, group: Group, best: Group) -> bool:
         """Whether these have the records' template or are a series in their folder, and only leave out some fields."""
-        folders = [{parse_url(page.url).segments[:-1] for page in each.pages} for each in (group, best)]
+        folders = [set(map(_folder_of, each.pages)) for each in (group, best)]
         is_series = len(group.pages) >= 2 * FEW and folders[0] <= folders[1] - {()}
         return (
             (group.template == best.template or is_series)
@@ -391,3 +392,8 @@ class Choice:
         ours = {list_of(parse_url(page.key)) for page in pages}
         unasked = {link for page in pages for link in page.links if link not in self._layout.landings}
         return any(list_of(parse_url(link)) in ours for link in unasked)
+
+
+def _folder_of(page: Sampled) -> tuple[str, ...]:
+    """A list's further pages stand where its first does."""
+    return list_of(parse_url(page.url)).segments[:-1]

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from gleanery.explore.listings import list_of
 from gleanery.explore.pages.segments import Segments
 from gleanery.explore.pages.soft_errors import SoftError
 from gleanery.explore.pages.templates import Skeleton
 from gleanery.explore.state import GroupVerdict
+from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.trials import Found, Trial, completeness, telling_fields
 from gleanery.page import Page
 from gleanery.page.urls import host_of, is_page_path, web_url
@@ -105,6 +107,11 @@ class Group:
         """Whether one of its first pages has like blocks, and links to several of the other's pages."""
         keys = other.keys
         return any(page.lists(keys) for page in self.pages[:PAGES_COMPARED])
+
+    def continues(self, other: "Group") -> bool:
+        """Whether one of its pages differs from one of the other's only by its page number."""
+        mine, theirs = ({list_of(parse_url(key)) for key in each.keys} for each in (self, other))
+        return not mine.isdisjoint(theirs)
 
     @property
     def keys(self) -> set[str]:

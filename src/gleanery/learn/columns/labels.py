@@ -14,6 +14,8 @@ from gleanery.page.tree import Element
 from gleanery.recipe.xpaths import LABEL_TEST
 
 LONGEST_LABEL = 45
+REST_OF_NAME = re.compile(r"\b(?:of|for) [A-Z][a-z]")  # "Journal of Physics" has no label
+_PLAIN_LABEL = 0.8
 _SHORTEST_STACK = 3
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
 _STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
@@ -70,10 +72,15 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
         if 2 <= len(kids) <= 3 and len(kids[0].text) <= LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
             strength = 0 if after in in_sentence else _strength(after, value, len(kids))
-            if strength > 0.2 and after.leaves == 1 and after.text[-1] not in ":：" and vocabulary.knows(after.text):
+            if strength > 0.2 and after.leaves == 1 and _may_follow_its_value(after.text, vocabulary):
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
                 )
+
+
+def _may_follow_its_value(text: str, vocabulary: Vocabulary) -> bool:
+    is_name = REST_OF_NAME.search(text) is not None and vocabulary.strongest(text) < _PLAIN_LABEL
+    return text[-1] not in ":：" and vocabulary.knows(text) and not is_name
 
 
 def leads_into(box: Box, following: Box) -> bool:
@@ -116,7 +123,7 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
     if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
         return
-    named = [sum(vocabulary.strongest(box.text[:80]) >= 0.8 for box in of) for of in (labels, values)]
+    named = [sum(vocabulary.strongest(box.text[:80]) >= _PLAIN_LABEL for box in of) for of in (labels, values)]
     if named[0] < 2 or named[1] or any(len(label.text) > LONGEST_LABEL for label in labels):
         return
     down = "".join(

@@ -7,6 +7,7 @@ from typing import Literal
 from gleanery import values
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
+from gleanery.learn.columns.labels import REST_OF_NAME
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.text import INLINE_TAGS
 from gleanery.recipe.cutting import beside, matched
@@ -22,7 +23,6 @@ _BEFORE_COLON = re.compile(
 )
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
 _PATH = r"^\.\w+/(\S*[\w)])"
-_REST_OF_NAME = re.compile(r"(?:of|for) [A-Z][a-z]")  # "Journal of Physics" has no label
 _DIGIT = re.compile(r"\d")
 
 
@@ -44,7 +44,7 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                 # The label is a link's host, as in doi.org/10.1000/182, and the path is the value.
                 value = matched(pattern := _PATH, value)
             # After a word in mid-sentence, only a name or a number is a value.
-            is_value = strength == 1 or not (_REST_OF_NAME.match(value) if strength > 0.2 else value[:1].islower())
+            is_value = strength == 1 or not (REST_OF_NAME.match(value) if strength > 0.2 else value[:1].islower())
             if value and is_value and (label, side, value) not in mine:
                 mine.add((label, side, value))
                 cell = Cell(value, CellSource.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)

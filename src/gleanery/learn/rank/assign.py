@@ -17,6 +17,7 @@ _MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.35, 0.05  # a page that lacks the first col
 _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
 _DOUBT_FOR_FEW = 0.3
 _NAMED = 0.6
+_NUMERIC = {"integer", "number"}
 _MAX_LAYOUTS = 5
 _PAGES_AS_PROOF = 3
 _STAND_INS: tuple[tuple[str, Callable[[Candidate], bool], float], ...] = (
@@ -70,16 +71,16 @@ def _claim(ranking: Ranking) -> float:
 
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:
     """Fields of different types may read one text, as an address and a title do. So may two that each have a label."""
-    numeric = {"integer", "number"}
     if not candidate.is_labelled and any(_reads_their_cell(field, candidate, *pair) for pair in taken):
         return True
     is_anothers = (
-        not (candidate.is_labelled or (field.months_of and candidate["naming"] >= _NAMED)) and field.type not in numeric
+        not (candidate.is_labelled or (field.months_of and candidate["naming"] >= _NAMED))
+        and field.type not in _NUMERIC
     )
     return any(
         (
             field.type == other.type
-            or {field.type, other.type} == numeric
+            or {field.type, other.type} == _NUMERIC
             or ((field.type, other.type) == ("text", "address") and candidate["sort_clash"] > 0.5)
         )
         and candidate.agreement(theirs) == 1
@@ -92,11 +93,14 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
 
 
 def _reads_their_cell(field: Field, candidate: Candidate, other: Field, theirs: Candidate) -> bool:
-    """On some page an old price would be the very price, or a year that of another field's date."""
-    if (field.type, other.type) not in (("money", "money"), ("year", "date")) or not _same_text(candidate, theirs):
+    """Whether it reads another field's very cell: on any page for an old price or a year, on most for a count."""
+    if not _same_text(candidate, theirs):
         return False
     shared = candidate.found.keys() & theirs.found.keys()
-    return any(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)
+    same = sum(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)
+    if (field.type, other.type) in (("money", "money"), ("year", "date")):
+        return same > 0
+    return {field.type, other.type} <= _NUMERIC and 2 * same > len(candidate.found)
 
 
 def _same_text(one: Candidate, other: Candidate) -> bool:
