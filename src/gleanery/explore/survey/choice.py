@@ -3,13 +3,13 @@
 from statistics import fmean
 
 from gleanery.explore.listings import list_of, without_language
-from gleanery.explore.pages.naming import Naming
-from gleanery.explore.survey.groups import FEW, MIN_FOUND, PAGES_COMPARED, Group, Sampled
+from gleanery.explore.survey.cards import have_further_pages, only_on_cards
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, pages_linked, read, section_of
+from gleanery.explore.survey.places import Places
 from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.explore.urls.scope import is_front_page, is_under
-from gleanery.learn.normalise import plain_once
+from gleanery.explore.urls.scope import is_front_page
 from gleanery.learn.own_links import is_overruled
 from gleanery.learn.trials import completeness, is_prose, share_of, telling, telling_fields
 
@@ -29,14 +29,14 @@ class Choice:
     def __init__(self, groups: list[Group], layout: Layout, reader: SampleReader, sample_size: int) -> None:
         self._all, self._groups = groups, [group for group in groups if group.trial]
         self._layout, self._reader, self._schema = layout, reader, reader.schema
+        self._places = Places(layout, reader)
         self._series = min(FEW, sample_size / 10)
 
     def make(self) -> tuple[Group | None, Group | None, Group | None]:
         """Mark the targets. Return the best of them, their own pages, and the runner-up."""
         liked = [group for group in self._groups if any(page.liked for page in group.pages)]
-        likely = list(
-            dict.fromkeys(own for each in self._in_asked_shape(liked) for own in self._in_start_language(each))
-        )
+        in_shape = self._in_asked_shape(liked)
+        likely = list(dict.fromkeys(own for group in in_shape for own in self._in_start_language(group)))
         best, own_pages = None, None
         refuted: list[Group] = []
         while best is None and (first := self._best_of(liked or likely)):
@@ -78,8 +78,11 @@ class Choice:
         folders = {_folder_of(page) for group in targets for page in group.pages}
         trials = [group.trial for group in targets if group.trial]
         shapes = {self._layout.shapes[page.key] for page in best.pages}
-        is_named, keys = not best.is_list and self._is_named(best), {key for group in targets for key in group.keys}
-        is_start_list = self._layout.is_specific and self._is_listed(best) and () not in folders
+        is_named, keys = (
+            not best.is_list and self._places.is_named(best),
+            {key for group in targets for key in group.keys},
+        )
+        is_start_list = self._layout.is_specific and self._places.is_listed(best) and () not in folders
         items = self._layout.listed if is_start_list else set()
 
         def is_read(page: Sampled) -> bool:
@@ -93,8 +96,10 @@ class Choice:
             return is_alike and not page.lists(keys) and any(self._reader.has_name(page, trial) for trial in trials)
 
         for group in list(self._all) if best.telling_fields else ():
-            is_other = group.is_list and (not best.is_list or (self._is_named(best) and self._has_other_kinds(group)))
-            is_other |= self._is_index_of(group, best) or not self._is_in_reach(group, best)
+            is_other = group.is_list and (
+                not best.is_list or (self._places.is_named(best) and self._places.has_other_kinds(group))
+            )
+            is_other |= self._places.is_index_of(group, best) or not self._places.is_in_reach(group, best)
             # The rules of a poor list read something in any page's bullet points.
             is_other |= best.is_list and not (best.is_well_read or group.continues(best))
             if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
@@ -126,10 +131,12 @@ class Choice:
     def _in_start_language(self, group: Group) -> list[Group]:
         """From a start at `/ja/films/`, the films at `/films/` stand for those there, though they may read better."""
         folder = without_language(_folder_of(group.pages[0]))
-        if not folder or self._is_near(group) or without_language(self._layout.folder) == self._layout.folder:
+        if not folder or self._places.is_near(group) or without_language(self._layout.folder) == self._layout.folder:
             return [group]
         near = (
-            other for other in self._groups if other.records and other.is_list == group.is_list and self._is_near(other)
+            other
+            for other in self._groups
+            if other.records and other.is_list == group.is_list and self._places.is_near(other)
         )
         return [it for it in near if without_language(_folder_of(it.pages[0])) == folder] or [group]
 
@@ -137,14 +144,15 @@ class Choice:
         """Records on the start page or under its path win over others that are not plainly better."""
         groups = self._of_the_named_kind(self._without_lone_pages(groups))
         best = max(groups, key=self.standing, default=None)
-        near = max((g for g in groups if self._is_near(g) or self._is_start_list(g)), key=self.standing, default=None)
+        near = max(
+            (g for g in groups if self._places.is_near(g) or self._places.is_start_list(g)),
+            key=self.standing,
+            default=None,
+        )
         if not best or not near:
             return best
         is_more = near.completeness >= _WELL_FOUND and near.records > best.records
         return near if is_more or near.completeness >= _NEARLY_AS_GOOD * best.completeness else best
-
-    def _is_start_list(self, group: Group) -> bool:
-        return self._layout.is_specific and group.is_list and not self._layout.starts.isdisjoint(group.keys)
 
     def _without_lone_pages(self, groups: list[Group]) -> list[Group]:
         """With no like pages to compare, a search form passes for a record. So it serves only if no series does."""
@@ -155,11 +163,11 @@ class Choice:
     def _of_the_named_kind(self, groups: list[Group]) -> list[Group]:
         """Where a section is named for the schema's kind, leave out the others, unless they are far better."""
         enough = _FAIR_SHARE * max((group.completeness for group in groups), default=0)
-        named = [g for g in groups if g.records >= FEW and g.completeness >= enough and self._is_named(g)]
+        named = [g for g in groups if g.records >= FEW and g.completeness >= enough and self._places.is_named(g)]
         if not named:
             return groups
         far_better = max(group.completeness for group in named) / _NEARLY_AS_GOOD
-        alike = [g for g in groups if not self._has_other_kinds(g) and self._is_more_of(g, named)]
+        alike = [g for g in groups if not self._places.has_other_kinds(g) and self._is_more_of(g, named)]
         return [g for g in groups if g in named or g in alike or (g.completeness > far_better and g.telling_fields)]
 
     def _is_more_of(self, group: Group, named: list[Group]) -> bool:
@@ -194,7 +202,9 @@ class Choice:
             if is_long and is_other_kind and signs.named < _SURE and is_vague:
                 return False
         is_listed = self._layout.is_specific and not self._layout.listed.isdisjoint(group.keys)
-        if (is_listed or self._is_near(group)) and fmean(share >= MIN_FOUND for share in group.found.values()) > 0.5:
+        if (is_listed or self._places.is_near(group)) and fmean(
+            share >= MIN_FOUND for share in group.found.values()
+        ) > 0.5:
             return True  # the user has pointed at these pages
         shares = [group.found[name] for name in telling_fields(self._schema)]
         if (sought := len(shares)) > 1 and not group.is_list and min(shares) >= MIN_FOUND:
@@ -206,7 +216,7 @@ class Choice:
         is_named = not group.is_list and any(
             name in labelled or (group.found[name] >= _SURE and not rules[name].label) for name in texts
         )
-        needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._is_near(group)) else 2)
+        needed = min(sought, 1 if sought <= 2 or is_named or (sure and self._places.is_near(group)) else 2)
         has_their_names = self._reader.kind.is_of_people and self._reader.names_fit(group.trial) >= _FAIR_SHARE
         is_of_kind = signs.named >= _SURE or has_their_names
         return found >= needed - is_of_kind - (signs.named >= _SURE and not group.is_list)
@@ -221,38 +231,31 @@ class Choice:
         texts = (field.name for field in labelled if field.type == "text" and telling(field, self._schema) == 1)
         return {name for name in texts if group.found[name] >= MIN_FOUND}
 
-    def _is_near(self, group: Group) -> bool:
-        """Whether its pages are under the start URL's folder, or list records whose own pages are."""
-        if group.pages[0].key in self._layout.near:
-            return True
-        links = pages_linked([group], self._layout, self._reader)[0] if group.is_list and self._layout.folder else ()
-        return bool(links) and all(is_under(parse_url(link), self._layout.folder) for link in links)
-
     def _layouts_of(self, best: Group, likely: list[Group], *, is_given: bool = False) -> list[Group]:
         """Return the groups that hold the same records as `best`, in the same shape."""
         shapes, reader = self._layout.shapes, self._reader
         usual = {shapes[page.key] for page in best.pages}
         sections = {section_of(page) for page in best.pages} - {None}
 
-        is_named = self._is_named(best)
-        is_section = is_named or self._is_near(best)
+        is_named = self._places.is_named(best)
+        is_section = is_named or self._places.is_near(best)
 
         def is_layout(group: Group) -> bool:
             # One template may serve the events, the news and the blog. Then the URLs tell them apart.
-            if (is_named and self._has_other_kinds(group)) or self._is_index_of(group, best):
+            if (is_named and self._places.has_other_kinds(group)) or self._places.is_index_of(group, best):
                 return False
-            near = sections if not is_named or self._is_named(group) else set()
+            near = sections if not is_named or self._places.is_named(group) else set()
             is_alike = fmean(shapes[page.key] in usual or section_of(page) in near for page in group.pages) > 0.5
             # The user's own list may have workshops beside its talks.
-            is_pointed_at = self._layout.is_specific and self._is_listed(group) and self._is_listed(best)
+            is_pointed_at = self._layout.is_specific and self._places.is_listed(group) and self._places.is_listed(best)
             if is_alike and self._has_names(group) and (is_pointed_at or (is_section and self._is_sparse(group, best))):
                 return True
             share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
-                if group.is_list and is_named and not self._share_named(group, "ours"):
+                if group.is_list and is_named and not self._places.share_named(group, "ours"):
                     return share >= _NEARLY_ALL and not pages_linked([group], self._layout, reader)[0]
                 return share >= (SAME_RECORDS if group.is_list else _FAIR_SHARE)
-            if self._has_other_kinds(group) and not self._has_other_kinds(best):
+            if self._places.has_other_kinds(group) and not self._places.has_other_kinds(best):
                 return False  # a blog's posts have a title, an author and a text too
             if not group.is_list and group.lists(best) and not best.lists(best):
                 return False  # read as one record, a list of them has all their fields
@@ -268,15 +271,7 @@ class Choice:
             return len(named & ours) >= needed * len(ours) and share >= needed
 
         rivals = (group for group in self._groups if group is not best and group.is_list == best.is_list)
-        return [best, *(group for group in rivals if self._is_in_reach(group, best) and is_layout(group))]
-
-    def _is_in_reach(self, group: Group, best: Group) -> bool:
-        """Where the records are under the start URL, other parts of the site count only if the start lists them."""
-        return self._is_near(group) or not self._is_near(best) or self._is_listed(group) or group.continues(best)
-
-    def _is_listed(self, group: Group) -> bool:
-        """Whether these are items of the start page's list, wherever they stand on the site."""
-        return not group.is_list and len(group.keys & self._layout.listed) >= max(FEW, _NEARLY_ALL * len(group.pages))
+        return [best, *(group for group in rivals if self._places.is_in_reach(group, best) and is_layout(group))]
 
     def _is_sparse(self, group: Group, best: Group) -> bool:
         """Whether these have the records' template or are a series in their folder, and only leave out some fields."""
@@ -290,25 +285,6 @@ class Choice:
 
     def _has_names(self, group: Group) -> bool:
         return self._reader.named_share(group.found) >= _WELL_FOUND
-
-    def _is_index_of(self, group: Group, targets: Group) -> bool:
-        """Whether it is only the start page, which links to most of the records' pages and so is none itself."""
-        is_start = group.keys <= self._layout.starts and not targets.is_list
-        return is_start and 2 * len(targets.keys.intersection(group.pages[0].links)) > max(len(targets.pages), 4 * FEW)
-
-    def _is_named(self, group: Group) -> bool:
-        return self._share_named(group, "ours") >= _NEARLY_ALL
-
-    def _has_other_kinds(self, group: Group) -> bool:
-        return self._share_named(group, "other") > MIN_FOUND
-
-    def _share_named(self, group: Group, naming: Naming) -> float:
-        """Return the share of the records whose own URLs, or else their lists', name the schema's kind or another."""
-        urls = pages_linked([group], self._layout, self._reader)[0] if group.is_list else group.keys
-        namings = [self._reader.kind.in_folders(parse_url(url).segments[:-1]) for url in urls]
-        if group.is_list and not any(namings):
-            namings = [self._reader.kind.in_folders(parse_url(key).segments) for key in group.keys]
-        return fmean(each == naming for each in namings)
 
     def _joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group | None, Group | None]:
         """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more.
@@ -353,45 +329,11 @@ class Choice:
         if len(own & linked) < _SURE * len(linked.intersection(self._layout.shapes)):
             return 0.0  # the same cards list other things too
         covered = len(own & linked) / len(own)
-        if covered >= MIN_FOUND and self._go_on(lists):
+        if covered >= MIN_FOUND and have_further_pages(lists, self._layout):
             covered = 1.0
-        added = {name: cards.found[name] for name in self._only_on_cards(cards, pages)}
+        added = {name: cards.found[name] for name in only_on_cards(cards, pages, self._layout, self._reader)}
         both = completeness(self._schema, {**pages.found, **added})
         return covered * both + min(1.0, unlinked) * cards.completeness * (cards.completeness > _WELL_FOUND * both)
-
-    def _only_on_cards(self, cards: Group, pages: Group) -> list[str]:
-        """Return the fields that only the cards give.
-
-        Where a page shows a card's text too, the learner has had a better look at it there, and refused it.
-        """
-        assert cards.trial
-        landings, by_key = self._layout.landings, {page.key: page for page in pages.pages}
-        results = (self._reader.result(page, cards.trial) for page in cards.pages)
-        listed = {landings.get(link, link): texts for result in results for link, texts in result.links.items()}
-        pairs = [(texts, by_key[key]) for key, texts in listed.items() if key in by_key][:PAGES_COMPARED]
-        shown = [(texts, plain_once("".join(piece.text for piece in page.segments.pieces))) for texts, page in pairs]
-
-        def is_on_pages(name: str) -> bool:
-            on_page = [plain_once(str(texts[name])) in whole for texts, whole in shown if name in texts]
-            return bool(on_page) and fmean(on_page) >= _NEARLY_ALL
-
-        better = (name for name, share in cards.found.items() if share >= max(MIN_FOUND, 2 * pages.found[name]))
-        rules = pages.trial.recipe.fields if pages.trial else {}
-        # Pages that have the field's own label, and often leave it blank, know that those records lack it.
-        refused = {name for name, rule in rules.items() if rule.label and (rule.confidence or 0) >= _SURE}
-        # A card's script may have an id that passes for a code. A text that no reader sees is not worth a join.
-        hidden = {name for name, rule in cards.trial.recipe.fields.items() if "/@data-" in (rule.xpath or "")}
-        refused |= {name for name, field in self._schema.fields.items() if field.type == "text" and name in hidden}
-        return [
-            name for name in better if name not in refused and (cards.found[name] >= _SURE or not is_on_pages(name))
-        ]
-
-    def _go_on(self, lists: list[Group]) -> bool:
-        """Whether these lists have further pages that the survey has not asked for."""
-        pages = [page for group in lists for page in group.pages]
-        ours = {list_of(parse_url(page.key)) for page in pages}
-        unasked = {link for page in pages for link in page.links if link not in self._layout.landings}
-        return any(list_of(parse_url(link)) in ours for link in unasked)
 
 
 def _folder_of(page: Sampled) -> tuple[str, ...]:
