@@ -16,17 +16,20 @@ _MIN_CONFIDENCE = 0.3
 def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -> list[Group]:
     """Give a group of its own to each page that is better read as a list, and to that list's further pages."""
     group_of = {page: group for group in groups for page in group.pages}
-    indexes = sorted(filter(reader.is_index, group_of), key=lambda page: len(parse_url(page.url).segments))
+    # Beside records that read well, only the user's own page is tried, and it must read well too.
+    is_needed = not any(group.is_well_read and group.records >= FEW for group in groups)
+    named = filter(reader.is_index, group_of) if is_needed else ()
+    indexes = sorted(named, key=lambda page: len(parse_url(page.url).segments))[:_MAX_INDEXES]
     starts = [page for page in group_of if layout.is_specific and page.key in layout.starts]
     lists = []
-    for page in dict.fromkeys([*starts, *indexes[:_MAX_INDEXES], *_longest_runs(groups)]):
+    for page in dict.fromkeys([*starts, *indexes, *(_longest_runs(groups) if is_needed else ())]):
         if _is_read_as_list(page, group := group_of[page], reader):
             continue
         # A page that is called "Projects" is no project, however much of one can be read on it.
         trial = reader.trial([page], is_list=True) if page in indexes else reader.better_shape_of([page])
         read(own := Group([page]), trial, layout, reader)
         is_sure = trial.recipe.records and (trial.recipe.records.confidence or 1) >= _MIN_CONFIDENCE
-        is_fair = own.is_well_read or (is_sure and len(reader.result(page, trial).records) >= FEW)
+        is_fair = own.is_well_read or (is_needed and is_sure and len(reader.result(page, trial).records) >= FEW)
         if own.is_list and is_fair and (len(group.pages) < FEW or own.completeness > group.completeness):
             this = list_of(parse_url(page.key))
             own.pages += [other for other in group_of if other is not page and list_of(parse_url(other.key)) == this]
@@ -43,9 +46,7 @@ def _is_read_as_list(page: Sampled, group: Group, reader: SampleReader) -> bool:
 
 
 def _longest_runs(groups: list[Group]) -> list[Sampled]:
-    """If no records were found so far: the pages of no series that have the most texts of their own at like places."""
-    if any(group.is_well_read and group.records >= FEW for group in groups):
-        return []
+    """Return the pages of no series that have the most texts of their own at like places."""
     pages = [page for group in groups for page in group.pages]
     spread = Counter(text for page in pages for text in {piece.text for piece in page.segments.pieces})
 
