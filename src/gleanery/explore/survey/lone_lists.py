@@ -17,7 +17,7 @@ def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -
     """Give a group of its own to each page that is better read as a list, and to that list's further pages."""
     group_of = {page: group for group in groups for page in group.pages}
     # Beside records that read well, only the user's own page is tried, and it must read well too.
-    is_needed = not any(group.is_well_read and group.records >= FEW for group in groups)
+    is_needed = not any(group.is_well_read and group.telling_fields and group.records >= FEW for group in groups)
     named = filter(reader.is_index, group_of) if is_needed else ()
     indexes = sorted(named, key=lambda page: len(parse_url(page.url).segments))[:_MAX_INDEXES]
     starts = [page for page in group_of if layout.is_specific and page.key in layout.starts]
