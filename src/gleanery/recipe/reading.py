@@ -13,7 +13,7 @@ from gleanery.recipe.cutting import matched
 from gleanery.recipe.rule import Rule
 from gleanery.schema import Field
 from gleanery.values import prices
-from gleanery.values.dates import date_in, period_of
+from gleanery.values.dates import date_in, names_an_end, period_of
 from gleanery.values.prices import Role
 from gleanery.values.respelling import respell
 
@@ -45,6 +45,8 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         text = matched(field.pattern, unicodedata.normalize("NFKC", text))
     if not (text := text.strip(_ORNAMENTS)):
         return None
+    if field.many and all(unicodedata.category(char)[0] in "PZ" for char in text):  # what stood between two items
+        return None
     if field.choices:
         return choice_in(field, text)
     if field.type == "text":
@@ -57,7 +59,8 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         return money
     if field.type in ("date", "year"):
         now, period = page.fetched_at, period_of(field.name)
-        format = format._replace(now=now, period=period, dated=date_in(page.url or "", period, now))
+        dated = date_in(page.url or "", period, now)
+        format = format._replace(now=now, period=period, dated=dated, wants_end=names_an_end(field.name))
     value = values.parse(field.type, text, format)
     if field.type in ("url", "image") and isinstance(value, str):
         return page.absolute(value) or (None if page.base_url else value)

@@ -1,5 +1,6 @@
 """Deciding from a whole column what its single texts leave open."""
 
+import re
 import statistics
 import unicodedata
 from collections import Counter
@@ -16,6 +17,7 @@ from gleanery.values.reading import find
 
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _CLEAR_MAJORITY = 0.9
+_DAYS_IN_A_ROW = 3
 
 
 def infer_format(type: str, texts: Iterable[str], language: str, context: str = "") -> Format:
@@ -39,9 +41,21 @@ def _date_order(column: list[str], language: str) -> DateOrder | None:
     matches = [match for text in column if (match := NUMERIC.search(text)) and len(match[1]) <= 2]
     fits = {order: sum(numeric_date(match, order) is not None for match in matches) for order in _ORDERS}
     best = [order for order in _ORDERS if fits[order] == max(fits.values())]
+    if "dmy" in best and "mdy" in best and (by_days := _by_days_in_a_row(matches)):
+        return by_days if by_days != locales.date_order(language) else None
     if locales.date_order(language) in best:
         return best[0] if len(best) == 1 else None
     return best[0]
+
+
+def _by_days_in_a_row(matches: list[re.Match[str]]) -> DateOrder | None:
+    """10/04, 11/04 and 12/04 are likelier three days than the fourth of three months. Firsts of months are common."""
+    firsts, seconds, years = ({int(match[part]) for match in matches} for part in (1, 3, 4))
+    for order, days, months in zip(_ORDERS, (firsts, seconds), (seconds, firsts), strict=False):
+        is_run = len(days) >= _DAYS_IN_A_ROW and max(days) - min(days) < len(days)
+        if is_run and len(months) == len(years) == 1 and months != {1}:
+            return order
+    return None
 
 
 def _decimal_mark(values: list[str], language: str) -> DecimalMark | None:

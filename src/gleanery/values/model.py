@@ -25,6 +25,8 @@ class Format(NamedTuple):
     """When the field's dates lie, which settles the year of "March 7": near now, in the `past`, or at `any` time."""
     dated: date | None = None
     """The time that the page is about, if its URL tells. "March 7" is then near that, and not near now."""
+    wants_end: bool = False
+    """Of a range of days, the last is read."""
 
 
 class Reading(NamedTuple):

@@ -2,7 +2,7 @@
 
 from gleanery.values.dates.absolute import NUMERIC, numeric_date
 from gleanery.values.dates.counted import Counted
-from gleanery.values.dates.relative import date_in, find_date, find_year, period_of
+from gleanery.values.dates.relative import date_in, find_date, find_year, names_an_end, period_of
 from gleanery.values.dates.times import clock_pattern, find_time
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "find_date",
     "find_time",
     "find_year",
+    "names_an_end",
     "numeric_date",
     "period_of",
 ]

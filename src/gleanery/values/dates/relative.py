@@ -9,6 +9,7 @@ from functools import cache
 from gleanery.values import locales
 from gleanery.values.dates import absolute
 from gleanery.values.dates.counted import CountedDate, CountedYear
+from gleanery.values.dates.ranges import end_of_range
 from gleanery.values.glossary import Glossary, glossary_of
 from gleanery.values.lexicon import Lexicon, is_within_word
 from gleanery.values.model import Format, Period, Reading
@@ -29,6 +30,11 @@ _PRECISION = {"month": len("2024-03"), "year": len("2024")}
 
 def find_date(text: str, format: Format) -> Reading | None:
     """Find the date that the text states, or else the one that it means at the time `format.now`."""
+    found = _single_date(text, format)
+    return end_of_range(text, found, format, _single_date) if found else None
+
+
+def _single_date(text: str, format: Format) -> Reading | None:
     return absolute.find_date(text, format) or _counted(text, format)
 
 
@@ -47,6 +53,12 @@ def period_of(field_name: str) -> Period:
     periods = glossary_of(None).lexicon("periods")
     period: Period = next((word.meaning for word in periods.within(_words_apart(field_name))), "near")
     return period
+
+
+@cache
+def names_an_end(field_name: str) -> bool:
+    """Tell from a field's name whether it wants the last day of a range."""
+    return any(glossary_of(None).lexicon("ends").within(_words_apart(field_name)))
 
 
 def date_in(url: str, period: Period, now: datetime | None) -> date | None:
