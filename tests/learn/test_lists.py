@@ -190,3 +190,27 @@ def test_a_number_in_a_fields_name_picks_its_column():
 def test_a_cards_own_link_is_no_link_for_registration():
     found = read(f"<div>{''.join(map(card, range(6)))}</div>", {"title": "text", "registration_url": "url"})
     assert not any("/p/" in (row["registration_url"] or "") for row in found)
+
+
+PAPERS = [f"On the making of a {thing.lower()}{': a study' * (n % 2)}" for n, thing in enumerate(THINGS)]
+
+
+@pytest.mark.parametrize(
+    "citation",
+    [
+        "{person}, “{title},” Journal of Things, {year}. <a href=/{year}.pdf>PDF</a>",
+        "{person} and J. Ek. {title}. Journal of Things, {year}. <a href=/{year}.pdf>PDF</a>",
+    ],
+)
+def test_a_citations_title_is_known_by_its_form(citation):
+    items = (citation.format(person=PEOPLE[n], title=title, year=2010 + n) for n, title in enumerate(PAPERS))
+    found = read(f"<ul><li>{'<li>'.join(items)}</ul>", {"title": "text", "year": "year"})
+    assert [row["title"] for row in found] == PAPERS
+
+
+def test_a_column_that_few_rows_fill_is_found():
+    lines = [
+        (f"{THINGS[n % 8]} {n}", *((f"${n + 5}", "") if n not in (2, 3, 31, 44) else ("", "$9"))) for n in range(60)
+    ]
+    found = read(table(["Name", "Price", "Deposit"], lines), {"name": "text", "price": "money", "deposit": "money"})
+    assert [n for n, row in enumerate(found) if row["deposit"]] == [2, 3, 31, 44]

@@ -191,3 +191,12 @@ def test_a_link_is_not_taken_by_its_position_where_other_words_stand_there():
         return f"<div>{site}<p><a href=https://maps.test/{n}>How to get there</a></p></div>"
 
     assert read_unseen(body, {"website": "url"})["website"] is None
+
+
+@pytest.mark.parametrize(("first", "mark"), [("＜Materials＞", ""), ("■Oak", "■")])
+def test_a_first_line_heads_a_list_only_if_it_alone_is_marked(first, mark):
+    woods = [f"{mark}{wood}" for wood in ("Pine", "Birch", "Ash", "Elm", "Teak", "Beech", "Maple", "Cedar")]
+    read = read_unseen(
+        lambda n: f"<p class=materials>{'<br>'.join([first, *woods[n : n + 3]])}</p>", {"materials": NAMES}
+    )
+    assert read["materials"] == ["Oak"] * bool(mark) + ["Beech", "Maple", "Cedar"]

@@ -165,3 +165,33 @@ def test_a_misspelled_label_a_value_that_never_changes_and_an_email_as_text():
 
     found = read_unseen(body, {"manufacturer": "text", "level": "text", "email": "text"})
     assert [found[name] for name in ("manufacturer", "level", "email")] == [PEOPLE[5], "All levels", "desk5@shop.test"]
+
+
+def test_a_range_of_days_gives_a_start_and_an_end():
+    def body(n):
+        return f"<p>Dates: {3 + n}–{9 + n} May 2024</p>{TEXT.format(THINGS[n])}"
+
+    read = read_unseen(body, {"start_date": "date", "end_date": "date"})
+    assert (read["start_date"], read["end_date"]) == ("2024-05-08", "2024-05-14")
+
+
+def test_single_days_give_no_end():
+    read = read_unseen(lambda n: f"<p>Date: {3 + n} May 2024</p>", {"start_date": "date", "end_date": "date"})
+    assert (read["start_date"], read["end_date"]) == ("2024-05-08", None)
+
+
+@pytest.mark.parametrize("heading", ["#{} {}", "{1} No. {0}", "第{}回 {}"])
+def test_a_sign_in_the_headline_marks_the_records_number_and_no_count(heading):
+    def body(n):
+        return f"<h1>{heading.format(40 + n, THINGS[n])}</h1>{TEXT.format(THINGS[n])}"
+
+    read = read_whole(body, {"title": "text", "number": "integer", "number_of_rooms": "integer"})
+    assert (read["number"], read["number_of_rooms"]) == (45, None)
+    assert read_whole(body, {"title": "text", "number_of_rooms": "integer"})["number_of_rooms"] is None
+
+
+def test_a_website_is_no_page_of_the_site_itself():
+    def body(n):
+        return f'<div class=more><a href="/jobs/{n}">{JOBS[n]}</a></div>{TEXT.format(THINGS[n])}'
+
+    assert read_unseen(body, {"website": "url"})["website"] is None

@@ -69,6 +69,8 @@ LIST_TRAITS = (
     "twins_left", "odd_items", "heading_items", "item_labels", "hidden_items", "rest_of_items", "rest_of_block",
 )  # fmt: skip
 
+_KINDS = ("is_list", "is_tooltip")  # these are no features of the ranker
+_TOOLTIPS = ("title", "alt", "aria-label", "placeholder")
 _STRESSED = frozenset({"h2", "h3", "h4", "h5", "b", "strong", "th"})
 _MAX_PAGES = 6
 _DEEPEST_IN_ITEM = 4
@@ -97,7 +99,7 @@ def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabul
                 likenesses.append(_likenesses(cell, sample[at], vocabulary))
         probes.append([cells[probed[index % len(probed)][1]] for index in range(_PROBES)])
         lasts.append(cells[last[1]])
-    names = (*COLUMN_TRAITS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS)
+    names = (*COLUMN_TRAITS, *_KINDS, *LIST_TRAITS, *TEXT_TRAITS, *PLACE_TRAITS)
     if not columns:
         return ColumnFeatures(
             {name: np.zeros(0) for name in names},
@@ -142,6 +144,8 @@ def _column_traits(column: Column, pages: int) -> tuple[float, ...]:
         labels.count(labels[0]) / len(labels),
         0 if not best.delimiter else 1 if best.delimiter == "\n" else 2,
         min(1, 2 * sum(cell.text[0].isnumeric() for cells in on_pages for cell in cells) / items) * column.is_list,
+        column.is_list,
+        column.first.names in _TOOLTIPS,
     )
 
 

@@ -11,25 +11,31 @@ import numpy as np
 from gleanery.heap import learning_cache
 from gleanery.learn.columns import Cell, CellSource, Column, Robustness, is_long_text, takes_prose
 from gleanery.learn.columns.attributes import PLAYERS
-from gleanery.learn.columns.cuts.spans import LEADING_CODE
+from gleanery.learn.columns.cuts.spans import LEADING_CODE, SIGNED_NUMBER
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
 from gleanery.learn.features.of_meaning import sort_fits
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
-from gleanery.learn.features.usual_places import in_usual_place, is_own_link, leads_elsewhere, wants_former_price
+from gleanery.learn.features.usual_places import (
+    in_usual_place,
+    is_own_link,
+    leads_elsewhere,
+    leads_off_site,
+    numbers_the_record,
+    wants_former_price,
+)
 from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
-from gleanery.page.urls import url_key
+from gleanery.page.urls import host_of, url_key
 from gleanery.schema import Field
 from gleanery.values import Format
 from gleanery.values.dates import Counted
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
-_TOOLTIPS = ("title", "alt", "aria-label", "placeholder")
 _MIN_NAMING = 0.38
 _NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _LONGEST_WITH_CHOICE = 150
@@ -49,7 +55,7 @@ class FieldFeatures:
             own = self._arrays[name] = likeness[:, 0, at]
             self._arrays[f"{name}_unlike"] = np.where(likeness[:, 1, at] >= own, likeness[:, 1, at], 0)
             self._arrays[f"{name}_rival"] = np.maximum(likeness[:, 0, rivals].max(axis=1, initial=0) - own, 0)
-        is_list = np.array([column.is_list for column in sample.columns], dtype=bool)
+        is_list = self["is_list"] > 0
         self._measure("fit", self._fit, ~is_list | field.many)
         # A text that was cut at another field's word is of no use to this one.
         is_anothers = (
@@ -60,7 +66,7 @@ class FieldFeatures:
         is_link = (field.type in ("url", "image")) & (self["is_address"] > 0)  # a relative one may differ by its base
         is_own = (self.names_the_record == 1 or self.describes_the_record) | is_link
         is_own |= field.many & ((self["names_site"] > 0) | (self["source"] >= CellSource.META))
-        is_own |= np.array([column.first.names in _TOOLTIPS for column in sample.columns], dtype=bool)
+        is_own |= self["is_tooltip"] > 0
         is_site_name = is_own & (self["constant"] > 1.5) & (self["label"] == 0)
         is_rest_of_heading = (
             (self["source"] == CellSource.RUNNING_TEXT) & (self["label_strength"] < 0.7) & (self["heading"] > 0)
@@ -77,6 +83,8 @@ class FieldFeatures:
             self._arrays["fit"][index] *= not self._slips(sample.columns[index], at)
         if field.type == "url" and not is_own_link(field, sample.record_name):
             self.refuse(self._links_to_its_page, unless_named=not leads_elsewhere(field, sample.record_name))
+        if leads_off_site(field, sample.record_name):
+            self.refuse(self._stays_on_site, unless_named=True)  # a named one may be a redirect that counts clicks
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
@@ -162,6 +170,11 @@ class FieldFeatures:
         pages = ((self.sample.outlines[at].page, cell) for at, cell in probes_of(column, 2))
         return all(page.url and url_key(page.absolute(cell.text) or "") == url_key(page.url) for page, cell in pages)
 
+    def _stays_on_site(self, column: Column) -> bool:
+        pages = ((self.sample.outlines[at].page, cell) for at, cell in probes_of(column, 3))
+        links = ((page.url, page.link_to(cell.text)) for page, cell in pages)
+        return all(own and link and host_of(link) == host_of(own) for own, link in links)
+
     def _item_gap(self, column: Column) -> float:
         """How unlike the examples a list's items look."""
         cells = next(iter(column.cells.values()))
@@ -176,6 +189,8 @@ class FieldFeatures:
         """0 if the column cannot hold the field; 1 if its text proves the type; between if it merely may."""
         way = column.locators[0]
         if way.pattern == LEADING_CODE and self.field.type != "text":  # 2019-1 is no month here
+            return 0
+        if way.pattern == SIGNED_NUMBER and not numbers_the_record(self.field, self.sample.record_name):
             return 0
         if way.joined and not (takes_prose(self.field) if way.label else self.describes_the_record):
             return 0
@@ -292,6 +307,8 @@ def _label_of(cell: Cell) -> str:
     """The clear label before the cell, or else the one that its own text starts with, or a link's words."""
     if cell.names == "href" and cell.box:
         return cell.label.text if cell.label.strength >= 0.9 else cell.box.text[:30]
+    if cell.source == CellSource.PART and cell.label.strength >= 0.9:  # a colon in it is the value's own
+        return cell.label.text
     if len(label := before_colon(cell.text)) < min(30, len(cell.text)) and not cell.text.startswith(f"{label}://"):
         return label
     if cell.label.strength >= 0.7 or not cell.box or len(cell.box.kids) != 2:

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from gleanery.learn.meaning.glossary import meanings_of
-from gleanery.learn.vocabulary import own_words, words_of
+from gleanery.learn.vocabulary import language_words, own_words, words_of
 from gleanery.recipe.reading import role_of
 from gleanery.schema import Field
 
 _OWN_LINK_WORDS = frozenset({"url", "uri", "link", "href", "permalink", "page", "detail", "own", "item"})
-_OTHER_PLACES = frozenset({
-    "website", "video", "audio", "slides", "download", "repository", "demo", "map", "apply", "purchase", "twitter",
-    "facebook", "instagram", "linkedin", "github", "orcid", "wikipedia", "registration", "reservation", "attendance",
-    "price", "documentation", "transcript", "doi", "licence",
-})  # fmt: skip
+_OTHER_SITES = frozenset({"website", "twitter", "facebook", "instagram", "linkedin", "github", "orcid", "wikipedia"})
+_OTHER_PLACES = _OTHER_SITES | {
+    "video", "audio", "slides", "download", "repository", "demo", "map", "apply", "purchase", "registration",
+    "reservation", "attendance", "price", "documentation", "transcript", "doi", "licence",
+}  # fmt: skip
 _UNDER_HEADLINE = frozenset({"subtitle", "summary", "purpose", "occupation", "role", "position"})
 
 
@@ -33,6 +33,17 @@ def leads_elsewhere(field: Field, record_name: str) -> bool:
     words = [word for word in own_words(field, record_name) if word not in _OWN_LINK_WORDS]
     concepts = {concept for name in (" ".join(words), *words) for concept in meanings_of(name)}
     return field.type == "url" and not is_own_link(field, record_name) and not _OTHER_PLACES.isdisjoint(concepts)
+
+
+def leads_off_site(field: Field, record_name: str) -> bool:
+    """Whether the field is a link to another site, as `website` and `linkedin` are."""
+    return leads_elsewhere(field, record_name) and not _OTHER_SITES.isdisjoint(concepts_of(field, record_name))
+
+
+def numbers_the_record(field: Field, record_name: str) -> bool:
+    """Whether the field is the record's place in a series, as `episode_number` is and `number_of_rooms` is not."""
+    words = own_words(field, record_name)
+    return words[-1] in language_words("words")["number"] and (len(words) == 1 or field.type == "integer")
 
 
 def wants_former_price(field: Field) -> bool:

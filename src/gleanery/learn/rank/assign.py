@@ -37,6 +37,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         # A long text of each page's own needs half as much: on a bare page, little else speaks for it.
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence / (1 + c["prose_is_due"])]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
+        layouts = _without_borrowed(layouts, [other for other in rankings if other is not ranking])
         chosen[field.name] = [way for layout in layouts for way in refined(field, layout, free)]
         taken += [(field, candidate) for candidate in _where_used(chosen[field.name])]
     return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
@@ -48,6 +49,20 @@ def _where_used(layouts: list[Candidate]) -> Iterator[Candidate]:
     for layout in layouts:
         yield replace(layout, found={at: values for at, values in layout.found.items() if at not in covered})
         covered |= layout.found.keys()
+
+
+def _without_borrowed(layouts: list[Candidate], others: Sequence[Ranking]) -> list[Candidate]:
+    """Leave out a further column that fills the gaps with what stands under another field's label."""
+    firsts = (candidate for other in others for candidate in other.candidates[:1])
+    labelled = [candidate for candidate in firsts if candidate.is_labelled and candidate.confidence >= _NAMED]
+
+    def is_borrowed(used: Candidate) -> bool:
+        return not (used.is_labelled or used.is_shown) and any(
+            used.agreement(theirs) == 1 and _same_place(used, theirs) for theirs in labelled
+        )
+
+    pairs = zip(layouts, _where_used(layouts), strict=True)
+    return [layout for layout, used in pairs if layout is layouts[0] or not is_borrowed(used)]
 
 
 def _without_stand_ins(candidates: list[Candidate]) -> list[Candidate]:
@@ -94,13 +109,12 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
 
 def _reads_their_cell(field: Field, candidate: Candidate, other: Field, theirs: Candidate) -> bool:
     """Whether it reads another field's very cell: on any page for an old price or a year, on most for a count."""
-    if not _same_text(candidate, theirs):
+    is_any_page = (field.type, other.type) in (("money", "money"), ("year", "date"))
+    if not (is_any_page or {field.type, other.type} <= _NUMERIC) or not _same_text(candidate, theirs):
         return False
     shared = candidate.found.keys() & theirs.found.keys()
     same = sum(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)
-    if (field.type, other.type) in (("money", "money"), ("year", "date")):
-        return same > 0
-    return {field.type, other.type} <= _NUMERIC and 2 * same > len(candidate.found)
+    return same > 0 if is_any_page else 2 * same > len(candidate.found)
 
 
 def _same_text(one: Candidate, other: Candidate) -> bool:

@@ -13,6 +13,7 @@ from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.rank.assign import assign
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.confidence import against_rivals
+from gleanery.learn.rank.date_ranges import with_range_ends
 from gleanery.learn.rank.rank import Ranking, Scorer, rank
 from gleanery.learn.rank.write_rule import has_rule, write_rule
 from gleanery.learn.records.blocks import kind_of
@@ -111,6 +112,7 @@ def _finding(
             name: replace(r, candidates=[c for c in r.candidates if c.column not in lost])
             for name, r in rankings.items()
         }
+    chosen = with_range_ends(chosen, {name: ranking.field for name, ranking in rankings.items()}, sample)
     rules = {name: kept.get(name) or write_rule(sample, rankings[name].field, chosen[name]) for name in rankings}
     nested: dict[str, Finding] = {}
     for field in flatten(record.fields):

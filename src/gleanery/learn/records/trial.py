@@ -22,6 +22,7 @@ from gleanery.learn.rank.example_match import Shown, columns_showing
 from gleanery.learn.rank.network import Ranker
 from gleanery.learn.rank.rank import Ranking, Scorer, in_light_of
 from gleanery.learn.records.blocks import Block, BlockKind, boxes_in
+from gleanery.learn.records.citations import titles_in
 from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber
 from gleanery.learn.records.flatten import flatten, stand_ins_for
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
@@ -107,7 +108,7 @@ def blocks_to_try(kind: BlockKind, needed: Collection[Block] = ()) -> list[tuple
     chosen = {block for _, block in kind.spread(_EVEN_BLOCKS)} | set(needed)
     builds = {
         block: {
-            (box.depth - block[0].depth, box.tag, len(box.kids) > 1, *box.steps[0][:1])
+            (box.depth - block[0].depth, box.tag, len(box.kids) > 1, box.index * (box.tag == "td"), *box.steps[0][:1])
             for box in boxes_in(block)
             if box.text
         }
@@ -151,7 +152,7 @@ def try_kind(
             *parts_of(outer, lists=False, language=around.language),
             *times_in(outer, around.language),
         ]
-        return _distinct([*columns, *pieces_of(columns), *from_attributes(nodes)])
+        return _distinct([*columns, *pieces_of(columns), *titles_in(columns), *from_attributes(nodes)])
 
     fields, shown = stand_ins_for(record.fields), shown or {}
     sample = Sample(outlines, fields, around.language, record_name=record.name, shown=texts, extend=extend)

@@ -1,5 +1,6 @@
 """Columns cut from other columns: one part of a shared cell, or the items of a delimited list."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ _IN_TITLES = (" | ", "｜", " - ", " – ", " — ", ": ", " · ", " • ", " ::
 _IN_LINES = (" | ", "｜", " · ", " • ", " / ", "／", "\n")
 _IN_FACTS = (" - ", " – ", " — ", " @ ")
 _IN_LISTS = ("\n", "、", ",", "，", "/", "／", "・", "|", ";", "·", "•")
+_BEFORE_HEADINGS = frozenset("<＜[【〈《■")
 _LONGEST_FACT = 80
 _LONGEST_SHARED = 200
 _LONGEST_ITEM = 40
@@ -87,7 +89,17 @@ def _items(column: Column, language: str) -> Iterator[Column]:
             continue
         if delimiter != "\n" and any(_is_within_each_line(delimiter, text) for text in (with_it[0], block)):
             continue
-        yield from _divided(column, (delimiter, *conjunctions) if conjunctions and delimiter in ",;" else delimiter)
+        for items in _divided(column, (delimiter, *conjunctions) if conjunctions and delimiter in ",;" else delimiter):
+            yield _under_first_line(items) if delimiter == "\n" else items
+
+
+def _under_first_line(lines: Column) -> Column:
+    """A first line that all pages have, and that alone has a bracket or a square before it, is no item."""
+    first, *others = {cells[0].text for cells in lines.cells.values()}
+    marks = {cell.text[0] for cells in lines.cells.values() for cell in cells[1:]}
+    if others or len(lines.cells) < 2 or len(first) > _LONGEST_ITEM or first[0] not in _BEFORE_HEADINGS - marks:
+        return lines
+    return lines.matching(f"^(?!{re.escape(first)}$)(.+)", Label(first, 0.9)) or lines
 
 
 def _is_within_each_line(mark: str, text: str) -> bool:

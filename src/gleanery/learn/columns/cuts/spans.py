@@ -19,6 +19,7 @@ _WORD_BEFORE = re.compile(rf"({_WORD}){_GAP}$")
 _WORD_AFTER = re.compile(rf" ?({_WORD})")
 _CODE = r"^(?:\w{{1,8}}\. ){{0,2}}({}[A-Z]*[\d./-]*\d[\w/-]*\w)(?:[.:] | [-–—|] )"
 LEADING_CODE, _AFTER_CODE = _CODE.format(""), _CODE.format("?:") + "(.+)"
+SIGNED_NUMBER = r"(?:[#＃№] ?|\b(?:N[or]|Vol)\. ?|第 ?)(\d+)(?![\d./-]*\d)"
 _ENOUGH_NAMES = 4
 _LAST_WORDS = re.compile(r"(?=((,| [-–—|])? (\w)\S* \S.*$))")
 _AFTER_FIRST_LINE = r"(?s)\n(.+)"
@@ -76,6 +77,17 @@ def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
         if sum(bool(re.match(LEADING_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
             parts = (column.matching(pattern, None, CellSource.PART) for pattern in (LEADING_CODE, _AFTER_CODE))
             yield from filter(None, parts)
+
+
+def numbers_in(columns: Sequence[Column]) -> Iterator[Column]:
+    """Cut out the number that a sign marks in most headings, as in `#12 Bridges`. The sign is its label."""
+    for column in columns:
+        box = column.first.box
+        if column.is_list or column.first.source != CellSource.NODE or not box or not _is_heading(box):
+            continue
+        cut = column.matching(SIGNED_NUMBER, Label("number", 1.0), CellSource.PART)
+        if cut and 2 * len(set(cut.texts)) > len(column.cells):
+            yield cut
 
 
 def added_ending(column: Column) -> str:
