@@ -88,3 +88,29 @@ def test_a_list_that_is_found_by_itself_has_its_further_pages():
     second = small_site("/speisekarte", f"<h1>Kuri</h1>{part(range(9, 11))}")
     run = Run(lambda path: second("/speisekarte") if path.endswith("/2") else first(path), DISH).harvest()
     assert sorted(run.targets) == ["/speisekarte", "/speisekarte/page/2"]
+
+
+def test_prices_outside_the_list_are_a_doubt():
+    drinks = "".join(f"<dt>{words(-n, 1).title()}</dt><dd>{n},20 €</dd>" for n in range(1, 10))
+    with_drinks, without = (
+        Run(small_site("/speisekarte", f"<h1>Kuri</h1><div>{DISHES}</div>{more}"), DISH).survey().verdict
+        for more in (f"<h2>Getränke</h2><dl>{drinks}</dl>", "<p>Lieferung</p><p>3,00 €</p>")
+    )
+    assert ["at least 9 prices" in line for line in with_drinks.memory["doubts"]] == [True]
+    assert not without.memory["doubts"]
+
+
+def test_a_start_list_that_is_named_for_the_records_wins_over_a_neater_one_of_another_kind():
+    def paper(n):
+        return (
+            f"<div class=item><h3>{words(n, 5).title()}</h3><p class=speaker>{name(n)}</p>"
+            f"<p class=year>{2000 + n}</p><p class=event>{words(-n, 2).title()}</p></div>"
+        )
+
+    talks = "".join(f"<li>„{words((n, 2), 5).title()}“, {words(n, 3)}, {2000 + n}</li>" for n in range(14))
+    extra = {
+        "/vortraege/": f"<h1>Kuri</h1><ul>{talks}</ul>{link('/publications/', 'Mehr')}",
+        "/publications/": f"<h1>Kuri</h1>{''.join(map(paper, range(1, 12)))}",
+    }
+    schema = schema_of("talk", None, title="text", speaker="text", event="text", year="year")
+    assert Run(Portal([products(2)], extra=extra), schema, "/vortraege/").harvest().targets == ["/vortraege/"]

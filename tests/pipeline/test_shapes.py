@@ -132,6 +132,16 @@ def test_a_shape_that_is_given_holds(serve, project, per_page, count):
     assert not any(record.data["room" if per_page == "one" else "abstract"] for record in records)
 
 
+def test_a_shape_that_is_given_later_replaces_the_one_that_was_found(serve, project):
+    url = serve(conference()).url()
+    harvested(url, TALK, project)
+    assert len(by_title(project)) == 12
+    harvested(url, TALK | {"per_page": "one"}, project)
+    records = by_title(project).values()
+    assert len(records) == 10
+    assert all(record.data["abstract"] and not record.data["room"] for record in records)
+
+
 def test_the_start_url_says_which_records_are_wanted(serve, project):
     site = serve(lamp_pages(range(8), "/2024") | lamp_pages(range(10, 30), "/2023"))
     summary = harvested(site.url("/2024/"), LAMP, project).sites[0]

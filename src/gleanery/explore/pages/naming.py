@@ -18,6 +18,7 @@ NAMED = 0.75
 """A word at least this like the kind's name is a name for it."""
 
 _TABLES = ("records", "sections")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _MAKERS = frozenset({"person", "company"})
 
 Naming = Literal["ours", "other"] | None
@@ -28,7 +29,8 @@ class KindName:
 
     def __init__(self, name: str) -> None:
         words = [word for table in _TABLES for kind in kinds_named(name, table) for word in word_table(table)[kind]]
-        others = tuple(dict.fromkeys([*words, *map(without_accents, words)]))  # as URLs spell them
+        in_urls = [*map(without_accents, words), *(word.lower().translate(_UMLAUTS) for word in words)]
+        others = tuple(dict.fromkeys([*words, *in_urls]))
         self.is_of_people = bool(
             sorts_expected(words_of(name))[sorts().index("person")] == 1
         ) or "person" in kinds_named(name)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from zlib import crc32
 
 from gleanery.page import Page
-from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, BOILERPLATE_WORDS
+from gleanery.page.markup.boilerplate import BOILERPLATE_NAMES, BOILERPLATE_TAGS, BOILERPLATE_WORDS
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS
 from gleanery.page.tree import Element, Text
 
@@ -17,7 +17,8 @@ Zone = Literal["own", "card", "boilerplate"]
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
-_BOILERPLATE_NAME = re.compile(rf"(?:^|[\s_-])(?:{'|'.join(BOILERPLATE_WORDS)})(?![a-z])")
+_BOILERPLATE_NAME = re.compile(rf"(?:^|[\s_-])({'|'.join(BOILERPLATE_WORDS)})(?![a-z])")
+_NAVIGATION = frozenset(BOILERPLATE_NAMES["navigation"].split())
 _NEVER_REPEATED = frozenset({"p", "td", "th", "span", "dd", "dt", "h2", "h3", "h4", "br", "option"})
 _LONGEST_CARD = 1500
 _MIN_CARDS = 3
@@ -235,15 +236,15 @@ def _starts_with_label(first: Segment, block: _Block) -> bool:
 def _is_boilerplate(block: _Block) -> bool:
     if block.tag in BOILERPLATE_TAGS or block.tag == "header":
         return block.tag == "nav" or not block.in_article
-    if not block.names or block.tag == "body" or not _has_boilerplate_name(block.names):
+    if not block.names or block.tag == "body":
         return False
-    # A restaurant's "menu" has dishes, and no links.
-    return block.last_link > block.first_link or _has_boilerplate_name(block.names.lower().replace("menu", ""))
+    # Navigation has links, and a restaurant's "menu" has none.
+    return _has_boilerplate_name(block.names, block.last_link > block.first_link)
 
 
 @lru_cache(maxsize=20_000)
-def _has_boilerplate_name(names: str) -> bool:
-    return bool(_BOILERPLATE_NAME.search(names.lower()))
+def _has_boilerplate_name(names: str, has_links: bool) -> bool:
+    return any(has_links or word not in _NAVIGATION for word in _BOILERPLATE_NAME.findall(names.lower()))
 
 
 @lru_cache(maxsize=20_000)

@@ -10,7 +10,7 @@ from gleanery.explore.pages.segments import Segments
 from gleanery.explore.pages.soft_errors import SoftError
 from gleanery.explore.pages.templates import Skeleton
 from gleanery.explore.state import GroupVerdict
-from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.learn.trials import Found, Trial, completeness, telling_fields
 from gleanery.page import Page
 from gleanery.page.urls import host_of, is_page_path, web_url
@@ -18,6 +18,7 @@ from gleanery.page.urls import host_of, is_page_path, web_url
 FEW = 3
 PAGES_COMPARED = 12
 WELL_READ = 0.6
+FAIR_SHARE, WELL_FOUND, SURE, NEARLY_ALL = 0.4, 0.5, 0.75, 0.9
 MIN_FOUND = 0.25
 """A field counts as found where this share of the records is expected to get its value right."""
 
@@ -45,6 +46,11 @@ class Sampled:
         """The share of its text, outside the boilerplate, that stands in like blocks."""
         pieces = [piece for piece in self.segments.pieces if piece.zone != "boilerplate"]
         return sum(len(piece.text) for piece in pieces if piece.repeated) / (1 + sum(len(p.text) for p in pieces))
+
+    @property
+    def list_url(self) -> ParsedUrl:
+        """Its URL without a page number, which all pages of one list share."""
+        return list_of(parse_url(self.key))
 
     def lists(self, keys: set[str]) -> bool:
         """Whether it has like blocks, and links to several of these pages."""
@@ -110,8 +116,7 @@ class Group:
 
     def continues(self, other: "Group") -> bool:
         """Whether one of its pages differs from one of the other's only by its page number."""
-        mine, theirs = ({list_of(parse_url(key)) for key in each.keys} for each in (self, other))
-        return not mine.isdisjoint(theirs)
+        return not {page.list_url for page in self.pages}.isdisjoint(page.list_url for page in other.pages)
 
     @property
     def keys(self) -> set[str]:

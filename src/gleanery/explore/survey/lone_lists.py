@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from gleanery.explore.listings import list_of
 from gleanery.explore.survey.groups import FEW, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout, read
 from gleanery.explore.survey.reader import SampleReader
@@ -16,7 +15,7 @@ _MIN_CONFIDENCE = 0.3
 def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -> list[Group]:
     """Give a group of its own to each page that is better read as a list, and to that list's further pages."""
     group_of = {page: group for group in groups for page in group.pages}
-    # Beside records that read well, only the user's own page is tried, and it must read well too.
+    # Beside records that read well, only the user's own page is tried, and it must read well or be named for them.
     is_needed = not any(group.is_well_read and group.telling_fields and group.records >= FEW for group in groups)
     named = filter(reader.is_index, group_of) if is_needed else ()
     indexes = sorted(named, key=lambda page: len(parse_url(page.url).segments))[:_MAX_INDEXES]
@@ -26,13 +25,14 @@ def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -
         if _is_read_as_list(page, group := group_of[page], reader):
             continue
         # A page that is called "Projects" is no project, however much of one can be read on it.
-        trial = reader.trial([page], is_list=True) if page in indexes else reader.better_shape_of([page])
+        is_index = page in indexes or (page in starts and reader.is_index(page))
+        trial = reader.trial([page], is_list=True) if is_index else reader.better_shape_of([page])
         read(own := Group([page]), trial, layout, reader)
         is_sure = trial.recipe.records and (trial.recipe.records.confidence or 1) >= _MIN_CONFIDENCE
-        is_fair = own.is_well_read or (is_needed and is_sure and len(reader.result(page, trial).records) >= FEW)
+        is_long = len(reader.result(page, trial).records) >= FEW
+        is_fair = own.is_well_read or ((is_needed or is_index) and is_sure and is_long)
         if own.is_list and is_fair and (len(group.pages) < FEW or own.completeness > group.completeness):
-            this = list_of(parse_url(page.key))
-            own.pages += [other for other in group_of if other is not page and list_of(parse_url(other.key)) == this]
+            own.pages += [other for other in group_of if other is not page and other.list_url == page.list_url]
             for each in own.pages:
                 group_of[each].pages.remove(each)
                 group_of[each] = own

@@ -3,13 +3,11 @@
 from statistics import fmean
 
 from gleanery.explore.pages.naming import Naming
-from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, NEARLY_ALL, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout, pages_linked
 from gleanery.explore.survey.reader import SampleReader
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
-
-_NEARLY_ALL = 0.9
 
 
 class Places:
@@ -25,22 +23,30 @@ class Places:
 
     def is_listed(self, group: Group) -> bool:
         """Whether these are items of the start page's list, wherever they stand on the site."""
-        return not group.is_list and len(group.keys & self._layout.listed) >= max(FEW, _NEARLY_ALL * len(group.pages))
+        return not group.is_list and len(group.keys & self._layout.listed) >= max(FEW, NEARLY_ALL * len(group.pages))
 
     def is_start_list(self, group: Group) -> bool:
         return self._layout.is_specific and group.is_list and not self._layout.starts.isdisjoint(group.keys)
 
     def is_in_reach(self, group: Group, best: Group) -> bool:
         """Where the records are under the start URL, other parts of the site count only if the start lists them."""
-        return self.is_near(group) or not self.is_near(best) or self.is_listed(group) or group.continues(best)
+        return self.is_near(group) or not self.is_near(best) or self.is_listed(group)
+
+    def is_index(self, group: Group) -> bool:
+        """Whether one of its first pages is called by the word for the records."""
+        return any(map(self._reader.is_index, group.pages[:FEW]))
 
     def is_index_of(self, group: Group, targets: Group) -> bool:
         """Whether it is only the start page, which links to most of the records' pages and so is none itself."""
         is_start = group.keys <= self._layout.starts and not targets.is_list
         return is_start and 2 * len(targets.keys.intersection(group.pages[0].links)) > max(len(targets.pages), 4 * FEW)
 
+    def stands_alone(self, group: Group) -> bool:
+        """Whether it is a list whose records have no pages, so that it can't be another view of the same records."""
+        return group.is_list and not pages_linked([group], self._layout, self._reader)[0]
+
     def is_named(self, group: Group) -> bool:
-        return self.share_named(group, "ours") >= _NEARLY_ALL
+        return self.share_named(group, "ours") >= NEARLY_ALL
 
     def has_other_kinds(self, group: Group) -> bool:
         return self.share_named(group, "other") > MIN_FOUND
@@ -52,3 +58,8 @@ class Places:
         if group.is_list and not any(namings):
             namings = [self._reader.kind.in_folders(parse_url(key).segments) for key in group.keys]
         return fmean(each == naming for each in namings)
+
+
+def folder_above(page: Sampled) -> tuple[str, ...]:
+    """A list's further pages stand where its first does."""
+    return page.list_url.segments[:-1]

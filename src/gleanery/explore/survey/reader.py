@@ -138,8 +138,9 @@ class SampleReader:
     def is_index(self, page: Sampled) -> bool:
         """Whether the page is itself called by the word for the records, in its URL or its heading."""
         address = parse_url(page.url)
-        names = [*(part.partition(".")[0] for part in address.segments[-1:]), page.segments.heading[:_LONGEST_LABEL]]
-        return not address.parameters and any(self.kind.likeness(name) >= NAMED for name in names)
+        is_in_url = self.kind.in_folders([part.partition(".")[0] for part in address.segments[-1:]]) == "ours"
+        is_in_heading = self.kind.likeness(page.segments.heading[:_LONGEST_LABEL]) >= NAMED
+        return not address.parameters and (is_in_url or is_in_heading)
 
     def _is_teaser(self, page: Sampled, records: Sequence[Record]) -> bool:
         """Whether the one record that was read on the page has its own page elsewhere."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from gleanery.explore.listings import (
     ItemFinder,
+    folder_of,
     further_pages,
     is_one_of_several,
     list_of,
@@ -26,6 +27,7 @@ from gleanery.explore.state import PageGroup, SurveyState, text_hash
 from gleanery.explore.survey.doubts import (
     doubts_about_languages,
     doubts_about_pages,
+    doubts_about_prices,
     doubts_about_scope,
     doubts_about_unlisted,
 )
@@ -37,7 +39,7 @@ from gleanery.explore.survey.sampler import Sampler
 from gleanery.explore.survey.verdict import Decision, decide
 from gleanery.explore.urls.classifier import Role, describe_addresses, learn_patterns
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.explore.urls.scope import folder_of, is_under
+from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import filters_of, is_reordered
 from gleanery.page import Page
 from gleanery.page.links import Link
@@ -223,6 +225,7 @@ class Survey:
     def _doubts(self, decision: Decision) -> Iterator[str]:
         yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
         yield from doubts_about_languages(decision)
+        yield from doubts_about_prices(decision)
         if not (self._sampler.untried or self._list_only or self._folder):
             yield from doubts_about_unlisted(decision, self._landings)
         if self._is_filtered and self._options.list_only is None and not (self._list_only or self._scope(decision)):
