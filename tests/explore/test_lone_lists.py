@@ -96,8 +96,29 @@ def test_prices_outside_the_list_are_a_doubt():
         Run(small_site("/speisekarte", f"<h1>Kuri</h1><div>{DISHES}</div>{more}"), DISH).survey().verdict
         for more in (f"<h2>Getränke</h2><dl>{drinks}</dl>", "<p>Lieferung</p><p>3,00 €</p>")
     )
-    assert ["at least 9 prices" in line for line in with_drinks.memory["doubts"]] == [True]
+    assert ["9 more prices" in line for line in with_drinks.memory["doubts"]] == [True]
     assert not without.memory["doubts"]
+
+
+def test_dates_outside_the_list_are_a_doubt_but_not_those_that_its_records_inherit():
+    def events(numbers):
+        return "".join(
+            f"<div class=event><h3>{words(n, 3).title()}</h3><p class=date>{n}. Mai 2024</p></div>" for n in numbers
+        )
+
+    def doubts(content):
+        schema = schema_of("event", None, title="text", date="date")
+        return (
+            Run(small_site("/termine", f"<h1>Kuri</h1>{content}"), schema, "/termine").survey().verdict.memory["doubts"]
+        )
+
+    earlier = "".join(f"<tr><td>{n}. Juni 2023</td></tr>" for n in range(1, 10))
+    assert [
+        "9 more dates" in line for line in doubts(f"<div>{events(range(1, 21))}</div><table>{earlier}</table>")
+    ] == [True]
+    day = "<h2>{}. Mai 2024</h2><ul><li><b>{}</b> Saal<li><b>{}</b> Hof</ul>"
+    by_day = "".join(day.format(n, words(n, 3).title(), words(-n, 3).title()) for n in range(1, 11))
+    assert not any("more dates" in line for line in doubts(by_day))
 
 
 def test_a_start_list_that_is_named_for_the_records_wins_over_a_neater_one_of_another_kind():

@@ -5,19 +5,16 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from gleanery.explore.listings import without_language
-from gleanery.explore.survey.groups import FEW, WELL_FOUND, Group
+from gleanery.explore.survey.groups import FEW, Group
 from gleanery.explore.survey.verdict import Decision
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.learn.normalise import plain_once
-from gleanery.learn.trials import run_trial, telling
+from gleanery.learn.trials import telling
 from gleanery.recipe import Recipe
-from gleanery.values import Format, find
 
 _MANY_PAGES = 15
 _UNSURE = 0.5
 _SEVERAL = 2
 _FAR_MORE = 2
-_LONGEST_PRICE, _MANY_PRICES, _FAIR_PART = 16, 8, 6
 _LIKE = "If other pages are meant, give one with --like URL."
 _EXAMPLES = "Compare a few records with their pages, and if they are wrong, show one with --examples."
 
@@ -59,28 +56,6 @@ def doubts_about_languages(decision: Decision) -> Iterator[str]:
     for folder, count in twice.most_common(1):
         if count >= FEW:
             yield f"Pages under /{folder}/ seem to be translations of others. To leave them out: --exclude /{folder}/"
-
-
-def doubts_about_prices(decision: Decision) -> Iterator[str]:
-    """Yield a line if a list of priced records has many prices outside its blocks, as drinks are beside dishes."""
-    best = decision.best
-    if not best or not best.trial or not best.is_list:
-        return
-    fields, language = best.trial.recipe.schema.fields, best.trial.recipe.language or "en"
-    if not any(field.type == "money" and best.found[name] >= WELL_FOUND for name, field in fields.items()):
-        return
-    page = best.pages[0]
-    blocks = run_trial(best.trial.recipe, [page.reread()]).blocks[0]
-    # A card that links elsewhere recommends another record, and a link is a filter.
-    short = (p.text for p in page.segments.pieces if p.zone == "own" and not p.href and len(p.text) <= _LONGEST_PRICE)
-    prices = Counter(text for text in short if (found := find("money", text, Format(language))) and found.marked)
-    within = "\n".join(blocks)
-    outside = prices - Counter({text: within.count(plain_once(text)) for text in prices})
-    if outside.total() >= max(_MANY_PRICES, len(blocks) / _FAIR_PART):
-        yield (
-            f"{page.url} has at least {outside.total()} prices, such as {next(iter(outside))}, outside the list that "
-            "was read. If they are records too, add their blocks to `records` in the recipe."
-        )
 
 
 def doubts_about_scope(decision: Decision, starts: set[str], listed: set[str]) -> Iterator[str]:

@@ -20,6 +20,7 @@ from gleanery.explore.listings import (
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.options import CrawlOptions
 from gleanery.explore.pages.main_text import PAGES_OF_A_TEMPLATE, distil_templates
+from gleanery.explore.pages.rest_of_list import doubts_about_rest
 from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
@@ -27,7 +28,6 @@ from gleanery.explore.state import PageGroup, SurveyState, text_hash
 from gleanery.explore.survey.doubts import (
     doubts_about_languages,
     doubts_about_pages,
-    doubts_about_prices,
     doubts_about_scope,
     doubts_about_unlisted,
 )
@@ -225,7 +225,8 @@ class Survey:
     def _doubts(self, decision: Decision) -> Iterator[str]:
         yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
         yield from doubts_about_languages(decision)
-        yield from doubts_about_prices(decision)
+        if decision.best and decision.best.trial and decision.best.is_list:
+            yield from doubts_about_rest(decision.best.trial.recipe, decision.best.pages[0].reread())
         if not (self._sampler.untried or self._list_only or self._folder):
             yield from doubts_about_unlisted(decision, self._landings)
         if self._is_filtered and self._options.list_only is None and not (self._list_only or self._scope(decision)):
