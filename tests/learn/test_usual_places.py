@@ -195,3 +195,15 @@ def test_a_website_is_no_page_of_the_site_itself():
         return f'<div class=more><a href="/jobs/{n}">{JOBS[n]}</a></div>{TEXT.format(THINGS[n])}'
 
     assert read_unseen(body, {"website": "url"})["website"] is None
+
+
+def test_a_website_is_not_the_pages_canonical_url():
+    def shop(n):
+        own = f"https://www.directory.test/firm/{n}"
+        firm = f'{{"@type": "LocalBusiness", "name": "{THINGS[n]}", "url": "{own}"}}'
+        head = f'<link rel=canonical href="{own}"><script type="application/ld+json">{firm}</script>'
+        visit = f'<a href="https://firm{n}.test/">Visit website</a>' * (n != 2)
+        return page(f"<h1>{THINGS[n]}</h1><div>{visit}</div>", THINGS[n], number=n, head=head)
+
+    recipe = learned([shop(n) for n in range(6)], {"name": "text", "website": "url"})
+    assert [data(recipe, shop(n))["website"] for n in (2, 7)] == [None, "https://firm7.test/"]

@@ -29,6 +29,7 @@ from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import language_words, meanings_of, words_of
+from gleanery.page import Page
 from gleanery.page.urls import host_of, url_key
 from gleanery.schema import Field
 from gleanery.values import Format
@@ -36,6 +37,7 @@ from gleanery.values.dates import Counted
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
+_CANONICAL = 'link[rel=canonical], meta[property="og:url"]'
 _MIN_NAMING = 0.38
 _NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _LONGEST_WITH_CHOICE = 150
@@ -168,7 +170,13 @@ class FieldFeatures:
 
     def _links_to_its_page(self, column: Column) -> bool:
         pages = ((self.sample.outlines[at].page, cell) for at, cell in probes_of(column, 2))
-        return all(page.url and url_key(page.absolute(cell.text) or "") == url_key(page.url) for page, cell in pages)
+        return all(url_key(page.absolute(cell.text) or "") in self._own_urls(page) for page, cell in pages)
+
+    def _own_urls(self, page: Page) -> set[str]:
+        """A page's canonical URL may be its source on another site, which a field such as `source_url` does want."""
+        named = page.document.select(_CANONICAL) if leads_elsewhere(self.field, self.sample.record_name) else ()
+        stated = (page.absolute(node.attr("href") or node.attr("content") or "") for node in named)
+        return set(map(url_key, filter(None, (page.url, *stated))))
 
     def _stays_on_site(self, column: Column) -> bool:
         pages = ((self.sample.outlines[at].page, cell) for at, cell in probes_of(column, 3))
