@@ -192,7 +192,7 @@ def test_a_sign_in_the_headline_marks_the_records_number_and_no_count(heading):
 
 def test_a_website_is_no_page_of_the_site_itself():
     def body(n):
-        return f'<div class=more><a href="/jobs/{n}">{JOBS[n]}</a></div>{TEXT.format(THINGS[n])}'
+        return f'<div class=website><p>{TOWNS[n]}</p><p><a href="/jobs/{n}">{JOBS[n]}</a></p></div>'
 
     assert read_unseen(body, {"website": "url"})["website"] is None
 
