@@ -20,12 +20,13 @@ def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -
     named = filter(reader.is_index, group_of) if is_needed else ()
     indexes = sorted(named, key=lambda page: len(parse_url(page.url).segments))[:_MAX_INDEXES]
     starts = [page for page in group_of if layout.is_specific and page.key in layout.starts]
+    lists_own_pages = any(group.is_well_read and len(group.keys & layout.listed) >= FEW for group in groups)
     lists = []
     for page in dict.fromkeys([*starts, *indexes, *(_longest_runs(groups) if is_needed else ())]):
         if _is_read_as_list(page, group := group_of[page], reader):
             continue
         # A page that is called "Projects" is no project, however much of one can be read on it.
-        is_index = page in indexes or (page in starts and reader.is_index(page))
+        is_index = page in indexes or (page in starts and not lists_own_pages and reader.is_index(page))
         trial = reader.trial([page], is_list=True) if is_index else reader.better_shape_of([page])
         read(own := Group([page]), trial, layout, reader)
         is_sure = trial.recipe.records and (trial.recipe.records.confidence or 1) >= _MIN_CONFIDENCE
