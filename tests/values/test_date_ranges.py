@@ -27,6 +27,7 @@ def both_ends(language, text):
         ("de", "24.07.–26.07.2026"),
         ("de", "vom 24. bis 26. Juli 2026"),
         ("es", "del 24 al 26 de julio de 2026"),
+        ("pt", "de 24 a 26 de julho de 2026"),
         ("fr", "du 24 au 26 juillet 2026"),
         ("ja", "2026年7月24日(金)〜26日(日)"),
         ("ja", "2026年7月24日～7月26日"),

@@ -121,6 +121,10 @@ class Glossary:
         return Lexicon(locales.weekday_names("en") | locales.weekday_names(self.language))
 
     @cached_property
+    def between_days(self) -> Lexicon[bool]:
+        return Lexicon(self.meanings("range") | self.meanings("range_of_days"))
+
+    @cached_property
     def dates(self) -> list[re.Pattern[str]]:
         """Every table's patterns: none can mean something else in another language."""
         dates = [date for table in tables().values() for date in table.get("dates", ())]

@@ -19,10 +19,15 @@ _SURER = 0.2
 
 class Cards:
     def __init__(
-        self, tried: list[Group], layout: Layout, reader: SampleReader, standing: Callable[[Group], float]
+        self,
+        tried: list[Group],
+        layout: Layout,
+        reader: SampleReader,
+        layouts: RecordLayouts,
+        standing: Callable[[Group], float],
     ) -> None:
         self._groups, self._layout, self._reader, self._schema = tried, layout, reader, reader.schema
-        self._layouts, self._standing = RecordLayouts(tried, layout, reader), standing
+        self._layouts, self._standing = layouts, standing
 
     def joined(self, best: Group, likely: list[Group], *, may_change: bool) -> tuple[Group | None, Group | None]:
         """Where cards link to pages, read the pages alone, the cards alone, or both: whichever gives more.

@@ -25,7 +25,7 @@ class Choice:
         self._all, self._groups = groups, [group for group in groups if group.trial]
         self._layout, self._reader, self._schema = layout, reader, reader.schema
         self._places, self._layouts = Places(layout, reader), RecordLayouts(self._groups, layout, reader)
-        self._cards = Cards(self._groups, layout, reader, self.standing)
+        self._cards = Cards(self._groups, layout, reader, self._layouts, self.standing)
         self._series = min(FEW, sample_size / 10)
 
     def make(self) -> tuple[Group | None, Group | None, Group | None]:

@@ -30,8 +30,8 @@ def with_lone_lists(groups: list[Group], layout: Layout, reader: SampleReader) -
         trial = reader.trial([page], is_list=True) if is_index else reader.better_shape_of([page])
         read(own := Group([page]), trial, layout, reader)
         is_sure = trial.recipe.records and (trial.recipe.records.confidence or 1) >= _MIN_CONFIDENCE
-        is_long = len(reader.result(page, trial).records) >= FEW
-        is_fair = own.is_well_read or ((is_needed or is_index) and is_sure and is_long)
+        is_due = (is_needed or is_index) and is_sure
+        is_fair = own.is_well_read or (is_due and len(reader.result(page, trial).records) >= FEW)
         if own.is_list and is_fair and (len(group.pages) < FEW or own.completeness > group.completeness):
             own.pages += [other for other in group_of if other is not page and other.list_url == page.list_url]
             for each in own.pages:

@@ -20,7 +20,6 @@ from gleanery.explore.listings import (
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.options import CrawlOptions
 from gleanery.explore.pages.main_text import PAGES_OF_A_TEMPLATE, distil_templates
-from gleanery.explore.pages.rest_of_list import doubts_about_rest
 from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
@@ -35,6 +34,7 @@ from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout
 from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
 from gleanery.explore.survey.report import why_no_records
+from gleanery.explore.survey.rest_of_list import doubts_about_rest
 from gleanery.explore.survey.sampler import Sampler
 from gleanery.explore.survey.verdict import Decision, decide
 from gleanery.explore.urls.classifier import Role, describe_addresses, learn_patterns
@@ -226,7 +226,7 @@ class Survey:
         yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
         yield from doubts_about_languages(decision)
         if decision.best and decision.best.trial and decision.best.is_list:
-            yield from doubts_about_rest(decision.best.trial.recipe, decision.best.pages[0].reread())
+            yield from doubts_about_rest(decision.best.trial.recipe, decision.best.pages[0])
         if not (self._sampler.untried or self._list_only or self._folder):
             yield from doubts_about_unlisted(decision, self._landings)
         if self._is_filtered and self._options.list_only is None and not (self._list_only or self._scope(decision)):

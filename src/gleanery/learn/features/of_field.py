@@ -169,10 +169,14 @@ class FieldFeatures:
         return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
 
     def _links_to_its_page(self, column: Column) -> bool:
-        pages = ((self.sample.outlines[at].page, cell) for at, cell in probes_of(column, 2))
-        return all(url_key(page.absolute(cell.text) or "") in self._own_urls(page) for page, cell in pages)
+        links = ((at, self.sample.outlines[at].page.absolute(cell.text)) for at, cell in probes_of(column, 2))
+        return all(url_key(link or "") in self._own_urls[at] for at, link in links)
 
-    def _own_urls(self, page: Page) -> set[str]:
+    @cached_property
+    def _own_urls(self) -> list[set[str]]:
+        return [self._urls_of(outline.page) for outline in self.sample.outlines]
+
+    def _urls_of(self, page: Page) -> set[str]:
         """A page's canonical URL may be its source on another site, which a field such as `source_url` does want."""
         named = page.document.select(_CANONICAL) if leads_elsewhere(self.field, self.sample.record_name) else ()
         stated = (page.absolute(node.attr("href") or node.attr("content") or "") for node in named)

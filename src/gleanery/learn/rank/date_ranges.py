@@ -16,7 +16,9 @@ def with_range_ends(
     dates = {name: field for name, field in fields.items() if field.type == "date" and not field.many}
     result = dict(chosen)
     for name, field in dates.items():
-        for starts in (chosen[other] for other in dates) if names_an_end(field.name) and not chosen[name] else ():
+        if chosen[name] or not names_an_end(field.name):
+            continue
+        for starts in (chosen[other] for other in dates):
             ends = [replace(start, found=sample.values_of(field, start.column)) for start in starts]
             if any(end.found != start.found for end, start in zip(ends, starts, strict=True)):
                 result[name] = ends

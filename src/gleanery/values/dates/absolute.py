@@ -21,11 +21,11 @@ _YEAR_MONTH = re.compile(
 _COMPACT = re.compile(r" *((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])? *")
 # The vowel signs of Thai and the Indic scripts are no letters to `re`.
 WORD = re.compile(r"[\u0e01-\u0e4e]++(?:\.[\u0e01-\u0e4e]\b)?|[\u0900-\u0dff]{2,}+|[^\W\d_]{3,}+")
-_ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
-DAY_BEFORE = re.compile(rf"(?<![0-9:])([0-9]{{1,2}}){_ORDINAL}(?: of | de |[ /-]?)$")
+ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
+DAY_BEFORE = re.compile(rf"(?<![0-9:])([0-9]{{1,2}}){ORDINAL}(?: of | de |[ /-]?)$")
 _YEAR_BEFORE = re.compile(r"(?<![0-9])([0-9]{4})[., -]{1,2}$")
 _DAY_YEAR_AFTER = re.compile(
-    rf"\.?[ /-]?([0-9]{{1,2}}){_ORDINAL}(?: ?(?:-|to) ?[0-9]{{1,2}}{_ORDINAL}(?=[, ]))?"
+    rf"\.?[ /-]?([0-9]{{1,2}}){ORDINAL}(?: ?(?:-|to) ?[0-9]{{1,2}}{ORDINAL}(?=[, ]))?"
     r"(?: ?, ?|[ /-])([0-9]{4})(?![0-9])"
 )
 _DAY_CLOCK_YEAR_AFTER = re.compile(r" {1,2}([0-9]{1,2}) [0-9:]{8}(?: [a-z]{3,4}| [+-][0-9]{4})? ([0-9]{4})(?![0-9])")

@@ -11,7 +11,7 @@ from gleanery.values.model import Format, Reading
 
 _DAY = len("2024-03-07")
 _REACH = 45  # characters from one end to the far side of the other
-_NUMBER = r"(?<![0-9:#/.,-])(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|º|°|\.)?"
+_NUMBER = rf"(?<![0-9:#/.,-])(?P<day>[0-9]{{1,2}}){absolute.ORDINAL}"
 _NAME = rf"(?P<name>{absolute.WORD.pattern})\.?"
 _STARTS = (
     re.compile(rf"{_NUMBER}(?: of | de | )?{_NAME} ?$"),
@@ -38,7 +38,7 @@ def end_of_range(text: str, found: Reading, format: Format, find: Callable[[str,
 
 def _first_day(text: str, found: Reading, last: date, words: Glossary) -> Reading | None:
     weekday = words.weekdays.before(text, found.start, gap=" .,")
-    if not (mark := words.lexicon("range").before(text, weekday.start if weekday else found.start)):
+    if not (mark := words.between_days.before(text, weekday.start if weekday else found.start)):
         return None
     since = max(0, mark.start - _REACH)
     for match in filter(None, (pattern.search(text, since, mark.start) for pattern in _STARTS)):
@@ -59,24 +59,28 @@ def _first_day(text: str, found: Reading, last: date, words: Glossary) -> Readin
 def _last_day(
     text: str, found: Reading, first: date, format: Format, find: Callable[[str, Format], Reading | None]
 ) -> Reading | None:
+    if inner := _INNER_END.match(text, found.start, found.end):
+        return _in_same_month(found, first, inner)
     words, aside = glossary_of(format.language), _ASIDE.match(text, found.end)
-    mark = words.lexicon("range").after(text, aside.end() if aside else found.end)
-    bare = _INNER_END.match(text, found.start, found.end)
-    if mark and not bare:
-        bare = _BARE_END.match(text, mark.end) or _DASH_AND_DAY.match(text, mark.end)
-    if bare:
-        last = absolute.iso_date(first.year, first.month, bare[1]) if int(bare[1]) > first.day else None
-        return _like(found, last, found.start, max(found.end, bare.end()))
-    rest = text[mark.end : mark.end + _REACH] if mark else ""
+    if not (mark := words.between_days.after(text, aside.end() if aside else found.end)):
+        return None
+    if bare := _BARE_END.match(text, mark.end) or _DASH_AND_DAY.match(text, mark.end):
+        return _in_same_month(found, first, bare)
+    rest = text[mark.end : mark.end + _REACH]
     # Without its year, the last day is the next such day after the first.
     middle = date.fromordinal(first.toordinal() + 182)
-    other = find(rest, format._replace(dated=middle, period="near")) if mark else None
-    if not mark or not other or str(other.value) < first.isoformat():
+    other = find(rest, format._replace(dated=middle, period="near"))
+    if not other or str(other.value) < first.isoformat():
         return None
     lead = rest[: other.start].strip(" .,")
     if lead and not words.weekdays.after(lead, 0):
         return None
     return _like(found, str(other.value), found.start, mark.end + other.end)
+
+
+def _in_same_month(found: Reading, first: date, day: re.Match[str]) -> Reading | None:
+    last = absolute.iso_date(first.year, first.month, day[1]) if int(day[1]) > first.day else None
+    return _like(found, last, found.start, max(found.end, day.end()))
 
 
 def _like(found: Reading, value: str | None, start: int, end: int) -> Reading | None:

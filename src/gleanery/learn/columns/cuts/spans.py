@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gleanery.learn.align.outline import Box
 from gleanery.learn.columns.column import CellSource, Column, Label
 from gleanery.values.dates import clock_pattern
 from gleanery.values.types.contacts import is_address
@@ -70,10 +69,7 @@ def _has_part_with_all(column: Column, times: list[str]) -> bool:
 
 def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
     """Divide a heading that starts with a code on most pages, such as `No. 2018-8. A new bridge`, from the rest."""
-    for column in columns:
-        box = column.first.box
-        if column.is_list or column.first.source != CellSource.NODE or not box or not _is_heading(box):
-            continue
+    for column in filter(_is_heading, columns):
         if sum(bool(re.match(LEADING_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
             parts = (column.matching(pattern, None, CellSource.PART) for pattern in (LEADING_CODE, _AFTER_CODE))
             yield from filter(None, parts)
@@ -81,10 +77,7 @@ def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
 
 def numbers_in(columns: Sequence[Column]) -> Iterator[Column]:
     """Cut out the number that a sign marks in most headings, as in `#12 Bridges`. The sign is its label."""
-    for column in columns:
-        box = column.first.box
-        if column.is_list or column.first.source != CellSource.NODE or not box or not _is_heading(box):
-            continue
+    for column in filter(_is_heading, columns):
         cut = column.matching(SIGNED_NUMBER, Label("number", 1.0), CellSource.PART)
         if cut and 2 * len(set(cut.texts)) > len(column.cells):
             yield cut
@@ -101,13 +94,14 @@ def added_ending(column: Column) -> str:
 
 def names_in(columns: Sequence[Column]) -> Iterator[Column]:
     """Cut the names out of headings that all have one `added_ending`."""
-    for column in columns:
-        box = column.first.box
-        if column.first.source == CellSource.NODE and box and _is_heading(box) and (ending := added_ending(column)):
+    for column in filter(_is_heading, columns):
+        if ending := added_ending(column):
             yield from filter(None, [column.matching(f"^(.+?)(?:{re.escape(ending)})?$", None, CellSource.PART)])
 
 
-def _is_heading(box: Box) -> bool:
+def _is_heading(column: Column) -> bool:
+    if column.is_list or column.first.source != CellSource.NODE or not (box := column.first.box):
+        return False
     return not {box.tag, box.wrapper.tag}.isdisjoint(("h1", "h2", "h3"))
 
 
