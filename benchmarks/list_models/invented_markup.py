@@ -1,4 +1,4 @@
-"""The markup of a generated list: cards, tables, lines, terms, runs of siblings and grids, perhaps in sections."""
+"""The markup of a generated list: cards, tables, lines, paragraphs, terms, runs and grids, perhaps in sections."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
@@ -8,7 +8,10 @@ from benchmarks.list_models.invented_records import Property, Value, Writer
 Record = dict[str, Value]
 """By the keys of its properties, with `link` and `image`."""
 
-FORMS = (*["cards"] * 11, *["table"] * 6, "two_rows", "terms", "runs", "runs", "lines", "lines", "div_table", "grid")
+FORMS = (
+    *["cards"] * 12, *["table"] * 6, "two_rows", "terms", "runs", "runs", "lines", "lines", "div_table", "grid",
+    "paragraphs", "paragraphs",
+)  # fmt: skip
 
 _UTILITY = ("flex", "mt-2", "small", "text-muted", "col", "row", "bold", "inner", "info", "meta", "grey", "p-1")
 _FIELDS = ("type", "category", "status", "location")
@@ -45,9 +48,13 @@ class Markup:
             if of.values in ("person", "company", "choice", "city", "brand") and r.random() < 0.35
         }
         self._title = r.choice(["h2", "h3", "h3", "h4", "div", "strong", "span"])
-        self._item = r.choice(["li", "div", "div", "article"])
+        self._item = r.choice([*["li", "div", "div", "article"] * 4, "section", "aside", "figure"])
+        # A restaurant's list is a menu too.
+        self._prefix = "menu" if r.random() < (0.6 if name == "dish" else 0.04) else name
+        self._across = r.choice([2, 3, 3, 4])
         shares = {"image": 0.6, "badge": 0.3, "button": 0.4, "ads": 0.25, "short": 0.12, "wrapped": 0.3, "striped": 0.2}
         shares |= {"featured": 0.3, "vote": 0.12, "paragraphs": 0.4, "rows": 0.25, "divided": 0.25, "notes": 0.4}
+        shares |= {"in_cells": 0.07, "numbered": 0.15, "unlinked": 0.15, "pictured": 0.3, "long_title": 0.15}
         self.has = {part: r.random() < share for part, share in shares.items()}
         self.has["divided"] &= not is_plain
         self.link = r.choice(
@@ -93,7 +100,9 @@ class Markup:
             word = r.choice(of.names).replace("_", "-") if of else key
             word = r.choice([key, self.name.removesuffix("s")]) if key == "item" else word
             self._classes[key] = {
-                "meaning": r.choice([word, word, f"{self.name}-{word}", f"card__{word}"]),
+                "meaning": r.choice([word, word, f"{self._prefix}-{word}", f"card__{word}"])
+                if self._prefix == self.name
+                else f"{self._prefix}-{word}",
                 "utility": " ".join(r.sample(_UTILITY, 2)),
                 "hash": f"css-{r.getrandbits(24):x}",
                 "none": "",
@@ -127,6 +136,7 @@ class Markup:
             head = head.replace("h2", "div")
         if self._section == "flat" and not rest:
             return head + items
+        head += f'<img src="/s/{len(heading)}.jpg" alt="">' * self.has["pictured"]
         return f"<section{self.named('group')}><div{self.named('head')}>{head}{about}</div><div>{items}</div></section>"
 
     def _rows_of_section(self, records: list[Record]) -> str:
@@ -146,14 +156,18 @@ class Markup:
             items.insert(self.random.randrange(1, len(items)), self._advert())
         if self.form in ("table", "two_rows"):
             return self._table("".join(items))
+        rows = [items[at : at + self._across] for at in range(0, len(items), self._across)]
+        if self.form in ("cards", "paragraphs") and self._item != "li" and self.has["in_cells"]:
+            cell = "<td><table><tr><td>{}</td></tr></table></td>" if self.has["wrapped"] else "<td>{}</td>"
+            return "<table>" + "".join(f"<tr>{''.join(map(cell.format, row))}</tr>" for row in rows) + "</table>"
         if self.form == "cards" and self._item != "li" and self.has["rows"]:
-            items = [f'<div class="row">{"".join(items[at : at + 3])}</div>' for at in range(0, len(items), 3)]
+            items = [f'<div class="row">{"".join(row)}</div>' for row in rows]
         if self.form == "div_table":
             items.insert(0, f'<div class="head">{self._headings("div", self._in_order())}</div>')
         tag = (
             "dl"
             if self.form == "terms"
-            else "ul"
+            else self.random.choice(["ul", "ol"] if self.has["numbered"] else ["ul"])
             if self.form == "lines" or (self.form, self._item) == ("cards", "li")
             else "div"
         )
@@ -179,12 +193,20 @@ class Markup:
                 return f"<b>{text.replace('X', '<i>X</i>').replace('Y', '<i>Y</i>')}</b>"
             is_cut = self.has["short"] and len(text) > 18 and self.link == "title"
             shown, whole = (text[:16] + "..." if is_cut else text), f' title="{text}"' * self.has["short"]
-            return f'<a href="{record["link"].text}"{whole}>{shown}</a>' if self.link == "title" else text
+            return f'<a href="{record["link"].text}"{whole}>{shown}</a>' if self._links_title(record) else text
         if of.key in self._linked and self.link != "whole" and of.type == "text[]":
             return ", ".join(f'<a href="/s/{sum(map(ord, item))}">{item}</a>' for item in record[of.key].truth["all"])
         if of.key in self._linked and self.link != "whole":
             return f'<a href="/{of.names[0] if self.has["image"] else "s"}/{sum(map(ord, text))}">{text}</a>'
         return f"<del>{text}</del>" if of.key == "old_price" and self.has["badge"] else text
+
+    def has_link(self, record: Record) -> bool:
+        """On some sites, only some records have a page."""
+        is_left_out = self.link == "title" and self.has["unlinked"] and sum(map(ord, record["link"].text)) % 3 == 0
+        return self.link != "none" and not is_left_out
+
+    def _links_title(self, record: Record) -> bool:
+        return self.link == "title" and self.has_link(record)
 
     def _inline(self, of: Property, record: Record) -> str:
         text, style = self._text(of, record), self._styles[of.key]
@@ -230,12 +252,16 @@ class Markup:
             f'<img src="{record["image"].text}" alt="{record[self.lead.key].text * self.has["wrapped"]}">'
             * self.has["image"]
         )
-        if image and self.link in ("title", "button") and not self.has["badge"]:
+        if image and self.link != "whole" and self.has_link(record) and not self.has["badge"]:
             image = f'<a href="{record["link"].text}">{image}</a>'
         badge = f"<span{self.named('badge')}>{self.random.choice(['NEW', 'Top', 'Featured'])}</span>"
-        title = f"<{self._title}{self.named(self.lead.key)}>{self._text(self.lead, record)}</{self._title}>"
+        name, after = self._text(self.lead, record), self.others[self._before :]
+        if self.has["long_title"] and self._title.startswith("h"):  # a subtitle or a short value stands in the heading
+            is_short = after and after[0].values != "prose" and self.has["image"]
+            name += f" <span>{self._inline(after.pop(0), record) if is_short else self.writer.words(2, 7)}</span>"
+        title = f"<{self._title}{self.named(self.lead.key)}>{name}</{self._title}>"
         before = "".join(self._value(of, record) for of in self.others[: self._before])
-        body = f"{before}{title}{self._body(record, self.others[self._before :])}"
+        body = f"{before}{title}{self._body(record, after)}"
         body = f"<div{self.named('content')}{self._setting}>{body}</div>" if self.has["wrapped"] else body
         html = image + badge * (self.has["badge"] and self.random.random() < 0.4) + body + self._actions(record)
         html = f'<a href="{record["link"].text}">{html}</a>' if self.link == "whole" else html
@@ -303,6 +329,12 @@ class Markup:
         return f"<h3>{self._text(self.lead, record)}</h3>{lines}" + f"<p>{self._actions(record)}</p>" * (
             self.link == "button"
         )
+
+    def _as_paragraphs(self, record: Record) -> str:
+        """As in a page that was typed in an editor: the first line may be in bold, whatever it says."""
+        texts = (self._text(of, record) if of is self.lead else self._inline(of, record) for of in self._in_order())
+        first, *rest = filter(None, (*texts, self._actions(record) * (self.link == "button")))
+        return f"<p>{'<br>'.join([first if self._title == 'span' else f'<strong>{first}</strong>', *rest])}</p>"
 
     def _as_lines(self, record: Record) -> str:
         parts = [

@@ -106,7 +106,7 @@ class _List:
     def truth(self, record: Record, fields: dict[str, Field]) -> dict[str, object]:
         markup = self.markup
         unseen = {
-            "link": markup.link == "none",
+            "link": not markup.has_link(record),
             "image": not (markup.has["image"] and markup.form in ("cards", "grid")),
         }
         return {

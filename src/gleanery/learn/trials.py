@@ -115,9 +115,9 @@ def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
             recipe, records, found_in(recipe, read, len(pages)), paths=[_paths_on(page, recipe) for page in pages]
         )
     # A list's template may also serve pages with no list, so only the records are counted.
-    rules = [_list_on(page, recipe) if on_page else None for page, on_page in zip(pages, records, strict=True)]
-    nodes = [record_nodes(rule, page.document) if rule else [] for rule, page in zip(rules, pages, strict=True)]
-    starts = [record_starts(rule, page.document) if rule else [] for rule, page in zip(rules, pages, strict=True)]
+    lists = [(page, _lists_on(page, recipe) if on_page else []) for page, on_page in zip(pages, records, strict=True)]
+    nodes = [[node for rule in rules for node in record_nodes(rule, page.document)] for page, rules in lists]
+    starts = [[node for rule in rules for node in record_starts(rule, page.document)] for page, rules in lists]
     return Trial(
         recipe,
         records,
@@ -128,9 +128,10 @@ def run_trial(recipe: Recipe, pages: Sequence[Page]) -> Trial:
     )
 
 
-def _list_on(page: Page, recipe: Recipe) -> Rule | None:
+def _lists_on(page: Page, recipe: Recipe) -> list[Rule]:
     layouts = (recipe.records, *recipe.records.alternatives) if recipe.records else ()
-    return next((layout for layout in layouts if layout.xpath and record_starts(layout, page.document)), None)
+    present = [layout for layout in layouts if layout.xpath and record_starts(layout, page.document)]
+    return present[:1] + [layout for layout in present[1:] if layout.also]
 
 
 def _paths_on(page: Page, recipe: Recipe) -> dict[str, str]:

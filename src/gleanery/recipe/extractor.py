@@ -70,14 +70,16 @@ class Extractor:
         return data, text
 
     def _children(self, fields: dict[str, Field], rule: Rule, page: Page, node: Node) -> list[tuple[Values, Values]]:
+        found: list[tuple[Values, Values]] = []
         for layout in (rule, *rule.alternatives):
+            if found and not layout.also:
+                continue
             rules = layout.fields or rule.fields
             nodes = (
                 record_nodes(layout, node) if layout.xpath else embedded_nodes(layout, page) if layout.data else [node]
             )
-            if found := [record for child in nodes if (record := self._record(fields, rules, page, child))]:
-                return found
-        return []
+            found += [record for child in nodes if (record := self._record(fields, rules, page, child))]
+        return found
 
 
 def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) -> list[tuple[Any, str]]:

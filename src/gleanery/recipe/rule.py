@@ -64,6 +64,8 @@ class Rule(BaseModel):
     """Relearning leaves the rule alone. A rule that a person wrote or edited counts as pinned."""
     span: int = 1
     """For a nested record: how many siblings, from each selected node on, make up one record."""
+    also: bool = False
+    """For an alternative rule of records: it is no other layout, but a further list on the same pages."""
     fields: dict[str, Rule] = {}
     alternatives: tuple[Rule, ...] = ()
     """Tried in turn where this rule finds nothing: the site's other layouts."""

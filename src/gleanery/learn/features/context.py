@@ -10,21 +10,20 @@ from functools import cache, cached_property, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from gleanery.heap import learning_cache
-from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
 from gleanery.learn.align.outline import Box, Outline
 from gleanery.learn.columns import Nodes
+from gleanery.learn.columns.icons import icon_names
 from gleanery.learn.normalise import plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
-from gleanery.page.markup.boilerplate import BOILERPLATE_TAGS, BOILERPLATE_WORDS
+from gleanery.page.markup.boilerplate import BOILERPLATE_NAMES, BOILERPLATE_TAGS, BOILERPLATE_WORDS
 from gleanery.page.markup.styles import STRUCK_TAGS
+from gleanery.page.tree import Element
 
-_ICON_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.2, "h5": 0.2, "h6": 0.2}
 _CALLED_A_TITLE = 0.15
 _TITLE_NAME = re.compile(r"(?<!sub)(?<!sub-)title|headline|heading", re.IGNORECASE)
 _FARTHEST_LABEL = 60
 _LONGEST_HEADING = 50
-_LONGEST_ROW = 12
 _LARGEST_HEADER = 6  # texts
 _SKIPPED_FOR_SUBTITLE = 3
 _SHORTEST_IN_COMPOUND = 6
@@ -62,6 +61,7 @@ _BY_TAG = {
     }.items()
     for tag in tags
 }
+_NAVIGATION = frozenset(BOILERPLATE_NAMES["navigation"].split())
 _SITE_METAS = ("og:site_name", "application-name")
 _HOME = re.compile(r"/|https?://[^/]+/?")
 _TAB = re.compile(r"(?<![a-z])(?:tabs?|accordion)(?![a-z])", re.IGNORECASE)
@@ -73,6 +73,21 @@ def marks_in(names: str) -> int:
     """What class names or a heading say of a block."""
     spaced = f" {' '.join(words_of(names))} "
     return sum(mark for mark, pattern in _mark_patterns() if pattern.search(spaced))
+
+
+def marks_of(box: Box) -> int:
+    """What its names say of a block. Navigation is mostly links, and a restaurant's "menu" is not."""
+    marks = marks_in(box.names)
+    if marks & Region.FURNITURE.value and isinstance(box.node, Element) and box.tag != "a":
+        others = " ".join(word for word in words_of(box.names) if word not in _NAVIGATION)
+        if not marks_in(others) & Region.FURNITURE.value and not _is_mostly_links(box.node):
+            return marks & ~Region.FURNITURE.value
+    return marks
+
+
+def _is_mostly_links(element: Element) -> bool:
+    linked = sum(len("".join(link.text.split())) for link in element.select("a, button"))
+    return 3 * linked >= len("".join(element.text.split()))
 
 
 def is_aside(names: str) -> bool:
@@ -191,10 +206,7 @@ class Surroundings:
             names.append(outer.names)
             if not outer.parent or outer.parent.core is not box.core or not box.text:
                 break
-        siblings = outer.parent.children if outer.parent and len(outer.parent.children) <= _LONGEST_ROW else [outer]
-        beside = [*siblings[: siblings.index(outer)][-1:], *box.children[:1]]
-        icons = [inner for icon in beside if not icon.text for inner in (icon, *icon.children[:1])]
-        pictures = " ".join(filter(None, (icon.attributes.get(name) for icon in icons for name in _ICON_NAMES)))
+        pictures = icon_names(box, outer)
         own = self._vocabulary.of_names(" ".join(names))
         return self._vocabulary.best((own, self._vocabulary.of_icon(pictures))) if pictures else own
 
@@ -219,7 +231,7 @@ class Surroundings:
         names, marks = box.names, _BY_TAG.get(box.tag, 0)
         # What a block around most of the page is called says nothing of any value in it.
         if names and (2 * box.leaves < self.size or self.size < 30) and box.tag != "body":
-            marks |= marks_in(names) | Region.KIND.value * vocabulary.names_kind(names)
+            marks |= marks_of(box) | Region.KIND.value * vocabulary.names_kind(names)
             place.names = vocabulary.nothing if self._is_whole_record(box) else vocabulary.of_names(names)
         if style := _STYLES.search(box.attributes.get("style", "")):
             marks |= Region.HIDDEN.value if style[1] else Region.STRUCK.value

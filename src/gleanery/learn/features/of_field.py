@@ -34,13 +34,15 @@ from gleanery.page.urls import host_of, url_key
 from gleanery.schema import Field
 from gleanery.values import Format
 from gleanery.values.dates import Counted
+from gleanery.values.types.contacts import BARE_ADDRESS
 
-_ADDRESS = re.compile(r"(?:https?:)?/\S*|www\.\S+")
+_ADDRESS = re.compile(rf"(?:https?:)?/\S*|www\.\S+|{BARE_ADDRESS.pattern}")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
 _CANONICAL = 'link[rel=canonical], meta[property="og:url"]'
 _MIN_NAMING = 0.38
 _NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _LONGEST_WITH_CHOICE = 150
+_FEW_LABELS = 5
 
 
 class FieldFeatures:
@@ -87,6 +89,8 @@ class FieldFeatures:
             self.refuse(self._links_to_its_page, unless_named=not leads_elsewhere(field, sample.record_name))
         if leads_off_site(field, sample.record_name):
             self.refuse(self._stays_on_site, unless_named=True)  # a named one may be a redirect that counts clicks
+        if wants_former_price(field):
+            self.refuse(sample.is_sometimes_struck, unless_named=True)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
@@ -165,6 +169,8 @@ class FieldFeatures:
             return True
         label_of = _label_of_item if column.is_list else _label_of
         labels = {label for cells in column.cells.values() if (label := label_of(cells[0]))}
+        if len(labels) > max(_FEW_LABELS, 0.7 * len(column.cells)):
+            return False  # each page's own text stands before it, and one is like a label by chance
         likenesses = [self.sample.vocabulary.of_label(label)[0, at] for label in labels]
         return len(labels) > 1 and max(likenesses) >= 0.6 and min(likenesses) == 0
 

@@ -172,12 +172,16 @@ def _of_form(
         np.array([isinstance(day, Counted) for day in dates]),
         np.array([_is_prompt(column.first.text) for column in columns]),
         missing * (has["other_type"] > 0.3) * (1 - has["plainly_labelled"]),
-        np.array([field.type == "year" and not _USUAL_YEAR.match(str(value)) for value in firsts])
+        np.array([field.type == "year" and not any(map(_has_usual_year, each.values())) for each in found])
         * (1 - has["naming"]),
         expected.max() * (has["other_type"] > 0.5) * (has["sort_fit"] < 0.5) * (sort != "code"),
         (sort in _NAMES) * expected.max() * np.clip(has["item_length"] - _LONGEST_VALUE, 0, 1),
     )
     return dict(zip(_OF_FORM, traits, strict=True))
+
+
+def _has_usual_year(values: list[object]) -> bool:
+    return _USUAL_YEAR.match(str(values[0])) is not None
 
 
 @learning_cache(20_000)

@@ -99,6 +99,11 @@ class Sample:
         places = [self.surroundings[at].place(box) for at, box in boxes]
         return len({bool(place.cards or place.marks & Region.ASIDE) for place in places}) == 2
 
+    def is_sometimes_struck(self, column: Column) -> bool:
+        """It is a former price where a page has one, and the price to pay on the others."""
+        places = (self.surroundings[at].place(box) for at, cells in column.cells.items() if (box := cells[0].box))
+        return len({bool(place.marks & Region.STRUCK) for place in places}) == 2
+
     def mixed_targets(self, field: Field, column: Column) -> float:
         """Return how like the field the place is to which some of its links lead, if others lead elsewhere."""
         place = self.place_of(field)

@@ -103,7 +103,7 @@ def signs_of(
         "exact_and_varied": exact * is_own_fact,
         "own_link_target": target,
         # A list of all the site's categories stands under the label of a record's own.
-        "first_in_menu": (has["constant"] > 1) * has["in_list_item"] * (has["siblings"] > 1) * is_apart,
+        "first_in_menu": (has["constant"] > 1) * has["in_list_item"] * (has["siblings"] > 1) * is_apart * is_offer,
         # Few of a shop's pages may have a former price.
         "former_in_place": (field.type == "money") * has["usual_place"] * ~is_apart * has["proven"],
         "other_link_targets": np.array([sample.mixed_targets(field, column) >= 0.5 for column in columns]),

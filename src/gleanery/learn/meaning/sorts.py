@@ -14,13 +14,13 @@ _CONCEPTS = {
     "person": "author, editor, translator, illustrator, narrator, contact, owner, agent, director, screenwriter, cast, "
     "artist, composer, lyricist, designer, photographer, instructor, trainer, jockey, spouse, founder, leader, "
     "inventor, judge, winner, maintainer, plaintiff, defendant, lawyer, supervisor, investigator, host, guest, "
-    "conductor, curator, chef, uploader, speaker",
+    "conductor, curator, chef, uploader, speaker, arranger, choreographer, contributor, coordinator, doctor",
     "company": "publisher, company, agency, supplier, organizer, sponsor, brand, producer, studio, developer, "
     "distributor, record label, network, seller, breeder, court, team, affiliation, school, party, committee, journal, "
     "operator, owner, department, applicant, parent company, builder, shelter, hospital, museum, home team, "
-    "away team",
+    "away team, client, orchestra",
     "place": "birthplace, origin, region, city, district, location, headquarters, constituency, departure, "
-    "destination, port, residence, place of death",
+    "destination, port, residence, place of death, capital, area served",
     "country": "country, nationality, origin, birthplace, region",
     "venue": "venue, location, museum, hall, room",
     "address": "address, location, headquarters",
@@ -28,10 +28,11 @@ _CONCEPTS = {
     "certificate": "age rating",
     "level": "level, severity",
     "time": "time, doors, hours, check in, check out",
-    "duration": "runtime, prep time, cook time",
+    "duration": "runtime, prep time, cook time, reading time",
     "length": "height, length, width, depth, diameter, distance, elevation, size, mileage, wingspan, reach",
     "weight": "weight",
-    "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid",
+    "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid, "
+    "market value, unit price, raised, service charge",
     "percentage": "alcohol, interest, discount",
     "phone": "phone, fax",
     "code": "sku, identifier, gtin, vin, issn, postcode, version, tax id, call number",

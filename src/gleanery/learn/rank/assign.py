@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.features.signs import EXACT
 from gleanery.learn.normalise import comparable
@@ -176,11 +177,21 @@ def _may_back_up(alternative: Candidate, chosen: Candidate) -> bool:
 
 
 def _is_proven(further: Candidate, first: Candidate) -> bool:
-    """A rare layout gives the ranker little to go on. The field's own label will do, or the first column's names."""
+    """A rare layout gives the ranker little to go on. Its label will do, the first column's place, or its names."""
+    if further.is_labelled or _is_unlinked_twin(further, first):
+        return True
     is_compared = len(further.found.keys() & first.found.keys()) >= _PAGES_AS_PROOF
-    return further.is_labelled or (
-        further["names_the_record"] > 0.5 and is_compared and further.agreement(first) >= 0.8
-    )
+    return further["names_the_record"] > 0.5 and is_compared and further.agreement(first) >= 0.8
+
+
+def _is_unlinked_twin(plain: Candidate, linked: Candidate) -> bool:
+    """Whether it is a bare text just where the other pages have a link, as for a value with no page of its own."""
+    run, link = plain.column.first.box, linked.column.first.box and linked.column.first.box.wrapper
+    if not (run and run.parent and link and link.parent) or (run.tag, link.tag) != (RUN, "a"):
+        return False
+    places = {(parent.shape, parent.kids.index(box)) for box, parent in ((run, run.parent), (link, link.parent))}
+    is_whole = plain.column.first.source == linked.column.first.source == CellSource.NODE
+    return is_whole and len(places) == 1 and plain.found.keys().isdisjoint(linked.found)
 
 
 def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:

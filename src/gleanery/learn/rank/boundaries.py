@@ -20,7 +20,6 @@ from gleanery.values.types.contacts import is_address
 _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
 _MOST = 0.7
-_SURELY_OF_A_SORT = 0.6
 NEARLY_AS_LIKELY = 1 / 3
 _ELLIPSES = ("...", "…")
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
@@ -85,15 +84,16 @@ def _values(other: Candidate, chosen: Candidate) -> Iterator[tuple[list[Any], li
 
 
 def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen is only one item: of its line, under the label, of its sort, or of a list nearly as likely."""
+    """The chosen is only one item: of its line, under the label, of the page's list, or of a list nearly as likely."""
     if chosen.column.locators[0].position and other.column.is_list and not other.column.locators[0].position:
         is_cut_alike = chosen.column.first.box is other.column.first.box and other["item_length"] < 6
         if is_cut_alike and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence:
             return all(one[0] in items for items, one in _values(other, chosen))
     is_under_label = chosen.is_labelled and other.column.first.label == chosen.column.first.label
-    is_of_its_sort = other["sort_fit"] > _SURELY_OF_A_SORT and other.is_seen and other["twins_left"] == 0
+    # Embedded data often names only the first author of those that the page shows.
+    is_shown_in_full = not chosen.column.first.box and other.is_seen and other["twins_left"] == 0
     return (
-        (is_under_label or is_of_its_sort or other.confidence >= 0.2 * chosen.confidence)
+        (is_under_label or is_shown_in_full or other.confidence >= 0.2 * chosen.confidence)
         and other.column.is_list
         and not chosen.column.is_list
         and other["odd_items"] == 0

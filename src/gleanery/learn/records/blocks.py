@@ -25,6 +25,8 @@ _LONGEST_PERIOD = 4
 _LONGEST_SPAN = 30
 _MAX_BOXES = 200
 _SHORT_PATH = 3
+_PAIRS_COMPARED = 3
+_ALIKE = 0.85
 _TELLING_TAGS = frozenset({"article", "dt", "h2", "h3", "h4", "figure", "details"})
 _NO_BLOCKS = frozenset({RUN, "head", "title", "body", "thead", "tfoot", "th"})
 
@@ -110,11 +112,27 @@ def find_kinds(
 
 
 def _may_be_records(kind: BlockKind) -> bool:
-    """No value may be in two records, and a table's header is none."""
-    if 5 * sum(kind.holding[start] > 1 for start in kind.starts) >= len(kind.starts):
+    """No value may be in two records, no record in two blocks, and a table's header is none."""
+    if 5 * sum(kind.holding[start] > 1 for start in kind.starts) >= len(kind.starts) or _has_two_views(kind):
         return False
     rows = (blocks[0][0].node for blocks in kind.blocks.values())
     return not any(isinstance(row, Element) and (table := table_of(row)) and row in table.header_rows for row in rows)
+
+
+def _has_two_views(kind: BlockKind) -> bool:
+    """Whether its records stand again in other markup: in a grid and in a list, or in a card and its pop-up."""
+    blocks, by_link = next(iter(kind.blocks.values())), defaultdict(list)
+    for block in blocks:
+        if (link := block[0].node.select_one("a[href]:not([href^='#'], [href^='javascript:'])")) is not None:
+            by_link[link.attr("href")].append(block)
+
+    def are_views(*pair: Block) -> bool:
+        first, second = ({box.step for box in boxes_in(block)} for block in pair)
+        texts, others = ({box.text for box in boxes_in(block) if not box.kids} - {""} for block in pair)
+        return len(first & second) < _ALIKE * len(first | second) and not texts.isdisjoint(others)
+
+    pairs = [alike[:2] for alike in by_link.values() if len(alike) in (2, 3)]
+    return 4 * len(pairs) > len(blocks) > 3 and all(are_views(*pair) for pair in pairs[:_PAIRS_COMPARED])
 
 
 def _distinct_groups(outlines: Sequence[Outline], fields: int, is_wanted: Callable[[Box], bool]) -> Iterator[str]:
@@ -163,6 +181,8 @@ def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
             xpaths[f"{parent.shape}/{box.tag}"] = 3 if is_near else 5
             if is_named(parent):
                 xpaths.setdefault(f"{anywhere}{parent.step}/{box.tag}", 4)
+            if box.tag == "li" and parent.parent:
+                xpaths[f"{parent.parent.shape}/*[self::ol or self::ul]/li"] = 9
             if box.tag in _TELLING_TAGS:
                 xpaths[anywhere + box.tag] = 7
             steady, generated = box.steps

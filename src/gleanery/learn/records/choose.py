@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gleanery.learn.align.outline import Box
 from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.normalise import plain
@@ -17,6 +18,7 @@ from gleanery.learn.records.column_features import BLOCK_FEATURES
 from gleanery.learn.records.flatten import flatten_shown
 from gleanery.learn.records.headings import headings_over
 from gleanery.learn.records.kind_features import KIND_FEATURES, KindDescriber
+from gleanery.learn.records.price_lists import adds_records, is_price_list
 from gleanery.learn.records.table_rows import is_by_headings, predicates_for_rows
 from gleanery.learn.records.trial import TRIAL_FEATURES, Trial, blocks_to_try, trial_rows, try_kind
 from gleanery.recipe import Rule
@@ -32,10 +34,12 @@ MODEL_FILES = tuple(Path(__file__).with_name(f"list_{name}.npz") for name in ("k
 _MAX_TRIALS = 4
 _MAX_INNER = 3
 _MAX_LAYOUTS = 3
+_MAX_FURTHER = 2
 _MAX_BEHIND = 5  # in log-odds: a kind that far behind the best at a glance gets no trial
 _GOOD = 1  # in log-odds, at a glance
 _SURE = 0.9
 _MIN_FOR_LAYOUT = 0.5
+_MIN_FOR_FURTHER = 0.3
 _MIN_FOUND = 0.75
 _MANY_SIBLINGS = 0.1
 
@@ -54,40 +58,57 @@ def load_list_models(model: Path | None) -> ListModels:
     return ListModels(*(load_ranker(model, *pair) for pair in zip(MODEL_FILES, features, strict=True)))
 
 
-def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: ListModels) -> list[tuple[Trial, float]]:
-    """The likeliest kind with its probability, then others for the pages that lack it."""
+class ChosenKind(NamedTuple):
+    trial: Trial
+    confidence: float
+    is_further: bool = False
+    """It has more records for the pages of a kind before it."""
+
+
+def choose_kinds(sample: Sample, record: Field, shown: ShownRecords, models: ListModels) -> list[ChosenKind]:
+    """The likeliest kind, then others for the pages that lack it, then further lists on the same pages."""
     kinds, rows = kinds_in(sample, record)
     if not kinds:
         return []
     scores = models.kinds.scores(models.kinds.inputs(rows))
-    held = np.array([len(examples_in(kind, shown)) for kind in kinds])
-    left = [at for at in np.argsort(-scores, kind="stable").tolist() if held[at] == held.max()]
+    by_score = np.argsort(-scores, kind="stable").tolist()
     # Within a record, the next list that is built alike is another field's.
     takes_in = partial(_takes_in, across_sections=not sample.record_name)
-    chosen: list[tuple[Trial, float]] = []
-    covered: set[int] = set()
-    while left and len(chosen) < _MAX_LAYOUTS:
-        tried = [at for at in left[: 2 if chosen else _MAX_TRIALS] if scores[at] > scores[left[0]] - _MAX_BEHIND]
+
+    def best_among(left: list[int], count: int) -> tuple[Trial, float]:
+        tried = [at for at in left[:count] if scores[at] > scores[left[0]] - _MAX_BEHIND]
         inner = (at for at in left if scores[at] > -_MAX_BEHIND and _lies_within(kinds[at], kinds[left[0]]))
-        alike = (at for at in left if at not in tried and takes_in(kinds[at], kinds[left[0]]))
+        alike = [at for at in left if at not in tried and takes_in(kinds[at], kinds[left[0]])]
         # A long list has many parts that look as good as it does, and they must not crowd it out.
         good = (at for at in left if scores[at] >= min(scores[left[0]], _GOOD))
         longest = max(good, key=lambda at: len(kinds[at].all))
-        tried = list(dict.fromkeys([*tried, *islice(inner, _MAX_INNER), *islice(alike, 1), longest]))
+        tried = list(dict.fromkeys([*tried, *islice(inner, _MAX_INNER), *alike[:1], longest]))
         trials = [trial_of(kinds[at], sample, record, shown) for at in tried]
-        offers = [trial.offers() for trial in trials]
-        of_trials = trial_rows(rows[tried], offers, models.kinds, models.columns)
+        of_trials = trial_rows(rows[tried], [trial.offers() for trial in trials], models.kinds, models.columns)
         confidences = models.trials.confidences(of_trials)
-        best, confidence = trials[_best_of(trials, confidences, of_trials, takes_in)], float(confidences.max())
+        return trials[_best_of(trials, confidences, of_trials, takes_in)], float(confidences.max())
+
+    held = np.array([len(examples_in(kind, shown)) for kind in kinds])
+    left = [at for at in by_score if held[at] == held.max()]
+    chosen: list[ChosenKind] = []
+    covered: set[int] = set()
+    while left and len(chosen) < _MAX_LAYOUTS:
+        best, confidence = best_among(left, 2 if chosen else _MAX_TRIALS)
         if chosen and confidence < _MIN_FOR_LAYOUT:
             break
-        chosen.append((best, max(confidence, 0.9 * any(best.shown.values()))))
+        chosen.append(ChosenKind(best, max(confidence, 0.9 * any(best.shown.values()))))
         covered |= best.kind.blocks.keys()
-        left = [
-            at
-            for at in np.argsort(-scores, kind="stable").tolist()
-            if covered.isdisjoint(kinds[at].blocks) and scores[at] > -_MAX_BEHIND / 2
-        ]
+        left = [at for at in by_score if covered.isdisjoint(kinds[at].blocks) and scores[at] > -_MAX_BEHIND / 2]
+    if sample.record_name or not is_price_list(chosen[0].trial.kind, record, sample.language):
+        return chosen
+    left = [at for at in by_score if scores[at] > -_MAX_BEHIND and is_price_list(kinds[at], record, sample.language)]
+    for _ in range(_MAX_FURTHER):
+        if not (left := [at for at in left if adds_records(kinds[at], [each.trial.kind for each in chosen])]):
+            break
+        best, confidence = best_among(left, 2)
+        if confidence < _MIN_FOR_FURTHER:
+            break
+        chosen.append(ChosenKind(best, confidence, is_further=True))
     return chosen
 
 
@@ -119,9 +140,14 @@ def _takes_in(kind: BlockKind, other: BlockKind, *, across_sections: bool) -> bo
         return False
     parents = {start.parent for start in other.starts}
     has_headings = bool(headings_over(other.all[0][1][0]))  # then those tell which other tables are of its kind
-    shapes = {start.shape for start in other.starts if across_sections and not has_headings}
-    siblings = sum(start.parent in parents or start.shape in shapes for start in kind.starts - other.starts)
+    places = {_place_of(start) for start in other.starts if across_sections and not has_headings}
+    siblings = sum(start.parent in parents or _place_of(start) in places for start in kind.starts - other.starts)
     return is_by_headings(kind.rule) or siblings >= max(2, _MANY_SIBLINGS * len(other.starts))
+
+
+def _place_of(start: Box) -> tuple[str, ...]:
+    """Its own step and the tags around it. Sections differ in their ids, and lists in whether they are numbered."""
+    return start.step, *("ul" if box.tag == "ol" else box.tag for box in start.upwards())
 
 
 def _lies_within(inner: BlockKind, outer: BlockKind) -> bool:

@@ -164,14 +164,14 @@ def _learn_list(
         finding = _finding_in(trial_of(kind, sample, record, shown), record, kept.fields, models, model)
         return kept.model_copy(update={"fields": finding.rules}), finding
     layouts: list[tuple[Rule, Finding]] = []
-    for trial, confidence in choose_kinds(sample, record, shown, models):
+    for trial, confidence, is_further in choose_kinds(sample, record, shown, models):
         # Of the schema's own records, the caller judges whether the pages list them. A nested list may be absent.
         repeats = any(len(blocks) > 1 for blocks in trial.kind.blocks.values())
         if sample.record_name and confidence < (_MIN_FOR_NESTED_LIST if repeats else _MIN_FOR_LONE_BLOCKS):
             break
         finding = _finding_in(trial, record, {}, models, model)
         if not all(rule.is_blank for rule in finding.rules.values()):
-            learned = {"fields": finding.rules, "confidence": round(confidence, 2)}
+            learned = {"fields": finding.rules, "confidence": round(confidence, 2), "also": is_further}
             layouts.append((without_odd_blocks(trial, finding.chosen).model_copy(update=learned), finding))
     if not layouts:
         return Rule(), None

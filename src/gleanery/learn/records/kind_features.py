@@ -10,7 +10,7 @@ import numpy as np
 
 from gleanery import values
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
-from gleanery.learn.features.context import Region, marks_in
+from gleanery.learn.features.context import Region, marks_in, marks_of
 from gleanery.learn.features.sample import UNTYPED, find_value
 from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
 from gleanery.learn.records.flatten import flatten
@@ -96,7 +96,7 @@ class KindDescriber:
         narrow = [box for box in around if 3 * box.leaves < 2 * outline.boxes[0].leaves]
         marks = 0
         for box in narrow:
-            marks |= marks_in(box.names) | Region.HIDDEN.value * _is_hidden(box)
+            marks |= marks_of(box) | Region.HIDDEN.value * _is_hidden(box)
         return (
             math.log2(1 + leaves),
             np.clip(math.log2((0.5 + leaves) / self._shown), -2, 1),
@@ -120,7 +120,7 @@ class KindDescriber:
             max(0, title.max() - title[0]),
             bool(titles),
             any(marks_in(text) & Region.ASIDE.value for text in titles),
-            any(box.tag in _BOILERPLATE_TAGS for box in narrow),
+            any(box.tag in _BOILERPLATE_TAGS and not _is_one_of_many(box, kind) for box in narrow),
             bool(marks & Region.FURNITURE.value),
             bool(marks & Region.ASIDE.value),
             bool(marks & Region.HIDDEN.value),
@@ -205,6 +205,11 @@ def _among_kinds(kinds: Sequence[BlockKind], table: dict[str, np.ndarray]) -> It
             elif is_roomy[place] and 2 * sum(map(kind.holding.__getitem__, other.starts)) > len(kind.starts):
                 within_kind = max(within_kind, min(1, size))
         yield count.max() - count[at], share[at] / share.max(), left_out, has_tidier, min(1, holds_kind), within_kind
+
+
+def _is_one_of_many(box: Box, kind: BlockKind) -> bool:
+    """Whether it holds just one block of a list. Then it is that record's, even if it is an `<aside>`."""
+    return kind.holding[box] == 1 and len(kind.starts) > 2 * len(kind.blocks)
 
 
 def _titles_before(start: Box, kind: BlockKind) -> Iterator[str]:

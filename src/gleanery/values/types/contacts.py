@@ -29,6 +29,11 @@ _NOT_A_PHONE = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+\.[0-9]+|[0-9]{4} ?-
 _SIZED_IMAGE = re.compile(r"(?:(?<!\S)|(?<=[0-9][wx],))(\S{1,2000}+) ++([0-9]{1,5}(?:\.[0-9]{1,3})?)[wx] *+(?:,|$)")
 _CSS_URL = re.compile(r"""url\( ?['"]?([^'"()]{1,2000})['"]? ?\)""")
 _WEB_ADDRESS = re.compile(r"(?:https?://|(?<![\w@./-])www\.)[^\s<>\"]+", re.I)
+# Such as "shop.example.de/about". The endings that are left out are more often those of files.
+BARE_ADDRESS = re.compile(
+    r"(?:[a-z0-9][a-z0-9-]*\.)+(?!(?:js|ts|py|rb|md|sh|do|gz|xz|ps|db|cs)\b)"
+    r"(?:[a-z]{2}|com|org|net|edu|gov|info|biz|shop|app|dev)(?:/\S*)?"
+)
 # Browsers pass over control characters in a scheme.
 _SCHEME = re.compile(r"[\x00-\x20]*+[a-z][a-z0-9+.\x00-\x1f-]*+:", re.I)
 _PATH = re.compile(r"\.{0,2}/|\?")
@@ -105,6 +110,8 @@ def find_url(text: str, format: Format) -> Reading | None:
         address = match[0] if match[0] == reference else match[0].rstrip(".,;:!?)。")
         value = address if "://" in address[:8] else f"http://{address}"
         return Reading(value, match.start(), match.start() + len(address), True)
+    if BARE_ADDRESS.fullmatch(reference):
+        return Reading(f"http://{reference}", start, start + len(reference), True)
     if not reference or reference.startswith("#") or _SCHEME.match(reference):
         return None
     if " " in reference and not ((is_path and reference[1] != " ") or _IMAGE.search(reference)):

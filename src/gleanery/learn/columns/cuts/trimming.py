@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gleanery.learn.align.outline import HEADING_TAGS, Box
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
+from gleanery.learn.columns.icons import PICTOGRAPH
 from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
@@ -26,6 +27,7 @@ _YEAR = r"[(（](?:19|20)\d\d[)）]"
 _LAST_YEAR = re.compile(rf".{_YEAR}$")
 _FIRST_JOINT, _LAST_JOINT = re.compile(r"[·•|｜/–—,] (?=\w)"), re.compile(r"(?<=\w) [·•|｜/–—]$")
 _HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
+_AFTER_PICTOGRAPH = re.compile(rf"{PICTOGRAPH}{{1,4}} ?[\w+(\[$€£¥]")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
 
 
@@ -80,7 +82,7 @@ def _raised_in(box: Box, depth: int = 0) -> list[bool]:
 
 
 def without_edges(columns: Sequence[Column], language: str, *, has_year_field: bool) -> Iterator[Column]:
-    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket or `·`, and marks: `†`, `#`.
+    """Cut off a leading preposition or conjunction, brackets around all, a stray bracket or `·`, `†`, `#` and emoji.
 
     Where the year has a field of its own, `Heat (1995)` loses it too.
     """
@@ -102,7 +104,9 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             start, end = "[(（]?", "[)）]?"
         elif (joint := _FIRST_JOINT.match(firsts[0])) and all(text.startswith(joint[0]) for text in firsts):
             start = f"(?:{re.escape(joint[0])})?"
-        elif column.is_list and all(map(_HASHTAG.match, firsts)):
+        elif all(map(_AFTER_PICTOGRAPH.match, firsts)):
+            start = f"(?:{PICTOGRAPH}+ ?)?"
+        elif (column.is_list or _is_link(first)) and all(map(_HASHTAG.match, firsts)):
             start = "#?"
         elif word := _leading_word(column, prepositions, conjunctions):
             start = f"(?:{re.escape(word)} )?"
@@ -155,6 +159,10 @@ def _as_trimmed(column: Column, trimmed: Column | None) -> Iterator[Column]:
                 cell.whole = original.whole
         column.trimmed = trimmed
         yield trimmed
+
+
+def _is_link(cell: Cell) -> bool:
+    return cell.box is not None and "a" in (cell.box.core.tag, cell.box.wrapper.tag)
 
 
 def _has_last_marks(cell: Cell) -> bool:

@@ -1,0 +1,25 @@
+"""The small pictures that stand before a value in place of a label: empty elements, images and emoji."""
+
+import re
+import unicodedata
+
+from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
+from gleanery.learn.align.outline import Box
+
+# Stars are left out, since a row of them is a rating.
+PICTOGRAPH = r"[\u231a-\u23ff\u2600-\u2604\u260e-\u27bf\u2b50\U0001f300-\U0001faff\ufe0f\u200d]"
+
+_PICTOGRAPH = re.compile(PICTOGRAPH)
+_NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
+_LONGEST_ROW = 12
+_LONGEST_EMOJI = 3  # characters
+
+
+def icon_names(box: Box, outer: Box) -> str:
+    """Return the names of the icons at the start of the box, and just before `outer`, which wraps it."""
+    siblings = outer.parent.children if outer.parent and len(outer.parent.children) <= _LONGEST_ROW else [outer]
+    before = siblings[: siblings.index(outer)][-1:]
+    icons = [inner for icon in (*before, *box.children[:1]) if not icon.text for inner in (icon, *icon.children[:1])]
+    texts = [box.text, *(icon.text for icon in before if len(icon.text) <= _LONGEST_EMOJI)]
+    emoji = (unicodedata.name(text[0], "").lower() for text in texts if _PICTOGRAPH.match(text))
+    return " ".join(filter(None, (*(icon.attributes.get(name) for icon in icons for name in _NAMES), *emoji)))
