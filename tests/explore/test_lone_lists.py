@@ -91,7 +91,7 @@ def test_a_list_that_is_found_by_itself_has_its_further_pages():
 
 
 def test_prices_outside_the_list_are_a_doubt():
-    drinks = "".join(f"<dt>{words(-n, 1).title()}</dt><dd>{n},20 €</dd>" for n in range(1, 10))
+    drinks = "".join(f"<dt>{link('/team', words(-n, 1).title())}</dt><dd>{n},20 €</dd>" for n in range(1, 10))
     with_drinks, without = (
         Run(small_site("/speisekarte", f"<h1>Kuri</h1><div>{DISHES}</div>{more}"), DISH).survey().verdict
         for more in (f"<h2>Getränke</h2><dl>{drinks}</dl>", "<p>Lieferung</p><p>3,00 €</p>")

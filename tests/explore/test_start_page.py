@@ -104,7 +104,9 @@ def test_a_category_gives_only_its_own_items_also_the_one_that_is_alone_in_its_s
     kind = products(30)
     cards = ["".join(map(kind.card, numbers)) for numbers in (range(9), [9])]
     sections = [f"<div><h2>{2020 + n}</h2><ul>{each}</ul></div>" for n, each in enumerate(cards)]
-    run = Run(Portal([kind], extra={start: f"<h1>North</h1>{''.join(sections)}"}), PRODUCT, start).harvest()
+    run = Run(
+        Portal([kind], extra={start: f"<h1>North</h1>{''.join(sections)}{link('mail', 'Write')}"}), PRODUCT, start
+    ).harvest()
     assert sorted(run.targets) == sorted(kind.paths[:10])
 
 
@@ -211,6 +213,12 @@ def test_a_start_in_one_language_is_kept_to_though_another_reads_better():
     own = Kind("events", 12, {"Zuvo": day}, address="/ka/{section}/{slug}", layouts=("terms",))
     index = f"<h1>Kuri</h1>{''.join(link(path, words(path, 2)) for path in own.paths)}{link('/events/', 'English')}"
     run = Run(Portal([english, own], extra={"/ka/events/": index}), EVENT, "/ka/events/").harvest()
+    assert sorted(run.targets) == sorted(own.paths)
+
+
+def test_the_start_pages_items_are_kept_to_though_another_section_is_named_for_them():
+    named, own = Kind("events", 12, EVENT_FACTS), Kind("kuri", 12, EVENT_FACTS, per_page=12)
+    run = Run(Portal([named, own]), EVENT, "/kuri/").harvest()
     assert sorted(run.targets) == sorted(own.paths)
 
 

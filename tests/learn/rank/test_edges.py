@@ -352,3 +352,40 @@ def test_a_website_is_never_the_page_itself():
 
     *sample, unseen = map(made, range(6))
     assert data(learned(sample, {"title": "text", "website": "url"}), unseen)["website"] is None
+
+
+def test_an_emoji_names_a_value_and_is_no_part_of_it():
+    def facts(n):
+        return f"<div>👤 {PEOPLE[n]}</div><div>📍 {TOWNS[n]}</div><div>🏢 {FIRMS[n]}</div>"
+
+    got = read_unseen(facts, {"location": "text", "author": "text", "company": "text"})
+    assert (got["location"], got["author"], got["company"]) == (TOWNS[5], PEOPLE[5], FIRMS[5])
+
+
+def test_a_pages_only_tag_loses_its_sign_too():
+    got = read_unseen(lambda n: f'<ul class=tags><li><a href="/tags/{n}">#{GENRES[n]}</a></ul>', {"tags": NAMES})
+    assert got["tags"] == [GENRES[5]]
+
+
+def test_all_the_authors_that_a_page_shows_though_its_data_has_only_the_first():
+    def byline(n):
+        data = f'{{"@type": "Article", "author": {{"@type": "Person", "name": "{PEOPLE[n]}"}}}}'
+        names = ", ".join(f"<span>{name}</span>" for name in PEOPLE[n : n + 3])
+        return f'<script type="application/ld+json">{data}</script><div><div>{names}</div></div>'
+
+    assert read_unseen(byline, {"authors": NAMES})["authors"] == PEOPLE[5:]
+
+
+def test_a_website_that_is_written_with_no_scheme_is_no_path_on_the_site():
+    got = read_unseen(lambda n: f"<dl><dt>Website<dd>{FIRMS[n].lower()}.de</dl>", {"website": "url"})
+    assert got["website"] == "http://umbrella.de/"
+
+
+def test_an_old_price_is_not_the_price_of_a_page_that_has_no_other():
+    def offer(n):
+        former = f"<del><span class=amount>${90 + n}.00</span></del> " * (n % 4 != 1)
+        return f"<p class=price>{former}<span class=amount>${20 + n}.00</span></p>"
+
+    sample = pages(map(offer, range(8)))
+    recipe = learned(sample, {"title": "text", "old_price": "money"})
+    assert [amount(data(recipe, each)["old_price"]) for each in sample] == [90, None, 92, 93, 94, None, 96, 97]

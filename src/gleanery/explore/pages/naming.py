@@ -8,6 +8,7 @@ from typing import Literal
 from gleanery.explore.pages.segments import Segments
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.words import kinds_named, word_table
+from gleanery.learn.meaning.glossary import concepts, terms_of
 from gleanery.learn.meaning.sorts import sorts, sorts_expected, sorts_of
 from gleanery.learn.meaning.words import without_accents
 from gleanery.learn.vocabulary import Vocabulary, words_of
@@ -29,7 +30,9 @@ class KindName:
 
     def __init__(self, name: str) -> None:
         words = [word for table in _TABLES for kind in kinds_named(name, table) for word in word_table(table)[kind]]
-        in_urls = [*map(without_accents, words), *(word.lower().translate(_UMLAUTS) for word in words)]
+        terms = terms_of(name) if name in concepts() else ()
+        spelled = [*words, *(term.text for term in terms if term.language == "de" and not term.is_loose)]
+        in_urls = [*map(without_accents, words), *(word.lower().translate(_UMLAUTS) for word in spelled)]
         others = tuple(dict.fromkeys([*words, *in_urls]))
         self.is_of_people = bool(
             sorts_expected(words_of(name))[sorts().index("person")] == 1

@@ -147,7 +147,9 @@ class Choice:
         return [g for g in groups if g in named or g in alike or (g.completeness > far_better and g.telling_fields)]
 
     def _is_more_of(self, group: Group, named: list[Group]) -> bool:
-        """Whether it has far more records, or is the pages that a named list links to."""
+        """Whether it has far more records, or is the pages that the user's list or a named one links to."""
+        if self._layout.is_specific and self._places.is_listed(group):
+            return True
         linked = pages_linked([each for each in named if each.is_list], self._layout, self._reader)[0]
         return not linked.isdisjoint(group.keys) or group.records > _FAR_MORE * max(each.records for each in named)
 

@@ -257,8 +257,9 @@ class Survey:
             return False
         if self._is_section:
             return not self._is_filtered and all(len(item.segments) == 1 and not item.parameters for item in items)
-        lists = (list_of(parse_url(url)) for url in urls)
-        has_subsections = any(is_under(each, self._folder) and each.segments != self._folder for each in lists)
+        lists = {list_of(parse_url(url)) for url in urls}
+        # A section is divided in two or more. One such link may be a relative one that is broken.
+        has_subsections = sum(is_under(each, self._folder) and each.segments != self._folder for each in lists) > 1
         return names_a_part(self._folder) and (not has_subsections or next_page(start) is not None)
 
     def _before_the_end(self, url: str, segments: Segments, links: Sequence[Link]) -> Sequence[Link]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from gleanery.learn.features.sample import find_value
-from gleanery.learn.records.blocks import Block, BlockKind, text_in
+from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
 from gleanery.schema import Field
 from gleanery.values import Format
 
@@ -33,8 +33,12 @@ def adds_records(kind: BlockKind, others: Sequence[BlockKind]) -> bool:
     """Whether its blocks stand beside those of the other kinds, and show things that those don't."""
     if any(_overlaps(kind, other) or _overlaps(other, kind) for other in others):
         return False
-    lines = {line for other in others for _, block in other.all for line in text_in(block).split("\n")}
-    return fmean(text_in(block).partition("\n")[0] not in lines for _, block in kind.all) >= _MOST
+    known = {text for other in others for _, block in other.all for text in _texts_in(block)}
+    return fmean(next(iter(_texts_in(block)), "") not in known for _, block in kind.all) >= _MOST
+
+
+def _texts_in(block: Block) -> list[str]:
+    return [box.text for box in boxes_in(block) if box.text and not box.kids]
 
 
 def _overlaps(outer: BlockKind, inner: BlockKind) -> bool:

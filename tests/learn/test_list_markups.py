@@ -1,0 +1,93 @@
+"""Lists whose records don't all stand side by side in one markup."""
+
+import pytest
+
+from gleanery.recipe.file import recipe_from_text, recipe_to_text
+from tests.learn.sites import PEOPLE, THINGS, TOWNS, amount, learned, page, rows
+
+DISH = {"name": "text", "price": "money"}
+DISHES = ["Onion Soup", "Green Salad", "Roast Chicken", "Fish Pie", "Bean Stew", "Lemon Tart", "Rice Pudding"]
+DRINKS = ["Apple Juice", "Still Water", "House Wine", "Pale Ale", "Iced Tea"]
+
+
+def read(body, fields):
+    """Through a recipe's file, as a harvest reads."""
+    listing = page(body)
+    text = recipe_to_text(learned([listing], fields, per_page="many"))
+    return rows(recipe_from_text(text, "recipe.yaml"), listing)
+
+
+def priced(found):
+    return [(row["name"], amount(row["price"])) for row in found]
+
+
+def dishes(tag="div", names="dish"):
+    return "".join(
+        f"<{tag} class={names}><h3>{dish}</h3><p>With fresh {DISHES[-n].lower()}</p><b>${10 + n}.00</b></{tag}>"
+        for n, dish in enumerate(DISHES)
+    )
+
+
+def drinks(name="{}", texts=DRINKS):
+    lines = (f"<li><span>{name.format(text)}</span> <span>${2 + n}.00</span>" for n, text in enumerate(texts))
+    return f"<ul>{''.join(lines)}</ul>"
+
+
+def test_a_price_list_is_read_in_all_its_markups():
+    found = read(f"<h1>Menu</h1><h2>Food</h2><div>{dishes()}</div><h2>Drinks</h2>{drinks()}", DISH)
+    assert sorted(priced(found)) == sorted(
+        [*zip(DISHES, range(10, 17), strict=True), *zip(DRINKS, range(2, 7), strict=True)]
+    )
+
+
+@pytest.mark.parametrize("beside", [drinks('<a href="/shop/{0}">{0}</a>'), drinks(texts=DISHES[:4])])
+def test_teasers_and_the_same_dishes_again_are_no_further_list(beside):
+    found = read(f"<h1>Menu</h1><div>{dishes()}</div><h2>Try these</h2>{beside}", DISH)
+    assert [row["name"] for row in found] == DISHES
+
+
+@pytest.mark.parametrize(("tag", "names"), [("aside", "dish"), ("div", "menu-item")])
+def test_records_may_have_the_tag_or_the_class_of_a_pages_frame(tag, names):
+    listing = page(f"<h1>Lunch</h1><div class={names}s>{dishes(tag, names)}</div>")
+    recipe = learned([listing], DISH, per_page="many")
+    assert [row["name"] for row in rows(recipe, listing)] == DISHES
+    assert recipe.records.confidence > 0.7
+
+
+def test_a_list_goes_on_through_numbered_and_plain_sections():
+    def section(tag, numbers):
+        books = "".join(f"<li><b>{THINGS[n % 8]} {n}</b> <i class=author>{PEOPLE[n % 7]}</i>" for n in numbers)
+        return f"<div><h2>Read in {2000 + numbers[0]}</h2><{tag}>{books}</{tag}></div>"
+
+    body = section("ol", range(8)) + section("ol", range(8, 16)) + section("ul", range(16, 22))
+    assert len(read(f"<h1>Books</h1>{body}", {"title": "text", "author": "text"})) == 22
+
+
+def test_records_that_stand_in_a_grid_and_again_in_a_list_are_read_once():
+    def view(card):
+        return "".join(f"<div class=cell>{card.format(n=n, name=name)}</div>" for n, name in enumerate(THINGS))
+
+    grid = view('<h3><a href="/p/1{n}">{name}</a></h3><span class=price>$2{n}.00</span>')
+    lines = view('<div class=side><h4><a href="/p/1{n}">{name}</a></h4><p>Made by hand</p></div><b>$2{n}.00</b>')
+    found = read(f"<h1>Shop</h1><div class=view>{grid}</div><div class=view>{lines}</div>", DISH)
+    assert priced(found) == list(zip(THINGS, range(20, 28), strict=True))
+
+
+def test_a_record_with_no_page_has_its_name_where_the_others_have_a_link():
+    def workshop(n):
+        title = f'<a href="/w/{n}">{THINGS[n]}</a>' if n < 5 else THINGS[n]
+        return f"<li>{title}<div>March {n + 1}, 2024 ({20 + n} participants)</div>"
+
+    fields = {"title": "text", "date": "date", "participants": "integer", "url": "url"}
+    found = read(f"<h1>Workshops</h1><ul>{''.join(map(workshop, range(8)))}</ul>", fields)
+    assert [row["title"] for row in found] == THINGS
+
+
+def test_each_cell_of_a_layout_table_is_a_record():
+    cells = [
+        f"<td><table><tr><td><img src=/{n}.jpg><td><b>{name}</b><br><span class=city>{TOWNS[n % 6]}</span></table>"
+        for n, name in enumerate(PEOPLE)
+    ]
+    table = "".join(f"<tr>{''.join(cells[at : at + 2])}" for at in range(0, 8, 2))
+    found = read(f"<h1>Members</h1><table>{table}</table>", {"name": "text", "city": "text"})
+    assert [row["name"] for row in found] == PEOPLE
