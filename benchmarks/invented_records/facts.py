@@ -9,6 +9,7 @@ from gleanery.schema import Field
 
 _COMMON = ("person", "company", "place", "date", "date", "money", "time", "time", "address", "count", "count", "words")
 _LINKED = ("person", "company", "place", "country", "venue", "words", "genre", "cuisine", "format", "level", "platform")
+_QUALIFIERS = ("main", "official", "usual", "estimated", "current", "listed")
 _OTHER_NAMES = {"time": ("start time", "start time"), "start": ("start date",)}
 
 
@@ -66,6 +67,8 @@ def facts_of(writer: Writer, count: int) -> list[Fact]:
                 examples = (Writer(r, "en").value("code").text,) * (type == "text" and r.random() < 0.4)
             elif concept not in plain and r.random() < 0.2:
                 name, label = _beyond_the_glossary(name, label, writer)
+            elif r.random() < 0.15:  # the user says more than the label does
+                name = f"{r.choice([*_QUALIFIERS, Writer(r, 'en').word()])}_{name}"
             if sort == "date" and concept == "date" and r.random() < 0.4:
                 name, type = "year", "year"
             folder = folder_of(label, name, writer) if sort in _LINKED and type[:4] == "text" and has_folders else ""

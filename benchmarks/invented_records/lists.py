@@ -54,6 +54,7 @@ _LINK_FORMS = (
     '<li><a href="{url}">{label}</a></li>',
     '<p><b>{label}:</b> <a href="{url}">{url}</a></p>',
     '<div><span>{label}</span><span><a href="{url}">{word}</a></span></div>',
+    '<p>{word} {word} {label} {word} <a href="{url}">{word}</a>.</p>',
     '<a class="{name}-link" href="{url}"><i class="icon"></i></a>',
 )
 _PLAYER = '<div><iframe src="{url}"></iframe></div>'
@@ -130,7 +131,8 @@ class ListsAndLinks:
         else:
             pool = [w.name(r.randint(1, 3)) if is_short else w.sentence(2, 12).rstrip(".。") for _ in range(14)]
         share, is_constant = r.choice(self._shares), concept not in _TERMS and r.random() < 0.15
-        field, form = Field(name=name, many=True), r.choice(forms)
+        form = r.choice(forms)
+        field = Field(name=name, many=is_short or form in _CARDS or r.random() < 0.8)  # or all its lines as one text
         return _List(field, label, form, [*dict.fromkeys(pool)], share, is_constant and form not in _BY_FOLDER, folder)
 
     def _link(self, concept: str) -> tuple[Field, str, float]:
@@ -144,7 +146,7 @@ class ListsAndLinks:
             if r.random() < each.share:
                 count = min(len(each.pool), r.randint(1, 3 if each.form in _BY_CLASS else 7))
                 items = each.pool[:4] if each.is_constant else r.sample(each.pool, count)
-                truth[each.field.name] = list(items)
+                truth[each.field.name] = list(items) if each.field.many else [" ".join(items)]
                 around, item, joint = (part.replace("{name}", each.field.name) for part in each.form)
                 shown = (
                     item.format(name, text=self._writer.paragraph(2)).replace(
@@ -152,7 +154,11 @@ class ListsAndLinks:
                     )
                     for name in items
                 )
-                html = joint.join(self._in_groups([*shown]) if around.endswith("</ul>") and "<h" in around else shown)
+                html = joint.join(
+                    self._in_groups([*shown])
+                    if each.field.many and around.endswith("</ul>") and "<h" in around
+                    else shown
+                )
                 parts.append(around.format(label=each.label, count=len(items), items=html))
         return self._around.format("".join(parts))
 

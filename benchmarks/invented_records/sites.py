@@ -18,7 +18,7 @@ from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page import Page
 from gleanery.schema import Field, Schema
 
-_WEIGHT = 0.3
+_WEIGHT = 0.4
 _PAGES = (1, 1, 2, 3, 3, 4)
 _LANGUAGES = ("en",) * 9 + ("ja", "ja", "ja", "de", "de", "fr", "es", "zh", "ru", "ko", "it", "pt", "vi", "nl")
 # Each kind of record, with the sort of its name.
@@ -213,7 +213,7 @@ class _Design:
             shown = f"{text}{self.dash}{w.value('time').text}"
             truth[field.name] += [shown] * (field.type == "text")
             return shown
-        if fact.sort in ("money", "length") and field.type == "text" and self.has["ranges"]:
+        if fact.sort in ("money", "length", "count", "duration") and field.type == "text" and self.has["ranges"]:
             truth[field.name] = [shown := f"{text}{self.dash}{w.value(fact.sort).text}"]
             return shown
         return ""
@@ -440,6 +440,7 @@ class _Design:
         if has["banner"] and self.headline == "h1":  # then the blocks around the record's text don't hold its headline
             byline = f"<div><span>{w.name(1)}</span> <span>{number} {w.word()}</span></div>" * has["byline"]
             trail, headline = f"<section>{headline}</section>", trail + f"<h4>{whole}</h4>" * has["name_again"] + byline
+        headline = self.unlabelled.kicker(truth) + headline
         record = headline + self.unlabelled.prices(truth) + self._bare_facts(truth) + self._counts(truth)
         sidebar = blocks[0] * bool(self.frame) * has["late_frame"]
         blocks[0] = blocks[0].removeprefix(sidebar) + self.extras.links(url, truth)

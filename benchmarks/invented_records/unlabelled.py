@@ -1,4 +1,4 @@
-"""The parts of a generated page that readers know by their place: breadcrumbs, a subtitle, a struck price, steps."""
+"""The parts of a generated page that readers know by their place: breadcrumbs, a kicker, a subtitle and more."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -17,6 +17,12 @@ _TRAILS = (
     ('<ul class="breadcrumb">{}</ul>', "<li>{}</li>", ""),
 )
 _SUBTITLES = ("<p>{}</p>", "<h2>{}</h2>", "<h3>{}</h3>", "<div><em>{}</em></div>", '<p class="lead">{}</p>')
+_KICKERS = (
+    '<div class="post-category"><a href="/c/">{}</a></div>',
+    '<span class="category">{}</span>',
+    '<p class="entry-cat"><a rel="category" href="/c/">{}</a></p>',
+    "<p><small>{}</small></p>",
+)
 _STRUCK = ("<del>{}</del>", "<s>{}</s>", '<span class="old-price">{}</span>')
 
 
@@ -28,6 +34,11 @@ class UnlabelledParts:
         taken = {concept for fact in facts for concept in meanings_of(fact.field.name.replace("_", " "))}
         self._trail = r.choice([None, None, *_TRAILS])
         self._categories = [writer.name(r.randint(1, 2)) for _ in range(6)] * (r.random() < 0.6)
+        self._kicker = r.choice(_KICKERS) if not (self._trail and self._categories) and r.random() < 0.25 else ""
+        # A section may well have all its records in one category, but then only the markup says that it is one.
+        self._kickers = [
+            writer.name(r.randint(1, 2)) for _ in range(r.choice([1, 2, 5] if "cat" in self._kicker else [5]))
+        ]
         self._own_crumb = r.choice(["", "{}", '<a href="#">{}</a>'])
         self._subtitle = r.choice(_SUBTITLES) if r.random() < 0.4 else ""
         self._struck = r.choice(_STRUCK) if r.random() < 0.3 and all(f.sort != "money" for f in facts) else ""
@@ -35,7 +46,9 @@ class UnlabelledParts:
         self._has_steps = r.random() < 0.12
         self.shown_subtitle: list[str | Decimal] = []
         self._asked: dict[str, Field] = {}
-        if taken.isdisjoint(("category", "genre", "tag")) and r.random() < (0.5 if self._trail else 0.1):
+        if taken.isdisjoint(("category", "genre", "tag")) and r.random() < (
+            0.8 if self._kicker else 0.5 if self._trail else 0.1
+        ):
             self._asked["category"] = Field(name=r.choice(["category", "category", "section"]))
         names = ["role", "position", "job_title"] if of_people else ["subtitle", "tagline"]
         if taken.isdisjoint(("role", "position", "occupation")) and r.random() < (0.7 if self._subtitle else 0.08):
@@ -68,6 +81,13 @@ class UnlabelledParts:
         self._note(truth, "category", category)
         links = [f'<a href="/{"c/" * at}">{text}</a>' for at, text in enumerate([*crumbs, *category])]
         return around.format(joint.join(map(each.format, filter(None, [*links, self._own_crumb.format(title)]))))
+
+    def kicker(self, truth: Truth) -> str:
+        """The category, in a line above the headline."""
+        if not self._kicker:
+            return ""
+        self._note(truth, "category", [category := self._writer.random.choice(self._kickers)])
+        return self._kicker.format(category)
 
     def subtitle(self, truth: Truth) -> str:
         if not self._subtitle:

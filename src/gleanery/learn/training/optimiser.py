@@ -20,7 +20,7 @@ from gleanery.parallel import map_on_cores
 
 _MEMBERS = 3  # networks from different starts, averaged
 _UNITS = 48
-_EPOCHS = 18
+_EPOCHS = 12
 _MIN_STEPS = 300
 _BATCH = 32
 _RATE = 0.01
