@@ -22,6 +22,7 @@ from gleanery.schema import Field
 _INVENTED_WEIGHT = 0.4
 _TRIALS = 3
 _DECAY = 0.1
+_EPOCHS = 18  # more than the page ranker takes, which has more cases
 _DECAY_FOR_COLUMNS = 0.7  # with less, the model is sure of columns unlike any that it has seen
 
 
@@ -63,4 +64,4 @@ def _fit(cases: Sequence[tuple[SiteCases, np.ndarray, np.ndarray]], features: tu
         case = Case(site.name, site.family, "list", AS_IS, weight, Field(name=""), rows, [], [], [], targets, targets)
         labelled.append(Labelled(case, targets, np.ones(len(targets))))
     decay = _DECAY_FOR_COLUMNS if features == BLOCK_FEATURES else _DECAY
-    return fit(labelled, blank(np.concatenate([rows for _, rows, _ in cases]), features), members, decay)
+    return fit(labelled, blank(np.concatenate([rows for _, rows, _ in cases]), features), members, decay, _EPOCHS)

@@ -56,12 +56,16 @@ class _Cases(NamedTuple):
 
 
 def fit(
-    labelled: Sequence[Labelled], base: Ranker | None = None, members: int = _MEMBERS, decay: float = _DECAY
+    labelled: Sequence[Labelled],
+    base: Ranker | None = None,
+    members: int = _MEMBERS,
+    decay: float = _DECAY,
+    epochs: int = _EPOCHS,
 ) -> Ranker:
     """With `base`, new units are added to that ranker, and correct it."""
     base = base or blank(np.concatenate([item.case.rows for item in labelled]))
     cases = _padded(labelled, base)
-    networks = (_adam(cases, np.random.default_rng(seed), decay) for seed in range(members))
+    networks = (_adam(cases, np.random.default_rng(seed), decay, epochs) for seed in range(members))
     inward, outward, direct = zip(*networks, strict=True)
     return replace(
         base,
@@ -115,7 +119,7 @@ def _padded(labelled: Sequence[Labelled], base: Ranker) -> _Cases:
     return _Cases(inputs, start, targets, weights / weights.max(axis=1).mean(), claims)
 
 
-def _adam(cases: _Cases, random: np.random.Generator, decay: float) -> list[np.ndarray]:
+def _adam(cases: _Cases, random: np.random.Generator, decay: float, epochs: int) -> list[np.ndarray]:
     """One network's weights, by Adam with decay."""
     count, length, width = cases.inputs.shape
     weights = [
@@ -124,7 +128,7 @@ def _adam(cases: _Cases, random: np.random.Generator, decay: float) -> list[np.n
         np.zeros(width, dtype=np.float32),
     ]
     means, squares = [np.zeros_like(part) for part in weights], [np.zeros_like(part) for part in weights]
-    steps = max(_MIN_STEPS, _EPOCHS * count // _BATCH)
+    steps = max(_MIN_STEPS, epochs * count // _BATCH)
     for step in range(1, steps + 1):
         if step % (steps // _SORTINGS + 1) == 1:
             order = _hardest_first(cases, *weights)
