@@ -30,6 +30,16 @@ def test_a_section_with_flat_urls_is_known_by_its_own_list():
     assert sorted(run.targets) == sorted(events.paths)
 
 
+def test_flat_pages_that_another_section_lists_are_doubted_when_they_are_taken_too():
+    def doubts(*sections):
+        kinds = [Kind(section, 14, EVENT_FACTS, address="/{slug}.html") for section in sections]
+        return Run(Portal(kinds), EVENT).survey().verdict.memory["doubts"]
+
+    (doubt,) = doubts("events", "news")
+    assert doubt.startswith("14 of the pages") and doubt.endswith("start at https://site.test/events/.")
+    assert not doubts("events")
+
+
 def test_a_start_page_that_is_a_table_is_read_as_one_though_its_first_row_has_every_field():
     rows = "".join(
         f"<tr><td>{words(n, 1)}<td>{('integer', 'text', 'date')[n % 3]}<td>{n}<td>{'0' * (n % 5 == 0)}"

@@ -83,6 +83,24 @@ def test_a_record_with_no_page_has_its_name_where_the_others_have_a_link():
     assert [row["title"] for row in found] == THINGS
 
 
+def test_a_link_around_only_a_picture_has_no_unlinked_twin():
+    cards = "".join(
+        f"<li>{f'<a href=/p/1{n}><img src=/{n}.jpg></a>' if n < 5 else f'/p/1{n}'}<h3>{name}</h3><b>${20 + n}.00</b>"
+        for n, name in enumerate(THINGS)
+    )
+    assert priced(read(f"<h1>Shop</h1><ul>{cards}</ul>", DISH | {"link": "url"}))[0] == (THINGS[0], 20)
+
+
+def test_a_button_is_no_value_of_a_field_that_the_cards_lack():
+    cards = "".join(
+        f'<li><a href="/p/1{n}"><img src=/{n}.jpg></a><h3>{name}</h3><b>${20 + n}.00</b>'
+        f'<a class=button href="?add={n}">{"Notify me" if n == 3 else "Buy from stock"}</a>'
+        for n, name in enumerate(THINGS)
+    )
+    found = read(f"<h1>Shop</h1><ul>{cards}</ul>", DISH | {"availability": "text", "link": "url"})
+    assert [(row["name"], row["availability"]) for row in found] == [(name, None) for name in THINGS]
+
+
 def test_each_cell_of_a_layout_table_is_a_record():
     cells = [
         f"<td><table><tr><td><img src=/{n}.jpg><td><b>{name}</b><br><span class=city>{TOWNS[n % 6]}</span></table>"

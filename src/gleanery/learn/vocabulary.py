@@ -5,13 +5,14 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache
 from importlib import resources
 from itertools import pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gleanery.heap import learning_cache
 from gleanery.learn.meaning.glossary import is_term, meanings_of, senses_of, terms_of
 from gleanery.learn.meaning.terms import Terms
 from gleanery.learn.meaning.vectors import WIDTH, Vector, literal_vector_of, vector_of
@@ -285,6 +286,6 @@ class Vocabulary:
         return np.asarray(np.maximum(best, np.minimum(best + 0.7 * second, _SYNONYM)))
 
 
-@lru_cache(maxsize=32)
+@learning_cache(32)
 def _built(fields: bytes, record_name: str, language: str) -> Vocabulary:
     return Vocabulary(pickle.loads(fields), record_name, language)

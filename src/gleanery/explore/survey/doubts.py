@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from gleanery.explore.listings import without_language
-from gleanery.explore.survey.groups import FEW, Group
+from gleanery.explore.pages.naming import KindName, Naming
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.places import folder_above
 from gleanery.explore.survey.verdict import Decision
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.trials import telling
@@ -42,6 +44,23 @@ def doubts_about_unlisted(decision: Decision, landings: Mapping[str, str]) -> It
         yield (
             f"{len(unlisted)} of the records' own pages, such as {unlisted[0].url}, are in no list and were left out. "
             "To read the pages and not the lists, add `per_page: one` to the schema."
+        )
+
+
+def doubts_about_sections(decision: Decision, kind: KindName) -> Iterator[str]:
+    """Yield a line if the targets' URLs don't tell their kind, and the site lists many of them as things of another."""
+    if not (best := decision.best) or best.is_list or kind.in_folders(folder_above(best.pages[0])):
+        return
+    targets = {key for group in decision.groups if group.verdict == "target" for key in group.keys}
+    lists: dict[Naming, list[Sampled]] = defaultdict(list)
+    for page in (page for group in decision.groups for page in group.pages if page.lists(targets)):
+        lists[kind.in_folders(page.list_url.segments)].append(page)
+    ours, others = ({key for page in lists[naming] for key in page.links} & targets for naming in ("ours", "other"))
+    if ours and len(others - ours) >= max(FEW, MIN_FOUND * len(targets)):
+        start = min((page.url for page in lists["ours"]), key=len)
+        yield (
+            f"{len(others - ours)} of the pages taken are listed only in other sections, such as "
+            f"{lists['other'][0].url}. To leave them out, start at {start}."
         )
 
 

@@ -28,6 +28,7 @@ from gleanery.explore.survey.doubts import (
     doubts_about_languages,
     doubts_about_pages,
     doubts_about_scope,
+    doubts_about_sections,
     doubts_about_unlisted,
 )
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
@@ -225,6 +226,8 @@ class Survey:
     def _doubts(self, decision: Decision) -> Iterator[str]:
         yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
         yield from doubts_about_languages(decision)
+        if not (self._list_only or self._liked):
+            yield from doubts_about_sections(decision, self._reader.kind)
         if decision.best and decision.best.trial and decision.best.is_list:
             yield from doubts_about_rest(decision.best.trial.recipe, decision.best.pages[0])
         if not (self._sampler.untried or self._list_only or self._folder):

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from gleanery.heap import learning_cache
 from gleanery.learn.meaning.words import words_of, words_once
 
 _FOLDER = Path(__file__).with_name("glossary")
@@ -19,7 +19,7 @@ class Term(NamedTuple):
     """It only sometimes means the concept."""
 
 
-@cache
+@learning_cache(1)
 def _lines() -> dict[str, dict[str, str]]:
     """For each concept, its line in each language that has one."""
     lines: dict[str, dict[str, str]] = defaultdict(dict)
@@ -41,7 +41,7 @@ def terms_of(concept: str) -> Iterator[Term]:
             yield Term(label.lstrip("~"), concept, language, label[0] == "~")
 
 
-@cache
+@learning_cache(1)
 def _index() -> dict[tuple[str, ...], list[Term]]:
     index = defaultdict(list)
     for concept in _lines():

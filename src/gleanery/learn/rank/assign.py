@@ -187,7 +187,7 @@ def _is_proven(further: Candidate, first: Candidate) -> bool:
 def _is_unlinked_twin(plain: Candidate, linked: Candidate) -> bool:
     """Whether it is a bare text just where the other pages have a link, as for a value with no page of its own."""
     run, link = plain.column.first.box, linked.column.first.box and linked.column.first.box.wrapper
-    if not (run and run.parent and link and link.parent) or (run.tag, link.tag) != (RUN, "a"):
+    if not (run and run.parent and link and link.parent and link.text) or (run.tag, link.tag) != (RUN, "a"):
         return False
     places = {(parent.shape, parent.kids.index(box)) for box, parent in ((run, run.parent), (link, link.parent))}
     is_whole = plain.column.first.source == linked.column.first.source == CellSource.NODE

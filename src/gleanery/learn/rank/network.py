@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gleanery.errors import InputError
+from gleanery.heap import learning_cache
 from gleanery.learn.features.matrix import FEATURES
 from gleanery.ml.weights import load_arrays, model_file, save_arrays
 
@@ -72,7 +73,7 @@ def shipped_ranker() -> Ranker:
     return load_ranker(SHIPPED.parent)
 
 
-@lru_cache(maxsize=8)
+@learning_cache(8)
 def _load(path: Path, _changed: int, columns: tuple[str, ...]) -> Ranker:
     def build(arrays: Mapping[str, Any]) -> Ranker:
         weights = {name: arrays[name] for name in ("mean", "scale", "inward", "outward", "direct")}

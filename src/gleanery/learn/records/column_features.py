@@ -267,6 +267,13 @@ class ColumnDescriber:
         return self._hints[column]
 
 
+def is_action(column: Column) -> bool:
+    """Whether it is a link such as "Add to cart": its words are the same in most blocks, but not where it leads."""
+    links = [(cell.text, _href_of(cell.box.wrapper)) for cell, *_ in column.cells.values() if cell.box]
+    targets = Counter(text for text, href in set(links) if href)
+    return column.first.source == CellSource.NODE and max(targets.values(), default=0) > max(2, len(links) / 2)
+
+
 def _href_of(box: Box) -> str:
     return box.attributes.get("href", "").strip().partition("#")[0]
 

@@ -23,7 +23,7 @@ from gleanery.learn.rank.network import Ranker
 from gleanery.learn.rank.rank import Ranking, Scorer, in_light_of
 from gleanery.learn.records.blocks import Block, BlockKind, boxes_in
 from gleanery.learn.records.citations import titles_in
-from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber
+from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber, is_action
 from gleanery.learn.records.flatten import flatten, stand_ins_for
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
 from gleanery.learn.records.kind_features import KIND_FEATURES
@@ -163,6 +163,8 @@ def try_kind(
         evidence = FieldFeatures(sample, field, showing)
         if showing is None and leads_elsewhere(field, record.name):
             evidence.refuse(describer.is_own_page, unless_named=True)
+        if showing is None and field.type == "text" and not field.choices:
+            evidence.refuse(is_action, unless_named=True)
         narrowing = narrow(evidence, showing)
         best = narrowing._replace(kept=narrowing.kept[:_MAX_CANDIDATES], scores=narrowing.scores[:, :_MAX_CANDIDATES])
         columns = measure(evidence, best)
