@@ -101,6 +101,14 @@ def test_a_button_is_no_value_of_a_field_that_the_cards_lack():
     assert [(row["name"], row["availability"]) for row in found] == [(name, None) for name in THINGS]
 
 
+def test_a_cards_name_is_the_start_of_its_heading_of_any_rank():
+    cards = "".join(
+        f"<div class=tour><h1>{name} <span>A day out with {PEOPLE[n]} and lunch</span></h1><b>${20 + n}</b></div>"
+        for n, name in enumerate(THINGS)
+    )
+    assert [row["name"] for row in read(f"<div>{cards}</div>", DISH)] == THINGS
+
+
 def test_each_cell_of_a_layout_table_is_a_record():
     cells = [
         f"<td><table><tr><td><img src=/{n}.jpg><td><b>{name}</b><br><span class=city>{TOWNS[n % 6]}</span></table>"

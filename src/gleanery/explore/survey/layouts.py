@@ -92,9 +92,9 @@ class RecordLayouts:
         groups[:] = [group for group in groups if group.pages]
 
     def _is_sparse(self, group: Group, best: Group) -> bool:
-        """Whether these have the records' template or are a series in their folder, and only leave out some fields."""
+        """Whether these only leave out some fields: they have the records' template, or are a series like theirs."""
         folders = [set(map(folder_above, each.pages)) for each in (group, best)]
-        is_series = len(group.pages) >= 2 * FEW and folders[0] <= folders[1] - {()}
+        is_series = len(group.pages) >= 2 * FEW and (folders[0] <= folders[1] - {()} or group.telling_fields > 0)
         return (
             (group.template == best.template or is_series)
             and not best.is_list

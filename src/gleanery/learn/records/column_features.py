@@ -27,6 +27,7 @@ from gleanery.schema import Field
 
 _PROBES = 4
 _ALONE = 0.5
+_HEADINGS = HEADING_TAGS | {"h1"}  # each card may have its own
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|csv)\b", re.IGNORECASE)
 _HINTS = ("title", "alt", "aria-label", "data-title", "data-tip", "data-original-title", "data-stat", "href", "src")
 _TYPES = ("url", "image", "date", "money", "area", "address", "integer", "number", "year")
@@ -76,7 +77,7 @@ class _Look:
         return {
             href: (
                 math.log2(len(links)),
-                any(box.tag in HEADING_TAGS for link in links for box in (*link.upwards(), *boxes_in([link]))),
+                any(box.tag in _HEADINGS for link in links for box in (*link.upwards(), *boxes_in([link]))),
                 max(len(link.text) for link in links) / longest,
                 any(box.tag == "img" for box in boxes_in(links)),
             )
@@ -91,7 +92,7 @@ class _Look:
     def most_stressed(self) -> Box | None:
         def stress(box: Box) -> float:
             around = list(box.upwards())
-            level = min((int(outer.tag[1]) for outer in around if outer.tag in HEADING_TAGS), default=20)
+            level = min((int(outer.tag[1]) for outer in around if outer.tag in _HEADINGS), default=20)
             is_linked = bool(self.own_link) and any(_href_of(outer) == self.own_link for outer in around)
             return 4 - level / 5 + 2 * is_linked + any(outer.tag in ("b", "strong", "dt", "th") for outer in around)
 
