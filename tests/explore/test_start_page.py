@@ -2,7 +2,9 @@
 
 import pytest
 
+from gleanery.explore.options import CrawlOptions
 from gleanery.explore.pages.naming import declared_types
+from gleanery.explore.survey.report import describe_sources
 from gleanery.page import Page
 from tests.support.driver import Run
 from tests.support.sites import Kind, Portal, day, link, name, products, prose, schema_of, words
@@ -151,12 +153,35 @@ def test_a_front_page_that_shows_one_record_is_not_a_further_record():
     assert sorted(run.targets) == sorted(kind.paths)
 
 
-def test_records_that_stand_twice_in_two_languages_are_doubted():
+def in_two_folders(language, **options):
     kind = products(8)
-    english = {f"/en{path}": kind.detail(number) for number, path in enumerate(kind.paths)}
-    start = "".join(link(path, "Item") for path in (*kind.paths, *english))
-    [doubt] = Run(Portal([kind], extra={"/": start, **english}), PRODUCT).harvest().verdict.memory["doubts"]
-    assert doubt.endswith("--exclude /en/")
+    again = {f"/de{path}": kind.detail(number) for number, path in enumerate(kind.paths)}
+    portal = Portal([kind], extra={"/": "".join(link(path, "Item") for path in (*kind.paths, *again)), **again})
+
+    def site(path):
+        return portal(path).replace('lang="en"', f'lang="{language}"') if path in again else portal(path)
+
+    return Run(site, PRODUCT, options=CrawlOptions(**options)).harvest(), kind.paths, list(again)
+
+
+def test_translations_are_left_out_unless_the_whole_site_is_asked_for():
+    run, paths, translations = in_two_folders("de")
+    assert (sorted(run.targets), run.verdict.memory["doubts"]) == (sorted(paths), [])
+    assert "under /de/ were left out" in describe_sources(run.verdict.memory, run.verdict.recipe)[1]
+    run, *_ = in_two_folders("de", list_only=False)
+    assert sorted(run.targets) == sorted(paths + translations)
+
+
+def test_records_that_stand_twice_in_one_language_are_taken_and_doubted():
+    run, paths, again = in_two_folders("en")
+    [doubt] = run.verdict.memory["doubts"]
+    assert (sorted(run.targets), doubt.endswith("--exclude /de/")) == (sorted(paths + again), True)
+
+
+def test_a_section_with_further_pages_is_known_by_its_list_where_other_things_share_its_items_folder():
+    events, groups = (Kind(section, 14, EVENT_FACTS, address="/node/{slug}") for section in ("events", "groups"))
+    run = Run(Portal([groups, events]), EVENT, "/events/").harvest()
+    assert sorted(run.targets) == sorted(events.paths)
 
 
 def test_an_index_with_its_records_template_is_not_learned_from_though_it_stands_under_two_addresses():

@@ -46,6 +46,15 @@ def test_teasers_and_the_same_dishes_again_are_no_further_list(beside):
     assert [row["name"] for row in found] == DISHES
 
 
+def test_a_table_with_other_headings_is_no_further_list():
+    def table(headings, names):
+        lines = "".join(f"<tr><td>{name}<td>A-{100 + n}<td>${10 + n}.00" for n, name in enumerate(names))
+        return f"<table><tr><th>{'<th>'.join(headings)}{lines}</table>"
+
+    body = table(("Name", "Article number", "Price"), THINGS) + table(("Drink", "Tap", "Per glass"), DRINKS)
+    assert [row["name"] for row in read(f"<h1>Parts</h1>{body}", DISH | {"article_number": "text"})] == THINGS
+
+
 @pytest.mark.parametrize(("tag", "names"), [("aside", "dish"), ("div", "menu-item")])
 def test_records_may_have_the_tag_or_the_class_of_a_pages_frame(tag, names):
     listing = page(f"<h1>Lunch</h1><div class={names}s>{dishes(tag, names)}</div>")

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gleanery.errors import GleaneryError
 from gleanery.explore.urls.classifier import Role
+from gleanery.explore.urls.patterns import ParsedUrl
+from gleanery.explore.urls.scope import is_under
 from gleanery.recipe.pages import PagePatterns
 
 GroupVerdict = Literal["target", "lead", "other", "empty"]
@@ -45,6 +47,8 @@ class SurveyState(BaseModel):
     """What was read on the best group, which the pages of a new template are measured against."""
     scope: tuple[str, ...] = ()
     """The folder of the start URL, if only pages under it are targets."""
+    translations: tuple[str, ...] = ()
+    """The first folders, such as `en`, whose pages repeat the others in another language and are no targets."""
     runner_up: PageGroup | None = None
     """The likeliest group that was not taken."""
     doubts: tuple[str, ...] = ()
@@ -56,6 +60,10 @@ class SurveyState(BaseModel):
     learned: PagePatterns = PagePatterns()
     """The patterns as learned. What a recipe has beyond these, a person wrote."""
     list_only: bool = False
+
+    def covers(self, address: ParsedUrl) -> bool:
+        """Whether it is in the part of the site that the records come from."""
+        return is_under(address, self.scope) and not any(is_under(address, (each,)) for each in self.translations)
 
 
 def text_hash(text: str) -> int:

@@ -17,7 +17,6 @@ from gleanery.explore.pages.soft_errors import SoftError, emptiness_of, may_be_e
 from gleanery.explore.state import read_survey_state
 from gleanery.explore.urls.classifier import Role
 from gleanery.explore.urls.patterns import ParsedUrl, PatternSet, parse_url
-from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import is_dated, is_reordered, is_variant, trap_in
 from gleanery.page import Page
 from gleanery.page.links import Link
@@ -116,8 +115,7 @@ class Guide:
         return self._check is not None and self._urls.expectation(url) is Expectation.TARGET
 
     def is_in_scope(self, url: str) -> bool:
-        """Whether it is in the part of the site that the records come from."""
-        return is_under(parse_url(url), self._memory.scope)
+        return self._memory.covers(parse_url(url))
 
     def see_routine(self, page: Page, depth: int) -> Appraisal:
         """For a page that surely holds one record. Of many with plain addresses, a few teach as much as all."""

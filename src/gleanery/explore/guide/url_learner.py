@@ -6,7 +6,6 @@ from gleanery.explore.guide.page_check import Expectation
 from gleanery.explore.state import SurveyState
 from gleanery.explore.urls.classifier import Role, UrlClassifier, learn_patterns, roles_in, with_roles
 from gleanery.explore.urls.patterns import ParsedUrl, PatternSet, parse_url
-from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.shapes import form_of
 from gleanery.explore.urls.traps import is_variant
 from gleanery.recipe.pages import PagePatterns
@@ -36,7 +35,7 @@ class UrlLearner:
             return found[1]
         if (pattern := self._written_set.match(address)) and not (found and found[1] == "target"):
             return self._written[pattern]
-        if not is_under(address, self._memory.scope):
+        if not self._memory.covers(address):
             return found[1] if found and found[1] != "target" else "other"
         return "other" if not (found and found[1] == "target") and self._deleted_set.match(address) else None
 

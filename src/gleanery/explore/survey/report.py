@@ -8,7 +8,6 @@ from typing import Any
 from gleanery.explore.state import PageGroup, read_survey_state
 from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.explore.urls.scope import is_under
 from gleanery.page.links import links_of
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
@@ -73,9 +72,12 @@ def describe_sources(memory: dict[str, Any] | None, recipe: Recipe) -> list[str]
     source = f"The records come from {pages} {' '.join(patterns[:_MAX_PATTERNS])}" + f" and {more} more" * (more > 0)
     source += f", under /{'/'.join(state.scope)}/" * bool(state.scope)
     lines = [source + (", each with its own page." if PAGE in recipe.linked else ".")]
+    if state.translations:
+        folders = " ".join(f"/{folder}/" for folder in state.translations)
+        lines.append(f"The translations under {folders} were left out. To take them too: --whole-site")
     if other := state.runner_up:
         example = other.examples[0]
-        option = f"--like {shlex.quote(example)}" if is_under(parse_url(example), state.scope) else "--whole-site"
+        option = f"--like {shlex.quote(example)}" if state.covers(parse_url(example)) else "--whole-site"
         lines.append(f"Pages such as {example} also show {', '.join(other.fields)}. To take those: {option}")
     return lines
 

@@ -1,10 +1,8 @@
 """The survey: which of a site's pages to sample, when that is enough, and what the sample shows."""
 
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +17,6 @@ from gleanery.explore.listings import (
 )
 from gleanery.explore.novelty import Novelty
 from gleanery.explore.options import CrawlOptions
-from gleanery.explore.pages.main_text import PAGES_OF_A_TEMPLATE, distil_templates
 from gleanery.explore.pages.segments import Segments, segments_of
 from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
@@ -27,18 +24,26 @@ from gleanery.explore.state import PageGroup, SurveyState, text_hash
 from gleanery.explore.survey.doubts import (
     doubts_about_languages,
     doubts_about_pages,
+    doubts_about_rest,
     doubts_about_scope,
     doubts_about_sections,
     doubts_about_unlisted,
 )
-from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.groups import Sampled
 from gleanery.explore.survey.hypotheses import Layout
+from gleanery.explore.survey.outcome import (
+    boilerplate_of,
+    first_recipe,
+    main_content_of,
+    pages_to_learn_from,
+    summary_of,
+)
 from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
 from gleanery.explore.survey.report import why_no_records
-from gleanery.explore.survey.rest_of_list import doubts_about_rest
 from gleanery.explore.survey.sampler import Sampler
+from gleanery.explore.survey.translations import translated_folders
 from gleanery.explore.survey.verdict import Decision, decide
-from gleanery.explore.urls.classifier import Role, describe_addresses, learn_patterns
+from gleanery.explore.urls.classifier import Role, learn_patterns
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_under
 from gleanery.explore.urls.traps import filters_of, is_reordered
@@ -49,7 +54,6 @@ from gleanery.page.urls import host_of, url_key
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
-from gleanery.schema.layout import PAGE
 
 _SAMPLE_SIZE = 200
 _SAMPLE_OF_LISTS = 40
@@ -95,6 +99,7 @@ class Survey:
         self._sample: dict[str, Sampled] = {}
         self._landings: dict[str, str] = {}
         self._folder = () if self._options.list_only is False or self._options.like else folder_of(start_urls[0])
+        self._translations: tuple[str, ...] = ()
         self._wanted = _SAMPLE_SIZE
         self._shared: dict[Any, Any] = {}
         self._dead = self._listed_items = 0
@@ -188,14 +193,15 @@ class Survey:
 
     def verdict(self) -> Verdict:
         decision = self._decide(finally_=True)
-        return self._verdict_of(decision, self._distil(decision))
+        return self._verdict_of(decision, main_content_of(decision, self._model))
 
     def _verdict_of(self, decision: Decision, main_content: tuple[str, ...]) -> Verdict:
         roles: dict[str, Role] = {
             page.url: group.verdict for group in decision.groups if group.verdict != "empty" for page in group.pages
         }
+        roles |= {page.url: "other" for page in self._sample.values() if self._is_translation(page)}
         patterns = learn_patterns(roles).model_copy(update={"main_content": main_content})
-        groups = [self._summary(group, patterns) for group in decision.groups]
+        groups = [summary_of(group, patterns) for group in decision.groups]
         memory = SurveyState(
             groups=groups,
             templates=[
@@ -203,23 +209,24 @@ class Survey:
                 for group in decision.groups
             ],
             weights=decision.weights,
-            chrome=sorted(map(text_hash, _boilerplate(decision))),
+            chrome=sorted(map(text_hash, boilerplate_of(decision))),
             found={name: round(share, 2) for name, share in decision.best.found.items()} if decision.best else {},
             scope=self._scope(decision),
-            runner_up=self._summary(decision.runner_up, patterns) if decision.runner_up else None,
+            translations=self._translations,
+            runner_up=summary_of(decision.runner_up, patterns) if decision.runner_up else None,
             doubts=tuple(self._doubts(decision)),
             admits_layouts=not self._liked,
             roles=roles,
             learned=patterns,
             list_only=bool(self._list_only),
         )
-        targets = _pages_to_learn_from(decision)
+        targets = pages_to_learn_from(decision, _SAMPLE_SIZE)
         reason = (
             ""
             if targets
             else why_no_records(host_of(self._start_urls[0]), self._reader.schema, decision.groups, self._dead)
         )
-        recipe = _first_recipe(decision, patterns)
+        recipe = first_recipe(decision, patterns)
         stored, warnings = memory.model_dump(mode="json"), tuple(self._warnings)
         return Verdict(targets, patterns, groups, memory.list_only, stored, reason, warnings, recipe)
 
@@ -251,7 +258,7 @@ class Survey:
     def _picks_its_items(self, start: Page, segments: Segments, urls: list[str]) -> bool:
         """Whether only the start page's list can tell what is meant.
 
-        It is a filter; or a category, whose items stand elsewhere; or a section whose items' URLs are flat.
+        It is a filter; or a category, whose items stand elsewhere; or a section whose items' URLs don't show it.
         """
         if self._is_filtered and is_one_of_several(start, urls):
             return True
@@ -259,7 +266,10 @@ class Survey:
         if len(items) < _TRIAL_ITEMS:
             return False
         if self._is_section:
-            return not self._is_filtered and all(len(item.segments) == 1 and not item.parameters for item in items)
+            is_flat = all(len(item.segments) == 1 and not item.parameters for item in items)
+            is_unnamed = not any(self._reader.kind.in_folders(item.segments[:-1]) for item in items)
+            # With no further pages, it may show only a few of the records.
+            return not self._is_filtered and (is_flat or (is_unnamed and next_page(start) is not None))
         lists = {list_of(parse_url(url)) for url in urls}
         # A section is divided in two or more. One such link may be a relative one that is broken.
         has_subsections = sum(is_under(each, self._folder) and each.segments != self._folder for each in lists) > 1
@@ -282,20 +292,29 @@ class Survey:
     def _decide(self, *, finally_: bool = False) -> Decision:
         finally_ |= self._list_only is None and len(self._sample) > _TRIAL_ITEMS
         if self._decision is None or self._decided_at < len(self._sample) or finally_ > self._is_final:
+            self._translations = self._translated_folders()
             self._decision = self._decide_near(self._folder, is_final=finally_)
             if self._near_folder(self._decision) != self._folder:
                 self._decision = self._decide_near((), is_final=finally_)
             self._decided_at, self._is_final = len(self._sample), finally_
             self._wanted = _SAMPLE_OF_LISTS if self._decision.best and self._decision.best.is_list else _SAMPLE_SIZE
-            self._sampler.note_verdicts(
-                {page.key: group.verdict for group in self._decision.groups for page in group.pages}
-            )
+            verdicts = {page.key: group.verdict for group in self._decision.groups for page in group.pages}
+            self._sampler.note_verdicts({key: verdicts.get(key, "other") for key in self._sample})
         if self._list_only is None and finally_:
             self._settle_list_only(self._starts_list_targets(self._decision))
         return self._decision
 
+    def _translated_folders(self) -> tuple[str, ...]:
+        starts = [page for key, page in self._sample.items() if key in self._starts]
+        if len(starts) != 1 or self._liked or self._options.list_only is False:
+            return ()
+        return translated_folders(starts[0], self._sample.values(), self._landings)
+
+    def _is_translation(self, page: Sampled) -> bool:
+        return any(is_under(parse_url(page.url), (folder,)) for folder in self._translations)
+
     def _decide_near(self, folder: tuple[str, ...], *, is_final: bool) -> Decision:
-        sample = self._sample
+        sample = {key: page for key, page in self._sample.items() if not self._is_translation(page)}
         layout = Layout(
             shapes={key: self._sampler.shapes.of(parse_url(page.url)) for key, page in sample.items()},
             weights={key: self._sampler.weight_of(page.url) for key, page in sample.items()},
@@ -326,52 +345,3 @@ class Survey:
         for links, depth in self._held_back:
             self._discover(links, depth, in_list=False)
         self._held_back = []
-
-    def _distil(self, decision: Decision) -> tuple[str, ...]:
-        layouts = [group.pages for group in decision.groups if group.verdict == "target"]
-        return distil_templates(
-            ([page.reread() for page in pages[:PAGES_OF_A_TEMPLATE]] for pages in layouts), self._model
-        )
-
-    def _summary(self, group: Group, patterns: PagePatterns) -> PageGroup:
-        urls = [page.url for page in group.pages]
-        return PageGroup(
-            verdict=group.verdict,
-            pages=len(urls),
-            patterns=tuple(describe_addresses(urls, patterns)),
-            examples=tuple(urls[:3]),
-            fit=round(group.completeness, 2),
-            fields=tuple(name for name, share in group.found.items() if share >= MIN_FOUND),
-            is_list=group.is_list,
-            note=group.note,
-        )
-
-
-def _pages_to_learn_from(decision: Decision) -> list[str]:
-    """From each layout in turn, and no page's copy."""
-    layouts = [group.pages for group in decision.groups if group.verdict == "target"]
-    pages = sorted(filter(None, chain.from_iterable(zip_longest(*layouts))), key=lambda page: not page.liked)
-    distinct: dict[object, str] = {}
-    for page in pages:
-        distinct.setdefault(page.content if page.segments.lines() else page.key, page.url)
-    return list(distinct.values())[:_SAMPLE_SIZE]
-
-
-def _first_recipe(decision: Decision, patterns: PagePatterns) -> Recipe | None:
-    best, own_pages = decision.best, decision.own_pages
-    if not best or not best.trial:
-        return None
-    linked = {PAGE: own_pages.trial.recipe.fields} if own_pages and own_pages.trial else {}
-    return replace(best.trial.recipe, linked=linked, pages=patterns)
-
-
-def _boilerplate(decision: Decision) -> set[str]:
-    """Return the texts that most pages of most groups have in one place, and that no target has elsewhere."""
-    groups = [group.pages[:20] for group in decision.groups if group.verdict != "empty"]
-    spread = Counter[tuple[int, str]]()
-    for pages in groups:
-        counts = Counter(text for page in pages for text in {(p.place, p.text) for p in page.segments.pieces})
-        spread.update(text for text, count in counts.items() if count > len(pages) / 2)
-    common = {text for text, count in spread.items() if count >= max(2, 0.6 * len(groups))}
-    pieces = (piece for page in (decision.best.pages[:20] if decision.best else ()) for piece in page.segments.pieces)
-    return {text for _, text in common} - {piece.text for piece in pieces if (piece.place, piece.text) not in common}

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from gleanery.learn.features.sample import find_value
 from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
+from gleanery.learn.records.headings import headings_over
 from gleanery.schema import Field
 from gleanery.values import Format
 
@@ -33,8 +34,14 @@ def adds_records(kind: BlockKind, others: Sequence[BlockKind]) -> bool:
     """Whether its blocks stand beside those of the other kinds, and show things that those don't."""
     if any(_overlaps(kind, other) or _overlaps(other, kind) for other in others):
         return False
+    if _has_headings(kind) and any(map(_has_headings, others)):  # tables of the same things would share theirs
+        return False
     known = {text for other in others for _, block in other.all for text in _texts_in(block)}
     return fmean(next(iter(_texts_in(block)), "") not in known for _, block in kind.all) >= _MOST
+
+
+def _has_headings(kind: BlockKind) -> bool:
+    return bool(headings_over(kind.all[0][1][0]))
 
 
 def _texts_in(block: Block) -> list[str]:
