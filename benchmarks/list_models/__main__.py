@@ -21,7 +21,7 @@ from gleanery.recipe.extractor import Extractor
 from gleanery.schema import load_schema
 
 FOLDS = 4
-INVENTED_SITES = 460
+INVENTED_SITES = 1100
 NOT_TRAINED_ON = ("talk-rubykaigi",)  # the `catalogues` suite has this site too
 
 

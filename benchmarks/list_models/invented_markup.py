@@ -69,6 +69,8 @@ class Markup:
         self._button_class = r.choice([self.named("save"), f' class="button item_{r.choice(_FIELDS)}_simple"'])
         # A page builder's settings have the names of fields too.
         self._setting = f' data-{r.choice(_FIELDS)}="{r.choice(_UTILITY)}"' * (r.random() < 0.6)
+        self._former = r.choice(["<del>{}</del>", "<del>{}</del>", "<s>{}</s>", '<span class="old">{}</span>', "{}"])
+        self._citation = r.choice(["{}, “{},” {}.", '{}: "{}", {}.', "{}. {}. {}."])
         self._further = writer.words(1, 1)
         self._heads_rows = r.random() < 0.35
         self._header = r.choice(["thead", "thead", "th", "td", "two", "none", "none"])
@@ -77,7 +79,7 @@ class Markup:
         """Leave nothing in a block but its values."""
         self.has = dict.fromkeys(self.has, False) | {part: self.has[part] for part in ("ads", "rows", "divided")}
         self._styles = {key: "bare" if style != "unit" else style for key, style in self._styles.items()}
-        self._before, self.link = 0, self.random.choice(["title", "title", "none"])
+        self._before, self.link = 0, self.random.choice(["title", "title", "none"][2 * (self.form == "citations") :])
         self._linked = set()
 
     def _style_for(self, of: Property, usual: str) -> str:
@@ -168,7 +170,7 @@ class Markup:
             "dl"
             if self.form == "terms"
             else self.random.choice(["ul", "ol"] if self.has["numbered"] else ["ul"])
-            if self.form == "lines" or (self.form, self._item) == ("cards", "li")
+            if self.form in ("lines", "citations") or (self.form, self._item) == ("cards", "li")
             else "div"
         )
         return f"<{tag}{self.named(self.name.removesuffix('s') + 's')}>{''.join(items)}</{tag}>"
@@ -198,7 +200,7 @@ class Markup:
             return ", ".join(f'<a href="/s/{sum(map(ord, item))}">{item}</a>' for item in record[of.key].truth["all"])
         if of.key in self._linked and self.link != "whole":
             return f'<a href="/{of.names[0] if self.has["image"] else "s"}/{sum(map(ord, text))}">{text}</a>'
-        return f"<del>{text}</del>" if of.key == "old_price" and self.has["badge"] else text
+        return self._former.format(text) if of.key == "old_price" else text
 
     def has_link(self, record: Record) -> bool:
         """On some sites, only some records have a page."""
@@ -222,7 +224,8 @@ class Markup:
             further = "".join(f"<p>{self.writer.words(15, 40)}.</p>" for _ in range(self.random.randint(1, 3)))
             return f"<h5>{label}</h5><p>{text}</p><h5>{self._further}</h5>{further}"
         if of.values == "prose" and text and self.has["paragraphs"]:
-            return f"<div{named}><p>{text.replace('. ', '.</p><p>')}</p></div>"
+            paragraphs = f"<p>{text.replace('. ', '.</p><p>')}</p>"
+            return paragraphs if self.form == "terms" and len(self.others) == 1 else f"<div{named}>{paragraphs}</div>"
         forms = {
             "pair": f"<dl><dt>{label}</dt><dd{named}>{text}</dd></dl>",
             "headed": f"<h5>{label}</h5><p>{text}</p>",
@@ -335,6 +338,13 @@ class Markup:
         texts = (self._text(of, record) if of is self.lead else self._inline(of, record) for of in self._in_order())
         first, *rest = filter(None, (*texts, self._actions(record) * (self.link == "button")))
         return f"<p>{'<br>'.join([first if self._title == 'span' else f'<strong>{first}</strong>', *rest])}</p>"
+
+    def _as_citations(self, record: Record) -> str:
+        shown = [of for of in self.others if of.key in record]
+        people = ", ".join(record[of.key].text for of in shown if of.values == "person") or self.writer.fake.name()
+        rest = ", ".join(record[of.key].text for of in shown if of.values != "person")
+        line = self._citation.format(people, record[self.lead.key].text, rest)
+        return f"<li>{line}</li>"
 
     def _as_lines(self, record: Record) -> str:
         parts = [

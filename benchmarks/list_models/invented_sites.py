@@ -10,6 +10,7 @@ from gleanery.page import Page
 from gleanery.schema import Field
 
 _LINK_NAMES = ("link", "link", "url", "url", "_page", "detail_url")
+_CITED = ("paper", "talk", "book", "document")
 _OTHER_HEADINGS = ("Related", "Popular", "You may also like", "Latest", "See also", "More from us", "Archive")
 
 
@@ -21,8 +22,15 @@ class _List:
         kept = r.sample(others, min(len(others), most - 1, r.randint(2, 8)))
         shown = [lead, *(sorted(kept, key=others.index) if r.random() < 0.6 else kept)]
         shown[1:] = sorted(shown[1:], key=lambda of: of.key != "rank")
+        price, former = PROPERTIES["price"], PROPERTIES["old_price"]
+        if price in others and r.random() < (0.6 if former in others else 0.2):  # some of its records are on sale
+            shown = [of for of in shown if of not in (price, former)]
+            at = r.randint(1, len(shown))
+            shown[at:at] = r.choice([[former, price], [price, former]])
         self.absent = [of for of in others if of not in shown]
         form = r.choice(FORMS) if len(shown) > 2 else r.choice(["cards", "lines", "table", "terms"][: 2 * len(shown)])
+        if name in _CITED and len(shown) > 2 and r.random() < 0.3:
+            form, shown = "citations", [of for of in shown if of.values != "prose" and of.type != "url"]
         heads = [of for of in shown[1:] if of.may_head][: len(shown) - 2] * (not is_plain)
         form = "grid" if len(heads) > 1 and r.random() < 0.35 else form
         shared = heads[:2] if form == "grid" else heads[:1] * (r.random() < 0.45)
@@ -31,9 +39,12 @@ class _List:
         elif form in ("cards", "table") and len(shown) > 4 and not is_plain and r.random() < 0.1:
             shared = [of for of in shown if of.type in ("text", "address")][:2][: len(shown) - 3]
         self.shown, self.markup = shown, Markup(writer, name, shown, form, shared, is_plain=is_plain)
+        self.markup.link = "none" if self.markup.form == "citations" else self.markup.link
         self._links_out = r.random() < 0.1
         self._in_section = r.choice([0.4, 0.6, 0.8])
         self._gaps = {of.key: r.choice([0, 0, 0, 0.15, 0.5]) for of in self.markup.others}
+        if former in self.markup.others:
+            self._gaps |= {former.key: r.choice([0, 0.3, 0.6]), price.key: 0}
 
     def records(self, count: int) -> list[Record]:
         r, shared, records = self.writer.random, self.markup.shared, []
@@ -46,6 +57,9 @@ class _List:
             record = {
                 of.key: self.writer.value(of, place) for of in self.shown if r.random() >= self._gaps.get(of.key, 0)
             }
+            if {"price", "old_price"} <= record.keys():
+                pair = sorted((record["price"], record["old_price"]), key=lambda value: value.truth["amount"])
+                record["price"], record["old_price"] = pair
             is_in_section = (
                 place % len(columns) if self.markup.form == "grid" else place and r.random() < self._in_section
             )
@@ -70,9 +84,12 @@ class _List:
         lead, *others = self.shown
         asked = r.sample(others, min(len(others), r.randint(1, 5)))
         asked = [lead, *(sorted(asked, key=others.index) if r.random() < 0.6 else asked)]
+        asked += [of for of in others if of.key in ("price", "old_price") and of not in asked and r.random() < 0.7]
         asked = list(self.shown) if are_all else asked
         unlike = [of for of in PROPERTIES.values() if of.type == "text" and "," in of.values and of not in self.shown]
         asked += [of for of in r.sample(unlike, r.random() < 0.3) if of not in self.absent]  # the page doesn't say it
+        if all(of.values not in ("code", "isbn") for of in self.shown) and r.random() < 0.1:  # a date is none
+            asked += [of for of in [PROPERTIES["sku"]] if of not in self.absent]
         for of in r.sample(self.absent, min(len(self.absent), r.choice([0, 0, 0, 0, 1, 1 if are_all else 2]))):
             asked.insert(r.randint(1, len(asked)), of)
         if not are_all and r.random() < 0.25:  # a schema that was written for the record's own page

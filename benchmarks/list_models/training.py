@@ -19,7 +19,7 @@ from gleanery.learn.training.optimiser import blank, fit
 from gleanery.parallel import map_on_cores
 from gleanery.schema import Field
 
-_INVENTED_WEIGHT = 0.4
+_INVENTED_WEIGHT = 0.2
 _TRIALS = 3
 _DECAY = 0.1
 _EPOCHS = 18  # more than the page ranker takes, which has more cases

@@ -33,7 +33,7 @@ class Choice:
         liked = [group for group in self._groups if any(page.liked for page in group.pages)]
         in_shape = self._in_asked_shape(liked)
         likely = list(dict.fromkeys(own for group in in_shape for own in self._in_start_language(group)))
-        if not set(likely) <= set(in_shape):  # the rest is in the language that was passed over
+        if any(self._in_start_language(group) != [group] for group in in_shape):  # the rest is in that language too
             likely = list(filter(self._places.is_near, likely))
         likely = self._without_other_sections(likely) or self._named_lists()
         best, own_pages = None, None

@@ -67,6 +67,7 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_the_records_heading,
         _keeps_to_its_place,
         _spells_it_out,
+        _goes_on,
         _is_without_its_label,
         _is_its_first_link,
         _is_its_time,
@@ -136,6 +137,16 @@ def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
         and other["source"] == CellSource.ATTRIBUTE
         and all(plain(whole).startswith(plain(short.rstrip(".… "))) for whole, short in pairs)
     )
+
+
+def _goes_on(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen stops at a link within a labelled line, or after the first paragraph of a block of prose."""
+    start, whole = chosen.column.first.box, other.column.first.box
+    if not start or not whole or whole.kids[:1] != [start.wrapper] or 2 * other.confidence < chosen.confidence:
+        return False
+    is_line = start.tag == RUN and other["label"] >= 0.8 and "\n" not in whole.text and whole.kids[-1].tag == "a"
+    is_prose = chosen["describes_the_record"] > 0 and all(kid.tag == "p" for kid in whole.kids)
+    return other.column.first.source == CellSource.NODE and (is_line or is_prose)
 
 
 def _is_trimmed(other: Candidate, chosen: Candidate) -> bool:
