@@ -32,8 +32,9 @@ class Choice:
         """Mark the targets. Return the best of them, their own pages, and the runner-up."""
         liked = [group for group in self._groups if any(page.liked for page in group.pages)]
         in_shape = self._in_asked_shape(liked)
-        likely = list(dict.fromkeys(own for group in in_shape for own in self._in_start_language(group)))
-        if any(self._in_start_language(group) != [group] for group in in_shape):  # the rest is in that language too
+        standing_in = [own for group in in_shape for own in self._in_start_language(group)]
+        likely = list(dict.fromkeys(standing_in))
+        if standing_in != in_shape:  # what else stands elsewhere is in the other language too
             likely = list(filter(self._places.is_near, likely))
         likely = self._without_other_sections(likely) or self._named_lists()
         best, own_pages = None, None

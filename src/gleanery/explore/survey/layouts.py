@@ -80,12 +80,10 @@ class RecordLayouts:
             return is_alike and not page.lists(keys) and any(self._reader.has_name(page, trial) for trial in trials)
 
         for group in list(groups) if best.telling_fields else ():
-            is_stray = group.template == best.template and len(group.pages) < FEW  # it has only lost a field
-            is_other = (
-                group.is_list
-                and not is_stray
-                and (not best.is_list or (self._places.is_named(best) and self._places.has_other_kinds(group)))
-            )
+            if best.is_list:
+                is_other = group.is_list and self._places.is_named(best) and self._places.has_other_kinds(group)
+            else:  # a page or two of the records' template pass for a list if they lack a field
+                is_other = group.is_list and (group.template != best.template or len(group.pages) >= FEW)
             is_other |= self._places.is_index_of(group, best) or not self._places.is_in_reach(group, best)
             # The rules of a poor list read something in any page's bullet points.
             is_other |= best.is_list and not (best.is_well_read or group.continues(best))

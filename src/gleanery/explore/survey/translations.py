@@ -15,8 +15,10 @@ def translated_folders(start: Sampled, sample: Collection[Sampled], landings: Ma
     for page in sample:
         if (folder := _folder_of(page)) and folder != own and not page.empty:
             by_folder[folder[0]].append(page)
-    keys = {key for page in sample for key in (page.key, *page.links) if landings.get(key, key)} if by_folder else ()
-    known = {(address.segments, address.parameters) for address in map(parse_url, keys)}
+    keys = {key for page in sample for key in (page.key, *page.links)} if by_folder else ()
+    # A URL that is dead, or that redirects to a language's folder, is no original.
+    addresses = (parse_url(key) for key in keys if landings.get(key, key) == key)
+    known = {(address.segments, address.parameters) for address in addresses}
 
     def has_original(page: Sampled) -> bool:
         address = parse_url(page.key)
