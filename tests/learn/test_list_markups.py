@@ -63,6 +63,12 @@ def test_records_may_have_the_tag_or_the_class_of_a_pages_frame(tag, names):
     assert recipe.records.confidence > 0.7
 
 
+def test_a_list_with_no_links_is_as_sure_whether_or_not_the_schema_says_its_shape():
+    listing = page(f"<h1>Lunch</h1>{drinks()}")
+    told, found = (learned([listing], DISH, per_page=shape, is_list=True) for shape in ("many", None))
+    assert found.records.confidence == told.records.confidence
+
+
 def test_a_list_goes_on_through_numbered_and_plain_sections():
     def section(tag, numbers):
         books = "".join(f"<li><b>{THINGS[n % 8]} {n}</b> <i class=author>{PEOPLE[n % 7]}</i>" for n in numbers)

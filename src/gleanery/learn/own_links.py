@@ -30,7 +30,8 @@ def with_own_link(schema: Schema, pages: Sequence[Page], learn: Callable[[Schema
     wider = learn(schema.model_copy(update={"fields": {**schema.fields, name: Field(name=name, type="url")}}))
     if _identifies(wider, name, pages):
         return _copied(wider, name, schema)
-    return recipe if asked else _copied(wider, None, schema)
+    # A list that was asked for a link and has none seems less likely than it is.
+    return recipe if asked else learn(schema)
 
 
 def better_than_cards(rules: dict[str, Rule], recipe: Recipe) -> dict[str, Rule]:
@@ -80,11 +81,11 @@ def _leads_to_a_page(record: Record, name: str) -> bool:
     return is_page_path(urlsplit(link).path)
 
 
-def _copied(recipe: Recipe, link: str | None, schema: Schema) -> Recipe:
+def _copied(recipe: Recipe, link: str, schema: Schema) -> Recipe:
     """Return the recipe for `schema`, with the rule of the field `link` as the own link."""
 
     def rules_of(rules: dict[str, Rule]) -> dict[str, Rule]:
-        own = {PAGE: rules[link]} if link and link in rules else {}
+        own = {PAGE: rules[link]} if link in rules else {}
         return {name: rule for name, rule in rules.items() if name in schema.fields} | own
 
     return replace(_with_rules(recipe, rules_of), schema=schema)

@@ -127,7 +127,8 @@ def _best_of(
     # Rows that are left out go unnoticed, so a kind that adds siblings need not be as likely, nor as evenly filled.
     found = rows[:, TRIAL_FEATURES.index("found")]
     is_complete = found >= np.where(is_wider, _MIN_FOUND**2, _MIN_FOUND) * found[confidences.argmax()]
-    odds = (confidences / confidences.max()) ** np.where(is_wider, 0.5, 2)
+    is_fuller = found > found[confidences.argmax()]
+    odds = (confidences / confidences.max()) ** np.where(is_wider, 0.5, np.where(is_fuller, 1, 2))
     return int(np.argmax(odds * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
 
 
