@@ -1,6 +1,7 @@
 """What each language calls kinds of record, empty pages, and the parts of an address."""
 
-from gleanery.learn.vocabulary import language_words, words_of
+from gleanery.learn.meaning.language_files import language_words
+from gleanery.learn.vocabulary import words_of
 
 
 def word_table(table: str) -> dict[str, list[str]]:

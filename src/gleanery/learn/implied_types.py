@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gleanery import values
 from gleanery.learn.examples.example import Example
-from gleanery.learn.meaning.types import implied_type
+from gleanery.learn.meaning.types import implied_type, may_be_link
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Record, Rule
@@ -74,7 +74,7 @@ def _is_settled(recipe: Recipe, name: str, type: HeldType, records: list[Record]
     if shown := [example.fields[name] for example in examples if name in example.fields]:
         given = [str(value) for on_page in shown for value in on_page]
         if type in LINKS:
-            return not given or any("/" not in text or " " in text for text in given)
+            return not given or not all(map(may_be_link, given))
         return not (is_text and given and all(_is_just(type, text, format) and text not in texts for text in given))
     if type in LINKS:
         return is_sure and all(text.startswith(("http://", "https://")) for text in texts)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gleanery.learn.meaning.types import implied_type
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import plain_once
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
@@ -182,10 +182,10 @@ def share_of(schema: Schema, found: Found, usual: Found) -> float:
 
 def telling(field: Field, schema: Schema) -> float:
     """Return how far finding this field shows that a page is of the schema's kind, from 0 to 1."""
-    if (implied_type(field) or field.type) in ("image", "url") and not field.fields:
+    if (type := likely_type(field)) in ("image", "url") and not field.fields:
         return 0.0
     name = " ".join(word for word in words_of(field.name) if word not in words_of(schema.name)) or "name"
-    usual = 0.7 if field.type in ("date", "year") else 1.0
+    usual = 0.7 if type in ("date", "year") else 1.0
     return min([usual, *(_COMMON.get(meaning, 1.0) for meaning in meanings_of(name))])
 
 

@@ -1,12 +1,9 @@
 """How much a label, a class name or a key is like each of a schema's fields, by its spelling or its meaning."""
 
 import pickle
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache
-from importlib import resources
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -14,13 +11,14 @@ from numpy.typing import NDArray
 
 from gleanery.heap import learning_cache
 from gleanery.learn.meaning.glossary import is_term, meanings_of, senses_of, terms_of
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.meaning.terms import Terms
 from gleanery.learn.meaning.vectors import WIDTH, Vector, literal_vector_of, vector_of
 from gleanery.learn.meaning.words import UNSPACED, without_accents, words_of
 from gleanery.learn.precedents import known_labels
 from gleanery.schema import Field
 
-__all__ = ["Similarity", "Vocabulary", "language_words", "meanings_of", "own_words", "words_of"]
+__all__ = ["Similarity", "Vocabulary", "meanings_of", "own_words", "words_of"]
 
 Similarity = NDArray[np.float32]
 """Two rows with a number from 0 to 1 for each field: how like it a text is, and how like its `unlike` labels."""
@@ -35,16 +33,6 @@ _TRANSLATION, _MAIN_WORDS, _SPELLED_ALIKE, _BY_ICON = 0.95, 0.9, 0.85, 0.75
 # From this nearness in meaning to that, a label's likeness rises from _DESCRIBED to nearly a synonym's.
 _NEAR, _NEAREST, _BY_MEANING = 0.55, 0.85, 0.8
 _TOGETHER, _ALONE = 0.95, 0.75
-
-
-@cache
-def language_words(table: str, package: str = "gleanery.learn") -> dict[str, list[str]]:
-    """One table of a package's language files, with the words of all languages together."""
-    merged: dict[str, list[str]] = defaultdict(list)
-    for file in sorted(resources.files(package).joinpath("languages").iterdir(), key=str):
-        for group, words in tomllib.loads(file.read_text(encoding="utf-8")).get(table, {}).items():
-            merged[group] += words
-    return dict(merged)
 
 
 def _main_words(words: tuple[str, ...]) -> tuple[str, ...]:

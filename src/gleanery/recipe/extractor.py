@@ -8,6 +8,7 @@ from typing import Any
 from gleanery.page import Page
 from gleanery.page.tree import Node
 from gleanery.recipe.finding import found_by
+from gleanery.recipe.holding import as_held
 from gleanery.recipe.model import Recipe
 from gleanery.recipe.reading import Months, in_money
 from gleanery.recipe.record import Record
@@ -86,6 +87,6 @@ def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) ->
     """Each value with the text that it was read from, by the first of the rule's layouts that gives any."""
     for layout in (rule, *rule.alternatives):
         if found := [(one.value, one.text) for one in found_by(field, layout, page, node, language)]:
-            is_image = "image" in (field.type, layout.holds)
+            is_image = field.many and as_held(field, layout).type == "image"
             return list({value: (value, text) for value, text in found}.values()) if is_image else found
     return []

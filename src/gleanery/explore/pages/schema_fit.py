@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gleanery.explore.pages.naming import KindName
 from gleanery.explore.pages.segments import Segment, Segments, Zone
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.trials import telling
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
@@ -88,10 +89,11 @@ class SchemaProbe:
         self.weights: Vector = weights / np.minimum(2, 1 + 0.15 * (weights.cumsum() - weights))
         self._vocabulary = Vocabulary(self.fields, schema.name)
         self._kind = KindName(schema.name)
-        types = {field.type for field in self.fields if not field.fields} & _TELLING.keys()
+        types = [None if field.fields else likely_type(field) for field in self.fields]
         self._of_type = {
-            type: self._only([field.type == type and not field.fields for field in self.fields], _TELLING[type])
-            for type in types
+            type: self._only([own == type for own in types], strength)
+            for type, strength in _TELLING.items()
+            if type in types
         }
         self._known_values = [
             (regex, self._only([other is field for other in self.fields], 0.5))

@@ -11,7 +11,7 @@ from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.places import folder_above
 from gleanery.explore.survey.verdict import Decision
 from gleanery.explore.urls.patterns import parse_url
-from gleanery.learn.meaning.types import implied_type
+from gleanery.learn.implied_types import as_sought
 from gleanery.learn.normalise import plain_once
 from gleanery.learn.trials import run_trial, telling
 from gleanery.recipe import Recipe
@@ -108,7 +108,7 @@ def doubts_about_scope(decision: Decision, starts: set[str], listed: set[str]) -
 
 def doubts_about_rest(recipe: Recipe, page: Sampled) -> Iterator[str]:
     """Yield a line if the records have prices or dates, and the page has many more outside their blocks."""
-    sought = {name: implied_type(field) or field.type for name, field in recipe.schema.fields.items()}
+    sought = {name: field.type for name, field in as_sought(recipe).fields.items()}
     if _NOUNS.keys().isdisjoint(sought.values()):
         return
     trial, format = run_trial(recipe, [page.reread()]), Format(recipe.language)

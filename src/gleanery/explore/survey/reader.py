@@ -19,6 +19,7 @@ from gleanery.explore.urls.scope import is_under
 from gleanery.explore.words import kinds_named
 from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.learner import learn_recipe
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.trials import Found, Trial, better_shape, found_in, run_trial
 from gleanery.learn.vocabulary import Vocabulary, meanings_of
@@ -74,7 +75,7 @@ class SampleReader:
         self._classifier = model_for(schema.name, model)
         self._vocabulary = Vocabulary(list(schema.fields.values()), schema.name)
         self._trial, self._better, self.result = cache(self._learn), cache(better_shape), cache(self._extract)
-        types = [field.type for field in schema.fields.values()]
+        types = [likely_type(field) for field in schema.fields.values()]
         self._first_of_type = {type: types.index(type) for type in types if type in _PLAIN_TYPES}
         self._choices: dict[tuple[Sampled, ...], None] = {}
         self._signs, self.labels_on = cache(self._signs_of), cache(self._labels_on)

@@ -13,8 +13,9 @@ from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import Box, Outline
 from gleanery.learn.columns import Nodes
 from gleanery.learn.columns.icons import icon_names
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.normalise import plain
-from gleanery.learn.vocabulary import Similarity, Vocabulary, language_words, words_of
+from gleanery.learn.vocabulary import Similarity, Vocabulary, words_of
 from gleanery.page.markup.boilerplate import BOILERPLATE_NAMES, BOILERPLATE_TAGS, BOILERPLATE_WORDS
 from gleanery.page.markup.styles import STRUCK_TAGS
 from gleanery.page.tree import Element

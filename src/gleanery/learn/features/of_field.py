@@ -27,9 +27,10 @@ from gleanery.learn.features.usual_places import (
     wants_former_price,
 )
 from gleanery.learn.meaning.glossary import is_usual_label
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
-from gleanery.learn.vocabulary import language_words, meanings_of, words_of
+from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
 from gleanery.page.urls import host_of, url_key
 from gleanery.schema import Field
@@ -109,10 +110,12 @@ class FieldFeatures:
 
     def refuse(self, is_refused: Callable[[Column], bool], *, unless_named: bool, min_strength: float = 0) -> None:
         """Rule out such columns. A column is named if its name is the field's, or a label of `min_strength` is."""
-        counts = np.array([column.first.label.strength >= min_strength for column in self.sample.columns], dtype=bool)
-        is_spared = unless_named & (np.maximum(self["label"] * counts, self["own_name"]) >= _NAMED)
-        for index in np.flatnonzero((self["fit"] > 0) & ~is_spared):
-            self._arrays["fit"][index] *= not is_refused(self.sample.columns[index])
+        labels, names = self["label"], self["own_name"]
+        for index in np.flatnonzero(self["fit"] > 0):
+            column = self.sample.columns[index]
+            is_labelled = labels[index] >= _NAMED and column.first.label.strength >= min_strength
+            if not (unless_named and (is_labelled or names[index] >= _NAMED)) and is_refused(column):
+                self._arrays["fit"][index] = 0
 
     @cached_property
     def names_the_record(self) -> float:

@@ -11,9 +11,10 @@ from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.meaning.glossary import is_term, is_usual_label
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.meaning.sorts import sorts, sorts_expected, sorts_of
 from gleanery.learn.meaning.vectors import nearness
-from gleanery.learn.vocabulary import language_words, own_words, words_of
+from gleanery.learn.vocabulary import own_words, words_of
 from gleanery.schema import Field
 
 OF_MEANING = (

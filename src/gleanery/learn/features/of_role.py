@@ -16,10 +16,11 @@ from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.of_meaning import expected_sorts
 from gleanery.learn.features.sample import Found
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.meaning.sorts import is_told_by_form, sorts, sorts_expected, sorts_of
 from gleanery.learn.meaning.vectors import nearness
 from gleanery.learn.normalise import plain
-from gleanery.learn.vocabulary import language_words, words_of
+from gleanery.learn.vocabulary import words_of
 from gleanery.values.dates import Counted
 
 _OF_NAME = (

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from gleanery.learn.meaning.glossary import meanings_of
-from gleanery.learn.vocabulary import language_words, own_words, words_of
+from gleanery.learn.meaning.language_files import language_words
+from gleanery.learn.vocabulary import own_words, words_of
 from gleanery.recipe.reading import role_of
 from gleanery.schema import Field
 

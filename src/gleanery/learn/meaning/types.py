@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from gleanery import values
 from gleanery.learn.meaning.glossary import meanings_of
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.meaning.words import words_of
 from gleanery.recipe.holding import LINKS, may_hold
 from gleanery.recipe.rule import HeldType
@@ -26,35 +27,37 @@ _CONCEPTS: dict[HeldType, set[str]] = {
     "address": {"address"},
 }  # fmt: skip
 """The glossary's concepts that take each type."""
-_HEADS: dict[str, HeldType] = {
-    **dict.fromkeys(("url", "uri", "link", "href", "permalink", "src", "pdf"), "url"),
-    **dict.fromkeys(("logo", "avatar", "screenshot"), "image"),
-    **dict.fromkeys(("count", "score", "rating", "rank"), "number"),
-}
-"""The words that say it whatever stands before them."""
-_AMBIGUOUS = frozenset({"artwork", "gallery", "site", "web", "street", "day", "surface", "admission", "charge", "call"})
-_PREPOSITIONS = ("of", "per", "in", "at", "for")  # `place_of_death` is a place, and `cost_per_night` a cost
+_HEADED: tuple[HeldType, ...] = ("url", "image", "number")
 
 
 def implied_type(field: Field) -> HeldType | None:
     """Return the type that the field's name implies, if its own is plainer and no `examples` say otherwise."""
-    for type in _types_named(field.name, field.type == "text"):
-        if may_hold(field, type) and (not field.examples or any(_is_of(type, text) for text in field.examples)):
-            return type
-    return None
+    named = _types_named(field.name, field.type == "text")
+    return next((type for type in named if may_hold(field, type) and _suits(type, field.examples)), None)
 
 
-def _is_of(type: HeldType, example: str) -> bool:
-    return "/" in example if type in LINKS else values.find(type, example) is not None
+def likely_type(field: Field) -> str:
+    """Return the type of the values that the field stands for, whether it states that or its name implies it."""
+    return implied_type(field) or field.type
+
+
+def may_be_link(example: str) -> bool:
+    return "/" in example and " " not in example
+
+
+@lru_cache(maxsize=256)
+def _suits(type: HeldType, examples: tuple[str, ...]) -> bool:
+    return not examples or any(may_be_link(text) if type in LINKS else values.find(type, text) for text in examples)
 
 
 @lru_cache(maxsize=256)
 def _types_named(name: str, is_text: bool) -> list[HeldType]:
-    words = list(takewhile(lambda word: word not in _PREPOSITIONS, words_of(name)))
+    table = language_words("field_names")
+    words = list(takewhile(lambda word: word not in table["prepositions"], words_of(name)))
     head = "date" if words[:1] == ["date"] else "".join(words[-1:])
-    if head in _AMBIGUOUS or "age rating" in meanings_of(name):
+    if head in table["ambiguous"] or "age rating" in meanings_of(name):
         return []
-    if type := _HEADS.get(head):
+    if type := next((type for type in _HEADED if head in table[type]), None):
         return ["image" if type == "url" and "image" in _types_named(" ".join(words[:-1]), is_text) else type]
     # A `plot_area` that is a number is a surface, but a `service_area` is a place, and an `ip_address` none.
     of_head = set(meanings_of(head)) - ({"area", "address", *_CONCEPTS["number"]} if is_text else set())
