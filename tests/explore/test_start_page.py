@@ -153,9 +153,9 @@ def test_a_front_page_that_shows_one_record_is_not_a_further_record():
     assert sorted(run.targets) == sorted(kind.paths)
 
 
-def in_two_folders(language, **options):
+def in_two_folders(language, marked="/de{}", **options):
     kind = products(8)
-    again = {f"/de{path}": kind.detail(number) for number, path in enumerate(kind.paths)}
+    again = {marked.format(path): kind.detail(number) for number, path in enumerate(kind.paths)}
     portal = Portal([kind], extra={"/": "".join(link(path, "Item") for path in (*kind.paths, *again)), **again})
 
     def site(path):
@@ -170,6 +170,30 @@ def test_translations_are_left_out_unless_the_whole_site_is_asked_for():
     assert "under /de/ were left out" in describe_sources(run.verdict.memory, run.verdict.recipe)[1]
     run, *_ = in_two_folders("de", list_only=False)
     assert sorted(run.targets) == sorted(paths + translations)
+
+
+@pytest.mark.parametrize(("marked", "shown"), [("{}-de", "*-de"), ("{}_ger", "*_ger"), ("{}?lang=de", "?lang=de")])
+def test_a_translation_may_be_marked_at_the_end_of_its_url(marked, shown):
+    run, paths, _ = in_two_folders("de", marked)
+    assert sorted(run.targets) == sorted(paths)
+    assert f"under {shown} were left out" in describe_sources(run.verdict.memory, run.verdict.recipe)[1]
+
+
+def test_the_pages_under_the_start_url_win_over_a_section_that_is_named_for_the_kind():
+    talks, events = (Kind(section, 14, EVENT_FACTS) for section in ("evenings", "events"))
+    assert sorted(Run(Portal([talks, events]), EVENT, "/evenings/").harvest().targets) == sorted(talks.paths)
+
+
+def test_a_tags_page_that_lists_one_record_is_no_record():
+    facts = {"Speaker": name, **EVENT_FACTS}
+    kind = Kind("blog", 14, facts, address="/blog/2024/{slug}")
+    tags = {
+        f"/blog/tag/{words(n, 1)}": f"<h1>{words(n, 1)}</h1><table><th>{day(n)}<td>{link(path, kind.title(n))}</table>"
+        for n, path in enumerate(kind.paths)
+    }
+    tagged = {path: kind.detail(n) + link(tag, "#") for n, (path, tag) in enumerate(zip(kind.paths, tags, strict=True))}
+    schema = schema_of("talk", None, title="text", speaker="text", date="date")
+    assert sorted(Run(Portal([kind], extra=tags | tagged), schema).harvest().targets) == sorted(kind.paths)
 
 
 def test_records_that_stand_twice_in_one_language_are_taken_and_doubted():

@@ -47,6 +47,11 @@ def byline(n):
         (Field(name="address"), "address"),
         (Field(name="bedrooms"), "number"),
         (Field(name="review_count"), "number"),
+        (Field(name="co_authors"), "list"),
+        (Field(name="Zutaten"), "list"),
+        (Field(name="tags", many=True), None),
+        (Field(name="series"), None),
+        (Field(name="status"), None),
         (Field(name="age_rating"), None),
         (Field(name="area", examples=("Soho",)), None),
         (Field(name="area", examples=("85 m²",)), "area"),
@@ -136,3 +141,28 @@ def test_a_written_rule_that_holds_a_type(type, holds, text, expected):
     rules = {"title": Rule(xpath="//h1"), "value": Rule(xpath="//main/p", holds=holds)}
     recipe = Recipe(schema_of({"title": "text", "value": type}), rules, language="ja" if holds == "year" else "en")
     assert data(recipe, page(f"<h1>Flat</h1><p>{text}</p>"))["value"] == expected
+
+
+def test_a_plural_text_has_all_its_items_though_the_data_names_only_the_first():
+    def body(n):
+        first = (
+            f'<script type="application/ld+json">{{"@type": "Article", "author": {{"name": "{PEOPLE[n]}"}}}}</script>'
+        )
+        names = ", ".join(f"<span>{PEOPLE[(n + step) % 6]}</span>" for step in range(2 + n % 2))
+        return f"{first}<div class=authors>{names}</div>{TEXT}"
+
+    assert read_unseen(body, {"authors": "text"})["authors"] == f"{PEOPLE[5]}, {PEOPLE[0]}, {PEOPLE[1]}"
+
+
+def test_the_items_of_a_plural_text_are_joined_so_that_they_can_be_told_apart():
+    def body(n):
+        items = "".join(f"<li>{item}</li>" for item in (f"{n + 1} onions, sliced", f"{n}00 g flour", "1 tsp salt"))
+        return f"{TEXT}<h2>Ingredients</h2><h3>For the dough</h3><ul>{items}</ul><h2>Notes</h2>{TEXT}"
+
+    assert read_unseen(body, {"ingredients": "text"})["ingredients"] == "6 onions, sliced; 500 g flour; 1 tsp salt"
+
+
+def test_a_relative_link_may_have_spaces():
+    listing = cards(lambda n: f'<a href="files/Data sheet {n}.pdf">Download</a>')
+    recipe = learned([listing], {"title": "text", "download": "url"}, per_page="many")
+    assert rows(recipe, listing)[2]["download"] == "https://shop.test/p/files/Data%20sheet%202.pdf"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from gleanery.explore.pages.segments import HEADINGS, Segments
+from gleanery.explore.urls.languages import LANGUAGE_TAG
 from gleanery.explore.urls.patterns import ParsedUrl, parse_url
 from gleanery.explore.urls.traps import filters_of, is_reordered, meaning_of
 from gleanery.explore.words import word_table
@@ -15,7 +16,6 @@ from gleanery.page import Page
 from gleanery.page.paging import next_page
 from gleanery.page.urls import url_key
 
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _FRONT_PAGE = re.compile(r"(?:index|default|home|main|top)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"([^\W\d_]+)[-_]?\d+(?:\.\w+)?")
 
@@ -41,11 +41,6 @@ def folder_of(url: str) -> tuple[str, ...]:
     segments = list_of(parse_url(url)).segments
     names_a_file = bool(segments) and "." in segments[-1] and not url.partition("?")[0].endswith("/")
     return segments[:-1] if names_a_file and segments[-1].rpartition(".")[2].isalpha() else segments
-
-
-def without_language(segments: tuple[str, ...]) -> tuple[str, ...]:
-    """Return the path without a first folder such as `de` or `en-US`."""
-    return segments[1:] if segments and _LANGUAGE.fullmatch(segments[0]) else segments
 
 
 def is_later_page(address: ParsedUrl) -> bool:
@@ -146,12 +141,12 @@ def looks_filtered(url: str) -> bool:
     address = list_of(parse_url(url_key(url)))
     if len(folder_of(url)) < len(address.segments) and not _FRONT_PAGE.match(address.segments[-1]):
         return True
-    return bool(filters_of(address)) or sum(not _LANGUAGE.fullmatch(segment) for segment in address.segments) > 1
+    return bool(filters_of(address)) or sum(not LANGUAGE_TAG.fullmatch(segment) for segment in address.segments) > 1
 
 
 def names_a_part(folder: Sequence[str]) -> bool:
     """Whether a folder may be one category of a site: its name is no language, and no word for a whole catalogue."""
-    if not folder or _LANGUAGE.fullmatch(folder[-1]) or _FRONT_PAGE.match(folder[-1]):
+    if not folder or LANGUAGE_TAG.fullmatch(folder[-1]) or _FRONT_PAGE.match(folder[-1]):
         return False
     words = f" {' '.join(words_of(folder[-1]))} "
     return not any(f" {' '.join(words_of(word))} " in words for word in word_table("folders")["whole"])

@@ -1,6 +1,5 @@
 """What is remembered about a site's pages from one run to the next."""
 
-from collections.abc import Iterable
 from typing import Any, Literal
 from zlib import crc32
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gleanery.errors import GleaneryError
 from gleanery.explore.urls.classifier import Role
+from gleanery.explore.urls.languages import language_marks
 from gleanery.explore.urls.patterns import ParsedUrl
 from gleanery.explore.urls.scope import is_under
 from gleanery.recipe.pages import PagePatterns
@@ -49,7 +49,7 @@ class SurveyState(BaseModel):
     scope: tuple[str, ...] = ()
     """The folder of the start URL, if only pages under it are targets."""
     translations: tuple[str, ...] = ()
-    """The first folders, such as `en`, whose pages repeat the others in another language and are no targets."""
+    """What marks the URLs of pages that repeat the others in another language, as the folder `en` or `lang=en`."""
     runner_up: PageGroup | None = None
     """The likeliest group that was not taken."""
     doubts: tuple[str, ...] = ()
@@ -67,8 +67,8 @@ class SurveyState(BaseModel):
         return is_under(address, self.scope) and not is_translation(address, self.translations)
 
 
-def is_translation(address: ParsedUrl, folders: Iterable[str]) -> bool:
-    return any(is_under(address, (folder,)) for folder in folders)
+def is_translation(address: ParsedUrl, marks: tuple[str, ...]) -> bool:
+    return bool(marks) and not language_marks(address).keys().isdisjoint(marks)
 
 
 def text_hash(text: str) -> int:

@@ -6,17 +6,19 @@ from dataclasses import replace
 from gleanery import values
 from gleanery.learn.examples.example import Example
 from gleanery.learn.meaning.types import implied_type, may_be_link
+from gleanery.learn.normalise import plain_once
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Record, Rule
 from gleanery.recipe.extractor import Extractor
-from gleanery.recipe.holding import LINKS
+from gleanery.recipe.holding import LINKS, holding
 from gleanery.recipe.rule import HeldType
 from gleanery.schema import Schema
 
 _LIKELY, _SURE = 0.5, 0.8
 _MOST = 0.8
 _MARGIN = 0.1
+_COMPARED = 24
 _LONGEST_LEAD, _LONGEST_TAIL = 6, 20  # characters: "from", or a weekday; "incl. VAT"
 
 
@@ -25,17 +27,21 @@ def with_implied_types(
 ) -> Recipe:
     """Learn again with the implied types of the fields that `plain` is unsure of, and keep what that finds."""
     implied = {name: type for name, field in plain.schema.fields.items() if (type := implied_type(field))}
-    records = [record for page in pages for record in Extractor(plain).records(page)] if implied else []
+    records = _records_of(plain, pages) if implied else []
     implied = {name: type for name, type in implied.items() if not _is_settled(plain, name, type, records, examples)}
     if not implied:
         return plain
     typed = learn(_retyped(plain.schema, implied))
+    lists = {name for name, type in implied.items() if type == "list"}
+    listed = _records_of(typed, pages) if lists else []
     missed = [name for name in implied if not _is_better(typed, plain, name, implied[name])]
+    missed += [name for name in lists.difference(missed) if not _has_more(listed, records, name)]
     if len(missed) == len(implied):
         return plain
     rules = _holding(typed.fields, implied) | {name: Rule() for name in missed}
     if (typed.records and typed.records.xpath) == (plain.records and plain.records.xpath):
-        rules |= {name: plain.fields[name] for name in missed if (plain.fields[name].confidence or 0) >= _LIKELY}
+        kept = (name for name in missed if name in lists or (plain.fields[name].confidence or 0) >= _LIKELY)
+        rules |= {name: plain.fields[name] for name in kept}
     if blocks := typed.records:
         layouts = (way.model_copy(update={"fields": _holding(way.fields, implied)}) for way in blocks.alternatives)
         blocks = blocks.model_copy(update={"alternatives": tuple(layouts)})
@@ -47,10 +53,12 @@ def as_sought(recipe: Recipe) -> Schema:
     return _retyped(recipe.schema, {name: rule.holds for name, rule in recipe.fields.items() if rule.holds})
 
 
+def _records_of(recipe: Recipe, pages: Sequence[Page]) -> list[Record]:
+    return [record for on_page in map(Extractor(recipe).records, pages) for record in on_page]
+
+
 def _retyped(schema: Schema, types: dict[str, HeldType]) -> Schema:
-    fields = {
-        name: field.model_copy(update={"type": types.get(name, field.type)}) for name, field in schema.fields.items()
-    }
+    fields = {name: holding(field, types[name]) if name in types else field for name, field in schema.fields.items()}
     return schema.model_copy(update={"fields": fields})
 
 
@@ -69,9 +77,10 @@ def _is_settled(recipe: Recipe, name: str, type: HeldType, records: list[Record]
     is_text = recipe.schema.fields[name].type == "text"
     texts = [str((record.data if is_text else record.text)[name]) for record in records if name in record.text]
     is_sure = (rule.confidence or 0) >= _SURE
-    if rule.pinned:
-        return True
-    if shown := [example.fields[name] for example in examples if name in example.fields]:
+    shown = [example.fields[name] for example in examples if name in example.fields]
+    if rule.pinned or type == "list":  # a sure rule may yet read only the first item
+        return rule.pinned or bool(shown)
+    if shown:
         given = [str(value) for on_page in shown for value in on_page]
         if type in LINKS:
             return not given or not all(map(may_be_link, given))
@@ -85,11 +94,21 @@ def _is_settled(recipe: Recipe, name: str, type: HeldType, records: list[Record]
 
 def _is_better(typed: Recipe, plain: Recipe, name: str, type: HeldType) -> bool:
     """A page that says "When: Monday" or "Cover: Paperback" means that, though it has a date and a picture too."""
+    new, old = (recipe.fields[name].confidence or 0 for recipe in (typed, plain))
+    if type == "list" and not typed.fields[name].is_blank:
+        return new >= min(_LIKELY, old - _MARGIN)
     if typed.fields[name].is_blank or not _has_own_label(plain, name):
         return not typed.fields[name].is_blank
-    new, old = (recipe.fields[name].confidence or 0 for recipe in (typed, plain))
     is_any_picture = type == "image" and old >= _SURE and not _has_own_label(typed, name)
     return not is_any_picture and new >= old - _MARGIN
+
+
+def _has_more(listed: list[Record], records: list[Record], name: str) -> bool:
+    """Tell whether the lists have several items, and the plain texts mostly lack some of them."""
+    lists = [items for record in listed if len(items := record.data[name]) > 1]
+    texts = [plain_once(record.data[name] or "") for record in records]
+    whole = sum(any(all(plain_once(item) in text for item in items) for text in texts) for items in lists[:_COMPARED])
+    return 2 * whole < len(lists[:_COMPARED])
 
 
 def _has_own_label(recipe: Recipe, name: str) -> bool:

@@ -21,6 +21,7 @@ from gleanery.learn.own_links import with_own_link
 from gleanery.learn.rank.network import load_ranker
 from gleanery.learn.records.fields import Finding, learn_fields
 from gleanery.learn.records.payloads import with_embedded_lists
+from gleanery.learn.site_hints import with_site_hints
 from gleanery.learn.trials import better_shape, run_trial
 from gleanery.page import Page
 from gleanery.recipe import Recipe, Rule
@@ -153,7 +154,8 @@ def study(
         )
     else:
         shown = [shown_on(page, examples) for page in chosen]
-    record, language, ranker = _page_as_record(schema), language_of(chosen), load_ranker(model)
+    language, ranker = language_of(chosen), load_ranker(model)
+    record = _page_as_record(with_site_hints(schema, chosen, language))
     with without_garbage_collection():
         outlines = [Outline(page) for page in chosen]
         return [

@@ -37,20 +37,25 @@ def known_values(field: Field) -> frozenset[str]:
 def with_precedents(schema: Schema, sites: Iterable[LearnedSite]) -> Schema:
     """Return the schema to learn a further site with. A guess must not spread, so only sure rules count."""
     labels: dict[str, set[str]] = defaultdict(set)
-    values: dict[str, set[str]] = defaultdict(set)
+    values: dict[str, list[object]] = defaultdict(list)
     for site in sites:
         for name, rule in site.rules.items():
             shown = [example[name] for example in site.examples if example.get(name)]
             if shown or _is_sure(rule):
                 layouts = [rule, *filter(_is_sure, rule.alternatives)]
                 labels[name].update(layout.label for layout in layouts if layout.label)
-                values[name].update(_words([*shown, *(record.get(name) for record in site.records)]))
-    fields = {
-        name: FieldWithPrecedents(**dict(field), known_labels=tuple(sorted(labels[name])), known_values=known)
-        for name, field in schema.fields.items()
-        if ((known := frozenset(values[name])) or labels[name]) and not field.fields
+                values[name] += [*shown, *(record.get(name) for record in site.records)]
+    fields = {name: knowing(field, labels[name], values[name]) for name, field in schema.fields.items()}
+    return schema.model_copy(update={"fields": fields})
+
+
+def knowing(field: Field, labels: Iterable[str], values: list[Any]) -> Field:
+    """Return the field with these labels and values among those that it knows."""
+    known: dict[str, Any] = {
+        "known_labels": tuple(sorted({*known_labels(field), *labels})),
+        "known_values": known_values(field).union(_words(values)),
     }
-    return schema.model_copy(update={"fields": schema.fields | fields})
+    return FieldWithPrecedents(**dict(field) | known) if any(known.values()) and not field.fields else field
 
 
 def _is_sure(rule: Rule) -> bool:

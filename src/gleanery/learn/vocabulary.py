@@ -15,7 +15,8 @@ from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.meaning.terms import Terms
 from gleanery.learn.meaning.vectors import WIDTH, Vector, literal_vector_of, vector_of
 from gleanery.learn.meaning.words import UNSPACED, without_accents, words_of
-from gleanery.learn.precedents import known_labels
+from gleanery.learn.normalise import plain
+from gleanery.learn.precedents import known_labels, known_values
 from gleanery.schema import Field
 
 __all__ = ["Similarity", "Vocabulary", "meanings_of", "own_words", "words_of"]
@@ -165,6 +166,7 @@ class Vocabulary:
         self._inner, self._written = Terms(inner), Terms(written)
         self._acronyms = {label for field in fields for label in field.labels if label.isupper()}
         self._numbers = {at: own for at, field in enumerate(fields) if (own := _numbers_in(words_of(field.name)))}
+        self._values = {at: known for at, field in enumerate(fields) if (known := known_values(field))}
         self._forget()
 
     def _forget(self) -> None:
@@ -250,6 +252,7 @@ class Vocabulary:
         if max((self._meanings @ vector_of(text)).tolist(), default=0) < _NEAR:
             return by_spelling
         near = np.interp(self.nearness(text), (_NEAR, _NEAREST), (_DESCRIBED, _BY_MEANING), left=0)
+        near[[at for at, known in self._values.items() if plain(text) in known]] = 0  # "Petrol" is near `fuel`
         likeness = by_spelling.copy()
         likeness[0] = np.maximum(likeness[0], near * (1 - likeness[1]))
         return likeness

@@ -17,7 +17,7 @@ from gleanery.page.language import declared_language, language_of
 from gleanery.page.markup.layout import Layout, layout_of
 from gleanery.page.markup.styles import Styles
 from gleanery.page.text import squeeze
-from gleanery.page.tree import Document, Node, parse_html
+from gleanery.page.tree import Document, Element, Node, parse_html
 from gleanery.page.urls import plainly_joined, routed_url, web_url
 
 NEXT_MARK = "gleanery-next"
@@ -123,6 +123,14 @@ class Page:
         """What the page's relative links are relative to."""
         base = self.document.select_one("base[href]")
         return (_joined(self.url, base.attr("href") or "") if base else None) or self.url
+
+    @cached_property
+    def references(self) -> dict[str, list[Element]]:
+        """Each `href` and `src` as it is written, with the elements that have it."""
+        found: dict[str, list[Element]] = {}
+        for element in self.document.select("[href], [src]"):
+            found.setdefault((element.attr("href") or element.attr("src") or "").strip(), []).append(element)
+        return found
 
     @cached_property
     def has_routes(self) -> bool:

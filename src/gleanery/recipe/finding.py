@@ -9,7 +9,7 @@ from gleanery.recipe.expect.look import in_language, stray_words
 from gleanery.recipe.expect.price import PriceReader
 from gleanery.recipe.expect.region import Objection, blocks_around, objection_to
 from gleanery.recipe.expect.row import realigned
-from gleanery.recipe.holding import LINKS, as_held, wording_of
+from gleanery.recipe.holding import LINKS, as_held, joined, wording_of
 from gleanery.recipe.reading import format_of, read
 from gleanery.recipe.rule import Rule
 from gleanery.recipe.selecting import Place, places_at
@@ -36,6 +36,9 @@ def found_by(field: Field, rule: Rule, page: Page, scope: Node, language: str) -
     if rule.expect and rule.expect.language:
         format = in_language(format, rule.expect.language, page.declared_language)
     found = _found_as(held, rule, page, scope, format)
+    if found and held.many and not field.many:
+        text = joined([one.value for one in found])
+        return [found[0]._replace(value=text, text=text)]
     if held is field or held.type in (*LINKS, "address"):  # those are texts already
         return found
     return [own for one in found if (own := _as_own_type(one, field, held, page, format)).value is not None]

@@ -22,7 +22,15 @@ def may_hold(field: Field, type: HeldType) -> bool:
 
 def as_held(field: Field, rule: Rule) -> Field:
     """Return the field with the type that the rule seeks. A field that has since got another type keeps that."""
-    return field.model_copy(update={"type": rule.holds}) if rule.holds and may_hold(field, rule.holds) else field
+    return holding(field, rule.holds) if rule.holds and may_hold(field, rule.holds) else field
+
+
+def holding(field: Field, type: HeldType) -> Field:
+    return field.model_copy(update={"many": True} if type == "list" else {"type": type})
+
+
+def joined(items: list[str]) -> str:
+    return ("; " if any("," in item for item in items) else ", ").join(items)
 
 
 def wording_of(type: str, value: Any, texts: tuple[str, ...], format: values.Format) -> str:

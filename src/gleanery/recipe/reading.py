@@ -63,6 +63,8 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         dated = date_in(page.url or "", period, now)
         format = format._replace(now=now, period=period, dated=dated, wants_end=names_an_end(field.name))
     is_link = field.type in ("url", "image")
+    if is_link and " " in text and text in page.references:  # a text with spaces is otherwise no address
+        text = text.replace(" ", "%20")
     value = text if is_link and _only_looks_like_a_host(text, page) else values.parse(field.type, text, format)
     if is_link and isinstance(value, str):
         return page.absolute(value) or (None if page.base_url else value)
@@ -73,8 +75,7 @@ def _only_looks_like_a_host(text: str, page: Page) -> bool:
     """A browser takes `href="index.pl"` for a file. A link that shows such an address as its text means a site."""
     if not BARE_ADDRESS.fullmatch(text) or text.startswith("www."):
         return False
-    links = page.document.select("[href], [src]")
-    return any(text in (link.attr("href"), link.attr("src")) and link.text.strip() != text for link in links)
+    return any(link.text.strip() != text for link in page.references.get(text, ()))
 
 
 def _without_last_dash(text: str) -> str:

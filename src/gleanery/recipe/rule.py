@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-HeldType = Literal["money", "area", "number", "year", "date", "email", "phone", "address", "url", "image"]
+HeldType = Literal["money", "area", "number", "year", "date", "email", "phone", "address", "url", "image", "list"]
 
 
 class Expectation(BaseModel):
@@ -56,7 +56,10 @@ class Rule(BaseModel):
     pattern: str | None = None
     """A regular expression; its first group, or else its match, is the value."""
     holds: HeldType | None = None
-    """For a field of text or numbers: only the part of the text that is a value of this type is read."""
+    """For a field of text or numbers: only the part of the text that is a value of this type is read.
+
+    With `list`, all the items are read, as for a field with `many`, and joined.
+    """
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     currency: str | None = None

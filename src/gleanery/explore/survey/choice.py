@@ -2,13 +2,13 @@
 
 from statistics import fmean
 
-from gleanery.explore.listings import without_language
 from gleanery.explore.survey.cards import Cards
 from gleanery.explore.survey.groups import FAIR_SHARE, FEW, MIN_FOUND, SURE, WELL_FOUND, Group
 from gleanery.explore.survey.hypotheses import Layout, pages_linked, read
 from gleanery.explore.survey.layouts import RecordLayouts
 from gleanery.explore.survey.places import Places, folder_above
 from gleanery.explore.survey.reader import SampleReader
+from gleanery.explore.urls.languages import without_language
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.explore.urls.scope import is_front_page
 from gleanery.learn.trials import telling, telling_fields
@@ -151,6 +151,8 @@ class Choice:
             return groups
         far_better = max(group.completeness for group in named) / _NEARLY_AS_GOOD
         alike = [g for g in groups if not self._places.has_other_kinds(g) and self._is_more_of(g, named)]
+        if not any(map(self._places.is_near, named)):  # from a start at `/treks/`, those are the tours that are meant
+            alike += [g for g in groups if self._places.is_near(g) and not g.is_list and len(g.pages) >= _SERIES]
         return [g for g in groups if g in named or g in alike or (g.completeness > far_better and g.telling_fields)]
 
     def _is_named_series(self, group: Group) -> bool:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from statistics import fmean
 
-from gleanery.explore.listings import without_language
 from gleanery.explore.pages.naming import KindName, Naming
 from gleanery.explore.pages.segments import HEADINGS
 from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
 from gleanery.explore.survey.places import folder_above
 from gleanery.explore.survey.verdict import Decision
+from gleanery.explore.urls.languages import without_language
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.implied_types import as_sought
 from gleanery.learn.normalise import plain_once

@@ -23,6 +23,7 @@ MIN_FOUND = 0.25
 """A field counts as found where this share of the records is expected to get its value right."""
 
 _MORE_THAN_A_GUESS = 0.5
+_MUCH_TEXT = 0.25
 _FOR_A_LIST = 0.7  # any page has some list that may pass for a cast
 
 
@@ -60,6 +61,12 @@ class Sampled:
     def lists(self, keys: set[str]) -> bool:
         """Whether it has like blocks, and links to several of these pages."""
         return self.repeated_share > 0 and len(keys.intersection(self.links)) >= FEW
+
+    def share_linking(self, names: set[str], frame: set[str]) -> float:
+        """Return the share of its text, but for the `frame`, that is links with these names."""
+        pieces = [piece for piece in self.segments.pieces if piece.zone != "boilerplate" and piece.text not in frame]
+        linking = sum(len(piece.text) for piece in pieces if piece.href and piece.text in names)
+        return linking / (1 + sum(len(piece.text) for piece in pieces))
 
     def only_links_to(self, name: str) -> bool:
         """Whether this name stands on it only as a link to another page of the site, as in a list or a teaser."""
@@ -118,6 +125,12 @@ class Group:
         """Whether one of its first pages has like blocks, and links to several of the other's pages."""
         keys = other.keys
         return any(page.lists(keys) for page in self.pages[:PAGES_COMPARED])
+
+    def previews(self, other: "Group") -> bool:
+        """Whether most of its first pages are largely links to the other's by their headings, as a tag's page is."""
+        headings, pages = {page.segments.heading for page in other.pages}, self.pages[:PAGES_COMPARED]
+        frame = set.intersection(*({piece.text for piece in page.segments.pieces} for page in other.pages[:FEW]))
+        return 2 * sum(page.share_linking(headings, frame) >= _MUCH_TEXT for page in pages) > len(pages)
 
     def continues(self, other: "Group") -> bool:
         """Whether one of its pages differs from one of the other's only by its page number."""

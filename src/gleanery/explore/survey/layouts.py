@@ -27,13 +27,15 @@ class RecordLayouts:
             # One template may serve the events, the news and the blog. Then the URLs tell them apart.
             if (is_named and self._places.has_other_kinds(group)) or self._places.is_index_of(group, best):
                 return False
+            share = share_of(self._schema, group.found, best.found)
+            if not group.is_list and share < SAME_RECORDS and group.previews(best) and not best.previews(best):
+                return False
             near = sections if not is_named or self._places.is_named(group) else set()
             is_alike = fmean(shapes[page.key] in usual or section_of(page) in near for page in group.pages) > 0.5
             # The user's own list may have workshops beside its talks.
             is_pointed_at = self._layout.is_specific and self._places.is_listed(group) and self._places.is_listed(best)
             if is_alike and self._has_names(group) and (is_pointed_at or (is_section and self._is_sparse(group, best))):
                 return True
-            share = share_of(self._schema, group.found, best.found)
             if is_alike and (group in likely or not group.is_list):
                 if group.is_list and is_named and not self._places.share_named(group, "ours"):
                     return share >= NEARLY_ALL and self._places.stands_alone(group)

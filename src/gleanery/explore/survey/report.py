@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from gleanery.explore.state import PageGroup, read_survey_state
-from gleanery.explore.survey.groups import MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
+from gleanery.explore.urls.languages import as_pattern
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page.links import links_of
+from gleanery.page.urls import host_of
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema import Schema
@@ -73,8 +75,8 @@ def describe_sources(memory: dict[str, Any] | None, recipe: Recipe) -> list[str]
     source += f", under /{'/'.join(state.scope)}/" * bool(state.scope)
     lines = [source + (", each with its own page." if PAGE in recipe.linked else ".")]
     if state.translations:
-        folders = " ".join(f"/{folder}/" for folder in state.translations)
-        lines.append(f"The translations under {folders} were left out. To take them too: --whole-site")
+        marks = " ".join(map(as_pattern, state.translations))
+        lines.append(f"The translations under {marks} were left out. To take them too: --whole-site")
     if other := state.runner_up:
         example = other.examples[0]
         option = f"--like {shlex.quote(example)}" if state.covers(parse_url(example)) else "--whole-site"
@@ -86,8 +88,10 @@ def why_no_records(site: str, schema: Schema, groups: list[Group], dead: int) ->
     pages = [page for group in groups for page in group.pages]
     if not pages:
         return f"{site}: no records. None of the {dead} addresses tried gave a page."
-    links = links_of(pages[0].reread()) if len(pages) == 1 else []
-    if links and all(link.nofollow for link in links):
+    read = {page.url for page in pages}
+    links = [link for page in pages if len(pages) <= FEW for link in links_of(page.reread())]
+    unread = [link for link in links if host_of(link.url) == host_of(pages[0].url) and link.url not in read]
+    if 2 * sum(link.nofollow for link in unread) > len(unread):
         return f"{site}: no records. {pages[0].url} holds none, and marks its links nofollow. Ask the site's owner."
     largest = max(groups, key=lambda group: len(group.pages))
     if largest.verdict == "empty" and largest.note != "blank" and 2 * len(largest.pages) > len(pages):

@@ -41,7 +41,7 @@ from gleanery.explore.survey.outcome import (
 from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
 from gleanery.explore.survey.report import why_no_records
 from gleanery.explore.survey.sampler import Sampler
-from gleanery.explore.survey.translations import translated_folders
+from gleanery.explore.survey.translations import translation_marks
 from gleanery.explore.survey.verdict import Decision, decide
 from gleanery.explore.urls.classifier import Role, learn_patterns
 from gleanery.explore.urls.patterns import parse_url
@@ -300,7 +300,7 @@ class Survey:
     def _decide(self, *, finally_: bool = False) -> Decision:
         finally_ |= self._list_only is None and len(self._sample) > _TRIAL_ITEMS
         if self._decision is None or self._decided_at < len(self._sample) or finally_ > self._is_final:
-            self._translations = self._translated_folders()
+            self._translations = self._translation_marks()
             self._decision = self._decide_near(self._folder, is_final=finally_)
             if self._near_folder(self._decision) != self._folder:
                 self._decision = self._decide_near((), is_final=finally_)
@@ -312,11 +312,11 @@ class Survey:
             self._settle_list_only(self._starts_list_targets(self._decision))
         return self._decision
 
-    def _translated_folders(self) -> tuple[str, ...]:
+    def _translation_marks(self) -> tuple[str, ...]:
         starts = [page for key, page in self._sample.items() if key in self._starts]
         if len(starts) != 1 or self._liked or self._options.list_only is False:
             return ()
-        return translated_folders(starts[0], self._sample.values(), self._landings)
+        return translation_marks(starts[0], self._sample.values(), self._landings)
 
     def _is_translation(self, page: Sampled) -> bool:
         return is_translation(parse_url(page.url), self._translations)

@@ -23,6 +23,8 @@ from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sections_of, takes_prose
 from gleanery.learn.columns.wanted import Wanted
+from gleanery.learn.normalise import plain
+from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.recipe.reading import choice_in
 from gleanery.schema import Field
@@ -121,6 +123,10 @@ def _may_matter(cell: Cell, fields: Sequence[Field], vocabulary: Vocabulary) -> 
         return True
     names = f"{cell.names} {cell.box.names} {(cell.box.parent or cell.box).names}" if cell.box else cell.names
     return any(map(vocabulary.knows, names.split())) or (
-        len(cell.text) < 60
-        and any(cell.text in field.examples or (field.choices and choice_in(field, cell.text)) for field in fields)
+        len(cell.text) < 60 and any(_is_a_value_of(field, cell.text) for field in fields)
     )
+
+
+def _is_a_value_of(field: Field, text: str) -> bool:
+    is_known = bool(known := known_values(field)) and plain(text) in known
+    return is_known or text in field.examples or bool(field.choices and choice_in(field, text))

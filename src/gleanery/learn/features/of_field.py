@@ -338,7 +338,8 @@ def _label_of(cell: Cell) -> str:
         return label
     if cell.label.strength >= 0.7 or not cell.box or len(cell.box.kids) != 2:
         return cell.label.text if cell.label.strength >= 0.7 else ""
-    return cell.box.kids[0].text[:30]
+    first, second = cell.box.kids
+    return (second if first.text[0].isdigit() else first).text[:30]  # "3 bedrooms"
 
 
 def _compete(field: Field, other: Field) -> bool:

@@ -1,5 +1,6 @@
 """A field's name may say more than its type: `price` is money even as text, and `built` a year even as an integer."""
 
+import re
 from functools import lru_cache
 from itertools import takewhile
 
@@ -7,7 +8,7 @@ from gleanery import values
 from gleanery.learn.meaning.glossary import meanings_of
 from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.meaning.words import words_of
-from gleanery.recipe.holding import LINKS, may_hold
+from gleanery.recipe.holding import LINKS, holding, may_hold
 from gleanery.recipe.rule import HeldType
 from gleanery.schema import Field
 
@@ -25,8 +26,10 @@ _CONCEPTS: dict[HeldType, set[str]] = {
     "email": {"email"},
     "phone": {"phone"},
     "address": {"address"},
+    "list": {"ingredient", "step", "cast"},
 }  # fmt: skip
 """The glossary's concepts that take each type."""
+_PLURAL = re.compile(r"(?i)(?<![sui])s$")
 _HEADED: tuple[HeldType, ...] = ("url", "image", "number")
 
 
@@ -38,7 +41,7 @@ def implied_type(field: Field) -> HeldType | None:
 
 def likely_type(field: Field) -> str:
     """Return the type of the values that the field stands for, whether it states that or its name implies it."""
-    return implied_type(field) or field.type
+    return holding(field, implied).type if (implied := implied_type(field)) else field.type
 
 
 def may_be_link(example: str) -> bool:
@@ -47,7 +50,9 @@ def may_be_link(example: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _suits(type: HeldType, examples: tuple[str, ...]) -> bool:
-    return not examples or any(may_be_link(text) if type in LINKS else values.find(type, text) for text in examples)
+    if not examples or type == "list":
+        return not examples
+    return any(may_be_link(text) if type in LINKS else values.find(type, text) for text in examples)
 
 
 @lru_cache(maxsize=256)
@@ -61,4 +66,5 @@ def _types_named(name: str, is_text: bool) -> list[HeldType]:
         return ["image" if type == "url" and "image" in _types_named(" ".join(words[:-1]), is_text) else type]
     # A `plot_area` that is a number is a surface, but a `service_area` is a place, and an `ip_address` none.
     of_head = set(meanings_of(head)) - ({"area", "address", *_CONCEPTS["number"]} if is_text else set())
-    return [type for type, concepts in _CONCEPTS.items() if concepts & {*meanings_of(name), *of_head}]
+    named = [type for type, concepts in _CONCEPTS.items() if concepts & {*meanings_of(name), *of_head}]
+    return [*named, "list"] if _PLURAL.search(name) and not name.lower().endswith(tuple(table["singular"])) else named

@@ -58,7 +58,7 @@ def refined(field: Field, chosen: Candidate, candidates: Sequence[Candidate]) ->
 
 def _tests_for(field: Field) -> list[_Test]:
     if field.type == "date":
-        return [_states_its_year, _is_trimmed]
+        return [_states_its_year, _states_its_day, _is_trimmed]
     if field.type not in ("text", "address"):
         return [_is_trimmed]
     if field.many:
@@ -164,6 +164,13 @@ def _states_its_year(other: Candidate, chosen: Candidate) -> bool:
         and (other["source"] == CellSource.ATTRIBUTE or full[0][5:10] == short[0][5:10])
         for full, short in _values(other, chosen)
     )
+
+
+def _states_its_day(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is only a year or a month, and the other is a day in it."""
+    pairs = ((str(day[0]), str(period[0])) for day, period in _values(other, chosen))
+    is_within = fmean(len(day) > len(period) and day.startswith(period) for day, period in pairs) > _MOST
+    return is_within and not chosen.is_labelled and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
 
 
 def _is_without_its_label(other: Candidate, chosen: Candidate) -> bool:

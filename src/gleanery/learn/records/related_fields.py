@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gleanery.learn.meaning.types import implied_type
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 from gleanery.learn.vocabulary import meanings_of
@@ -14,7 +14,7 @@ def lead_of(fields: Sequence[Field]) -> Field | None:
     """The field that names the record."""
     texts = [field for field in fields if field.type == "text" and not field.fields and not field.on_link]
     titles = (field for field in texts if "title" in meanings_of(field.name))
-    return next(titles, None) or next((field for field in texts if not implied_type(field)), None)
+    return next(titles, None) or next((field for field in texts if likely_type(field) == "text"), None)
 
 
 def link_by_name(link: Ranking, name: Ranking) -> Ranking:

@@ -133,11 +133,11 @@ def _conjunctions_in(texts: list[str], language: str) -> tuple[str, ...]:
 
 def _joins_last_items(word: str, text: str) -> bool:
     """With no comma, "Ann Lee and Bo Ek" is two names, but "Food and Drink" is one."""
-    before, _, last = text.partition(word)
-    if word in last or "," in last or len(last) > _LONGEST_ITEM:
+    first, *others = text.split(word)
+    if any("," in name or len(name) > _LONGEST_ITEM for name in others):
         return False
-    return "," in before or all(
-        " " in name and name[0].isupper() and len(name) <= _LONGEST_ITEM for name in (before, last)
+    return ("," in first and len(others) == 1) or all(
+        " " in name and name[0].isupper() and len(name) <= _LONGEST_ITEM for name in (first, *others)
     )
 
 
