@@ -54,7 +54,7 @@ def test_a_filter_tells_which_of_a_cards_bare_texts_is_which(filters):
     )
     listing = page(f"<h1>Shop</h1><form>{filters}</form><ul>{''.join(items)}</ul>")
     fields = {"title": "text", "finish": "text", "series": "text", "price": "money"}
-    assert known_values(with_site_hints(schema_of(fields), [listing], "en").fields["finish"]) == {
+    assert known_values(with_site_hints(schema_of(fields, per_page="many"), [listing], "en").fields["finish"]) == {
         finish.lower() for finish in FINISHES
     }
     second = rows(learned([listing], fields, per_page="many"), listing)[1]

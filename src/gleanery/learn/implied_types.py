@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from gleanery import values
 from gleanery.learn.examples.example import Example
@@ -64,9 +65,9 @@ def _retyped(schema: Schema, types: dict[str, HeldType]) -> Schema:
 
 def _holding(rules: dict[str, Rule], types: dict[str, HeldType]) -> dict[str, Rule]:
     def marked(rule: Rule, type: HeldType) -> Rule:
-        return rule.model_copy(
-            update={"holds": type, "alternatives": tuple(marked(r, type) for r in rule.alternatives)}
-        )
+        is_one_text = type == "list" and rule.delimiter and not rule.pattern  # it has the page's own separators
+        own: dict[str, Any] = {"delimiter": None} if is_one_text else {"holds": type}
+        return rule.model_copy(update=own | {"alternatives": tuple(marked(r, type) for r in rule.alternatives)})
 
     return {name: marked(r, types[name]) if name in types and not r.is_blank else r for name, r in rules.items()}
 

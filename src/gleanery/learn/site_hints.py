@@ -43,7 +43,8 @@ def with_site_hints(schema: Schema, pages: Sequence[Page], language: str) -> Sch
         if field and "title" not in meanings_of(field.name):  # `h2#title` is a title, and no label of one
             labels[field.name].add(text)
     values: dict[str, set[str]] = defaultdict(set)
-    for said, choices in (pair for page in some for pair in _filters_on(page)):
+    lists = some if schema.per_page == "many" else ()  # on a record's own page, the choices are its variants
+    for said, choices in (pair for page in lists for pair in _filters_on(page)):
         if (field := field_named(said)) and field.type == "text":
             values[field.name].update(choices)
     known = {name: knowing(schema.fields[name], labels[name], [*values[name]]) for name in {*labels, *values}}

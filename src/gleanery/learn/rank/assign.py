@@ -32,7 +32,8 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     chosen: dict[str, list[Candidate]] = {}
     taken: list[tuple[Field, Candidate]] = []
     # A date holds a year, so it must have chosen before a year is sought.
-    for ranking in sorted(rankings, key=lambda each: (each.field.type != "year", _claim(each)), reverse=True):
+    late = "year" if any(ranking.field.type == "date" for ranking in rankings) else None
+    for ranking in sorted(rankings, key=lambda each: (each.field.type != late, _claim(each)), reverse=True):
         field = ranking.field
         free = _without_stand_ins([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
         # A long text of each page's own needs half as much: on a bare page, little else speaks for it.
@@ -111,7 +112,7 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
 def _reads_their_cell(field: Field, candidate: Candidate, other: Field, theirs: Candidate) -> bool:
     """Whether it reads another field's very cell: on any page for an old price or a year, on most for a count."""
     is_any_page = (field.type, other.type) in (("money", "money"), ("year", "date"))
-    if not (is_any_page or {field.type, other.type} <= _NUMERIC) or not _same_text(candidate, theirs):
+    if not (is_any_page or {field.type, other.type} <= {*_NUMERIC, "year"}) or not _same_text(candidate, theirs):
         return False
     shared = candidate.found.keys() & theirs.found.keys()
     same = sum(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)
