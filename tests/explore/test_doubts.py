@@ -2,12 +2,16 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from gleanery.explore.survey.doubts import doubts_about_pages
 from gleanery.explore.survey.groups import Group
 from gleanery.explore.survey.verdict import Decision
 from gleanery.learn.trials import Trial
 from gleanery.recipe import Recipe
 from gleanery.schema.sources import as_schema
+from tests.support.driver import Run
+from tests.support.sites import Portal, products, schema_of
 
 
 def test_a_far_larger_series_with_a_field_that_the_records_lack_is_a_doubt():
@@ -24,3 +28,13 @@ def test_a_far_larger_series_with_a_field_that_the_records_lack_is_a_doubt():
 
     assert "https://birds.test/species/0, seem to have the wingspan" in doubts(150)[0]
     assert doubts(20) == []
+
+
+@pytest.mark.parametrize(
+    ("wanted", "is_doubted"), [(("director", "runtime", "studio", "genre"), True), (("sku",), False)]
+)
+def test_pages_that_give_little_of_the_schema_are_a_doubt(wanted, is_doubted):
+    schema = schema_of("product", None, title="text", brand="text", **dict.fromkeys(wanted, "text"))
+    run = Run(Portal([products(12)]), schema, "/catalog/").harvest()
+    doubts = [doubt for doubt in run.verdict.memory["doubts"] if "hardly any director or runtime or studio" in doubt]
+    assert (len(run.targets), len(doubts)) == (12, is_doubted)

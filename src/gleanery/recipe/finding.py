@@ -16,6 +16,7 @@ from gleanery.recipe.selecting import Place, places_at
 from gleanery.schema import Field
 from gleanery.values import Format
 from gleanery.values.prices import names_a_price
+from gleanery.values.ranges import at_end, end_named
 
 _LONGEST_SOURCE_TEXT = 200  # where a value is a small part of a longer node, its own text is kept instead
 _LONGEST_LABEL = 45
@@ -106,9 +107,8 @@ def _as_expected(
             needs_tax = expect.price != "net" and names_a_price(field.name)
             if not (tag := reader.to_pay(own, element, is_struck=is_struck, needs_tax=needs_tax)):
                 return None
-            return found._replace(
-                value=tag.price.money, text=found.text if tag.text == found.part else tag.text.replace("\n", " ")
-            )
+            text = found.text if tag.text == found.part else tag.text.replace("\n", " ")
+            return found._replace(value=at_end(tag.price.money, end_named(field.name)[0]), text=text)
     if is_struck or (expect.words is not None and (stray_words(field.type, found.part, format) or 0) > expect.words):
         return None
     return found

@@ -15,6 +15,7 @@ from gleanery.schema import Field
 from gleanery.values import prices
 from gleanery.values.dates import date_in, names_an_end, period_of
 from gleanery.values.prices import Role
+from gleanery.values.ranges import AMOUNTS, end_named, parse_end
 from gleanery.values.respelling import respell
 from gleanery.values.types.contacts import BARE_ADDRESS
 
@@ -58,6 +59,8 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         return Months(Decimal(0)) if field.months_of else {"amount": Decimal(0), "currency": format.currency}
     if field.type == "money" and (role := role_of(field)) and (money := _in_role(role, text, format)):
         return money
+    if field.type in AMOUNTS and (end := end_named(field.name)[0]):
+        return parse_end(field.type, text, format, end)
     if field.type in ("date", "year"):
         now, period = page.fetched_at, period_of(field.name)
         dated = date_in(page.url or "", period, now)

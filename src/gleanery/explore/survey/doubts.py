@@ -6,7 +6,7 @@ from statistics import fmean
 
 from gleanery.explore.pages.naming import KindName, Naming
 from gleanery.explore.pages.segments import HEADINGS
-from gleanery.explore.survey.groups import FEW, MIN_FOUND, Group, Sampled
+from gleanery.explore.survey.groups import FEW, MIN_FOUND, WELL_FOUND, Group, Sampled
 from gleanery.explore.survey.places import folder_above
 from gleanery.explore.survey.verdict import Decision
 from gleanery.explore.urls.languages import without_language
@@ -20,6 +20,7 @@ from gleanery.values import Format, find
 _MANY_PAGES = 15
 _UNSURE = 0.5
 _SEVERAL = 2
+_LITTLE = 0.45
 _FAR_MORE, _MANY_TIMES = 2, 4
 _NOUNS = {"money": "prices", "date": "dates"}
 _LONGEST = 80
@@ -53,6 +54,18 @@ def _larger_with_more(decision: Decision, taken: float) -> Iterator[tuple[Group,
         is_passed_over = group.verdict == "other" and group is not decision.own_pages and not group.is_list
         if is_passed_over and len(group.pages) >= FEW and group.records > _MANY_TIMES * taken:
             yield from ((group, name) for name in lacking if group.found[name] >= MIN_FOUND)
+
+
+def doubts_about_fields(decision: Decision) -> Iterator[str]:
+    """Yield a line if little of the schema was read. Of a long schema, a few telling fields are enough."""
+    groups = [group for group in (decision.best, decision.own_pages) if group and group.trial]
+    if not groups or not groups[0].trial or any(group.telling_fields >= FEW for group in groups):
+        return
+    found = {name: max(group.found[name] for group in groups) for name in groups[0].trial.recipe.schema.fields}
+    poor = [name for name, share in found.items() if share < WELL_FOUND]
+    if fmean(found.values()) < _LITTLE and len(poor) >= _SEVERAL:
+        url = groups[0].pages[0].url
+        yield f"Little of the schema was found on pages such as {url}: hardly any {' or '.join(poor[:FEW])}. {_LIKE}"
 
 
 def doubts_about_unlisted(decision: Decision, landings: Mapping[str, str]) -> Iterator[str]:

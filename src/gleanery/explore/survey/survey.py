@@ -22,6 +22,7 @@ from gleanery.explore.pages.soft_errors import emptiness_of
 from gleanery.explore.pages.templates import skeleton_of, template_of
 from gleanery.explore.state import PageGroup, SurveyState, is_translation, text_hash
 from gleanery.explore.survey.doubts import (
+    doubts_about_fields,
     doubts_about_languages,
     doubts_about_pages,
     doubts_about_rest,
@@ -238,7 +239,8 @@ class Survey:
         return Verdict(targets, patterns, groups, memory.list_only, stored, reason, warnings, recipe)
 
     def _doubts(self, decision: Decision) -> Iterator[str]:
-        yield from doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)
+        of_pages = [*doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)]
+        yield from of_pages or (() if self._liked else doubts_about_fields(decision))
         yield from doubts_about_languages(decision)
         if not (self._list_only or self._liked):
             yield from doubts_about_sections(decision, self._reader.kind)

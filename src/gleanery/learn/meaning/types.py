@@ -11,6 +11,7 @@ from gleanery.learn.meaning.words import words_of
 from gleanery.recipe.holding import LINKS, holding, may_hold
 from gleanery.recipe.rule import HeldType
 from gleanery.schema import Field
+from gleanery.values.ranges import end_named
 
 _CONCEPTS: dict[HeldType, set[str]] = {
     "image": {"image"},
@@ -35,7 +36,7 @@ _HEADED: tuple[HeldType, ...] = ("url", "image", "number")
 
 def implied_type(field: Field) -> HeldType | None:
     """Return the type that the field's name implies, if its own is plainer and no `examples` say otherwise."""
-    named = _types_named(field.name, field.type == "text")
+    named = _types_named(end_named(field.name)[1], field.type == "text")
     return next((type for type in named if may_hold(field, type) and _suits(type, field.examples)), None)
 
 

@@ -13,7 +13,7 @@ from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.rank.assign import assign
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.confidence import against_rivals
-from gleanery.learn.rank.date_ranges import with_range_ends
+from gleanery.learn.rank.ranges import with_range_ends
 from gleanery.learn.rank.rank import Ranking, Scorer, rank
 from gleanery.learn.rank.write_rule import has_rule, write_rule
 from gleanery.learn.records.blocks import kind_of

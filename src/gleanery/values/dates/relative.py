@@ -51,14 +51,14 @@ def find_year(text: str, format: Format) -> Reading | None:
 def period_of(field_name: str) -> Period:
     """Tell from a field's name when its dates lie."""
     periods = glossary_of(None).lexicon("periods")
-    period: Period = next((word.meaning for word in periods.within(_words_apart(field_name))), "near")
+    period: Period = next((word.meaning for word in periods.within(words_apart(field_name))), "near")
     return period
 
 
 @cache
 def names_an_end(field_name: str) -> bool:
     """Tell from a field's name whether it wants the last day of a range."""
-    return any(glossary_of(None).lexicon("ends").within(_words_apart(field_name)))
+    return any(glossary_of(None).lexicon("ends").within(words_apart(field_name)))
 
 
 def date_in(url: str, period: Period, now: datetime | None) -> date | None:
@@ -70,7 +70,7 @@ def date_in(url: str, period: Period, now: datetime | None) -> date | None:
     return date(int(found[1]), int(found[2]), 15) if found[2] else date(int(found[1]), 7, 2)
 
 
-def _words_apart(name: str) -> str:
+def words_apart(name: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
