@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from gleanery.learn.columns.attributes import gather_attributes
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
+from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
 from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.columns.cuts.spans import addresses_in, codes_in, names_in, numbers_in, places_in, times_in
 from gleanery.learn.columns.cuts.trimming import (
@@ -50,11 +51,13 @@ def find_columns(
     """Of attributes and scripts, only what is named like a field or is `shown` in an example becomes a column."""
     gathering = ColumnBuilder()
     lists, types = any(field.many for field in fields), {field.type for field in fields}
+    parts = wanted_parts(vocabulary)
+    attribute_types = types | {"url" for form in parts if form.within == "link"}
     language = sample[0].outline.page.language if sample else "en"
 
     def gather_unseen(builder: ColumnBuilder, wanted: Wanted) -> ColumnBuilder:
         for at, nodes in enumerate(sample):
-            gather_attributes(nodes, at, wanted, types, builder, lists=lists)
+            gather_attributes(nodes, at, wanted, attribute_types, builder, lists=lists)
             gather_classes(nodes, at, wanted, builder)
             if not nodes.outline.is_record:
                 gather_embedded(nodes.outline.page, at, wanted, builder, lists=lists)
@@ -88,7 +91,7 @@ def find_columns(
     pages = [nodes.outline.page for nodes in sample]
     columns += [*without_footnotes(columns, pages)]
     cut = [*times_in(columns, language), *codes_in(columns), *names_in(columns), *addresses_in(columns)]
-    cut += [*numbers_in(columns), *places_in(columns, language)]
+    cut += [*numbers_in(columns), *places_in(columns, language), *parts_by_form(columns, parts, vocabulary)]
     columns += [*parts_of(columns, lists=lists, language=language)]
     columns += [*without_group_headings(columns)]
     columns += [*without_copies(columns)]

@@ -72,7 +72,7 @@ def _has_part_with_all(column: Column, times: list[str]) -> bool:
 
 def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
     """Divide a heading that starts with a code on most pages, such as `No. 2018-8. A new bridge`, from the rest."""
-    for column in filter(_is_heading, columns):
+    for column in filter(is_heading, columns):
         if sum(bool(re.match(LEADING_CODE + ".", text)) for text in column.texts) > 0.7 * len(column.cells):
             parts = (column.matching(pattern, None, CellSource.PART) for pattern in (LEADING_CODE, _AFTER_CODE))
             yield from filter(None, parts)
@@ -80,7 +80,7 @@ def codes_in(columns: Sequence[Column]) -> Iterator[Column]:
 
 def numbers_in(columns: Sequence[Column]) -> Iterator[Column]:
     """Cut out the number that most headings have, as in `#12 Bridges` and `Part 3: Tunnels`."""
-    for column in filter(_is_heading, columns):
+    for column in filter(is_heading, columns):
         cut = column.matching(SERIAL_NUMBER, Label("number", 1.0), CellSource.PART)
         if cut and 2 * len(set(cut.texts)) > len(column.cells):
             yield cut
@@ -120,12 +120,12 @@ def added_ending(column: Column) -> str:
 
 def names_in(columns: Sequence[Column]) -> Iterator[Column]:
     """Cut the names out of headings that all have one `added_ending`."""
-    for column in filter(_is_heading, columns):
+    for column in filter(is_heading, columns):
         if ending := added_ending(column):
             yield from filter(None, [column.matching(f"^(.+?)(?:{re.escape(ending)})?$", None, CellSource.PART)])
 
 
-def _is_heading(column: Column) -> bool:
+def is_heading(column: Column) -> bool:
     if column.is_list or column.first.source != CellSource.NODE or not (box := column.first.box):
         return False
     return not {box.tag, box.wrapper.tag}.isdisjoint(("h1", "h2", "h3"))
