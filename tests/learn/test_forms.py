@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.learn.sites import THINGS, data, learned, page, pages, read_unseen, rows
+from tests.learn.sites import PEOPLE, THINGS, data, learned, page, pages, read_unseen, rows
 
 TEXT = "<p>It is made by hand in a small workshop, from wood that has dried for two years.</p>"
 TOWNS = ["Springfield", "Austin", "Salem", "Denver", "Tacoma", "New Bedford"]
@@ -38,6 +38,19 @@ CASES = [
     (lambda n: f"<p>{n + 12}:00 – {n + 14}:30</p>", {"start_time": "17:00", "end_time": "19:30"}),
     (lambda n: f"<p>{n + 12},50 €</p>", {"price": "17,50 €", "currency": "€"}),
     (lambda n: f"<p>{n + 20}.611 km · {n * 11 + 100} PS</p>", {"mileage": "25.611 km", "power": "155 PS"}),
+    (
+        lambda n: f"<p>{TOWNS[n]}, {['France', 'Spain', 'Canada'][n % 3]}</p>",
+        {"city": "New Bedford", "country": "Canada"},
+    ),
+    (
+        lambda n: f"<p>JR中央線 {'東西南北上下'[n]}川駅 徒歩{n + 3}分</p>",
+        {"line": "JR中央線", "station": "下川駅", "walk_minutes": "8"},
+    ),
+    (lambda n: f"<p>{n + 1}階/{n + 6}階建</p>", {"floor": "6", "total_floors": "11"}),
+    (lambda n: f"<p>W{100 + n} × D{60 + n} × H{40 + n} cm</p>", {"width": "105", "depth": "65", "height": "45"}),
+    (lambda n: f"<p>S0{n + 1}E1{n}</p>", {"season": "06", "episode": "15"}),
+    (lambda n: f"<p>{n + 410}({n + 2}), {n + 100}–{n + 120}</p>", {"volume": "415", "issue": "7", "pages": "105–125"}),
+    (lambda n: f"<p>by {PEOPLE[n]} on March {n + 2}, 2020</p>", {"author": PEOPLE[5]}),
 ]
 
 

@@ -166,3 +166,10 @@ def test_a_relative_link_may_have_spaces():
     listing = cards(lambda n: f'<a href="files/Data sheet {n}.pdf">Download</a>')
     recipe = learned([listing], {"title": "text", "download": "url"}, per_page="many")
     assert rows(recipe, listing)[2]["download"] == "https://shop.test/p/files/Data%20sheet%202.pdf"
+
+
+@pytest.mark.parametrize("type", ["text", "url"])
+def test_a_url_that_a_records_page_does_not_show_is_its_own(type):
+    recipe = learned(pages([TEXT] * 5), {"title": "text", "url": type})
+    unseen = page(f"<h1>Lamp</h1>{TEXT}", number="a%20b%2Fc?d=%26")
+    assert data(recipe, unseen)["url"] == "https://shop.test/p/a%20b%2Fc?d=%26"

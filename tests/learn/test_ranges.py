@@ -68,3 +68,10 @@ def test_two_fields_of_a_card_share_a_range_but_not_a_labelled_amount_each():
             41,
             False,
         )
+
+
+def test_the_last_day_of_a_range_with_no_label_is_no_start_date():
+    got = read_unseen(
+        lambda n: f"<p>March {n + 2} – April {n + 4}, 2025</p>", {"start_date": "date", "end_date": "date"}
+    )
+    assert (got["start_date"], got["end_date"]) == ("2025-03-07", "2025-04-09")

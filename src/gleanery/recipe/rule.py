@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 HeldType = Literal["money", "area", "number", "year", "date", "email", "phone", "address", "url", "image", "list"]
 
+WHOLE_URL = ".+"
+"""The `url` of a rule that gives the page's own address, which is then not decoded."""
+
 
 class Expectation(BaseModel):
     """What a rule saw while it was learned. A value that is not like that is read again nearby, or left null."""

@@ -14,7 +14,7 @@ from gleanery.page.tables import filled_row
 from gleanery.page.text import UNSEEN_TAGS, lines_of, squeeze
 from gleanery.page.tree import Element, Node, XPathString, parse_html
 from gleanery.recipe.cutting import matched
-from gleanery.recipe.rule import Rule
+from gleanery.recipe.rule import WHOLE_URL, Rule
 from gleanery.recipe.xpaths import compile_xpath
 
 _ORIGINAL = "gleanery-original"  # on a record that is a copy, the XPath of the node that it starts with
@@ -39,6 +39,8 @@ def places_at(rule: Rule, page: Page, node: Node) -> Iterator[Place]:
         places = (_place(rule, found, page) for found in _selected(rule, _start_of(rule.xpath, page, node)))
     elif rule.data:
         places = (Place(text) for text in page.embedded.select(rule.data))
+    elif rule.url == WHOLE_URL:
+        places = (Place(url) for url in filter(None, [page.url]))
     else:
         places = (Place(matched(url, unquote(page.url or ""))) for url in filter(None, [rule.url]))
     if rule.joined:

@@ -34,7 +34,7 @@ from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
 from gleanery.page.urls import host_of, url_key
 from gleanery.schema import Field
-from gleanery.values import Format
+from gleanery.values import Format, Reading
 from gleanery.values.dates import Counted
 from gleanery.values.types.contacts import BARE_ADDRESS
 
@@ -250,7 +250,7 @@ class FieldFeatures:
         if field.type == "address" and not any(map(str.isalpha, text)):
             return 0
         if reading := find_value(field.type, text, format):
-            if isinstance(reading.value, Counted) and _has_its_year(cell, reading.value, format):
+            if field.type == "date" and _is_part_of_a_date(cell, reading, format):
                 return 0
             return 1 if reading.marked else 0.5
         if field.type in ("text", "address"):
@@ -311,10 +311,14 @@ def shape_of(text: str) -> tuple[float, ...]:
     )
 
 
-def _has_its_year(cell: Cell, day: Counted, format: Format) -> bool:
-    """It is the "19 March" of "19 March, 2024", whose year must not be guessed."""
-    whole = find_value("date", cell.whole, format)
-    return whole is not None and not isinstance(whole.value, Counted) and str(whole.value)[5:10] == str(day)[5:10]
+def _is_part_of_a_date(cell: Cell, own: Reading, format: Format) -> bool:
+    """It is the "19 March" of "19 March, 2024", whose year must not be guessed, or one end of a range of days."""
+    if not (whole := find_value("date", cell.whole, format)) or isinstance(whole.value, Counted):
+        return False
+    if isinstance(own.value, Counted):
+        return str(whole.value)[5:10] == str(own.value)[5:10]
+    last = find_value("date", cell.whole, format._replace(wants_end=True))
+    return last is not None and own.value == last.value != whole.value
 
 
 def _heading_of(column: Column) -> str:

@@ -21,7 +21,7 @@ _CONCEPTS: dict[HeldType, set[str]] = {
     "date": {"date", "published", "updated", "released", "created", "born", "died", "deadline", "available from"},
     "area": {"area", "land"},
     "number": {
-        "bedroom", "bathroom", "floors", "pages", "episodes", "votes", "views", "followers", "downloads", "employees",
+        "bedroom", "bathroom", "floors", "episodes", "votes", "views", "followers", "downloads", "employees",
         "population",
     },
     "email": {"email"},

@@ -31,6 +31,7 @@ from gleanery.learn.records.odd_blocks import without_odd_blocks
 from gleanery.learn.records.related_fields import lead_of, link_by_name
 from gleanery.learn.records.trial import Trial
 from gleanery.recipe import Rule
+from gleanery.recipe.rule import WHOLE_URL
 from gleanery.schema import Field
 
 ShownFields = Mapping[str, Mapping[int, Any]]
@@ -42,6 +43,7 @@ _MIN_FOR_OWN_LINK = 0.2
 _MIN_BEFORE_A_LINK = 0.6  # the field may well be on the linked page instead
 _MIN_FOR_NESTED_LIST = 0.3
 _MIN_FOR_ONLY_ITEM = 0.5
+_OWN_ADDRESS = Rule(url=WHOLE_URL, confidence=0.8)  # for a `url` that a record's page does not show
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,11 @@ def _finding(
         }
     chosen = with_range_ends(chosen, {name: ranking.field for name, ranking in rankings.items()}, sample)
     rules = {name: kept.get(name) or write_rule(sample, rankings[name].field, chosen[name]) for name in rankings}
+    if sample.outlines[0].page.url and not sample.outlines[0].is_record:
+        own = (name for name in rules if name in record.fields and is_own_link(record.fields[name], record.name))
+        rules |= {
+            name: _OWN_ADDRESS for name in own if rules[name].is_blank and not shown.get(name) and name not in kept
+        }
     nested: dict[str, Finding] = {}
     for field in flatten(record.fields):
         if field.fields:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from gleanery.learn.columns.column import Cell, CellSource, Column, Label
 from gleanery.learn.columns.cuts.spans import is_heading
+from gleanery.learn.meaning.sorts import sorts, sorts_of
 from gleanery.learn.vocabulary import Vocabulary
 
 _NAMED = 0.8
 _CLEAR, _BY_FORM = 0.7, 0.9  # strengths of a label
-_MOST = 0.7
+_MOST, _LIKELY = 0.7, 0.5
 _LONGEST_TEXT = 150
 _NAMED_GROUP = re.compile(r"\(\?P<(\w+)>")
 
@@ -22,6 +23,13 @@ _NAMED_GROUP = re.compile(r"\(\?P<(\w+)>")
 class Form(NamedTuple):
     regex: re.Pattern[str]
     within: str
+    last_is: str | None
+
+    def is_in(self, text: str) -> bool:
+        found = self.regex.search(text)
+        if not (found and self.last_is):
+            return bool(found)
+        return bool(sorts_of(found[self.regex.groups])[sorts().index(self.last_is)] > _LIKELY)
 
     def pattern_for(self, part: str) -> str:
         """Return the pattern in which this part is the only group, as a rule needs it."""
@@ -35,7 +43,7 @@ Wanted = dict[Form, dict[str, str]]
 @cache
 def _forms() -> list[Form]:
     entries = tomllib.loads(Path(__file__).with_name("forms.toml").read_text(encoding="utf-8"))["forms"]
-    return [Form(re.compile(entry["pattern"]), entry.get("within", "text")) for entry in entries]
+    return [Form(re.compile(entry["pattern"]), entry.get("within", "text"), entry.get("last_is")) for entry in entries]
 
 
 def wanted_parts(vocabulary: Vocabulary) -> Wanted:
@@ -86,7 +94,7 @@ def _has_form(column: Column, form: Form) -> bool:
         return False
     if form.within == "heading" and not is_heading(column):
         return False
-    misses = (text for text in column.texts if not form.regex.search(text))
+    misses = (text for text in column.texts if not form.is_in(text))
     is_usual = next(islice(misses, int((1 - _MOST) * len(column.cells)), None), None) is None
     return is_usual and not _is_in_a_part(first, form)
 
