@@ -31,7 +31,7 @@ bench: $(VENV)/has-bench
 
 # Needs the labelled data in ../shared.
 ranker: $(VENV)/has-dev
-	$(BIN)/python -m benchmarks.learner_accuracy --ship
+	$(BIN)/python -m benchmarks.ranker
 
 list-models: $(VENV)/has-dev
 	$(BIN)/python -m benchmarks.list_models --ship

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from gleanery.learn.examples.example import Example
 from gleanery.learn.training.dataset import TrainingSite
 from gleanery.page.archives.saved import read_pages
-from gleanery.schema import load_schema
+from gleanery.schema import Schema, load_schema
 
 SCORE = Path(__file__).resolve().parents[2] / "shared" / "score"
 SUITES = ("swde", "estate", "products", "recipes", "open", "rentals")
@@ -39,14 +39,18 @@ def kind_of(schema: str) -> str:
     return _AKIN.get(schema, schema)
 
 
+def schema_of(case: Path) -> Schema:
+    name = json.loads((case / "case.json").read_text(encoding="utf-8"))["schema"]
+    return load_schema(case / name if name.endswith(".yaml") else name)
+
+
 def site_of(case: Path) -> TrainingSite:
-    schema = json.loads((case / "case.json").read_text(encoding="utf-8"))["schema"]
     lines = (case / "truth.jsonl").read_text(encoding="utf-8").split("\n")
     rows = [json.loads(line, parse_float=Decimal, parse_int=Decimal) for line in lines if line]
     examples = [Example({name: _values(truth) for name, truth in row["fields"].items()}, row["page"]) for row in rows]
     return TrainingSite(
         case.name,
-        load_schema(case / schema if schema.endswith(".yaml") else schema),
+        schema_of(case),
         list(read_pages([case / "pages"])),
         examples,
         family_of(case.name),

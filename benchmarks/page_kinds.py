@@ -13,11 +13,11 @@ from statistics import fmean
 from urllib.parse import urlsplit
 from zlib import crc32
 
-from benchmarks.labelled_sites import family_of, folder_of
+from benchmarks.labelled_sites import family_of, folder_of, schema_of
 from gleanery.explore.pages.classifier import LIST
 from gleanery.explore.training.fit import KindedPage, train_page_model
 from gleanery.page.archives.saved import read_pages
-from gleanery.schema import Schema, load_schema
+from gleanery.schema import load_schema
 
 BUILT_IN = ("article", "product", "realestate", "recipe")
 # A camera's page is a product's too, so those sites teach neither as the other's opposite.
@@ -45,11 +45,6 @@ def further_pages() -> Iterator[KindedPage]:
             kind = schema_of(case).name
             for page, _ in zip(read_pages([case / "pages"]), range(count), strict=False):
                 yield KindedPage(family_of(case.name), page, kind, asked=(kind,), scored=())
-
-
-def schema_of(case: Path) -> Schema:
-    name = json.loads((case / "case.json").read_text(encoding="utf-8"))["schema"]
-    return load_schema(case / name if name.endswith(".yaml") else name)
 
 
 def main() -> int:
