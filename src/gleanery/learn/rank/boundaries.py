@@ -71,6 +71,7 @@ def _tests_for(field: Field) -> list[_Test]:
         _is_without_its_label,
         _is_its_first_link,
         _is_its_time,
+        _is_its_part,
         _is_trimmed,
     ]
     words = words_of(field.name)
@@ -211,6 +212,14 @@ def _is_its_time(other: Candidate, chosen: Candidate) -> bool:
         part[0] != whole[0] and part[0] in whole[0] and not _RANGE.search(whole[0])
         for part, whole in _values(other, chosen)
     )
+
+
+def _is_its_part(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is a whole address, say, and the other is the part of it that is known as this field by its form."""
+    cell = other.column.first
+    is_cut = other.column.locators[0].pattern and cell.source == CellSource.PART and cell.box is chosen.column.first.box
+    is_within = all(part[0] != whole[0] and part[0] in whole[0] for part, whole in _values(other, chosen))
+    return bool(is_cut) and other.is_labelled and not chosen.is_labelled and is_within
 
 
 def _is_its_whole_address(other: Candidate, chosen: Candidate) -> bool:
