@@ -2,7 +2,7 @@
 
 import pytest
 
-from gleanery import changes, harvest, read_records
+from gleanery import changes, harvest, load_recipe, read_records, search_pages
 from gleanery.project.settings import Settings
 from tests.support.server import Reply
 from tests.support.sites import name, prose, words
@@ -216,3 +216,22 @@ def test_a_list_asked_for_with_bare_names_gives_its_links_and_is_repaired(serve,
     site.routes["/"] = shelf(f"{tile}</h2></article>")
     harvested([], None, project)
     assert {key: record.data for key, record in by_title(project).items()} == before
+
+
+def test_own_pages_are_searched_by_their_templates_content_and_their_links_are_followed(serve, project):
+    def card(n):
+        return f"<li><h3><a href=/talks/{n}>{title(n)}</a></h3><p>Speaker: {name(n)}</p><p>Room: Hall {n % 3}</p></li>"
+
+    def talk(n):
+        more = "<a href=/evening/>Evening</a>" * (n == 250)
+        return page(title(n), f"{facts(speaker=name(n))}<h2>Abstract</h2><div class=abstract>{prose(n, 2)}</div>{more}")
+
+    lists = {"/": range(260), "/evening/": range(260, 265)}
+    routes = {path: page("Talks", f"<ul>{''.join(map(card, numbers))}</ul>") for path, numbers in lists.items()}
+    site = serve(routes | {f"/talks/{n}": talk(n) for n in range(265)})
+    harvested(site.url(), TALK, project)
+    assert list(load_recipe(next(project.glob("recipes/*.yaml"))).pages.own_pages) == ["/talks/{n}"]
+    records = by_title(project)
+    assert len(records) == 265 and all(record.data["abstract"] for record in records.values())
+    words = " ".join(records[title(255)].data["abstract"].split()[:6])
+    assert [hit.url for hit in search_pages(f'"{words}"', project=project)] == [site.url("/talks/255")]

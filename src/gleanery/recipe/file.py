@@ -143,6 +143,9 @@ def _pages(entry: Entry) -> PagePatterns:
     for index, xpath in enumerate(pages.main_content):
         if complaint := xpath_complaint(xpath):
             raise entry.at(["main_content", index]).error(f'"main_content" {complaint}')
+    for pattern, xpath in pages.own_pages.items():
+        if complaint := xpath_complaint(xpath):
+            raise entry.at(["own_pages", pattern]).error(f'"own_pages" {complaint}')
     return pages
 
 

@@ -21,6 +21,8 @@ class PagePatterns(BaseModel):
     """Pages that are never fetched. Only a person writes these."""
     main_content: tuple[str, ...] = ()
     """An XPath for each template of the targets."""
+    own_pages: dict[str, str] = {}
+    """Where the targets are lists: each pattern of their records' own pages, with the XPath of its main content."""
     precision: float | None = None
     recall: float | None = None
     """How well targets were told by their address, on sample pages that were held out."""

@@ -80,6 +80,7 @@ class Guide:
         self._wants_details = recipe is not None and not recipe.is_list
         self._check = PageCheck(recipe, self._memory, model) if recipe else None
         self._urls = UrlLearner(recipe.pages if recipe else PagePatterns(), self._memory)
+        self._own_pages = PatternSet(self._urls.patterns.own_pages)
         self._skipped = PatternSet(self.patterns.skip)
         self._yields, self._novelty = Yields(), Novelty()
         self._items = ItemFinder()
@@ -113,6 +114,10 @@ class Guide:
     def expects_target(self, url: str) -> bool:
         """Only targets have had addresses like this one."""
         return self._check is not None and self._urls.expectation(url) is Expectation.TARGET
+
+    def expects_own_page(self, url: str) -> bool:
+        """Where the targets are lists: only their records' own pages have had addresses like this one."""
+        return bool(self._own_pages.match(parse_url(url))) and self._look(url).role != "target"
 
     def is_in_scope(self, url: str) -> bool:
         return self._memory.covers(parse_url(url))

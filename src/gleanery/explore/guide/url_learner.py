@@ -81,7 +81,7 @@ class UrlLearner:
         ours = {
             pattern: role for pattern, role in roles_in(learned).items() if pattern not in self._written | self._deleted
         }
-        kept = {"skip": self.patterns.skip, "main_content": self.patterns.main_content}
+        kept = self.patterns.model_dump(include={"skip", "main_content", "own_pages"})
         patterns = with_roles(learned, ours | self._written).model_copy(update=kept)
         self._memory.learned = with_roles(PagePatterns(), ours | self._deleted)
         changed = patterns != self.patterns

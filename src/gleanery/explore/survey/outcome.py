@@ -1,6 +1,7 @@
 """What the later stages need of a survey's decision."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -10,6 +11,7 @@ from gleanery.explore.state import PageGroup
 from gleanery.explore.survey.groups import MIN_FOUND, Group
 from gleanery.explore.survey.verdict import Decision
 from gleanery.explore.urls.classifier import describe_addresses
+from gleanery.explore.urls.patterns import PatternSet, parse_url
 from gleanery.recipe import Recipe
 from gleanery.recipe.pages import PagePatterns
 from gleanery.schema.layout import PAGE
@@ -45,9 +47,30 @@ def boilerplate_of(decision: Decision) -> set[str]:
     return {text for _, text in common} - {piece.text for piece in pieces if (piece.place, piece.text) not in common}
 
 
-def main_content_of(decision: Decision, model: Path | None) -> tuple[str, ...]:
-    layouts = [group.pages for group in decision.groups if group.verdict == "target"]
-    return distil_templates(([page.reread() for page in pages[:PAGES_OF_A_TEMPLATE]] for pages in layouts), model)
+def with_main_content(patterns: PagePatterns, decision: Decision, model: Path | None) -> PagePatterns:
+    """Add the XPaths of the main content of the targets, and of their records' own pages."""
+
+    def xpaths_of(groups: Iterable[Group]) -> tuple[str, ...]:
+        return distil_templates(([page.reread() for page in g.pages[:PAGES_OF_A_TEMPLATE]] for g in groups), model)
+
+    own = _patterns_of_own_pages(decision, patterns)
+    of_own = xpaths_of(filter(None, [decision.own_pages])) if own else ()
+    of_targets = xpaths_of(group for group in decision.groups if group.verdict == "target")
+    own_pages = {pattern: xpath for pattern in own for xpath in of_own}
+    return patterns.model_copy(update={"main_content": of_targets, "own_pages": own_pages})
+
+
+def _patterns_of_own_pages(decision: Decision, patterns: PagePatterns) -> list[str]:
+    """Return the patterns that many of them match, and no other sampled page."""
+    own = [page.url for page in decision.own_pages.pages] if decision.own_pages else []
+    sampled = [page.url for group in decision.groups for page in group.pages]
+
+    def is_theirs(pattern: str) -> bool:
+        matcher = PatternSet([pattern])
+        matching = {url for url in sampled if matcher.match(parse_url(url))}
+        return len(matching) >= PAGES_OF_A_TEMPLATE and matching.issubset(own)
+
+    return list(filter(is_theirs, describe_addresses(own, patterns)))
 
 
 def summary_of(group: Group, patterns: PagePatterns) -> PageGroup:

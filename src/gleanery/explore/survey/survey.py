@@ -35,9 +35,9 @@ from gleanery.explore.survey.hypotheses import Layout
 from gleanery.explore.survey.outcome import (
     boilerplate_of,
     first_recipe,
-    main_content_of,
     pages_to_learn_from,
     summary_of,
+    with_main_content,
 )
 from gleanery.explore.survey.reader import FAIRLY_COMPLETE, SampleReader
 from gleanery.explore.survey.report import why_no_records
@@ -197,18 +197,18 @@ class Survey:
         self._drafted, best = decision, decision.best
         if not best or not best.is_well_read:
             return None
-        return self._verdict_of(decision, ()) if best.is_list or len(best.pages) >= _TRIAL_ITEMS else None
+        return self._verdict_of(decision, is_final=False) if best.is_list or len(best.pages) >= _TRIAL_ITEMS else None
 
     def verdict(self) -> Verdict:
-        decision = self._decide(finally_=True)
-        return self._verdict_of(decision, main_content_of(decision, self._model))
+        return self._verdict_of(self._decide(finally_=True), is_final=True)
 
-    def _verdict_of(self, decision: Decision, main_content: tuple[str, ...]) -> Verdict:
+    def _verdict_of(self, decision: Decision, *, is_final: bool) -> Verdict:
         roles: dict[str, Role] = {
             page.url: group.verdict for group in decision.groups if group.verdict != "empty" for page in group.pages
         }
         roles |= {page.url: "other" for page in self._sample.values() if self._is_translation(page)}
-        patterns = learn_patterns(roles).model_copy(update={"main_content": main_content})
+        patterns = learn_patterns(roles)
+        patterns = with_main_content(patterns, decision, self._model) if is_final else patterns
         groups = [summary_of(group, patterns) for group in decision.groups]
         memory = SurveyState(
             groups=groups,

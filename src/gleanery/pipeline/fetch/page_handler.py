@@ -135,6 +135,9 @@ class PageHandler:
             if is_sure:
                 self.frontier.add_later(() if self._guide.list_only else links, depth + 1, facts.key)
                 return self._guide.see_routine(reading.page, depth)
+        elif self._guide.expects_own_page(facts.url) and not reading.may_be_empty:
+            self.frontier.add_later(() if self._guide.list_only else links, depth + 1, facts.key)
+            return Appraisal(False, None, [])
         # The guide reads a list's links as a whole, but those of a record's page matter only if they are new.
         if self._is_one_a_page and self._is_placed_as_target(facts.url):
             links = self.frontier.unmet(links, depth + 1)
@@ -155,6 +158,9 @@ class PageHandler:
             text = ("target_text",) * is_indexed + ("all_text",) * (change == "changed")
             of_a_target = () if _is_same_target(facts, change) else ("records", "may_be_empty", *text)
             await self.ahead.supply(reading, parts + of_a_target)
+        elif self._guide.expects_own_page(facts.url):
+            text = ("other_text",) * (is_indexed and change != "unchanged")
+            await self.ahead.supply(reading, (*parts, "may_be_empty", *text))
         elif is_indexed and not self._extraction and change != "unchanged":
             await self.ahead.supply(reading, (*parts, "other_text"))  # the model costs far more than a second parse
 

@@ -35,8 +35,8 @@ class TargetCheck:
     def next_pages(self) -> int:
         """Check and commit a batch. Tells how many pages are done, or 0 when none were left."""
         if not (left := self._keys[self._done :]):
-            if self._check:
-                self._check = None
+            had_check, self._check = bool(self._check), None
+            if had_check and self._done >= _PAGE_BATCH_SIZE:  # a few pages' trees are not worth a whole collection
                 free_memory()
             return 0
         # In batches of one size, since a small last one would show too little.

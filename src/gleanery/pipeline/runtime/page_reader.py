@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gleanery.explore.pages.main_text import main_text_of
 from gleanery.explore.pages.soft_errors import may_be_empty
 from gleanery.explore.urls.classifier import UrlClassifier
-from gleanery.explore.urls.patterns import parse_url
+from gleanery.explore.urls.patterns import PatternSet, parse_url
 from gleanery.page import Page
 from gleanery.page.links import Link, links_of
 from gleanery.page.urls import host_of
@@ -43,7 +43,8 @@ class PageReader:
     def __init__(self, recipe: Recipe | None, model: Path | None) -> None:
         self.recipe, self.model = recipe, model
         self.extractor = Extractor(recipe) if recipe else None
-        self.urls = UrlClassifier(recipe.pages if recipe else PagePatterns())
+        self.patterns = recipe.pages if recipe else PagePatterns()
+        self.urls, self.own_pages = UrlClassifier(self.patterns), PatternSet(self.patterns.own_pages)
 
     def parts_of(self, task: ReadTask) -> Parts:
         """Read the parts; return none for a page that can't be read, whose error is raised when a part is used."""
@@ -113,5 +114,7 @@ class PageReading:
 
     @cached_property
     def other_text(self) -> str:
-        """A page's own word for where its content is saves the model, which costs more than all else in a harvest."""
-        return main_text_of(self.page, [_DECLARED_MAIN], self._reader.model)
+        """The recipe's or the page's word for where its content is saves the model, which costs more than all else."""
+        reader = self._reader
+        own = reader.own_pages.match(parse_url(self.page.url or ""))
+        return main_text_of(self.page, [reader.patterns.own_pages[own] if own else _DECLARED_MAIN], reader.model)
