@@ -13,6 +13,7 @@ from gleanery.page import Page
 from gleanery.page.text import text_of
 from gleanery.recipe import Recipe, Record, Rule
 from gleanery.recipe.extractor import Extractor
+from gleanery.recipe.rule import WHOLE_URL
 from gleanery.recipe.selecting import places_at, record_nodes, record_starts
 from gleanery.schema import Field, Schema
 
@@ -157,9 +158,11 @@ def found_in(recipe: Recipe, records: Sequence[Record], expected: int) -> Found:
         rules = (recipe.fields.get(name) for name in telling_fields(recipe.schema))
         sure = sum(rule is not None and (rule.confidence or 0) >= _SURE for rule in rules)
         is_right_list = _confidence(recipe.records.confidence) ** (1 / max(1, sure))
+    # Any page has an address, so to give that shows nothing.
+    confidences = {name: rule.confidence for name, rule in recipe.fields.items() if rule.url != WHOLE_URL}
     return {
         name: is_right_list
-        * _confidence(recipe.fields[name].confidence if name in recipe.fields else 0)
+        * _confidence(confidences.get(name, 0))
         * sum(name in record.text for record in records)
         / max(1, expected)
         for name in recipe.schema.fields

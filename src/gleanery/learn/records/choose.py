@@ -40,7 +40,7 @@ _GOOD = 1  # in log-odds, at a glance
 _SURE = 0.9
 _MIN_FOR_LAYOUT = 0.5
 _MIN_FOR_FURTHER = 0.3
-_MIN_FOUND = 0.75
+_MIN_FOUND, _AS_FULL = 0.75, 0.98
 _MANY_SIBLINGS = 0.1
 
 
@@ -160,8 +160,8 @@ def _best_of(
     # Rows that are left out go unnoticed, so a kind that adds siblings need not be as likely, nor as evenly filled.
     found = rows[:, TRIAL_FEATURES.index("found")]
     is_complete = found >= np.where(is_wider, _MIN_FOUND**2, _MIN_FOUND) * found[confidences.argmax()]
-    is_fuller = found > found[confidences.argmax()]
-    odds = (confidences / confidences.max()) ** np.where(is_wider, 0.5, np.where(is_fuller, 1, 2))
+    is_as_full = found >= _AS_FULL * found[confidences.argmax()]
+    odds = (confidences / confidences.max()) ** np.where(is_wider, 0.5, np.where(is_as_full, 0.7, 2))
     return int(np.argmax(odds * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
 
 

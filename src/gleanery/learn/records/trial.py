@@ -9,6 +9,7 @@ import numpy as np
 
 from gleanery.learn.align.outline import Outline
 from gleanery.learn.columns import Column, Nodes
+from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
 from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.columns.cuts.spans import times_in
 from gleanery.learn.features.layers import narrow
@@ -152,6 +153,7 @@ def try_kind(
             *outer,
             *parts_of(outer, lists=False, language=around.language),
             *times_in(outer, around.language),
+            *parts_by_form(outer, wanted_parts(vocabulary), vocabulary),
         ]
         return _distinct([*columns, *pieces_of(columns), *titles_in(columns), *from_attributes(nodes)])
 
