@@ -47,6 +47,8 @@ def byline(n):
         (Field(name="address"), "address"),
         (Field(name="bedrooms"), "number"),
         (Field(name="review_count"), "number"),
+        (Field(name="available_from"), "date"),
+        (Field(name="salary_max", type="integer"), "money"),
         (Field(name="co_authors"), "list"),
         (Field(name="Zutaten"), "list"),
         (Field(name="tags", many=True), None),

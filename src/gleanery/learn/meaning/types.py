@@ -36,7 +36,8 @@ _HEADED: tuple[HeldType, ...] = ("url", "image", "number")
 
 def implied_type(field: Field) -> HeldType | None:
     """Return the type that the field's name implies, if its own is plainer and no `examples` say otherwise."""
-    named = _types_named(end_named(field.name)[1], field.type == "text")
+    is_text = field.type == "text"
+    named = _types_named(field.name, is_text) or _types_named(end_named(field.name)[1], is_text)
     return next((type for type in named if may_hold(field, type) and _suits(type, field.examples)), None)
 
 

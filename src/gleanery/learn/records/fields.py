@@ -116,11 +116,8 @@ def _finding(
         }
     chosen = with_range_ends(chosen, {name: ranking.field for name, ranking in rankings.items()}, sample)
     rules = {name: kept.get(name) or write_rule(sample, rankings[name].field, chosen[name]) for name in rankings}
-    if sample.outlines[0].page.url and not sample.outlines[0].is_record:
-        own = (name for name in rules if name in record.fields and is_own_link(record.fields[name], record.name))
-        rules |= {
-            name: _OWN_ADDRESS for name in own if rules[name].is_blank and not shown.get(name) and name not in kept
-        }
+    lacking = (name for name, rule in rules.items() if rule.is_blank and name not in kept and not shown.get(name))
+    rules |= {name: _OWN_ADDRESS for name in lacking if _is_own_address(record.fields.get(name), sample)}
     nested: dict[str, Finding] = {}
     for field in flatten(record.fields):
         if field.fields:
@@ -131,6 +128,11 @@ def _finding(
             rules[field.name] = rule
             nested |= {field.name: finding} if finding else {}
     return Finding(nest_rules(kept | rules, record.fields), sample, scorer, rankings, chosen, nested)
+
+
+def _is_own_address(field: Field | None, sample: Sample) -> bool:
+    is_page = bool(sample.outlines[0].page.url) and not sample.outlines[0].is_record
+    return bool(is_page and field and is_own_link(field, sample.record_name) and not (field.follow or field.download))
 
 
 def _choose(rankings: dict[str, Ranking], record: Field, *, in_block: bool) -> dict[str, list[Candidate]]:
