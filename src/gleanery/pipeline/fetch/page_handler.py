@@ -80,7 +80,7 @@ class PageHandler:
         facts.kind = "empty" if appraisal.empty else "target" if is_target else "other"
         _log.debug("%s: %s, judged as %s", facts.url, arrival.change, facts.kind)
         self.batch.keep(arrival)
-        if self._source.dictionary is None and facts.kind == ("target" if self._extraction else "other"):
+        if self._source.dictionary is None and self._is_usual_page(facts):
             self._consider_as_dictionary(arrival.reading.page)
         if facts.key != entry.key:
             self.frontier.forget(facts.key)
@@ -115,6 +115,12 @@ class PageHandler:
                 return False
         self.batch.replaced.append(former)
         return True
+
+    def _is_usual_page(self, facts: PageFacts) -> bool:
+        """Tell whether it is of the kind that most of the site's stored pages will be."""
+        if self._guide.patterns.own_pages:
+            return facts.kind == "other" and self._guide.expects_own_page(facts.url)
+        return facts.kind == ("target" if self._extraction else "other")
 
     def _consider_as_dictionary(self, page: Page) -> None:
         self._for_dictionary.insert(0, page.body)  # its end may be cut off, and the first pages are the least typical
