@@ -18,7 +18,10 @@ from gleanery.crawl import run
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.page import Page
 from gleanery.pipeline.runtime.page_reader import PageReader, PageReading
+from gleanery.recipe import Record
+from gleanery.recipe.extractor import Extractor
 from gleanery.recipe.file import load_recipe
+from gleanery.schema.layout import PAGE
 from gleanery.search.storage.inverting import Inverter, passages_of
 from gleanery.search.storage.packing import packed_block
 from gleanery.search.storage.segments import MAX_WORDS
@@ -31,6 +34,9 @@ _BATCH_SIZE, _CONNECTIONS = 32, 8
 class BareHarvest:
     def __init__(self, reader: PageReader, database: sqlite3.Connection, output: TextIO) -> None:
         self._reader, self._database, self._output = reader, database, output
+        recipe = reader.recipe
+        # Where cards are joined to their own pages, only those are read.
+        self._of_own_pages = Extractor.for_link(recipe, PAGE) if recipe and PAGE in recipe.linked else None
         self._inverter = Inverter()
         self._dictionary: bytes | None = None
         database.execute("CREATE TABLE blobs (data BLOB)")
@@ -49,17 +55,22 @@ class BareHarvest:
     def _take_in(self, page: Page) -> list[str]:
         reading = PageReading(page, self._reader, self._dictionary)
         if self._reader.urls.is_target(parse_url(page.url or "")):
-            self._dictionary = self._dictionary or compressed(page.body)
-            for record in reading.records:
-                print(dumps(record.data | {"price": record.data["price"]["amount"]}), file=self._output)
+            self._write([] if self._of_own_pages else reading.records, page)
             text = reading.target_text
         else:
+            if self._of_own_pages and self._reader.own_pages.match(parse_url(page.url or "")):
+                self._write(self._of_own_pages.records(page), page)
             text = reading.other_text
         self._inverter.add(1, 1, (1, "", reading.language), passages_of(f"{reading.title}\n{text}"))
         self._save([reading.compressed, compressed(text.encode())])
         if self._inverter.size >= MAX_WORDS:
             self._save_index()
         return [link.url for link in reading.links]
+
+    def _write(self, records: list[Record], page: Page) -> None:
+        for record in records:
+            self._dictionary = self._dictionary or compressed(page.body)
+            print(dumps(record.data | {"price": record.data["price"]["amount"]}), file=self._output)
 
     def _save_index(self) -> None:
         self._save(list(map(packed_block, self._inverter.blocks())) if self._inverter.size else [])
