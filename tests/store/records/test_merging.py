@@ -6,6 +6,7 @@ from itertools import permutations
 import pytest
 
 from gleanery.errors import GleaneryError
+from gleanery.values.dates.counted import counted
 from tests.store.records.shelf import MOVIE, S, Shelf, actor, page
 
 CYCLE = """
@@ -71,6 +72,14 @@ def test_a_followed_page_fills_the_row_whenever_it_comes(database):
         for each in order:
             shelf.write(each)
         assert shelf.sql("SELECT name, born FROM actor") == [("Ann", "1970")]
+
+
+def test_a_followed_page_keeps_a_date_that_was_counted_from_its_day(database):
+    shelf = Shelf(database, "{name: job, fields: {link: {type: url, follow: true}, posted: date}}")
+    shelf.write(page("/a", {"posted": counted("2024-03-01", 7)}, path="link"))
+    with database.reading() as connection:
+        [[record]] = shelf.tables.said_behind(connection, "link", [f"{S}/a", f"{S}/b"]).values()
+    assert record.url == f"{S}/a" and record.data["posted"].allows("2024-03-03")
 
 
 def test_a_page_that_lacks_a_field_leaves_what_another_supplied(database):

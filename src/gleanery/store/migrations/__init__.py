@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-FORMAT = 3
+FORMAT = 4
 FORMAT_TABLE = "gleanery_format"
 SCRIPTS = Path(__file__).parent
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, update
 from gleanery.schema import Schema
 from gleanery.schema.layout import ADDRESS, SITE
 from gleanery.store.records import ddl, provenance
+from gleanery.store.records.followed import forget_followed
 from gleanery.store.records.migrate import definition_of, rekey_said, stored_tables
 from gleanery.store.records.record_tables import RecordTables
 
@@ -51,7 +52,4 @@ def rename_fields(connection: Connection, renamed: Schema, new_names: Mapping[st
     connection.execute(
         update(provenance.schemas).filter_by(name=renamed.name).values(definition=definition_of(renamed))
     )
-    followed = update(provenance.sources).where(
-        provenance.sources.c.schema_name == renamed.name, provenance.sources.c.path != ""
-    )
-    connection.execute(followed.values(record=None))
+    forget_followed(connection, renamed.name)

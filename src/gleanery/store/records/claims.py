@@ -13,7 +13,6 @@ from gleanery.store.records.cells import storable, to_cells, usual_text
 from gleanery.store.records.model import MissingKey, PageRecords
 from gleanery.store.records.row_keys import address_key, key_part, pair_key, row_key, stated
 from gleanery.store.records.sql_tables import RecordTable
-from gleanery.values.dates.counted import Counted, counted
 
 Values = dict[str, Any]
 Says = dict[str, Any]
@@ -83,16 +82,13 @@ class Claims:
         url = own_url or source.url
         return self._key(source, root, data, url) or row_key(None, url_key(url), bool(own_url) or stated(data))
 
-    def add_followed(self, source: Source, place: Place, keys: Iterable[str], record: Values | None) -> None:
+    def add_followed(self, source: Source, place: Place, keys: Iterable[str], record: Record | None) -> None:
         """The page fills the rows that link to it. It has no say in their keys."""
         self.sources[source.id] = source
         if record:
-            data = {name: value for name, value in record["data"].items() if name not in place.table.key}
-            data |= {
-                name: counted(data[name], slack) for name, slack in record.get("counted", {}).items() if name in data
-            }
+            data = {name: value for name, value in record.data.items() if name not in place.table.key}
             for key in keys:
-                self._add(source, place, key, data, record["text"], COMPLETES if source.path == PAGE else FILLS)
+                self._add(source, place, key, data, record.text, COMPLETES if source.path == PAGE else FILLS)
 
     def _add(self, source: Source, place: Place, key: str, data: Values, text: Values, way: int) -> Claim:
         table = self._tables[place.table.name]
@@ -157,12 +153,6 @@ class Claims:
             else:
                 parts.append(source.site if name == SITE else url_key(url))
         return row_key(*parts) if parts else None
-
-
-def stored_form(record: Record) -> Values:
-    """Return a followed page's record as `add_followed` takes it, in a form that JSON can hold."""
-    slacks = {name: value.slack for name, value in record.data.items() if isinstance(value, Counted)}
-    return {"data": record.data, "text": record.text} | ({"counted": slacks} if slacks else {})
 
 
 def are_different_things(table: RecordTable, one: Says, other: Says) -> bool:

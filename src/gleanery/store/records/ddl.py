@@ -1,6 +1,6 @@
 """The statements that create, alter and drop record tables."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from sqlalchemy import Connection, ForeignKeyConstraint, Index, Table, inspect, text
@@ -40,6 +40,20 @@ def changing_tables(connection: Connection) -> Iterator[None]:
         raise GleaneryError(f"A view or index of yours is in the way; drop it and try again. {error.orig}") from None
     if is_postgresql:
         connection.exec_driver_sql("SET CONSTRAINTS ALL DEFERRED")
+
+
+def drop_columns(connection: Connection, by_table: Mapping[str, list[str]]) -> None:
+    """SQLite refuses while any view or trigger is broken, on whatever table. So the user's stand aside meanwhile."""
+    query = "SELECT type, name, sql FROM sqlite_master WHERE type IN ('view', 'trigger') ORDER BY type"
+    theirs = connection.exec_driver_sql(query).all() if connection.dialect.name == "sqlite" else []
+    for kind, name, _ in theirs:
+        connection.exec_driver_sql(f"DROP {kind} {connection.dialect.identifier_preparer.quote_identifier(name)}")
+    with changing_tables(connection):
+        for table, columns in by_table.items():
+            for column in columns:
+                connection.exec_driver_sql(f"ALTER TABLE {table} DROP COLUMN {column}")
+    for _, _, definition in reversed(theirs):
+        connection.exec_driver_sql(definition)
 
 
 def create_tables(connection: Connection, tables: list[Table]) -> None:

@@ -11,6 +11,7 @@ from gleanery.schema import Field, Schema, schema_from_data, schema_to_data
 from gleanery.schema.layout import PAGE, SITE, sql_name
 from gleanery.store.db.bulk import compact_json, update_rows
 from gleanery.store.records import ddl, provenance
+from gleanery.store.records.followed import forget_followed
 from gleanery.store.records.record_tables import RecordTables
 from gleanery.store.records.sql_tables import RecordTable
 
@@ -143,14 +144,10 @@ def _change(connection: Connection, old: RecordTables, new: RecordTables) -> Non
         )
         if fields:
             rekey_said(connection, before, dict.fromkeys(field.name for field in fields))
-    sources = provenance.sources.c
     if is_rebuilt:
         connection.execute(delete(provenance.sources).filter_by(schema_name=name))
     elif dropped or any(lost.values()):
-        # What followed pages said is typed by the old schema.
-        connection.execute(
-            update(provenance.sources).where(sources.schema_name == name, sources.path != "").values(record=None)
-        )
+        forget_followed(connection, name)
 
 
 def _create(connection: Connection, schema_name: str, tables: Collection[RecordTable]) -> None:

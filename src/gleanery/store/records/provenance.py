@@ -1,6 +1,17 @@
 """The fixed tables that say where each row of a record table came from. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
 
 metadata = MetaData()
 
@@ -31,10 +42,19 @@ sources = Table(
     Column("path", Text, nullable=False),  # the followed field, or empty
     Column("site", Text, nullable=False),
     Column("url", Text, nullable=False),
-    Column("record", Text),  # of a followed page, kept for the rows that link to it later
     Index("gleanery_sources_address", "schema_name", "address", "path", unique=True),
     Index("gleanery_sources_site", "schema_name", "site"),
     sqlite_with_rowid=False,
+)
+
+# The record of a followed page, as JSON in zstd. It is deleted with its source.
+followed_records = Table(
+    "gleanery_followed_records",
+    metadata,
+    Column("schema_name", Text, primary_key=True),
+    Column("source_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("body", LargeBinary, nullable=False),
+    ForeignKeyConstraint(["schema_name", "source_id"], [sources.c.schema_name, sources.c.id], ondelete="CASCADE"),
 )
 
 # What one source says about one row. A row's values are worked out from its sightings alone.

@@ -1,6 +1,7 @@
 """The record tables of one schema."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,12 +13,12 @@ from gleanery.schema.layout import layout_of
 from gleanery.store.db.bulk import delete_rows
 from gleanery.store.records import provenance
 from gleanery.store.records.duplicates import group_duplicates
+from gleanery.store.records.followed import load_followed
 from gleanery.store.records.model import MissingKey, PageRecords, StoredRecord
 from gleanery.store.records.reader import Reader
 from gleanery.store.records.row_keys import address_key
 from gleanery.store.records.sql_tables import define_tables
 from gleanery.store.records.write.writer import Writer
-from gleanery.values import json
 
 
 class RecordTables:
@@ -54,9 +55,11 @@ class RecordTables:
     def said_behind(self, connection: Connection, path: str, links: Iterable[str]) -> dict[str, list[Record]]:
         """What the pages behind these links of a followed field said last."""
         by_address, sources = {address_key(link): link for link in links}, provenance.sources.c
-        query = select(sources.address, sources.record).filter_by(schema_name=self.schema.name, path=path)
-        rows = connection.execute(query.where(sources.address.in_(by_address), sources.record.is_not(None)))
-        return {by_address[address]: [Record(by_address[address], **json.loads(said))] for address, said in rows}
+        query = select(sources.id, sources.address).filter_by(schema_name=self.schema.name, path=path)
+        rows = connection.execute(query.where(sources.address.in_(by_address)))
+        urls = {source: by_address[address] for source, address in rows}
+        said = load_followed(connection, self.schema.name, urls)
+        return {urls[source]: [replace(record, url=urls[source])] for source, record in said.items()}
 
     def gone_ids(self, site: str) -> Select[Any]:
         """A query for the records that the site showed last, and that no page shows now."""

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from alembic import op
 from zstandard import ZstdCompressor
 
-from gleanery.store.records.ddl import changing_tables
+from gleanery.store.records.ddl import drop_columns
 from gleanery.values import json as exact_json
 
 revision = "3"
@@ -46,7 +46,7 @@ def upgrade() -> None:
         if name in names:
             _shorten_sightings(table_id, name)
     _compress_blocks()
-    _drop_columns()
+    drop_columns(op.get_bind(), _DROPPED)
 
 
 def _run(statement: str, values: Any = None) -> sa.CursorResult[*tuple[Any, ...]]:
@@ -170,18 +170,3 @@ def _as_steps(postings: bytes) -> bytes:
         pieces += [postings[at : at + 8], steps.view(np.uint8).reshape(count, width).T.tobytes()]
         at += 8 + width * count + -(width * count) % 8
     return b"".join(pieces)
-
-
-def _drop_columns() -> None:
-    """SQLite refuses while any view or trigger is broken, on whatever table. So the user's stand aside meanwhile."""
-    connection = op.get_bind()
-    query = "SELECT type, name, sql FROM sqlite_master WHERE type IN ('view', 'trigger') ORDER BY type"
-    theirs = _run(query).all() if connection.dialect.name == "sqlite" else []
-    for kind, name, _ in theirs:
-        connection.exec_driver_sql(f"DROP {kind} {connection.dialect.identifier_preparer.quote_identifier(name)}")
-    with changing_tables(connection):
-        for table, columns in _DROPPED.items():
-            for column in columns:
-                _run(f"ALTER TABLE {table} DROP COLUMN {column}")
-    for _, _, definition in reversed(theirs):
-        connection.exec_driver_sql(definition)

@@ -15,12 +15,12 @@ from gleanery.schema.layout import PAGE, Place
 from gleanery.store.db.bulk import by_index, insert_rows, is_among, refresh_statistics, stamp, update_rows
 from gleanery.store.records import provenance
 from gleanery.store.records.cells import storable
-from gleanery.store.records.claims import Claims, Source, stored_form
+from gleanery.store.records.claims import Claims, Source
+from gleanery.store.records.followed import load_followed, save_followed
 from gleanery.store.records.model import MissingKey, PageRecords
 from gleanery.store.records.row_keys import address_key, row_key
 from gleanery.store.records.sql_tables import RecordTable
 from gleanery.store.records.write.table_writer import TableWriter
-from gleanery.values import json
 
 Link = tuple[str, str]
 """A followed field's path, which is empty for a page of the schema's own kind, and an address's digest."""
@@ -84,22 +84,18 @@ class Writer:
         known = {(row.path, row.address): row for row in self._sources_at({address for _, address in pages})}
         name = self._schema.name
         sources = {}
-        inserted, updated = [], []
+        inserted = []
         for (path, address), page in pages.items():
-            record = None
-            if path and page.records:
-                record = storable(json.dumps(stored_form(page.records[0])))
             if row := known.get((path, address)):
                 sources[path, address] = Source(row.id, row.site, row.url, path, page.seen_at)
-                if row.record != record:
-                    updated.append((record, name, row.id))
             elif page.records:
                 self._last_source += 1
                 source = Source(self._last_source, page.site, storable(page.url), path, page.seen_at, is_new=True)
                 sources[path, address] = source
-                inserted.append((name, source.id, address, path, source.site, source.url, record))
+                inserted.append((name, source.id, address, path, source.site, source.url))
         insert_rows(self._connection, provenance.sources, provenance.sources.c.keys(), inserted)
-        update_rows(self._connection, provenance.sources, ["record"], updated)
+        said = {source.id: next(iter(pages[link].records), None) for link, source in sources.items() if source.path}
+        save_followed(self._connection, name, said)
         update_rows(self._connection, provenance.schemas, ["last_source"], [(self._last_source, name)])
         return sources
 
@@ -111,9 +107,11 @@ class Writer:
                 by_path[row.path].append(row)
         for path, rows in sorted(by_path.items()):
             place, linking = self._linking_rows(path, rows)
+            linked = [row.id for row in rows if row.address in linking]
+            said = load_followed(self._connection, self._schema.name, linked)
             for row in rows:
                 source = Source(row.id, row.site, row.url, path, arrived.get((path, row.address), now))
-                claims.add_followed(source, place, sorted(linking[row.address]), row.record and json.loads(row.record))
+                claims.add_followed(source, place, sorted(linking[row.address]), said.get(row.id))
         return claims
 
     def _linking_rows(self, path: str, sources: Sequence[Any]) -> tuple[Place, dict[str, list[str]]]:

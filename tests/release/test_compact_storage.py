@@ -1,4 +1,4 @@
-"""The migration that stores each thing once, on the first release's saved project."""
+"""The migrations that store each thing once, on the first release's saved project."""
 
 import json
 import sqlite3
@@ -12,6 +12,7 @@ from gleanery.errors import GleaneryError
 from gleanery.search.storage.packing import unpacked, unpacked_block
 from gleanery.store.db.engine import Database, database_url, open_database
 from gleanery.store.history import changes as history
+from gleanery.store.records.followed import load_followed
 from gleanery.store.records.migrate import stored_tables
 from gleanery.store.records.row_values import RowValues, whole_says
 from gleanery.values import json as exact_json
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.parametrize("saved", ["0.1.0"], indirect=True)
 SIGHTING = itemgetter("table_id", "source_id", "row_id")
 STORY = 'A "long" story, 長い話 \\ 🎬\n' * 20
 REWRITTEN = {"noted": {"url", "data"}, "changes": {"data"}, "sightings": {"says"}, "blocks": {"terms", "postings"}}
-REWRITTEN |= {"contents": {"main_text"}, "format": {"version_num"}}
+REWRITTEN |= {"contents": {"main_text"}, "format": {"version_num"}, "sources": {"record"}}
 
 
 @pytest.fixture
@@ -95,6 +96,15 @@ def test_all_that_was_stored_can_be_read_again(url):
         terms, postings = blocks[row["id"]]
         assert terms == row["terms"].split("\n")
         assert [array.tolist() for array in postings] == [array.tolist() for array in unpacked(row["postings"])]
+
+
+def test_what_followed_pages_said_is_kept(url):
+    before = [row for row in all_rows(url)["sources"] if row["record"]]
+    assert before
+    with open_database(url) as database, database.reading() as connection:
+        for row in before:
+            [record] = load_followed(connection, row["schema_name"], [row["id"]]).values()
+            assert {"data": record.data, "text": record.text} == exact_json.loads(row["record"])
 
 
 def test_one_that_is_refused_at_its_last_step_changes_nothing(url):
