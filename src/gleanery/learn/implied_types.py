@@ -34,9 +34,12 @@ def with_implied_types(
         return plain
     typed = learn(_retyped(plain.schema, implied))
     lists = {name for name, type in implied.items() if type == "list"}
-    listed = _records_of(typed, pages) if lists else []
+    retyped = _records_of(typed, pages)
     missed = [name for name in implied if not _is_better(typed, plain, name, implied[name])]
-    missed += [name for name in lists.difference(missed) if not _has_more(listed, records, name)]
+    missed += [name for name in lists.difference(missed) if not _has_more(retyped, records, name)]
+    # A date that all pages have alike is the site's, and no reason to give up "ca. 1890".
+    alike = (name for name in implied.keys() - missed if _count(retyped, name) == 1 < _count(records, name))
+    missed += [name for name in alike if (plain.fields[name].confidence or 0) >= _LIKELY]
     if len(missed) == len(implied):
         return plain
     rules = _holding(typed.fields, implied) | {name: Rule() for name in missed}
@@ -102,6 +105,11 @@ def _is_better(typed: Recipe, plain: Recipe, name: str, type: HeldType) -> bool:
         return not typed.fields[name].is_blank
     is_any_picture = type == "image" and old >= _SURE and not _has_own_label(typed, name)
     return not is_any_picture and new >= old - _MARGIN
+
+
+def _count(records: list[Record], name: str) -> int:
+    """Return how many different texts the field has."""
+    return len({str(record.text[name]) for record in records if name in record.text})
 
 
 def _has_more(listed: list[Record], records: list[Record], name: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from gleanery.learn.normalise import plain_once
 from gleanery.learn.trials import is_prose
 from gleanery.page import Page
 from gleanery.page.urls import host_of, is_page_path, url_key
@@ -17,6 +18,8 @@ _MIN_DISTINCT = 0.9
 _MARGIN = 0.1
 _PROSE_MARGIN = 0.5
 _MORE_THAN_A_GUESS = 0.7
+_FEWEST_PAIRS, _MOST = 3, 0.6
+_LONG_PART = 6  # characters
 
 
 def with_own_link(schema: Schema, pages: Sequence[Page], learn: Callable[[Schema], Recipe]) -> Recipe:
@@ -46,6 +49,34 @@ def better_than_cards(rules: dict[str, Rule], recipe: Recipe) -> dict[str, Rule]
         return not card.pinned and (rule.confidence or 0) >= (card.confidence or 0) - margin
 
     return {name: rule if is_better(name, rule) else Rule() for name, rule in rules.items()}
+
+
+def without_mix_ups(rules: dict[str, Rule], pairs: Sequence[tuple[Record, Record]], recipe: Recipe) -> dict[str, Rule]:
+    """Blank each rule for the own pages that reads what the cards surely show as another field.
+
+    A talk's page may have its speaker as the headline. Each pair is a card's record and that of its own page.
+    """
+    sure = [name for name, rule in recipe.fields.items() if (rule.confidence or 1) >= _MORE_THAN_A_GUESS]
+
+    def is_mixed_up(name: str) -> bool:
+        both = [(card.text, own.text[name]) for card, own in pairs if name in card.text and name in own.text]
+        mixed = sum(
+            not _overlap(text, card[name]) and any(_overlap(text, card.get(other)) for other in sure)
+            for card, text in both
+        )
+        return mixed >= max(_FEWEST_PAIRS, _MOST * len(both))
+
+    return {
+        name: Rule() if name in sure and not rule.pinned and is_mixed_up(name) else rule for name, rule in rules.items()
+    }
+
+
+def _overlap(one: object, other: object) -> bool:
+    """Whether one text is the other, or a long part of it."""
+    if not (isinstance(one, str) and isinstance(other, str)):
+        return False
+    short, long = sorted((plain_once(text.rstrip(".… ")) for text in (one, other)), key=len)
+    return short == long or (len(short) >= _LONG_PART and short in long)
 
 
 def is_overruled(card: Rule, page: Rule) -> bool:

@@ -7,7 +7,11 @@ from gleanery.recipe.rule import Rule
 from gleanery.schema.patterns import first_match
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
-_NEXT_FACT = re.compile(r"\s[|·•]\s|｜|[〉】]")
+_NEXT_FACT = re.compile(r"\s[|·•]\s|｜")
+_IN_ITS_BRACKETS = re.compile(r"[^〈【〉】]*(?=[〉】])")
+AFTER_LABEL = r"[】〕］\]]|\s?(?:[-–—=→⇒]\s|\.{3,}|…+)"
+"""What may stand between a label and its value in place of a colon."""
+_GAP = re.compile(rf"\A(?:{AFTER_LABEL})?[ :：\n]*")
 _REST_OF_LABEL = re.compile(r"\A (?:[a-z]{1,3}|[&/]) [^\W\d]+ ?: ")  # "Director and writer: Ann Lee"
 _LAST_QUANTITY = re.compile(
     r"(?:[$€£¥] ?)?\d(?:[\d.,]|:(?=\d\d))*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$"
@@ -32,8 +36,9 @@ def beside(text: str, label: str, side: str) -> str:
     """What follows the label to the end of its line, or the quantity just before it."""
     for start in _places_of(label, text):
         if side == "after":
-            rest = _REST_OF_LABEL.sub("", text[start + len(label) :]).removeprefix(" = ").lstrip(" :：\n")
+            rest = _GAP.sub("", _REST_OF_LABEL.sub("", text[start + len(label) :]))
             value = _NEXT_FACT.split(rest.partition("\n")[0], maxsplit=1)[0]
+            value = inner[0] if (inner := _IN_ITS_BRACKETS.match(value)) else value
         else:
             before = text[max(0, start - _LONGEST_QUANTITY) : start].rstrip().rpartition("\n")[2]
             quantity = _LAST_QUANTITY.search(before)

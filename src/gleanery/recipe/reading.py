@@ -20,6 +20,7 @@ from gleanery.values.respelling import respell
 from gleanery.values.types.contacts import BARE_ADDRESS
 
 _PROSE = 300  # longer text keeps its paragraphs
+_DASHES = ("-", "--", "–", "—")
 _ORNAMENTS = " \u200b\ufeff:：|｜,;、•·▢□☐■●○◆◇▪►▶›»✓✔¶"
 
 
@@ -52,7 +53,7 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
     if field.choices:
         return choice_in(field, text)
     if field.type == "text":
-        return None if values.is_placeholder(text) else _without_last_dash(text)
+        return None if values.is_placeholder(text) else _without_dashes(text)
     if field.months_of and (months := values.months(text)) is not None and not _starts_with_money(text, format):
         return Months(months)
     if field.type == "money" and values.is_none(text):
@@ -81,10 +82,13 @@ def _only_looks_like_a_host(text: str, page: Page) -> bool:
     return any(link.text.strip() != text for link in page.references.get(text, ()))
 
 
-def _without_last_dash(text: str) -> str:
-    """A dash that led to the next node is no part of the value. One that closes "Live - 2024 -" is."""
+def _without_dashes(text: str) -> str:
+    """A dash that led from or to another node is no part of the value. Those of "Live - 2024 -" are."""
+    first, _, rest = text.partition(" ")
+    if first in _DASHES and rest[:1].isalpha() and first not in rest.split():
+        return rest
     rest, _, last = text.rpartition(" ")
-    return rest.rstrip() if rest and last in ("-", "–", "—") and f" {last}" not in f" {rest}" else text
+    return rest.rstrip() if rest and last in _DASHES and f" {last}" not in f" {rest}" else text
 
 
 def role_of(field: Field) -> Role | None:

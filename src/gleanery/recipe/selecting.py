@@ -1,8 +1,6 @@
 """Finds what a rule points at: the texts of a value's nodes, or the nodes of records."""
 
-import copy
 from collections.abc import Iterator
-from itertools import islice, takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,6 +13,7 @@ from gleanery.page.text import UNSEEN_TAGS, lines_of, squeeze
 from gleanery.page.tree import Element, Node, XPathString, parse_html
 from gleanery.recipe.cutting import matched
 from gleanery.recipe.rule import WHOLE_URL, Rule
+from gleanery.recipe.runs import wrapped_run
 from gleanery.recipe.xpaths import compile_xpath
 
 _ORIGINAL = "gleanery-original"  # on a record that is a copy, the XPath of the node that it starts with
@@ -73,7 +72,7 @@ def record_starts(rule: Rule, node: Node) -> list[Element]:
 
 def record_node(start: Element, span: int, starts: set[Element]) -> Element:
     """The element itself, or a copy of it with the rest of its record."""
-    record = _wrapped(start, span, starts) if span > 1 else filled_row(start)
+    record = wrapped_run(start, span, starts) if span > 1 else filled_row(start)
     if record is not start:
         record.attrs[_ORIGINAL] = start.xpath_path()
     return record
@@ -93,12 +92,6 @@ def text_at(rule: Rule, found: Node | str, page: Page) -> str:
     if rule.picture:
         return image_address(found) if isinstance(found, Element) else ""
     return "\n".join(lines_of(found, UNSEEN_TAGS | {rule.omit} if rule.omit else UNSEEN_TAGS, page.styles))
-
-
-def _wrapped(start: Element, span: int, starts: set[Element]) -> Element:
-    siblings = (sibling for sibling in start.next_siblings if isinstance(sibling, Element))
-    rest = islice(takewhile(lambda sibling: sibling not in starts, siblings), span - 1)
-    return Element("div", children=[copy.deepcopy(part) for part in (start, *rest)])
 
 
 def _selected(rule: Rule, node: Node) -> list[Node | str]:

@@ -12,6 +12,7 @@ from gleanery.page.tables import cell_under, column_heading, row_heading
 from gleanery.page.tree import Document, Element, Node, XPath
 
 LABEL_TEST = "[normalize-space()=$label]"
+START_TEST = "[starts-with(normalize-space(),$label)]"
 
 Selected = list[Node | str] | str | float | bool
 

@@ -24,6 +24,7 @@ from gleanery.explore.state import PageGroup, SurveyState, is_translation, text_
 from gleanery.explore.survey.doubts import (
     doubts_about_fields,
     doubts_about_languages,
+    doubts_about_names,
     doubts_about_pages,
     doubts_about_rest,
     doubts_about_scope,
@@ -241,6 +242,8 @@ class Survey:
     def _doubts(self, decision: Decision) -> Iterator[str]:
         of_pages = [*doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)]
         yield from of_pages or (() if self._liked else doubts_about_fields(decision))
+        if decision.best and decision.best.trial:
+            yield from doubts_about_names(decision.best.trial.recipe, decision)
         yield from doubts_about_languages(decision)
         if not (self._list_only or self._liked):
             yield from doubts_about_sections(decision, self._reader.kind)
@@ -272,7 +275,7 @@ class Survey:
         if self._is_filtered and is_one_of_several(start, urls):
             return True
         items = [parse_url(url) for url in ItemFinder().items_of(start, segments, urls)]
-        if len(items) < _TRIAL_ITEMS:
+        if len(items) < (2 if self._is_section and next_page(start) else _TRIAL_ITEMS):
             return False
         if self._is_section:
             is_flat = all(len(item.segments) == 1 and not item.parameters for item in items)

@@ -6,6 +6,7 @@ from gleanery.learn.columns.attributes import gather_attributes
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
+from gleanery.learn.columns.cuts.next_labels import up_to_next_label
 from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.columns.cuts.spans import addresses_in, codes_in, names_in, numbers_in, places_in, times_in
 from gleanery.learn.columns.cuts.trimming import (
@@ -93,6 +94,7 @@ def find_columns(
     cut = [*times_in(columns, language), *codes_in(columns), *names_in(columns), *addresses_in(columns)]
     cut += [*numbers_in(columns), *places_in(columns, language), *parts_by_form(columns, parts, vocabulary)]
     columns += [*parts_of(columns, lists=lists, language=language)]
+    columns = [up_to_next_label(column, vocabulary) for column in columns]
     columns += [*without_group_headings(columns)]
     columns += [*without_copies(columns)]
     columns += [*without_edges(columns, language, has_year_field="year" in types)]

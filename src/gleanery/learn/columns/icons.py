@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from pathlib import PurePosixPath
 
 from gleanery.learn.align.anchors import NAMING_ATTRIBUTES
 from gleanery.learn.align.outline import Box
@@ -11,6 +12,7 @@ PICTOGRAPH = r"[\u231a-\u23ff\u2600-\u2604\u260e-\u27bf\u2b50\U0001f300-\U0001fa
 
 _PICTOGRAPH = re.compile(PICTOGRAPH)
 _NAMES = ("class", "alt", "title", "aria-label", *NAMING_ATTRIBUTES)
+_ICON_FILE = re.compile(r"(?:[\w.-]*ico[\w.-]*|[\w.-]+\.(?:svg|gif)|(?<=icons/)[\w.-]+|(?<=icon/)[\w.-]+)$")
 _LONGEST_ROW = 12
 _LONGEST_EMOJI = 3  # characters
 
@@ -22,4 +24,13 @@ def icon_names(box: Box, outer: Box) -> str:
     icons = [inner for icon in (*before, *box.children[:1]) if not icon.text for inner in (icon, *icon.children[:1])]
     texts = [box.text, *(icon.text for icon in before if len(icon.text) <= _LONGEST_EMOJI)]
     emoji = (unicodedata.name(text[0], "").lower() for text in texts if _PICTOGRAPH.match(text))
-    return " ".join(filter(None, (*(icon.attributes.get(name) for icon in icons for name in _NAMES), *emoji)))
+    names = (icon.attributes.get(name) for icon in icons for name in _NAMES)
+    return " ".join(filter(None, (*names, *(PurePosixPath(file_of(icon)).stem for icon in icons), *emoji)))
+
+
+def file_of(icon: Box) -> str:
+    """Return the name of the file or symbol that draws the icon, if it has one."""
+    if icon.tag == "img":
+        return found[0] if (found := _ICON_FILE.search(icon.attributes.get("src", "")[-80:])) else ""
+    use = icon.node.select_one("use") if icon.tag == "svg" else None
+    return (use.attr("href") or use.attr("xlink:href") or "").rpartition("#")[2] if use else ""

@@ -1,13 +1,14 @@
 """Finds the label of each box: in the box before it, the box after it, or at the head of its table column."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
 from gleanery.learn.columns.column import Label
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.meaning.glossary import is_usual_label
+from gleanery.learn.vocabulary import Vocabulary, words_of
 from gleanery.page.tables import grid_of
 from gleanery.page.text import INLINE_TAGS
 from gleanery.page.tree import Element
@@ -16,7 +17,9 @@ from gleanery.recipe.xpaths import LABEL_TEST
 LONGEST_LABEL = 45
 REST_OF_NAME = re.compile(r"\b(?:of|for) [A-Z][a-z]")  # "Journal of Physics" has no label
 _PLAIN_LABEL = 0.8
-_SHORTEST_STACK = 3
+EXACT_LABEL = 0.94
+_SHORTEST_STACK, _LONGEST_ROW = 2, 80
+_BY_ITS_PLACE = 0.9  # the strength of a label that stands where other labels do
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
 _STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
 _LETTER = re.compile(r"[^\W\d_]")
@@ -44,6 +47,12 @@ def before_colon(text: str) -> str:
     return text.replace("：", ":").partition(":")[0]
 
 
+def is_known_label(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether it is the label of one of the schema's fields, or a usual one of any other."""
+    is_short = len(text) <= LONGEST_LABEL and not _HOLDS_A_VALUE.search(text)
+    return is_short and (vocabulary.strongest(text) >= EXACT_LABEL or is_usual_label(words_of(text)))
+
+
 def spelling_of(label: Box) -> str:
     """The label as XPath's `normalize-space()` sees it."""
     return _XML_SPACE.sub(" ", label.node.text).strip(" ")
@@ -54,17 +63,21 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
         if len(parent.kids) < 2:
             continue
         if parent.tag == "table" or (parent.tag == "tbody" and parent.parent and len(parent.parent.kids) == 1):
-            yield from _under_headers(parent, outline)
-        kids = [kid for kid in parent.kids if len(kid.text) > 3 or _WORDY.search(kid.text) or kid.tag in ("td", "dd")]
+            yield from _under_headers(parent, outline, vocabulary)
+        kids = [kid for kid in parent.kids if _may_be_paired(kid)]
         if not parent.parent and kids and kids[0].tag == "dt" and all(kid.tag == "dd" for kid in kids[1:]):
             continue  # the record is a term and its definition, and the term is a value
         in_sentence = {box for before, box in pairwise(kids) if leads_into(before, box)}
-        was_value = False
+        was_value, in_turn = False, _labels_in_turn(kids, vocabulary)
         for before, box in pairwise(kids):
             strength = 0 if before in in_sentence else _strength(before, box, len(kids))
+            if in_turn:
+                strength = max(strength, _BY_ITS_PLACE) * (before in in_turn)
             if was_value and strength < 0.7:
                 strength = 0.1 if strength else 0
-            if strength and not (box.tag in ("th", "dt") and before.tag != "caption"):
+            if strength and not (
+                (box.tag in ("th", "dt") or box.tag == before.tag == "label") and before.tag != "caption"
+            ):
                 yield Pairing(_label(before, strength), before, box, _sibling_step(before, box, "following"))
             was_value = strength >= 0.7
             if len(before.core.kids) >= _SHORTEST_STACK:
@@ -76,6 +89,36 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
                 )
+
+
+def _may_be_paired(box: Box) -> bool:
+    """A cell with only a dash is a value that is left blank. One with only a colon stands between label and value."""
+    return len(box.text) > 3 or bool(_WORDY.search(box.text)) or (box.tag in ("td", "dd") and box.text not in ":：")
+
+
+def _labels_in_turn(boxes: list[Box], vocabulary: Vocabulary) -> list[Box]:
+    """Return every second box, if those are labels and the others their values, though their markup is alike."""
+    labels, values = boxes[::2], boxes[1::2]
+    if len(boxes) % 2 or len(boxes) > _LONGEST_ROW or any(label.is_link for label in labels):
+        return []
+    return labels if _are_labels_of(labels, values, vocabulary) else []
+
+
+def _are_labels_of(labels: Sequence[Box], values: Sequence[Box], vocabulary: Vocabulary) -> bool:
+    """Most are known labels, one of them a field's, and none of the values is one."""
+    if len(labels) < 2 or any(len(label.text) > LONGEST_LABEL or label.leaves > 2 for label in labels):
+        return False
+    if not any(vocabulary.strongest(label.text) >= _PLAIN_LABEL for label in labels):
+        return False
+    known = (
+        vocabulary.strongest(box.text) >= _PLAIN_LABEL or is_known_label(box.text, vocabulary)
+        for box in labels
+        if not _HOLDS_A_VALUE.search(box.text)
+    )
+    is_any_a_label = any(
+        len(box.text) <= LONGEST_LABEL and vocabulary.strongest(box.text) >= EXACT_LABEL for box in values
+    )
+    return sum(known) >= max(2, len(labels) / 2) and not is_any_a_label
 
 
 def _may_follow_its_value(text: str, vocabulary: Vocabulary) -> bool:
@@ -123,19 +166,20 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
     if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
         return
-    named = [sum(vocabulary.strongest(box.text[:80]) >= _PLAIN_LABEL for box in of) for of in (labels, values)]
-    if named[0] < 2 or named[1] or any(len(label.text) > LONGEST_LABEL for label in labels):
+    if not _are_labels_of(labels, values, vocabulary):
         return
     down = "".join(
         f"/{box.step}[{box.index}]" for box in [*second.core.upwards()][: second.core.depth - second.depth][::-1]
     )
     way = "/.." * (1 + first.core.depth - first.depth) + _sibling_step(first, second, "following") + down
-    for place, (label, value) in enumerate(zip(labels, values, strict=True), 1):
+    back = "../" * (1 + second.core.depth - second.depth) + _sibling_step(second, first, "preceding")[1:]
+    for label, value in zip(labels, values, strict=True):
         if value.text:
-            yield Pairing(_label(label, 0.9), label, value, f"{way}/*[not(self::br)][{place}]")
+            place = f"count({back}//{label.tag}{LABEL_TEST}/preceding-sibling::*[not(self::br)])+1"
+            yield Pairing(_label(label, _BY_ITS_PLACE), label, value, f"{way}/*[not(self::br)][{place}]")
 
 
-def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:
+def _under_headers(table: Box, outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
     sections = [table] if table.tag == "tbody" else table.children
     rows = [row for section in sections for row in section.children if row.tag == "tr"][:12]
     grid = grid_of([row.node for row in rows if isinstance(row.node, Element)])
@@ -143,7 +187,9 @@ def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:
     has_few_rows = sum(any(cell.tag == "td" for cell in cells) for cells in grid) <= max(2, len(grid) / 2)
     for (heads, cells), row in zip(pairwise(grid), rows[1:], strict=True):
         boxes = [outline.by_node.get(head) for head in heads]
-        is_header = all(head.tag == "th" for head in heads) or (len(grid) == 2 and len(heads) > 2)
+        below = [box for cell in cells if (box := outline.by_node.get(cell))]
+        are_known = _are_labels_of([*filter(None, boxes)], below, vocabulary)
+        is_header = are_known or all(head.tag == "th" for head in heads) or (len(grid) == 2 and len(heads) > 2)
         if len(heads) < 2 or not is_header:
             continue
         for head, cell in dict(zip(boxes, cells, strict=False)).items():
@@ -151,9 +197,9 @@ def _under_headers(table: Box, outline: Outline) -> Iterator[Pairing]:
             if head and value and value.parent is row and value.text and cell.tag == "td" and _strength(head, value, 2):
                 index = [box for box in row.children if box.tag != RUN].index(value) + 1
                 same = head.parent and head.parent.children.index(head) + 1 == index
-                place = f"count(//{head.tag}{LABEL_TEST}/preceding-sibling::*)+1" if same else index
+                place = f"count(../preceding::tr[1]/*{LABEL_TEST}/preceding-sibling::*)+1" if same else index
                 yield Pairing(
-                    _label(head, 0.9 if head.tag == "th" and has_few_rows else 0.5),
+                    _label(head, _BY_ITS_PLACE if (head.tag == "th" or are_known) and has_few_rows else 0.5),
                     head,
                     value,
                     f"/following::tr[1]/*[{place}]",

@@ -7,7 +7,7 @@ from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns.column import ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.nodes import Nodes, is_named, way_to_label
 from gleanery.learn.vocabulary import Vocabulary
-from gleanery.recipe.xpaths import LABEL_TEST
+from gleanery.recipe.xpaths import LABEL_TEST, START_TEST
 
 _ITEM_TAGS = frozenset({"li", "p", "a", "tr", "img"})
 _LEVELS_UP = 4
@@ -15,7 +15,6 @@ _LARGEST_LIST = 400
 _LONGEST_HEADING = 80
 # The number in "Reviews (12)" or "Parts for 4 people" differs from page to page.
 _BEFORE_COUNT = re.compile(r"(\D{3,}?) ?[(（]?\d")
-_START_TEST = "[starts-with(normalize-space(),$label)]"
 _UNDER_LABEL = {
     "/following-sibling::*[1]//a": Robustness.SCOPED_LABEL,
     "/following-sibling::a": Robustness.SCOPED_LABEL,
@@ -64,7 +63,7 @@ def _headings(nodes: Nodes) -> Iterator[tuple[Box, str, str]]:
     for box in nodes.outline.boxes:
         is_heading = box.tag in HEADING_TAGS or (box.tag == "p" and box.core.tag in ("b", "strong"))
         if is_heading and (counted := _BEFORE_COUNT.match(box.text)):
-            yield box, _START_TEST, counted[1]
+            yield box, START_TEST, counted[1]
 
 
 def item_locators(box: Box) -> Iterator[Locator]:

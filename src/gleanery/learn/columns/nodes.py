@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from gleanery.learn.align.outline import RUN, Box, Outline
+from gleanery.learn.columns.captions import captions_in
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import Pairing, pairings_in
 from gleanery.learn.columns.trail import parent_crumb
@@ -28,6 +29,10 @@ class Nodes:
                 # A clear label further out beats a doubtful one beside the box.
                 if _worth(pairing.label, vocabulary) >= _worth(self.labels.get(box.core, NO_LABEL), vocabulary):
                     self.labels[box.core] = pairing.label
+        self.captions = list(captions_in(outline, vocabulary))
+        for value, _, label in self.captions:
+            if _worth(label, vocabulary) > _worth(self.labels.get(value.core, NO_LABEL), vocabulary):
+                self.labels[value.core] = label
         for header, table_cell in zip(outline.headers, outline.boxes[0].children, strict=False):
             self.labels |= {box.core: Label(header, 0.9) for box, _ in _leading(table_cell) if header}
         for box in outline.boxes:
@@ -52,6 +57,8 @@ def gather_nodes(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: Col
         for box, cell in nodes.cells.items():
             for locator in (*locators_of(box), *_by_telling_names(box, nodes.outline, vocabulary)):
                 gathering.add(locator, at, cell)
+        for caption in nodes.captions:
+            gathering.add(caption.locator, at, nodes.cells[caption.value])
         if nodes.crumb:
             gathering.add(Locator(Robustness.SCOPED_NAME, nodes.crumb.xpath), at, nodes.cells[nodes.crumb.box])
         for pairing in nodes.pairings:

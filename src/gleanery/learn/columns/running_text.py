@@ -7,21 +7,29 @@ from typing import Literal
 from gleanery import values
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
-from gleanery.learn.columns.labels import REST_OF_NAME
+from gleanery.learn.columns.labels import EXACT_LABEL, REST_OF_NAME, is_known_label
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.text import INLINE_TAGS
-from gleanery.recipe.cutting import beside, matched
+from gleanery.recipe.cutting import AFTER_LABEL, beside, matched
 
 Side = Literal["after", "before"]
 
+_NAMED = 0.8
+_LONGEST_BARE_VALUE = 40
 _LONGEST_LINE = 300
 _LONGEST_BLOCK = 6000
 _LARGEST_BLOCK = 60  # texts
 _MOST_BESIDE_A_LABEL = 3  # boxes: the label, its value and a unit
 _LONGEST_ENDING = 2  # letters, as of a plural
 _BEFORE_COLON = re.compile(
-    r"(?:^|[|｜·•〈【(] ?|(?<=\d) )([^\W\d_][^:：|｜·•〈【]{0,34}?) ?(?:(?<!\d)：|：(?!\d\d)|:(?!\d\d(?:[ap]m)?\b|//))"
+    r"(?:^|[|｜·•〈【(] ?|(?<=\d) |[,;.、] )([^\W\d_][^:：|｜·•〈【]{0,34}?)"
+    r" ?(?:(?<!\d)：|：(?!\d\d)|:(?!\d\d(?:[ap]m)?\b|//))"
 )
+_IN_BRACKETS = re.compile(r"(?:^[\[［〔]|【)([^\W\d_][^:：【】\]］〕]{0,24})[】\]］〕](?= ?[^\s【])")
+_AFTER_LABEL = re.compile(AFTER_LABEL)
+_AFTER_VALUE = re.compile(r"(?<=[^\W\d_]) ?\(([^\W\d_][^\d():\n]{2,24})\)")
+_IN_BRACKETS_AFTER = 0.8  # a label's strength
+_BULLETS = "■□●○◆◇▼▶★☆・•*- "
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
 _PATH = r"^\.\w+/(\S*[\w)])"
 _DIGIT = re.compile(r"\d")
@@ -49,12 +57,11 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
             if value and is_value and (label, side, value) not in mine:
                 mine.add((label, side, value))
                 cell = Cell(value, CellSource.RUNNING_TEXT, box, Label(label, strength, side == "before"), whole=line)
-                xpath = box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"
                 found.append(
                     (
                         Locator(
                             Robustness.SCOPED_LABEL if strength > 0.2 else Robustness.NEIGHBOUR,
-                            xpath,
+                            _way_to(box),
                             label,
                             side,
                             pattern=pattern,
@@ -62,8 +69,22 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                         cell,
                     )
                 )
+        found += _before_brackets(box, vocabulary) if "(" in box.text else []
     for locator, cell in reversed(found):
         gathering.add(locator, at, cell)
+
+
+def _before_brackets(box: Box, vocabulary: Vocabulary) -> Iterator[tuple[Locator, Cell]]:
+    """Yield the names that have their label after them, as in `Ann Lee (Director)`."""
+    for label in _AFTER_VALUE.findall(box.text[:_LONGEST_LINE]):
+        pattern = rf"([^\n,;:()]+?) ?\({re.escape(label)}\)"
+        if vocabulary.strongest(label) >= _NAMED and (value := matched(pattern, box.text).strip()):
+            cell = Cell(value, CellSource.RUNNING_TEXT, box, Label(label, _IN_BRACKETS_AFTER), whole=box.text)
+            yield Locator(Robustness.SCOPED_LABEL, _way_to(box), f"({label})", pattern=f" *{pattern}"), cell
+
+
+def _way_to(box: Box) -> str:
+    return box.path if box.is_anchor or not box.parent else f"{box.shape}[contains(.,$label)]"
 
 
 def _starts_a_longer_label(word: str, box: Box) -> bool:
@@ -92,18 +113,38 @@ def _own_text(box: Box) -> str:
     return "\n".join(line for line in box.text.split("\n") if line not in inner)
 
 
+def _leads_a_value(label: str, line: str, vocabulary: Vocabulary) -> bool:
+    """Whether the line is a field's very label, a space and a name or a number."""
+    value = line.removeprefix(f"{label} ")
+    is_short = len(value) < min(len(line), _LONGEST_BARE_VALUE)
+    return is_short and not value[0].islower() and ":" not in value and vocabulary.strongest(label) >= EXACT_LABEL
+
+
+def _is_set_off(label: str, line: str, *, is_among_labels: bool) -> bool:
+    """Whether marks show the word to be a label: `Size - M`, `■Size M`, or `Colour: red Size: M`."""
+    before, _, after = line.partition(label)
+    if before.strip(_BULLETS):
+        is_further = is_among_labels and before[-1] == " " and not label[0].islower() and after[:1] in (":", "：")
+        return is_further or after.startswith(" = ")
+    return bool(_AFTER_LABEL.match(after)) or (before[:1] in tuple("■□●◆◇▼") and after[:1] == " ")
+
+
 def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, float, str]]:
-    for line in text.split("\n"):
-        if len(line) > _LONGEST_LINE:
-            continue
+    lines = [(line, vocabulary.labels_in(line)) for line in text.split("\n") if len(line) <= _LONGEST_LINE]
+    leading = {label for line, labels in lines for label in labels if _leads_a_value(label, line, vocabulary)}
+    for line, labels in lines:
         marked = [label.strip() for label in _BEFORE_COLON.findall(line)] if ":" in line or "：" in line else []
+        # A title may start with 【New】.
+        marked += [label for label in _IN_BRACKETS.findall(line) if is_known_label(label, vocabulary)]
         for label in marked:
             yield label, "after", 1.0, line
         has_digit = _DIGIT.search(line)
-        for label in vocabulary.labels_in(line):
+        for label in labels:
             if any(label in longer for longer in marked):
                 continue
-            if f"{label} = " in line:
+            is_one_of_several = len(leading) > 1 and _leads_a_value(label, line, vocabulary)
+            is_set_off = _is_set_off(label, line, is_among_labels=bool(marked))
+            if is_one_of_several or (is_set_off and vocabulary.strongest(label) >= _NAMED):
                 yield label, "after", 1.0, line
                 continue
             leads = line.startswith(label)

@@ -1,6 +1,7 @@
 """The ranker's features for (field, column) pairs. None names a host, a class, a path, a field or a word."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,6 +60,7 @@ _OF_RIVALRY = (
     "agreeing_headline", "agreeing_url", "vote", "vote_on_own_pages", "vote_behind", "inside_better",
     "around_better", "longest_share", "size_rank", "nearer_rank", "amount_rank",
 )  # fmt: skip
+_WHOLE_URL = re.compile(r"https?://\S+")
 _OF_FIELD = (
     "names_the_record",
     "describes_the_record",
@@ -185,6 +187,8 @@ def _magnitude(value: int | Decimal) -> float:
 @learning_cache(20_000)
 def _other_type_share(own: str, text: str, format: Format) -> float:
     """How much of the text is plainly a value of another type."""
+    if own == "text" and _WHOLE_URL.fullmatch(text):
+        return 1
     others = (type for type in ("money", "area", "date", "phone") if type != own and (own, type) != ("year", "date"))
     readings = filter(None, (find_value(type, text, format) for type in others))
     return max(((r.end - r.start) / len(text) for r in readings if r.marked or isinstance(r.value, Counted)), default=0)

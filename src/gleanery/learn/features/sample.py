@@ -15,6 +15,7 @@ from gleanery.heap import learning_cache
 from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
 from gleanery.learn.columns.link_targets import target_likeness
+from gleanery.learn.columns.shifting import without_shifting
 from gleanery.learn.features.context import Common, Region, Surroundings, site_names_in
 from gleanery.learn.features.of_column import ColumnFeatures, traits_of
 from gleanery.learn.vocabulary import Vocabulary
@@ -78,6 +79,7 @@ class Sample:
         self.columns = find_columns(nodes, fields, self.vocabulary, shown)
         if extend:
             self.columns = extend(self.columns, nodes, self.vocabulary)
+        self.columns = without_shifting(self.columns, nodes, self.vocabulary)
         self.traits = traits_of(self.columns, self.surroundings, self.vocabulary)
 
     def without(self, sources: Collection[CellSource]) -> Sample:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gleanery.heap import learning_cache
 from gleanery.learn.meaning.glossary import meanings_of
-from gleanery.learn.meaning.vectors import Vector, learned_sorts, sort_probabilities, vector_of
+from gleanery.learn.meaning.vectors import Vector, leading_words, learned_sorts, sort_probabilities, vector_of
 from gleanery.values.types.contacts import is_address
 
 _CONCEPTS = {
@@ -46,7 +46,7 @@ _FORMS = {
     ),
     "duration": re.compile(
         r"(?<![\d:])\d\d?:\d\d(?::\d\d)?(?![\d:])|\d+ ?(?:min\w*|h(?:ours?|rs?|eures?|oras?)?|std|stunden?|days?|tagen?"
-        r"|weeks?|phút|giờ|ngày|мин\w*)(?![^\W\d])|\d+ ?(?:分|時間|小时|분|시간|日間)",
+        r"|weeks?|phút|giờ|ngày|мин\w*)(?![^\W\d])|\d+ ?(?:分|時間|小时|분|시간|日間)|\d['′] ?[0-5]\d[\"″]",
         re.IGNORECASE,
     ),
     "length": re.compile(r"\d ?(?:[kcm]?m|ft|in|[Mm]i|[Mm]iles?|K[Mm]|yd|feet|inches|[\"'′″])(?![A-Za-z²2])"),
@@ -60,7 +60,11 @@ _FORMS = {
     "doi": re.compile(r"\b10\.\d{4,9}/\S+"),
     "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)"),
 }
+_HEADS = {"school": "company", "hospital": "company", "hall": "venue", "museum": "venue"}
+"""A name with the word for one of these concepts is of that sort, in any language: "Université de Tours"."""
+_BY_ITS_HEAD = 0.8
 _LONGEST_VALUE = 100
+_LONGEST_NAME = 7  # words
 _AROUND_FORM = (4, 10)  # characters: a unit, and as many as another value takes
 _FAR, _NEAR = 0.45, 0.85
 
@@ -83,6 +87,10 @@ def sorts_of(text: str) -> Vector:
         found[0] = 1
         return found
     found[: len(learned_sorts())] = sort_probabilities(text)
+    if text[:1].isupper() and 1 < len(words := leading_words(text)) <= _LONGEST_NAME:
+        for sort in {_HEADS[concept] for word in words for concept in meanings_of(word) if concept in _HEADS}:
+            found *= 1 - _BY_ITS_HEAD
+            found[sorts().index(sort)] += _BY_ITS_HEAD
     found[len(learned_sorts())] = any(map(str.isdigit, text)) and is_address(text.replace("\n", ", "))
     found[-len(_FORMS) :] = [_share_in_form(form.search(text)) for form in _FORMS.values()]
     return found

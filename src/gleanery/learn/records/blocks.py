@@ -5,24 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from statistics import median
 
-from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
+from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.nodes import is_named
+from gleanery.learn.records.runs import Block, outranks, rules_for_runs, runs_from
 from gleanery.learn.records.table_rows import rules_for_tables
 from gleanery.page.tables import table_of
 from gleanery.page.tree import Element
 from gleanery.recipe import Rule
 from gleanery.recipe.selecting import record_starts
 
-Block = tuple[Box, ...]
-"""An element, with the siblings that belong to the same record."""
-
 _MAX_GROUPS = 30
 _MAX_WANTED = 6
-_LONGEST_PERIOD = 4
-_LONGEST_SPAN = 30
 _MAX_BOXES = 200
 _SHORT_PATH = 3
 _PAIRS_COMPARED = 3
@@ -65,15 +61,10 @@ def kind_of(rule: Rule, outlines: Sequence[Outline]) -> BlockKind:
     blocks = {}
     for at, outline in enumerate(outlines):
         starts = dict.fromkeys(filter(None, map(outline.by_node.get, record_starts(rule, outline.node))))
-        runs = _runs(starts, rule.span) if rule.span > 1 else ((start,) for start in starts)
+        runs = runs_from(starts, rule.span) if rule.span > 1 else ((start,) for start in starts)
         if found := [block for block in runs if any(box.text for box in block)]:
             blocks[at] = found
     return BlockKind(rule, blocks)
-
-
-def outranks(box: Box, start: Box) -> bool:
-    """Whether the box is a heading above the one that starts a record, and so opens the next section."""
-    return {box.tag, start.tag} <= HEADING_TAGS and box.tag < start.tag
 
 
 def text_in(block: Block) -> str:
@@ -106,7 +97,8 @@ def find_kinds(
     for rule in (*labelled, *rules_for_tables(outlines, names_field), *groups):
         single = kind_of(rule, outlines)
         if single.blocks and (single.starts, 1) not in kinds and _may_be_records(single):
-            for kind in (single, *(kind_of(run, outlines) for run in _without_wrappers(single))):
+            runs = rules_for_runs(rule, [block[0] for _, block in single.all])
+            for kind in (single, *(kind_of(run, outlines) for run in runs)):
                 kinds.setdefault((kind.starts, kind.rule.span), kind)
     return [kind for kind in kinds.values() if kind.blocks]
 
@@ -196,40 +188,3 @@ def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
                         # A card may be a link if its record has a page, and a plain block if not.
                         xpaths[f"{parent.shape}/*{step.removeprefix(box.tag)}"] = 19 + doubt
             yield from (((order, xpath), box) for xpath, order in xpaths.items())
-
-
-def _runs(starts: dict[Box, None], span: int) -> Iterator[Block]:
-    for parent in dict.fromkeys(start.parent for start in starts):
-        siblings = [box for box in parent.children if box.tag != RUN] if parent else []
-        for place, start in enumerate(siblings):
-            if start in starts:
-                yield start, *takewhile(lambda box: box not in starts, siblings[place + 1 : place + span])
-
-
-def _without_wrappers(kind: BlockKind) -> Iterator[Rule]:
-    """Records that are runs of siblings: a heading and its paragraphs, or every two rows of a table."""
-    rule, by_parent = kind.rule, defaultdict(list)
-    for _, (box, *_rest) in kind.all:
-        by_parent[box.parent].append(box)
-    lists = [boxes for boxes in by_parent.values() if len(boxes) > 1]
-    starts = dict.fromkeys(box for boxes in by_parent.values() for box in boxes)
-    runs = [run for run in _runs(starts, _LONGEST_SPAN) if not lists or run[0] is not by_parent[run[0].parent][-1]]
-    sizes = [max(place for place, box in enumerate(run, 1) if box.text and not outranks(box, run[0])) for run in runs]
-    if sizes and 2 * sum(size > 1 for size in sizes) >= len(sizes) and (lists or runs[0][0].tag == "dt"):
-        yield rule.model_copy(update={"span": max(size for size in sizes if size <= 3 * median(sizes))})
-        return
-    for period in range(2, _LONGEST_PERIOD + 1) if lists else ():
-        if all(_repeats(boxes, period) for boxes in lists) and max(map(len, lists)) >= 2 * period:
-            yield rule.model_copy(update={"xpath": f"{rule.xpath}[position() mod {period} = 1]", "span": period})
-            return
-
-
-def _repeats(boxes: list[Box], period: int) -> bool:
-    """Whether only counting tells the first of each run from the rest."""
-    builds = [(box.step, box.core.step, len(box.children), _is_numeric(box.text)) for box in boxes]
-    alike = sum(build == later for build, later in zip(builds, builds[period:], strict=False))
-    return len(set(builds[:period])) > 1 and alike >= 0.9 * (len(builds) - period)
-
-
-def _is_numeric(text: str) -> bool:
-    return 3 * sum(map(str.isdigit, text[:60])) >= len(text[:60])

@@ -13,12 +13,13 @@ from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.normalise import plain
 from gleanery.learn.rank.network import Ranker, load_ranker
-from gleanery.learn.records.blocks import Block, BlockKind, find_kinds, text_in
+from gleanery.learn.records.blocks import BlockKind, find_kinds, text_in
 from gleanery.learn.records.column_features import BLOCK_FEATURES
 from gleanery.learn.records.flatten import flatten_shown
 from gleanery.learn.records.headings import headings_over
 from gleanery.learn.records.kind_features import KIND_FEATURES, KindDescriber
 from gleanery.learn.records.price_lists import adds_records, is_price_list
+from gleanery.learn.records.runs import Block
 from gleanery.learn.records.table_rows import is_by_headings, predicates_for_rows
 from gleanery.learn.records.trial import TRIAL_FEATURES, Trial, blocks_to_try, trial_rows, try_kind
 from gleanery.recipe import Rule

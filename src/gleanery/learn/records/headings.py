@@ -9,7 +9,8 @@ from gleanery.learn.columns import Cell, CellSource, Column, Locator, Nodes, Rob
 from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
 from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.features.sample import Sample, find_value
-from gleanery.learn.records.blocks import Block, BlockKind, boxes_in
+from gleanery.learn.records.blocks import BlockKind, boxes_in
+from gleanery.learn.records.runs import Block
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import column_heading, row_heading, table_of
 from gleanery.page.tree import Element

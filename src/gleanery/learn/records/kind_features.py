@@ -12,9 +12,10 @@ from gleanery import values
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
 from gleanery.learn.features.context import Region, marks_in, marks_of
 from gleanery.learn.features.sample import UNTYPED, find_value
-from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
+from gleanery.learn.records.blocks import BlockKind, boxes_in, text_in
 from gleanery.learn.records.flatten import flatten
 from gleanery.learn.records.headings import headings_over
+from gleanery.learn.records.runs import Block
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.schema import Field
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import median
 
 from gleanery.learn.align.outline import HEADING_TAGS
@@ -12,19 +12,22 @@ from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
 from gleanery.learn.columns.nodes import locators_of
 from gleanery.learn.normalise import plain
 from gleanery.page.text import squeeze
+from gleanery.values import Format, find
 
 SHORTENED = ("...", "…")
 
 _LONGEST_LINE = 160
 _LONGEST_LABEL = 30
+_LONGEST_MONTH, _LONGEST_DATE = 13, 32  # characters
 _NUMBER = r"\d(?:[\d.,:]*\d)?"
 _BEFORE_WORDS = re.compile(rf"{_NUMBER} ?([^\W\d_]{{1,15}}²?(?: [^\W\d_]{{2,15}})?)")
 _AFTER_WORD = re.compile(rf"([^\W\d_]{{1,15}})\W{{0,3}}{_NUMBER}")
-_DIVIDERS = (" — ", " – ", " - ", ", ", ": ")
+_DIVIDERS = (" — ", " – ", " - ", " @ ", " / ", ", ", ": ", "] ", "】")
+_MARK = re.compile("|".join(map(re.escape, (*_DIVIDERS, "(", "（"))))
 _BRACKETED = (r"^(.+?)\s*[(（][^()（）]*[)）]$", r"[(（]([^()（）]+)[)）]$")
 
 
-def pieces_of(columns: Sequence[Column]) -> Iterator[Column]:
+def pieces_of(columns: Sequence[Column], language: str) -> Iterator[Column]:
     """Cut each short line where its blocks agree that it divides. A piece that is a column already is left out."""
     seen = {(tuple(column.cells), tuple(column.texts)) for column in columns if not column.is_list}
     for column in columns:
@@ -33,11 +36,30 @@ def pieces_of(columns: Sequence[Column]) -> Iterator[Column]:
         is_line = first.source == CellSource.NODE and max(map(len, texts)) <= _LONGEST_LINE
         if column.is_list or not ways or not is_line or (first.box and first.box.leaves > 4):
             continue
-        for pattern, label in _cuts([text.partition("\n")[0] for text in texts]):
+        lines = [text.partition("\n")[0] for text in texts]
+        for pattern, label in (*_cuts(lines), *_cuts_after_date(lines, language)):
             piece = Column(column.cells, ways).matching(pattern, label, CellSource.PART)
-            if piece and (key := (tuple(piece.cells), tuple(piece.texts))) not in seen:
+            if piece and _has_whole_brackets(piece) and (key := (tuple(piece.cells), tuple(piece.texts))) not in seen:
                 seen.add(key)
                 yield piece
+
+
+def _has_whole_brackets(piece: Column) -> bool:
+    return 2 * sum(text.count("(") != text.count(")") for text in piece.texts) < len(piece.cells)
+
+
+def _cuts_after_date(texts: list[str], language: str) -> Iterator[tuple[str, Label | None]]:
+    """In `2024/05/06 Spring fair`, nothing but the date's end shows where the title starts."""
+    if not all(any(map(str.isdigit, text[:_LONGEST_MONTH])) and " " in text for text in texts):
+        return
+    dates = [(text, find("date", text[:_LONGEST_DATE], Format(language))) for text in texts]
+    words = Counter(text[: date.end].count(" ") + 1 for text, date in dates if date and date.start <= 1)
+    for count in (count for count, times in words.items() if times >= 0.8 * len(texts)):
+        start = rf"^(?:\S+ ){{{count}}}"
+        if all(rests := [text.split(" ", count)[count:] for text in texts]):
+            yield f"{start}(.+)", NO_LABEL
+            cuts = _cuts([rest for (rest,) in rests])
+            yield from ((start + pattern[1:], NO_LABEL) for pattern, _ in cuts if pattern.startswith("^(.+?)"))
 
 
 def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
@@ -69,6 +91,10 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
         yield rf"^.+{mark}(.+)", NO_LABEL
         if median(text.count(divider) for text in texts) > 1:
             yield rf"{mark}(.+?){mark}", NO_LABEL
+    for marks in usual(lambda text: ["\0".join(_MARK.findall(text))], 0.6):
+        for before, after in dict.fromkeys(pairwise(marks.split("\0"))):
+            if before != after:
+                yield rf"{_escaped(before)}\s*(.+?)\s*{_escaped(after)}", NO_LABEL
     if usual(lambda text: ["closed"] * text.endswith((")", "）")), 0.8):
         yield from zip(_BRACKETED, (None, NO_LABEL), strict=True)
 

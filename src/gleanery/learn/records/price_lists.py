@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from gleanery.learn.align.outline import RUN
 from gleanery.learn.features.sample import find_value
-from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
+from gleanery.learn.records.blocks import BlockKind, boxes_in, text_in
 from gleanery.learn.records.headings import headings_over
+from gleanery.learn.records.runs import Block
 from gleanery.schema import Field
 from gleanery.values import Format
 
@@ -22,7 +24,9 @@ def is_price_list(kind: BlockKind, record: Field, language: str) -> bool:
 
     def is_item(block: Block) -> bool:
         boxes = (*block[0].upwards(), *block)
-        if any(box.tag == "a" for box in boxes) or any(box.node.select_one("a[href]") for box in block):
+        if any(box.tag == "a" for box in boxes) or any(
+            box.node.select_one("a[href]") for box in block if box.tag != RUN
+        ):
             return False
         prices = (find_value("money", line[-_LONGEST_LINE:], Format(language)) for line in text_in(block).split("\n"))
         return any(price and price.marked for price in prices)

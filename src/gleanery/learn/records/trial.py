@@ -22,13 +22,14 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import Shown, columns_showing
 from gleanery.learn.rank.network import Ranker
 from gleanery.learn.rank.rank import Ranking, Scorer, in_light_of
-from gleanery.learn.records.blocks import Block, BlockKind, boxes_in
+from gleanery.learn.records.blocks import BlockKind, boxes_in
 from gleanery.learn.records.citations import titles_in
 from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber, is_action
 from gleanery.learn.records.flatten import flatten, stand_ins_for
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
 from gleanery.learn.records.kind_features import KIND_FEATURES
 from gleanery.learn.records.pieces import by_tags, from_attributes, pieces_of
+from gleanery.learn.records.runs import Block
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tree import Element
 from gleanery.recipe.selecting import record_node
@@ -155,7 +156,7 @@ def try_kind(
             *times_in(outer, around.language),
             *parts_by_form(outer, wanted_parts(vocabulary), vocabulary),
         ]
-        return _distinct([*columns, *pieces_of(columns), *titles_in(columns), *from_attributes(nodes)])
+        return _distinct([*columns, *pieces_of(columns, around.language), *titles_in(columns), *from_attributes(nodes)])
 
     fields, shown = stand_ins_for(record.fields), shown or {}
     sample = Sample(outlines, fields, around.language, record_name=record.name, shown=texts, extend=extend)

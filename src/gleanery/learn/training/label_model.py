@@ -19,6 +19,7 @@ _ROUNDS = 25
 _RIGHT_AFTER_YES, _RIGHT_AFTER_NO, _RIGHT_AT_ALL = 0.85, 0.05, 0.1
 _PRIOR_VOTES = 20
 _WEAK_WEIGHT = 0.25
+_ECHO = 0.3
 _MOST_OWN_LABELS = 8
 _LABEL = FEATURES.index("label")
 
@@ -91,12 +92,23 @@ def label(
         is_guessed = (voted != SILENT).any(axis=1) & (guessed.max() > 0.7) & (not is_shown.any())
         weights = np.where(is_shown, 1, _WEAK_WEIGHT * is_guessed) * ~_agree_by_chance(case)
         if weights.any():
-            labelled.append(Labelled(case, np.where(is_shown, case.shown, guessed), weights))
+            labelled.append(Labelled(case, np.where(is_shown, _without_echoes(case), guessed), weights))
     if not labelled:
         raise GleaneryError(
             "No labelling function voted for any column. Add labels to the schema, examples, or a function."
         )
     return labelled, report_on(list(functions), votes, right)
+
+
+def _without_echoes(case: Case) -> np.ndarray:
+    """Return the agreement with the examples, less for a column that only echoes the record's own.
+
+    A related product is "In stock" too, on the few pages of a sample.
+    """
+    has = dict(zip(FEATURES, case.rows.T, strict=True))
+    is_anothers = has["cards"] + has["in_aside"] > 0
+    own = np.nan_to_num(case.shown)[(has["is_apart"] == 0) & (has["yield"] > 0.5)].max(initial=0)
+    return np.where(is_anothers & (case.shown <= own), _ECHO * case.shown, case.shown)
 
 
 def _agree_by_chance(case: Case) -> np.ndarray:

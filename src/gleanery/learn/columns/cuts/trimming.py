@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gleanery.learn.align.outline import HEADING_TAGS, Box
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
 from gleanery.learn.columns.cuts.spans import AFTER_FIRST_LINE
 from gleanery.learn.columns.icons import PICTOGRAPH
@@ -28,6 +28,7 @@ _MARKS = r"(?: ?\[\d+\]|[*†‡])*"
 _YEAR = r"[(（](?:19|20)\d\d[)）]"
 _LAST_YEAR = re.compile(rf".{_YEAR}$")
 _FIRST_JOINT, _LAST_JOINT = re.compile(r"[·•|｜/–—,] (?=\w)"), re.compile(r"(?<=\w) [·•|｜/–—]$")
+_LAST_NAME = re.compile(r"\b(?!Inc|Ltd|Corp|Bros)[^\W\da-z][^\W\d]+\.$")
 _HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
 _AFTER_PICTOGRAPH = re.compile(rf"{PICTOGRAPH}{{1,4}} ?[\w+(\[$€£¥]")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
@@ -116,6 +117,8 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             end = r" ?[(\[（]?"
         elif (joint := _LAST_JOINT.search(firsts[0])) and all(text.endswith(joint[0]) for text in firsts):
             end = f"(?:{re.escape(joint[0])})?"
+        elif all(_is_closed_before_node(cells[0]) for cells in column.cells.values()):
+            end = r"\.?"
         elif any(_has_last_marks(cell) for cells in column.cells.values() for cell in cells):
             end = _MARKS
         elif has_year_field and 2 * sum(bool(_LAST_YEAR.match(text[-7:])) for text in firsts) > len(firsts):
@@ -200,6 +203,13 @@ def _as_trimmed(column: Column, trimmed: Column | None) -> Iterator[Column]:
                 cell.whole = original.whole
         column.trimmed = trimmed
         yield trimmed
+
+
+def _is_closed_before_node(cell: Cell) -> bool:
+    """As the names are in `Ann Lee. <i>Title</i>`."""
+    box = cell.box
+    is_loose = bool(box and box.tag == RUN and box.parent and box is not box.parent.kids[-1])
+    return is_loose and _LAST_NAME.search(cell.text) is not None
 
 
 def _has_last_marks(cell: Cell) -> bool:

@@ -1,0 +1,70 @@
+"""Where facts come and go, the second row is the area on one page and the floor on the next. That is no column."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+from gleanery.learn.align.outline import Box
+from gleanery.learn.columns.column import Cell, CellSource, Column, Robustness
+from gleanery.learn.columns.labels import is_known_label
+from gleanery.learn.columns.nodes import Nodes
+from gleanery.learn.vocabulary import Vocabulary
+
+_LIKELY, _CLEAR = 0.7, 0.9  # strengths of a label
+_NAMED = 0.6
+
+
+class _Facts:
+    """The values of a sample that have a clear label, or an icon."""
+
+    def __init__(self, columns: Sequence[Column], sample: Sequence[Nodes], vocabulary: Vocabulary) -> None:
+        self._by_text: dict[tuple[int, str], list[tuple[Box, str]]] = defaultdict(list)
+        self._pages: dict[str, set[int]] = defaultdict(set)
+        for column in (column for column in columns if _is_held_by_its_label(column, vocabulary)):
+            for at, (cell, *_) in column.cells.items():
+                is_own_line = cell.source == CellSource.RUNNING_TEXT and cell.whole.endswith(cell.text)
+                for text in (cell.text, *[cell.whole] * is_own_line):
+                    self._note(at, text, cell.box, cell.label.text)
+        for at, nodes in enumerate(sample):
+            for value, way, _ in (each for each in nodes.captions if not each.label.text):
+                self._note(at, value.text, value, way.xpath or "")
+            for pairing in (each for each in nodes.pairings if at in self._pages.get(each.label.text, ())):
+                self._note(at, pairing.label_box.text, pairing.label_box, f"the label {pairing.label.text}")
+
+    def _note(self, at: int, text: str, box: Box | None, label: str) -> None:
+        if box:
+            self._by_text[at, text].append((box, label))
+            self._pages[label].add(at)
+
+    def labels_of(self, at: int, cell: Cell) -> frozenset[str]:
+        own, found = cell.box, self._by_text.get((at, cell.text), ())
+        return frozenset(label for box, label in found if own and box.order < own.end and own.order < box.end)
+
+    def differ(self, one: frozenset[str], other: frozenset[str]) -> bool:
+        """Two labels that never share a page may be two words for one fact."""
+        pairs = (self._pages[mine] & self._pages[theirs] for mine in one for theirs in other)
+        return one.isdisjoint(other) and any(pairs)
+
+
+def without_shifting(columns: list[Column], sample: Sequence[Nodes], vocabulary: Vocabulary) -> list[Column]:
+    """Leave out each column that no label or telling name holds, and whose cells are different labelled facts."""
+    facts = _Facts(columns, sample, vocabulary)
+
+    def shifts(column: Column) -> bool:
+        box, way = column.first.box, column.locators[0]
+        if column.is_list or not box or (way.hold <= Robustness.SCOPED_LABEL and not way.position):
+            return False
+        found = {facts.labels_of(at, cells[0]) for at, cells in column.cells.items()}
+        is_mixed = any(facts.differ(*pair) for pair in combinations(found, 2))
+        return is_mixed and (way.hold > Robustness.SCOPED_NAME or vocabulary.of_names(box.names)[0].max() < _NAMED)
+
+    return [column for column in columns if not shifts(column)]
+
+
+def _is_held_by_its_label(column: Column, vocabulary: Vocabulary) -> bool:
+    way, label = column.locators[0], column.first.label
+    is_held = way.hold <= Robustness.STEADY_TEXT and bool(way.label) and not (way.position or column.is_list)
+    if not is_held or label.strength < _LIKELY or len({cells[0].label.text for cells in column.cells.values()}) > 1:
+        return False
+    # The heading of a related record is as steady as a label.
+    return label.strength >= _CLEAR or is_known_label(label.text, vocabulary) or vocabulary.knows(label.text)
