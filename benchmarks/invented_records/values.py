@@ -90,6 +90,11 @@ def link_to(folder: str, text: str) -> str:
     return f'<a href="/{folder}/{crc32(text.encode()):x}/">{text}</a>' if folder else f'<a href="/find">{text}</a>'
 
 
+def listed_values(sort: str, *, is_latin: bool) -> list[str]:
+    values = _listed()[sort]
+    return [value for value in values if (value[0] < "\u0400") == is_latin] or values
+
+
 class Writer:
     """One site's way of writing."""
 
@@ -115,9 +120,7 @@ class Writer:
 
     def listed(self, sort: str) -> str:
         """A real word for the sort, in the site's script if there is one."""
-        is_latin = self.language not in _SYLLABLES
-        values = _listed()[sort]
-        return self.random.choice([value for value in values if (value[0] < "\u0400") == is_latin] or values)
+        return self.random.choice(listed_values(sort, is_latin=self.language not in _SYLLABLES))
 
     def value(self, sort: str) -> Value:
         r = self.random

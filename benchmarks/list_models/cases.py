@@ -13,8 +13,9 @@ from gleanery.learn.align.outline import Outline
 from gleanery.learn.features.sample import Sample, language_of
 from gleanery.learn.normalise import plain_once
 from gleanery.learn.rank.network import Ranker
-from gleanery.learn.records.blocks import Block, BlockKind, boxes_in, text_in
+from gleanery.learn.records.blocks import BlockKind, boxes_in, text_in
 from gleanery.learn.records.choose import kinds_in, trial_of
+from gleanery.learn.records.runs import Block
 from gleanery.learn.records.trial import Offer, Trial
 from gleanery.schema import Field
 

@@ -1,20 +1,22 @@
 """The markup of a generated list: cards, tables, lines, paragraphs, terms, runs and grids, perhaps in sections."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 
-from benchmarks.list_models.invented_records import Property, Value, Writer
+from benchmarks.list_models.invented_records import PROPERTIES, Property, Value, Writer
 
 Record = dict[str, Value]
 """By the keys of its properties, with `link` and `image`."""
 
 FORMS = (
-    *["cards"] * 12, *["table"] * 6, "two_rows", "terms", "runs", "runs", "lines", "lines", "div_table", "grid",
+    *["cards"] * 12, *["table"] * 6, "two_rows", "terms", "runs", "runs", *["lines"] * 5, "div_table", "grid",
     "paragraphs", "paragraphs",
 )  # fmt: skip
 
 _UTILITY = ("flex", "mt-2", "small", "text-muted", "col", "row", "bold", "inner", "info", "meta", "grey", "p-1")
 _FIELDS = ("type", "category", "status", "location")
+_MARKS = (" - ", " – ", ": ", ", ", " / ", " @ ")
+_MOST_PARTS = 12
 _BUTTONS = ("Details", "More", "Save", "Share", "Add to list", "Contact")
 
 
@@ -55,6 +57,7 @@ class Markup:
         shares = {"image": 0.6, "badge": 0.3, "button": 0.4, "ads": 0.25, "short": 0.12, "wrapped": 0.3, "striped": 0.2}
         shares |= {"featured": 0.3, "vote": 0.12, "paragraphs": 0.4, "rows": 0.25, "divided": 0.25, "notes": 0.4}
         shares |= {"in_cells": 0.07, "numbered": 0.15, "unlinked": 0.15, "pictured": 0.3, "long_title": 0.15}
+        shares |= {"inner": 0.1 * (not is_plain)}
         self.has = {part: r.random() < share for part, share in shares.items()}
         self.has["divided"] &= not is_plain
         self.link = r.choice(
@@ -63,7 +66,13 @@ class Markup:
             else ["title", "title", "button", "none"]
         )
         self._before = r.choice([0, 0, 0, 0, 1, 2])
-        self._joined = r.choice(["", "", "", " · ", " | ", " – "])
+        if form == "lines" and r.random() < 0.5:  # as in a list of news
+            self.others.sort(key=lambda of: of.type != "date")
+            self._before = int(bool(self.others) and self.others[0].type == "date")
+        self._joined = r.choice(["", "", "", " · ", " | ", " – ", *[", ", ", ", " - ", " – "] * (form == "lines")])
+        self._marks = r.sample(_MARKS, r.choice([0, 1, 2])) if form == "lines" and self._joined else []
+        if self._marks and self._before and self.others and self.others[0].type == "date":
+            self._marks[0] = " "
         self._button, self._section = r.choice(_BUTTONS), r.choice(["flat", "wrapped", "term", "spanning"])
         # A shop's software may call a button by the name of any field.
         self._button_class = r.choice([self.named("save"), f' class="button item_{r.choice(_FIELDS)}_simple"'])
@@ -79,7 +88,9 @@ class Markup:
         """Leave nothing in a block but its values."""
         self.has = dict.fromkeys(self.has, False) | {part: self.has[part] for part in ("ads", "rows", "divided")}
         self._styles = {key: "bare" if style != "unit" else style for key, style in self._styles.items()}
-        self._before, self.link = 0, self.random.choice(["title", "title", "none"][2 * (self.form == "citations") :])
+        self._before *= self.form == "lines"
+        self.link = self.random.choice(["title", "title", "none"][2 * (self.form == "citations") :])
+        self.link = self.random.choice([self.link, "none"]) if self._marks else self.link
         self._linked = set()
 
     def _style_for(self, of: Property, usual: str) -> str:
@@ -89,7 +100,11 @@ class Markup:
             return self.random.choice(["colon", "icon"])
         if usual == "headed":
             return usual
-        if of.type == "year" and usual == "bare" and self.random.random() < 0.5:
+        if (
+            (of.type == "year" or of.values in ("institution", "country", "date"))
+            and usual == "bare"
+            and self.random.random() < 0.5
+        ):
             return "bracketed"
         return usual if of.values != "prose" and self.random.random() < 0.75 else "bare"
 
@@ -238,9 +253,16 @@ class Markup:
 
     def _body(self, record: Record, properties: Sequence[Property]) -> str:
         short = [of for of in properties if of.values != "prose" and of.type != "url"][:3] if self._joined else []
-        line = self._joined.join(filter(None, (self._inline(of, record) for of in short)))
+        line = self._in_a_line(self._inline(of, record) for of in short)
         rest = "".join(self._value(of, record) for of in properties if of not in short)
         return f"<div{self.named('meta')}>{line}</div>" * bool(line) + rest
+
+    def _in_a_line(self, parts: Iterable[str]) -> str:
+        """A line that was typed by hand may have another mark in each gap."""
+        marks = (*self._marks, *[self._joined] * _MOST_PARTS)
+        first, *rest = [*filter(None, parts)] or [""]
+        marked = (f" {part}" if part[0] == "(" else mark + part for mark, part in zip(marks, rest, strict=False))
+        return first + "".join(marked)
 
     def _actions(self, record: Record) -> str:
         own = f'<a{self.named("more")} href="{record["link"].text}">{self._button}</a>' * (self.link == "button")
@@ -264,13 +286,27 @@ class Markup:
             name += f" <span>{self._inline(after.pop(0), record) if is_short else self.writer.words(2, 7)}</span>"
         title = f"<{self._title}{self.named(self.lead.key)}>{name}</{self._title}>"
         before = "".join(self._value(of, record) for of in self.others[: self._before])
-        body = f"{before}{title}{self._body(record, after)}"
+        body = f"{before}{title}{self._body(record, after)}{self._inner_list() if self.has['inner'] else ''}"
         body = f"<div{self.named('content')}{self._setting}>{body}</div>" if self.has["wrapped"] else body
         html = image + badge * (self.has["badge"] and self.random.random() < 0.4) + body + self._actions(record)
         html = f'<a href="{record["link"].text}">{html}</a>' if self.link == "whole" else html
         if self.has["vote"] and self.link != "whole":
             html = f'<a href="/vote?id={sum(map(ord, record["link"].text))}"><i></i></a>{html}'
         return f"<{self._item}{self.named('item')}>{html}</{self._item}>"
+
+    def _inner_list(self) -> str:
+        """More rows than there are records, such as a race's runners or a product's stockists."""
+        w, r = self.writer, self.random
+        name = w.fake.name if self.has["striped"] else lambda: w.words(1, 2)
+        rows = [(name(), r.randint(1, 99)) for _ in range(r.randint(2, 6))]
+        if self.has["wrapped"]:
+            return (
+                "<ul>" + "".join(f"<li><span>{text}</span> <span>{count}</span></li>" for text, count in rows) + "</ul>"
+            )
+        head = f"<tr><th>{PROPERTIES['word'].labels[w.language][0]}</th><th>{self._further}</th></tr>"
+        return (
+            f"<table>{head}" + "".join(f"<tr><td>{text}</td><td>{count}</td></tr>" for text, count in rows) + "</table>"
+        )
 
     def _in_order(self) -> list[Property]:
         return [*self.others[: self._before], self.lead, *self.others[self._before :]]
@@ -352,7 +388,7 @@ class Markup:
             for of in self._in_order()
             if (text := self._text(of, record) if of is self.lead else self._inline(of, record))
         ]
-        line = self._joined.join(parts) if self._joined else " ".join(f"<span>{part}</span>" for part in parts)
+        line = self._in_a_line(parts) if self._joined else " ".join(f"<span>{part}</span>" for part in parts)
         return f"<li{self.named('item')}>{line} {self._actions(record) * (self.link == 'button')}</li>"
 
     def _grid(self, records: Sequence[Record]) -> str:

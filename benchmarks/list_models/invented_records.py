@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from faker import Faker
 
+from benchmarks.invented_records.values import listed_values
+
 DATA = tomllib.loads(Path(__file__).with_name("records.toml").read_text(encoding="utf-8"))
 
 _MONEY = ("${}", "{} €", "{} €", "{} €", "{}円", "{} đ")
@@ -21,8 +23,28 @@ _STATIONS = (
     "{} Station, {} min walk", "Bahnhof {}, {} Min.", "Gare {} à {} min", "Metro {} a {} min", "{}駅 徒歩{}分",
     "Ga {}, {} phút",
 )  # fmt: skip
-_SHARED = ("date", "choice", "city", "venue", "country", "year", "clock", "brand")
-_VENUES = ("{} Hall", "{}-Saal", "Salle {}", "Sala {}", "{}ホール", "Hội trường {}")
+_SHARED = ("date", "choice", "city", "venue", "country", "year", "clock", "brand", "genre", "level", "format")
+_LISTED = (
+    "genre",
+    "employment",
+    "fuel",
+    "transmission",
+    "condition",
+    "material",
+    "format",
+    "cuisine",
+    "platform",
+    "level",
+)
+_VENUES = (
+    ("{} Hall", "{} Theatre", "Room {}", "{} Auditorium", "{} Arena"), ("{}-Saal", "Theater {}", "Raum {}"),
+    ("Salle {}", "Théâtre {}", "Amphi {}"), ("Sala {}", "Teatro {}", "Aula {}"), ("{}ホール", "{}会館", "{}劇場"),
+    ("Hội trường {}", "Nhà hát {}"),
+)  # fmt: skip
+_INSTITUTIONS = (
+    ("University of {}", "{} College", "{} Institute"), ("Universität {}", "Hochschule {}"),
+    ("Université de {}", "Institut {}"), ("Universidad de {}", "Instituto {}"), ("{}大学", "{}研究所"), ("Đại học {}",),
+)  # fmt: skip
 
 
 class Value(NamedTuple):
@@ -39,6 +61,10 @@ class Property:
     names: list[str]
     labels: list[list[str]]
     units: list[str]
+
+    @property
+    def has_real_words(self) -> bool:
+        return "," in self.values or self.values in _LISTED
 
     @property
     def may_head(self) -> bool:
@@ -113,7 +139,11 @@ class Writer:
         few = {
             "choice": lambda: self.words(1, 2),
             "brand": lambda: r.choice([fake.last_name, fake.company])(),
-            "venue": lambda: _VENUES[self.language].format(fake.last_name()),
+            "venue": lambda: r.choice(_VENUES[self.language]).format(fake.last_name()),
+            "institution": lambda: r.choice([*_INSTITUTIONS[self.language], fake.lexify("????").upper()]).format(
+                fake.last_name()
+            ),
+            **dict.fromkeys(_LISTED, lambda: r.choice(listed_values(of.values, is_latin=self.locale != "ja_JP"))),
             "city": fake.city,
             "country": fake.country,
             "colour": fake.color_name,

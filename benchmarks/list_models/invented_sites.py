@@ -86,7 +86,7 @@ class _List:
         asked = [lead, *(sorted(asked, key=others.index) if r.random() < 0.6 else asked)]
         asked += [of for of in others if of.key in ("price", "old_price") and of not in asked and r.random() < 0.7]
         asked = list(self.shown) if are_all else asked
-        unlike = [of for of in PROPERTIES.values() if of.type == "text" and "," in of.values and of not in self.shown]
+        unlike = [of for of in PROPERTIES.values() if of.type == "text" and of.has_real_words and of not in self.shown]
         asked += [of for of in r.sample(unlike, r.random() < 0.3) if of not in self.absent]  # the page doesn't say it
         if all(of.values not in ("code", "isbn") for of in self.shown) and r.random() < 0.1:  # a date is none
             asked += [of for of in [PROPERTIES["sku"]] if of not in self.absent]

@@ -1,10 +1,14 @@
 """Whether two texts or values are the same to a reader."""
 
+import re
 import unicodedata
 from decimal import Decimal
 from typing import Any
 
 from gleanery.heap import learning_cache
+
+COUNT = re.compile(r"\s*[(\[（]\d{1,4}[)\]）]$")
+"""How many records a filter or a section has, after its name."""
 
 
 def plain_once(text: str) -> str:

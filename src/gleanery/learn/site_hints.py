@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from gleanery.learn.align.choose_pages import spread
+from gleanery.learn.normalise import COUNT
 from gleanery.learn.precedents import knowing
 from gleanery.learn.vocabulary import Vocabulary, meanings_of
 from gleanery.page import Page
@@ -25,7 +26,6 @@ _CHOICES = "option:not([value='']), label"
 _TEXT_AFTER = "following-sibling::node()[normalize-space()]"
 _LABEL_OF_FILTER = "normalize-space(legend | option[@value=''] | preceding-sibling::label[1] | //label[@for=$id])"
 _OF_MARKUP = re.compile(r"(?i)^.*__|[-_]?(?:label|filter|select)[-_]?|\[\]$")  # all but `price` in `card__price-label`
-_COUNT = re.compile(r"\s*[(\[（]\d+[)\]）]$")
 
 
 def with_site_hints(schema: Schema, pages: Sequence[Page], language: str) -> Schema:
@@ -71,7 +71,7 @@ def _leads_to_a_value(label: Element) -> bool:
 def _filters_on(page: Page) -> Iterator[tuple[list[str], list[str]]]:
     """Yield what each filter is called, by the page or its code, with its choices."""
     for control in page.document.select(_FILTERS):
-        choices = [_COUNT.sub("", squeeze(item.text)) for item in control.select(_CHOICES)[:_MAX_CHOICES]]
+        choices = [COUNT.sub("", squeeze(item.text)) for item in control.select(_CHOICES)[:_MAX_CHOICES]]
         inputs = (control, *control.select("input")[:1])
         said = [element.attr(name) or "" for element in inputs for name in ("name", "id", "aria-label")]
         said.append(str(control.xpath(_LABEL_OF_FILTER, id=control.attr("id") or "")).rstrip(" *:："))

@@ -3,6 +3,7 @@
 import copy
 import re
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from gleanery.page.text import text_of
 from gleanery.page.tree import Element
@@ -11,6 +12,7 @@ _WIDEST_SPAN = 50
 _MAX_HEADER_ROWS = 3
 _LONGEST_HEADING = 50
 _ROWS_COMPARED = 8
+_DITTO = ("〃", "同上", "″", "Ditto", "ditto", "Idem", "idem")
 _WORD = re.compile(r"[\w#%/／・]+")
 
 
@@ -33,12 +35,19 @@ def grid_of(rows: list[Element]) -> list[list[Element]]:
 
 
 class Table:
-    """`grid` has each row's cell in each column, without the rows of tables within this one."""
+    """`grid` has each row's cell in each column, without the rows of tables within this one.
+
+    A ditto mark stands for the cell above it.
+    """
 
     def __init__(self, table: Element) -> None:
         parts = [part for part in table.children if isinstance(part, Element)]
         sections = ([row for row in part.children if isinstance(row, Element) and row.tag == "tr"] for part in parts)
         self.grid = {row: cells for rows in sections for row, cells in zip(rows, grid_of(rows), strict=True)}
+        text = table.text
+        for above, cells in pairwise(self.grid.values()) if any(mark in text for mark in _DITTO) else ():
+            for at, (over, own) in enumerate(zip(above, cells, strict=False)):
+                cells[at] = over if own.text.strip() in _DITTO else own
 
     @cached_property
     def header_rows(self) -> list[Element]:

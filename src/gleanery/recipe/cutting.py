@@ -12,6 +12,7 @@ _IN_ITS_BRACKETS = re.compile(r"[^〈【〉】]*(?=[〉】])")
 AFTER_LABEL = r"[】〕］\]]|\s?(?:[-–—=→⇒]\s|\.{3,}|…+)"
 """What may stand between a label and its value in place of a colon."""
 _GAP = re.compile(rf"\A(?:{AFTER_LABEL})?[ :：\n]*")
+_LEFT_BLANK = re.compile(r" ?[:：] ?\n[^\W\d_][^\d:：\n]{0,29}[:：](?!//)")  # the next line has a label of its own
 _REST_OF_LABEL = re.compile(r"\A (?:[a-z]{1,3}|[&/]) [^\W\d]+ ?: ")  # "Director and writer: Ann Lee"
 _LAST_QUANTITY = re.compile(
     r"(?:[$€£¥] ?)?\d(?:[\d.,]|:(?=\d\d))*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$"
@@ -34,9 +35,10 @@ def cut(rule: Rule, text: str) -> list[str]:
 
 def beside(text: str, label: str, side: str) -> str:
     """What follows the label to the end of its line, or the quantity just before it."""
-    for start in _places_of(label, text):
+    for start in _places_of(label, text, may_be_plural=side == "before"):
         if side == "after":
-            rest = _GAP.sub("", _REST_OF_LABEL.sub("", text[start + len(label) :]))
+            rest = _REST_OF_LABEL.sub("", text[start + len(label) :])
+            rest = "" if _LEFT_BLANK.match(rest) else _GAP.sub("", rest)
             value = _NEXT_FACT.split(rest.partition("\n")[0], maxsplit=1)[0]
             value = inner[0] if (inner := _IN_ITS_BRACKETS.match(value)) else value
         else:
@@ -65,11 +67,12 @@ def matched(pattern: str, text: str) -> str:
     return first_match(pattern, text)
 
 
-def _places_of(label: str, text: str) -> Iterator[int]:
+def _places_of(label: str, text: str, *, may_be_plural: bool) -> Iterator[int]:
     """A label in a script with spaces is no part of a longer word."""
     at = 0
     while (start := text.find(label, at)) >= 0:
         end = start + len(label)
+        end += may_be_plural and text[end : end + 1] in ("s", "S")
         if (start and _TWO_LETTERS.match(text, start - 1)) or _TWO_LETTERS.match(text, end - 1):
             at = start + 1
         else:

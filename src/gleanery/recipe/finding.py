@@ -20,6 +20,8 @@ from gleanery.values.ranges import at_end, end_named
 
 _LONGEST_SOURCE_TEXT = 200  # where a value is a small part of a longer node, its own text is kept instead
 _LONGEST_LABEL = 45
+_LABEL_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "label"})
+_TWIN_BEFORE = "preceding-sibling::*[1][name()=$tag][string(@class)=$kind][normalize-space()=$label]"
 
 
 class Found(NamedTuple):
@@ -84,10 +86,22 @@ def _objection(field: Field, rule: Rule, place: Place, page: Page, scope: Node) 
     assert rule.expect
     if not (place.element and rule.expect.within):
         return None
-    if rule.label and not rule.side and len(place.text) <= _LONGEST_LABEL and place.text.endswith((":", "：")):
+    if rule.label and not rule.side and _is_next_label(place, rule.label):
         return "label"
     objection = objection_to(blocks_around(place.element, page, scope), rule.expect.within, page, scope)
     return None if objection == "hidden" and (field.many or place.is_attribute) else objection
+
+
+def _is_next_label(place: Place, label: str) -> bool:
+    """Where a value is left out, what follows its label is another label, or a heading of the same rank."""
+    if len(place.text) > _LONGEST_LABEL or not (element := place.element):
+        return False
+    if place.text.endswith((":", "：")):
+        return True
+    is_heading = element.tag in _LABEL_TAGS and not (place.is_attribute or place.is_loose_text)
+    return is_heading and bool(
+        element.xpath(_TWIN_BEFORE, label=label, tag=element.tag, kind=element.attr("class") or "")
+    )
 
 
 def _as_expected(

@@ -46,7 +46,7 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         text = text.replace("\n", " ")
     if field.pattern:
         text = matched(field.pattern, unicodedata.normalize("NFKC", text))
-    if not (text := text.strip(_ORNAMENTS)):
+    if not (text := text.strip(_ORNAMENTS) or text * (field.type == "boolean")):  # a tick alone is an answer
         return None
     if field.many and all(unicodedata.category(char)[0] in "PZ" for char in text):  # what stood between two items
         return None

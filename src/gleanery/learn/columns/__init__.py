@@ -8,18 +8,29 @@ from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilde
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
 from gleanery.learn.columns.cuts.next_labels import up_to_next_label
 from gleanery.learn.columns.cuts.parts import parts_of
-from gleanery.learn.columns.cuts.spans import addresses_in, codes_in, names_in, numbers_in, places_in, times_in
+from gleanery.learn.columns.cuts.spans import (
+    addresses_in,
+    codes_in,
+    counts_after_emoji,
+    names_in,
+    numbers_in,
+    places_in,
+    times_in,
+)
 from gleanery.learn.columns.cuts.trimming import (
+    without_badges,
     without_copies,
     without_edges,
     without_footnotes,
     without_group_headings,
     without_headings,
+    without_last_links,
     without_names,
 )
 from gleanery.learn.columns.embedded import gather_address, gather_embedded
 from gleanery.learn.columns.link_targets import gather_link_targets
 from gleanery.learn.columns.lists import gather_lists
+from gleanery.learn.columns.marks import gather_features, gather_stars
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
@@ -27,7 +38,7 @@ from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sectio
 from gleanery.learn.columns.wanted import Wanted
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.vocabulary import Vocabulary, meanings_of
 from gleanery.recipe.reading import choice_in
 from gleanery.schema import Field
 
@@ -71,6 +82,10 @@ def find_columns(
         if lists:
             gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
     gather_link_targets(sample, vocabulary, types, gathering, lists=lists)
+    if any("rating" in meanings_of(field.name) for field in fields):
+        gather_stars(sample, gathering)
+    if flags := [place for place, field in enumerate(fields) if field.type == "boolean"]:
+        gather_features(sample, flags, vocabulary, gathering)
     if "image" in types:
         gather_pictures(sample, gathering, lists=lists)
     gather_unseen(gathering, Wanted(vocabulary, ()))
@@ -91,12 +106,15 @@ def find_columns(
     prose = [place for place, field in enumerate(fields) if takes_prose(field)]
     pages = [nodes.outline.page for nodes in sample]
     columns += [*without_footnotes(columns, pages)]
+    columns += [*without_badges(columns, pages)]
     cut = [*times_in(columns, language), *codes_in(columns), *names_in(columns), *addresses_in(columns)]
-    cut += [*numbers_in(columns), *places_in(columns, language), *parts_by_form(columns, parts, vocabulary)]
+    cut += [*numbers_in(columns), *counts_after_emoji(columns)]
+    cut += [*places_in(columns, language), *parts_by_form(columns, parts, vocabulary)]
     columns += [*parts_of(columns, lists=lists, language=language)]
     columns = [up_to_next_label(column, vocabulary) for column in columns]
     columns += [*without_group_headings(columns)]
     columns += [*without_copies(columns)]
+    columns += [*without_last_links(columns)]
     columns += [*without_edges(columns, language, has_year_field="year" in types)]
     columns += [*without_headings(columns, vocabulary)]
     joined = [*sections_of(sample, vocabulary, prose)]

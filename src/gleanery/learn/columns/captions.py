@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import NO_LABEL, Label, Locator, Robustness
-from gleanery.learn.columns.icons import file_of
+from gleanery.learn.columns.icons import do_icons_follow, file_of
 from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.vocabulary import Vocabulary
 
@@ -58,13 +58,15 @@ def _icon_step(box: Box) -> str:
 
 
 def _value_of(box: Box) -> tuple[Box | None, str]:
-    """Return the box itself if it has text, or else the one after it, with the steps to that."""
+    """Return the box itself if it has text, or else the one beside it, with the steps to that."""
     if box.text:
         return box, ""
     way = ""
     while box.parent and not box.parent.text and len(box.parent.children) == 1:
         box, way = box.parent, f"{way}/.."
-    following = box.parent.children[box.parent.children.index(box) + 1 :][:1] if box.parent else []
-    if not (following and following[0].text):
+    row = box.parent.children if box.parent else [box]
+    axis, step = ("preceding", -1) if do_icons_follow(row) else ("following", 1)
+    beside = row[row.index(box) + step :][:1]
+    if not (beside and beside[0].text):
         return None, ""
-    return following[0], f"{way}/following-sibling::{RUN if following[0].tag == RUN else '*'}[1]"
+    return beside[0], f"{way}/{axis}-sibling::{RUN if beside[0].tag == RUN else '*'}[1]"

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from gleanery.learn.align.outline import Box
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import matched
+from gleanery.schema import Field
 
 
 class CellSource(IntEnum):
@@ -95,6 +96,8 @@ class Column:
     """If it is a column only because of an example: the fields whose examples it has. No other field may take it."""
     trimmed: Column | None = None
     """The same column without what is no part of any value, such as footnote marks."""
+    opens_variously: bool = False
+    """Its first number is that of one fact here and of another there, as in "3 beds · 2 baths" and "2 baths"."""
     first: Cell = field(init=False)
 
     def __post_init__(self) -> None:
@@ -105,8 +108,9 @@ class Column:
         """The first on each page."""
         return [cells[0].text for cells in self.cells.values()]
 
-    def is_open_to(self, field_name: str) -> bool:
-        return self.shown_for is None or field_name in self.shown_for
+    def is_open_to(self, field: Field) -> bool:
+        is_another_count = self.opens_variously and field.type in ("integer", "number") and not field.pattern
+        return not is_another_count and (self.shown_for is None or field.name in self.shown_for)
 
     def matching(self, pattern: str, label: Label | None = None, source: CellSource | None = None) -> Column | None:
         """Return the column of what a pattern finds in this one, if it finds anything."""

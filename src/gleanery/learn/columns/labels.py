@@ -25,7 +25,9 @@ _STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDY = re.compile(r"\w")
 _HOLDS_A_VALUE = re.compile(r"[:：]\s*\w|(?<![A-Za-z-])\d")
+_STARTS_WITH_LABEL = re.compile(r"[^\W\d_][^\d:：]{0,29}[:：](?!//)")
 _OPEN_SENTENCE = re.compile(r"[^\W\d] [a-z]+ [a-z]+$")
+_AFTER_THE_LABEL = f"[preceding-sibling::*[normalize-space()][1]{LABEL_TEST}]"
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 
 
@@ -140,6 +142,8 @@ def _strength(label: Box, value: Box, siblings: int) -> float:
     text = label.text
     if len(text) > LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd":
         return 0
+    if label.tag == value.tag == RUN and text[-1] in ":：" and _STARTS_WITH_LABEL.match(value.text):
+        return 0  # its value is left blank
     if text[-1] in ":：" or label.tag in _LABEL_TAGS or value.text[0] in ":：":
         return 1
     if _HOLDS_A_VALUE.search(text) or label.leaves > 3 or "\n" in text:
@@ -156,7 +160,9 @@ def _sibling_step(label: Box, value: Box, direction: str) -> str:
     start, end = siblings.index(label), siblings.index(value)
     between = siblings[start + 1 : end + 1] if start < end else siblings[end:start]
     if value.tag == RUN:
-        return f"/{direction}-sibling::{RUN}[{sum(box.tag == RUN for box in between)}]"
+        # Where the value is left blank, the next text is that of a later label.
+        is_next = start < end and label.tag != RUN and not any(box.text for box in between[:-1])
+        return f"/{direction}-sibling::{RUN}[{sum(box.tag == RUN for box in between)}]{_AFTER_THE_LABEL * is_next}"
     # The very next element, whatever it is: the next of a kind may belong to a later label.
     return f"/{direction}-sibling::*[{sum(box.tag != RUN for box in between)}]"
 

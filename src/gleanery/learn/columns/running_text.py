@@ -8,7 +8,8 @@ from gleanery import values
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.column import Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import EXACT_LABEL, REST_OF_NAME, is_known_label
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.meaning.glossary import is_usual_label
+from gleanery.learn.vocabulary import Vocabulary, words_of
 from gleanery.page.text import INLINE_TAGS
 from gleanery.recipe.cutting import AFTER_LABEL, beside, matched
 
@@ -30,6 +31,7 @@ _AFTER_LABEL = re.compile(AFTER_LABEL)
 _AFTER_VALUE = re.compile(r"(?<=[^\W\d_]) ?\(([^\W\d_][^\d():\n]{2,24})\)")
 _IN_BRACKETS_AFTER = 0.8  # a label's strength
 _BULLETS = "■□●○◆◇▼▶★☆・•*- "
+_AFTER_NUMBER = re.compile(r"\d ?([A-Za-z]{3,14})\b")
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
 _PATH = r"^\.\w+/(\S*[\w)])"
 _DIGIT = re.compile(r"\d")
@@ -113,6 +115,17 @@ def _own_text(box: Box) -> str:
     return "\n".join(line for line in box.text.split("\n") if line not in inner)
 
 
+def _ends_another_label(label: str, line: str, vocabulary: Vocabulary) -> bool:
+    """A charge may be the price, but the service charge is not."""
+    whole = " ".join([*line.partition(label)[0].split()[-1:], label])
+    return (
+        whole != label
+        and whole[0].isalpha()
+        and is_usual_label(words_of(whole))
+        and vocabulary.strongest(whole) < _NAMED
+    )
+
+
 def _leads_a_value(label: str, line: str, vocabulary: Vocabulary) -> bool:
     """Whether the line is a field's very label, a space and a name or a number."""
     value = line.removeprefix(f"{label} ")
@@ -140,7 +153,7 @@ def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, f
             yield label, "after", 1.0, line
         has_digit = _DIGIT.search(line)
         for label in labels:
-            if any(label in longer for longer in marked):
+            if any(label in longer for longer in marked) or _ends_another_label(label, line, vocabulary):
                 continue
             is_one_of_several = len(leading) > 1 and _leads_a_value(label, line, vocabulary)
             is_set_off = _is_set_off(label, line, is_among_labels=bool(marked))
@@ -151,6 +164,11 @@ def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, f
             if leads or has_digit or len(line) < 60:
                 yield label, "after", 0.5 if leads else 0.2, line
             if has_digit and not leads:
-                yield label, "before", 0.5 if line.rstrip(".").endswith(label) else 0.2, line
+                # One rule must read "1 bath" and "2 baths".
+                single = label[:-1] if label[-1] in "sS" and vocabulary.strongest(label[:-1]) >= _NAMED else label
+                yield single, "before", 0.5 if line.rstrip(".").endswith(label) else 0.2, line
+        for unit in _AFTER_NUMBER.findall(line) if has_digit else ():
+            if unit not in labels and vocabulary.labels_in(f"{unit}s") == [f"{unit}s"]:  # the known word is a plural
+                yield unit, "before", 0.5 if line.rstrip(".").endswith(unit) else 0.2, line
         if has_digit and not marked and (code := _BEFORE_CODE.fullmatch(line)) and not _is_a_date(line):
             yield code[1].strip(), "after", 0.4, line

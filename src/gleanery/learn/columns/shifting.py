@@ -1,8 +1,10 @@
 """Where facts come and go, the second row is the area on one page and the floor on the next. That is no column."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from dataclasses import replace
+from itertools import chain, combinations, product
 
 from gleanery.learn.align.outline import Box
 from gleanery.learn.columns.column import Cell, CellSource, Column, Robustness
@@ -12,6 +14,9 @@ from gleanery.learn.vocabulary import Vocabulary
 
 _LIKELY, _CLEAR = 0.7, 0.9  # strengths of a label
 _NAMED = 0.6
+_LONGEST_LINE = 120
+_DIGIT = re.compile(r"\d")
+_UNITS = re.compile(r"\d[\d.,]*\+? ?([^\W\d_]{1,3})?")  # the start of the word, so that a plural is the same
 
 
 class _Facts:
@@ -26,6 +31,9 @@ class _Facts:
                 for text in (cell.text, *[cell.whole] * is_own_line):
                     self._note(at, text, cell.box, cell.label.text)
         for at, nodes in enumerate(sample):
+            short = (box.text for box in nodes.outline.boxes if not box.kids and len(box.text) <= _LONGEST_LINE)
+            for unit in (unit for text in short for unit in _UNITS.findall(text)):
+                self._pages[unit.casefold()].add(at)
             for value, way, _ in (each for each in nodes.captions if not each.label.text):
                 self._note(at, value.text, value, way.xpath or "")
             for pairing in (each for each in nodes.pairings if at in self._pages.get(each.label.text, ())):
@@ -40,10 +48,19 @@ class _Facts:
         own, found = cell.box, self._by_text.get((at, cell.text), ())
         return frozenset(label for box, label in found if own and box.order < own.end and own.order < box.end)
 
-    def differ(self, one: frozenset[str], other: frozenset[str]) -> bool:
+    def first_of(self, at: int, cell: Cell) -> frozenset[str]:
+        """Return the labels of the cell's first number: its unit, or else what marks its node."""
+        if unit := _unit_in(cell.text):
+            return frozenset([unit])
+        box = cell.box if cell.source == CellSource.NODE else None
+        while box and box.kids:
+            box = next((kid for kid in box.kids if _DIGIT.search(kid.text)), None)
+        return self.labels_of(at, replace(cell, text=box.text, box=box)) if box else frozenset()
+
+    def are_mixed(self, by_cell: set[frozenset[str]]) -> bool:
         """Two labels that never share a page may be two words for one fact."""
-        pairs = (self._pages[mine] & self._pages[theirs] for mine in one for theirs in other)
-        return one.isdisjoint(other) and any(pairs)
+        pairs = (product(one, other) for one, other in combinations(by_cell, 2) if one.isdisjoint(other))
+        return any(self._pages[mine] & self._pages[theirs] for mine, theirs in chain.from_iterable(pairs))
 
 
 def without_shifting(columns: list[Column], sample: Sequence[Nodes], vocabulary: Vocabulary) -> list[Column]:
@@ -54,11 +71,15 @@ def without_shifting(columns: list[Column], sample: Sequence[Nodes], vocabulary:
         box, way = column.first.box, column.locators[0]
         if column.is_list or not box or (way.hold <= Robustness.SCOPED_LABEL and not way.position):
             return False
-        found = {facts.labels_of(at, cells[0]) for at, cells in column.cells.items()}
-        is_mixed = any(facts.differ(*pair) for pair in combinations(found, 2))
+        is_mixed = facts.are_mixed({facts.labels_of(at, cells[0]) for at, cells in column.cells.items()})
         return is_mixed and (way.hold > Robustness.SCOPED_NAME or vocabulary.of_names(box.names)[0].max() < _NAMED)
 
-    return [column for column in columns if not shifts(column)]
+    kept = [column for column in columns if not shifts(column)]
+    for column in (
+        column for column in kept if _DIGIT.search(column.first.text, 0, _LONGEST_LINE) and not column.is_list
+    ):
+        column.opens_variously = facts.are_mixed({facts.first_of(at, cells[0]) for at, cells in column.cells.items()})
+    return kept
 
 
 def _is_held_by_its_label(column: Column, vocabulary: Vocabulary) -> bool:
@@ -68,3 +89,8 @@ def _is_held_by_its_label(column: Column, vocabulary: Vocabulary) -> bool:
         return False
     # The heading of a related record is as steady as a label.
     return label.strength >= _CLEAR or is_known_label(label.text, vocabulary) or vocabulary.knows(label.text)
+
+
+def _unit_in(text: str) -> str:
+    found = _UNITS.search(text, 0, _LONGEST_LINE)
+    return (found[1] or "").casefold() if found else ""

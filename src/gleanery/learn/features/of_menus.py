@@ -1,6 +1,5 @@
 """A menu under a field's label, such as a sidebar's "Categories", has no record's value. It has all that it may be."""
 
-import re
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -10,14 +9,13 @@ from gleanery.learn.align.outline import Box
 from gleanery.learn.columns import Column
 from gleanery.learn.features.of_role import Table
 from gleanery.learn.features.sample import Sample
-from gleanery.learn.normalise import plain
+from gleanery.learn.normalise import COUNT, plain
 from gleanery.schema import Field
 
 OF_MENUS = ("is_menu_item", "value_in_menu")
 
 _NAMED = 0.6
 _FEWEST_ITEMS = 3
-_COUNT = re.compile(r"\s*[(\[（]\d+[)\]）]$")
 
 
 def of_menus(sample: Sample, field: Field, columns: Sequence[Column], has: Table) -> Table:
@@ -50,4 +48,4 @@ def _links_in(box: Box) -> list[Box]:
 
 
 def _name_of(text: str) -> str:
-    return plain(_COUNT.sub("", text[:100]))
+    return plain(COUNT.sub("", text[:100]))

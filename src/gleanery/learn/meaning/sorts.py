@@ -58,7 +58,7 @@ _FORMS = {
     "email": re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
     "phone": re.compile(r"(?<![\w./-])(?=[+(0]|(?!97[89])\d{3}[.-])[+(]{0,2}\d(?:[ .()-]{0,3}\d){8,14}(?![\w/-])"),
     "doi": re.compile(r"\b10\.\d{4,9}/\S+"),
-    "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)"),
+    "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)|[★⭐][★⭐☆]+"),
 }
 _HEADS = {"school": "company", "hospital": "company", "hall": "venue", "museum": "venue"}
 """A name with the word for one of these concepts is of that sort, in any language: "Université de Tours"."""

@@ -1,13 +1,10 @@
 """Ranks a sample's columns for one field."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from gleanery.learn.columns import Robustness
-from gleanery.learn.columns.column import Label
 from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import measure
 from gleanery.learn.features.of_field import FieldFeatures
@@ -15,10 +12,7 @@ from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.signs import EXACT
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, grade
-from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
-
-_OWN_LABEL = re.compile(r"([^\d:：][^:：]{0,29})[:：](?!//|\d\d\b)")
 
 
 class Scorer(Protocol):
@@ -43,7 +37,7 @@ def rank(sample: Sample, field: Field, ranker: Scorer, shown: Shown | None = Non
     measured = measure(evidence, narrowing)
     confidences = ranker.confidences(measured.rows).tolist()
     candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-    candidates = [c for c in candidates if c.column.is_open_to(field.name)]
+    candidates = [c for c in candidates if c.column.is_open_to(field)]
     candidates = in_light_of(shown, candidates, sample, field) if shown else _without_unlike(candidates)
     return Ranking(field, sorted(candidates, key=lambda candidate: -candidate.confidence), narrowing.left_after)
 
@@ -76,17 +70,4 @@ def in_light_of(shown: Shown, candidates: list[Candidate], sample: Sample, field
         elif mean >= max(0.5, min(best, AGREES + 0.1)):
             confidence = 0.6 + 0.39 * candidate.confidence**0.5 * mean
             judged.append(replace(candidate, confidence=confidence, grade=mean))
-    labelled = [c for c in judged if c.is_shown and c.column.locators[0].hold <= Robustness.STEADY_TEXT]
-    return [candidate for candidate in judged if not any(_counts_rows(candidate, other) for other in labelled)]
-
-
-def _counts_rows(indexed: Candidate, labelled: Candidate) -> bool:
-    """Where a page lacks the label of the example's value, it reads the value of the next label."""
-    column, label = indexed.column, labelled.column.first.label
-    is_loose = column.locators[0].hold >= Robustness.NEIGHBOUR or column.first.text.count("\n") > 0
-    if not is_loose or not labelled.column.locators[0].label or label.strength < 0.9:
-        return False
-    cells = [cells[0] for at, cells in column.cells.items() if at not in labelled.column.cells]
-    others = [cell.label for cell in cells]
-    others += [Label(own[1], 1) for cell in cells if (own := _OWN_LABEL.match(cell.text))]
-    return any(other.strength >= 0.9 and words_of(other.text) != words_of(label.text) for other in others)
+    return judged

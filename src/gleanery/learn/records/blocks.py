@@ -10,6 +10,7 @@ from statistics import median
 
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.nodes import is_named
+from gleanery.learn.records.header_rows import predicates_against_headers
 from gleanery.learn.records.runs import Block, outranks, rules_for_runs, runs_from
 from gleanery.learn.records.table_rows import rules_for_tables
 from gleanery.page.tables import table_of
@@ -96,6 +97,8 @@ def find_kinds(
     groups = (Rule(xpath=xpath) for xpath in _distinct_groups(outlines, fields, is_wanted))
     for rule in (*labelled, *rules_for_tables(outlines, names_field), *groups):
         single = kind_of(rule, outlines)
+        if predicates := predicates_against_headers([block[0] for _, block in single.all], names_field):
+            single = kind_of(rule := rule.model_copy(update={"xpath": f"{rule.xpath}{predicates}"}), outlines)
         if single.blocks and (single.starts, 1) not in kinds and _may_be_records(single):
             runs = rules_for_runs(rule, [block[0] for _, block in single.all])
             for kind in (single, *(kind_of(run, outlines) for run in runs)):

@@ -18,6 +18,7 @@ from gleanery.learn.features.matrix import FEATURES, Found, Measured
 from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.usual_places import is_own_link
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import comparable, plain
 from gleanery.learn.records.blocks import boxes_in
 from gleanery.learn.records.pieces import SHORTENED
@@ -125,6 +126,7 @@ class ColumnDescriber:
             is_own_link(field, self._sample.record_name), field == lead_of(fields), place, math.log2(len(alike)),
             *(field.type == type for type in _TYPES), *(vocabulary.of_label(word)[0, at] for word in _MEANINGS),
         ), strict=True))  # fmt: skip
+        is_pair = [likely_type(other) for other in shown] == ["text", "text"]  # otherwise the types tell them apart
         traits = [self._of_column(column) for column in measured.columns]
         # The places that hold a value of the field's type and little else, to be paired with the fields in order.
         is_whole = measured.rows[:, FEATURES.index("leaves")] <= 1
@@ -164,7 +166,7 @@ class ColumnDescriber:
                 np.clip(2 ** has["block_size"] - 1 - len(shown), -2, 4),
                 (field.type == "text" and not of_field["is_lead"]) * has["most_stressed"] * (has["inner_texts"] > 0),
                 of_field["wants_own_link"] * sharing,
-                (place - 0.5) * self._place_in_pair(column) if len(shown) == 2 else 0,
+                (place - 0.5) * self._place_in_pair(column) if is_pair else 0,
                 is_in_passing,
                 has["inherited_heading"] * (field.type == "text") * of_field["means_category"],
             )

@@ -10,6 +10,7 @@ from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
 from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.features.sample import Sample, find_value
 from gleanery.learn.records.blocks import BlockKind, boxes_in
+from gleanery.learn.records.header_rows import is_header
 from gleanery.learn.records.runs import Block
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import column_heading, row_heading, table_of
@@ -37,11 +38,9 @@ def headings_over(start: Box) -> list[str]:
         while len(first.children) == 1:
             first = first.children[0]
         texts = [box.text for box in first.children]
-        is_header = all(len(text) <= _LONGEST_HEADING and not any(map(str.isdigit, text)) for text in texts)
-        is_apart = (
-            first.wrapper.attributes.get("class") != start.attributes.get("class") and start not in first.upwards()
-        )
-        if is_header and is_apart and 2 < len(texts) == len(start.children):
+        are_short = all(len(text) <= _LONGEST_HEADING and not any(map(str.isdigit, text)) for text in texts)
+        is_apart = first.wrapper.attributes.get("class") != start.attributes.get("class") or is_header(first)
+        if are_short and is_apart and start not in first.upwards() and 2 < len(texts) == len(start.children):
             return texts
     return []
 
@@ -131,6 +130,8 @@ def _contexts(start: Box, kind: BlockKind, outline: Outline) -> Iterator[tuple[s
         if level and is_named(outer) and outer.step not in steps:
             up.append(f"ancestor::{outer.step}[1]/")
         steps.add(outer.step if level else "")
+        if level and outer.parent.tag == "li" and (name := outer.parent.kids[0]).tag == RUN:
+            yield f"ancestor::*[{level + 1}]/{RUN}[1]", name, kind.holding[outer.parent] > 1
         siblings = [box for box in outer.parent.children if box.tag != RUN]
         place = siblings.index(outer)
         nearest: dict[str, int] = {}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise, takewhile
 from statistics import median
 
@@ -18,7 +18,7 @@ SHORTENED = ("...", "…")
 
 _LONGEST_LINE = 160
 _LONGEST_LABEL = 30
-_LONGEST_MONTH, _LONGEST_DATE = 13, 32  # characters
+_LONGEST_MONTH, _LONGEST_DATE, _LONGEST_PRICE = 13, 32, 14  # characters
 _NUMBER = r"\d(?:[\d.,:]*\d)?"
 _BEFORE_WORDS = re.compile(rf"{_NUMBER} ?([^\W\d_]{{1,15}}²?(?: [^\W\d_]{{2,15}})?)")
 _AFTER_WORD = re.compile(rf"([^\W\d_]{{1,15}})\W{{0,3}}{_NUMBER}")
@@ -27,8 +27,11 @@ _MARK = re.compile("|".join(map(re.escape, (*_DIVIDERS, "(", "（"))))
 _BRACKETED = (r"^(.+?)\s*[(（][^()（）]*[)）]$", r"[(（]([^()（）]+)[)）]$")
 
 
-def pieces_of(columns: Sequence[Column], language: str) -> Iterator[Column]:
-    """Cut each short line where its blocks agree that it divides. A piece that is a column already is left out."""
+def pieces_of(columns: Sequence[Column], language: str, types: Collection[str]) -> Iterator[Column]:
+    """Cut each short line where its blocks agree that it divides. A piece that is a column already is left out.
+
+    `types` are those of the fields. A date or a price that has a field of its own is no part of the name beside it.
+    """
     seen = {(tuple(column.cells), tuple(column.texts)) for column in columns if not column.is_list}
     for column in columns:
         first, texts = column.first, column.texts
@@ -37,10 +40,15 @@ def pieces_of(columns: Sequence[Column], language: str) -> Iterator[Column]:
         if column.is_list or not ways or not is_line or (first.box and first.box.leaves > 4):
             continue
         lines = [text.partition("\n")[0] for text in texts]
-        for pattern, label in (*_cuts(lines), *_cuts_after_date(lines, language)):
+        after_date = list(_cuts_after_date(lines, language))
+        before_price = list(_cuts_before_price(lines, language)) if "money" in types else []
+        names = [pattern for pattern, _ in (*before_price, *after_date[: "date" in types])]
+        for pattern, label in (*before_price, *after_date, *_cuts(lines)):
             piece = Column(column.cells, ways).matching(pattern, label, CellSource.PART)
             if piece and _has_whole_brackets(piece) and (key := (tuple(piece.cells), tuple(piece.texts))) not in seen:
                 seen.add(key)
+                if pattern in names and lines == texts and not column.trimmed:
+                    column.trimmed = piece
                 yield piece
 
 
@@ -62,6 +70,18 @@ def _cuts_after_date(texts: list[str], language: str) -> Iterator[tuple[str, Lab
             yield from ((start + pattern[1:], NO_LABEL) for pattern, _ in cuts if pattern.startswith("^(.+?)"))
 
 
+def _cuts_before_price(texts: list[str], language: str) -> Iterator[tuple[str, Label | None]]:
+    """In `Tomato soup ..... $6`, the name ends where the price starts."""
+    if len(set(texts)) == 1 or 2 * sum(any(map(str.isdigit, text[-_LONGEST_PRICE:])) for text in texts) <= len(texts):
+        return
+    prices = [(text, price) for text in texts if (price := find("money", text, Format(language))) and price.marked]
+    names = {text[: price.start] for text, price in prices}
+    signs = Counter(re.split(r"\d", text[price.start : price.end])[0].strip() for text, price in prices)
+    for sign, count in signs.most_common(1):
+        if count >= 0.8 * len(texts) and 2 * len(names) > len(texts):
+            yield rf"^(.*?[^\W\d].*?)(?:[\s.…・_–—:-]*{_escaped(sign)} ?\d[\d.,]*\D{{0,{_LONGEST_PRICE}}})?$", None
+
+
 def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
     def usual(find: Callable[[str], list[str]], share: float) -> list[str]:
         counts = Counter(found for text in texts for found in dict.fromkeys(find(text)))
@@ -81,7 +101,10 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
             lambda text: [w.split()[0] for w in _BEFORE_WORDS.findall(text)], 0.5
         )
         for word in words:
-            yield rf"({_NUMBER} ?{_escaped(word)})", Label(word, 0.7, follows=True)
+            yield (
+                rf"({_NUMBER} ?{_escaped(word)}{'?' * (len(word) > 3 and word[-1] == 's')})",
+                Label(word, 0.7, follows=True),
+            )
         for word in usual(_AFTER_WORD.findall, 0.7):
             yield rf"{word}\W{{0,3}}({_NUMBER})", Label(word, 0.5)
         yield rf"({_NUMBER})\D*$", None

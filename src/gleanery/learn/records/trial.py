@@ -12,11 +12,13 @@ from gleanery.learn.columns import Column, Nodes
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
 from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.columns.cuts.spans import times_in
+from gleanery.learn.columns.cuts.trimming import without_edges
 from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import Measured, measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.usual_places import leads_elsewhere
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import Shown, columns_showing
@@ -30,6 +32,7 @@ from gleanery.learn.records.headings import by_heading, headings_over, inherited
 from gleanery.learn.records.kind_features import KIND_FEATURES
 from gleanery.learn.records.pieces import by_tags, from_attributes, pieces_of
 from gleanery.learn.records.runs import Block
+from gleanery.learn.records.years import dates_under_headings
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tree import Element
 from gleanery.recipe.selecting import record_node
@@ -80,7 +83,7 @@ class Trial:
             if measured := self.measured.get(field.name):
                 confidences = _confidences(measured.rows, ranker).tolist()
                 candidates = list(map(Candidate, measured.columns, measured.found, confidences, measured.rows))
-                candidates = [candidate for candidate in candidates if candidate.column.is_open_to(field.name)]
+                candidates = [candidate for candidate in candidates if candidate.column.is_open_to(field)]
                 if shown := self.shown.get(field.name):
                     candidates = in_light_of(shown, candidates, self.sample, field)
                 candidates.sort(key=lambda candidate: -candidate.confidence)
@@ -146,19 +149,26 @@ def try_kind(
         if isinstance(node := block[0].node, Element)
     ]
 
+    fields, shown = stand_ins_for(record.fields), shown or {}
+    types = set(map(likely_type, fields))
+
     def extend(columns: list[Column], nodes: Sequence[Nodes], vocabulary: Vocabulary) -> list[Column]:
         outer = inherited(kind, blocks, around, vocabulary)
+        dates = [*dates_under_headings(columns, outer, around.language)] if "date" in types else []
         columns = [
+            *dates,
             *by_heading(columns, nodes),
             *by_tags(columns, nodes),
             *outer,
+            *without_edges(outer, around.language, has_year_field=False),
             *parts_of(outer, lists=False, language=around.language),
             *times_in(outer, around.language),
             *parts_by_form(outer, wanted_parts(vocabulary), vocabulary),
         ]
-        return _distinct([*columns, *pieces_of(columns, around.language), *titles_in(columns), *from_attributes(nodes)])
+        return _distinct(
+            [*columns, *pieces_of(columns, around.language, types), *titles_in(columns), *from_attributes(nodes)]
+        )
 
-    fields, shown = stand_ins_for(record.fields), shown or {}
     sample = Sample(outlines, fields, around.language, record_name=record.name, shown=texts, extend=extend)
     describer, measured, left_after = ColumnDescriber(sample), {}, {}
     for field in (field for field in flatten(record.fields) if not field.fields):

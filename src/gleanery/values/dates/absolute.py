@@ -18,6 +18,11 @@ _YEAR_MONTH = re.compile(
     r"(?<![0-9./-])(?:(?P<year>(?:19|20)[0-9]{2})[./-](?P<month>[0-9]{1,2})"
     r"|(?P<month2>[0-9]{1,2}) ?[./-] ?(?P<year2>(?:19|20)[0-9]{2}))(?![0-9]|[./-][0-9])"
 )
+# A calendar's leaf has the day or the year on a line of its own.
+_IN_TWO_PARTS = re.compile(
+    r"(?P<d>[0-9]{1,2})\s(?P<m>[0-9]{1,2})[./-](?P<y>20[0-9]{2})"
+    r"|(?P<y2>20[0-9]{2})\s(?P<m2>[0-9]{1,2})[./](?P<d2>[0-9]{1,2})"
+)
 _COMPACT = re.compile(r" *((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])? *")
 # The vowel signs of Thai and the Indic scripts are no letters to `re`.
 WORD = re.compile(r"[\u0e01-\u0e4e]++(?:\.[\u0e01-\u0e4e]\b)?|[\u0900-\u0dff]{2,}+|[^\W\d_]{3,}+")
@@ -65,6 +70,8 @@ def find_date(text: str, format: Format) -> Reading | None:
         return with_clock(lower, min(with_month or found, key=lambda reading: reading.start))
     if compact := _compact(text):
         return compact
+    if (parts := _IN_TWO_PARTS.fullmatch(lower)) and (date := iso_date(*(parts[n] or parts[f"{n}2"] for n in "ymd"))):
+        return Reading(date, 0, len(text), False)
     for match in _YEAR_MONTH.finditer(lower):
         if date := iso_date(match["year"] or match["year2"], match["month"] or match["month2"]):
             return Reading(date, *match.span(), "." not in match[0])

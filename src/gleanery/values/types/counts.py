@@ -13,6 +13,8 @@ from gleanery.values.quantities import quantity_at
 
 # Number words are looked for only in texts that could be a value, not in prose.
 _LONGEST_WITH_WORDS = 60
+_STARS = re.compile(r"(?=\S\S)(?:[★⭐]\ufe0f? ?){1,10}(½|1/2)?(?: ?☆){0,9}")  # one star alone is a bullet
+_HALF = Decimal("0.5")
 _BEFORE_COUNTER = re.compile(r"(?:st|nd|rd|th)\b|[.+-]?")
 
 
@@ -29,6 +31,8 @@ def find_integer(text: str, format: Format) -> Reading | None:
 
 
 def _find(text: str, format: Format, *, whole: bool) -> Reading | None:
+    if stars := _STARS.fullmatch(text):
+        return Reading(Decimal(len(re.findall("[★⭐]", text))) + (_HALF if stars[1] else 0), 0, len(text), True)
     lower, words = text.lower(), glossary_of(format.language)
     found = _in_digits(text, lower, words, format, whole)
     if len(text) > _LONGEST_WITH_WORDS or (found and found.start == 0):

@@ -57,7 +57,9 @@ def _positions(column: Column) -> Iterator[Column]:
         if delimiter == "\n" and not (first.box and any(child.tag == "br" for child in first.box.children)):
             continue
         if 2 * sum(delimiter in text for text in texts) > len(texts):
-            for position in (*range(1, min(len(split(first.text, delimiter)), 4)), -1):
+            counts = {len(split(text, delimiter)) for text in texts}
+            from_end = (-2, -1) if len(counts) > 1 and max(counts) > 2 and not is_title else (-1,)
+            for position in (*range(1, min(len(split(first.text, delimiter)), 4)), *from_end):
                 yield from _part(column, delimiter, position, first.label if position == 1 else Label())
 
 
@@ -65,7 +67,7 @@ def _part(column: Column, delimiter: str, position: int, label: Label) -> Iterat
     cells: Cells = {}
     for at, (cell,) in column.cells.items():
         parts = split(cell.text, delimiter)
-        if position <= len(parts) and (part := parts[position - (position > 0)]):
+        if abs(position) <= len(parts) and (part := parts[position - (position > 0)]):
             cells[at] = [replace(_cut(cell, part), label=label)]
     if cells:
         yield Column(cells, [way._replace(delimiter=delimiter, position=position) for way in column.locators])

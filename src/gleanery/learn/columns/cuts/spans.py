@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import mode
 
 from gleanery.learn.columns.column import CellSource, Column, Label
+from gleanery.learn.columns.icons import PICTOGRAPH, emoji_names
 from gleanery.values.dates import clock_pattern
 from gleanery.values.glossary import glossary_of
 from gleanery.values.types.contacts import is_address
@@ -16,6 +17,7 @@ _MAX_LINES = 4
 _STEADY = 0.6
 _WORD = r"[^\W\d_]{2,14}"
 _GAP = r"[\s:：.\]】)）]{0,3}"
+_EMOJI_WITH_COUNT = re.compile(rf"(?!\ufe0f)({PICTOGRAPH})\ufe0f? ?\d")
 _WORD_BEFORE = re.compile(rf"({_WORD}){_GAP}$")
 _WORD_AFTER = re.compile(rf" ?({_WORD})")
 _CODE = r"^(?:\w{{1,8}}\. ){{0,2}}({}[A-Z]*[\d./-]*\d[\w/-]*\w)(?:[.:] | [-–—|] )"
@@ -84,6 +86,20 @@ def numbers_in(columns: Sequence[Column]) -> Iterator[Column]:
         cut = column.matching(SERIAL_NUMBER, Label("number", 1.0), CellSource.PART)
         if cut and 2 * len(set(cut.texts)) > len(column.cells):
             yield cut
+
+
+def counts_after_emoji(columns: Sequence[Column]) -> Iterator[Column]:
+    """Cut the numbers out of a line such as `🛏 3 🛁 2`. Each is named by its emoji."""
+    for column in columns:
+        first = column.first
+        if column.is_list or first.source != CellSource.NODE or len(first.text) > _LONGEST_LINE or first.text.isascii():
+            continue
+        marks = {mark: None for text in column.texts if len(on := _EMOJI_WITH_COUNT.findall(text)) > 1 for mark in on}
+        for mark in marks if first.box and not first.box.kids else ():
+            if cut := column.matching(rf"{mark}\W{{0,2}}(\d[\d.,]*(?: ?[^\W\d_]+[²2]?)?)", None, CellSource.PART):
+                for (cell,) in cut.cells.values():
+                    cell.names = emoji_names(mark)
+                yield cut
 
 
 def places_in(columns: Sequence[Column], language: str) -> Iterator[Column]:

@@ -1,6 +1,7 @@
 """Columns without what stands in a value's node but is no part of the value. Each is its original's `trimmed`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
 from gleanery.learn.columns.cuts.spans import AFTER_FIRST_LINE
 from gleanery.learn.columns.icons import PICTOGRAPH
 from gleanery.learn.columns.labels import LONGEST_LABEL
+from gleanery.learn.normalise import COUNT
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.page.text import text_of
@@ -19,7 +21,10 @@ from gleanery.values.glossary import glossary_of
 _LONGEST = 1000
 _LONGEST_PHRASE = 150
 _DEEPEST_MARK = 3
-_LIKE_A_LABEL = 0.6
+_LIKE_A_LABEL, _CLEAR_LABEL = 0.6, 0.7
+_ENOUGH_VALUES = 3
+_LONGEST_BADGE = 12
+_BADGE_TAGS = frozenset({"span", "em", "i", "small", "mark", "font", "b", "strong"})
 _MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†‡§¶?✉]+)[ ,–-]*)+")
 # Digits after a whole number are cents or a power, and after a unit a square or a cube.
 _TAKES_A_MARK = re.compile(r"(?:(?<!sq)(?<!\d)[^\W\d_]{3}|[A-Z][a-z]|\d\.\d+|[^\w\s]|[^\x00-\u2fff]) ?$")
@@ -29,6 +34,7 @@ _YEAR = r"[(（](?:19|20)\d\d[)）]"
 _LAST_YEAR = re.compile(rf".{_YEAR}$")
 _FIRST_JOINT, _LAST_JOINT = re.compile(r"[·•|｜/–—,] (?=\w)"), re.compile(r"(?<=\w) [·•|｜/–—]$")
 _LAST_NAME = re.compile(r"\b(?!Inc|Ltd|Corp|Bros)[^\W\da-z][^\W\d]+\.$")
+_ITEM_NUMBER = re.compile(r"\d{1,3}[.)] (?=[^\W\d])")
 _HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
 _AFTER_PICTOGRAPH = re.compile(rf"{PICTOGRAPH}{{1,4}} ?[\w+(\[$€£¥]")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
@@ -51,20 +57,37 @@ def without_footnotes(columns: Sequence[Column], pages: Sequence[Page]) -> Itera
             )
         ]
         if are_marks and all(are_marks):
-            ways = [way._replace(omit="sup") for way in column.locators]
-            rule = ways[0].as_rule()
-            cells: Cells = {}
-            for at, on_page in column.cells.items():
-                for cell in on_page:
-                    for text in (
-                        cut(rule, text_at(rule, cell.box.node, pages[at]))
-                        if cell.box and cell.box.kids
-                        else [cell.text]
-                    ):
-                        cells.setdefault(at, []).append(replace(cell, text=text))
-            if cells and _texts(cells) != _texts(column.cells):
-                column.trimmed = Column(cells, ways, column.is_list)
-                yield column.trimmed
+            yield from _omitting("sup", column, pages)
+
+
+def without_badges(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
+    """Leave out a word such as "New" that some headings or links have in an element of its own."""
+    for column in columns:
+        first = column.first
+        if column.trimmed or column.is_list or first.source != CellSource.NODE or column.locators[0].pattern:
+            continue
+        boxes = [cells[0].box for cells in column.cells.values() if cells[0].box]
+        if not (first.box and (first.box.is_link or first.box.wrapper.tag in ("h1", *HEADING_TAGS))):
+            continue
+        badges = [kid for box in boxes if len(box.kids) > 1 for kid in box.kids if kid.tag not in (RUN, "a")]
+        texts, tags = Counter(badge.text for badge in badges), {badge.tag for badge in badges}
+        is_mark = len(tags) == 1 and tags <= _BADGE_TAGS and all(badge.names for badge in badges)
+        if is_mark and 2 * len(texts) <= len(badges) < len(boxes) and max(map(len, texts)) <= _LONGEST_BADGE:
+            yield from _omitting(min(tags), column, pages)
+
+
+def _omitting(tag: str, column: Column, pages: Sequence[Page]) -> Iterator[Column]:
+    ways = [way._replace(omit=tag) for way in column.locators]
+    rule = ways[0].as_rule()
+    cells: Cells = {}
+    for at, on_page in column.cells.items():
+        for cell in on_page:
+            texts = cut(rule, text_at(rule, cell.box.node, pages[at])) if cell.box and cell.box.kids else [cell.text]
+            for text in texts:
+                cells.setdefault(at, []).append(replace(cell, text=text))
+    if cells and _texts(cells) != _texts(column.cells):
+        column.trimmed = Column(cells, ways, column.is_list)
+        yield column.trimmed
 
 
 def _texts(cells: Cells) -> list[str]:
@@ -111,6 +134,8 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             start = f"(?:{PICTOGRAPH}+ ?)?"
         elif (column.is_list or (first.box and first.box.is_link)) and all(map(_HASHTAG.match, firsts)):
             start = "#?"
+        elif _are_numbered(firsts):
+            start = f"(?:{_ITEM_NUMBER.pattern})?"
         elif word := _leading_word(column, prepositions, conjunctions):
             start = f"(?:{re.escape(word)} )?"
         if firsts[0][-1] in "([（" and all(text[-1] in "([（" for text in firsts):
@@ -121,6 +146,8 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             end = r"\.?"
         elif any(_has_last_marks(cell) for cells in column.cells.values() for cell in cells):
             end = _MARKS
+        elif not first.box and all(map(COUNT.search, firsts)):  # a section's heading tells how many records it has
+            end = f"(?:{COUNT.pattern.removesuffix('$')})?"
         elif has_year_field and 2 * sum(bool(_LAST_YEAR.match(text[-7:])) for text in firsts) > len(firsts):
             end = f"(?: ?{_YEAR})?"
         if start or end:
@@ -135,6 +162,29 @@ def without_copies(columns: Sequence[Column]) -> Iterator[Column]:
         boxes = (cell.box for cells in column.cells.values() for cell in cells)
         if all(box and len(box.kids) == 2 and box.kids[0].text == box.kids[1].text for box in boxes):
             yield from _as_trimmed(column, column.matching(r"(?s)^(.+?)(?:\s*\1)?$"))
+
+
+def without_last_links(columns: Sequence[Column]) -> Iterator[Column]:
+    """Cut off a link such as "Show on map" that ends a labelled value with the same words on most pages."""
+    for column in columns:
+        first = column.first
+        if column.trimmed or column.is_list or column.locators[0].pattern or first.source > CellSource.RUNNING_TEXT:
+            continue
+        if first.label.strength < _CLEAR_LABEL or len(set(column.texts)) < _ENOUGH_VALUES:
+            continue
+        endings = Counter(_last_link(cells[0]) for cells in column.cells.values())
+        ((ending, count),) = endings.most_common(1)
+        if ending and 2 * count > len(column.cells):
+            yield from _as_trimmed(column, column.matching(rf"(?s)^(.+?)(?:\s*{re.escape(ending)})?$"))
+
+
+def _last_link(cell: Cell) -> str:
+    """Return the words of a link or button that follows plain text, and is not joined to it as a part of an address."""
+    kids = cell.box.kids if cell.box else []
+    if len(kids) < 2 or kids[-2].is_link or not (kids[-1].is_link or kids[-1].core.tag == "button"):
+        return ""
+    rest = cell.text.removesuffix(kids[-1].text).rstrip()
+    return kids[-1].text if rest and rest != cell.text and rest[-1] not in ",、/>›" else ""
 
 
 def without_headings(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator[Column]:
@@ -203,6 +253,12 @@ def _as_trimmed(column: Column, trimmed: Column | None) -> Iterator[Column]:
                 cell.whole = original.whole
         column.trimmed = trimmed
         yield trimmed
+
+
+def _are_numbered(texts: list[str]) -> bool:
+    """Whether each starts with a number of its own, as the items of a chart do."""
+    numbers = [found[0] for text in texts if (found := _ITEM_NUMBER.match(text))]
+    return len(set(numbers)) == len(texts) > _ENOUGH_VALUES
 
 
 def _is_closed_before_node(cell: Cell) -> bool:

@@ -1,0 +1,69 @@
+"""Columns of values that a page shows without writing them: a row of stars, or a word in a list of features."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from gleanery.learn.align.outline import RUN, Box
+from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
+from gleanery.learn.columns.labels import EXACT_LABEL, LONGEST_LABEL, spelling_of
+from gleanery.learn.columns.nodes import Nodes, locators_of, way_to_label
+from gleanery.learn.vocabulary import Vocabulary, words_of
+from gleanery.values import find
+
+_STARS = range(1, 11)
+_PLAIN_CLASS = re.compile(r"[\w :./-]+")
+_EMPTY = frozenset({"o", "empty", "half", "outline", "off", "far", "regular", "border", "grey", "gray", "muted"})
+_HALF = "*[contains(@class,'half')]"
+_ITEM_TAGS = frozenset({"li", "span", "div", "a", "p"})
+
+
+def gather_stars(sample: Sequence[Nodes], gathering: ColumnBuilder) -> None:
+    """Count the icons that are like the first of their row. A row that starts with an empty star is no rating."""
+    rows = [(at, box) for at, nodes in enumerate(sample) for box in nodes.outline.boxes if _is_row_of_stars(box)]
+    firsts = Counter(box.children[0].attributes["class"] for _, box in rows)
+    full = next((name for name, _ in firsts.most_common() if _EMPTY.isdisjoint(words_of(name))), None)
+    for at, box in rows if full and _PLAIN_CLASS.fullmatch(full) else ():
+        names = [star.attributes["class"] for star in box.children]
+        if count := names.count(full or "") + sum("half" in name for name in names) / 2:
+            label = sample[at].labels.get(box.core, NO_LABEL)
+            cell = Cell(f"{count:g}", CellSource.ATTRIBUTE, box, label, names="stars rating")
+            for way in locators_of(box):
+                xpath = f"count(({way.xpath})[1]/*[@class='{full}']) + count(({way.xpath})[1]/{_HALF}) div 2"
+                gathering.add(way._replace(xpath=xpath, pattern="^(?!0$)(.+)"), at, cell)
+
+
+def _is_row_of_stars(box: Box) -> bool:
+    names = (star.attributes.get("class", "") for star in box.children)
+    return not box.text and len(box.children) in _STARS and all("star" in words_of(name) for name in names)
+
+
+def gather_features(
+    sample: Sequence[Nodes], places: list[int], vocabulary: Vocabulary, gathering: ColumnBuilder
+) -> None:
+    """A yes-or-no field is true where a list names it. `places` has those fields' places in the vocabulary.
+
+    A word that all pages have may be greyed out or crossed on some, so it says nothing.
+    """
+    named = [
+        (at, box)
+        for at, nodes in enumerate(sample)
+        for box in nodes.outline.boxes
+        if _is_a_plain_item(box) and vocabulary.of_label(box.text)[0, places].max() >= EXACT_LABEL
+    ]
+    pages = Counter(text for _, text in {(at, box.text) for at, box in named})
+    for at, box in named:
+        if pages[box.text] < len(sample):
+            cell = Cell("True", CellSource.ATTRIBUTE, box, Label(box.text, 0.9))
+            xpath = f"boolean({way_to_label(box)})"
+            gathering.add(Locator(Robustness.SCOPED_LABEL, xpath, spelling_of(box), pattern="True"), at, cell)
+
+
+def _is_a_plain_item(box: Box) -> bool:
+    """It stands among others of just its markup, and none of those is an answer such as "No"."""
+    if box.tag not in _ITEM_TAGS or not box.parent or not 0 < len(box.text) <= LONGEST_LABEL or box.leaves > 1:
+        return False
+    siblings = [kid for kid in box.parent.kids if kid.tag != RUN or len(kid.text) > 1]
+    builds = {(kid.tag, kid.names, *(inner.names for inner in kid.children)) for kid in siblings}
+    is_list = len(builds) == 1 and (box.tag == "li" or len(siblings) > 2)
+    return is_list and not box.text.endswith((":", "：")) and not any(find("boolean", kid.text) for kid in siblings)

@@ -1,0 +1,44 @@
+"""A list's header and its total may have just the markup of its records."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from gleanery.learn.align.outline import Box
+from gleanery.learn.columns.labels import LONGEST_LABEL, spelling_of
+from gleanery.learn.meaning.glossary import is_usual_label
+from gleanery.learn.meaning.language_files import language_words
+from gleanery.learn.vocabulary import words_of
+
+_MOST = 0.6
+_MAX_CELLS = 20
+
+
+def is_header(row: Box, names_field: Callable[[str], bool] = lambda text: False) -> bool:
+    """Whether it has several texts, none with a number, and most of them labels."""
+    if not 2 <= row.leaves <= _MAX_CELLS or any(map(str.isdigit, row.text)):
+        return False
+    texts = [box.text for box in _leaves_of(row)]
+    known = sum(len(text) <= LONGEST_LABEL and (is_usual_label(words_of(text)) or names_field(text)) for text in texts)
+    return known >= max(2, _MOST * len(texts))
+
+
+def predicates_against_headers(rows: Sequence[Box], names_field: Callable[[str], bool]) -> str:
+    """Return XPath predicates that leave out the headers and totals among these rows, known by their first texts."""
+    firsts = [_leaves_of(row)[0] for row in rows]
+    counts, totals = Counter(box.text for box in firsts), language_words("words")["totals"]
+    odd = {
+        spelling_of(first)
+        for at, (row, first) in enumerate(zip(rows, firsts, strict=True))
+        if 3 * counts[first.text] <= len(rows)
+        and (
+            first.text.rstrip(":： ").casefold() in totals
+            or ((not at or row.parent is not rows[at - 1].parent) and is_header(row, names_field))
+        )
+    }
+    return "".join(
+        f"[normalize-space(.//text()[normalize-space()])!='{text}']" for text in sorted(odd) if "'" not in text
+    )
+
+
+def _leaves_of(box: Box) -> list[Box]:
+    return [leaf for kid in box.kids for leaf in _leaves_of(kid)] or [box]
