@@ -172,7 +172,8 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
     if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
         return
-    if not _are_labels_of(labels, values, vocabulary):
+    has_own_values = any(kid.tag == RUN and _WORDY.search(kid.text) for kid in first.core.kids)
+    if has_own_values or not _are_labels_of(labels, values, vocabulary):
         return
     down = "".join(
         f"/{box.step}[{box.index}]" for box in [*second.core.upwards()][: second.core.depth - second.depth][::-1]
