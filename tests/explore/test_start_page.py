@@ -26,8 +26,9 @@ def test_an_index_is_read_in_all_its_sections_but_not_in_its_recommendations():
     assert sorted(run.targets) == sorted(kind.paths[:20])
 
 
-def test_a_section_with_flat_urls_is_known_by_its_own_list():
-    events, groups = (Kind(section, 14, EVENT_FACTS, address="/{slug}.html") for section in ("events", "groups"))
+@pytest.mark.parametrize("per_page", [10, 3])
+def test_a_section_with_flat_urls_is_known_by_its_own_list(per_page):
+    events, groups = (Kind(name, 14, EVENT_FACTS, "/{slug}.html", per_page=per_page) for name in ("events", "groups"))
     run = Run(Portal([groups, events]), EVENT, "/events/").harvest()
     assert sorted(run.targets) == sorted(events.paths)
 

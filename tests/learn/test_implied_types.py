@@ -175,3 +175,14 @@ def test_a_url_that_a_records_page_does_not_show_is_its_own(type):
     recipe = learned(pages([TEXT] * 5), {"title": "text", "url": type})
     unseen = page(f"<h1>Lamp</h1>{TEXT}", number="a%20b%2Fc?d=%26")
     assert data(recipe, unseen)["url"] == "https://shop.test/p/a%20b%2Fc?d=%26"
+
+
+def test_a_date_that_the_whole_site_has_does_not_replace_a_records_own_period():
+    head = (
+        '<meta name="dcterms.date" content="2024-02-01"><meta property="article:published_time" content="2024-02-01">'
+    )
+    bodies = [
+        f"<table><tr><td>Medium<td>Clay<tr><td>Year<td>{400 - 20 * n}-{300 - 20 * n} BCE</table>" for n in range(6)
+    ]
+    *sample, unseen = pages(bodies, head=head)
+    assert data(learned(sample, {"title": "text", "date": "text"}), unseen)["date"] == "300-200 BCE"

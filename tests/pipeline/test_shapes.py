@@ -235,3 +235,14 @@ def test_own_pages_are_searched_by_their_templates_content_and_their_links_are_f
     assert len(records) == 265 and all(record.data["abstract"] for record in records.values())
     words = " ".join(records[title(255)].data["abstract"].split()[:6])
     assert [hit.url for hit in search_pages(f'"{words}"', project=project)] == [site.url("/talks/255")]
+
+
+def test_a_card_keeps_its_title_where_its_page_has_the_speaker_as_its_headline(serve, project):
+    talks = {
+        f"/talks/{n}": page(name(n), f"<div>{title(n)}</div><h2>Abstract</h2><div class=abstract>{prose(n, 1)}</div>")
+        for n in range(10)
+    }
+    harvested(serve(conference() | talks).url(), TALK, project)
+    records = [record.data for record in read_records(project)]
+    assert {(talk["title"], talk["speaker"]) for talk in records} == {(title(n), name(n)) for n in range(12)}
+    assert sum(bool(talk["abstract"]) for talk in records) == 10

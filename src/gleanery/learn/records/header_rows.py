@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from gleanery.learn.align.outline import Box
-from gleanery.learn.columns.labels import LONGEST_LABEL, spelling_of
+from gleanery.learn.columns.labels import LONGEST_LABEL, before_colon, spelling_of
 from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.vocabulary import words_of
@@ -18,7 +18,8 @@ def is_header(row: Box, names_field: Callable[[str], bool] = lambda text: False)
     if not 2 <= row.leaves <= _MAX_CELLS or any(map(str.isdigit, row.text)):
         return False
     texts = [box.text for box in _leaves_of(row)]
-    known = sum(len(text) <= LONGEST_LABEL and (is_usual_label(words_of(text)) or names_field(text)) for text in texts)
+    short = (text for text in texts if len(text) <= LONGEST_LABEL and before_colon(text) == text.rstrip(":："))
+    known = sum(is_usual_label(words_of(text)) or names_field(text) for text in short)
     return known >= max(2, _MOST * len(texts))
 
 
@@ -26,15 +27,14 @@ def predicates_against_headers(rows: Sequence[Box], names_field: Callable[[str],
     """Return XPath predicates that leave out the headers and totals among these rows, known by their first texts."""
     firsts = [_leaves_of(row)[0] for row in rows]
     counts, totals = Counter(box.text for box in firsts), language_words("words")["totals"]
-    odd = {
-        spelling_of(first)
-        for at, (row, first) in enumerate(zip(rows, firsts, strict=True))
-        if 3 * counts[first.text] <= len(rows)
-        and (
-            first.text.rstrip(":： ").casefold() in totals
-            or ((not at or row.parent is not rows[at - 1].parent) and is_header(row, names_field))
-        )
-    }
+
+    def is_odd(at: int) -> bool:
+        if firsts[at].text.rstrip(":： ").casefold() in totals:
+            return True
+        is_first = at + 1 < len(rows) and (not at or rows[at].parent is not rows[at - 1].parent)
+        return is_first and is_header(rows[at], names_field) and not is_header(rows[at + 1], names_field)
+
+    odd = {spelling_of(first) for at, first in enumerate(firsts) if 3 * counts[first.text] <= len(rows) and is_odd(at)}
     return "".join(
         f"[normalize-space(.//text()[normalize-space()])!='{text}']" for text in sorted(odd) if "'" not in text
     )

@@ -1,27 +1,31 @@
 """Ends a value where the next label of its line starts, as in "Colour: red, Size: M"."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 
 from gleanery.learn.columns.column import CellSource, Column
-from gleanery.learn.columns.labels import is_known_label
+from gleanery.learn.columns.labels import EXACT_LABEL, is_known_label
 from gleanery.learn.vocabulary import Vocabulary
 
 _LABEL = re.compile(r"([,;.、] ?| ?【| )((?:[^\W\d_]+ ){0,2}[^\W\d_]+) ?(?:[:：](?!//)|】)")
 
 
 def up_to_next_label(column: Column, vocabulary: Vocabulary) -> Column:
-    """A value may have a colon of its own, so the next label must be a known one, or a usual one after a mark."""
-    if column.first.source != CellSource.RUNNING_TEXT or column.is_list or column.locators[0].pattern:
+    """A value may have a colon of its own. So the next label must be a field's, or follow several different values."""
+    way = column.locators[0]
+    if column.first.source != CellSource.RUNNING_TEXT or column.is_list or way.pattern or way.position:
         return column
-    found = Counter(pair for text in column.texts for pair in set(_LABEL.findall(text)))
-    labels = {known for _, words in found if (known := _known_end(words, vocabulary))}
-    usual = (pair for pair, count in found.items() if count >= max(2, len(column.cells) / 2))
-    labels |= {words for mark, words in usual if mark != " "}
-    if not labels or column.locators[0].position:
-        return column
-    either = "|".join(re.escape(label).replace("\\ ", " ") for label in sorted(labels))
-    return column.matching(rf"^(.+?)(?:[ ,;.、【]+(?:{either}) ?[:：】]|$)") or column
+    values_before: dict[str, set[str]] = defaultdict(set)
+    for found in (found for text in column.texts for found in _LABEL.finditer(text)):
+        if label := _known_end(found[2], vocabulary) or found[2] * (found[1] != " "):
+            values_before[label].add(found.string[: found.end(2) - len(label)])
+    labels = [
+        re.escape(label).replace("\\ ", " ")
+        for label, values in sorted(values_before.items())
+        if len(values) > 1 or vocabulary.strongest(label) >= EXACT_LABEL
+    ]
+    cut = column.matching(rf"^(.+?)(?:[ ,;.、【]+(?:{'|'.join(labels)}) ?[:：】]|$)") if labels else None
+    return cut or column
 
 
 def _known_end(text: str, vocabulary: Vocabulary) -> str:
