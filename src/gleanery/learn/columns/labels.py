@@ -86,7 +86,8 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
                 yield from _beside_a_stack(before, box, vocabulary)
         if 2 <= len(kids) <= 3 and len(kids[0].text) <= LONGEST_LABEL and kids[0].tag not in _LABEL_TAGS:
             value, after = kids[:2]
-            strength = 0 if after in in_sentence else _strength(after, value, len(kids))
+            heads_the_next = after.tag in HEADING_TAGS and after is not kids[-1]
+            strength = 0 if after in in_sentence or heads_the_next else _strength(after, value, len(kids))
             if strength > 0.2 and after.leaves == 1 and _may_follow_its_value(after.text, vocabulary):
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")

@@ -30,6 +30,7 @@ _IN_BRACKETS = re.compile(r"(?:^[\[［〔]|【)([^\W\d_][^:：【】\]］〕]{0,
 _AFTER_LABEL = re.compile(AFTER_LABEL)
 _AFTER_VALUE = re.compile(r"(?<=[^\W\d_]) ?\(([^\W\d_][^\d():\n]{2,24})\)")
 _IN_BRACKETS_AFTER = 0.8  # a label's strength
+_AFTER_NAME = re.compile(r", \D| → ")
 _BULLETS = "■□●○◆◇▼▶★☆・•*- "
 _AFTER_NUMBER = re.compile(r"\d ?([A-Za-z]{3,14})\b")
 _BEFORE_CODE = re.compile(r"([^\W\d_][^\d:：]{1,28}?) [\w./-]*\d{3}[\w./-]*")
@@ -161,7 +162,8 @@ def _labels_in(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Side, f
                 yield label, "after", 1.0, line
                 continue
             leads = line.startswith(label)
-            if leads or has_digit or len(line) < 60:
+            ends_a_name = not leads and _AFTER_NAME.match(line.partition(label)[2])  # as in "Oak Street, Leeds"
+            if (leads or has_digit or len(line) < 60) and not ends_a_name:
                 yield label, "after", 0.5 if leads else 0.2, line
             if has_digit and not leads:
                 # One rule must read "1 bath" and "2 baths".

@@ -93,6 +93,8 @@ class FieldFeatures:
             self.refuse(self._stays_on_site, unless_named=True)  # a named one may be a redirect that counts clicks
         if wants_former_price(field):
             self.refuse(sample.is_sometimes_struck, unless_named=True)
+            if (self["fit"] * self["in_struck"] * (self["cards"] == 0)).any():  # then a plain amount is the one to pay
+                self._arrays["fit"] *= self["in_struck"] + self["in_former"] + (self["label"] >= _NAMED) > 0
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)

@@ -78,6 +78,8 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.type == "address":  # each part of an address may link to its district
         tests.remove(_is_its_first_link)
     is_whole_address = (field.type == "address" and "street" not in words) or words == ("address",)
+    if is_whole_address:
+        tests.remove(_is_its_part)
     return tests + [_is_its_whole_address] * is_whole_address
 
 
@@ -178,7 +180,8 @@ def _is_without_its_label(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is `Item number: 12`. A value may have a colon too, so it takes a known, marked or steady label."""
     pairs = [(value[0], whole[0]) for value, whole in _values(other, chosen)]
     label, *others = {whole.removesuffix(value).rstrip() if whole.endswith(value) else "" for value, whole in pairs}
-    if others or len(label) > _LONGEST_LABEL or not any(map(str.isalpha, label)):
+    has_lost_it = chosen.is_labelled and chosen["source"] == CellSource.RUNNING_TEXT
+    if has_lost_it or others or len(label) > _LONGEST_LABEL or not any(map(str.isalpha, label)):
         return False
     box, its_label = chosen.column.first.box, other.column.first.label
     is_marked = bool(box and box.kids and box.kids[0].tag != RUN and box.kids[0].text == label)

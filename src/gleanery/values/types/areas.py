@@ -26,6 +26,7 @@ SQUARE_METRES = {
 _SIDE = r"([0-9]{1,3}(?:[.,][0-9]{1,2})?)"
 _SIDES = re.compile(rf"(?<![0-9.,x×*]){_SIDE} ?(m?) ?[x×*] ?{_SIDE}(?![0-9]) ?(m[2²]?(?![a-z]))?(?! ?[x×*a-z'\"])")
 _FRACTION = re.compile(r"(?:([0-9]{1,4}) )?([1-3])/([2-48])(?=[ -]?ac)")
+_OWN_NUMBER = re.compile(r"\.?: ?[0-9]")
 _TIMES = re.compile(r"'? ?[x×*] ?[0-9]")
 _BEFORE_UNIT = re.compile(r"\+|-(?=[a-z])| ?\((?=[^0-9])")
 
@@ -60,11 +61,13 @@ def _measure_at(text: str, words: Glossary, numeral: re.Match[str]) -> Measure[s
         quantity = Quantity((Term(f"{amount:.4f}", 1),), *fraction.span())
     gap = _BEFORE_UNIT.match(text, quantity.end)
     unit = words.areas.after(text, gap.end() if gap else quantity.end)
+    if unit and _OWN_NUMBER.match(text, unit.end) and text[: quantity.start].rstrip().endswith(":"):
+        unit = None  # in "Baths: 2 Sq Ft: 950" it is the next label
     if not unit and not words.other_units.after(text, quantity.end):
         label = words.areas.before(text, quantity.start, gap=" :).")
         if (
             label
-            and not DIGIT.search(text, max(label.start - 2, 0), label.start)
+            and (_OWN_NUMBER.match(text, label.end) or not DIGIT.search(text, max(label.start - 2, 0), label.start))
             and "/" not in text[max(label.start - 2, 0) : label.start]
         ):
             return Measure(quantity, label.meaning, quantity.start, quantity.end)
