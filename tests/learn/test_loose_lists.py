@@ -111,3 +111,12 @@ def test_a_day_gets_its_year_from_the_heading(heading, day):
     form = f"<li><span>{day}</span> <a href=/p/{{n}}>{{title}}</a>"
     html = "".join(f"<h2>{heading.format(at)}</h2><ul>{items(form, of)}</ul>" for at, of in enumerate(GROUPS))
     assert read(html, date="date") == [[THINGS[n], f"202{n // 3}-03-1{n}"] for n in range(8)]
+
+
+def test_wrapped_cards_of_a_rarer_class_are_records_too():
+    def row(n):
+        card = items(CARD, [n]).replace("=card", f'="card talk-{"short" if n % 4 == 3 else "long"}"')
+        return f"<div class=row><div class=side>Talk</div>{card}</div>"
+
+    found = read(f"<section>{''.join(map(row, range(8)))}</section>", author="text", price="money")
+    assert found == [[THINGS[n], PEOPLE[n], n + 10] for n in range(8)]

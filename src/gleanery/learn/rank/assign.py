@@ -7,6 +7,7 @@ from dataclasses import replace
 from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.features.signs import EXACT
+from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
@@ -19,6 +20,7 @@ _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less lik
 _DOUBT_FOR_FEW = 0.3
 _NAMED = 0.6
 _NUMERIC = {"integer", "number"}
+_MEASURES = {"money", "area"}
 _MAX_LAYOUTS = 5
 _PAGES_AS_PROOF = 3
 _STAND_INS: tuple[tuple[str, Callable[[Candidate], bool], float], ...] = (
@@ -110,9 +112,11 @@ def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, C
 
 
 def _reads_their_cell(field: Field, candidate: Candidate, other: Field, theirs: Candidate) -> bool:
-    """Whether it reads another field's very cell: on any page for an old price or a year, on most for a count."""
+    """Whether it reads another field's very cell: on any page for an old price or a year, on most for the rest."""
     is_any_page = (field.type, other.type) in (("money", "money"), ("year", "date"))
-    if not (is_any_page or {field.type, other.type} <= {*_NUMERIC, "year"}) or not _same_text(candidate, theirs):
+    is_their_value = likely_type(field) == "text" and other.type in _MEASURES and candidate["other_type"] > _NAMED
+    is_count = {field.type, other.type} <= {*_NUMERIC, "year"}
+    if not (is_any_page or is_their_value or is_count) or not _same_text(candidate, theirs):
         return False
     shared = candidate.found.keys() & theirs.found.keys()
     same = sum(candidate.column.cells[at][0] is theirs.column.cells[at][0] for at in shared)

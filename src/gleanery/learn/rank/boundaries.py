@@ -143,12 +143,15 @@ def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
 
 
 def _goes_on(other: Candidate, chosen: Candidate) -> bool:
-    """The chosen stops at a link within a labelled line, or after the first paragraph of a block of prose."""
+    """The chosen is one side of a labelled line of words and a link, or the first paragraph of a block of prose."""
     start, whole = chosen.column.first.box, other.column.first.box
-    if not start or not whole or whole.kids[:1] != [start.wrapper] or 2 * other.confidence < chosen.confidence:
+    if not start or not whole or start.wrapper not in whole.kids or 2 * other.confidence < chosen.confidence:
         return False
-    is_line = start.tag == RUN and other["label"] >= 0.8 and "\n" not in whole.text and whole.kids[-1].tag == "a"
-    is_prose = chosen["describes_the_record"] > 0 and all(kid.tag == "p" for kid in whole.kids)
+    is_first = start.wrapper is whole.kids[0]
+    rests = {line[0].removesuffix(part[0]) for line, part in _values(other, chosen)}
+    is_line = whole.kids[0].tag == RUN and other["label"] >= 0.8 and "\n" not in whole.text
+    is_line &= whole.kids[-1].tag == "a" and (is_first or (len(whole.kids) == 2 and len(rests) > 2))
+    is_prose = is_first and chosen["describes_the_record"] > 0 and all(kid.tag == "p" for kid in whole.kids)
     return other.column.first.source == CellSource.NODE and (is_line or is_prose)
 
 

@@ -43,6 +43,7 @@ _MIN_FOR_LAYOUT = 0.5
 _MIN_FOR_FURTHER = 0.3
 _MIN_FOUND, _AS_FULL = 0.75, 0.98
 _MANY_SIBLINGS = 0.1
+_WRAPPERS = 2
 
 
 class ListModels(NamedTuple):
@@ -167,22 +168,28 @@ def _best_of(
 
 
 def _takes_in(kind: BlockKind, other: BlockKind, *, across_sections: bool) -> bool:
-    """Whether it has the other's blocks, and either all tables with their headings or many of their siblings.
+    """Whether it has the other's blocks or their wrappers, and all tables with their headings or many siblings.
 
     With `across_sections`, the blocks at the same place in other sections count as siblings.
     """
-    if len(kind.starts & other.starts) < 0.8 * len(other.starts):
+    shared = {box for start in other.starts for box in islice(start.upwards(), _WRAPPERS + 1) if box in kind.starts}
+    if len(shared) < 0.8 * len(other.starts):
         return False
-    parents = {start.parent for start in other.starts}
+    parents = {start.parent for start in shared}
     has_headings = bool(headings_over(other.all[0][1][0]))  # then those tell which other tables are of its kind
-    places = {_place_of(start) for start in other.starts if across_sections and not has_headings}
-    siblings = sum(start.parent in parents or _place_of(start) in places for start in kind.starts - other.starts)
+    places = {place for start in shared if across_sections and not has_headings for place in _places_of(start)}
+    added = kind.starts - shared
+    siblings = sum(start.parent in parents or not places.isdisjoint(_places_of(start)) for start in added)
     return is_by_headings(kind.rule) or siblings >= max(2, _MANY_SIBLINGS * len(other.starts))
 
 
-def _place_of(start: Box) -> tuple[str, ...]:
-    """Its own step and the tags around it. Sections differ in their ids, and lists in whether they are numbered."""
-    return start.step, *("ul" if box.tag == "ol" else box.tag for box in start.upwards())
+def _places_of(start: Box) -> set[tuple[str, ...]]:
+    """Return each of its own steps with the tags around it.
+
+    Cards differ in one of their classes, sections in their ids, and lists in whether they are numbered.
+    """
+    tags = ["ul" if box.tag == "ol" else box.tag for box in start.upwards()]
+    return {(step, *tags) for step in (start.step, *start.steps[0])}
 
 
 def _lies_within(inner: BlockKind, outer: BlockKind) -> bool:
