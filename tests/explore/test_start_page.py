@@ -315,3 +315,10 @@ def test_teasers_on_the_front_page_do_not_beat_pages_that_are_named_for_the_kind
     site = Portal([kind], extra={"/": f"<h1>Vomira</h1><div>{''.join(map(teaser, range(6)))}</div>"})
     schema = schema_of("product", None, name="text", category="text", description="text", image="image")
     assert sorted(Run(site, schema).harvest().targets) == sorted(kind.paths)
+
+
+def test_a_section_of_any_name_is_taken_if_it_has_the_named_sections_template_and_fields():
+    facts = {"Price": lambda n: f"${200 + n},000", "Bedrooms": lambda n: n % 4 + 1, "Area": lambda n: f"{60 + n} m²"}
+    flats, houses = Kind("apartments", 10, facts), Kind("griya", 30, facts)
+    schema = schema_of("property", None, title="text", price="money", bedrooms="integer", area="area")
+    assert sorted(Run(Portal([flats, houses]), schema).harvest().targets) == sorted(flats.paths + houses.paths)

@@ -4,6 +4,7 @@ import pytest
 
 from gleanery.learn.align.layouts import by_layout
 from gleanery.learn.learner import learn_recipe
+from gleanery.page import Page
 from tests.learn.sites import (
     NAMES,
     PEOPLE,
@@ -228,3 +229,21 @@ def test_a_jobs_type_is_not_its_category():
     *sample, unseen = pages(map(body, range(6)), JOBS)
     schema = schema_of({"title": "text", "job_type": "text"}, name="job", per_page="one")
     assert data(learn_recipe(sample, schema), unseen)["job_type"] == "Part Time"
+
+
+def test_a_name_is_the_end_of_a_headline_where_that_is_the_pages_own_file():
+    names = ["mod_alpha", "mod_beta", "mod_gamma", "mod_delta", "mod_kappa", "mod_sigma"]
+    own = pages(["<p>It serves files.</p>"] * 6, [f"Example Module {name}" for name in names])
+    *sample, unseen = (Page(it.body, f"https://shop.test/{name}.html") for it, name in zip(own, names, strict=True))
+    assert data(learned(sample, {"name": "text"}), unseen)["name"] == "mod_sigma"
+
+
+def test_a_related_records_equal_value_is_not_taken_for_its_shorter_text():
+    def body(n):
+        card = "<li><a href=/p/9{0}><img src=/{0}.jpg></a><h3>{1}</h3><p class=stock>In stock</p>"
+        related = "".join(card.format(at, THINGS[at]) for at in range(n + 1, n + 4))
+        own = "<table><tr><th>Availability<td>In stock (19 available in our shop)</table>"
+        return f"<p class=price>${n + 20}.00</p>{own}<ul class=row>{related}</ul>"
+
+    rule = learned(pages(map(body, range(3))), "product").fields["availability"]
+    assert "ul" not in rule.xpath

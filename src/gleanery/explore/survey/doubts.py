@@ -13,9 +13,7 @@ from gleanery.explore.urls.languages import without_language
 from gleanery.explore.urls.patterns import parse_url
 from gleanery.learn.implied_types import as_sought
 from gleanery.learn.normalise import plain_once
-from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.trials import run_trial, telling
-from gleanery.learn.vocabulary import meanings_of
 from gleanery.recipe import Recipe
 from gleanery.values import Format, find
 
@@ -23,7 +21,6 @@ _MANY_PAGES = 15
 _UNSURE = 0.5
 _SEVERAL = 2
 _LITTLE = 0.45
-_FEW_NAMED = 0.35
 _FAR_MORE, _MANY_TIMES = 2, 4
 _NOUNS = {"money": "prices", "date": "dates"}
 _LONGEST = 80
@@ -69,14 +66,6 @@ def doubts_about_fields(decision: Decision) -> Iterator[str]:
     if fmean(found.values()) < _LITTLE and len(poor) >= _SEVERAL:
         url = groups[0].pages[0].url
         yield f"Little of the schema was found on pages such as {url}: hardly any {' or '.join(poor[:FEW])}. {_LIKE}"
-
-
-def doubts_about_names(recipe: Recipe, decision: Decision) -> Iterator[str]:
-    """Yield a line if most records have no name. Then the blocks or pages that were taken are often not theirs."""
-    lead = lead_of(list(recipe.schema.fields.values()))
-    groups = [group for group in (decision.best, decision.own_pages) if group]
-    if lead and "title" in meanings_of(lead.name) and max(group.found[lead.name] for group in groups) < _FEW_NAMED:
-        yield f"Few of the records on pages such as {groups[0].pages[0].url} seem to have a {lead.name}. {_EXAMPLES}"
 
 
 def doubts_about_unlisted(decision: Decision, landings: Mapping[str, str]) -> Iterator[str]:

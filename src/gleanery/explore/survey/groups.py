@@ -93,8 +93,8 @@ class Group:
     """How many records the site is expected to have on pages like these."""
     verdict: GroupVerdict = "other"
     note: str = ""
-    template: object = None
-    """The same for groups that were divided only by how much could be read from them."""
+    template: tuple[object, ...] = ()
+    """Its markup, and then where it stands. The same for groups that were divided only by how much could be read."""
 
     @property
     def is_list(self) -> bool:

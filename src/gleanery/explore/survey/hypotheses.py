@@ -91,7 +91,7 @@ def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
     """Divide each template's pages by whether they lie under the start URL, and in a section named for the kind."""
     paths = {page: parse_url(page.url).segments for pages in templates for page in pages}
     folders = {path[:end] for path in paths.values() for end in range(1, len(path))}
-    parts: dict[object, list[Sampled]] = defaultdict(list)
+    parts: dict[tuple[object, ...], list[Sampled]] = defaultdict(list)
     for at, pages in enumerate(templates):
         for page in pages:
             path = paths[page]

@@ -71,15 +71,17 @@ class RecordLayouts:
         is_start_list = self._layout.is_specific and self._places.is_listed(best) and () not in folders
         items = self._layout.listed if is_start_list else set()
 
-        def is_read(page: Sampled) -> bool:
-            if folder_above(page) not in folders:
+        def is_read(page: Sampled, group: Group) -> bool:
+            is_beside = folder_above(page) in folders
+            if not (is_beside or self._is_twin(group, best)):
                 return False
             found = [self._reader.result(page, trial).found for trial in trials]
             if any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found):
                 return True
             # Among the records of a section that is named for them, or of the start's list, some have only a name.
             is_alike = (is_named and self._layout.shapes[page.key] in shapes) or page.key in items
-            return is_alike and not page.lists(keys) and any(self._reader.has_name(page, trial) for trial in trials)
+            is_item = is_beside and is_alike and not page.lists(keys)
+            return is_item and any(self._reader.has_name(page, trial) for trial in trials)
 
         for group in list(groups) if best.telling_fields else ():
             if best.is_list:
@@ -89,10 +91,21 @@ class RecordLayouts:
             is_other |= self._places.is_index_of(group, best) or not self._places.is_in_reach(group, best)
             # The rules of a poor list read something in any page's bullet points.
             is_other |= best.is_list and not (best.is_well_read or group.continues(best))
-            if group.verdict != "target" and not is_other and (pages := list(filter(is_read, group.pages))):
+            if (
+                group.verdict != "target"
+                and not is_other
+                and (pages := [it for it in group.pages if is_read(it, group)])
+            ):
                 groups.append(Group(pages, best.trial, best.found, verdict="target"))
                 group.pages = [page for page in group.pages if page not in pages]
         groups[:] = [group for group in groups if group.pages]
+
+    def _is_twin(self, group: Group, best: Group) -> bool:
+        """Whether only its folder's name sets it apart from pages that have many telling fields: houses from flats."""
+        is_one_template = bool(best.template) and group.template[:1] == best.template[:1]
+        return (
+            is_one_template and best.telling_fields >= FEW and not (best.is_list or self._places.has_other_kinds(group))
+        )
 
     def _is_sparse(self, group: Group, best: Group) -> bool:
         """Whether these only leave out some fields: they have the records' template, or are a series like theirs."""

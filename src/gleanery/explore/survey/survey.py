@@ -24,7 +24,6 @@ from gleanery.explore.state import PageGroup, SurveyState, is_translation, text_
 from gleanery.explore.survey.doubts import (
     doubts_about_fields,
     doubts_about_languages,
-    doubts_about_names,
     doubts_about_pages,
     doubts_about_rest,
     doubts_about_scope,
@@ -242,8 +241,6 @@ class Survey:
     def _doubts(self, decision: Decision) -> Iterator[str]:
         of_pages = [*doubts_about_pages(decision, self._starts, len(self._sample) + self._sampler.untried)]
         yield from of_pages or (() if self._liked else doubts_about_fields(decision))
-        if decision.best and decision.best.trial:
-            yield from doubts_about_names(decision.best.trial.recipe, decision)
         yield from doubts_about_languages(decision)
         if not (self._list_only or self._liked):
             yield from doubts_about_sections(decision, self._reader.kind)

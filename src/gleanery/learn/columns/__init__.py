@@ -24,6 +24,7 @@ from gleanery.learn.columns.cuts.trimming import (
     without_footnotes,
     without_group_headings,
     without_headings,
+    without_kinds,
     without_last_links,
     without_names,
 )
@@ -115,6 +116,7 @@ def find_columns(
     columns += [*without_group_headings(columns)]
     columns += [*without_copies(columns)]
     columns += [*without_last_links(columns)]
+    columns += [*without_kinds(columns, pages)]
     columns += [*without_edges(columns, language, has_year_field="year" in types)]
     columns += [*without_headings(columns, vocabulary)]
     joined = [*sections_of(sample, vocabulary, prose)]

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
-from gleanery.learn.columns.cuts.spans import AFTER_FIRST_LINE
+from gleanery.learn.columns.cuts.spans import AFTER_FIRST_LINE, is_heading
 from gleanery.learn.columns.icons import PICTOGRAPH
 from gleanery.learn.columns.labels import LONGEST_LABEL
 from gleanery.learn.normalise import COUNT
@@ -229,6 +231,17 @@ def _bold_in(box: Box) -> Iterator[tuple[Box, bool]]:
     if len(box.text) <= _LONGEST:
         for kid in box.kids:
             yield from [(kid, box.text.startswith(f"{kid.text}\n"))] if kid.tag in ("b", "strong") else _bold_in(kid)
+
+
+def without_kinds(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
+    """Cut off the words that most headings have before their page's own file name, as in "Module mod_alias"."""
+    for column in (column for column in columns if is_heading(column) and not column.trimmed):
+        files = (PurePosixPath(urlsplit(pages[at].url or "").path).stem for at in column.cells)
+        named = (pair for pair in zip(column.texts, files, strict=True) if any(map(str.isalpha, pair[1])))
+        starts = Counter(text.removesuffix(file) for text, file in named if text.endswith(f" {file}"))
+        for start, count in starts.most_common(1):
+            if count > max(_ENOUGH_VALUES, len(column.cells) / 2):
+                yield from _as_trimmed(column, column.matching(f"^(?:{re.escape(start)})?(.+)"))
 
 
 def without_names(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
