@@ -137,9 +137,13 @@ def test_a_feature_that_a_list_names_is_true_and_a_tick_is_an_answer():
     assert read_both_ways(body, {"balcony": "boolean", "lift": "boolean"}) == [wanted, wanted]
 
 
-def test_a_feature_that_is_crossed_out_on_some_pages_is_not_true_there():
-    def body(n):
-        return f"<ul><li class=yes>Garden<li class={'yes' if n % 2 else 'no'}>Balcony<li class=yes>Cellar</ul>"
-
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda n: f"<ul><li class=yes>Garden<li class={'yes' if n % 2 else 'no'}>Balcony<li class=yes>Cellar</ul>",
+        lambda n: f"<h4>{'Included' if n % 2 else 'Not included'}</h4><ul><li>Garden{'<li>Balcony' * (n != 1)}</ul>",
+    ],
+)
+def test_a_feature_that_some_pages_deny_is_not_true_there(body):
     for records in read_both_ways(body, {"balcony": "boolean"}):
         assert [True] not in records[::2]

@@ -12,7 +12,9 @@ _IN_ITS_BRACKETS = re.compile(r"[^〈【〉】]*(?=[〉】])")
 AFTER_LABEL = r"[】〕］\]]|\s?(?:[-–—=→⇒]\s|\.{3,}|…+)"
 """What may stand between a label and its value in place of a colon."""
 _GAP = re.compile(rf"\A(?:{AFTER_LABEL})?[ :：\n]*")
-_LEFT_BLANK = re.compile(r" ?[:：] ?\n[^\W\d_][^\d:：\n]{0,29}[:：](?!//)")  # the next line has a label of its own
+OWN_LABEL = re.compile(r"[^\W\d_][^\d:：\n]{0,29}[:：](?!//)")
+"""The label that a line starts with."""
+_LEFT_BLANK = re.compile(rf" ?[:：] ?\n{OWN_LABEL.pattern}")  # the next line has a label of its own
 _REST_OF_LABEL = re.compile(r"\A (?:[a-z]{1,3}|[&/]) [^\W\d]+ ?: ")  # "Director and writer: Ann Lee"
 _LAST_QUANTITY = re.compile(
     r"(?:[$€£¥] ?)?\d(?:[\d.,]|:(?=\d\d))*\+?\s?(?:[^\s\d,;|]{1,6}\s){0,2}[^\s\d,;|]{0,6}[\s-]*$"

@@ -7,6 +7,7 @@ from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
 from gleanery.learn.columns.cuts.next_labels import up_to_next_label
+from gleanery.learn.columns.cuts.omissions import without_badges, without_footnotes, without_group_headings
 from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.columns.cuts.spans import (
     addresses_in,
@@ -18,11 +19,8 @@ from gleanery.learn.columns.cuts.spans import (
     times_in,
 )
 from gleanery.learn.columns.cuts.trimming import (
-    without_badges,
     without_copies,
     without_edges,
-    without_footnotes,
-    without_group_headings,
     without_headings,
     without_kinds,
     without_last_links,

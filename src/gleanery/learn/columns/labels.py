@@ -8,16 +8,16 @@ from typing import NamedTuple
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box, Outline
 from gleanery.learn.columns.column import Label
 from gleanery.learn.meaning.glossary import is_usual_label
-from gleanery.learn.vocabulary import Vocabulary, words_of
+from gleanery.learn.vocabulary import EXACT, Vocabulary, words_of
 from gleanery.page.tables import grid_of
 from gleanery.page.text import INLINE_TAGS
 from gleanery.page.tree import Element
+from gleanery.recipe.cutting import OWN_LABEL
 from gleanery.recipe.xpaths import LABEL_TEST
 
 LONGEST_LABEL = 45
 REST_OF_NAME = re.compile(r"\b(?:of|for) [A-Z][a-z]")  # "Journal of Physics" has no label
 _PLAIN_LABEL = 0.8
-EXACT_LABEL = 0.94
 _SHORTEST_STACK, _LONGEST_ROW = 2, 80
 _BY_ITS_PLACE = 0.9  # the strength of a label that stands where other labels do
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption"})
@@ -25,7 +25,6 @@ _STRESSING_TAGS = HEADING_TAGS | {"b", "strong", "em"}
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDY = re.compile(r"\w")
 _HOLDS_A_VALUE = re.compile(r"[:：]\s*\w|(?<![A-Za-z-])\d")
-_STARTS_WITH_LABEL = re.compile(r"[^\W\d_][^\d:：]{0,29}[:：](?!//)")
 _OPEN_SENTENCE = re.compile(r"[^\W\d] [a-z]+ [a-z]+$")
 _AFTER_THE_LABEL = f"[preceding-sibling::*[normalize-space()][1]{LABEL_TEST}]"
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -52,7 +51,7 @@ def before_colon(text: str) -> str:
 def is_known_label(text: str, vocabulary: Vocabulary) -> bool:
     """Whether it is the label of one of the schema's fields, or a usual one of any other."""
     is_short = len(text) <= LONGEST_LABEL and not _HOLDS_A_VALUE.search(text)
-    return is_short and (vocabulary.strongest(text) >= EXACT_LABEL or is_usual_label(words_of(text)))
+    return is_short and (vocabulary.strongest(text) >= EXACT or is_usual_label(words_of(text)))
 
 
 def spelling_of(label: Box) -> str:
@@ -118,9 +117,7 @@ def _are_labels_of(labels: Sequence[Box], values: Sequence[Box], vocabulary: Voc
         for box in labels
         if not _HOLDS_A_VALUE.search(box.text)
     )
-    is_any_a_label = any(
-        len(box.text) <= LONGEST_LABEL and vocabulary.strongest(box.text) >= EXACT_LABEL for box in values
-    )
+    is_any_a_label = any(len(box.text) <= LONGEST_LABEL and vocabulary.strongest(box.text) >= EXACT for box in values)
     return sum(known) >= max(2, len(labels) / 2) and not is_any_a_label
 
 
@@ -143,7 +140,7 @@ def _strength(label: Box, value: Box, siblings: int) -> float:
     text = label.text
     if len(text) > LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd":
         return 0
-    if label.tag == value.tag == RUN and text[-1] in ":：" and _STARTS_WITH_LABEL.match(value.text):
+    if label.tag == value.tag == RUN and text[-1] in ":：" and OWN_LABEL.match(value.text):
         return 0  # its value is left blank
     if text[-1] in ":：" or label.tag in _LABEL_TAGS or value.text[0] in ":：":
         return 1

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from gleanery.learn.align.outline import RUN, Box
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
-from gleanery.learn.columns.labels import EXACT_LABEL, LONGEST_LABEL, spelling_of
+from gleanery.learn.columns.labels import LONGEST_LABEL, spelling_of
 from gleanery.learn.columns.nodes import Nodes, locators_of, way_to_label
-from gleanery.learn.vocabulary import Vocabulary, words_of
+from gleanery.learn.meaning.language_files import language_words
+from gleanery.learn.vocabulary import EXACT, Vocabulary, meanings_of, words_of
 from gleanery.values import find
 
 _STARS = range(1, 11)
@@ -43,20 +45,29 @@ def gather_features(
 ) -> None:
     """A yes-or-no field is true where a list names it. `places` has those fields' places in the vocabulary.
 
-    A word that all pages have may be greyed out or crossed on some, so it says nothing.
+    A word that all pages have may be greyed out or crossed on some, so it says nothing. Nor does one that any page
+    has in a list of what it lacks.
     """
     named = [
         (at, box)
         for at, nodes in enumerate(sample)
         for box in nodes.outline.boxes
-        if _is_a_plain_item(box) and vocabulary.of_label(box.text)[0, places].max() >= EXACT_LABEL
+        if _is_a_plain_item(box) and vocabulary.of_label(box.text)[0, places].max() >= EXACT
     ]
     pages = Counter(text for _, text in {(at, box.text) for at, box in named})
+    denied = {box.text for at, box in named if _is_denied(box, sample[at])}
     for at, box in named:
-        if pages[box.text] < len(sample):
+        if pages[box.text] < len(sample) and box.text not in denied:
             cell = Cell("True", CellSource.ATTRIBUTE, box, Label(box.text, 0.9))
             xpath = f"boolean({way_to_label(box)})"
             gathering.add(Locator(Robustness.SCOPED_LABEL, xpath, spelling_of(box), pattern="True"), at, cell)
+
+
+def _is_denied(item: Box, nodes: Nodes) -> bool:
+    """Whether its list stands under a label such as "Not included"."""
+    labels = (nodes.labels.get(box.core, NO_LABEL).text for box in islice(item.upwards(), 3))
+    negations = set(language_words("words")["negations"])
+    return any("excluded" in meanings_of(text) or not negations.isdisjoint(words_of(text)) for text in labels)
 
 
 def _is_a_plain_item(box: Box) -> bool:

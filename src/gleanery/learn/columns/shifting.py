@@ -65,21 +65,24 @@ class _Facts:
 
 def without_shifting(columns: list[Column], sample: Sequence[Nodes], vocabulary: Vocabulary) -> list[Column]:
     """Leave out each column that no label or telling name holds, and whose cells are different labelled facts."""
-    facts = _Facts(columns, sample, vocabulary)
-
-    def shifts(column: Column) -> bool:
-        box, way = column.first.box, column.locators[0]
-        if column.is_list or not box or (way.hold <= Robustness.SCOPED_LABEL and not way.position):
-            return False
-        is_mixed = facts.are_mixed({facts.labels_of(at, cells[0]) for at, cells in column.cells.items()})
-        return is_mixed and (way.hold > Robustness.SCOPED_NAME or vocabulary.of_names(box.names)[0].max() < _NAMED)
-
-    kept = [column for column in columns if not shifts(column)]
-    for column in (
-        column for column in kept if _DIGIT.search(column.first.text, 0, _LONGEST_LINE) and not column.is_list
-    ):
-        column.opens_variously = facts.are_mixed({facts.first_of(at, cells[0]) for at, cells in column.cells.items()})
+    facts, kept = _Facts(columns, sample, vocabulary), []
+    for column in columns:
+        if _is_by_position(column, vocabulary):
+            firsts = [(at, cells[0]) for at, cells in column.cells.items()]
+            if facts.are_mixed({facts.labels_of(*first) for first in firsts}):
+                continue
+            has_number = _DIGIT.search(column.first.text, 0, _LONGEST_LINE) is not None
+            column.opens_variously = has_number and facts.are_mixed({facts.first_of(*first) for first in firsts})
+        kept.append(column)
     return kept
+
+
+def _is_by_position(column: Column, vocabulary: Vocabulary) -> bool:
+    box, way = column.first.box, column.locators[0]
+    if column.is_list or not box:
+        return False
+    is_named = way.hold <= Robustness.SCOPED_NAME and vocabulary.of_names(box.names)[0].max() >= _NAMED
+    return bool(way.position) or not (is_named or way.hold <= Robustness.SCOPED_LABEL)
 
 
 def _is_held_by_its_label(column: Column, vocabulary: Vocabulary) -> bool:

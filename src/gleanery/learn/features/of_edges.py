@@ -12,9 +12,8 @@ from gleanery.learn.columns.cuts.spans import added_ending
 from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.features.of_role import Table
 from gleanery.learn.features.sample import Sample
-from gleanery.learn.features.signs import EXACT
 from gleanery.learn.meaning.language_files import language_words
-from gleanery.learn.vocabulary import meanings_of, words_of
+from gleanery.learn.vocabulary import EXACT, meanings_of, words_of
 from gleanery.schema import Field
 
 OF_EDGES = (

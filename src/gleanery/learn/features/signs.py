@@ -9,6 +9,7 @@ from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import UNTYPED
 from gleanery.learn.features.usual_places import concepts_of
+from gleanery.learn.vocabulary import EXACT
 
 SIGNS = (
     "strays", "has_rebate", "declared_gap", "is_apart", "plainly_labelled", "another_labelled", "agreeing_labelled",
@@ -28,7 +29,6 @@ SIGNS = (
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
 _REBATE = re.compile(r"[-−–] ?\d\d? ?%")
-EXACT = 0.94
 """From this likeness on, a label is the field's own word, or a translation of it."""
 _TIES = (
     "agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record", "sort_fit",

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource, Robustness
-from gleanery.learn.features.signs import EXACT
 from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
+from gleanery.learn.vocabulary import EXACT
 from gleanery.schema import Field
 
 MIN_CONFIDENCE = 0.24  # on sites that it has not seen, the ranker understates its low confidences

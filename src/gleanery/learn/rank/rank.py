@@ -9,9 +9,9 @@ from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample
-from gleanery.learn.features.signs import EXACT
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import AGREES, Shown, columns_showing, grade
+from gleanery.learn.vocabulary import EXACT
 from gleanery.schema import Field
 
 

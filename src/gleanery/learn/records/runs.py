@@ -1,6 +1,5 @@
 """Records that have no element of their own: a heading and its paragraphs, or every two rows of a table."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise, takewhile, zip_longest
@@ -8,6 +7,7 @@ from statistics import median
 
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.recipe import Rule
+from gleanery.recipe.cutting import OWN_LABEL
 from gleanery.recipe.xpaths import START_TEST
 
 Block = tuple[Box, ...]
@@ -19,7 +19,6 @@ _MAX_BEFORE_START = 2
 _FEWEST_GROUPS = 3
 _MOST = 0.8
 _HAS_TEXT = "[normalize-space(translate(.,'\xa0',''))]"  # an editor's empty paragraph has a no-break space
-_OWN_LABEL = re.compile(r"[^\d:：\n]{1,30}[:：]")
 
 
 def runs_from(starts: Collection[Box], span: int) -> Iterator[Block]:
@@ -114,7 +113,7 @@ def _from_first_label(rule: Rule, lists: list[list[Box]]) -> Rule | None:
 def _label_of(box: Box) -> str:
     if box.tag == "dt" or (box.tag == "tr" and len(box.kids) == 2):
         return box.text if box.tag == "dt" else box.kids[0].text
-    return found[0] if (found := _OWN_LABEL.match(box.text)) else ""
+    return found[0] if (found := OWN_LABEL.match(box.text)) else ""
 
 
 def _span_between_dividers(selected: Sequence[Box]) -> int:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 
 from gleanery.learn.columns.column import CellSource, Column
-from gleanery.learn.columns.labels import EXACT_LABEL, is_known_label
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.columns.labels import is_known_label
+from gleanery.learn.vocabulary import EXACT, Vocabulary
 
 _LABEL = re.compile(r"([,;.、] ?| ?【| )((?:[^\W\d_]+ ){0,2}[^\W\d_]+) ?(?:[:：](?!//)|】)")
 
@@ -22,7 +22,7 @@ def up_to_next_label(column: Column, vocabulary: Vocabulary) -> Column:
     labels = [
         re.escape(label).replace("\\ ", " ")
         for label, values in sorted(values_before.items())
-        if len(values) > 1 or vocabulary.strongest(label) >= EXACT_LABEL
+        if len(values) > 1 or vocabulary.strongest(label) >= EXACT
     ]
     cut = column.matching(rf"^(.+?)(?:[ ,;.、【]+(?:{'|'.join(labels)}) ?[:：】]|$)") if labels else None
     return cut or column

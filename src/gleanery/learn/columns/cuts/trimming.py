@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
-from gleanery.learn.columns.column import Cell, Cells, CellSource, Column, Label
+from gleanery.learn.align.outline import HEADING_TAGS, RUN
+from gleanery.learn.columns.column import Cell, CellSource, Column, Label
 from gleanery.learn.columns.cuts.spans import AFTER_FIRST_LINE, is_heading
 from gleanery.learn.columns.icons import PICTOGRAPH
 from gleanery.learn.columns.labels import LONGEST_LABEL
@@ -16,20 +15,11 @@ from gleanery.learn.normalise import COUNT
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.page.text import text_of
-from gleanery.recipe.cutting import cut
-from gleanery.recipe.selecting import text_at
 from gleanery.values.glossary import glossary_of
 
-_LONGEST = 1000
 _LONGEST_PHRASE = 150
-_DEEPEST_MARK = 3
 _LIKE_A_LABEL, _CLEAR_LABEL = 0.6, 0.7
 _ENOUGH_VALUES = 3
-_LONGEST_BADGE = 12
-_BADGE_TAGS = frozenset({"span", "em", "i", "small", "mark", "font", "b", "strong"})
-_MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†‡§¶?✉]+)[ ,–-]*)+")
-# Digits after a whole number are cents or a power, and after a unit a square or a cube.
-_TAKES_A_MARK = re.compile(r"(?:(?<!sq)(?<!\d)[^\W\d_]{3}|[A-Z][a-z]|\d\.\d+|[^\w\s]|[^\x00-\u2fff]) ?$")
 _LAST_MARKS = re.compile(r"(?:[^\W\d_]{3}[*†‡]+|\w ?\[\d\d?\])$")
 _MARKS = r"(?: ?\[\d+\]|[*†‡])*"
 _YEAR = r"[(（](?:19|20)\d\d[)）]"
@@ -40,73 +30,6 @@ _ITEM_NUMBER = re.compile(r"\d{1,3}[.)] (?=[^\W\d])")
 _HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
 _AFTER_PICTOGRAPH = re.compile(rf"{PICTOGRAPH}{{1,4}} ?[\w+(\[$€£¥]")
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
-
-
-def without_footnotes(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
-    """Leave out `<sup>` where all that is raised in a column is footnote marks."""
-    raised: dict[Box, list[bool]] = {}
-    for column in columns:
-        first = column.first
-        if first.source > CellSource.RUNNING_TEXT or len(first.text) > _LONGEST:
-            continue
-        are_marks = [
-            is_mark
-            for cells in column.cells.values()
-            for cell in cells
-            if cell.box and cell.box.kids and len(cell.text) <= _LONGEST
-            for is_mark in (
-                raised[cell.box] if cell.box in raised else raised.setdefault(cell.box, _raised_in(cell.box))
-            )
-        ]
-        if are_marks and all(are_marks):
-            yield from _omitting("sup", column, pages)
-
-
-def without_badges(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
-    """Leave out a word such as "New" that some headings or links have in an element of its own."""
-    for column in columns:
-        first = column.first
-        if column.trimmed or column.is_list or first.source != CellSource.NODE or column.locators[0].pattern:
-            continue
-        boxes = [cells[0].box for cells in column.cells.values() if cells[0].box]
-        if not (first.box and (first.box.is_link or first.box.wrapper.tag in ("h1", *HEADING_TAGS))):
-            continue
-        badges = [kid for box in boxes if len(box.kids) > 1 for kid in box.kids if kid.tag not in (RUN, "a")]
-        texts, tags = Counter(badge.text for badge in badges), {badge.tag for badge in badges}
-        is_mark = len(tags) == 1 and tags <= _BADGE_TAGS and all(badge.names for badge in badges)
-        if is_mark and 2 * len(texts) <= len(badges) < len(boxes) and max(map(len, texts)) <= _LONGEST_BADGE:
-            yield from _omitting(min(tags), column, pages)
-
-
-def _omitting(tag: str, column: Column, pages: Sequence[Page]) -> Iterator[Column]:
-    ways = [way._replace(omit=tag) for way in column.locators]
-    rule = ways[0].as_rule()
-    cells: Cells = {}
-    for at, on_page in column.cells.items():
-        for cell in on_page:
-            texts = cut(rule, text_at(rule, cell.box.node, pages[at])) if cell.box and cell.box.kids else [cell.text]
-            for text in texts:
-                cells.setdefault(at, []).append(replace(cell, text=text))
-    if cells and _texts(cells) != _texts(column.cells):
-        column.trimmed = Column(cells, ways, column.is_list)
-        yield column.trimmed
-
-
-def _texts(cells: Cells) -> list[str]:
-    return [cell.text for on_page in cells.values() for cell in on_page]
-
-
-def _raised_in(box: Box, depth: int = 0) -> list[bool]:
-    """For each `<sup>` in the box, whether it is a footnote mark."""
-    found, before = [], ""
-    for kid in box.kids:
-        if kid.tag == "sup":
-            is_plain = kid.text[0].isalnum() and not kid.node.select_one("a")
-            found.append(bool(_MARK.fullmatch(kid.text[:40]) and (not is_plain or _TAKES_A_MARK.search(before[-12:]))))
-        elif kid.kids and depth < _DEEPEST_MARK:
-            found += _raised_in(kid, depth + 1)
-        before = kid.text if kid.tag != "sup" else before
-    return found
 
 
 def without_edges(columns: Sequence[Column], language: str, *, has_year_field: bool) -> Iterator[Column]:
@@ -207,30 +130,6 @@ def without_headings(columns: Sequence[Column], vocabulary: Vocabulary) -> Itera
             label = Label(heading, 0.7) if heads_all else None
             trimmed = column.matching(f"(?s)^(?:{re.escape(heading)}(?:\\n|$))?+(.+)", label)
             yield from _as_trimmed(column, trimmed)
-
-
-def without_group_headings(columns: Sequence[Column]) -> Iterator[Column]:
-    """In a list that is divided by line breaks, leave out the bold first line of each paragraph, such as "Sauce"."""
-    for column in columns:
-        if column.trimmed or not column.is_list or column.locators[0].delimiter != "\n" or column.locators[0].omit:
-            continue
-        boxes = {cell.box for cells in column.cells.values() for cell in cells if cell.box}
-        bold = [pair for box in boxes for pair in _bold_in(box)]
-        if len(tags := {box.tag for box, _ in bold}) != 1 or not all(heads for _, heads in bold):
-            continue
-        headings = {box.text for box, _ in bold}
-        cells = {at: [cell for cell in on_page if cell.text not in headings] for at, on_page in column.cells.items()}
-        # With one line under each, the bold lines are the items' names.
-        if all(cells.values()) and len(bold) < len(_texts(cells)) < len(_texts(column.cells)):
-            column.trimmed = Column(cells, [way._replace(omit=min(tags)) for way in column.locators], is_list=True)
-            yield column.trimmed
-
-
-def _bold_in(box: Box) -> Iterator[tuple[Box, bool]]:
-    """Yield each bold element in the box, and whether it is the first of its parent's several lines."""
-    if len(box.text) <= _LONGEST:
-        for kid in box.kids:
-            yield from [(kid, box.text.startswith(f"{kid.text}\n"))] if kid.tag in ("b", "strong") else _bold_in(kid)
 
 
 def without_kinds(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
