@@ -115,7 +115,7 @@ def _only_on_cards(cards: Group, pages: Group, layout: Layout, reader: SampleRea
     # A card's script may have an id that passes for a code. A text that no reader sees is not worth a join.
     hidden = {name for name, rule in cards.trial.recipe.fields.items() if "/@data-" in (rule.xpath or "")}
     refused |= {name for name, field in reader.schema.fields.items() if field.type == "text" and name in hidden}
-    return [name for name in better if name not in refused and (cards.found[name] >= SURE or not is_on_pages(name))]
+    return [name for name in better if name not in refused and not is_on_pages(name)]
 
 
 def _have_further_pages(lists: list[Group], layout: Layout) -> bool:

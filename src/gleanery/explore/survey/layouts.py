@@ -86,8 +86,9 @@ class RecordLayouts:
         for group in list(groups) if best.telling_fields else ():
             if best.is_list:
                 is_other = group.is_list and self._places.is_named(best) and self._places.has_other_kinds(group)
-            else:  # a page or two of the records' template pass for a list if they lack a field
-                is_other = group.is_list and (group.template != best.template or len(group.pages) >= FEW)
+            else:  # a page or two with the records' template or URLs pass for a list if they lack a field
+                is_alike = group.template == best.template or self._layout.shapes[group.pages[0].key] in shapes
+                is_other = group.is_list and (not is_alike or len(group.pages) >= FEW)
             is_other |= self._places.is_index_of(group, best) or not self._places.is_in_reach(group, best)
             # The rules of a poor list read something in any page's bullet points.
             is_other |= best.is_list and not (best.is_well_read or group.continues(best))

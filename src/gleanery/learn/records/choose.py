@@ -22,6 +22,7 @@ from gleanery.learn.records.price_lists import adds_records, is_price_list
 from gleanery.learn.records.runs import Block
 from gleanery.learn.records.table_rows import is_by_headings, predicates_for_rows
 from gleanery.learn.records.trial import TRIAL_FEATURES, Trial, blocks_to_try, trial_rows, try_kind
+from gleanery.learn.vocabulary import EXACT
 from gleanery.recipe import Rule
 from gleanery.recipe.selecting import record_starts
 from gleanery.schema import Field
@@ -44,6 +45,7 @@ _MIN_FOR_FURTHER = 0.3
 _MIN_FOUND, _AS_FULL = 0.75, 0.98
 _MANY_SIBLINGS = 0.1
 _WRAPPERS = 2
+_FOR_OWN_LABEL = 8  # times the odds: the models saw no real nested list, and doubt one whose items differ much
 
 
 class ListModels(NamedTuple):
@@ -134,7 +136,14 @@ class _Chooser:
         trials = [trial_of(self._kinds[at], self._sample, self._record, self._shown) for at in tried]
         of_trials = trial_rows(self._rows[tried], [trial.offers() for trial in trials], models.kinds, models.columns)
         confidences = models.trials.confidences(of_trials)
+        odds = confidences * [_FOR_OWN_LABEL if self._is_under_its_name(trial.kind) else 1 for trial in trials]
+        confidences = odds / (odds + 1 - confidences)
         return trials[_best_of(trials, confidences, of_trials, self._takes_in)], float(confidences.max())
+
+    def _is_under_its_name(self, kind: BlockKind) -> bool:
+        if not (kind.rule.label and self._sample.record_name):
+            return False
+        return bool(self._sample.vocabulary.of_label(kind.rule.label)[0, self._sample.place_of(self._record)] >= EXACT)
 
     def _worth_a_trial(self, left: list[int], count: int) -> list[int]:
         kinds, scores, first = self._kinds, self._scores, left[0]

@@ -7,6 +7,7 @@ from gleanery.learn.align.outline import Box
 from gleanery.learn.columns.labels import LONGEST_LABEL, before_colon, spelling_of
 from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.meaning.language_files import language_words
+from gleanery.learn.records.table_rows import NOT_ONE_WIDE_CELL
 from gleanery.learn.vocabulary import words_of
 
 _MOST = 0.6
@@ -24,7 +25,7 @@ def is_header(row: Box, names_field: Callable[[str], bool] = lambda text: False)
 
 
 def predicates_against_headers(rows: Sequence[Box], names_field: Callable[[str], bool]) -> str:
-    """Return XPath predicates that leave out the headers and totals among these rows, known by their first texts."""
+    """Return XPath predicates that leave out the dividers among these rows, and headers and totals by their texts."""
     firsts = [_leaves_of(row)[0] for row in rows]
     counts, totals = Counter(box.text for box in firsts), language_words("words")["totals"]
 
@@ -35,9 +36,11 @@ def predicates_against_headers(rows: Sequence[Box], names_field: Callable[[str],
         return is_first and is_header(rows[at], names_field) and not is_header(rows[at + 1], names_field)
 
     odd = {spelling_of(first) for at, first in enumerate(firsts) if 3 * counts[first.text] <= len(rows) and is_odd(at)}
-    return "".join(
-        f"[normalize-space(.//text()[normalize-space()])!='{text}']" for text in sorted(odd) if "'" not in text
+    by_text = (f"[normalize-space(.//text()[normalize-space()])!='{text}']" for text in sorted(odd) if "'" not in text)
+    dividers = sum(
+        row.tag == "tr" and len(row.children) == 1 and "colspan" in row.children[0].attributes for row in rows
     )
+    return NOT_ONE_WIDE_CELL * (0 < 3 * dividers < len(rows)) + "".join(by_text)
 
 
 def _leaves_of(box: Box) -> list[Box]:

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise, takewhile, zip_longest
 from statistics import median
 
 from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
+from gleanery.page.text import INLINE_TAGS
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import OWN_LABEL
 from gleanery.recipe.xpaths import START_TEST
@@ -46,7 +47,7 @@ def rules_for_runs(rule: Rule, selected: Sequence[Box]) -> Iterator[Rule]:
     every = list(runs_from(dict.fromkeys(selected), _LONGEST_SPAN))
     runs = [run for run in every if not lists or run[0] is not by_parent[run[0].parent][-1]]
     sizes = [*map(_span_of, runs)]
-    if before := _elements_before_start(every) if lists else 0:
+    if before := _elements_before_start(every) if lists and selected[0].tag != "dd" else 0:
         span = max(len(_elements_in(run)) for run in runs)
         yield rule.model_copy(update={"xpath": f"{rule.xpath}/preceding-sibling::*[{before}]", "span": span})
     elif sizes and 2 * sum(size > 1 for size in sizes) >= len(sizes) and (lists or runs[0][0].tag == "dt"):
@@ -67,7 +68,8 @@ def _span_of(run: Block) -> int:
     """Return how many elements it takes to hold the run's texts. A heading with only loose text after it takes two."""
     last = max(place for place, box in enumerate(run) if box.text and not outranks(box, run[0]))
     has_words = any(box.tag == RUN and any(map(str.isalnum, box.text)) for box in run[:2])
-    return max(len(_elements_in(run[: last + 1])), 1 + has_words)
+    is_in_prose = run[0].tag in INLINE_TAGS and not any(box.tag in ("br", "hr") for box in run)
+    return max(len(_elements_in(run[: last + 1])), 1 + (has_words and not is_in_prose))
 
 
 def _elements_before_start(runs: list[Block]) -> int:

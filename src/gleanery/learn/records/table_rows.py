@@ -11,7 +11,7 @@ from gleanery.recipe import Rule
 _MAX_GROUPS = 12
 _HEADINGS_IN_RULE = 2
 _WITH_HEADINGS = "table[*/tr"
-_NO_DIVIDER = "[td][*[2] or not(*/@colspan)]"
+NOT_ONE_WIDE_CELL = "[*[2] or not(*/@colspan)]"
 
 
 def predicates_for_rows(rows: Sequence[Element]) -> str:
@@ -85,7 +85,7 @@ def _ways_to_rows(tables: list[Table]) -> Iterator[str]:
     in_body = [row for row in first.header_rows if row.closest("tbody") == row.parent and row.select_one("td")]
     above = sum(isinstance(other, Element) for other in in_body[-1].previous_siblings) + 1 if in_body else 0
     rows = "tbody/tr" + f"[position()>{above}]" * bool(above)
-    yield rows + _NO_DIVIDER
+    yield f"{rows}[td]{NOT_ONE_WIDE_CELL}"
     widths = Counter(len(cells_of(row)) for table in tables for row in table.grid if row not in table.header_rows)
     for width, count in widths.most_common(2) if len(widths) > 1 else ():
         if count > 1:
