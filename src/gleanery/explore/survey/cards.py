@@ -115,7 +115,10 @@ def _only_on_cards(cards: Group, pages: Group, layout: Layout, reader: SampleRea
     # A card's script may have an id that passes for a code. A text that no reader sees is not worth a join.
     hidden = {name for name, rule in cards.trial.recipe.fields.items() if "/@data-" in (rule.xpath or "")}
     refused |= {name for name, field in reader.schema.fields.items() if field.type == "text" and name in hidden}
-    return [name for name in better if name not in refused and not is_on_pages(name)]
+    # Nested records are shown and corrected on their pages, so those stay the targets unless they lack the text.
+    has_nested = any(field.fields and pages.found[name] >= MIN_FOUND for name, field in reader.schema.fields.items())
+    sure = {name for name, share in cards.found.items() if share >= SURE and not has_nested}
+    return [name for name in better if name not in refused and (name in sure or not is_on_pages(name))]
 
 
 def _have_further_pages(lists: list[Group], layout: Layout) -> bool:

@@ -218,15 +218,16 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
         if candidate.found.keys() == best.found.keys()
         and candidate.agreement(best) == 1
         and (candidate.confidence >= 0.6 * best.confidence or _same_place(candidate, best))
-        and (candidate is best or not _is_equal_by_chance(candidate))
+        and (candidate is best or not _is_equal_by_chance(candidate, best))
     ]
     tightest = min(_longest_text(candidate) for candidate in equals if candidate is best or candidate.is_labelled)
     return replace(min(equals, key=frailty), confidence=best.confidence, grade=best.grade)
 
 
-def _is_equal_by_chance(candidate: Candidate) -> bool:
+def _is_equal_by_chance(candidate: Candidate, best: Candidate) -> bool:
     """It is another field's, or another record's: a related product is "In stock" too."""
-    return any(candidate[sign] for sign in ("label_rival", "label_unlike", "cards", "in_aside"))
+    is_anothers = best.is_seen and candidate["cards"] + candidate["in_aside"] > 0
+    return is_anothers or candidate["label_rival"] + candidate["label_unlike"] > 0
 
 
 def _longest_text(candidate: Candidate) -> int:
