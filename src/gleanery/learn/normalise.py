@@ -27,3 +27,8 @@ def comparable(value: Any) -> Any:
     if isinstance(value, str):
         return plain_once(value)
     return round(value, 8) if isinstance(value, Decimal) and abs(value) < 1e15 else value
+
+
+def escaped(text: str) -> str:
+    """Return the text as a pattern, with its spaces left plain for whoever reads the recipe."""
+    return re.escape(text).replace("\\ ", " ")

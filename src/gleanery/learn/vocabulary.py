@@ -25,7 +25,7 @@ Similarity = NDArray[np.float32]
 """Two rows with a number from 0 to 1 for each field: how like it a text is, and how like its `unlike` labels."""
 
 EXACT = 0.94
-"""A label at least this like a field is its very name."""
+"""From this likeness on, a label is the field's own word, or a translation of it."""
 _LONGEST_TERM = 4
 _LONGEST_LABEL = 5  # words
 _LONGEST_NUMBER = 4

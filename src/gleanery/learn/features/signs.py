@@ -29,7 +29,6 @@ SIGNS = (
 
 _NEAR_HEADLINE = 5  # the logarithm of a number of texts
 _REBATE = re.compile(r"[-−–] ?\d\d? ?%")
-"""From this likeness on, a label is the field's own word, or a translation of it."""
 _TIES = (
     "agreeing_naming", "near_label", "outer_label", "list_label", "example", "names_the_record", "sort_fit",
     "usual_place",

@@ -10,7 +10,7 @@ from gleanery.learn.align.outline import HEADING_TAGS
 from gleanery.learn.columns import Cell, CellSource, Column, Locator, Nodes, Robustness
 from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
 from gleanery.learn.columns.nodes import locators_of
-from gleanery.learn.normalise import plain
+from gleanery.learn.normalise import escaped, plain
 from gleanery.page.text import squeeze
 from gleanery.values import Format, find
 
@@ -79,7 +79,7 @@ def _cuts_before_price(texts: list[str], language: str) -> Iterator[tuple[str, L
     signs = Counter(re.split(r"\d", text[price.start : price.end])[0].strip() for text, price in prices)
     for sign, count in signs.most_common(1):
         if count >= 0.8 * len(texts) and 2 * len(names) > len(texts):
-            yield rf"^(.*?[^\W\d].*?)(?:[\s.…・_–—:-]*{_escaped(sign)} ?\d[\d.,]*\D{{0,{_LONGEST_PRICE}}})?$", None
+            yield rf"^(.*?[^\W\d].*?)(?:[\s.…・_–—:-]*{escaped(sign)} ?\d[\d.,]*\D{{0,{_LONGEST_PRICE}}})?$", None
 
 
 def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
@@ -93,7 +93,7 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
             one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(alike), max(alike), strict=False))
         )
         if (prefix := re.match(r"\D*[\s:：#\]】]", common[:_LONGEST_LABEL])) and any(map(str.isalpha, prefix[0])):
-            yield rf"^{_escaped(prefix[0].strip())}\s*(.+)", Label(prefix[0].strip(), 0.8)
+            yield rf"^{escaped(prefix[0].strip())}\s*(.+)", Label(prefix[0].strip(), 0.8)
     if len(set(texts)) == 1:
         return
     if usual(lambda text: ["several"] * (len(re.findall(_NUMBER, text)) > 1), 0.5):
@@ -102,14 +102,14 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
         )
         for word in words:
             yield (
-                rf"({_NUMBER} ?{_escaped(word)}{'?' * (len(word) > 3 and word[-1] == 's')})",
+                rf"({_NUMBER} ?{escaped(word)}{'?' * (len(word) > 3 and word[-1] == 's')})",
                 Label(word, 0.7, follows=True),
             )
         for word in usual(_AFTER_WORD.findall, 0.7):
             yield rf"{word}\W{{0,3}}({_NUMBER})", Label(word, 0.5)
         yield rf"({_NUMBER})\D*$", None
     for divider in usual(lambda text: [mark for mark in _DIVIDERS if mark in text], 0.8):
-        mark = _escaped(divider)
+        mark = escaped(divider)
         yield rf"^(.+?)(?:{mark}|$)", None
         yield rf"^.+{mark}(.+)", NO_LABEL
         if median(text.count(divider) for text in texts) > 1:
@@ -117,13 +117,9 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
     for marks in usual(lambda text: ["\0".join(_MARK.findall(text))], 0.6):
         for before, after in dict.fromkeys(pairwise(marks.split("\0"))):
             if before != after:
-                yield rf"{_escaped(before)}\s*(.+?)\s*{_escaped(after)}", NO_LABEL
+                yield rf"{escaped(before)}\s*(.+?)\s*{escaped(after)}", NO_LABEL
     if usual(lambda text: ["closed"] * text.endswith((")", "）")), 0.8):
         yield from zip(_BRACKETED, (None, NO_LABEL), strict=True)
-
-
-def _escaped(text: str) -> str:
-    return re.escape(text).replace("\\ ", " ")
 
 
 def from_attributes(sample: Sequence[Nodes]) -> list[Column]:

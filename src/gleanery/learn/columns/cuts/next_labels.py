@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from gleanery.learn.columns.column import CellSource, Column
 from gleanery.learn.columns.labels import is_known_label
+from gleanery.learn.normalise import escaped
 from gleanery.learn.vocabulary import EXACT, Vocabulary
 
 _LABEL = re.compile(r"([,;.、] ?| ?【| )((?:[^\W\d_]+ ){0,2}[^\W\d_]+) ?(?:[:：](?!//)|】)")
@@ -20,7 +21,7 @@ def up_to_next_label(column: Column, vocabulary: Vocabulary) -> Column:
         if label := _known_end(found[2], vocabulary) or found[2] * (found[1] != " "):
             values_before[label].add(found.string[: found.end(2) - len(label)])
     labels = [
-        re.escape(label).replace("\\ ", " ")
+        escaped(label)
         for label, values in sorted(values_before.items())
         if len(values) > 1 or vocabulary.strongest(label) >= EXACT
     ]
