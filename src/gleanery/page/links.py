@@ -9,11 +9,14 @@ from urllib.parse import quote
 
 from gleanery.page.decoding import encode
 from gleanery.page.page import Page
+from gleanery.page.scripted_links import ADDRESS
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
 from gleanery.page.urls import origin_of, plainly_joined, route_of, web_url
 
-_LINKING = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href], frame[src], iframe[src]"
+_LINKING = (
+    f"a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href], frame[src], iframe[src], [{ADDRESS}]"
+)
 _MARKED_NOFOLLOW = "a[rel*=nofollow i], area[rel*=nofollow i], link[rel*=nofollow i]"
 _ROBOTS_META = "meta[name=robots i][content], meta[name=gleanery i][content]"
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
@@ -69,7 +72,7 @@ def _usual_link(reference: str | None, text: str, origin: str | None) -> Link | 
 
 
 def _any_link(element: Element, page: Page) -> Link | None:
-    reference = element.attr("href") or element.attr("src")
+    reference = element.attr("href") or element.attr("src") or element.attr(ADDRESS)
     if not reference or reference[0] == "#":
         return None
     if not reference.isascii() and "?" in reference:

@@ -16,6 +16,7 @@ from gleanery.page.json.values import parse_json
 from gleanery.page.language import declared_language, language_of
 from gleanery.page.markup.layout import Layout, layout_of
 from gleanery.page.markup.styles import Styles
+from gleanery.page.scripted_links import with_scripted_links
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Document, Element, Node, parse_html
 from gleanery.page.urls import plainly_joined, routed_url, web_url
@@ -51,7 +52,7 @@ class Page:
     def document(self) -> Document:
         text = decode(self.body, self.content_type)
         if not self.is_json:
-            return parse_html(text)
+            return with_scripted_links(parse_html(text), text)
         data = parse_json(text)
         if hints := hints_in(data):
             apply_hints(data := data["answer"], hints)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from gleanery.page.page import NEXT_MARK, Page
+from gleanery.page.scripted_links import ADDRESS
 from gleanery.page.tree import Element, Text
 from gleanery.page.urls import route_of, url_key
 
@@ -61,7 +62,7 @@ def next_page(page: Page) -> str | None:
         return settled.attr("href") or None
     evidence: dict[str, dict[str, int]] = defaultdict(dict)
     marked = set(page.document.select(_MARKED))
-    for link in page.document.select("a[href], link[rel~=next i][href]"):
+    for link in page.document.select(f"a[href], link[rel~=next i][href], [{ADDRESS}]"):
         text = " ".join(" ".join(link.stripped_strings).split())
         if len(text) > _LONGEST_LABEL or not (
             len(text) < 3 or _wording(text) > 0 or link in marked or _NUMBER.fullmatch(text)
@@ -221,7 +222,7 @@ def _words() -> _Words:
 
 
 def _address(link: Element, page: Page) -> str | None:
-    reference = (link.attr("href") or "").strip()
+    reference = (link.attr("href") or link.attr(ADDRESS) or "").strip()
     is_anchor = reference.startswith("#") and not (route_of(reference) and page.has_routes)
     return page.link_to(reference) if reference and not is_anchor else None
 

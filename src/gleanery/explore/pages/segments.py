@@ -9,6 +9,7 @@ from zlib import crc32
 
 from gleanery.page import Page
 from gleanery.page.markup.boilerplate import BOILERPLATE_NAMES, BOILERPLATE_TAGS, BOILERPLATE_WORDS
+from gleanery.page.scripted_links import ADDRESS
 from gleanery.page.text import INLINE_TAGS, UNSEEN_TAGS
 from gleanery.page.tree import Element, Text
 
@@ -137,11 +138,8 @@ class _Segmenter:
         if element.attrs:
             classes = element.attr("class") or ""
             names = " ".join(filter(None, (classes, *map(element.attr, ("id", "itemprop", "role", "data-testid")))))
-            if (
-                tag == "a"
-                and (reference := element.attr("href"))
-                and not reference.startswith(("#", "javascript:", "tel:", "mailto:"))
-            ):
+            reference = element.attr("href" if tag == "a" else ADDRESS)
+            if reference and not reference.startswith(("#", "javascript:", "tel:", "mailto:")):
                 href = reference
                 self.links.append(reference)
         self.line += tag not in INLINE_TAGS

@@ -3,7 +3,8 @@
 from statistics import fmean
 
 from gleanery.explore.survey.cards import Cards
-from gleanery.explore.survey.groups import FAIR_SHARE, FEW, MIN_FOUND, SURE, WELL_FOUND, Group
+from gleanery.explore.survey.companions import companions_among
+from gleanery.explore.survey.groups import FAIR_SHARE, FEW, MIN_FOUND, SURE, WELL_FOUND, Group, Sampled
 from gleanery.explore.survey.hypotheses import Layout, pages_linked, read
 from gleanery.explore.survey.layouts import RecordLayouts
 from gleanery.explore.survey.places import Places, folder_above
@@ -48,7 +49,9 @@ class Choice:
         for group in self._layouts.of(best, likely, is_given=bool(liked)):
             group.verdict = "target"
         self._layouts.add_readable(self._all, best)
-        self._take_out_front_page(best)
+        if not best.is_list:
+            self._take_out(self._front_pages(best))
+            self._take_out(companions_among(self._targets(), best))
         for group in liked:
             if group.is_list == best.is_list:
                 group.verdict, group.note = "target", "has a page given with --like"
@@ -65,14 +68,19 @@ class Choice:
         )
         return best, own_pages, max(others, key=self.standing, default=None)
 
-    def _take_out_front_page(self, best: Group) -> None:
+    def _targets(self) -> list[Sampled]:
+        return [page for group in self._all if group.verdict == "target" for page in group.pages]
+
+    def _front_pages(self, best: Group) -> set[Sampled]:
         """It may show a record, or the newest. Where records have pages in folders, it is none itself."""
-        if best.is_list or sum(len(parse_url(page.url).segments) > 1 for page in best.pages) < FEW:
-            return
+        are_in_folders = sum(len(parse_url(page.url).segments) > 1 for page in best.pages) >= FEW
+        return {page for page in self._targets() if are_in_folders and is_front_page(page.url) and not page.liked}
+
+    def _take_out(self, pages: set[Sampled]) -> None:
         for group in [group for group in self._all if group.verdict == "target"]:
-            if front := [page for page in group.pages if is_front_page(page.url) and not page.liked]:
-                group.pages = [page for page in group.pages if page not in front]
-                self._all.append(Group(front))
+            if others := [page for page in group.pages if page in pages]:
+                group.pages = [page for page in group.pages if page not in pages]
+                self._all.append(Group(others))
         self._all[:] = [group for group in self._all if group.pages]
 
     def _in_asked_shape(self, liked: list[Group]) -> list[Group]:
