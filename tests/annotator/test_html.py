@@ -12,7 +12,7 @@ from gleanery.schema import schema_from_data
 from tests.annotator.films import ACTORS, CASTS, FILMS
 from tests.annotator.flats import AGENTS, FLATS
 from tests.annotator.hand import ORIGIN, Hand, page_of
-from tests.learn.sites import schema_of
+from tests.learn.sites import THINGS, learned, schema_of
 
 
 def test_an_exported_page_imports_as_the_same_schema_and_records(films):
@@ -117,3 +117,20 @@ def test_a_mistake_in_annotated_html_is_named(html, complaint):
     schema = schema_from_data({"name": "film", "fields": {"title": "text", "cast": {"fields": {"name": "text"}}}})
     with pytest.raises(InputError, match=complaint):
         annotated_records(page_of(html), schema)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<p>{''.join(f'{thing} - ${n + 10}<br>' for n, thing in enumerate(THINGS))}</p>",
+        f"<table><tr><th>Title<td>{'<td>'.join(THINGS)}<tr><th>Price{''.join(f'<td>${n + 10}' for n in range(8))}",
+    ],
+    ids=["lines", "columns"],
+)
+def test_records_without_elements_of_their_own_survive_the_annotator(body):
+    recipe = learned([page_of(body)], {"title": "text", "price": "money"}, per_page="many")
+    hand = Hand([body], recipe, many=True)
+    assert recipe.records.each
+    assert [record["title"] for record in hand.records()] == THINGS
+    with pytest.raises(InputError, match="no element that could be marked"):
+        hand.exported()

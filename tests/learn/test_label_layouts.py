@@ -147,3 +147,40 @@ def test_a_feature_that_a_list_names_is_true_and_a_tick_is_an_answer():
 def test_a_feature_that_some_pages_deny_is_not_true_there(body):
     for records in read_both_ways(body, {"balcony": "boolean"}):
         assert [True] not in records[::2]
+
+
+@pytest.mark.parametrize(
+    "form", ["<table><tr><th>価格<td>{0}<td>万円</table>", "<p><span class=price>{0}</span><span>万円</span></p>"]
+)
+def test_a_unit_in_a_node_of_its_own_belongs_to_the_number(form):
+    for records in read_both_ways(lambda n: form.format(n * 100 + 150), {"price": "money"}):
+        assert [(price["amount"], price["currency"]) for (price,) in records] == [
+            ((n * 100 + 150) * 10_000, "JPY") for n in range(8)
+        ]
+
+
+def test_a_label_that_spans_rows_has_a_value_in_each():
+    def body(n):
+        cast = f"<tr><th rowspan=2>Cast<td>{PEOPLE[n]}<tr><td>{PEOPLE[n - 1]}"
+        return f"<table>{cast}<tr><th>Director<td>{PEOPLE[n - 3]}</table>"
+
+    for records in read_both_ways(body, {"cast": {"type": "text", "many": True}, "director": "text"}):
+        assert records == [[[PEOPLE[n], PEOPLE[n - 1]], PEOPLE[n - 3]] for n in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("form", "names"), [("From: {} To: {}", ("origin", "destination")), ("{} → {}", ("from", "to"))]
+)
+def test_the_ends_of_a_journey_are_two_values(form, names):
+    for records in read_both_ways(
+        lambda n: f"<p>{form.format(CITIES[n], CITIES[n - 1])}</p>", dict.fromkeys(names, "text")
+    ):
+        assert records == [[CITIES[n], CITIES[n - 1]] for n in range(8)]
+
+
+def test_a_label_goes_to_the_field_that_is_named_with_it():
+    def body(n):
+        return f"<dl><dt>Schedule<dd>{30 + n} hours<dt>Status<dd>{['Permanent', 'Temporary'][n % 2]}</dl>"
+
+    for records in read_both_ways(body, {"employment_type": "text", "work_schedule": "text"}):
+        assert records == [[["Permanent", "Temporary"][n % 2], f"{30 + n} hours"] for n in range(8)]

@@ -198,14 +198,26 @@ PAPERS = [f"On the making of a {thing.lower()}{': a study' * (n % 2)}" for n, th
 @pytest.mark.parametrize(
     "citation",
     [
-        "{person}, “{title},” Journal of Things, {year}. <a href=/{year}.pdf>PDF</a>",
-        "{person} and J. Ek. {title}. Journal of Things, {year}. <a href=/{year}.pdf>PDF</a>",
+        "{person}, “{title},” {thing} Review, {year}. <a href=/{year}.pdf>PDF</a>",
+        "{person} and J. Ek. {title}. {thing} Review, {year}. <a href=/{year}.pdf>PDF</a>",
+        "M. Hu, <b>{person}</b> ({year}), {title}. <em>{thing} Review</em> 33, pp. 203-213.",
     ],
 )
-def test_a_citations_title_is_known_by_its_form(citation):
-    items = (citation.format(person=PEOPLE[n], title=title, year=2010 + n) for n, title in enumerate(PAPERS))
-    found = read(f"<ul><li>{'<li>'.join(items)}</ul>", {"title": "text", "year": "year"})
+def test_a_citations_parts_are_known_by_its_form(citation):
+    items = [citation.format(person=PEOPLE[n], title=it, thing=THINGS[n], year=2010 + n) for n, it in enumerate(PAPERS)]
+    found = read(
+        f"<ul><li>{'<li>'.join(items)}</ul>", {"title": "text", "authors": "text", "journal": "text", "year": "year"}
+    )
     assert [row["title"] for row in found] == PAPERS
+    assert [row["journal"] for row in found] == [f"{thing} Review" for thing in THINGS[: len(PAPERS)]]
+    assert all(name in row["authors"] and len(row["authors"]) < 25 for name, row in zip(PEOPLE, found, strict=False))
+
+
+def test_years_in_one_cell_are_the_items_of_a_list():
+    seasons = [[str(year) for year in range(2026 - n % 3, 2027)] for n in range(8)]
+    lines = [(name, ", ".join(years)) for name, years in zip(PEOPLE, seasons, strict=True)]
+    found = read(table(["Name", "Seasons"], lines), {"name": "text", "seasons": {"type": "text", "many": True}})
+    assert [row["seasons"] for row in found] == seasons
 
 
 def test_a_column_that_few_rows_fill_is_found():

@@ -37,6 +37,11 @@ def items(form, numbers=range(8)):
         ("div", "<p>Title: {title}</p><p>Author: {author}</p><p>Date: {date}</p>"),
         ("dl", "<dt>Title<dd>{title}<dt>Author<dd>{author}<dt>Date<dd>{date}"),
         ("ul", "<li>{author}. <i>{title}</i>. {date}."),
+        ("ul", "<li>{date} - {author}: {title}"),
+        ("ul", "<li>{author} – {title} ({date})"),
+        ("p", "{title}, {author}, {date}<br>"),
+        ("p", "{title}<br>{author}<br>{date}<br><br>"),
+        ("div", "{title}<br>{author}<br>{date}<hr>"),
     ],
 )
 def test_each_record_gets_its_own_values_and_not_its_neighbours(tag, form):
@@ -120,3 +125,36 @@ def test_wrapped_cards_of_a_rarer_class_are_records_too():
 
     found = read(f"<section>{''.join(map(row, range(8)))}</section>", author="text", price="money")
     assert found == [[THINGS[n], PEOPLE[n], n + 10] for n in range(8)]
+
+
+def test_plain_lines_inherit_the_heading_over_them():
+    sections = (
+        f"<h2>{city}</h2>{items('{title} - {price}<br>', group)}" for city, group in zip(CITIES, GROUPS, strict=True)
+    )
+    found = read(f"<div>{''.join(sections)}</div>", price="money", city="text")
+    assert found == [[THINGS[n], n + 10, CITIES[n // 3]] for n in range(8)]
+
+
+@pytest.mark.parametrize("head", ["<tr><th>Title" + items("<td>{title}"), "<tr><td>" + items("<th>{title}")])
+def test_a_table_may_have_a_record_in_each_column(head):
+    table = f"<table>{head}<tr><th>Author{items('<td>{author}')}<tr><th>Price{items('<td>{price}')}</table>"
+    assert read(table, author="text", price="money") == [[THINGS[n], PEOPLE[n], n + 10] for n in range(8)]
+
+
+def test_a_badge_over_some_headings_shifts_nothing():
+    card = "<h3><a href=/p/{n}>{title}</a></h3><p>{author}</p><p>{price}</p>"
+    cards = "".join(f"<div class=card>{'<p>New</p>' * (n % 3 == 1)}{items(card, [n])}</div>" for n in range(8))
+    assert read(f"<div>{cards}</div>", author="text", price="money") == [
+        [THINGS[n], PEOPLE[n], n + 10] for n in range(8)
+    ]
+
+
+def test_sections_may_be_headed_by_first_rank_headings_and_named_in_a_menu_too():
+    kinds, card = ["Lighting", "Storage", "Seating"], "<div class=item><b>{title}</b> <span>{price}</span></div>"
+    menu = "".join(f"<li class=category><a href=#>{kind}</a>" for kind in kinds)
+    sections = (
+        f"<div><div class=top><h1>{kind}</h1></div><div class=row>{items(card, group)}</div></div>"
+        for kind, group in zip(kinds, GROUPS, strict=True)
+    )
+    found = read(f"<div><nav><ul>{menu}</ul></nav></div>{''.join(sections)}", price="money", category="text")
+    assert found == [[THINGS[n], n + 10, kinds[n // 3]] for n in range(8)]

@@ -117,6 +117,7 @@ def test_comments_outlive_a_broken_file():
         ("xpath: td", "url: (a", "not a regular expression"),
         ("span: 2", "span: two", "must be a whole number"),
         ("span: 2", "span: 0", "span under 1"),
+        ("span: 2", "each: word", "'line', 'paragraph' or 'column'"),
         ("span: 2", "data: script/a", 'both "xpath" and "data"'),
         ("span: 2", "side: left", "'after' or 'before'"),
         ("span: 2", "position: 0", "The first part is 1"),

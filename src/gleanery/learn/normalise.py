@@ -7,6 +7,8 @@ from typing import Any
 
 from gleanery.heap import learning_cache
 
+SHORTENED = ("...", "…")
+"""The endings of a text that is cut short."""
 COUNT = re.compile(r"\s*[(\[（]\d{1,4}[)\]）]$")
 """How many records a filter or a section has, after its name."""
 

@@ -37,7 +37,7 @@ def no_worse_than(previous: Recipe, recipe: Recipe, pages: Sequence[Page], examp
 
 
 def _selection(recipe: Recipe) -> object:
-    return recipe.records and (recipe.records.xpath, recipe.records.span)
+    return recipe.records and (recipe.records.xpath, recipe.records.span, recipe.records.each)
 
 
 def _now_anothers(name: str, before: list[list[Record]], after: list[list[Record]]) -> bool:

@@ -112,6 +112,14 @@ def _synonyms(text: str, language: str) -> Iterator[tuple[str, float]]:
                 yield term.text, _WORD_SYNONYM
 
 
+def _names_another(term: str, field: Field, fields: Sequence[Field]) -> bool:
+    """A "Schedule" may be the type of employment, but not for a user who also asks for a `work_schedule`."""
+    is_its_own = term in words_of(field.name) or term in map(str.lower, field.labels)
+    return not is_its_own and any(
+        other.type == field.type and not other.labels and words_of(other.name)[1:][-1:] == (term,) for other in fields
+    )
+
+
 def _meaning_of(field: Field, record_name: str) -> list[Vector]:
     """The vectors that a label of the field may be near: of its name, its labels and its description."""
     whole = " ".join(own_words(field, record_name))
@@ -151,8 +159,9 @@ class Vocabulary:
         self._terms: dict[str, Similarity] = defaultdict(self.nothing.copy)
         written: dict[str, None] = {}
         for at, field in enumerate(fields):
-            unlike = dict.fromkeys(field.unlike, 1.0)
-            for row, terms in enumerate((_terms_of(field, record_name, language.partition("-")[0]), unlike)):
+            like = _terms_of(field, record_name, language.partition("-")[0])
+            like = {term: weight for term, weight in like.items() if not _names_another(term, field, fields)}
+            for row, terms in enumerate((like, dict.fromkeys(field.unlike, 1.0))):
                 for term, weight in terms.items():
                     if key := " ".join(words_of(term)):
                         self._terms[key][row, at] = max(self._terms[key][row, at], weight)

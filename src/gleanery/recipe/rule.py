@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 HeldType = Literal["money", "area", "number", "year", "date", "email", "phone", "address", "url", "image", "list"]
+Each = Literal["line", "paragraph", "column"]
 
 WHOLE_URL = ".+"
 """The `url` of a rule that gives the page's own address, which is then not decoded."""
@@ -74,6 +75,8 @@ class Rule(BaseModel):
     """Relearning leaves the rule alone. A rule that a person wrote or edited counts as pinned."""
     span: int = 1
     """For a nested record: how many siblings, from each selected node on, make up one record."""
+    each: Each | None = None
+    """For a nested record: the selected node holds several, one in each of these parts."""
     also: bool = False
     """For an alternative rule of records: it is no other layout, but a further list on the same pages."""
     fields: dict[str, Rule] = {}

@@ -125,5 +125,7 @@ def _complaints(rule: Rule) -> Iterator[tuple[str, str]]:
         yield "confidence", "has a confidence that is not between 0 and 1. Remove it."
     if rule.position == 0:
         yield "position", "has the position 0. The first part is 1, and the last is -1."
+    if rule.each and rule.span > 1:
+        yield "each", 'has both "each", which divides a node into records, and "span", which joins nodes. Keep one.'
     if rule.span < 1:
         yield "span", "has a span under 1. It is the number of siblings that make up one record."

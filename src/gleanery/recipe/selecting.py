@@ -12,6 +12,7 @@ from gleanery.page.tables import filled_row
 from gleanery.page.text import UNSEEN_TAGS, lines_of, squeeze
 from gleanery.page.tree import Element, Node, XPathString, parse_html
 from gleanery.recipe.cutting import matched
+from gleanery.recipe.parts import Part, parts_of
 from gleanery.recipe.rule import WHOLE_URL, Rule
 from gleanery.recipe.runs import wrapped_run
 from gleanery.recipe.xpaths import compile_xpath
@@ -57,6 +58,8 @@ def _place(rule: Rule, found: Node | str, page: Page) -> Place:
 def record_nodes(rule: Rule, node: Node) -> list[Element]:
     """A node for each record, which holds that record and nothing of its neighbours."""
     starts = record_starts(rule, node)
+    if rule.each:
+        return [part_node(part) for holder in starts for part in parts_of(holder, rule.each)]
     others = set(starts)
     return [record_node(start, rule.span, others) for start in starts]
 
@@ -75,6 +78,12 @@ def record_node(start: Element, span: int, starts: set[Element]) -> Element:
     record = wrapped_run(start, span, starts) if span > 1 else filled_row(start)
     if record is not start:
         record.attrs[_ORIGINAL] = start.xpath_path()
+    return record
+
+
+def part_node(part: Part) -> Element:
+    record = part.as_record()
+    record.attrs[_ORIGINAL] = part.place.xpath_path()
     return record
 
 

@@ -430,3 +430,20 @@ def test_bold_lines_that_head_groups_of_a_list_are_no_items():
 
     got = read_unseen(body, {"ingredients": NAMES})["ingredients"]
     assert got == ["205 g flour", "7 eggs", "1 pinch of salt", "8 tomatoes", "1 onion"]
+
+
+def test_names_with_the_surname_first_are_divided_at_and():
+    inverted = [", ".join(name.split()[::-1]) for name in PEOPLE]
+    found = read_unseen(lambda n: f"<dl><dt>Authors<dd>{' and '.join(inverted[n : n + 3])}</dl>", {"authors": NAMES})
+    assert found["authors"] == inverted[5:8]
+
+
+def test_a_list_of_people_leaves_out_their_roles():
+    def cast(n):
+        members = (
+            f"<div><span class=cast-name>{name}</span> <span class=cast-role>as {FIRMS[at]}</span></div>"
+            for at, name in enumerate(PEOPLE[n : n + 3])
+        )
+        return f"<h4>Cast</h4><div>{''.join(members)}</div>"
+
+    assert read_unseen(cast, {"cast": NAMES})["cast"] == PEOPLE[5:8]

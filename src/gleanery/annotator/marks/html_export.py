@@ -12,6 +12,7 @@ from gleanery.annotator.marks.matches import Found, found_on, rules_of
 from gleanery.annotator.marks.model import Mark, Marks
 from gleanery.annotator.marks.node_paths import MarkablePage, elements_of, is_within
 from gleanery.annotator.marks.saved_rules import rule_to_json
+from gleanery.errors import InputError
 from gleanery.learn.examples.annotated_html import NAMES, SCHEMA, SPAN, VALUES, escaped
 from gleanery.page import Page
 from gleanery.page.text import squeeze, text_of
@@ -38,6 +39,8 @@ class ExportedRules(BaseModel):
 
 
 def annotated_html(draft: Draft, kind: Kind, page: MarkablePage) -> str:
+    if part := next((rule.each for rule in rules_of(draft, kind).values() if rule.each), None):
+        raise InputError(f"Each record is a {part}, with no element that could be marked. Copy the site's recipe.")
     document = Page(page.body, page.url, content_type=page.content_type).document
     for element in document.select(f"[{NAMES}], [{VALUES}], [{SPAN}], meta[name={SCHEMA}], meta[name={RULES}]"):
         for name in (NAMES, VALUES, SPAN, *(["name"] if element.tag == "meta" else [])):

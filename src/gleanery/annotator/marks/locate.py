@@ -11,7 +11,7 @@ from gleanery.page.text import squeeze
 from gleanery.page.tree import Element, Node, Text
 from gleanery.recipe import Rule
 from gleanery.recipe.cutting import cut
-from gleanery.recipe.selecting import record_nodes, texts_at
+from gleanery.recipe.selecting import record_nodes, record_starts, texts_at
 from gleanery.recipe.xpaths import compile_xpath
 
 ATTRIBUTE_STEP = re.compile(r"/@([\w:-]+)$")
@@ -51,7 +51,8 @@ def records_in(rule: Rule, scope: Scope, *, many: bool) -> list[Scope]:
         if not layout.xpath:
             return [scope]
         if nodes := record_nodes(layout, scope.node):
-            return [Scope(scope.page, _paths_in(node), node) for node in nodes[: None if many else 1]]
+            holder = (path_of(record_starts(layout, scope.node)[0]),) if layout.each else ()
+            return [Scope(scope.page, _paths_in(node) or holder, node) for node in nodes[: None if many else 1]]
     return []
 
 
@@ -79,8 +80,11 @@ def run(xpath: str, label: str | None, scope: Scope) -> list[Node | str]:
 
 def _paths_in(record: Element) -> tuple[str, ...]:
     """A record that was put together from copies has no parent, and its children stand for it."""
-    parts = [record] if record.parent else [child for child in record.children if isinstance(child, Element)]
-    return tuple(map(path_of, parts))
+    if record.parent:
+        return (path_of(record),)
+    parts = (child for child in record.children if isinstance(child, Element))
+    cells = record.select(":scope > tbody > tr > td") if record.tag == "table" else ()
+    return tuple(map(path_of, cells or parts))
 
 
 def _selected(layout: Rule, scope: Scope) -> Iterator[tuple[str, str]]:
@@ -105,6 +109,8 @@ def _path_of_string(xpath: str, text: str, label: str | None, scope: Scope) -> s
 
 def span_for(rule: Rule, scopes: Sequence[Scope], spots: Sequence[Spot]) -> Rule:
     """Wide enough for each record to hold the spots that lie after its first node."""
+    if rule.each:
+        return rule
     reaches = [reach_to(spot.path, rule, scope) for spot in spots for scope in scopes if scope.page.url == spot.page]
     return rule.model_copy(update={"span": max([rule.span, *reaches])})
 

@@ -24,6 +24,7 @@ _UNDER_LABEL = {
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//li[not(.//li)]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//dt[not(ancestor::dd)]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[preceding-sibling::{tag}[1]{test}]//tr": Robustness.SCOPED_LABEL,
+    "[@rowspan]/../../tr[(.|preceding-sibling::tr)[th][last()]/th{test}]/td": Robustness.SCOPED_LABEL,
     "/following-sibling::p[preceding-sibling::{tag}[1]{test}]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[1]//*[self::h3 or self::h4 or self::h5]": Robustness.SCOPED_LABEL,
     "/following-sibling::*[1]/*": Robustness.STEADY_TEXT,

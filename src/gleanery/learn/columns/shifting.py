@@ -30,6 +30,8 @@ class _Facts:
                 is_own_line = cell.source == CellSource.RUNNING_TEXT and cell.whole.endswith(cell.text)
                 for text in (cell.text, *[cell.whole] * is_own_line):
                     self._note(at, text, cell.box, cell.label.text)
+                if cell.box and (row := cell.box.wrapper.parent) and len(row.kids) == 2:
+                    self._note(at, row.text, row, cell.label.text)
         for at, nodes in enumerate(sample):
             short = (box.text for box in nodes.outline.boxes if not box.kids and len(box.text) <= _LONGEST_LINE)
             for unit in (unit for text in short for unit in _UNITS.findall(text)):

@@ -16,7 +16,7 @@ from gleanery.learn.columns.link_targets import target_likeness
 from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.features.context import Region, Surroundings, marks_in
 from gleanery.learn.meaning.glossary import is_usual_label
-from gleanery.learn.normalise import plain
+from gleanery.learn.normalise import SHORTENED, plain
 from gleanery.learn.vocabulary import Similarity, Vocabulary, words_of
 from gleanery.page.text import INLINE_TAGS
 
@@ -75,6 +75,7 @@ _MAX_PAGES = 6
 _RARE = 3  # it is on less than one page of so many
 _DEEPEST_IN_ITEM = 4
 _LONGEST_LINE = 40  # nodes
+_LONGER_THAN_CUT = 1.3
 
 
 class ColumnFeatures(NamedTuple):
@@ -110,10 +111,17 @@ def traits_of(columns: Sequence[Column], sample: Sequence[Surroundings], vocabul
         np.array(own, dtype=np.float32),
         np.array(rows, dtype=np.float32)[probes].mean(axis=1),
     ])  # fmt: skip
+    table[:, names.index("shortened")] *= [*map(_is_cut_at_a_length, columns)]
     by_cell = np.array(likenesses, dtype=np.float32)
     likeness = dict(zip(LIKENESSES, by_cell[probes].mean(axis=1).swapaxes(0, 1), strict=True))
     likeness["near_label_last"] = by_cell[lasts, LIKENESSES.index("near_label")]
     return ColumnFeatures(dict(zip(names, table.T, strict=True)), likeness)
+
+
+def _is_cut_at_a_length(column: Column) -> bool:
+    """A writer's sentence may trail off too. Then other texts of the column are far longer."""
+    lengths = [len(text) for text in column.texts if text.endswith(SHORTENED)]
+    return not lengths or max(map(len, column.texts)) <= _LONGER_THAN_CUT * max(lengths)
 
 
 def probes_of(column: Column, count: int) -> list[tuple[int, Cell]]:
@@ -172,7 +180,7 @@ def _text_traits(cell: Cell, around: Surroundings, vocabulary: Vocabulary) -> tu
         math.log2(1 + text.count("\n")),
         _OWN_LABEL.match(text) is not None,
         text[-1] in ":：",
-        text.endswith(("...", "…")),
+        text.endswith(SHORTENED),
         text[0] in "([（" and text[-1] in ")]）",
         cell.box is not None and cell.source == CellSource.NODE and _runs_on(cell.box),
         vocabulary.names_kind(

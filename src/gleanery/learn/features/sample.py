@@ -16,6 +16,7 @@ from gleanery.learn.align.outline import Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
 from gleanery.learn.columns.link_targets import target_likeness
 from gleanery.learn.columns.shifting import without_shifting
+from gleanery.learn.columns.units import shared_unit
 from gleanery.learn.features.context import Common, Region, Surroundings, site_names_in
 from gleanery.learn.features.of_column import ColumnFeatures, traits_of
 from gleanery.learn.vocabulary import Vocabulary
@@ -131,9 +132,8 @@ class Sample:
             return self.plain_format
         if (field.type, column) not in self._formats:
             texts = [cell.text for cells in column.cells.values() for cell in cells[:4]]
-            format = values.infer_format(
-                field.type, texts, self.language, column.first.label.text or column.first.names
-            )
+            context = shared_unit(column) or column.first.label.text or column.first.names
+            format = values.infer_format(field.type, texts, self.language, context)
             if column.first.source in _WRITTEN_FOR_MACHINES and all(
                 text.replace(".", "", 1).isdigit() for text in texts
             ):

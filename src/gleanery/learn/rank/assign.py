@@ -10,6 +10,7 @@ from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import comparable
 from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
 from gleanery.learn.rank.candidate import Candidate
+from gleanery.learn.rank.overlaps import without_others_values
 from gleanery.learn.rank.rank import Ranking
 from gleanery.learn.vocabulary import EXACT
 from gleanery.schema import Field
@@ -19,6 +20,7 @@ _MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.35, 0.05  # a page that lacks the first col
 _SHARE_OF_BEST = 0.7  # a column that is on more pages may be this much less likely, and still come first
 _DOUBT_FOR_FEW = 0.3
 _NAMED = 0.6
+_FOR_NO_SECOND = 0.3
 _NUMERIC = {"integer", "number"}
 _MEASURES = {"money", "area"}
 _MAX_LAYOUTS = 5
@@ -44,7 +46,7 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
         layouts = _without_borrowed(layouts, [other for other in rankings if other is not ranking])
         chosen[field.name] = [way for layout in layouts for way in refined(field, layout, free)]
         taken += [(field, candidate) for candidate in _where_used(chosen[field.name])]
-    return {ranking.field.name: chosen[ranking.field.name] for ranking in rankings}
+    return {ranking.field.name: without_others_values(ranking, chosen) for ranking in rankings}
 
 
 def _where_used(layouts: list[Candidate]) -> Iterator[Candidate]:
@@ -84,8 +86,20 @@ def _without_stand_ins(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _claim(ranking: Ranking) -> float:
+    """Of two fields that want one column, the one that has no good second choice needs it more."""
     best = next(iter(ranking.candidates), None)
-    return best.confidence + 0.2 * max(best["agreeing_naming"], best["names_the_record"]) if best else 0
+    if not best:
+        return 0
+    second = next((other.confidence for other in ranking.candidates if _is_apart(other, best)), 0)
+    naming = max(best["agreeing_naming"], best["names_the_record"])
+    return best.confidence + 0.2 * naming + _FOR_NO_SECOND * (best.confidence - second)
+
+
+def _is_apart(one: Candidate, other: Candidate) -> bool:
+    """Whether neither's text is a part of the other's."""
+    at = min(one.found.keys() & other.found.keys(), default=None)
+    short, long = sorted((each.column.cells[at][0].text for each in (one, other)), key=len) if at is not None else "__"
+    return short not in long
 
 
 def _is_taken(field: Field, candidate: Candidate, taken: Iterable[tuple[Field, Candidate]]) -> bool:

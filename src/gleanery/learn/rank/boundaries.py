@@ -9,9 +9,10 @@ from typing import Any
 
 from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource
-from gleanery.learn.normalise import plain
+from gleanery.learn.columns.units import unit_after
+from gleanery.learn.normalise import SHORTENED, plain
 from gleanery.learn.rank.candidate import Candidate
-from gleanery.learn.vocabulary import words_of
+from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.schema import Field
 from gleanery.values import find
 from gleanery.values.dates import Counted
@@ -21,7 +22,6 @@ _MAX_ADDED_TO_ADDRESS = 60
 _MAX_STEPS = 3
 _MOST = 0.7
 NEARLY_AS_LIKELY = 1 / 3
-_ELLIPSES = ("...", "…")
 _FURTHER_LABEL = re.compile(r"[,;] ?[^\W\d_]{1,12}[:：](?!//)")
 _LONGEST_LABEL = 40
 _POSTCODE = re.compile(r"\d{4}|\d[A-Z]{2}\b|\d[A-Z]\d")
@@ -59,10 +59,12 @@ def refined(field: Field, chosen: Candidate, candidates: Sequence[Candidate]) ->
 def _tests_for(field: Field) -> list[_Test]:
     if field.type == "date":
         return [_states_its_year, _states_its_day, _is_trimmed]
+    if field.type in ("money", "area"):
+        return [_has_its_unit, _is_trimmed]
     if field.type not in ("text", "address"):
         return [_is_trimmed]
     if field.many:
-        return [_is_its_list, _has_its_inner_items, _is_trimmed]
+        return [_is_its_list, _divides_it, _has_its_inner_items, _has_its_names, _is_trimmed]
     tests: list[_Test] = [
         _is_the_records_heading,
         _keeps_to_its_place,
@@ -106,6 +108,25 @@ def _is_its_list(other: Candidate, chosen: Candidate) -> bool:
     )
 
 
+def _divides_it(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is all of "2023, 2024" as one item."""
+    is_divided = chosen.column.has_items and other.column.first.box is chosen.column.first.box
+    return is_divided and other.column.is_list and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
+
+
+def _has_its_names(other: Candidate, chosen: Candidate) -> bool:
+    """Each chosen item is a block about someone or something, and the other is what the page calls its name."""
+    first = other.column.first.box
+    is_name = first is not None and "title" in meanings_of(" ".join(words_of(first.wrapper.names)[-1:]))
+    if not is_name or other.confidence < NEARLY_AS_LIKELY * chosen.confidence or chosen["starts_with_digit"] > 0:
+        return False
+    return all(
+        len(names) == len(items)
+        and all(item != name and item.startswith(name) for name, item in zip(names, items, strict=True))
+        for names, items in _values(other, chosen)
+    )
+
+
 def _has_its_inner_items(other: Candidate, chosen: Candidate) -> bool:
     """Some of the chosen items are groups, each with a list of its own."""
     return (
@@ -136,7 +157,7 @@ def _spells_it_out(other: Candidate, chosen: Candidate) -> bool:
     """The chosen ends in "…" where it is long, and the other has the same texts in full."""
     pairs = [(whole[0], short[0]) for whole, short in _values(other, chosen)]
     return (
-        any(short.endswith(_ELLIPSES) and not whole.endswith(_ELLIPSES) for whole, short in pairs)
+        any(short.endswith(SHORTENED) and not whole.endswith(SHORTENED) for whole, short in pairs)
         and other["source"] == CellSource.ATTRIBUTE
         and all(plain(whole).startswith(plain(short.rstrip(".… "))) for whole, short in pairs)
     )
@@ -157,6 +178,13 @@ def _goes_on(other: Candidate, chosen: Candidate) -> bool:
 
 def _is_trimmed(other: Candidate, chosen: Candidate) -> bool:
     return other.column is chosen.column.trimmed
+
+
+def _has_its_unit(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen is a bare number, and the other also has the unit that stands in the next node."""
+    number, whole = chosen.column.first, other.column.first
+    is_around = number.box and whole.box and number.box.wrapper.parent is whole.box and len(whole.box.kids) == 2
+    return bool(is_around and unit_after(number)) and whole.source == CellSource.NODE
 
 
 def _states_its_year(other: Candidate, chosen: Candidate) -> bool:

@@ -11,12 +11,14 @@ from statistics import median
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.nodes import is_named
 from gleanery.learn.records.header_rows import predicates_against_headers
+from gleanery.learn.records.holders import rules_for_lines, turned_tables
 from gleanery.learn.records.runs import Block, outranks, rules_for_runs, runs_from
 from gleanery.learn.records.table_rows import rules_for_tables
 from gleanery.page.tables import table_of
 from gleanery.page.tree import Element
 from gleanery.recipe import Rule
-from gleanery.recipe.selecting import record_starts
+from gleanery.recipe.parts import Part, parts_of
+from gleanery.recipe.selecting import part_node, record_node, record_starts
 
 _MAX_GROUPS = 30
 _MAX_WANTED = 6
@@ -25,6 +27,7 @@ _SHORT_PATH = 3
 _PAIRS_COMPARED = 3
 _ALIKE = 0.85
 _TELLING_TAGS = frozenset({"article", "dt", "h2", "h3", "h4", "figure", "details"})
+_SIDE_TAGS = frozenset({"aside", "nav"})
 _NO_BLOCKS = frozenset({RUN, "head", "title", "body", "thead", "tfoot", "th"})
 
 
@@ -34,6 +37,19 @@ class BlockKind:
 
     rule: Rule
     blocks: dict[int, list[Block]]
+    parts: dict[Block, Part]
+    """If the rule divides its nodes, what each block was made of."""
+
+    def node_of(self, block: Block) -> Element:
+        """Return the node that the rule gives for the block."""
+        if self.parts:
+            return part_node(self.parts[block])
+        assert isinstance(block[0].node, Element)
+        return record_node(block[0].node, self.rule.span, self._start_nodes)
+
+    @cached_property
+    def _start_nodes(self) -> set[Element]:
+        return {box.node for box in self.starts if isinstance(box.node, Element)}
 
     @cached_property
     def all(self) -> list[tuple[int, Block]]:
@@ -59,13 +75,18 @@ class BlockKind:
 
 
 def kind_of(rule: Rule, outlines: Sequence[Outline]) -> BlockKind:
-    blocks = {}
+    blocks, parts = {}, dict[Block, Part]()
     for at, outline in enumerate(outlines):
-        starts = dict.fromkeys(filter(None, map(outline.by_node.get, record_starts(rule, outline.node))))
+        selected = record_starts(rule, outline.node)
+        starts = dict.fromkeys(filter(None, map(outline.by_node.get, selected)))
         runs = runs_from(starts, rule.span) if rule.span > 1 else ((start,) for start in starts)
+        if rule.each:
+            divided = (part for it in selected for part in parts_of(it, rule.each) if part.place in outline.by_node)
+            on_page = {tuple(filter(None, map(outline.by_node.get, part.nodes))): part for part in divided}
+            runs, parts = iter(on_page), parts | on_page
         if found := [block for block in runs if any(box.text for box in block)]:
             blocks[at] = found
-    return BlockKind(rule, blocks)
+    return BlockKind(rule, blocks, parts)
 
 
 def text_in(block: Block) -> str:
@@ -103,12 +124,20 @@ def find_kinds(
             runs = rules_for_runs(rule, [block[0] for _, block in single.all])
             for kind in (single, *(kind_of(run, outlines) for run in runs)):
                 kinds.setdefault((kind.starts, kind.rule.span), kind)
-    return [kind for kind in kinds.values() if kind.blocks]
+    turned = set(turned_tables(outlines, names_field))
+    whole = (kind for kind in kinds.values() if kind.blocks and turned.isdisjoint(kind.holding))
+    holders = [Rule(xpath=shape, each="column") for shape in sorted({table.shape for table in turned})]
+    holders += [] if outlines[0].is_record else rules_for_lines(outlines)
+    divided = (kind_of(rule, outlines) for rule in holders)
+    return [*whole, *(kind for kind in divided if kind.blocks)]
 
 
 def _may_be_records(kind: BlockKind) -> bool:
     """No value may be in two records, no record in two blocks, and a table's header is none."""
     if 5 * sum(kind.holding[start] > 1 for start in kind.starts) >= len(kind.starts) or _has_two_views(kind):
+        return False
+    beside = sum(any(box.tag in _SIDE_TAGS for box in (start.parent or start).upwards()) for start in kind.starts)
+    if 0 < 2 * beside < len(kind.starts) and not kind.rule.label:  # "Top sellers" may have the list's own markup
         return False
     rows = (blocks[0][0].node for blocks in kind.blocks.values())
     return not any(isinstance(row, Element) and (table := table_of(row)) and row in table.header_rows for row in rows)

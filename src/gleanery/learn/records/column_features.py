@@ -19,9 +19,8 @@ from gleanery.learn.features.of_column import probes_of
 from gleanery.learn.features.sample import Sample
 from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.meaning.types import likely_type
-from gleanery.learn.normalise import comparable, plain
+from gleanery.learn.normalise import SHORTENED, comparable, plain
 from gleanery.learn.records.blocks import boxes_in
-from gleanery.learn.records.pieces import SHORTENED
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
@@ -188,7 +187,7 @@ class ColumnDescriber:
         is_inherited = first.box is None
         of_texts = (
             is_inherited,
-            is_inherited and first.outer_names.partition(" ")[0] in (*HEADING_TAGS, "dt", "th", "caption"),
+            is_inherited and first.outer_names.partition(" ")[0] in (*_HEADINGS, "dt", "th", "caption"),
             bool(way.pattern),
             bool(self._sample.outlines[0].headers) and first.label.strength == 0.9,
             any(text.endswith(SHORTENED) for text in texts),

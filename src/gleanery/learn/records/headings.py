@@ -24,7 +24,6 @@ _MAX_INHERITED = 24
 _LONGEST_INHERITED = 200
 _LONGEST_HEADING = 30
 _ANY_HEADING = f"*[{' or '.join(f'self::{tag}' for tag in sorted(HEADING_TAGS))}]"
-_OFFERING_TAGS = ("nav", "form")  # these name what else could be listed
 
 
 def headings_over(start: Box) -> list[str]:
@@ -86,7 +85,9 @@ def inherited(
     ways: dict[str, dict[int, Box]] = defaultdict(dict)
     shared: set[str] = set()
     for place, (at, block) in enumerate(blocks):
-        for xpath, top, is_shared in _contexts(block[0], kind, around.outlines[at]):
+        outline = around.outlines[at]
+        start = outline.by_node[kind.parts[block].place] if kind.parts else block[0]
+        for xpath, top, is_shared in _contexts(start, kind, outline):
             for box, way in _ways_down(top):
                 if box.text and len(box.text) <= _LONGEST_INHERITED and (box.leaves == 1 or _is_one_line(box)):
                     ways[xpath + way].setdefault(place, box.core)
@@ -137,16 +138,21 @@ def _contexts(start: Box, kind: BlockKind, outline: Outline) -> Iterator[tuple[s
         nearest: dict[str, int] = {}
         for before in reversed(range(place)):
             box = siblings[before]
-            may_head = box.text and box.leaves <= _MAX_LEAVES and box.tag not in _OFFERING_TAGS
+            may_head = box.text and box.leaves <= _MAX_LEAVES and not _offers_more(box)
             if may_head and not kind.holding[box] and box not in kind.members:
                 nearest.setdefault(_step_apart(box, outer), before)
         # The sections of one list may have headings of several ranks.
         headings = [at for at in nearest.values() if siblings[at].tag in HEADING_TAGS and outer.tag not in HEADING_TAGS]
         for step, before in (*islice(nearest.items(), _MAX_STEPS), *((_ANY_HEADING, at) for at in headings[:1])):
-            is_shared = sum(kind.holding[box] for box in siblings[before : place + 2]) > 1
+            is_shared = bool(kind.parts) or sum(kind.holding[box] for box in siblings[before : place + 2]) > 1
             yield from ((f"{way}preceding-sibling::{step}[1]", siblings[before], is_shared) for way in up)
         if kind.holding[outer.parent] == len(kind.starts) and len(kind.blocks) == 1 and level > 1:
             return
+
+
+def _offers_more(box: Box) -> bool:
+    """Whether it names what else could be listed."""
+    return any(inner.tag in ("nav", "form") and inner.text == box.text for inner in boxes_in([box])[:_LEVELS_UP])
 
 
 def _is_one_line(box: Box) -> bool:

@@ -16,6 +16,8 @@ _WAYS_TRIED = 4
 def without_odd_blocks(trial: Trial, chosen: Mapping[str, list[Candidate]]) -> Rule:
     """The kind's rule, with a test for a value that all records have and the most of the other blocks lack."""
     rule, lead = trial.kind.rule, lead_of(trial.sample.fields)
+    if rule.each:  # its XPath selects what holds them all
+        return rule
     own = {name: layouts for name, layouts in chosen.items() if layouts and layouts[0].column.first.box}
     has = {name: {at for candidate in layouts for at in candidate.found} for name, layouts in own.items()}
     counts = [sum(at in blocks for blocks in has.values()) for at in range(len(trial.blocks))]

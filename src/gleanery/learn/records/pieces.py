@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise, takewhile
 from statistics import median
+from typing import TypeVar
 
 from gleanery.learn.align.outline import HEADING_TAGS
 from gleanery.learn.columns import Cell, CellSource, Column, Locator, Nodes, Robustness
 from gleanery.learn.columns.column import NO_LABEL, ColumnBuilder, Label
-from gleanery.learn.columns.nodes import locators_of
-from gleanery.learn.normalise import escaped, plain
+from gleanery.learn.columns.nodes import is_named, locators_of
+from gleanery.learn.normalise import SHORTENED, escaped, plain
+from gleanery.page.scripted_links import ADDRESS
 from gleanery.page.text import squeeze
 from gleanery.values import Format, find
 
-SHORTENED = ("...", "…")
+T = TypeVar("T")
+
 
 _LONGEST_LINE = 160
 _LONGEST_LABEL = 30
@@ -83,7 +86,7 @@ def _cuts_before_price(texts: list[str], language: str) -> Iterator[tuple[str, L
 
 
 def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
-    def usual(find: Callable[[str], list[str]], share: float) -> list[str]:
+    def usual(find: Callable[[str], list[T]], share: float) -> list[T]:
         counts = Counter(found for text in texts for found in dict.fromkeys(find(text)))
         return [found for found, count in counts.most_common(4) if count >= max(2, share * len(texts))]
 
@@ -114,10 +117,9 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
         yield rf"^.+{mark}(.+)", NO_LABEL
         if median(text.count(divider) for text in texts) > 1:
             yield rf"{mark}(.+?){mark}", NO_LABEL
-    for marks in usual(lambda text: ["\0".join(_MARK.findall(text))], 0.6):
-        for before, after in dict.fromkeys(pairwise(marks.split("\0"))):
-            if before != after:
-                yield rf"{escaped(before)}\s*(.+?)\s*{escaped(after)}", NO_LABEL
+    for before, after in usual(lambda text: [*pairwise(_MARK.findall(text))], 0.6):
+        if before != after:
+            yield rf"{escaped(before)}\s*(.+?)\s*{escaped(after)}", NO_LABEL
     if usual(lambda text: ["closed"] * text.endswith((")", "）")), 0.8):
         yield from zip(_BRACKETED, (None, NO_LABEL), strict=True)
 
@@ -138,9 +140,10 @@ def from_attributes(sample: Sequence[Nodes]) -> list[Column]:
                         useful.add(cell)
                     for locator in locators_of(box):
                         builder.add(locator._replace(xpath=f"{locator.xpath}/@{name}"), at, cell)
-            if href := box.attributes.get("href", "").strip():
-                useful.add(cell := Cell(href, CellSource.ATTRIBUTE, box, names="href"))
-                builder.add(Locator(Robustness.INDEX, "descendant-or-self::*/@href"), at, cell)
+            for name in ("href", ADDRESS):
+                if href := box.attributes.get(name, "").strip():
+                    useful.add(cell := Cell(href, CellSource.ATTRIBUTE, box, names="href"))
+                    builder.add(Locator(Robustness.INDEX, f"descendant-or-self::*/@{name}"), at, cell)
     return [
         column
         for column in builder.columns()
@@ -156,15 +159,25 @@ def by_tags(columns: list[Column], sample: Sequence[Nodes]) -> Iterator[Column]:
         paths, counts = {root: "."}, Counter(box.tag for box in nodes.outline.boxes)
         for parent in nodes.outline.boxes if root.tag != "tr" else ():
             seen: Counter[str] = Counter()
+            start = f"{paths[parent]}/"
             for box in parent.children:
                 seen[box.tag] += 1
-                is_only = box.tag in HEADING_TAGS and counts[box.tag] == 1
-                paths[box] = f".//{box.tag}" if is_only else f"{paths[parent]}/{box.tag}[{seen[box.tag]}]"
+                paths[box] = f"{start}{box.tag}[{seen[box.tag]}]"
+                if box.tag in HEADING_TAGS and counts[box.tag] == 1:  # a badge over it must not shift what follows
+                    paths[box], start, seen = f".//{box.tag}", f".//{box.tag}/following-sibling::", Counter()
                 if box.text and box.leaves <= 2:
                     builder.add(Locator(Robustness.INDEX, paths[box]), at, nodes.cells[box])
     known = {tuple(cells[0] for cells in column.cells.values()) for column in columns}
     for column in builder.columns():
         cells = tuple(cells[0] for cells in column.cells.values())
         is_one_place = len({cell.box.depth for cell in cells if cell.box}) == 1
-        if cells not in known and is_one_place and len(cells) > 0.9 * len(sample) and len(set(column.texts)) > 1:
+        is_common = len(cells) > 0.9 * len(sample) and len(set(column.texts)) > 1
+        if cells not in known and is_one_place and is_common and not _has_neighbours_places(cells):
             yield column
+
+
+def _has_neighbours_places(cells: Sequence[Cell]) -> bool:
+    """Whether its class in some blocks is that of a neighbour in others, as where a former price may come first."""
+    boxes = [cell.box.wrapper for cell in cells if cell.box]
+    steps = {box.step for box in boxes if is_named(box)}
+    return any(kid.step in steps - {box.step} for box in boxes if box.parent for kid in box.parent.kids)

@@ -25,7 +25,7 @@ from gleanery.learn.rank.example_match import Shown, columns_showing
 from gleanery.learn.rank.network import Ranker
 from gleanery.learn.rank.rank import Ranking, Scorer, in_light_of
 from gleanery.learn.records.blocks import BlockKind, boxes_in
-from gleanery.learn.records.citations import titles_in
+from gleanery.learn.records.citations import citation_parts
 from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber, is_action
 from gleanery.learn.records.flatten import flatten, stand_ins_for
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
@@ -34,8 +34,6 @@ from gleanery.learn.records.pieces import by_tags, from_attributes, pieces_of
 from gleanery.learn.records.runs import Block
 from gleanery.learn.records.years import dates_under_headings
 from gleanery.learn.vocabulary import Vocabulary
-from gleanery.page.tree import Element
-from gleanery.recipe.selecting import record_node
 from gleanery.schema import Field
 
 _EVEN_BLOCKS = 12
@@ -138,17 +136,10 @@ def try_kind(
     texts: Collection[str] = (),
 ) -> Trial:
     """`shown` has each field's examples by the places of the `blocks`, and `texts` are the examples' texts."""
-    starts = {box.node for box in kind.starts if isinstance(box.node, Element)}
     outlines = [
-        Outline(
-            around.outlines[at].page,
-            record_node(node, kind.rule.span, starts),
-            headings_over(block[0]) if len(block) == 1 else (),
-        )
+        Outline(around.outlines[at].page, kind.node_of(block), headings_over(block[0]) if len(block) == 1 else ())
         for at, block in blocks
-        if isinstance(node := block[0].node, Element)
     ]
-
     fields, shown = stand_ins_for(record.fields), shown or {}
     types = set(map(likely_type, fields))
 
@@ -166,7 +157,7 @@ def try_kind(
             *parts_by_form(outer, wanted_parts(vocabulary), vocabulary),
         ]
         return _distinct(
-            [*columns, *pieces_of(columns, around.language, types), *titles_in(columns), *from_attributes(nodes)]
+            [*columns, *pieces_of(columns, around.language, types), *citation_parts(columns), *from_attributes(nodes)]
         )
 
     sample = Sample(outlines, fields, around.language, record_name=record.name, shown=texts, extend=extend)

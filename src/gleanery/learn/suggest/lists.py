@@ -14,7 +14,6 @@ from gleanery.learn.suggest.names import Proposals
 from gleanery.page.tables import Table, table_of
 from gleanery.page.text import text_of
 from gleanery.page.tree import Element
-from gleanery.recipe.selecting import record_node
 from gleanery.schema import Field
 from gleanery.schema.sources import DEFAULT_NAME
 from gleanery.values import Format
@@ -50,12 +49,11 @@ def main_list(outlines: Sequence[Outline], language: str) -> MainList | None:
 
 def fields_of_list(kind: BlockKind, outlines: Sequence[Outline], language: str) -> Proposals:
     """Propose a field for each column of a table with headings, or else from what the blocks show."""
-    starts = [(at, block[0].node) for at, block in kind.spread(_BLOCKS_COMPARED) if isinstance(block[0].node, Element)]
-    tables = [_table_with_headings(start) for _, start in starts]
+    some = kind.spread(_BLOCKS_COMPARED)
+    tables = [_table_with_headings(node) if isinstance(node := block[0].node, Element) else None for _, block in some]
     # Among tables of one build, take the headings that most rows have.
     if (table := max(tables, key=lambda one: sum(_headings(other) == _headings(one) for other in tables))) is None:
-        others = {box.node for box in kind.starts if isinstance(box.node, Element)}
-        blocks = [Outline(outlines[at].page, record_node(start, kind.rule.span, others)) for at, start in starts]
+        blocks = [Outline(outlines[at].page, kind.node_of(block)) for at, block in some]
         return fields_of_blocks(blocks, language)
     rows = [cells for row, cells in table.grid.items() if row not in table.header_rows and len(set(cells)) > 1]
     proposals = Proposals(Format(language))

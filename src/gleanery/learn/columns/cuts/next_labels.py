@@ -18,7 +18,7 @@ def up_to_next_label(column: Column, vocabulary: Vocabulary) -> Column:
         return column
     values_before: dict[str, set[str]] = defaultdict(set)
     for found in (found for text in column.texts for found in _LABEL.finditer(text)):
-        if label := _known_end(found[2], vocabulary) or found[2] * (found[1] != " "):
+        if label := _known_end(found[2], vocabulary) or _marked_off(found):
             values_before[label].add(found.string[: found.end(2) - len(label)])
     labels = [
         escaped(label)
@@ -27,6 +27,12 @@ def up_to_next_label(column: Column, vocabulary: Vocabulary) -> Column:
     ]
     cut = column.matching(rf"^(.+?)(?:[ ,;.、【]+(?:{'|'.join(labels)}) ?[:：】]|$)") if labels else None
     return cut or column
+
+
+def _marked_off(found: re.Match[str]) -> str:
+    """After a mere space, only the last word can be told from the value, and only by its capital."""
+    last = found[2].rpartition(" ")[2]
+    return last * last.istitle() if found[1] == " " else found[2]
 
 
 def _known_end(text: str, vocabulary: Vocabulary) -> str:

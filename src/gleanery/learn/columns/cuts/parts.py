@@ -75,6 +75,9 @@ def _part(column: Column, delimiter: str, position: int, label: Label) -> Iterat
 
 def _items(column: Column, language: str) -> Iterator[Column]:
     box, conjunctions = column.first.box, _conjunctions_in(column.texts, language)
+    if _are_inverted_names(column.texts):
+        yield from _divided(column, " and ")
+        return
     if conjunctions and not any(mark in text for text in column.texts for mark in _IN_LISTS):
         yield from _divided(column, (",", *conjunctions))
     # Lines that have labels are other facts.
@@ -93,6 +96,12 @@ def _items(column: Column, language: str) -> Iterator[Column]:
             continue
         for items in _divided(column, (delimiter, *conjunctions) if conjunctions and delimiter in ",;" else delimiter):
             yield _under_first_line(items) if delimiter == "\n" else items
+
+
+def _are_inverted_names(texts: list[str]) -> bool:
+    """As BibTeX has them, in any language: "Lee, Ann and Ek, Bo"."""
+    names = [name for text in texts for name in text.split(" and ")]
+    return len(names) > len(texts) and sum(name.count(",") == 1 for name in names) >= 0.9 * len(names)
 
 
 def _under_first_line(lines: Column) -> Column:
