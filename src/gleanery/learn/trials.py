@@ -92,8 +92,11 @@ class Trial:
             from_one = max(([name for name in only_listed if texts[name] in block] for block in blocks), key=len)
             from_all = [name for name, shown in own.text.items() if _is_gathered(shown, blocks)]
             within = [name for name, path in paths.items() if f"{path}/".startswith(starts)]
-            for name in {*from_one, *from_all, *within}:
-                borrowed[name] += (1 - 1 / len(blocks)) / len(pairs)
+            taken = {*from_one, *from_all, *within}
+            # With nothing of its own but a heading, a page of two such blocks is a list as surely as one of twenty.
+            has_only_heading = len(own.text.keys() - taken) <= 1 < len(taken) and len(blocks) > 1
+            for name in taken:
+                borrowed[name] += (1 if has_only_heading else 1 - 1 / len(blocks)) / len(pairs)
         # A page's label table passes for a poor list.
         trust = min(1.0, listed.completeness / max(self.completeness, 0.01) / _POOR_LIST) ** 2
         borrowed = {name: trust * share for name, share in borrowed.items()}

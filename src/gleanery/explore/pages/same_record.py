@@ -16,8 +16,8 @@ def record_fingerprint(record: Record) -> str:
 
 
 def same_record(page: Page, other: Page) -> bool:
-    """For two pages whose records have equal values: they name one address as theirs, or say the same."""
-    if _home_of(page) == _home_of(other):
+    """For two pages whose records have equal values: their addresses show that they are one, or they say the same."""
+    if _home_of(page) == _home_of(other) or _extends(page, other) or _extends(other, page):
         return True
     ours, theirs = _statements_of(page), _statements_of(other)
     if not ours or not theirs:
@@ -30,6 +30,12 @@ def _home_of(page: Page) -> str:
     canonical = page.absolute(link.attr("href") or "") if link else None
     # Some sites call their front page the canonical address of every page.
     return url_key(canonical if canonical and parse_url(canonical).text != "/" else page.url or page.source or "")
+
+
+def _extends(page: Page, other: Page) -> bool:
+    """Whether its address is the other's with something added, as `/amp/p/1` and `/p/1?comments=2` are."""
+    ours, theirs = (parse_url(each.url or "").parts for each in (page, other))
+    return bool(theirs) and set(theirs) < set(ours)
 
 
 def _statements_of(page: Page) -> set[str]:

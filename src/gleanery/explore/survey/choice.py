@@ -51,7 +51,8 @@ class Choice:
         self._layouts.add_readable(self._all, best)
         if not best.is_list:
             self._take_out(self._front_pages(best))
-            self._take_out(companions_among(self._targets(), best))
+            rest = [page for group in self._all if group.verdict != "target" for page in group.pages]
+            self._take_out(companions_among(self._targets(), best, rest))
         for group in liked:
             if group.is_list == best.is_list:
                 group.verdict, group.note = "target", "has a page given with --like"

@@ -2,52 +2,63 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 
-from gleanery.explore.survey.groups import FEW, NEARLY_ALL, Group, Sampled
+from gleanery.explore.survey.groups import FEW, NEARLY_ALL, PAGES_COMPARED, Group, Sampled
 from gleanery.explore.urls.patterns import parse_url
+from gleanery.page.urls import web_url
 
 Parts = frozenset[str]
+"""A URL's segments and parameters."""
 
-_MAX_ALIKE = 8  # pages that one part of a URL names
 
-
-def companions_among(targets: Sequence[Sampled], best: Group) -> set[Sampled]:
-    """Return the pages whose URL and heading are another target's, with the same words added for each record."""
+def companions_among(targets: Sequence[Sampled], best: Group, others: Sequence[Sampled]) -> set[Sampled]:
+    """Return the targets whose URL and heading are another record's, with the same words added for each record."""
     parts = {page: _parts_of(page.url) for page in targets}
-    pairs: dict[Parts, dict[Sampled, Sampled]] = defaultdict(dict)
-    for own, other in _namesakes(parts):
-        added, dropped = parts[other] - parts[own], parts[own] - parts[other]
-        is_beside = len(dropped) == len(added) == 1 and other.segments.heading != own.segments.heading
-        # `/sale/p/lamp` is no further page of `/p/lamp`, but the same one.
-        is_below = not dropped and other.content != own.content and added <= _parts_of(other.url, last_segments=1)
-        if added and (is_beside or is_below) and not any(map(str.isdigit, "".join(added))):
-            pairs[added][other] = own
+    counts = Counter(part for of_page in parts.values() for part in of_page)
+    kinds = {page: frozenset(part for part in of_page if counts[part] >= FEW) for page, of_page in parts.items()}
+    if len(usual := set(kinds.values())) < 2:
+        return set()
+    keys = {page.key for page in targets}
+    names = _names_by_url(
+        targets, [page for page in others if len(keys.intersection(page.links)) >= FEW][:PAGES_COMPARED]
+    )
+    wordings: dict[tuple[Parts, Parts], Counter[str]] = defaultdict(Counter)
+    for page, kind in kinds.items():
+        for owner in usual - {kind}:
+            name = names.get(parts[page] - kind | owner) if parts[page] != kind else None
+            if name and _is_further(page, name, kind - owner, owner - kind):
+                wordings[kind, owner][page.segments.heading.replace(name, "")] += 1
     found: set[Sampled] = set()
-    for added, owners in pairs.items():
-        alike = [page for page in targets if added <= parts[page]]
-        wordings = Counter(other.segments.heading.replace(own.segments.heading, "") for other, own in owners.items())
-        is_steady = max(wordings.values()) >= max(FEW, NEARLY_ALL * len(owners))
-        # The further page may be the one that has the fields.
-        is_the_best = set(alike) >= set(best.pages)
-        if is_steady and not any(page.liked for page in alike):
-            found |= set(owners.values() if is_the_best else alike)
+    for (kind, owner), added in wordings.items():
+        further, own = ([page for page in targets if kinds[page] == each] for each in (kind, owner))
+        is_steady = max(added.values()) >= max(FEW, NEARLY_ALL * added.total())
+        has_names = len({page.segments.heading for page in own}) >= FEW
+        if is_steady and has_names and not any(page.liked for page in further):
+            found.update(own if set(further) >= set(best.pages) else further)  # the further page may have the fields
     return found
 
 
-def _parts_of(url: str, *, last_segments: int = 0) -> Parts:
-    address = parse_url(url)
-    segments = [segment for segment in address.segments if segment != "index.html"]
-    return frozenset([*segments[-last_segments:], *map("=".join, address.parameters)])
+def _is_further(page: Sampled, name: str, added: Parts, dropped: Parts) -> bool:
+    """`/sale/p/lamp` is no further page of `/p/lamp`, and nor is `/new/lamp` with the same heading."""
+    heading = page.segments.heading
+    is_named = name in heading or any(piece.text == name and not piece.href for piece in page.segments.pieces)
+    if not is_named or not added or any(map(str.isdigit, "".join(added))):
+        return False
+    return heading != name or (not dropped and added.issuperset(parse_url(page.url).parts[-len(added) :]))
 
 
-def _namesakes(parts: dict[Sampled, Parts]) -> Iterator[tuple[Sampled, Sampled]]:
-    """Yield the pages that share a rare part of their URLs, where the second's heading has the first's."""
-    by_part = defaultdict(list)
-    for page, of_page in parts.items():
-        for part in of_page:
-            by_part[part].append(page)
-    for pages in by_part.values():
-        for own, other in permutations(pages, 2) if len(pages) <= _MAX_ALIKE else ():
-            if own.segments.heading and own.segments.heading in other.segments.heading:
-                yield own, other
+def _parts_of(url: str) -> Parts:
+    return frozenset(parse_url(url).parts)
+
+
+def _names_by_url(targets: Sequence[Sampled], lists: Sequence[Sampled]) -> dict[Parts, str]:
+    """A sample seldom has both of a record's pages, so a link's words stand in for its page's heading."""
+
+    def links() -> Iterator[tuple[str, str]]:
+        for page in lists:
+            for piece in page.segments.pieces:
+                if piece.href and piece.zone != "boilerplate" and (url := web_url(piece.href, page.url)):
+                    yield url, piece.text
+
+    headings = ((page.url, page.segments.heading) for page in targets)
+    return {_parts_of(url): name for url, name in (*reversed([*links()]), *headings)}

@@ -176,7 +176,7 @@ class SampleReader:
         """Whether the page names several fields again and again, as long sections do, or in a row, as a table does."""
         pieces = page.segments.pieces
         counts = Counter(before_colon(piece.text) for piece in pieces if not (piece.repeated or piece.href))
-        if len(self._fields_named(label for label, count in counts.items() if count >= FEW)) > 1:
+        if len(self._fields_named(label for label, count in counts.items() if count > 1)) > 1:
             return True
         rows = groupby(pieces, lambda piece: piece.tag == "th")
         heads = ([before_colon(piece.text) for piece in row] for is_head, row in rows if is_head)

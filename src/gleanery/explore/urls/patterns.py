@@ -25,6 +25,11 @@ class ParsedUrl(NamedTuple):
     def text(self) -> str:
         return spell(self.segments, self.parameters)
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """Its segments, and then its parameters as `name=value`."""
+        return (*self.segments, *map("=".join, self.parameters))
+
 
 @lru_cache(maxsize=4096)
 def parse_url(url: str) -> ParsedUrl:

@@ -73,6 +73,8 @@ def item_locators(box: Box) -> Iterator[Locator]:
         return
     yield Locator(Robustness.NEIGHBOUR, box.shape)
     yield Locator(Robustness.NAME if parent.is_anchor else Robustness.INDEX, f"{parent.path}/{box.tag}")
+    if box.tag == "td":
+        yield Locator(Robustness.NEIGHBOUR, f"{box.shape}[{box.index}]")
     steps = [box.step] if is_named(box) else []
     if steps:
         yield Locator(Robustness.SCOPED_NAME, f"{'.' if box.path[0] == '.' else ''}//{box.step}")

@@ -30,7 +30,7 @@ _CONCEPTS = {
     "time": "time, doors, hours, check in, check out",
     "duration": "runtime, prep time, cook time, reading time",
     "length": "height, length, width, depth, diameter, distance, elevation, size, mileage, wingspan, reach",
-    "weight": "weight",
+    "weight": "weight, quantity",
     "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid, "
     "market value, unit price, raised, service charge",
     "percentage": "alcohol, interest, discount",

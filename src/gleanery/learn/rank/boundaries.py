@@ -64,7 +64,7 @@ def _tests_for(field: Field) -> list[_Test]:
     if field.type not in ("text", "address"):
         return [_is_trimmed]
     if field.many:
-        return [_is_its_list, _divides_it, _has_its_inner_items, _has_its_names, _is_trimmed]
+        return [_is_its_list, _divides_it, _is_one_column, _has_its_inner_items, _has_its_names, _is_trimmed]
     tests: list[_Test] = [
         _is_the_records_heading,
         _keeps_to_its_place,
@@ -112,6 +112,16 @@ def _divides_it(other: Candidate, chosen: Candidate) -> bool:
     """The chosen is all of "2023, 2024" as one item."""
     is_divided = chosen.column.has_items and other.column.first.box is chosen.column.first.box
     return is_divided and other.column.is_list and other.confidence >= NEARLY_AS_LIKELY * chosen.confidence
+
+
+def _is_one_column(other: Candidate, chosen: Candidate) -> bool:
+    """The chosen runs through all cells of a table's rows, and the other is the first column that has words."""
+    cells = [cell.box.wrapper for cell in next(iter(other.column.cells.values())) if cell.box]
+    rows = {box.parent for box in cells if box.tag == "td" and box.parent}
+    firsts = {next((box for box in row.kids if any(map(str.isalpha, box.text))), None) for row in rows}
+    if len(cells) < 2 or firsts != set(cells):
+        return False
+    return all(len(items) >= 2 * len(some) and set(some) <= set(items) for some, items in _values(other, chosen))
 
 
 def _has_its_names(other: Candidate, chosen: Candidate) -> bool:

@@ -107,7 +107,7 @@ def find_kinds(
     outlines: Sequence[Outline],
     fields: int,
     is_wanted: Callable[[Box], bool],
-    labelled: Iterable[Rule] = (),
+    labelled: Sequence[Rule] = (),
     names_field: Callable[[str], bool] = lambda heading: False,
 ) -> list[BlockKind]:
     """The kinds of block that suit so many fields, or that are wanted by name. The outlines must be aligned.
@@ -116,7 +116,7 @@ def find_kinds(
     """
     kinds: dict[tuple[frozenset[Box], int], BlockKind] = {}
     groups = (Rule(xpath=xpath) for xpath in _distinct_groups(outlines, fields, is_wanted))
-    for rule in (*labelled, *rules_for_tables(outlines, names_field), *groups):
+    for rule in (*(rule for rule in labelled if not rule.each), *rules_for_tables(outlines, names_field), *groups):
         single = kind_of(rule, outlines)
         if predicates := predicates_against_headers([block[0] for _, block in single.all], names_field):
             single = kind_of(rule := rule.model_copy(update={"xpath": f"{rule.xpath}{predicates}"}), outlines)
@@ -126,7 +126,8 @@ def find_kinds(
                 kinds.setdefault((kind.starts, kind.rule.span), kind)
     turned = set(turned_tables(outlines, names_field))
     whole = (kind for kind in kinds.values() if kind.blocks and turned.isdisjoint(kind.holding))
-    holders = [Rule(xpath=shape, each="column") for shape in sorted({table.shape for table in turned})]
+    holders = [rule for rule in labelled if rule.each]
+    holders += [Rule(xpath=shape, each="column") for shape in sorted({table.shape for table in turned})]
     holders += [] if outlines[0].is_record else rules_for_lines(outlines)
     divided = (kind_of(rule, outlines) for rule in holders)
     return [*whole, *(kind for kind in divided if kind.blocks)]

@@ -212,7 +212,11 @@ def kinds_in(sample: Sample, record: Field) -> tuple[list[BlockKind], np.ndarray
     others = [field for field in sample.fields if field.name != record.name]
     describer = KindDescriber(sample.outlines, record, others if sample.record_name else None, sample.language)
     kinds = find_kinds(
-        sample.outlines, len(describer.fields), describer.is_named, _under_label(sample, record), describer.names_field
+        sample.outlines,
+        len(describer.fields),
+        describer.is_named,
+        [*_under_label(sample, record)],
+        describer.names_field,
     )
     return kinds, describer.rows(kinds) if kinds else np.zeros((0, len(KIND_FEATURES)), dtype=np.float32)
 
@@ -225,13 +229,13 @@ def _under_label(sample: Sample, record: Field) -> Iterator[Rule]:
         is_labelled = (
             way.hold <= Robustness.SCOPED_LABEL and not way.delimiter and column.first.source == CellSource.NODE
         )
-        if (
-            column.is_list
-            and is_labelled
-            and sample.vocabulary.of_label(way.label or "")[0, names.index(record.name)] >= 0.5
-        ):
+        if not is_labelled or sample.vocabulary.of_label(way.label or "")[0, names.index(record.name)] < 0.5:
+            continue
+        if column.is_list:
             rows = record_starts(way.as_rule(), sample.outlines[next(iter(column.cells))].node)
             yield Rule(xpath=f"{way.xpath}{predicates_for_rows(rows)}", label=way.label)
+        elif (box := column.first.box) and any(child.tag == "br" for child in box.children):
+            yield Rule(xpath=way.xpath, label=way.label, each="line")
 
 
 def trial_of(kind: BlockKind, sample: Sample, record: Field, shown: ShownRecords) -> Trial:

@@ -15,6 +15,7 @@ from gleanery.learn.normalise import SHORTENED, escaped, plain
 from gleanery.page.scripted_links import ADDRESS
 from gleanery.page.text import squeeze
 from gleanery.values import Format, find
+from gleanery.values.glossary import glossary_of
 
 T = TypeVar("T")
 
@@ -27,6 +28,8 @@ _BEFORE_WORDS = re.compile(rf"{_NUMBER} ?([^\W\d_]{{1,15}}²?(?: [^\W\d_]{{2,15}
 _AFTER_WORD = re.compile(rf"([^\W\d_]{{1,15}})\W{{0,3}}{_NUMBER}")
 _DIVIDERS = (" — ", " – ", " - ", " @ ", " / ", ", ", ": ", "] ", "】")
 _MARK = re.compile("|".join(map(re.escape, (*_DIVIDERS, "(", "（"))))
+_QUANTITY = r"\d[\d.,:/]*(?: ?(?:[kmcd]?[gl]|oz|lbs?|tbsp|tsp|cups?|min)\b)?"
+_WITH_QUANTITY = (rf"^({{}}{_QUANTITY}) ({{}}[^\W\d].*)", rf"^({{}}.*?[^\W\d])[ .…]+({{}}{_QUANTITY})$")
 _BRACKETED = (r"^(.+?)\s*[(（][^()（）]*[)）]$", r"[(（]([^()（）]+)[)）]$")
 
 
@@ -46,13 +49,18 @@ def pieces_of(columns: Sequence[Column], language: str, types: Collection[str]) 
         after_date = list(_cuts_after_date(lines, language))
         before_price = list(_cuts_before_price(lines, language)) if "money" in types else []
         names = [pattern for pattern, _ in (*before_price, *after_date[: "date" in types])]
-        for pattern, label in (*before_price, *after_date, *_cuts(lines)):
+        for pattern, label in (*before_price, *after_date, *_cuts_at_quantity(lines), *_cuts(lines, language)):
             piece = Column(column.cells, ways).matching(pattern, label, CellSource.PART)
             if piece and _has_whole_brackets(piece) and (key := (tuple(piece.cells), tuple(piece.texts))) not in seen:
                 seen.add(key)
                 if pattern in names and lines == texts and not column.trimmed:
                     column.trimmed = piece
                 yield piece
+
+
+def is_bare_quantity(column: Column) -> bool:
+    """Whether each text is like "200 g", and so no name."""
+    return all(re.fullmatch(_QUANTITY, text) and not text.isdigit() for text in column.texts)
 
 
 def _has_whole_brackets(piece: Column) -> bool:
@@ -69,7 +77,7 @@ def _cuts_after_date(texts: list[str], language: str) -> Iterator[tuple[str, Lab
         start = rf"^(?:\S+ ){{{count}}}"
         if all(rests := [text.split(" ", count)[count:] for text in texts]):
             yield f"{start}(.+)", NO_LABEL
-            cuts = _cuts([rest for (rest,) in rests])
+            cuts = _cuts([rest for (rest,) in rests], language)
             yield from ((start + pattern[1:], NO_LABEL) for pattern, _ in cuts if pattern.startswith("^(.+?)"))
 
 
@@ -85,7 +93,15 @@ def _cuts_before_price(texts: list[str], language: str) -> Iterator[tuple[str, L
             yield rf"^(.*?[^\W\d].*?)(?:[\s.…・_–—:-]*{escaped(sign)} ?\d[\d.,]*\D{{0,{_LONGEST_PRICE}}})?$", None
 
 
-def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
+def _cuts_at_quantity(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
+    """In `200 g flour` and `Blue Train 3:10`, only a space divides the name from the number."""
+    with_one = {text for text in texts if len(re.findall(_NUMBER, text)) == 1}
+    for form in _WITH_QUANTITY if len(with_one) > 1 else ():
+        if sum(text in with_one and bool(re.match(form.format("", ""), text)) for text in texts) >= 0.8 * len(texts):
+            yield from ((form.format(*groups), NO_LABEL) for groups in (("", "?:"), ("?:", "")))
+
+
+def _cuts(texts: list[str], language: str) -> Iterator[tuple[str, Label | None]]:
     def usual(find: Callable[[str], list[T]], share: float) -> list[T]:
         counts = Counter(found for text in texts for found in dict.fromkeys(find(text)))
         return [found for found, count in counts.most_common(4) if count >= max(2, share * len(texts))]
@@ -111,7 +127,8 @@ def _cuts(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
         for word in usual(_AFTER_WORD.findall, 0.7):
             yield rf"{word}\W{{0,3}}({_NUMBER})", Label(word, 0.5)
         yield rf"({_NUMBER})\D*$", None
-    for divider in usual(lambda text: [mark for mark in _DIVIDERS if mark in text], 0.8):
+    joints = [f" {word} " for word in glossary_of(language).meanings("prepositions")]
+    for divider in usual(lambda text: [mark for mark in (*_DIVIDERS, *joints) if mark in text], 0.8):
         mark = escaped(divider)
         yield rf"^(.+?)(?:{mark}|$)", None
         yield rf"^.+{mark}(.+)", NO_LABEL

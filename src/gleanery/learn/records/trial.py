@@ -30,10 +30,10 @@ from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescrib
 from gleanery.learn.records.flatten import flatten, stand_ins_for
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
 from gleanery.learn.records.kind_features import KIND_FEATURES
-from gleanery.learn.records.pieces import by_tags, from_attributes, pieces_of
+from gleanery.learn.records.pieces import by_tags, from_attributes, is_bare_quantity, pieces_of
 from gleanery.learn.records.runs import Block
 from gleanery.learn.records.years import dates_under_headings
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.vocabulary import Vocabulary, meanings_of
 from gleanery.schema import Field
 
 _EVEN_BLOCKS = 12
@@ -170,6 +170,8 @@ def try_kind(
             evidence.refuse(describer.is_own_page, unless_named=True)
         if showing is None and field.type == "text" and not field.choices:
             evidence.refuse(is_action, unless_named=True, min_strength=_MARKED_LABEL)
+        if showing is None and field.type == "text" and "title" in meanings_of(field.name):
+            evidence.refuse(is_bare_quantity, unless_named=True)
         narrowing = narrow(evidence, showing)
         best = narrowing._replace(kept=narrowing.kept[:_MAX_CANDIDATES], scores=narrowing.scores[:, :_MAX_CANDIDATES])
         columns = measure(evidence, best)

@@ -29,6 +29,7 @@ _LAST_NAME = re.compile(r"\b(?!Inc|Ltd|Corp|Bros)[^\W\da-z][^\W\d]+\.$")
 _ITEM_NUMBER = re.compile(r"\d{1,3}[.)] (?=[^\W\d])")
 _HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
 _AFTER_PICTOGRAPH = re.compile(rf"{PICTOGRAPH}{{1,4}} ?[\w+(\[$€£¥]")
+_BULLETS = "・※＊*"
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
 
 
@@ -59,8 +60,10 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             start = f"(?:{PICTOGRAPH}+ ?)?"
         elif (column.is_list or (first.box and first.box.is_link)) and all(map(_HASHTAG.match, firsts)):
             start = "#?"
-        elif _are_numbered(firsts):
+        elif _are_numbered(firsts) or _count_from_one(column):
             start = f"(?:{_ITEM_NUMBER.pattern})?"
+        elif column.is_list and all(cell.text[0] in _BULLETS for cells in column.cells.values() for cell in cells):
+            start = f"[{_BULLETS}]? ?"
         elif word := _leading_word(column, prepositions, conjunctions):
             start = f"(?:{re.escape(word)} )?"
         if firsts[0][-1] in "([（" and all(text[-1] in "([（" for text in firsts):
@@ -71,7 +74,9 @@ def without_edges(columns: Sequence[Column], language: str, *, has_year_field: b
             end = r"\.?"
         elif any(_has_last_marks(cell) for cells in column.cells.values() for cell in cells):
             end = _MARKS
-        elif not first.box and all(map(COUNT.search, firsts)):  # a section's heading tells how many records it has
+        elif column.is_list and any(cells[-1].text.endswith(" et al.") for cells in column.cells.values()):
+            end = r"(?: et al\.)?"
+        elif all(map(COUNT.search, firsts)) and _is_counted(column):
             end = f"(?:{COUNT.pattern.removesuffix('$')})?"
         elif has_year_field and 2 * sum(bool(_LAST_YEAR.match(text[-7:])) for text in firsts) > len(firsts):
             end = f"(?: ?{_YEAR})?"
@@ -171,6 +176,21 @@ def _are_numbered(texts: list[str]) -> bool:
     """Whether each starts with a number of its own, as the items of a chart do."""
     numbers = [found[0] for text in texts if (found := _ITEM_NUMBER.match(text))]
     return len(set(numbers)) == len(texts) > _ENOUGH_VALUES
+
+
+def _is_counted(column: Column) -> bool:
+    """A section's heading tells how many records it has, and so does the number after a link in a list."""
+    box = column.first.box
+    is_after_link = bool(column.is_list and box and len(box.kids) == 2 and box.kids[0].is_link)
+    return not box or (is_after_link and not _LAST_YEAR.match(column.first.text[-7:]))
+
+
+def _count_from_one(column: Column) -> bool:
+    """Whether each page's items are numbered in their own texts."""
+    numbered = (pair for cells in column.cells.values() for pair in enumerate(cells, 1))
+    return column.is_list and all(
+        _ITEM_NUMBER.match(cell.text) and cell.text.lstrip("0").startswith(str(number)) for number, cell in numbered
+    )
 
 
 def _is_closed_before_node(cell: Cell) -> bool:
