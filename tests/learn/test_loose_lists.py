@@ -158,3 +158,10 @@ def test_sections_may_be_headed_by_first_rank_headings_and_named_in_a_menu_too()
     )
     found = read(f"<div><nav><ul>{menu}</ul></nav></div>{''.join(sections)}", price="money", category="text")
     assert found == [[THINGS[n], n + 10, kinds[n // 3]] for n in range(8)]
+
+
+def test_a_sidebar_with_the_lists_own_markup_is_left_out():
+    card = "<div class=card><h3>{title}</h3><p>by {author}</p><p>{price}</p></div>"
+    side = items(card.replace("<p>by {author}</p>", ""), range(3))
+    found = read(f"<div>{items(card)}</div><aside><h2>Top sellers</h2>{side}</aside>", author="text", price="money")
+    assert found == [[THINGS[n], PEOPLE[n], n + 10] for n in range(8)]

@@ -165,3 +165,35 @@ def test_terms_and_their_definitions_under_their_own_heading():
         for word in ("name", *ROLES[4:6])
     ]
     assert data(recipe, site[2])["options"] == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        ("<ul>{}</ul>", "<li>{name} as {role}"),
+        ("<ul>{}</ul>", "<li><a href=/a>{name}</a> as {role}"),
+        ("<ul>{}</ul>", "<li>{name} ({role})"),
+        ("<p>{}</p>", "{name} - {role}<br>"),
+    ],
+)
+def test_an_items_line_is_divided_between_its_fields(form):
+    casts = [[{"name": ACTORS[at % 8], "role": ROLES[at % 8]} for at in range(n, n + 2 + n % 3)] for n in range(8)]
+    films = pages(["<h2>Cast</h2>" + form[0].format("".join(form[1].format(**it) for it in cast)) for cast in casts])
+    recipe = learned(films[:6], {"title": "text", "cast": {"many": True, "fields": {"name": "text", "role": "text"}}})
+    assert [data(recipe, film)["cast"] for film in films] == casts
+
+
+def test_opening_hours_have_two_times_in_one_cell():
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday"]
+    hours = [
+        [
+            {"day": day, "opens": f"0{7 + (n + at) % 3}:00", "closes": f"{17 + (n + at) % 4}:30"}
+            for at, day in enumerate(days)
+        ]
+        for n in range(6)
+    ]
+    lines = ("".join("<tr><th>{day}<td>{opens} - {closes}".format(**it) for it in week) for week in hours)
+    shops = pages([f"<h2>Opening hours</h2><table>{each}</table>" for each in lines])
+    fields = {"day": "text", "opens": "time", "closes": "time"}
+    recipe = learned(shops[:5], {"title": "text", "hours": {"many": True, "fields": fields}})
+    assert [data(recipe, shop)["hours"] for shop in shops] == hours

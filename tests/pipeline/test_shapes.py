@@ -246,3 +246,49 @@ def test_a_card_keeps_its_title_where_its_page_has_the_speaker_as_its_headline(s
     records = [record.data for record in read_records(project)]
     assert {(talk["title"], talk["speaker"]) for talk in records} == {(title(n), name(n)) for n in range(12)}
     assert sum(bool(talk["abstract"]) for talk in records) == 10
+
+
+@pytest.mark.parametrize(
+    ("path", "heading"), [("/lamp/{n}/reviews", "{name}"), ("/ask/{n}", "Ask about {name}"), ("/ask/{n}", "Inquiry")]
+)
+def test_a_records_further_pages_are_no_records(serve, project, path, heading):
+    routes = lamp_pages(range(14))
+    for n in range(14):
+        routes[f"/lamp/{n}"] += f"<a href={path.format(n=n)}>More</a>"
+        body = f"<h2>{title(n)}</h2>{facts(price=f'${20 + n}.50', weight='1 kg with its box')}<p>Write to us."
+        routes[path.format(n=n)] = page(heading.format(name=title(n)), body)
+    site = serve(routes)
+    harvested(site.url(), LAMP, project)
+    assert {it.url for it in read_records(project)} == {site.url(f"/lamp/{n}") for n in range(14)}
+
+
+def test_an_equal_record_at_a_longer_address_is_the_same_record(serve, project):
+    routes = lamp_pages(range(12))
+    for n in range(12):
+        routes[f"/amp/lamp/{n}"] = routes[f"/lamp/{n}"] + "<p>This is the mobile edition."
+        routes[f"/lamp/{n}"] += f"<p>This is the full edition.</p><a href=/amp/lamp/{n}>Mobile</a>"
+    site = serve(routes)
+    harvested(site.url(), LAMP, project)
+    records = by_title(project)
+    assert (len(records), records[title(3)].also_at) == (12, [site.url("/amp/lamp/3")])
+
+
+def test_rows_that_lead_to_their_pages_by_a_script_are_followed(serve, project):
+    lines = "".join(f"""<tr onclick="location.href='/lamp/{n}'"><td>{title(n)}<td>No. {n}""" for n in range(12))
+    site = serve(lamp_pages(range(12)) | {"/": page("Lamps", f"<table>{lines}</table>")})
+    harvested(site.url(), LAMP, project)
+    assert {key: it.data["weight"] for key, it in by_title(project).items()} == {
+        title(n): f"{300 + n} g" for n in range(12)
+    }
+
+
+def test_pages_with_two_records_each_are_lists(serve, project):
+    def lamp(n):
+        return (
+            f"<section><h2>{title(n)}</h2>{facts(price=f'${20 + n}.50', weight=f'{300 + n} g')}{prose(n, 1)}</section>"
+        )
+
+    sets = {f"/set/{n}": page(f"Set {n}", lamp(2 * n) + lamp(2 * n + 1)) for n in range(8)}
+    site = serve(sets | {"/": page("Sets", "".join(f"<li><a href={path}>A set</a>" for path in sets))})
+    harvested(site.url(), LAMP, project)
+    assert by_title(project).keys() == set(map(title, range(16)))

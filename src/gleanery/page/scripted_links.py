@@ -4,12 +4,13 @@ import re
 
 from gleanery.page.tree import Document, Element
 
-ADDRESS = "data-href"
+ADDRESS = "gleanery-href"
 """The attribute in which an element other than a link has the address that it leads to."""
 
-_SIGNS = ("onclick", "javascript:", "data-url", "data-link", "hx-get", "<option")
+_SIGNS = ("onclick", "javascript:", "data-href", "data-url", "data-link", "hx-get", "<option")
 _CANDIDATES = (
-    "[onclick], a[href^='javascript:'], [data-url], [data-link], [hx-get], option[value*='/'], option[value*='.htm']"
+    "[onclick], a[href^='javascript:'], [data-href], [data-url], [data-link], [hx-get], "
+    "option:is([value*='/'], [value*='.htm'])"
 )
 _REAL_LINK = "a[href]:not([href=''], [href^='#'], [href^='javascript:'])"
 _CARDS = frozenset({"tr", "li", "div", "article", "figure"})
@@ -41,7 +42,7 @@ def _reference_of(element: Element) -> str:
         return element.attr("value") or ""
     if found := _LEADS_TO.search(element.attr("onclick") or "") or _LEADS_TO.search(element.attr("href") or ""):
         return found[2]
-    stated = element.attr("data-url") or element.attr("data-link") or element.attr("hx-get") or ""
+    stated = next(filter(None, map(element.attr, ("data-href", "data-url", "data-link", "hx-get"))), "")
     is_card = element.tag in _CARDS and not element.attr("hx-get") and not element.select_one(_REAL_LINK)
     return stated if _NEXT_ITEMS.search(stated) or (stated and is_card and element.text.strip()) else ""
 

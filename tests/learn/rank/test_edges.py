@@ -447,3 +447,39 @@ def test_a_list_of_people_leaves_out_their_roles():
         return f"<h4>Cast</h4><div>{''.join(members)}</div>"
 
     assert read_unseen(cast, {"cast": NAMES})["cast"] == PEOPLE[5:8]
+
+
+@pytest.mark.parametrize(
+    ("around", "item"),
+    [
+        ("<ul>{}</ul>", "<li>{at}. {name}"),
+        ("<p>{}</p>", "{at}. {name}<br>"),
+        ("<p>{}</p>", "・{name}<br>"),
+        ("<ul>{}</ul>", "<li><a href=/a>{name}</a> (1{at})"),
+    ],
+)
+def test_an_item_is_read_without_its_number_bullet_or_count(around, item):
+    def tracks(n):
+        items = (item.format(at=at, name=name) for at, name in enumerate(GENRES[n : n + 3], 1))
+        return f"<h2>Tracks</h2>{around.format(''.join(items))}"
+
+    assert read_unseen(tracks, {"tracks": NAMES})["tracks"] == GENRES[5:8]
+
+
+def test_a_description_does_not_take_in_another_fields_block():
+    def intro(n):
+        award = f"<div class=awards>Won the prize of the {FIRMS[n]} film festival, and two others!</div>"
+        story = (
+            f"<div class=description>{PEOPLE[n]} loves the moon, but has other plans for the long night ahead.</div>"
+        )
+        return f"<div class=intro>{award}{story}</div>"
+
+    assert read_unseen(intro, {"synopsis": "text", "awards": "text"})["synopsis"].startswith(PEOPLE[5])
+
+
+def test_a_list_does_not_run_across_a_tables_columns():
+    def cast(n):
+        lines = (f"<tr><td>{PEOPLE[at]}<td>...<td>{GENRES[at]}" for at in range(n, n + 2 + n % 2))
+        return f"<h2>Cast</h2><table>{''.join(lines)}</table>"
+
+    assert read_unseen(cast, {"cast": NAMES})["cast"] == PEOPLE[5:8]

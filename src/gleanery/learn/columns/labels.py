@@ -168,7 +168,7 @@ def _sibling_step(label: Box, value: Box, direction: str) -> str:
 def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator[Pairing]:
     """Pair a block of labels with the block of their values that stands beside it."""
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
-    if len(labels) != len(values) or first.tag == "tr" or any(label.leaves != 1 for label in labels):
+    if len(labels) != len(values) or first.tag == "tr" or any(it.leaves != 1 or it.is_link for it in labels):
         return
     has_own_values = any(kid.tag == RUN and _WORDY.search(kid.text) for kid in first.core.kids)
     if has_own_values or not _are_labels_of(labels, values, vocabulary):

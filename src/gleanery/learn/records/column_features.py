@@ -21,6 +21,7 @@ from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import SHORTENED, comparable, plain
 from gleanery.learn.records.blocks import boxes_in
+from gleanery.learn.records.pieces import parts_of_line
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.vocabulary import words_of
 from gleanery.schema import Field
@@ -221,8 +222,13 @@ class ColumnDescriber:
 
     def _place_in_pair(self, column: Column) -> float:
         """In blocks of two texts, such as a name and its value: -1 for the first, and 1 for the second."""
-        blocks = (([box.text for box in self._looks[at].texts], cell.text) for at, cell in probes_of(column, _PROBES))
+        blocks = ((self._halves(at), cell.text) for at, cell in probes_of(column, _PROBES))
         return fmean(2 * texts.index(text) - 1 if len(texts) == 2 and text in texts else 0 for texts, text in blocks)
+
+    def _halves(self, at: int) -> list[str]:
+        """Return the block's texts, or the parts of its only one."""
+        texts = [box.text for box in self._looks[at].texts]
+        return parts_of_line(texts[0], self._sample.language) if len(texts) == 1 else texts
 
     def _spells_out(self, at: int, text: str) -> bool:
         cut = (box.text for box in self._looks[at].varying if box.text.endswith(SHORTENED) and box.text != text)

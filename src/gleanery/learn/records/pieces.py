@@ -58,6 +58,15 @@ def pieces_of(columns: Sequence[Column], language: str, types: Collection[str]) 
                 yield piece
 
 
+def parts_of_line(text: str, language: str) -> list[str]:
+    marks = "|".join(map(re.escape, (*_dividers(language), *"()（）")))
+    return [part.strip() for part in re.split(marks, text) if part.strip()]
+
+
+def _dividers(language: str) -> tuple[str, ...]:
+    return (*_DIVIDERS, *(f" {word} " for word in glossary_of(language).meanings("prepositions")))
+
+
 def is_bare_quantity(column: Column) -> bool:
     """Whether each text is like "200 g", and so no name."""
     return all(re.fullmatch(_QUANTITY, text) and not text.isdigit() for text in column.texts)
@@ -127,8 +136,7 @@ def _cuts(texts: list[str], language: str) -> Iterator[tuple[str, Label | None]]
         for word in usual(_AFTER_WORD.findall, 0.7):
             yield rf"{word}\W{{0,3}}({_NUMBER})", Label(word, 0.5)
         yield rf"({_NUMBER})\D*$", None
-    joints = [f" {word} " for word in glossary_of(language).meanings("prepositions")]
-    for divider in usual(lambda text: [mark for mark in (*_DIVIDERS, *joints) if mark in text], 0.8):
+    for divider in usual(lambda text: [mark for mark in _dividers(language) if mark in text], 0.8):
         mark = escaped(divider)
         yield rf"^(.+?)(?:{mark}|$)", None
         yield rf"^.+{mark}(.+)", NO_LABEL
