@@ -237,3 +237,23 @@ def test_a_button_that_each_card_has_is_not_the_value_of_the_text_before_it():
     listing = page(f"<h1>All</h1><ol>{''.join(cards)}</ol>")
     recipe = learned([listing], {"title": "text", "price": "money", "stock": "text"}, per_page="many")
     assert {row["stock"] for row in rows(recipe, listing)} == {"In stock"}
+
+
+def test_a_header_of_plain_cells_may_have_numbered_headings():
+    lines = [(name, 500 - 7 * n, 2950 + 31 * n % 90, 101 - n, 90 + n) for n, name in enumerate(PEOPLE)]
+    body = table(["Name", "Total", "Club ID", "Round 1", "Round 2"], lines).replace("<th>", "<td>")
+    found = read(body, {"name": "text", "total": "integer", "round_2": "integer"})
+    assert [tuple(row.values()) for row in found] == [(line[0], line[1], line[4]) for line in lines]
+
+
+def test_a_papers_venue_is_known_by_its_words():
+    venues = [
+        f"Proceedings of the {thing} Conference" if n % 2 else f"{thing} Journal, vol. {n}"
+        for n, thing in enumerate(THINGS)
+    ]
+    items = (
+        f"<li><h3>{title}</h3><div>{PEOPLE[n]}, J. Ek</div><div><span>{venues[n]}</span> · {2010 + n}</div>"
+        for n, title in enumerate(PAPERS)
+    )
+    found = read(f"<ul>{''.join(items)}</ul>", {"title": "text", "authors": "text", "venue": "text"})
+    assert [row["venue"] for row in found] == venues[: len(PAPERS)]

@@ -11,11 +11,13 @@ SHORTENED = ("...", "…")
 """The endings of a text that is cut short."""
 COUNT = re.compile(r"\s*[(\[（]\d{1,4}[)\]）]$")
 """How many records a filter or a section has, after its name."""
+_AS_TYPED = str.maketrans("–—‘’“”", "--''\"\"")
 
 
 def plain_once(text: str) -> str:
-    """Without the differences of width, case, spacing and edge punctuation."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(":|,;-–·•¶")
+    """Without the differences of width, case, spacing, typesetting and edge punctuation."""
+    folded = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_AS_TYPED)
+    return "".join(folded.casefold().split()).strip(":|,;-·•¶")
 
 
 plain = learning_cache(100_000)(plain_once)

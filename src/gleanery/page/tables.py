@@ -13,6 +13,7 @@ _MAX_HEADER_ROWS = 3
 _LONGEST_HEADING = 50
 _ROWS_COMPARED = 8
 _DITTO = ("〃", "同上", "″", "Ditto", "ditto", "Idem", "idem")
+_NUMBERED_WORD = re.compile(r"[^\W\d]+ ?\d\d?")
 _WORD = re.compile(r"[\w#%/／・]+")
 
 
@@ -120,7 +121,10 @@ def _reads_as_header(first: list[Element], others: list[list[Element]]) -> bool:
     """Whether a row of plain cells has short words above numbers or links, or is alone in being bold."""
     texts = [text_of(cell) for cell in first]
     columns = [[row[at] for row in others if at < len(row)] for at in range(len(first))]
-    if sum(map(bool, texts)) < 2 or any(len(text) > _LONGEST_HEADING or _has_digit(text) for text in texts):
+    numbered = [text for text in texts if _has_digit(text)]
+    # "Score 1" and "Score 2" are headings, but a lone "Flat 2" is a value.
+    is_series = len(numbered) > 1 and all(map(_NUMBERED_WORD.fullmatch, numbered))
+    if sum(map(bool, texts)) < 2 or any(len(text) > _LONGEST_HEADING for text in texts) or (numbered and not is_series):
         return False
     if any(text and text in map(text_of, column) for text, column in zip(texts, columns, strict=True)):
         return False
@@ -134,7 +138,7 @@ def _reads_as_header(first: list[Element], others: list[list[Element]]) -> bool:
         * sum(_has_digit(below.text) or bool(below.select_one("a") and not cell.select_one("a")) for below in column)
         >= 4 * len(others)
         for cell, text, column in zip(first, texts, columns, strict=True)
-        if text[:1].isalpha()
+        if text[:1].isalpha() and text not in numbered
     )
 
 

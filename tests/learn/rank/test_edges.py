@@ -483,3 +483,23 @@ def test_a_list_does_not_run_across_a_tables_columns():
         return f"<h2>Cast</h2><table>{''.join(lines)}</table>"
 
     assert read_unseen(cast, {"cast": NAMES})["cast"] == PEOPLE[5:8]
+
+
+def test_a_word_in_italics_does_not_end_a_name():
+    names = [f"{thing} with <i>{GENRES[n]}</i> stripes" if n % 3 == 1 else thing for n, thing in enumerate(THINGS)]
+    own = [
+        page(f"<h1><span class=code>{1310 + n}</span> {name}</h1><p>It is made by hand.</p>", number=n)
+        for n, name in enumerate(names)
+    ]
+    recipe = learned(own[:6], {"name": "text", "code": "text"})
+    assert data(recipe, own[7]) == {"name": "Cork Stool with War stripes", "code": "1317"}
+
+
+def test_a_name_is_not_read_from_a_tag_that_equals_it():
+    def product(n, tag):
+        return page(
+            f"<h1>{THINGS[n]} – Black</h1><p>Tags: <a href=/tag/{n}>{tag}</a></p>", f"{THINGS[n]} - Black", number=n
+        )
+
+    recipe = learned([product(n, f"{THINGS[n]} - Black") for n in range(6)], {"name": "text"})
+    assert data(recipe, product(7, "Sale"))["name"] == "Cork Stool – Black"

@@ -7,7 +7,12 @@ from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
 from gleanery.learn.columns.cuts.next_labels import up_to_next_label
-from gleanery.learn.columns.cuts.omissions import without_badges, without_footnotes, without_group_headings
+from gleanery.learn.columns.cuts.omissions import (
+    with_emphasis,
+    without_badges,
+    without_footnotes,
+    without_group_headings,
+)
 from gleanery.learn.columns.cuts.parts import parts_of
 from gleanery.learn.columns.cuts.spans import (
     addresses_in,
@@ -106,6 +111,7 @@ def find_columns(
     pages = [nodes.outline.page for nodes in sample]
     columns += [*without_footnotes(columns, pages)]
     columns += [*without_badges(columns, pages)]
+    columns += [*with_emphasis(columns, pages)]
     cut = [*times_in(columns, language), *codes_in(columns), *names_in(columns), *addresses_in(columns)]
     cut += [*numbers_in(columns), *counts_after_emoji(columns)]
     cut += [*places_in(columns, language), *parts_by_form(columns, parts, vocabulary)]

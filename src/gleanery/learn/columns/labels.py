@@ -168,7 +168,7 @@ def _sibling_step(label: Box, value: Box, direction: str) -> str:
 def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator[Pairing]:
     """Pair a block of labels with the block of their values that stands beside it."""
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
-    if len(labels) != len(values) or first.tag == "tr" or any(it.leaves != 1 or it.is_link for it in labels):
+    if len(labels) != len(values) or first.tag == "tr" or not all(map(_may_be_stacked, labels)):
         return
     has_own_values = any(kid.tag == RUN and _WORDY.search(kid.text) for kid in first.core.kids)
     if has_own_values or not _are_labels_of(labels, values, vocabulary):
@@ -182,6 +182,11 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
         if value.text:
             place = f"count({back}//{label.tag}{LABEL_TEST}/preceding-sibling::*[not(self::br)])+1"
             yield Pairing(_label(label, _BY_ITS_PLACE), label, value, f"{way}/*[not(self::br)][{place}]")
+
+
+def _may_be_stacked(label: Box) -> bool:
+    """A tab is a label, but a menu's link to another page is none."""
+    return label.leaves == 1 and all(it.attributes.get("href", "#")[:1] in "#" for it in (label.core, label.wrapper))
 
 
 def _under_headers(table: Box, outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:

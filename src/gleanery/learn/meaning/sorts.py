@@ -31,6 +31,7 @@ _CONCEPTS = {
     "duration": "runtime, prep time, cook time, reading time",
     "length": "height, length, width, depth, diameter, distance, elevation, size, mileage, wingspan, reach",
     "weight": "weight, quantity",
+    "periodical": "journal, venue",
     "money": "price, price range, amount, budget, revenue, prize, salary, rent, deposit, estimate, bid, "
     "market value, unit price, raised, service charge",
     "percentage": "alcohol, interest, discount",
@@ -57,6 +58,10 @@ _FORMS = {
     "isbn": re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])"),
     "email": re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
     "phone": re.compile(r"(?<![\w./-])(?=[+(0]|(?!97[89])\d{3}[.-])[+(]{0,2}\d(?:[ .()-]{0,3}\d){8,14}(?![\w/-])"),
+    "periodical": re.compile(  # with three words at least, unlike the heading "Journal Articles"
+        r"^(?=\S+ \S+ \S).*?\b(?:Journal|Proc(?:eedings|\.)|Transactions|Conference|Symposium|[Vv]ol\. ?\d).*"
+        r"|^.*(?:学会|論文誌).*"
+    ),
     "doi": re.compile(r"\b10\.\d{4,9}/\S+"),
     "rating": re.compile(r"(?<![\d.,])(?:\d[.,]\d\d?(?![\d.,])|\d ?/ ?(?:5|10)\b|\d\d ?%)|[★⭐][★⭐☆]+"),
 }

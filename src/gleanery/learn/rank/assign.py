@@ -220,8 +220,9 @@ def _sturdiest(best: Candidate, candidates: list[Candidate]) -> Candidate:
         cell, hold = candidate.column.first, candidate.column.locators[0].hold
         is_shown_text = cell.source <= CellSource.PART and cell.box is not None and cell.box.tag != "title"
         is_loose = _longest_text(candidate) > tightest + 10
+        is_anothers = candidate["label_is_term"] and not candidate["label"] and hold <= Robustness.SCOPED_LABEL
         return (
-            is_loose,
+            bool(is_loose or is_anothers),
             0 if hold <= Robustness.SCOPED_LABEL else 1 if is_shown_text and hold <= Robustness.SCOPED_NAME else hold,
             cell.source != CellSource.NODE,
         )

@@ -130,10 +130,9 @@ def _has_its_names(other: Candidate, chosen: Candidate) -> bool:
     is_name = first is not None and "title" in meanings_of(" ".join(words_of(first.wrapper.names)[-1:]))
     if not is_name or other.confidence < NEARLY_AS_LIKELY * chosen.confidence or chosen["starts_with_digit"] > 0:
         return False
-    return all(
-        len(names) == len(items)
-        and all(item != name and item.startswith(name) for name, item in zip(names, items, strict=True))
-        for names, items in _values(other, chosen)
+    pairs = list(_values(other, chosen))
+    return any(names != items for names, items in pairs) and all(
+        len(names) == len(items) and all(map(str.startswith, items, names)) for names, items in pairs
     )
 
 

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _LONGEST_LINE = 160
 _LONGEST_LABEL = 30
+_MOST_UNITS = 4  # the words after a count, as in "1 bed", "2 beds", "1 bath" and "2 baths"
 _LONGEST_MONTH, _LONGEST_DATE, _LONGEST_PRICE = 13, 32, 14  # characters
 _NUMBER = r"\d(?:[\d.,:]*\d)?"
 _BEFORE_WORDS = re.compile(rf"{_NUMBER} ?([^\W\d_]{{1,15}}²?(?: [^\W\d_]{{2,15}})?)")
@@ -30,7 +31,7 @@ _DIVIDERS = (" — ", " – ", " - ", " @ ", " / ", ", ", ": ", "] ", "】")
 _MARK = re.compile("|".join(map(re.escape, (*_DIVIDERS, "(", "（"))))
 _QUANTITY = r"\d[\d.,:/]*(?: ?(?:[kmcd]?[gl]|oz|lbs?|tbsp|tsp|cups?|min)\b)?"
 _WITH_QUANTITY = (rf"^({{}}{_QUANTITY}) ({{}}[^\W\d].*)", rf"^({{}}.*?[^\W\d])[ .…]+({{}}{_QUANTITY})$")
-_BRACKETED = (r"^(.+?)\s*[(（][^()（）]*[)）]$", r"[(（]([^()（）]+)[)）]$")
+_BRACKETED = (r"^(.+?)(?:\s*[(（][^()（）]*[)）])?$", r"[(（]([^()（）]+)[)）]$")
 
 
 def pieces_of(columns: Sequence[Column], language: str, types: Collection[str]) -> Iterator[Column]:
@@ -105,7 +106,8 @@ def _cuts_before_price(texts: list[str], language: str) -> Iterator[tuple[str, L
 def _cuts_at_quantity(texts: list[str]) -> Iterator[tuple[str, Label | None]]:
     """In `200 g flour` and `Blue Train 3:10`, only a space divides the name from the number."""
     with_one = {text for text in texts if len(re.findall(_NUMBER, text)) == 1}
-    for form in _WITH_QUANTITY if len(with_one) > 1 else ():
+    has_names = len({re.sub(_NUMBER, "", text) for text in with_one}) > max(_MOST_UNITS, len(with_one) / 2)
+    for form in _WITH_QUANTITY if has_names else ():
         if sum(text in with_one and bool(re.match(form.format("", ""), text)) for text in texts) >= 0.8 * len(texts):
             yield from ((form.format(*groups), NO_LABEL) for groups in (("", "?:"), ("?:", "")))
 

@@ -14,6 +14,7 @@ from gleanery.recipe.selecting import text_at
 _LONGEST = 1000
 _DEEPEST_MARK = 3
 _LONGEST_BADGE = 12
+_WITHIN_TEXT = frozenset({"i", "em", "sub", "sup"})
 _BADGE_TAGS = frozenset({"span", "em", "i", "small", "mark", "font", "b", "strong"})
 _MARK = re.compile(r"(?:(?:\[[^\[\]]{1,20}\]|\(?\d{1,3}\)?|[a-z]\b\)?|[*∗†‡§¶?✉]+)[ ,–-]*)+")
 # Digits after a whole number are cents or a power, and after a unit a square or a cube.
@@ -67,6 +68,23 @@ def without_badges(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator
         is_mark = len(tags) == 1 and tags <= _BADGE_TAGS and all(badge.names for badge in badges)
         if is_mark and 2 * len(texts) <= len(badges) < len(boxes) and max(map(len, texts)) <= _LONGEST_BADGE:
             yield from _omitting(min(tags), column, pages)
+
+
+def with_emphasis(columns: Sequence[Column], pages: Sequence[Page]) -> Iterator[Column]:
+    """A loose text ends at a word in italics. Read all of its line instead, but for the element that stands by it."""
+    lines = {it.first.box: it for it in reversed(columns) if it.first.source == CellSource.NODE and not it.is_list}
+    for column in columns:
+        run = column.first.box
+        if not (run and run.tag == RUN and column.first.source == CellSource.NODE) or column.is_list or column.trimmed:
+            continue
+        line = lines.get(run.parent)
+        if not line or not column.cells.keys() <= line.cells.keys():
+            continue
+        kids = [[kid.tag for kid in cell.box.kids if kid.tag != RUN] for cell, *_ in line.cells.values() if cell.box]
+        beside, *others = {tuple(tag for tag in tags if tag not in _WITHIN_TEXT) for tags in kids}
+        if not others and len(beside) == 1 and 0 < sum(len(tags) > 1 for tags in kids) < len(kids):
+            column.trimmed = next(_omitting(beside[0], replace(line), pages), None)
+            yield from filter(None, [column.trimmed])
 
 
 def without_group_headings(columns: Sequence[Column]) -> Iterator[Column]:
