@@ -186,7 +186,7 @@ def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator
 
 def _may_be_stacked(label: Box) -> bool:
     """A tab is a label, but a menu's link to another page is none."""
-    return label.leaves == 1 and all(it.attributes.get("href", "#")[:1] in "#" for it in (label.core, label.wrapper))
+    return label.leaves == 1 and all("#" in (it.attributes.get("href") or "#") for it in (label.core, label.wrapper))
 
 
 def _under_headers(table: Box, outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:

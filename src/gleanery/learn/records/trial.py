@@ -24,13 +24,14 @@ from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.example_match import Shown, columns_showing
 from gleanery.learn.rank.network import Ranker
 from gleanery.learn.rank.rank import Ranking, Scorer, in_light_of
+from gleanery.learn.records.block_columns import by_tags, from_attributes
 from gleanery.learn.records.blocks import BlockKind, boxes_in
 from gleanery.learn.records.citations import citation_parts
 from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber, is_action
 from gleanery.learn.records.flatten import flatten, stand_ins_for
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
 from gleanery.learn.records.kind_features import KIND_FEATURES
-from gleanery.learn.records.pieces import by_tags, from_attributes, is_bare_quantity, pieces_of
+from gleanery.learn.records.pieces import is_bare_quantity, pieces_of
 from gleanery.learn.records.runs import Block
 from gleanery.learn.records.years import dates_under_headings
 from gleanery.learn.vocabulary import Vocabulary, meanings_of
