@@ -52,7 +52,7 @@ class Page:
     def document(self) -> Document:
         text = decode(self.body, self.content_type)
         if not self.is_json:
-            return with_scripted_links(parse_html(text), text)
+            return with_scripted_links(parse_html(text))
         data = parse_json(text)
         if hints := hints_in(data):
             apply_hints(data := data["answer"], hints)

@@ -7,7 +7,6 @@ from gleanery.page.tree import Document, Element
 ADDRESS = "gleanery-href"
 """The attribute in which an element other than a link has the address that it leads to."""
 
-_SIGNS = ("onclick", "javascript:", "data-href", "data-url", "data-link", "hx-get", "<option")
 _CANDIDATES = (
     "[onclick], a[href^='javascript:'], [data-href], [data-url], [data-link], [hx-get], "
     "option:is([value*='/'], [value*='.htm'])"
@@ -28,9 +27,9 @@ _ACTS = re.compile(
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-def with_scripted_links(document: Document, markup: str) -> Document:
+def with_scripted_links(document: Document) -> Document:
     """Give each such element its address: a link as `href`, and any other as `ADDRESS`."""
-    for element in document.select(_CANDIDATES) if any(sign in markup for sign in _SIGNS) else ():
+    for element in document.select(_CANDIDATES):
         reference = _reference_of(element)
         if _OF_A_PAGE.fullmatch(reference) and not (_acts(element, reference) or element.closest(_REAL_LINK)):
             element.attrs["href" if element.tag == "a" else ADDRESS] = reference

@@ -503,3 +503,15 @@ def test_a_name_is_not_read_from_a_tag_that_equals_it():
 
     recipe = learned([product(n, f"{THINGS[n]} - Black") for n in range(6)], {"name": "text"})
     assert data(recipe, product(7, "Sale"))["name"] == "Cork Stool – Black"
+
+
+def test_a_records_pictures_are_not_sought_among_those_of_related_records():
+    def body(n):
+        gallery = "".join(f'<li><img src="/media/{n}-{at}.jpg" alt="{THINGS[n]}">' for at in range(3))
+        related = "".join(f'<a href="/p/{at}"><img src="/media/{at}-0.jpg"></a>' for at in range(n + 10, n + 16))
+        return f"<ul class=gallery>{gallery}</ul><div>{related}</div>"
+
+    schema = schema_of({"title": "text", "images": {"type": "image", "many": True}}, per_page="one")
+    candidates = study(pages([body(n) for n in range(6)]), schema)[0].rankings["images"].candidates
+    assert len(candidates[0].found[0]) == 3
+    assert all(len(candidate.found.get(0, ())) != 9 for candidate in candidates)
