@@ -292,3 +292,15 @@ def test_pages_with_two_records_each_are_lists(serve, project):
     site = serve(sets | {"/": page("Sets", "".join(f"<li><a href={path}>A set</a>" for path in sets))})
     harvested(site.url(), LAMP, project)
     assert by_title(project).keys() == set(map(title, range(16)))
+
+
+def test_further_pages_are_records_if_the_user_points_at_one(serve, project):
+    routes = lamp_pages(range(14))
+    for n in range(14):
+        routes[f"/lamp/{n}"] += f"<a href=/lamp/{n}/large>Large</a>"
+        routes[f"/lamp/{n}/large"] = page(
+            f"{title(n)} Large", facts(price=f"${60 + n}.50", weight="900 g") + prose(n, 1)
+        )
+    site = serve(routes)
+    harvested(site.url(), LAMP, project, settings={"like": [site.url("/lamp/3/large")]})
+    assert by_title(project).keys() >= {f"{title(n)} Large" for n in range(14)}

@@ -12,6 +12,7 @@ _CANDIDATES = (
     "option:is([value*='/'], [value*='.htm'])"
 )
 _REAL_LINK = "a[href]:not([href=''], [href^='#'], [href^='javascript:'])"
+_LONGEST_SCRIPT = 1000  # characters
 _CARDS = frozenset({"tr", "li", "div", "article", "figure"})
 _LEADS_TO = re.compile(
     r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\b\w*(?:open|pop_?up)\w*\()\s*(['"])([^'"]+)\1\s*(?:[;,)]|$)""",
@@ -39,7 +40,8 @@ def with_scripted_links(document: Document) -> Document:
 def _reference_of(element: Element) -> str:
     if element.tag == "option":
         return element.attr("value") or ""
-    if found := _LEADS_TO.search(element.attr("onclick") or "") or _LEADS_TO.search(element.attr("href") or ""):
+    scripts = ((element.attr(name) or "")[:_LONGEST_SCRIPT] for name in ("onclick", "href"))
+    if found := next(filter(None, map(_LEADS_TO.search, scripts)), None):
         return found[2]
     stated = next(filter(None, map(element.attr, ("data-href", "data-url", "data-link", "hx-get"))), "")
     is_card = element.tag in _CARDS and not element.attr("hx-get") and not element.select_one(_REAL_LINK)

@@ -33,8 +33,10 @@ def companions_among(targets: Sequence[Sampled], best: Group, others: Sequence[S
         further, own = ([page for page in targets if kinds[page] == each] for each in (kind, owner))
         is_steady = max(added.values()) >= max(FEW, NEARLY_ALL * added.total())
         has_names = len({page.segments.heading for page in own}) >= FEW
-        if is_steady and has_names and not any(page.liked for page in further):
-            found.update(own if set(further) >= set(best.pages) else further)  # the further page may have the fields
+        if is_steady and has_names and found.isdisjoint(own):
+            taken = own if set(further) >= set(best.pages) else further  # the further page may have the fields
+            is_needed = any(page.liked for page in taken) or found.union(taken).issuperset(best.pages)
+            found.update(() if is_needed else taken)
     return found
 
 

@@ -97,8 +97,9 @@ def _claim(ranking: Ranking) -> float:
 
 def _is_apart(one: Candidate, other: Candidate) -> bool:
     """Whether neither's text is a part of the other's."""
-    at = min(one.found.keys() & other.found.keys(), default=None)
-    short, long = sorted((each.column.cells[at][0].text for each in (one, other)), key=len) if at is not None else "__"
+    if not (shared := one.found.keys() & other.found.keys()):
+        return False
+    short, long = sorted((each.column.cells[min(shared)][0].text for each in (one, other)), key=len)
     return short not in long
 
 
