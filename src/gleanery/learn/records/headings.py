@@ -138,8 +138,8 @@ def _contexts(start: Box, kind: BlockKind, outline: Outline) -> Iterator[tuple[s
         nearest: dict[str, int] = {}
         for before in reversed(range(place)):
             box = siblings[before]
-            may_head = box.text and box.leaves <= _MAX_LEAVES and not _offers_more(box)
-            if may_head and not kind.holding[box] and box not in kind.members:
+            is_apart = not kind.holding[box] and box not in kind.members
+            if is_apart and box.text and box.leaves <= _MAX_LEAVES and not _offers_more(box):
                 nearest.setdefault(_step_apart(box, outer), before)
         # The sections of one list may have headings of several ranks.
         headings = [at for at in nearest.values() if siblings[at].tag in HEADING_TAGS and outer.tag not in HEADING_TAGS]
