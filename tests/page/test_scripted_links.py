@@ -47,6 +47,26 @@ def test_a_control_that_acts_or_states_no_whole_address_is_no_link(html):
     assert links_of(page(html)) == []
 
 
+@pytest.mark.parametrize(
+    ("html", "path"),
+    [
+        ("""<table><tr onclick="location.href='/buy/12'"><td>Oak House<td>$90,000</table>""", "/buy/12"),
+        ("""<div data-href="/p/tea-set"><h3>Tea Set</h3><p>$9</div>""", "/p/tea-set"),
+        (
+            "".join(f"""<button onclick="location='/p/{name}'">More</button>""" for name in ("cup", "pot", "tea-set")),
+            "/p/tea-set",
+        ),
+    ],
+)
+def test_a_record_may_have_an_actions_word_in_its_address(html, path):
+    assert f"https://shop.test{path}" in [link.url for link in links_of(page(html))]
+
+
+def test_an_action_among_other_addresses_of_its_folder_is_no_link():
+    html = "".join(f"""<button onclick="location='/p/1/{name}'">Go</button>""" for name in ("map", "photos", "delete"))
+    assert [link.url.rpartition("/")[2] for link in links_of(page(html))] == ["map", "photos"]
+
+
 def test_a_real_link_keeps_its_address():
     html = """<a href="/p/1" onclick="window.open('/tracked.html')">Oak Lamp</a>"""
     assert [link.url for link in links_of(page(html))] == ["https://shop.test/p/1"]
