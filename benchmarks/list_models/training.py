@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.list_models.cases import SiteCases, Study
 from benchmarks.list_models.sites import ListSite
-from gleanery.learn.learner import without_garbage_collection
+from gleanery.heap import without_garbage_collection
 from gleanery.learn.rank.network import Ranker
 from gleanery.learn.records.choose import ListModels
 from gleanery.learn.records.column_features import BLOCK_FEATURES

@@ -4,7 +4,8 @@ import atexit
 import ctypes
 import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -21,6 +22,18 @@ def tune_collector() -> None:
     """
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Aligning makes a great many objects that all live to its end, so searching them for garbage is wasted time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def free_memory() -> None:

@@ -1,14 +1,13 @@
 """From a site's target pages and a schema to a recipe."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from gleanery.errors import InputError
+from gleanery.heap import without_garbage_collection
 from gleanery.learn.align.choose_pages import choose_pages, spread
 from gleanery.learn.align.layouts import by_layout, combine
 from gleanery.learn.align.outline import Outline
@@ -109,6 +108,7 @@ def _learn_shape(
     return replace(recipe, schema=schema)
 
 
+@without_garbage_collection()  # so that the first collection after it finds the sample dead, and frees it
 def _learn_rules(
     pages: Sequence[Page], schema: Schema, *, examples: Sequence[Example], previous: Recipe | None, model: Path | None
 ) -> Recipe:
@@ -156,29 +156,16 @@ def study(
         shown = [shown_on(page, examples) for page in chosen]
     language, ranker = language_of(chosen), load_ranker(model)
     record = _page_as_record(with_site_hints(schema, chosen, language))
-    with without_garbage_collection():
-        outlines = [Outline(page) for page in chosen]
-        return [
-            learn_fields(
-                [outlines[at] for at in group], record, language, ranker, [shown[at] for at in group], rules, model
-            )
-            for group in sorted(by_layout(chosen), key=lambda group: not any(shown[at] for at in group))
-        ]
+    outlines = [Outline(page) for page in chosen]
+    return [
+        learn_fields(
+            [outlines[at] for at in group], record, language, ranker, [shown[at] for at in group], rules, model
+        )
+        for group in sorted(by_layout(chosen), key=lambda group: not any(shown[at] for at in group))
+    ]
 
 
 def _page_as_record(schema: Schema) -> Field:
     """With `per_page: many`, a page is a nameless record with one field: the list of the schema's records."""
     record = Field(name=schema.name, fields=schema.fields, many=schema.per_page == "many")
     return Field(name="", fields={schema.name: record}) if record.many else record
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Aligning makes a great many objects that all live to its end, so searching them for garbage is wasted time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

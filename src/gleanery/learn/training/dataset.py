@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gleanery.heap import without_garbage_collection
 from gleanery.learn.align.choose_pages import MAX_ALIGNED, choose_pages
 from gleanery.learn.align.layouts import by_layout
 from gleanery.learn.align.outline import Outline
@@ -16,7 +17,6 @@ from gleanery.learn.features.layers import narrow
 from gleanery.learn.features.matrix import FEATURES, Measured, measure
 from gleanery.learn.features.of_field import FieldFeatures
 from gleanery.learn.features.sample import Sample, language_of
-from gleanery.learn.learner import without_garbage_collection
 from gleanery.learn.meaning.vectors import nearness
 from gleanery.learn.rank.example_match import Shown, grade
 from gleanery.page import Page
