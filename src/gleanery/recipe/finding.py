@@ -9,6 +9,7 @@ from gleanery.recipe.expect.look import in_language, stray_words
 from gleanery.recipe.expect.price import PriceReader
 from gleanery.recipe.expect.region import Objection, blocks_around, objection_to
 from gleanery.recipe.expect.row import realigned
+from gleanery.recipe.expect.zero import is_filler
 from gleanery.recipe.holding import LINKS, as_held, joined, wording_of
 from gleanery.recipe.reading import format_of, read
 from gleanery.recipe.rule import Rule
@@ -70,7 +71,7 @@ def _found_as(field: Field, rule: Rule, page: Page, scope: Node, format: Format)
         shown = place.text if len(parts) == 1 and len(place.text) <= _LONGEST_SOURCE_TEXT else None
         is_refused = False
         for part in parts:
-            if (value := read(field, part, format, page)) is None:
+            if (value := read(field, part, format, page)) is None or is_filler(value, field, rule, page, format):
                 continue
             one: Found | None = Found(value, (shown or part).replace("\n", " "), part, place.element)
             if one and expect:

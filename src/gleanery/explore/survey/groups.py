@@ -75,8 +75,9 @@ class Sampled:
         return bool(urls) and all(url and self._is_another_page(url) for url in urls)
 
     def _is_another_page(self, url: str) -> bool:
+        """A headline may link to the page itself, or back to the folder that it is in."""
         theirs, own = (urlsplit(each).path.removesuffix("index.html").rstrip("/") for each in (url, self.url))
-        return host_of(url) == host_of(self.url) and theirs != own and is_page_path(theirs)
+        return host_of(url) == host_of(self.url) and not f"{own}/".startswith(f"{theirs}/") and is_page_path(theirs)
 
     def reread(self) -> Page:
         return Page(zlib.decompress(self.packed_body), self.url, content_type=self.content_type)

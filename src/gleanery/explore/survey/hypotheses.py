@@ -96,7 +96,7 @@ def _groups_of(templates: list[list[Sampled]], layout: Layout, reader: SampleRea
         for page in pages:
             path = paths[page]
             is_section = path in folders or "".join(path[-1:]).isalpha()
-            is_named = reader.kind.in_folders(path if is_section else path[:-1]) == "ours"
+            is_named = reader.kind.in_folders(path if is_section else path[:-1]) == "ours" or reader.is_named(page)
             # Pages that were each written by hand fall into many small templates.
             kind = (len(pages) <= _SMALL and section_of(page)) or at
             parts[kind, page.key in layout.near, is_named].append(page)

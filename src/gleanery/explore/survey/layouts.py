@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from gleanery.explore.survey.groups import FAIR_SHARE, FEW, NEARLY_ALL, SURE, WELL_FOUND, Group, Sampled
-from gleanery.explore.survey.hypotheses import SAME_RECORDS, Layout, section_of
+from gleanery.explore.survey.hypotheses import MIN_SHARE, SAME_RECORDS, Layout, section_of
 from gleanery.explore.survey.places import Places, folder_above
 from gleanery.explore.survey.reader import SampleReader
 from gleanery.learn.trials import share_of
@@ -75,11 +75,12 @@ class RecordLayouts:
             is_beside = folder_above(page) in folders
             if not (is_beside or self._is_twin(group, best)):
                 return False
-            found = [self._reader.result(page, trial).found for trial in trials]
-            if any(share_of(self._schema, each, best.found) >= SAME_RECORDS for each in found):
+            share = max(share_of(self._schema, self._reader.result(page, it).found, best.found) for it in trials)
+            if share >= SAME_RECORDS:
                 return True
             # Among the records of a section that is named for them, or of the start's list, some have only a name.
-            is_alike = (is_named and self._layout.shapes[page.key] in shapes) or page.key in items
+            is_alike = is_named and (self._layout.shapes[page.key] in shapes or share >= MIN_SHARE)
+            is_alike |= page.key in items
             is_item = is_beside and is_alike and not page.lists(keys)
             return is_item and any(self._reader.has_name(page, trial) for trial in trials)
 

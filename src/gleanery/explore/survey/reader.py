@@ -136,12 +136,14 @@ class SampleReader:
         name = texts.get(self._lead.name) if self._lead else None
         return name if isinstance(name, str) else ""
 
+    def is_named(self, page: Sampled) -> bool:
+        """Whether the last part of the page's URL is the word for the records."""
+        return self.kind.in_folders([part.partition(".")[0] for part in parse_url(page.url).segments[-1:]]) == "ours"
+
     def is_index(self, page: Sampled) -> bool:
         """Whether the page is itself called by the word for the records, in its URL or its heading."""
-        address = parse_url(page.url)
-        is_in_url = self.kind.in_folders([part.partition(".")[0] for part in address.segments[-1:]]) == "ours"
         is_in_heading = self.kind.likeness(page.segments.heading[:_LONGEST_LABEL]) >= NAMED
-        return not address.parameters and (is_in_url or is_in_heading)
+        return not parse_url(page.url).parameters and (self.is_named(page) or is_in_heading)
 
     def _is_teaser(self, page: Sampled, records: Sequence[Record]) -> bool:
         """Whether the one record that was read on the page has its own page elsewhere."""

@@ -138,7 +138,7 @@ def _label(box: Box, strength: float, *, follows: bool = False) -> Label:
 
 def _strength(label: Box, value: Box, siblings: int) -> float:
     text = label.text
-    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd":
+    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or label.tag == "dd" or _is_menu(label):
         return 0
     if label.tag == value.tag == RUN and text[-1] in ":：" and OWN_LABEL.match(value.text):
         return 0  # its value is left blank
@@ -151,6 +151,10 @@ def _strength(label: Box, value: Box, siblings: int) -> float:
     if label.core.tag == "a":
         return 0.2
     return 0.7 if siblings == 2 or label.tag == "td" else 0.2 if label.step == value.step else 0.4
+
+
+def _is_menu(box: Box) -> bool:
+    return box.leaves > 1 and all(kid.is_link for kid in box.core.kids)
 
 
 def _sibling_step(label: Box, value: Box, direction: str) -> str:
@@ -168,9 +172,10 @@ def _sibling_step(label: Box, value: Box, direction: str) -> str:
 def _beside_a_stack(first: Box, second: Box, vocabulary: Vocabulary) -> Iterator[Pairing]:
     """Pair a block of labels with the block of their values that stands beside it."""
     labels, values = ([kid for kid in box.core.children if kid.tag not in (RUN, "br")] for box in (first, second))
-    if len(labels) != len(values) or first.tag == "tr" or not all(map(_may_be_stacked, labels)):
+    if not labels or len(labels) != len(values) or first.tag == "tr" or not all(map(_may_be_stacked, labels)):
         return
     has_own_values = any(kid.tag == RUN and _WORDY.search(kid.text) for kid in first.core.kids)
+    has_own_values |= labels[0].text.endswith((":", "：")) and not labels[-1].text.endswith((":", "："))
     if has_own_values or not _are_labels_of(labels, values, vocabulary):
         return
     down = "".join(

@@ -83,6 +83,8 @@ class FieldFeatures:
         # In a block that holds the headline and more, whatever comes first would pass for the value.
         if not (self.names_the_record or self.describes_the_record or sample.outlines[0].is_record):
             self._arrays["fit"] *= ~((self["holds_headline"] > 0) & (self["lines"] > 1) & (self["leaves"] > 2))
+        if self.describes_the_record:  # the text under such a label may start with a heading of its own
+            self._arrays["fit"] *= ~((self["heading"] > 0) & (self["label"] >= _NAMED) & (self["rest_of_parent"] > 7))
         for index in np.flatnonzero(
             (self["fit"] > 0) & (self["hold"] > Robustness.SCOPED_LABEL) & (self["position"] >= 0)
         ):

@@ -58,13 +58,13 @@ def _where_used(layouts: list[Candidate]) -> Iterator[Candidate]:
 
 
 def _without_borrowed(layouts: list[Candidate], others: Sequence[Ranking]) -> list[Candidate]:
-    """Leave out a further column that fills the gaps with what stands under another field's label."""
-    firsts = (candidate for other in others for candidate in other.candidates[:1])
-    labelled = [candidate for candidate in firsts if candidate.is_labelled and candidate.confidence >= _NAMED]
+    """Leave out a further column that fills the gaps with another field's value, by its label or by likelihood."""
+    firsts = [candidate for other in others for candidate in other.candidates[:1] if candidate.confidence >= _NAMED]
 
     def is_borrowed(used: Candidate) -> bool:
+        better = (theirs for theirs in firsts if theirs.is_labelled or theirs.confidence > used.confidence)
         return not (used.is_labelled or used.is_shown) and any(
-            used.agreement(theirs) == 1 and _same_place(used, theirs) for theirs in labelled
+            used.agreement(theirs) == 1 and _same_place(used, theirs) for theirs in better
         )
 
     pairs = zip(layouts, _where_used(layouts), strict=True)

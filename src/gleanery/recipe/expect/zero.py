@@ -1,0 +1,29 @@
+"""Tells a price of 0 that is meant from one that fills a gap: embedded data must have a price, though none is shown."""
+
+import re
+
+from gleanery.page import Page
+from gleanery.recipe.rule import Rule
+from gleanery.schema import Field
+from gleanery.values import Format, find, is_none
+from gleanery.values.prices import names_a_price
+
+_FOR_SEARCH_ENGINES = re.compile(r"json-ld/|//meta\b")
+_OFTEN_FREE = re.compile(r"Event|Festival|Course|Application|Game")  # schema.org's types
+_LONGEST_PRICE = 20
+
+
+def is_filler(value: object, field: Field, rule: Rule, page: Page, format: Format) -> bool:
+    """Tell whether the value is such a 0, on a page that neither says "free" nor shows the amount."""
+    if not (isinstance(value, dict) and value.get("amount") == 0 and field.type == "money"):
+        return False
+    source = rule.data or rule.xpath or ""
+    if not (names_a_price(field.name) and _FOR_SEARCH_ENGINES.match(source)) or _OFTEN_FREE.search(source):
+        return False
+    content = page.document.select_one("main") or page.document
+    return not any(_says_zero(text, format) for text in content.stripped_strings if len(text) <= _LONGEST_PRICE)
+
+
+def _says_zero(text: str, format: Format) -> bool:
+    money = find("money", text, format)
+    return is_none(text) or bool(money and money.marked and money.value["amount"] == 0)
