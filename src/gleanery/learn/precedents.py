@@ -2,11 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-from gleanery.learn.meaning.glossary import meanings_of
-from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.normalise import plain
 from gleanery.recipe import Rule
 from gleanery.schema import Field, Schema
@@ -34,16 +31,7 @@ def known_labels(field: Field) -> tuple[str, ...]:
 
 
 def known_values(field: Field) -> frozenset[str]:
-    if isinstance(field, FieldWithPrecedents):
-        return field.known_values
-    return _usual_values(field.name) if field.type == "text" and not field.choices else frozenset()
-
-
-@cache
-def _usual_values(name: str) -> frozenset[str]:
-    """Some fields take the same few values on any site, and often only one of them on all its pages."""
-    usual = language_words("values")
-    return frozenset(plain(value) for concept in meanings_of(name) for value in usual.get(concept, ()))
+    return field.known_values if isinstance(field, FieldWithPrecedents) else frozenset()
 
 
 def with_precedents(schema: Schema, sites: Iterable[LearnedSite]) -> Schema:

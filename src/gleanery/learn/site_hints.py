@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from gleanery.learn.align.choose_pages import spread
+from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.normalise import COUNT
 from gleanery.learn.precedents import knowing
 from gleanery.learn.vocabulary import Vocabulary, meanings_of
@@ -42,13 +43,21 @@ def with_site_hints(schema: Schema, pages: Sequence[Page], language: str) -> Sch
         field = field_named(names.split()) if count > 1 and vocabulary.strongest(text) < _NAMED else None
         if field and "title" not in meanings_of(field.name):  # `h2#title` is a title, and no label of one
             labels[field.name].add(text)
-    values: dict[str, set[str]] = defaultdict(set)
+    values = {field.name: _usual_values(field, schema) for field in fields}
     lists = some if schema.per_page == "many" else ()  # on a record's own page, the choices are its variants
     for said, choices in (pair for page in lists for pair in _filters_on(page)):
         if (field := field_named(said)) and field.type == "text":
             values[field.name].update(choices)
-    known = {name: knowing(schema.fields[name], labels[name], [*values[name]]) for name in {*labels, *values}}
+    known = {field.name: knowing(field, labels[field.name], [*values[field.name]]) for field in fields}
     return schema.model_copy(update={"fields": schema.fields | known})
+
+
+def _usual_values(field: Field, schema: Schema) -> set[str]:
+    """Some fields take the same few values on any site, and often only one of them on all its pages."""
+    if field.type != "text" or field.choices:
+        return set()
+    concepts = meanings_of(f"{schema.name} {field.name}") or meanings_of(field.name)
+    return {value for concept in concepts for value in language_words("values").get(concept, ())}
 
 
 def _labels_on(page: Page) -> Iterator[tuple[str, str]]:

@@ -13,9 +13,10 @@ from gleanery.recipe.model import Recipe
 from gleanery.recipe.reading import Months, in_money
 from gleanery.recipe.record import Record
 from gleanery.recipe.rule import Rule
-from gleanery.recipe.selecting import embedded_nodes, record_nodes
+from gleanery.recipe.selecting import embedded_nodes, record_nodes, texts_at
 from gleanery.schema import Field
 from gleanery.schema.layout import PAGE
+from gleanery.values.absence import is_withheld
 
 Values = dict[str, Any]
 
@@ -89,4 +90,6 @@ def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) ->
         if found := [(one.value, one.text) for one in found_by(field, layout, page, node, language)]:
             is_image = field.many and as_held(field, layout).type == "image"
             return list({value: (value, text) for value, text in found}.values()) if is_image else found
+        if rule.alternatives and field.type == "money" and is_withheld(next(texts_at(layout, page, node), "")):
+            break
     return []

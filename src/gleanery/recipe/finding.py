@@ -16,6 +16,7 @@ from gleanery.recipe.rule import Rule
 from gleanery.recipe.selecting import Place, places_at
 from gleanery.schema import Field
 from gleanery.values import Format
+from gleanery.values.absence import stands_for_more
 from gleanery.values.prices import names_a_price
 from gleanery.values.ranges import at_end, end_named
 
@@ -40,6 +41,8 @@ def found_by(field: Field, rule: Rule, page: Page, scope: Node, language: str) -
     if rule.expect and rule.expect.language:
         format = in_language(format, rule.expect.language, page.declared_language)
     found = _found_as(held, rule, page, scope, format)
+    if held.many and found and stands_for_more(found[-1].part):
+        found.pop()
     if found and held.many and not field.many:
         text = joined([one.value for one in found])
         return [found[0]._replace(value=text, text=text)]

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from gleanery.learn.columns.attributes import gather_attributes
+from gleanery.learn.columns.choices import gather_controls, gather_marked
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
+from gleanery.learn.columns.cuts.lacking import without_lacking
 from gleanery.learn.columns.cuts.next_labels import up_to_next_label
 from gleanery.learn.columns.cuts.omissions import (
     with_emphasis,
@@ -30,11 +32,12 @@ from gleanery.learn.columns.cuts.trimming import (
     without_kinds,
     without_last_links,
     without_names,
+    without_previews,
 )
 from gleanery.learn.columns.embedded import gather_address, gather_embedded
 from gleanery.learn.columns.link_targets import gather_link_targets
 from gleanery.learn.columns.lists import gather_lists
-from gleanery.learn.columns.marks import gather_features, gather_stars
+from gleanery.learn.columns.marks import gather_bars, gather_features, gather_stars
 from gleanery.learn.columns.nodes import Nodes, gather_nodes
 from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
@@ -83,11 +86,14 @@ def find_columns(
     gather_nodes(sample, vocabulary, gathering)
     for at, nodes in enumerate(sample):
         gather_running_text(nodes.outline, at, vocabulary, gathering)
+        gather_marked(nodes, at, gathering)
         if lists:
             gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
+    gather_controls(sample, vocabulary, gathering, lists=lists)
     gather_link_targets(sample, vocabulary, types, gathering, lists=lists)
     if any("rating" in meanings_of(field.name) for field in fields):
         gather_stars(sample, gathering)
+        gather_bars(sample, gathering)
     if flags := [place for place, field in enumerate(fields) if field.type == "boolean"]:
         gather_features(sample, flags, vocabulary, gathering)
     if "image" in types:
@@ -109,6 +115,8 @@ def find_columns(
             column.shown_for = set()
     prose = [place for place, field in enumerate(fields) if takes_prose(field)]
     pages = [nodes.outline.page for nodes in sample]
+    if not any("excluded" in meanings_of(field.name) for field in fields):
+        columns += [*without_lacking(columns)]
     columns += [*without_footnotes(columns, pages)]
     columns += [*without_badges(columns, pages)]
     columns += [*with_emphasis(columns, pages)]
@@ -125,6 +133,7 @@ def find_columns(
     columns += [*without_headings(columns, vocabulary)]
     joined = [*sections_of(sample, vocabulary, prose)]
     if any(map(is_long_text, fields)) and not sample[0].outline.is_record:
+        without_previews(columns)
         columns += [*without_names(columns, pages)]
         joined += paragraph_runs(sample)
     return [*columns, *cut, *joined, *for_examples]

@@ -14,6 +14,7 @@ from gleanery.page.text import INLINE_TAGS
 from gleanery.page.tree import Element
 from gleanery.recipe.cutting import OWN_LABEL
 from gleanery.recipe.xpaths import LABEL_TEST
+from gleanery.values import is_placeholder
 
 LONGEST_LABEL = 45
 REST_OF_NAME = re.compile(r"\b(?:of|for) [A-Z][a-z]")  # "Journal of Physics" has no label
@@ -144,7 +145,7 @@ def _strength(label: Box, value: Box, siblings: int) -> float:
         return 0  # its value is left blank
     if text[-1] in ":：" or label.tag in _LABEL_TAGS or value.text[0] in ":：":
         return 1
-    if _HOLDS_A_VALUE.search(text) or label.leaves > 3 or "\n" in text:
+    if _HOLDS_A_VALUE.search(text) or label.leaves > 3 or "\n" in text or is_placeholder(text):
         return 0
     if label.tag in _STRESSING_TAGS or label.core.tag in _STRESSING_TAGS:
         return 0.7

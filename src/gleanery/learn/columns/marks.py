@@ -1,4 +1,4 @@
-"""Columns of values that a page shows without writing them: a row of stars, or a word in a list of features."""
+"""Columns of values that a page shows without writing them: stars, or a word in a list of features."""
 
 import re
 from collections import Counter
@@ -16,6 +16,7 @@ from gleanery.values import find
 _STARS = range(1, 11)
 _PLAIN_CLASS = re.compile(r"[\w :./-]+")
 _EMPTY = frozenset({"o", "empty", "half", "outline", "off", "far", "regular", "border", "grey", "gray", "muted"})
+_WIDTH = re.compile(r" ?width ?: ?([1-9]\d{0,2}(?:\.\d+)?)%;? ?")
 _HALF = "*[contains(@class,'half')]"
 _ITEM_TAGS = frozenset({"li", "span", "div", "a", "p"})
 
@@ -33,6 +34,22 @@ def gather_stars(sample: Sequence[Nodes], gathering: ColumnBuilder) -> None:
             for way in locators_of(box):
                 xpath = f"count(({way.xpath})[1]/*[@class='{full}']) + count(({way.xpath})[1]/{_HALF}) div 2"
                 gathering.add(way._replace(xpath=xpath, pattern="^(?!0$)(.+)"), at, cell)
+
+
+def gather_bars(sample: Sequence[Nodes], gathering: ColumnBuilder) -> None:
+    """Read a strip of five stars, of which an element's width shows a part."""
+    for at, nodes in enumerate(sample):
+        for box in nodes.outline.boxes:
+            if not box.text and (width := _WIDTH.fullmatch(box.attributes.get("style", ""))) and _is_in_stars(box):
+                label = nodes.labels.get(box.core, NO_LABEL)
+                cell = Cell(f"{float(width[1]) / 20:.15g}", CellSource.ATTRIBUTE, box, label, names="stars rating")
+                for way in locators_of(box):
+                    xpath = f"number(substring-before(substring-after(({way.xpath})[1]/@style,':'),'%')) div 20"
+                    gathering.add(way._replace(xpath=xpath, pattern=r"^(?!0$)([\d.]+)$"), at, cell)
+
+
+def _is_in_stars(box: Box) -> bool:
+    return any(not {"star", "rating"}.isdisjoint(words_of(outer.names)) for outer in islice(box.upwards(), 2))
 
 
 def _is_row_of_stars(box: Box) -> bool:

@@ -140,7 +140,7 @@ def _varied(order: np.ndarray, evidence: FieldFeatures) -> Iterator[int]:
     for index in order.tolist():
         column = evidence.sample.columns[index]
         cells = next(iter(column.cells.values()))
-        alike[key := (cells[0].box, cells[0].text, len(cells))] += 1
+        alike[key := (cells[0].box, cells[0].text, len(cells), evidence["variety"][index] > 0)] += 1
         box, label = cells[0].box, cells[0].label
         # Nor must the rows of a table of other records.
         row = (

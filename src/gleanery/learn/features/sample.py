@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from gleanery import values
 from gleanery.heap import learning_cache
-from gleanery.learn.align.outline import Outline, align
+from gleanery.learn.align.outline import Box, Outline, align
 from gleanery.learn.columns import CellSource, Column, Nodes, find_columns
 from gleanery.learn.columns.link_targets import target_likeness
 from gleanery.learn.columns.shifting import without_shifting
@@ -21,6 +21,7 @@ from gleanery.learn.features.context import Common, Region, Surroundings, site_n
 from gleanery.learn.features.of_column import ColumnFeatures, traits_of
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
+from gleanery.page.markup.styles import STRUCK_TAGS
 from gleanery.recipe import Rule
 from gleanery.recipe.reading import read
 from gleanery.schema import Field
@@ -50,6 +51,18 @@ def _common_texts(outlines: Sequence[Outline]) -> Common:
     different = set(texts)
     least = max(2, min(len(different), _FEW_PAGES), _MOST * len(different))
     return {text for text, count in Counter(chain.from_iterable(different)).items() if count >= least}
+
+
+def _pages_showing(column: Column) -> Iterable[int]:
+    """A template may hold both "In stock" and "Sold out", and hide one. What is always hidden may still be a value."""
+    if column.is_list or column.first.source != CellSource.NODE:
+        return column.cells
+    hidden = {at for at, (cell, *_) in column.cells.items() if cell.box and _is_hidden(cell.box.wrapper, cell.box)}
+    return [at for at in column.cells if at not in hidden] or column.cells
+
+
+def _is_hidden(*boxes: Box) -> bool:
+    return any(box.is_left_out and box.tag not in STRUCK_TAGS for box in boxes)
 
 
 class Sample:
@@ -144,7 +157,8 @@ class Sample:
     def values_of(self, field: Field, column: Column) -> Found:
         """What a rule for this column would give, for each page on which it would give anything."""
         format, found = self.format_of(field, column), {}
-        for at, cells in column.cells.items():
+        for at in _pages_showing(column):
+            cells = column.cells[at]
             if on_page := [value for cell in cells if (value := self.read(field, cell.text, format, at)) is not None]:
                 found[at] = on_page
         return found

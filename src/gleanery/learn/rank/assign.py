@@ -14,6 +14,7 @@ from gleanery.learn.rank.overlaps import without_others_values
 from gleanery.learn.rank.rank import Ranking
 from gleanery.learn.vocabulary import EXACT
 from gleanery.schema import Field
+from gleanery.values.absence import is_withheld
 
 MIN_CONFIDENCE = 0.24  # on sites that it has not seen, the ranker understates its low confidences
 _MIN_FOR_FURTHER, _MIN_IF_PROVEN = 0.35, 0.05  # a page that lacks the first column often lacks the value
@@ -25,9 +26,11 @@ _NUMERIC = {"integer", "number"}
 _MEASURES = {"money", "area"}
 _MAX_LAYOUTS = 5
 _PAGES_AS_PROOF = 3
-_STAND_INS: tuple[tuple[str, Callable[[Candidate], bool], float], ...] = (
-    ("text_for_machines", lambda c: c.is_seen, NEARLY_AS_LIKELY),
-    ("label_is_qualified", lambda c: c["label"] >= EXACT, _SHARE_OF_BEST),
+_Test = Callable[[Candidate], float]
+_STAND_INS: tuple[tuple[_Test, _Test, float], ...] = (
+    (lambda c: c["text_for_machines"], lambda c: c.is_seen, NEARLY_AS_LIKELY),
+    (lambda c: c["is_money"] and c.is_embedded and c["agreeing_seen"] < 0.5, lambda c: c.is_seen, _SHARE_OF_BEST),
+    (lambda c: c["label_is_qualified"], lambda c: c["label"] >= EXACT, _SHARE_OF_BEST),
 )
 
 
@@ -74,14 +77,14 @@ def _without_borrowed(layouts: list[Candidate], others: Sequence[Ranking]) -> li
 def _without_stand_ins(candidates: list[Candidate]) -> list[Candidate]:
     """Leave out the best column and its like if it only stands in for another that is nearly as likely.
 
-    A text for machines stands in for one that pages show, and a "Total price" for the "Price". They are equal on most
-    pages, so a sample shows too few where they differ.
+    A text or an amount for machines stands in for one that pages show, and a "Total price" for the "Price". They are
+    equal on most pages or sites, so training shows too few where they differ.
     """
-    for flaw, is_plain, share in _STAND_INS:
-        if candidates and (best := candidates[0])[flaw] and not best.is_shown:
+    for has_flaw, is_plain, share in _STAND_INS:
+        if candidates and has_flaw(best := candidates[0]) and not best.is_shown:
             bar = max(MIN_CONFIDENCE, share * best.confidence)
             if any(c.confidence >= bar and is_plain(c) for c in candidates):
-                candidates = [c for c in candidates if not c[flaw]]
+                candidates = [c for c in candidates if not has_flaw(c)]
     return candidates
 
 
@@ -165,9 +168,11 @@ def _layouts(likely: list[Candidate], candidates: list[Candidate]) -> list[Candi
     bar = _SHARE_OF_BEST * max(map(_doubted_for_few_pages, leading))
     chosen = [_sturdiest(max(leading, key=lambda candidate: gain(candidate, bar)), leading)]
     bars = {c: _MIN_IF_PROVEN if _is_proven(c, chosen[0]) else _MIN_FOR_FURTHER for c in candidates}
+    rivals = [c for c in candidates if c.agreement(chosen[0], if_apart=1) < 0.5 and len(c.found) > _PAGES_AS_PROOF]
+    unrelated = {c for c in candidates if c["naming"] < _NAMED and any(_is_part_of(c, rival) for rival in rivals)}
     while len(chosen) < _MAX_LAYOUTS:
-        covered |= chosen[-1].found.keys()
-        fitting = [c for c in candidates if all(_may_back_up(c, other) for other in chosen)]
+        covered.update(chosen[-1].found, _stated_by(chosen[-1]))
+        fitting = [c for c in candidates if all(_may_back_up(c, other) for other in chosen) and c not in unrelated]
         best = max(fitting, key=lambda candidate: gain(candidate, bars[candidate]), default=None)
         if best is None or gain(best, bars[best]) <= 0:
             break
@@ -184,8 +189,16 @@ def _doubted_for_few_pages(candidate: Candidate) -> float:
 def _stated_by(candidate: Candidate) -> dict[int, tuple[object, ...]]:
     """Its values by page. Embedded data must have a price, so it says 0 where the page shows none."""
     values = {at: tuple(map(comparable, found)) for at, found in candidate.found.items()}
-    is_filler = candidate["is_money"] and candidate["source"] >= CellSource.META and not candidate.is_shown
-    return {at: value for at, value in values.items() if not (is_filler and value == (0,))}
+    is_filler = candidate["is_money"] and candidate.is_embedded and not candidate.is_shown
+    stated = {at: value for at, value in values.items() if not (is_filler and value == (0,))}
+    withheld = (at for at, cells in candidate.column.cells.items() if is_withheld(cells[0].text))
+    return dict.fromkeys(withheld, ()) | stated
+
+
+def _is_part_of(narrow: Candidate, wide: Candidate) -> bool:
+    """Whether it only reaches, on a few pages, the place that the other reads on many."""
+    is_within = narrow.found.keys() < wide.found.keys() and not (wide["in_struck"] or wide["in_former"])
+    return is_within and narrow.agreement(wide) == 1 and _same_place(narrow, wide)
 
 
 def _may_back_up(alternative: Candidate, chosen: Candidate) -> bool:

@@ -40,6 +40,10 @@ class Candidate:
         return self["source"] <= CellSource.PART and not (self["in_head"] or self["in_hidden"] or self.is_apart)
 
     @property
+    def is_embedded(self) -> bool:
+        return self["source"] >= CellSource.META
+
+    @property
     def is_labelled(self) -> bool:
         """It has the field's own label, and the markup leaves no doubt that it is one."""
         return self["label"] >= 0.8 and self["label_strength"] > 0.7 and not (self.is_apart or self["label_rival"])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gleanery.learn.columns import Cell
 from gleanery.learn.normalise import plain
+from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.rank import Ranking
 
@@ -19,6 +20,7 @@ def without_others_values(ranking: Ranking, chosen: Mapping[str, Sequence[Candid
     if not own or field.type != "text" or field.many or own[0].is_shown or own[0].is_labelled:
         return own
     whole, others = own[0], [each[0] for name, each in chosen.items() if each and name != field.name]
+    others = [other for other in others if other.confidence >= NEARLY_AS_LIKELY * whole.confidence]
     rests = {at: _rest_of(whole.column.cells[at][0], at, others) for at in whole.found}
     if 2 * sum(rest != _bare(whole.column.cells[at][0].text) for at, rest in rests.items()) <= len(rests):
         return own

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from statistics import mode
 from typing import NamedTuple
 
+from gleanery.heap import without_garbage_collection
 from gleanery.learn.align.choose_pages import choose_pages, spread
 from gleanery.learn.align.outline import Outline
 from gleanery.learn.features.sample import language_of
-from gleanery.learn.learner import learn_recipe, without_garbage_collection
+from gleanery.learn.learner import learn_recipe
 from gleanery.learn.normalise import plain
 from gleanery.learn.records.blocks import BlockKind, boxes_in, text_in
 from gleanery.learn.suggest.fields import fields_of_pages

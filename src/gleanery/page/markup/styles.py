@@ -13,7 +13,7 @@ STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _STRUCK_CLASSES = frozenset(
     {"line-through", "text-decoration-line-through", "linethrough", "strike", "strikethrough", "strike-through"}
 )
-_HIDDEN_CLASSES = frozenset({"hidden", "is-hidden", "d-none"})
+_HIDDEN_CLASSES = frozenset({"hidden", "hide", "is-hidden", "d-none"})
 _SHOWN_ON_WIDE_SCREENS = re.compile(r":(?:block|inline|flex|grid|table|contents)|\bd-(?:sm|md|lg|xl)-|\bvisible-")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _OUT_OF_SIGHT = re.compile(r"(?:font-size|opacity)\s*:\s*0(?![.\d])|(?:left|top|text-indent)\s*:\s*-\d{4}", re.I)

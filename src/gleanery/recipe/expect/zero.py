@@ -1,12 +1,13 @@
-"""Tells a price of 0 that is meant from one that fills a gap: embedded data must have a price, though none is shown."""
+"""Tells a 0 that is meant from one that fills a gap: embedded data must have a price or a rating, even with none."""
 
 import re
 
 from gleanery.page import Page
 from gleanery.recipe.rule import Rule
 from gleanery.schema import Field
-from gleanery.values import Format, find, is_none
-from gleanery.values.prices import names_a_price
+from gleanery.values import Format, is_none
+from gleanery.values.folding import fold
+from gleanery.values.prices import names_a_price, prices_in
 
 _FOR_SEARCH_ENGINES = re.compile(r"json-ld/|//meta\b")
 _OFTEN_FREE = re.compile(r"Event|Festival|Course|Application|Game")  # schema.org's types
@@ -14,7 +15,9 @@ _LONGEST_PRICE = 20
 
 
 def is_filler(value: object, field: Field, rule: Rule, page: Page, format: Format) -> bool:
-    """Tell whether the value is such a 0, on a page that neither says "free" nor shows the amount."""
+    """Tell whether the value is such a 0. A price is meant if the page says "free" or shows the amount."""
+    if value == 0 and (rule.data or "").endswith("/ratingValue"):
+        return True
     if not (isinstance(value, dict) and value.get("amount") == 0 and field.type == "money"):
         return False
     source = rule.data or rule.xpath or ""
@@ -25,5 +28,4 @@ def is_filler(value: object, field: Field, rule: Rule, page: Page, format: Forma
 
 
 def _says_zero(text: str, format: Format) -> bool:
-    money = find("money", text, format)
-    return is_none(text) or bool(money and money.marked and money.value["amount"] == 0)
+    return is_none(text) or any(price.amount == 0 for price in prices_in(fold(text), format))

@@ -20,6 +20,7 @@ _LONGEST_WITH_NAME = 30
 _MAX_COUNT = 400
 _ANY_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _COUNT = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?![0-9])|[^\W\d]+(?= )")
+_NO_YEAR = re.compile(r"\.?,? 000[01]\b")  # as a site's generator writes a date that is not set
 _DAY_AFTER = re.compile(r"\.? ([0-9]{1,2})(?:st|nd|rd|th)?(?![0-9:a-z]|[.,][0-9])")
 _WITH_WEEKDAY = re.compile(r"(?<![0-9./])([0-9]{1,2})[/.]([0-9]{1,2})(?![0-9]|[./][0-9])")
 _MORE_WORDS = re.compile(r"(?: |')?[^\W\d]+(?![^\d]{0,5}\d)")  # "today only", but not "today at 5"
@@ -147,6 +148,8 @@ def _without_year(text: str, format: Format, today: date) -> Iterator[Reading]:
     """Take the year that puts the day nearest to the page's date, or else to today. A weekday beside it must fit."""
     near = format.dated or today
     for month, day, start, end in _days_of_year(text, format):
+        if _NO_YEAR.match(text, end):
+            continue
         weekday = _weekday_beside(text, start, end, format.language)
         isos = (absolute.iso_date(near.year + step, month, day) for step in (-1, 0, 1))
         dates = [date.fromisoformat(iso) for iso in isos if iso]

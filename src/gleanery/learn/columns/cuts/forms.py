@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gleanery.learn.columns.column import Cell, CellSource, Column, Label
 from gleanery.learn.columns.cuts.spans import is_heading
 from gleanery.learn.meaning.sorts import sorts, sorts_of
-from gleanery.learn.vocabulary import Vocabulary
+from gleanery.learn.vocabulary import Vocabulary, meanings_of
 
 _NAMED = 0.8
 _CLEAR, _BY_FORM = 0.7, 0.9  # strengths of a label
@@ -24,6 +24,7 @@ class Form(NamedTuple):
     regex: re.Pattern[str]
     within: str
     last_is: str | None
+    under: str | None
 
     def is_in(self, text: str) -> bool:
         found = self.regex.search(text)
@@ -43,7 +44,10 @@ Wanted = dict[Form, dict[str, str]]
 @cache
 def _forms() -> list[Form]:
     entries = tomllib.loads(Path(__file__).with_name("forms.toml").read_text(encoding="utf-8"))["forms"]
-    return [Form(re.compile(entry["pattern"]), entry.get("within", "text"), entry.get("last_is")) for entry in entries]
+    return [
+        Form(re.compile(entry["pattern"]), entry.get("within", "text"), entry.get("last_is"), entry.get("under"))
+        for entry in entries
+    ]
 
 
 def wanted_parts(vocabulary: Vocabulary) -> Wanted:
@@ -93,6 +97,8 @@ def _has_form(column: Column, form: Form) -> bool:
     if form.within != "link" and (len(first.text) > _LONGEST_TEXT or first.source > CellSource.RUNNING_TEXT):
         return False
     if form.within == "heading" and not is_heading(column):
+        return False
+    if form.under and form.under not in meanings_of(first.label.text):
         return False
     misses = (text for text in column.texts if not form.is_in(text))
     is_usual = next(islice(misses, int((1 - _MOST) * len(column.cells)), None), None) is None

@@ -14,6 +14,8 @@ _IN_TITLES = (" | ", "｜", " - ", " – ", " — ", ": ", " · ", " • ", " ::
 _IN_LINES = (" | ", "｜", " · ", " • ", " / ", "／", "\n")
 _IN_FACTS = (" - ", " – ", " — ", " @ ")
 _IN_LISTS = ("\n", "、", ",", "，", "/", "／", "・", "|", ";", "·", "•")
+_MEASURES = {"W": "width", "B": "width", "H": "height", "D": "depth", "T": "depth", "L": "length"}
+_MEASURES_IN_ORDER = re.compile(r"\b[WBHDTL](?: ?[x×/] ?[WBHDTL]){1,2}\b")  # as in "Size (W x D x H)"
 _BEFORE_HEADINGS = frozenset("<＜[【〈《■")
 _LONGEST_FACT = 80
 _LONGEST_SHARED = 200
@@ -36,6 +38,11 @@ def parts_of(columns: Iterable[Column], *, lists: bool, language: str = "en") ->
 
 def _positions(column: Column) -> Iterator[Column]:
     first, texts = column.first, column.texts
+    if order := _MEASURES_IN_ORDER.search(first.label.text):
+        delimiter = max("x×X*", key=first.text.count)
+        for position, letter in enumerate(order[0].replace(" ", "")[::2], 1):
+            yield from _part(column, delimiter, position, first.label._replace(text=_MEASURES[letter]))
+        return
     for mark in _IN_LABELS:
         labels = [label.strip() for label in first.label.text.split(mark)]
         if 1 < len(labels) <= 4:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-from gleanery.learn.align.outline import HEADING_TAGS, RUN
+from gleanery.learn.align.outline import HEADING_TAGS, RUN, Box
 from gleanery.learn.columns.column import Cell, CellSource, Column, Label
 from gleanery.learn.columns.cuts.spans import AFTER_FIRST_LINE, is_heading
 from gleanery.learn.columns.icons import PICTOGRAPH
 from gleanery.learn.columns.labels import LONGEST_LABEL
-from gleanery.learn.normalise import COUNT
+from gleanery.learn.normalise import COUNT, SHORTENED
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page import Page
 from gleanery.page.text import text_of
@@ -29,6 +29,7 @@ _LAST_NAME = re.compile(r"\b(?!Inc|Ltd|Corp|Bros)[^\W\da-z][^\W\d]+\.$")
 _ITEM_NUMBER = re.compile(r"\d{1,3}[.)] (?=[^\W\d])")
 _HASHTAG = re.compile(r"#(?![\da-fA-F]{3,8}$)[^\W\d]")
 _AFTER_PICTOGRAPH = re.compile(rf"{PICTOGRAPH}{{1,4}} ?[\w+(\[$€£¥]")
+_START_OF_PREVIEW = 30  # characters
 _BULLETS = "・※＊*"
 _IN_BRACKETS = re.compile(r"\([^()]+\)|（[^（）]+）")
 
@@ -92,6 +93,29 @@ def without_copies(columns: Sequence[Column]) -> Iterator[Column]:
         boxes = (cell.box for cells in column.cells.values() for cell in cells)
         if all(box and len(box.kids) == 2 and box.kids[0].text == box.kids[1].text for box in boxes):
             yield from _as_trimmed(column, column.matching(r"(?s)^(.+?)(?:\s*\1)?$"))
+
+
+def without_previews(columns: Sequence[Column]) -> None:
+    """A block may have a text's start and then all of it, which a click on "Read more" swaps. Prefer the second."""
+    texts = [c for c in columns if c.first.source == CellSource.NODE and not (c.is_list or c.locators[0].pattern)]
+    by_cell = {cells[0].box: column for column in sorted(texts, key=_sturdiness) for cells in column.cells.values()}
+    for column in (column for column in texts if not column.trimmed):
+        if whole := next(filter(None, (_after_preview(cells[0]) for cells in column.cells.values())), None):
+            column.trimmed = by_cell.get(whole)
+
+
+def _sturdiness(column: Column) -> tuple[int, int]:
+    return len(column.cells), -column.locators[0].hold
+
+
+def _after_preview(cell: Cell) -> Box | None:
+    if not (cell.box and cell.box.kids):
+        return None
+    first, *others = cell.box.kids
+    if not any(mark in first.text[_START_OF_PREVIEW:] for mark in SHORTENED):
+        return None
+    whole = next((kid.core for kid in others if kid.text.startswith(first.text[:_START_OF_PREVIEW])), None)
+    return whole.kids[0].core if whole and len(whole.kids) == 2 and whole.kids[1].tag in ("a", "button") else whole
 
 
 def without_last_links(columns: Sequence[Column]) -> Iterator[Column]:
