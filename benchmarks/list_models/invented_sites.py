@@ -9,9 +9,25 @@ from benchmarks.list_models.sites import ListSite
 from gleanery.page import Page
 from gleanery.schema import Field
 
+_SUBSTITUTED = 0.22  # how often a field that the records lack is asked for in place of one that they show
+_FAMILIES = {
+    "person": "person", "city": "place", "country": "place", "address": "place", "station": "place", "venue": "place",
+    "code": "code", "isbn": "code", "version": "code", "email": "email", "month": "date", "weekday": "date",
+    "clock": "date", "colour": "colour", "material": "material", "fuel": "fuel", "employment": "employment",
+}  # fmt: skip
+_WORDY = frozenset({"person", "place", "colour", "material", "fuel", "employment"})  # a brand may be called so
 _LINK_NAMES = ("link", "link", "url", "url", "_page", "detail_url")
 _CITED = ("paper", "talk", "book", "document")
 _OTHER_HEADINGS = ("Related", "Popular", "You may also like", "Latest", "See also", "More from us", "Archive")
+
+
+def _family_of(of: Property) -> str:
+    """Return the kind of value that its looks alone show, or "" if it might be many things."""
+    if of.type in ("integer", "number", "year") or of.key in ("size", "floor", "stars"):
+        return "number"
+    if of.type in ("money", "area", "date", "duration", "phone"):
+        return of.type
+    return _FAMILIES.get(of.values, "date" if of.key == "ago" else "")
 
 
 class _List:
@@ -86,6 +102,8 @@ class _List:
         asked = [lead, *(sorted(asked, key=others.index) if r.random() < 0.6 else asked)]
         asked += [of for of in others if of.key in ("price", "old_price") and of not in asked and r.random() < 0.7]
         asked = list(self.shown) if are_all else asked
+        if r.random() < _SUBSTITUTED and (stand_ins := self._unlike(asked[-1])):
+            asked[-1] = r.choice(stand_ins)
         unlike = [of for of in PROPERTIES.values() if of.type == "text" and of.has_real_words and of not in self.shown]
         asked += [of for of in r.sample(unlike, r.random() < 0.3) if of not in self.absent]  # the page doesn't say it
         if all(of.values not in ("code", "isbn") for of in self.shown) and r.random() < 0.1:  # a date is none
@@ -110,6 +128,13 @@ class _List:
         if r.random() < 0.2:
             fields["image"] = Field(name=r.choice(["image", "photo", "thumbnail"]), type="image")
         return fields
+
+    def _unlike(self, spare: Property) -> list[Property]:
+        """Return the properties that the records lack, and for which no reader would take the spare one's values."""
+        own = _family_of(spare)
+        families = {_family_of(of) for of in self.shown}
+        return [of for of in PROPERTIES.values() if own and of.type != "url" and _family_of(of) not in families - {""}
+                and (_family_of(of) or own not in _WORDY) and of not in self.shown]  # fmt: skip
 
     def filter_bar(self) -> str:
         """Links that narrow the list by one of its kind's properties, whether or not the records show it."""

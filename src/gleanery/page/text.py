@@ -23,6 +23,7 @@ _SIGN_AFTER = re.compile(rf"[\s\0]*(?:{_SIGNS}|zł|Kč)")
 _TWO_DIGITS_APART = re.compile(r"\x01(?=\d\d(?![\d\x01]|[.,]\d))")
 # A year and a mileage side by side are two numbers. With fewer digits, the first may be the start of the second.
 _AFTER_WHOLE_NUMBER = re.compile(r"(?<=\d{4})\x01")
+_BEFORE_YEAR = re.compile(r"(?<![\d.,])(\d\d?)\x01(?=20\d\d(?![\d.,\x01]))")  # on a calendar's leaf
 _HAS_DECIMALS = re.compile(r"[.,]\d\d?$")
 _CENTS_NAME = re.compile(
     r"(?:^|[\s_-]|(?<=[a-z])(?=[A-Z]))(?i:cents?|centimes|centavos|pence|decimals?|fraction)(?![a-z])"
@@ -87,7 +88,8 @@ def mark_between(before: str, text: str, element: Node | None = None) -> str:
 def split_lines(raw: str) -> list[str]:
     """The lines of text in which NUL, which the parser lets into no text node, marks each break."""
     if _SEAM in raw:
-        raw = _AFTER_WHOLE_NUMBER.sub(" ", _TWO_DIGITS_APART.sub(_mark_in_price, raw)).replace(_SEAM, "")
+        raw = _BEFORE_YEAR.sub(r"\1 ", _TWO_DIGITS_APART.sub(_mark_in_price, raw))
+        raw = _AFTER_WHOLE_NUMBER.sub(" ", raw).replace(_SEAM, "")
     return [line for part in raw.split("\0") if (line := " ".join(part.split()))]
 
 

@@ -16,7 +16,7 @@ from gleanery.recipe.rule import Rule
 from gleanery.recipe.selecting import embedded_nodes, record_nodes, texts_at
 from gleanery.schema import Field
 from gleanery.schema.layout import PAGE
-from gleanery.values.absence import is_withheld
+from gleanery.values.absence import is_withheld, stands_for_more
 
 Values = dict[str, Any]
 
@@ -44,7 +44,7 @@ class Extractor:
             found = (
                 [record] if (record := self._record(recipe.schema.fields, recipe.fields, page, page.document)) else []
             )
-        return [Record(page.url, data, text, page.source) for data, text in found if text.keys() - {PAGE}]
+        return [Record(page.url, data, text, page.source) for data, text in found if _is_a_record(text)]
 
     def _record(
         self, fields: dict[str, Field], rules: dict[str, Rule], page: Page, node: Node
@@ -82,6 +82,12 @@ class Extractor:
             )
             found += [record for child in nodes if (record := self._record(fields, rules, page, child))]
         return found
+
+
+def _is_a_record(text: Values) -> bool:
+    """A list may end with a card that only says "View all"."""
+    shown = [value for name, value in text.items() if name != PAGE]
+    return bool(shown) and not (len(shown) == 1 and isinstance(shown[0], str) and stands_for_more(shown[0]))
 
 
 def readings(field: Field, rule: Rule, page: Page, node: Node, language: str) -> list[tuple[Any, str]]:

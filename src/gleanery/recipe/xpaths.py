@@ -1,4 +1,4 @@
-"""The XPath of recipes: XPath 1.0 with `$label`, `has-class()` and the variables for a table's cells.
+"""The XPath of recipes: XPath 1.0 with `$label`, `has-class()` and the variables for a table's cells and a tab.
 
 An XPath's `//div` walks the whole page, and `normalize-space()` joins the text of every `div` on the way. So the usual
 first steps are given a short list of candidates from the parser's index of tags, and the XPath only tests those.
@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from gleanery.page.tables import cell_under, column_heading, row_heading
+from gleanery.page.tabs import tab_of
 from gleanery.page.tree import Document, Element, Node, XPath
 
 LABEL_TEST = "[normalize-space()=$label]"
@@ -16,12 +17,13 @@ START_TEST = "[starts-with(normalize-space(),$label)]"
 
 Selected = list[Node | str] | str | float | bool
 
-CELL, COLUMN_HEADING, ROW_HEADING = "$cell", "$column_heading", "$row_heading"
+CELL, COLUMN_HEADING, ROW_HEADING, TAB = "$cell", "$column_heading", "$row_heading", "$tab"
 
-_IN_TABLES: dict[str, Callable[[Element, str], list[Element]]] = {
+_VARIABLES: dict[str, Callable[[Element, str], list[Element]]] = {
     CELL: cell_under,
     COLUMN_HEADING: lambda node, label: column_heading(node),
     ROW_HEADING: lambda node, label: row_heading(node),
+    TAB: lambda node, label: tab_of(node),
 }
 _HAS_CLASS = re.compile(r"""has-class\(\s*(['"])(.+?)(\*?)\1\s*\)""")
 _NAME, _VALUE = "[a-z][a-z0-9-]*", r"[\w:/.-]+"
@@ -43,7 +45,7 @@ class CompiledXPath:
 
     def __init__(self, expression: str) -> None:
         self._whole = _standard(expression)
-        self._in_tables = {name[1:]: find for name, find in _IN_TABLES.items() if name in expression}
+        self._variables = {name[1:]: find for name, find in _VARIABLES.items() if name in expression}
         self._candidates: Callable[[Document, str], list[Element]] | None = None
         if start := _TO_LABEL.match(expression):
             scope = compile_xpath(start["scope"] or ".")
@@ -59,8 +61,8 @@ class CompiledXPath:
             self._from_candidates = _standard(f"$candidates/self::{expression[start.start('step') :]}")
 
     def __call__(self, node: Node, label: str = "") -> Selected:
-        if self._in_tables:
-            cells = {name: find(node, label) if type(node) is Element else [] for name, find in self._in_tables.items()}
+        if self._variables:
+            cells = {name: find(node, label) if type(node) is Element else [] for name, find in self._variables.items()}
             return self._whole(node, label=label, **cells)
         if self._candidates and type(node) is Document:
             return self._from_candidates(node, candidates=self._candidates(node, label), label=label)

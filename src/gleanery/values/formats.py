@@ -16,6 +16,7 @@ from gleanery.values.numerals import DIGIT, NUMERAL, is_number, is_open, proven_
 from gleanery.values.reading import find
 
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+_SIGNED = re.compile(r"\((?:[$€£] ?[a-z]|[a-z][$€£])\)")
 _CLEAR_MAJORITY = 0.9
 _DAYS_IN_A_ROW = 3
 
@@ -81,7 +82,10 @@ def _unit(type: str, label: str, values: list[str], language: str) -> str | None
     words, label = glossary_of(language), label.lower()
     if type in ("money", "number"):
         named = (label[word.start : word.end] for word in words.multipliers.within(label))
-        return next((word for word in named if type == "money" and (len(word) > 1 or not word.isascii())), None)
+        # One letter counts only beside a currency's sign, as in (£m).
+        signed = "".join(_SIGNED.findall(label))
+        plain = (word for word in named if len(word) > 1 or not word.isascii() or word in signed)
+        return next(plain, None) if type == "money" else None
     lexicon = words.areas if type == "area" else words.times
     # The last, because 調理時間(分) is in minutes. 時間 is also just "time", so it must stand apart.
     stated = [word for word in lexicon.within(label) if type == "area" or not label[: word.start][-1:].isalpha()]

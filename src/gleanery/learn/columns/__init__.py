@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from gleanery.learn.columns.attributes import gather_attributes
-from gleanery.learn.columns.choices import gather_controls, gather_marked
+from gleanery.learn.columns.choices import gather_marked, gather_menus
 from gleanery.learn.columns.classes import gather_classes
 from gleanery.learn.columns.column import Cell, CellSource, Column, ColumnBuilder, Locator, Robustness
 from gleanery.learn.columns.cuts.forms import parts_by_form, wanted_parts
@@ -43,6 +43,7 @@ from gleanery.learn.columns.pictures import gather_pictures
 from gleanery.learn.columns.running_text import gather_running_text
 from gleanery.learn.columns.sections import is_long_text, paragraph_runs, sections_of, takes_prose
 from gleanery.learn.columns.wanted import Wanted
+from gleanery.learn.columns.wordless import gather_wordless
 from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import Vocabulary, meanings_of
@@ -89,7 +90,9 @@ def find_columns(
         gather_marked(nodes, at, gathering)
         if lists:
             gather_lists(nodes, at, vocabulary, [place for place, field in enumerate(fields) if field.many], gathering)
-    gather_controls(sample, vocabulary, gathering, lists=lists)
+    gather_menus(sample, vocabulary, gathering, lists=lists)
+    if places := [place for place, field in enumerate(fields) if field.type not in ("url", "image")]:
+        gather_wordless([nodes.outline for nodes in sample], places, vocabulary, gathering, lists=lists)
     gather_link_targets(sample, vocabulary, types, gathering, lists=lists)
     if any("rating" in meanings_of(field.name) for field in fields):
         gather_stars(sample, gathering)

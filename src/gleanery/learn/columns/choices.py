@@ -4,22 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from gleanery.learn.align.outline import RUN, Box, Outline
-from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
+from gleanery.learn.align.outline import Box, Outline
+from gleanery.learn.columns.column import NO_LABEL, Cell, Cells, CellSource, ColumnBuilder, Label, Locator, Robustness
 from gleanery.learn.columns.labels import LONGEST_LABEL, spelling_of
 from gleanery.learn.columns.nodes import Nodes, locators_of, way_to_label
 from gleanery.learn.meaning.language_files import language_words
 from gleanery.learn.vocabulary import Vocabulary, words_of
-from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
-from gleanery.recipe.xpaths import compile_xpath
+from gleanery.recipe.selecting import texts_at
 
 _NAMED = 0.8
-_MAX_OPTIONS = 60
+_MOST = 60  # options
 _MARKED = "@aria-current or @aria-selected='true' or @aria-checked='true'"
-# From the label to the texts of its control's options. An option with no value only asks for a choice.
+# From a label to its menu's options. An option with no value only asks for a choice.
 _OPTIONS = "/following::select[1]//option[not(@value='' or @value='-1' or @disabled or starts-with(., '-'))]"
-_SWATCHES = "/following::*[1]//*[not(normalize-space())]/@title"
+_SELECTED = f"{_OPTIONS}[@selected]"
 
 
 def gather_marked(nodes: Nodes, at: int, gathering: ColumnBuilder) -> None:
@@ -50,43 +49,31 @@ def _mark_of(box: Box) -> str:
     return next((f"has-class('{name}')" for name in names if any(word in chosen for word in words_of(name))), "")
 
 
-def gather_controls(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: ColumnBuilder, *, lists: bool) -> None:
+def gather_menus(sample: Sequence[Nodes], vocabulary: Vocabulary, gathering: ColumnBuilder, *, lists: bool) -> None:
     """A menu that is the same on every page belongs to a search, unless its form orders something."""
-    found: dict[tuple[Locator, bool], dict[int, list[Cell]]] = defaultdict(dict)
+    found: dict[Locator, Cells] = defaultdict(dict)
     for at, nodes in enumerate(sample):
-        for label, control, way in _controls_in(nodes.outline, vocabulary):
-            ways = [(f"{way}[@selected]", False)] * (way == _OPTIONS) + [(way, True)] * lists
-            for steps, is_list in ways:
+        for label, menu in _menus_in(nodes.outline, vocabulary):
+            for steps in (_SELECTED, _OPTIONS)[: 1 + lists]:
                 locator = Locator(Robustness.SCOPED_LABEL, way_to_label(label) + steps, spelling_of(label))
-                texts = _texts_at(locator, nodes.outline)
-                if 0 < len(texts) <= _MAX_OPTIONS:
-                    cells = [Cell(text, CellSource.ATTRIBUTE, control, Label(label.text, 1)) for text in texts]
-                    found[locator, is_list].setdefault(at, cells)
-    for (locator, is_list), by_page in found.items():
+                if 0 < len(texts := [*texts_at(locator.as_rule(), nodes.outline.page, nodes.outline.node)]) <= _MOST:
+                    cells = [Cell(text, CellSource.ATTRIBUTE, menu, Label(label.text, 1)) for text in texts]
+                    found[locator].setdefault(at, cells)
+    for locator, by_page in found.items():
         varies = len({tuple(cell.text for cell in cells) for cells in by_page.values()}) > 1
         if varies or all(_is_in_an_order(cells[0]) for cells in by_page.values()):
+            add = gathering.add if (locator.xpath or "").endswith(_SELECTED) else gathering.add_item
             for at, cells in by_page.items():
                 for cell in cells:
-                    (gathering.add_item if is_list else gathering.add)(locator, at, cell)
+                    add(locator, at, cell)
 
 
-def _controls_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[tuple[Box, Box, str]]:
-    """Yield each field's label that a control follows, with the control and the way to its options."""
-    leaves = (box for box in outline.boxes if box.tag == "select" or (not box.kids and (box.text or _is_swatch(box))))
-    for label, control in pairwise(leaves):
-        if not control.text and 0 < len(label.text) <= LONGEST_LABEL and vocabulary.strongest(label.text) >= _NAMED:
-            yield label.core if label.tag == RUN else label, control, _OPTIONS if control.tag == "select" else _SWATCHES
-
-
-def _is_swatch(box: Box) -> bool:
-    style = box.attributes.get("style", "")
-    return "title" in box.attributes and ("background" in style or "swatch" in box.names or "color" in box.names)
-
-
-def _texts_at(locator: Locator, outline: Outline) -> list[str]:
-    found = compile_xpath(locator.xpath or "")(outline.node, locator.label or "")
-    texts = (each if isinstance(each, str) else each.text for each in found) if isinstance(found, list) else ()
-    return [*filter(None, map(squeeze, texts))]
+def _menus_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[tuple[Box, Box]]:
+    """Yield each `select` that follows a field's label, after that label."""
+    leaves = (box for box in outline.boxes if box.tag == "select" or (box.text and not box.kids))
+    for label, menu in pairwise(leaves):
+        if menu.tag == "select" and 0 < len(label.text) <= LONGEST_LABEL and vocabulary.strongest(label.text) >= _NAMED:
+            yield label, menu
 
 
 def _is_in_an_order(cell: Cell) -> bool:

@@ -81,6 +81,8 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
                 (box.tag in ("th", "dt") or box.tag == before.tag == "label") and before.tag != "caption"
             ):
                 yield Pairing(_label(before, strength), before, box, _sibling_step(before, box, "following"))
+            elif before.tag in ("dt", "th") and (word := _before_help(before, vocabulary)):
+                yield Pairing(_label(word, 1), word, box, f"/..{_sibling_step(before, box, 'following')}")
             was_value = strength >= 0.7
             if len(before.core.kids) >= _SHORTEST_STACK:
                 yield from _beside_a_stack(before, box, vocabulary)
@@ -92,6 +94,16 @@ def pairings_in(outline: Outline, vocabulary: Vocabulary) -> Iterator[Pairing]:
                 yield Pairing(
                     _label(after, strength, follows=True), after, value, _sibling_step(after, value, "preceding")
                 )
+
+
+def _before_help(label: Box, vocabulary: Vocabulary) -> Box | None:
+    """Return the words that a label starts with, where its explanation follows them, as a tooltip does."""
+    first = label.kids[0] if len(label.kids) > 1 and len(label.text) > LONGEST_LABEL else None
+    return (
+        first
+        if first and len(first.text) <= LONGEST_LABEL and vocabulary.strongest(first.text) >= _PLAIN_LABEL
+        else None
+    )
 
 
 def _may_be_paired(box: Box) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from gleanery.learn.align.outline import RUN, Box
 from gleanery.learn.columns.column import NO_LABEL, Cell, CellSource, ColumnBuilder, Label, Locator, Robustness
+from gleanery.learn.columns.cuts.lacking import marks_of
 from gleanery.learn.columns.labels import LONGEST_LABEL, spelling_of
 from gleanery.learn.columns.nodes import Nodes, locators_of, way_to_label
 from gleanery.learn.meaning.language_files import language_words
@@ -18,6 +19,7 @@ _PLAIN_CLASS = re.compile(r"[\w :./-]+")
 _EMPTY = frozenset({"o", "empty", "half", "outline", "off", "far", "regular", "border", "grey", "gray", "muted"})
 _WIDTH = re.compile(r" ?width ?: ?([1-9]\d{0,2}(?:\.\d+)?)%;? ?")
 _HALF = "*[contains(@class,'half')]"
+_BADGES = frozenset({"badge", "ribbon", "sticker"})
 _ITEM_TAGS = frozenset({"li", "span", "div", "a", "p"})
 
 
@@ -62,8 +64,8 @@ def gather_features(
 ) -> None:
     """A yes-or-no field is true where a list names it. `places` has those fields' places in the vocabulary.
 
-    A word that all pages have may be greyed out or crossed on some, so it says nothing. Nor does one that any page
-    has in a list of what it lacks.
+    It is false where the word is marked as lacking. With no known mark, a word that all pages have may be greyed out
+    on some, so it says nothing. Nor does one that any page has in a list of what it lacks.
     """
     named = [
         (at, box)
@@ -73,8 +75,14 @@ def gather_features(
     ]
     pages = Counter(text for _, text in {(at, box.text) for at, box in named})
     denied = {box.text for at, box in named if _is_denied(box, sample[at])}
+    marks = " or ".join(sorted({mark for _, box in named for mark in marks_of(box)}))
     for at, box in named:
-        if pages[box.text] < len(sample) and box.text not in denied:
+        if marks and box.text not in denied:
+            way = way_to_label(box)
+            cell = Cell(str(not marks_of(box)), CellSource.ATTRIBUTE, box, Label(box.text, 0.9))
+            xpath = f"boolean({way}[not(descendant-or-self::*[{marks}])])"
+            gathering.add(Locator(Robustness.SCOPED_LABEL, xpath, spelling_of(box)), at, cell)
+        elif pages[box.text] < len(sample) and box.text not in denied:
             cell = Cell("True", CellSource.ATTRIBUTE, box, Label(box.text, 0.9))
             xpath = f"boolean({way_to_label(box)})"
             gathering.add(Locator(Robustness.SCOPED_LABEL, xpath, spelling_of(box), pattern="True"), at, cell)
@@ -88,10 +96,15 @@ def _is_denied(item: Box, nodes: Nodes) -> bool:
 
 
 def _is_a_plain_item(box: Box) -> bool:
-    """It stands among others of just its markup, and none of those is an answer such as "No"."""
+    """It is a badge, or stands among others of just its markup. None of its siblings is an answer such as "No"."""
     if box.tag not in _ITEM_TAGS or not box.parent or not 0 < len(box.text) <= LONGEST_LABEL or box.leaves > 1:
         return False
     siblings = [kid for kid in box.parent.kids if kid.tag != RUN or len(kid.text) > 1]
-    builds = {(kid.tag, kid.names, *(inner.names for inner in kid.children)) for kid in siblings}
-    is_list = len(builds) == 1 and (box.tag == "li" or len(siblings) > 2)
-    return is_list and not box.text.endswith((":", "：")) and not any(find("boolean", kid.text) for kid in siblings)
+    builds = {(kid.tag, kid.names, *(inner.names for inner in kid.children)) for kid in siblings if not marks_of(kid)}
+    is_list = len(builds) <= 1 and (box.tag == "li" or len(siblings) > 2)
+    is_list |= box is box.wrapper and not _BADGES.isdisjoint(words_of(box.names))
+    return (
+        is_list
+        and not box.text.endswith((":", "："))
+        and not any(find("boolean", kid.text) for kid in siblings if kid is not box)
+    )

@@ -16,7 +16,9 @@ _LONGEST_BLOCK = 6000
 _LARGEST_BLOCK = 60  # texts
 _MOST_BESIDE_A_LABEL = 3  # boxes: the label, its value and a unit
 _LONGEST_ENDING = 2  # letters, as of a plural
-_AFTER_VALUE = re.compile(r"(?<=[^\W\d_]) ?\(([^\W\d_][^\d():\n]{2,24})\)")
+_AFTER_VALUE = re.compile(
+    r"(?<=[^\W\d_]) ?([(（]((?:[^\W\d_][^\d()（）:\n]{2}|[^\x00-\u2fff])[^\d()（）:\n]{0,22})[)）])"
+)
 _IN_BRACKETS_AFTER = 0.8  # a label's strength
 _PATH = r"^\.\w+/(\S*[\w)])"
 
@@ -55,18 +57,18 @@ def gather_running_text(outline: Outline, at: int, vocabulary: Vocabulary, gathe
                         cell,
                     )
                 )
-        found += _before_brackets(box, vocabulary) if "(" in box.text else []
+        found += _before_brackets(box, vocabulary) if "(" in box.text or "（" in box.text else []
     for locator, cell in reversed(found):
         gathering.add(locator, at, cell)
 
 
 def _before_brackets(box: Box, vocabulary: Vocabulary) -> Iterator[tuple[Locator, Cell]]:
     """Yield the names that have their label after them, as in `Ann Lee (Director)`."""
-    for label in _AFTER_VALUE.findall(box.text[:LONGEST_LINE]):
-        pattern = rf"(\w[^\n,;:()]*?) ?\({re.escape(label)}\)"
+    for bracketed, label in _AFTER_VALUE.findall(box.text[:LONGEST_LINE]):
+        pattern = rf"(\w[^\n,、;:：()（）]*?) ?{re.escape(bracketed)}"
         if vocabulary.strongest(label) >= _NAMED and (value := matched(pattern, box.text)):
             cell = Cell(value, CellSource.RUNNING_TEXT, box, Label(label, _IN_BRACKETS_AFTER), whole=box.text)
-            yield Locator(Robustness.SCOPED_LABEL, _way_to(box), f"({label})", pattern=pattern), cell
+            yield Locator(Robustness.SCOPED_LABEL, _way_to(box), bracketed, pattern=pattern), cell
 
 
 def _way_to(box: Box) -> str:

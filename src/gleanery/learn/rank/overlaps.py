@@ -20,6 +20,8 @@ def without_others_values(ranking: Ranking, chosen: Mapping[str, Sequence[Candid
     if not own or field.type != "text" or field.many or own[0].is_shown or own[0].is_labelled:
         return own
     whole, others = own[0], [each[0] for name, each in chosen.items() if each and name != field.name]
+    if shifted := _without_shared_parts(whole, ranking.candidates, others):
+        return [replace(shifted, confidence=whole.confidence)]
     others = [other for other in others if other.confidence >= NEARLY_AS_LIKELY * whole.confidence]
     rests = {at: _rest_of(whole.column.cells[at][0], at, others) for at in whole.found}
     if 2 * sum(rest != _bare(whole.column.cells[at][0].text) for at, rest in rests.items()) <= len(rests):
@@ -29,6 +31,20 @@ def without_others_values(ranking: Ranking, chosen: Mapping[str, Sequence[Candid
         if part.confidence >= _LEAST_LIKELY * whole.confidence and sum(is_rest) >= _MOST * len(is_rest):
             return [replace(part, confidence=whole.confidence), *own[1:]]
     return own
+
+
+def _without_shared_parts(
+    own: Candidate, candidates: Sequence[Candidate], others: Sequence[Candidate]
+) -> Candidate | None:
+    """Where a line lacks its first part, another field's comes first. Return the column that counts from the end."""
+
+    def part_at(candidate: Candidate, at: int) -> tuple[object, str] | None:
+        is_part = at in candidate.found and candidate.column.locators[0].position
+        return ((cell := candidate.column.cells[at][0]).box, cell.text) if is_part else None
+
+    shared = {at for at in own.found if part_at(own, at) and any(part_at(it, at) == part_at(own, at) for it in others)}
+    rest = {at: values for at, values in own.found.items() if at not in shared}
+    return next((other for other in candidates if shared and other.found == rest), None)
 
 
 def _rest_of(cell: Cell, at: int, others: Sequence[Candidate]) -> str:

@@ -10,6 +10,7 @@ from statistics import median
 
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.nodes import is_named
+from gleanery.learn.records.grids import rules_for_grids
 from gleanery.learn.records.header_rows import predicates_against_headers
 from gleanery.learn.records.holders import rules_for_lines, turned_tables
 from gleanery.learn.records.runs import Block, outranks, rules_for_runs, runs_from
@@ -129,6 +130,7 @@ def find_kinds(
     holders = [rule for rule in labelled if rule.each]
     holders += [Rule(xpath=shape, each="column") for shape in sorted({table.shape for table in turned})]
     holders += [] if outlines[0].is_record else rules_for_lines(outlines)
+    holders += rules_for_grids(outlines, names_field)
     divided = (kind_of(rule, outlines) for rule in holders)
     return [*whole, *(kind for kind in divided if kind.blocks)]
 

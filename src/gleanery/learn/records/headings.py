@@ -14,8 +14,9 @@ from gleanery.learn.records.header_rows import is_header
 from gleanery.learn.records.runs import Block
 from gleanery.learn.vocabulary import Vocabulary
 from gleanery.page.tables import column_heading, row_heading, table_of
+from gleanery.page.tabs import tab_of
 from gleanery.page.tree import Element
-from gleanery.recipe.xpaths import CELL, COLUMN_HEADING, ROW_HEADING
+from gleanery.recipe.xpaths import CELL, COLUMN_HEADING, ROW_HEADING, TAB
 
 _LEVELS_UP = 7
 _MAX_STEPS = 3
@@ -123,6 +124,8 @@ def _contexts(start: Box, kind: BlockKind, outline: Outline) -> Iterator[tuple[s
         for variable, cells in ((COLUMN_HEADING, column_heading(node)), (ROW_HEADING, row_heading(node))):
             boxes = (box for box in map(outline.by_node.get, cells) if box and box.leaves <= _MAX_LEAVES)
             yield from ((variable, box, True) for box in boxes if not kind.holding[box])
+    tabs = map(outline.by_node.get, tab_of(node) if isinstance(node, Element) else ())
+    yield from ((TAB, tab, True) for tab in tabs if tab and not kind.holding[tab])
     steps: set[str] = set()
     for level, outer in enumerate(islice(start.upwards(), _LEVELS_UP)):
         if not outer.parent:
@@ -179,7 +182,9 @@ def _inherited_cell(box: Box) -> Cell:
     )
     names = " ".join(filter(None, (inner.names for inner in box.upwards() if inner.core is box)))
     label = Label(before.text, 1) if before and is_labelled else NO_LABEL
-    return Cell(box.text, CellSource.NODE, None, label, names, f"{box.tag} {(outer.parent or outer).names}")
+    is_tab = any(it.tag == "button" or it.attributes.get("href", "")[:1] == "#" for it in islice(box.upwards(), 2))
+    tag = "caption" if is_tab else box.tag  # a tab names its panel as a caption does its table
+    return Cell(box.text, CellSource.NODE, None, label, names, f"{tag} {(outer.parent or outer).names}")
 
 
 def _ways_down(top: Box) -> Iterator[tuple[Box, str]]:

@@ -29,6 +29,7 @@ from gleanery.learn.records.blocks import BlockKind, boxes_in
 from gleanery.learn.records.citations import citation_parts
 from gleanery.learn.records.column_features import BLOCK_FEATURES, ColumnDescriber, is_action
 from gleanery.learn.records.flatten import flatten, stand_ins_for
+from gleanery.learn.records.grids import headings_of
 from gleanery.learn.records.headings import by_heading, headings_over, inherited
 from gleanery.learn.records.kind_features import KIND_FEATURES
 from gleanery.learn.records.pieces import is_bare_quantity, pieces_of
@@ -138,7 +139,11 @@ def try_kind(
 ) -> Trial:
     """`shown` has each field's examples by the places of the `blocks`, and `texts` are the examples' texts."""
     outlines = [
-        Outline(around.outlines[at].page, kind.node_of(block), headings_over(block[0]) if len(block) == 1 else ())
+        Outline(
+            around.outlines[at].page,
+            kind.node_of(block),
+            headings_over(block[0]) if len(block) == 1 else headings_of(block, kind.rule),
+        )
         for at, block in blocks
     ]
     fields, shown = stand_ins_for(record.fields), shown or {}

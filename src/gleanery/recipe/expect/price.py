@@ -53,7 +53,9 @@ class PriceReader:
         if price.role in ("former", "regular", None):
             own = next((other for other in beside if self._replaces(other, own)), own)
         elif price.role in NOT_TO_PAY:
-            own = next((other for other in beside if other.price.role == "current"), own)
+            # A badge that says what is saved stands before the price.
+            bare = (other for other in beside if price.role == "saving" and other.is_bare and not other.price.role)
+            own = next((other for other in beside if other.price.role == "current"), None) or next(bare, own)
         if needs_tax:
             taxed = (other for other in beside if other.price.role not in NOT_TO_PAY)
             own = next((other for other in taxed if prices.adds_tax(own.price, other.price)), own)

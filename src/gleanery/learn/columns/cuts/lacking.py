@@ -11,6 +11,7 @@ from gleanery.learn.vocabulary import words_of
 
 _CROSSES = "✗✘✕✖❌×"
 _UNCHECKED = "@type='checkbox' and not(@checked)"
+_SHAPES = frozenset({"circle", "square", "fill", "o", "icon"})
 _LONGEST_ITEM = 80
 _DEEPEST = 2
 
@@ -21,7 +22,7 @@ def without_lacking(columns: Sequence[Column]) -> Iterator[Column]:
     A mark counts only if some page has items with it and items without: a recipe has an empty checkbox for each.
     """
     lists = [c for c in columns if c.is_list and c.first.source == CellSource.NODE and not c.trimmed]
-    marks = {cell: _marks_of(cell) for column in lists for cells in column.cells.values() for cell in cells}
+    marks = {cell: marks_of(cell.box) for column in lists for cells in column.cells.values() for cell in cells}
     owner: dict[Cell, Column] = {}
     for column in lists:
         counts = (Counter(mark for cell in cells for mark in marks[cell]) for cells in column.cells.values())
@@ -40,27 +41,28 @@ def without_lacking(columns: Sequence[Column]) -> Iterator[Column]:
             column.trimmed = owner[column.first]
 
 
-def _marks_of(cell: Cell) -> set[str]:
+def marks_of(item: Box | None) -> set[str]:
     """Return an XPath test for each sign that the record lacks this item."""
-    if not cell.box or len(cell.text) > _LONGEST_ITEM or not cell.box.wrapper.tag.isalnum():
+    if not item or len(item.text) > _LONGEST_ITEM or not item.wrapper.tag.isalnum():
         return set()
-    marks = {f"starts-with(normalize-space(),'{cell.text[0]}')"} if cell.text[0] in _CROSSES else set()
-    for box in _boxes_in(cell.box.wrapper, _DEEPEST):
+    marks = {f"starts-with(normalize-space(),'{item.text[0]}')"} if item.text[0] in _CROSSES else set()
+    for box in _boxes_in(item.wrapper, _DEEPEST):
         if box.attributes.get("type") == "checkbox" and "checked" not in box.attributes:
             marks.add(_UNCHECKED)
-        marks.update(f"has-class('{name}')" for name in box.attributes.get("class", "").split() if _denies(name))
+        names = box.attributes.get("class", "").split()
+        marks.update(f"has-class('{name}')" for name in names if is_a_mark(name, "lacking"))
     return marks
 
 
-def _denies(name: str) -> bool:
-    """Only as the last word: `no-margin` is about the layout."""
-    words = words_of(name)
-    return name.replace("-", "_").isidentifier() and bool(words) and words[-1] in _lacking_words()
+def is_a_mark(name: str, kind: str) -> bool:
+    """Whether a class ends in a word of that kind: `no-margin` is about the layout. An icon's shape may follow it."""
+    words = [word for word in words_of(name) if word not in _SHAPES]
+    return name.replace("-", "_").isidentifier() and bool(words) and words[-1] in _marking_words(kind)
 
 
 @cache
-def _lacking_words() -> set[str]:
-    return {word for listed in language_words("words")["lacking"] for word in words_of(listed)}
+def _marking_words(kind: str) -> set[str]:
+    return {word for listed in language_words("words")[kind] for word in words_of(listed)}
 
 
 def _boxes_in(box: Box, depth: int) -> Iterator[Box]:

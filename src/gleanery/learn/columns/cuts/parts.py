@@ -65,7 +65,7 @@ def _positions(column: Column) -> Iterator[Column]:
             continue
         if 2 * sum(delimiter in text for text in texts) > len(texts):
             counts = {len(split(text, delimiter)) for text in texts}
-            from_end = (-2, -1) if len(counts) > 1 and max(counts) > 2 and not is_title else (-1,)
+            from_end = (-3, -2, -1) if len(counts) > 1 and max(counts) > 2 and not is_title else (-1,)
             for position in (*range(1, min(len(split(first.text, delimiter)), 4)), *from_end):
                 yield from _part(column, delimiter, position, first.label if position == 1 else Label())
 
