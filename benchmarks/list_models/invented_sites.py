@@ -9,7 +9,7 @@ from benchmarks.list_models.sites import ListSite
 from gleanery.page import Page
 from gleanery.schema import Field
 
-_SUBSTITUTED = 0.22  # how often a field that the records lack is asked for in place of one that they show
+_SUBSTITUTED = 0.3  # how often a field that the records lack is asked for in place of one that they show
 _FAMILIES = {
     "person": "person", "city": "place", "country": "place", "address": "place", "station": "place", "venue": "place",
     "code": "code", "isbn": "code", "version": "code", "email": "email", "month": "date", "weekday": "date",
@@ -103,7 +103,10 @@ class _List:
         asked += [of for of in others if of.key in ("price", "old_price") and of not in asked and r.random() < 0.7]
         asked = list(self.shown) if are_all else asked
         if r.random() < _SUBSTITUTED and (stand_ins := self._unlike(asked[-1])):
-            asked[-1] = r.choice(stand_ins)
+            # A field of another type finds no column, and so teaches nothing.
+            asked[-1] = r.choices(
+                stand_ins, [{"text": 4, "integer": 1, "number": 3}.get(of.type, 0.1) for of in stand_ins]
+            )[0]
         unlike = [of for of in PROPERTIES.values() if of.type == "text" and of.has_real_words and of not in self.shown]
         asked += [of for of in r.sample(unlike, r.random() < 0.3) if of not in self.absent]  # the page doesn't say it
         if all(of.values not in ("code", "isbn") for of in self.shown) and r.random() < 0.1:  # a date is none

@@ -77,3 +77,19 @@ def test_a_year_in_the_headline_yields_to_one_with_a_label():
 
 def test_the_sites_own_address_gives_no_city():
     assert read_unseen(lambda n: f"{TEXT}<p>12 Oak Street, Austin, TX 73301</p>", {"city": "text"})["city"] is None
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "wanted"),
+    [
+        ("Etage", "{} von 12", {"floor": 6, "total_floors": 12}),
+        ("Coordinates", "51.50{0}, -0.12{0}", {"latitude": "51.506", "longitude": "-0.126"}),
+        ("Size (H x W x D)", "7{0} x 4{0} x 2{0} cm", {"width": 46, "depth": 26, "height": 76}),
+        ("賃料（管理費）", "{0}万円（{0}00円）", {"rent": "6万円", "management_fee": "600円"}),
+        ("敷金 / 礼金", "{0}万円 / 1{0}万円", {"deposit": "6万円", "key_money": "16万円"}),
+    ],
+)
+def test_a_label_says_what_the_parts_of_its_value_are(label, text, wanted):
+    fields = {name: "text" if isinstance(value, str) else "integer" for name, value in wanted.items()}
+    found = read_unseen(lambda n: f"<dl><dt>{label}<dd>{text.format(n + 1)}</dl>{TEXT}", fields)
+    assert found == {"title": THINGS[5], **wanted}

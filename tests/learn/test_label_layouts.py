@@ -184,3 +184,17 @@ def test_a_label_goes_to_the_field_that_is_named_with_it():
 
     for records in read_both_ways(body, {"employment_type": "text", "work_schedule": "text"}):
         assert records == [[["Permanent", "Temporary"][n % 2], f"{30 + n} hours"] for n in range(8)]
+
+
+def test_a_label_may_have_its_explanation_in_a_tooltip():
+    tip = "<span class=tip>?<span>Usually five weeks of rent, and never more than $5,000</span></span>"
+    both = read_both_ways(lambda n: f"<dl><dt>Deposit {tip}<dd>${900 + n}<dt>Rent<dd>$700</dl>", {"deposit": "money"})
+    assert [[deposit["amount"] for (deposit,) in records] for records in both] == [list(range(900, 908))] * 2
+
+
+def test_a_role_may_follow_a_name_in_wide_brackets():
+    authors, translators = ["山田太郎", "佐藤花子", "鈴木一郎"], ["田中実", "高橋愛"]
+    own, _ = read_both_ways(
+        lambda n: f"<p>{authors[n % 3]}（著）, {translators[n % 2]}（訳）</p>", {"author": "text", "translator": "text"}
+    )
+    assert own[7] == [authors[1], translators[1]]

@@ -132,3 +132,46 @@ def test_each_cell_of_a_layout_table_is_a_record():
     table = "".join(f"<tr>{''.join(cells[at : at + 2])}" for at in range(0, 8, 2))
     found = read(f"<h1>Members</h1><table>{table}</table>", {"name": "text", "city": "text"})
     assert [row["name"] for row in found] == PEOPLE
+
+
+def test_a_grid_with_no_rows_is_divided_by_the_number_of_its_headings():
+    cells = "".join(f"<div>{dish}</div><div>{PEOPLE[n]}</div><div>${10 + n}.00</div>" for n, dish in enumerate(DISHES))
+    found = read(f"<div><div>Name</div><div>Chef</div><div>Price</div>{cells}</div>", DISH | {"chef": "text"})
+    assert (priced(found), [row["chef"] for row in found]) == ([*zip(DISHES, range(10, 17), strict=True)], PEOPLE[:7])
+
+
+@pytest.mark.parametrize("tab", ["<a href='#{}'>{}</a>", "<button aria-controls='{}'>{}</button>"])
+def test_the_tab_that_opens_a_records_panel_is_its_category(tab):
+    tabs = f"<ul><li>{tab.format('one', 'Soft')}<li>{tab.format('two', 'Strong')}</ul>"
+    panels = f"<div id=one>{drinks()}</div><div id=two>{drinks('Old {}')}</div>"
+    assert [row["category"] for row in read(tabs + panels, DISH | {"category": "text"})] == ["Soft"] * 5 + [
+        "Strong"
+    ] * 5
+
+
+@pytest.mark.parametrize(
+    ("heading", "scale"), [("Price (€ thousands)", 1000), ("Price (£m)", 1_000_000), ("Price (m)", 1)]
+)
+def test_a_columns_heading_may_state_the_scale_of_its_amounts(heading, scale):
+    body = "".join(f"<tr><td>{name}<td>{n + 3}" for n, name in enumerate(THINGS))
+    assert priced(read(f"<table><tr><th>Name<th>{heading}{body}</table>", DISH))[0] == (THINGS[0], 3 * scale)
+
+
+def test_a_calendars_leaf_with_no_spaces_is_a_date():
+    leaf = "<li><h3>{}</h3><div class=date><span>Mar</span><span>{}</span><span>2025</span></div>"
+    body = "".join(leaf.format(name, n + 8) for n, name in enumerate(THINGS))
+    found = read(f"<ul>{body}</ul>", {"name": "text", "date": "date"})
+    assert [row["date"] for row in found[1:3]] == ["2025-03-09", "2025-03-10"]
+
+
+def test_a_table_whose_headings_come_twice_has_two_records_in_a_row():
+    cells = [f"<td>{dish}<td>${10 + n}.00" for n, dish in enumerate(DISHES)]
+    body = "".join(f"<tr>{''.join(cells[at : at + 2])}" for at in range(0, 7, 2))
+    found = read(f"<table><tr><th>Name<th>Price<th>Name<th>Price{body}</table>", DISH)
+    assert priced(found) == [*zip(DISHES, range(10, 17), strict=True)]
+
+
+@pytest.mark.parametrize("rate", ["From $19{}/mo", "$3,00{} / m²"])
+def test_a_rate_is_not_the_price_where_the_whole_price_stands_too(rate):
+    body = "".join(f"<li><h3>{name}</h3><p>{rate.format(n)}</p><p>$25{n},000</p>" for n, name in enumerate(THINGS))
+    assert priced(read(f"<ul>{body}</ul>", DISH))[1] == (THINGS[1], 251_000)

@@ -17,9 +17,11 @@ from gleanery.values.dates import date_in, names_an_end, period_of
 from gleanery.values.prices import Role
 from gleanery.values.ranges import AMOUNTS, end_named, parse_end
 from gleanery.values.respelling import respell
-from gleanery.values.types.contacts import BARE_ADDRESS
+from gleanery.values.types.contacts import BARE_ADDRESS, without_fax
+from gleanery.values.units import in_unit, unit_named
 
 _PROSE = 300  # longer text keeps its paragraphs
+_PERIOD = re.compile("week|month|year|night|hour", re.IGNORECASE)
 _DASHES = ("-", "--", "–", "—")
 _ORNAMENTS = " \u200b\ufeff:：|｜,;、•·▢□☐■●○◆◇▪►▶›»✓✔¶"
 
@@ -62,6 +64,13 @@ def read(field: Field, text: str, format: values.Format, page: Page) -> Any:
         return money
     if field.type in AMOUNTS and (end := end_named(field.name)[0]):
         return parse_end(field.type, text, format, end)
+    unit = unit_named(field.name) if field.type in ("integer", "number") else None
+    if unit and (number := in_unit(unit, text, format)) is not None:
+        return round(number) if field.type == "integer" else number
+    if field.type == "money" and (money := _per_period(field.name, text, format)):
+        return money
+    if field.type == "phone" and "fax" not in field.name.lower():
+        text = without_fax(text)
     if field.type in ("date", "year"):
         now, period = page.fetched_at, period_of(field.name)
         dated = date_in(page.url or "", period, now)
@@ -102,6 +111,13 @@ def _in_role(role: Role, text: str, format: values.Format) -> dict[str, Any] | N
     found = prices.prices_in(respell(text, format.language).text, format)
     roles = ("former", "regular") if role in ("former", "regular") else (role,)
     return next((price.money for price in (*(p for p in found if p.role in roles or p.tax in roles), *found)), None)
+
+
+def _per_period(name: str, text: str, format: values.Format) -> dict[str, Any] | None:
+    """Of "£300 pw (£1,300 pcm)", give the amount for the period that a name such as `monthly_rent` asks for."""
+    period = _PERIOD.search(name)
+    found = prices.prices_in(respell(text, format.language).text, format) if period else []
+    return next((price.money for price in found[1:] if period and price.money.get("per") == period[0].lower()), None)
 
 
 def in_money(months: Months, monthly: Any) -> dict[str, Any] | None:

@@ -13,7 +13,7 @@ from gleanery.values.model import DecimalMark, Format
 from gleanery.values.numerals import EXACT, NUMERAL, is_number, is_open, tidy, to_decimal
 
 T = TypeVar("T")
-_BILLION = 10**9
+_MILLION, _BILLION = 10**6, 10**9
 _MAX_TERMS = 8
 _ASIDE = re.compile(r" ?\([^()]{1,16}\)")
 _NOT_A_REMAINDER = re.compile(r" ?[x×*] ?[0-9]|m(?![a-z])")
@@ -172,7 +172,8 @@ def _continues(text: str, first: Measure[T], at: int, second: Measure[T], words:
     if text[at : second.start].strip():
         return False
     if second.unit is None:
-        return not words.other_units.after(text, second.end)
+        is_far_larger = first.start == first.low.start and second.low.scale >= _MILLION * first.low.scale  # 60m2 - 2 tỷ
+        return not (words.other_units.after(text, second.end) or (first.unit is not None and is_far_larger))
     if first.unit is not None:
         return first.unit == second.unit
     # In `Flat 12 - $900` the first number is no price, and in `2019 - 45 m2` no area.

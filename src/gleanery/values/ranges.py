@@ -30,8 +30,10 @@ def end_named(field_name: str) -> tuple[End | None, str]:
 
 
 def parse_end(type: str, text: str, format: Format, end: End) -> Value | None:
-    """Return that end of the text's range. A single amount is both its ends."""
+    """Return that end of the text's range. A single amount is both its ends, unless it is "up to" so much."""
     if not (found := find(type, text, format)):
+        return None
+    if end == "low" and glossary_of(format.language).lexicon("at_most").before(text.lower(), found.start):
         return None
     if isinstance(found.value, dict):
         return at_end(found.value, end)

@@ -106,3 +106,11 @@ def test_units_and_abbreviations_name_their_numbers():
     got = read_unseen(body, {"bedrooms": "integer", "bathrooms": "integer", "lot_size": "area", "floor_area": "area"})
     assert (got["bedrooms"], got["bathrooms"]) == (7, 3)
     assert (round(got["lot_size"]["amount"]), round(got["floor_area"]["amount"])) == (25293, 237)
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("key_money", "礼金"), ("zoning", "用途地域"), ("commission", "Käuferprovision"), ("frontage", "Mặt tiền")],
+)
+def test_a_property_schema_of_ones_own_needs_no_labels(name, label):
+    assert Vocabulary([Field(name=name)]).strongest(label) >= 0.8

@@ -28,7 +28,7 @@ from gleanery.learn.features.usual_places import (
 )
 from gleanery.learn.meaning.glossary import is_usual_label
 from gleanery.learn.meaning.language_files import language_words
-from gleanery.learn.normalise import COUNT, plain
+from gleanery.learn.normalise import plain
 from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
@@ -43,6 +43,7 @@ from gleanery.values.types.contacts import BARE_ADDRESS
 
 _ADDRESS = re.compile(rf"(?:https?:)?/\S*|www\.\S+|{BARE_ADDRESS.pattern}")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
+_FIRST_COUNT = re.compile(r"[^\d★⭐]*?(?:(?P<closed>\(\d+\))|\d+ (?P<word>[^\W\d]+))")
 _CANONICAL = 'link[rel=canonical], meta[property="og:url"]'
 _MIN_NAMING = 0.38
 _NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
@@ -107,8 +108,8 @@ class FieldFeatures:
             self.refuse(_runs_tags_together, unless_named=True)
         if expected_sorts(sample, field).max() == 1 and not self.describes_the_record:
             self.refuse(_is_prose, unless_named=True)
-        if "rating" in meanings_of(field.name):  # a whole number in brackets counts the votes
-            self.refuse(_is_a_bracketed_count, unless_named=False)
+        if "rating" in meanings_of(field.name):
+            self.refuse(_counts_votes, unless_named=False)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
@@ -351,9 +352,12 @@ def _runs_tags_together(column: Column) -> bool:
     return are_words and len({kid.tag for kid in kids}) == 1 and cell.text == "".join(kid.text for kid in kids)
 
 
-def _is_a_bracketed_count(column: Column) -> bool:
-    texts = (cell.box.text if cell.box else "" for cell, *_ in column.cells.values())
-    return column.first.source <= CellSource.PART and all(map(COUNT.fullmatch, texts))
+def _counts_votes(column: Column) -> bool:
+    """The first number of each text is a whole one in brackets, or before a word such as "reviews"."""
+    found = (_FIRST_COUNT.match(cell.box.text if cell.box else "") for cell, *_ in column.cells.values())
+    return column.first.source <= CellSource.PART and all(
+        count and (count["closed"] or not {"review", "votes"}.isdisjoint(meanings_of(count["word"]))) for count in found
+    )
 
 
 def _is_prose(column: Column) -> bool:

@@ -1,18 +1,18 @@
 """Gives each field its columns, all fields together, or none where no column is likely enough."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gleanery.learn.align.outline import RUN
 from gleanery.learn.columns import CellSource, Robustness
 from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import comparable
-from gleanery.learn.rank.boundaries import NEARLY_AS_LIKELY, refined
+from gleanery.learn.rank.boundaries import refined
 from gleanery.learn.rank.candidate import Candidate
 from gleanery.learn.rank.overlaps import without_others_values
 from gleanery.learn.rank.rank import Ranking
-from gleanery.learn.vocabulary import EXACT
+from gleanery.learn.rank.stand_ins import without_stand_ins
 from gleanery.schema import Field
 from gleanery.values.absence import is_withheld
 
@@ -26,12 +26,6 @@ _NUMERIC = {"integer", "number"}
 _MEASURES = {"money", "area"}
 _MAX_LAYOUTS = 5
 _PAGES_AS_PROOF = 3
-_Test = Callable[[Candidate], float]
-_STAND_INS: tuple[tuple[_Test, _Test, float], ...] = (
-    (lambda c: c["text_for_machines"], lambda c: c.is_seen, NEARLY_AS_LIKELY),
-    (lambda c: c["is_money"] and c.is_embedded and c["agreeing_seen"] < 0.5, lambda c: c.is_seen, _SHARE_OF_BEST),
-    (lambda c: c["label_is_qualified"], lambda c: c["label"] >= EXACT, _SHARE_OF_BEST),
-)
 
 
 def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE) -> dict[str, list[Candidate]]:
@@ -42,7 +36,9 @@ def assign(rankings: Sequence[Ranking], least_confidence: float = MIN_CONFIDENCE
     late = "year" if any(ranking.field.type == "date" for ranking in rankings) else None
     for ranking in sorted(rankings, key=lambda each: (each.field.type != late, _claim(each)), reverse=True):
         field = ranking.field
-        free = _without_stand_ins([c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)])
+        free = without_stand_ins(
+            [c for c in ranking.candidates if c.is_shown or not _is_taken(field, c, taken)], MIN_CONFIDENCE
+        )
         # A long text of each page's own needs half as much: on a bare page, little else speaks for it.
         likely = [c for c in free if c.is_shown or c.confidence >= least_confidence / (1 + c["prose_is_due"])]
         layouts = _layouts(likely, [c for c in free if c in likely or _is_proven(c, likely[0])]) if likely else []
@@ -72,20 +68,6 @@ def _without_borrowed(layouts: list[Candidate], others: Sequence[Ranking]) -> li
 
     pairs = zip(layouts, _where_used(layouts), strict=True)
     return [layout for layout, used in pairs if layout is layouts[0] or not is_borrowed(used)]
-
-
-def _without_stand_ins(candidates: list[Candidate]) -> list[Candidate]:
-    """Leave out the best column and its like if it only stands in for another that is nearly as likely.
-
-    A text or an amount for machines stands in for one that pages show, and a "Total price" for the "Price". They are
-    equal on most pages or sites, so training shows too few where they differ.
-    """
-    for has_flaw, is_plain, share in _STAND_INS:
-        if candidates and has_flaw(best := candidates[0]) and not best.is_shown:
-            bar = max(MIN_CONFIDENCE, share * best.confidence)
-            if any(c.confidence >= bar and is_plain(c) for c in candidates):
-                candidates = [c for c in candidates if not has_flaw(c)]
-    return candidates
 
 
 def _claim(ranking: Ranking) -> float:

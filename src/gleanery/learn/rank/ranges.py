@@ -29,7 +29,7 @@ def _may_share(field: Field, other: Field, own: list[Candidate], theirs: list[Ca
     """An end date does if it has no column. One of two amounts also does if its own column is the less likely."""
     if field is other or field.type != other.type or field.many or other.many or not theirs:
         return False
-    if field.type == "date":
+    if field.type in ("date", "year"):
         return not own and names_an_end(field.name)
     (end, rest), (their_end, their_rest) = end_named(field.name), end_named(other.name)
     is_pair = field.type in AMOUNTS and rest == their_rest and end != their_end

@@ -10,7 +10,7 @@ from statistics import median
 
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.columns.nodes import is_named
-from gleanery.learn.records.grids import rules_for_grids
+from gleanery.learn.records.grids import doubled_tables, rules_for_grids
 from gleanery.learn.records.header_rows import predicates_against_headers
 from gleanery.learn.records.holders import rules_for_lines, turned_tables
 from gleanery.learn.records.runs import Block, outranks, rules_for_runs, runs_from
@@ -125,12 +125,12 @@ def find_kinds(
             runs = rules_for_runs(rule, [block[0] for _, block in single.all])
             for kind in (single, *(kind_of(run, outlines) for run in runs)):
                 kinds.setdefault((kind.starts, kind.rule.span), kind)
-    turned = set(turned_tables(outlines, names_field))
-    whole = (kind for kind in kinds.values() if kind.blocks and turned.isdisjoint(kind.holding))
+    turned, doubled = set(turned_tables(outlines, names_field)), doubled_tables(outlines)
+    whole = (kind for kind in kinds.values() if kind.blocks and {*turned, *doubled}.isdisjoint(kind.holding))
     holders = [rule for rule in labelled if rule.each]
     holders += [Rule(xpath=shape, each="column") for shape in sorted({table.shape for table in turned})]
     holders += [] if outlines[0].is_record else rules_for_lines(outlines)
-    holders += rules_for_grids(outlines, names_field)
+    holders += [*rules_for_grids(outlines, names_field), *{rule.xpath: rule for rule in doubled.values()}.values()]
     divided = (kind_of(rule, outlines) for rule in holders)
     return [*whole, *(kind for kind in divided if kind.blocks)]
 

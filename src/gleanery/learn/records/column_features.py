@@ -21,6 +21,7 @@ from gleanery.learn.features.usual_places import is_own_link
 from gleanery.learn.meaning.types import likely_type
 from gleanery.learn.normalise import SHORTENED, comparable, plain
 from gleanery.learn.records.blocks import boxes_in
+from gleanery.learn.records.misfits import misfits_of
 from gleanery.learn.records.pieces import parts_of_line
 from gleanery.learn.records.related_fields import lead_of
 from gleanery.learn.vocabulary import words_of
@@ -46,7 +47,7 @@ _OF_PAIR = (
     "abbreviated", "hinted", "hinted_rival", "counts_up", "in_order", "fractions", "magnitude", "magnitude_spread",
     "like_years", "field_gap", "field_distance", "type_gap", "type_distance", "link_is_own", "lead_is_stressed",
     "rank_counts_up", "time_is_clock", "lacks_day", "paired", "spare_texts", "holds_name", "link_is_shared",
-    "pair_in_order", "number_in_passing", "category_heading",
+    "pair_in_order", "number_in_passing", "category_heading", "misfit_form", "misfit_digits",
 )  # fmt: skip
 _OF_FIELD = (
     "wants_own_link", "is_lead", "field_place", "fields_of_type", *(f"type_{type}" for type in _TYPES),
@@ -141,8 +142,9 @@ class ColumnDescriber:
         shares = measured.rows[:, [FEATURES.index(name) for name in ("value_share", "share_of_whole")]].prod(axis=1)
         # A number with no name is a value where it stands alone, but seldom within a text such as "2LDK".
         in_passing = measured.rows[:, FEATURES.index("count_unnamed")] * (shares < _ALONE)
-        each = zip(measured.columns, measured.found, traits, shared, in_passing, strict=True)
-        for column, found, has, sharing, is_in_passing in each:
+        misfits = misfits_of(self._sample, field, measured)
+        each = zip(measured.columns, measured.found, traits, shared, in_passing, misfits, strict=True)
+        for column, found, has, sharing, is_in_passing, misfit in each:
             hints, numbers = self._hints_of(column), _of_numbers(found)
             field_gap = has["varying_place"] - place
             type_gap = np.clip(
@@ -169,6 +171,7 @@ class ColumnDescriber:
                 (place - 0.5) * self._place_in_pair(column) if is_pair else 0,
                 is_in_passing,
                 has["inherited_heading"] * (field.type == "text") * of_field["means_category"],
+                *misfit * (1 - hints[at]),
             )
             rows.append([*has.values(), *of_pair, *of_field.values()])
         return np.hstack([measured.rows, rows], dtype=np.float32)

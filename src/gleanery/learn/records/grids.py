@@ -1,9 +1,10 @@
-"""Tables without rows: a grid's cells are all siblings, and only the number of its headings says where a row ends."""
+"""Records that only the number of headings divides: a grid with no rows, and a table with two records in each."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from gleanery.learn.align.outline import RUN, Box, Outline
 from gleanery.learn.records.runs import Block
+from gleanery.page.text import squeeze
 from gleanery.recipe import Rule
 
 _WIDTHS = range(2, 13)
@@ -18,10 +19,34 @@ def rules_for_grids(outlines: Sequence[Outline], names_field: Callable[[str], bo
         yield Rule(xpath=f"{shape}/*[position() > {width}][position() mod {width} = 1]", span=width)
 
 
+def doubled_tables(outlines: Sequence[Outline]) -> dict[Box, Rule]:
+    """Return each table whose headings come again side by side, with the rule for its records."""
+    tables = ((box, _repeated_headings(box)) for it in outlines for box in it.boxes if box.tag == "table")
+    return {
+        table: Rule(xpath=f"{table.shape}/tbody/tr/td[position() mod {len(headings)} = 1]", span=len(headings))
+        for table, headings in tables
+        if headings
+    }
+
+
+def _repeated_headings(table: Box) -> list[str]:
+    first = table.node.select_one("tr")
+    headings = [squeeze(cell.text) for cell in first.select("th")] if first else []
+    width = len(set(headings))
+    return (
+        headings[:width]
+        if 1 < width < len(headings) and headings == headings[:width] * (len(headings) // width)
+        else []
+    )
+
+
 def headings_of(block: Block, rule: Rule) -> list[str]:
-    """Return the heading over each of the block's elements, if the rule is a grid's."""
+    """Return the heading over each of the block's elements, if the rule is one of these."""
+    start = block[0]
+    if start.tag == "td":
+        return next((_repeated_headings(box) for box in start.upwards() if box.tag == "table"), [])
     is_row = f"[position() > {rule.span}]" in (rule.xpath or "")
-    return [cell.text for cell in block[0].parent.children[: rule.span]] if is_row and block[0].parent else []
+    return [cell.text for cell in start.parent.children[: rule.span]] if is_row and start.parent else []
 
 
 def _width_of(grid: Box, names_field: Callable[[str], bool]) -> int:

@@ -22,7 +22,7 @@ _REACH = 3  # a badge and a label may stand between two prices
 _LIKELY_CUT = Decimal("0.3")  # of a price; a smaller amount that nothing names is no reduced price
 _LETTER = re.compile(r"[^\W\d_]")
 _PERCENT_OFF = re.compile(r"- ?([0-9]{1,2}) ?%")
-_UNITS = ("kg", "lb", "m2", "sqft")
+UNITS = ("kg", "lb", "m2", "sqft")
 _NAMED = ("regular", "current")
 _ITEM_TAGS = frozenset({"td", "dd", "li"})
 
@@ -131,7 +131,7 @@ class PriceReader:
         """Choose between a text's first two amounts, when no known word says that the first is past."""
         if second.role in (*NOT_TO_PAY, "regular") or (second.tax == "net" and first.tax != "net"):
             return first
-        if first.role == "charge" or first.money.get("per") in _UNITS:
+        if first.role == "charge" or first.money.get("per") in UNITS:
             return second if second.amount > first.amount and "per" not in second.money else first
         if first.role or not prices.is_reduction(first, second):
             return first

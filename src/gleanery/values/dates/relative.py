@@ -20,6 +20,9 @@ _LONGEST_WITH_NAME = 30
 _MAX_COUNT = 400
 _ANY_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _COUNT = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?![0-9])|[^\W\d]+(?= )")
+_SPAN_OF_YEARS = re.compile(
+    r" ?[-~] ?(?:(?P<year>[12][0-9]{3})(?![0-9])|(?![0-9]| [0-9]))"
+)  # or one that is still open
 _NO_YEAR = re.compile(r"\.?,? 000[01]\b")  # as a site's generator writes a date that is not set
 _DAY_AFTER = re.compile(r"\.? ([0-9]{1,2})(?:st|nd|rd|th)?(?![0-9:a-z]|[.,][0-9])")
 _WITH_WEEKDAY = re.compile(r"(?<![0-9./])([0-9]{1,2})[/.]([0-9]{1,2})(?![0-9]|[./][0-9])")
@@ -41,7 +44,10 @@ def _single_date(text: str, format: Format) -> Reading | None:
 
 def find_year(text: str, format: Format) -> Reading | None:
     if found := absolute.find_year(text, format):
-        return found
+        span = _SPAN_OF_YEARS.match(text, found.end) if format.wants_end else None
+        if span and span["year"]:
+            return Reading(int(span["year"]), *span.span("year"), found.marked)
+        return None if span else found
     found = _counted(text, format)
     if not found or not isinstance(year := found.value, CountedDate) or len(year) > len("2024"):
         return None  # "3 days ago" is no answer to "which year?"

@@ -24,6 +24,7 @@ _PHONE_SHAPE = re.compile(
     r"|0[1-9][0-9]{8,9}"
     r"|1[389]00[ .-][0-9]{3,4}(?:[ .-]?[0-9]{3})?"
 )
+_FAX = re.compile(r"(?i)(?<![^\W\d][/&・])(?<![^\W\d] [/&] )\b(?:tele)?fax[ .:：]*[+(]?\d[\d ().-]{5,20}\d")
 _SECOND_PHONE = re.compile(r" [/-] (?=\(?0[0-9 .()-]{8})")
 _NOT_A_PHONE = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+\.[0-9]+|[0-9]{4} ?- ?(?:19|20)[0-9]{2}|[0-9]{5}-[0-9]{4}")
 _SIZED_IMAGE = re.compile(r"(?:(?<!\S)|(?<=[0-9][wx],))(\S{1,2000}+) ++([0-9]{1,5}(?:\.[0-9]{1,3})?)[wx] *+(?:,|$)")
@@ -51,6 +52,11 @@ def find_email(text: str, format: Format) -> Reading | None:
         if not _IMAGE.search(match[2]):  # logo@2x.png
             return Reading(f"{match[1]}@{re.sub(_DOT, '.', match[2].lower())}", *match.span(), True)
     return None
+
+
+def without_fax(text: str) -> str:
+    """Leave out a number that is only a fax. After "Tel/Fax" it is a phone's too."""
+    return _FAX.sub("", text)
 
 
 def find_phone(text: str, format: Format) -> Reading | None:

@@ -16,6 +16,8 @@ _IN_FACTS = (" - ", " – ", " — ", " @ ")
 _IN_LISTS = ("\n", "、", ",", "，", "/", "／", "・", "|", ";", "·", "•")
 _MEASURES = {"W": "width", "B": "width", "H": "height", "D": "depth", "T": "depth", "L": "length"}
 _MEASURES_IN_ORDER = re.compile(r"\b[WBHDTL](?: ?[x×/] ?[WBHDTL]){1,2}\b")  # as in "Size (W x D x H)"
+_WITH_BRACKETS = re.compile(r"([^(（]+?) ?[(（]([^()（）]+)[)）]")
+_AROUND_A_BRACKET = (r"^[^(（]*[^(（ ]", r"[(（]([^()（）]+)[)）]")
 _BEFORE_HEADINGS = frozenset("<＜[【〈《■")
 _LONGEST_FACT = 80
 _LONGEST_SHARED = 200
@@ -43,6 +45,9 @@ def _positions(column: Column) -> Iterator[Column]:
         for position, letter in enumerate(order[0].replace(" ", "")[::2], 1):
             yield from _part(column, delimiter, position, first.label._replace(text=_MEASURES[letter]))
         return
+    if (pair := _WITH_BRACKETS.fullmatch(first.label.text)) and all(map(_WITH_BRACKETS.fullmatch, texts)):
+        for label, pattern in zip(pair.groups(), _AROUND_A_BRACKET, strict=True):  # as under "Rent (service charge)"
+            yield from filter(None, [column.matching(pattern, first.label._replace(text=label), CellSource.PART)])
     for mark in _IN_LABELS:
         labels = [label.strip() for label in first.label.text.split(mark)]
         if 1 < len(labels) <= 4:
