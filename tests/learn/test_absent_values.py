@@ -115,7 +115,7 @@ def listed(on_page: Page, fields):
 
 @pytest.mark.parametrize(
     ("spare", "field", "type"),
-    [("${}0.00", "category", "text"), ("${}0.00", "rating", "number"), ("March {}, 2024", "location", "text")],
+    [("${}0.00", "category", "text"), ("${}0.00", "rating", "number"), ("March {}, 2024", "author", "text")],
 )
 def test_a_field_that_cards_lack_does_not_take_their_one_spare_value(spare, field, type):
     found = listed(cards(lambda n: f"<p>{spare.format(n + 1)}</p>"), {field: type})

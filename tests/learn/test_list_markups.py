@@ -175,3 +175,8 @@ def test_a_table_whose_headings_come_twice_has_two_records_in_a_row():
 def test_a_rate_is_not_the_price_where_the_whole_price_stands_too(rate):
     body = "".join(f"<li><h3>{name}</h3><p>{rate.format(n)}</p><p>$25{n},000</p>" for n, name in enumerate(THINGS))
     assert priced(read(f"<ul>{body}</ul>", DISH))[1] == (THINGS[1], 251_000)
+
+
+def test_a_columns_heading_may_state_the_currency():
+    body = "".join(f"<tr><td>{name}<td>{n + 3}.50" for n, name in enumerate(THINGS))
+    assert read(f"<table><tr><th>Name<th>Price (€) ▲{body}</table>", DISH)[0]["price"]["currency"] == "EUR"

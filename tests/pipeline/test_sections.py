@@ -40,13 +40,17 @@ def test_a_list_whose_file_is_named_for_the_records_stands_apart_from_its_like(s
         head = "".join(f"<th>{heading}" for heading in headings)
         return f"<table><tr>{head}{''.join(f'<tr><td>{title(n)}<td>{name(n)}{row(n)}' for n in numbers)}</table>"
 
-    grants = table(("Title", "Investigator", "Year", "Amount"), lambda n: f"<td>20{n + 10}<td>${n + 1},500", range(12))
+    grants = table(
+        ("Title", "Investigator", "Year", "Amount", "Sponsor"),
+        lambda n: f"<td>20{n + 10}<td>${n + 1},500<td>{name(n + 50)} Trust",
+        range(12),
+    )
     papers = table(("Title", "Author", "Year"), lambda n: f"<td>20{n - 10}", range(20, 30))
     site = serve({
         "/": page("Home", "<a href=/grants.html>Grants</a> <a href=/output.html>Output</a>"),
         "/grants.html": page("Grants", grants),
         "/output.html": page("Output", papers),
     })  # fmt: skip
-    fields = {"title": "text", "investigator": "text", "year": "year", "amount": "money"}
+    fields = {"title": "text", "investigator": "text", "year": "year", "amount": "money", "sponsor": "text"}
     harvested(site.url(), {"name": "grant", "fields": fields}, project)
     assert sorted(by_title(project)) == sorted(map(title, range(12)))

@@ -75,8 +75,11 @@ class Table:
 
     @cached_property
     def headings(self) -> list[str]:
-        """For each column, the words of its heading. Marks are left out, as a sorted column has an arrow."""
-        return [" ".join(_WORD.findall(" ".join(map(text_of, cells)))) for cells in self.heading_cells]
+        return [*map(heading_key, self.heading_texts)]
+
+    @cached_property
+    def heading_texts(self) -> list[str]:
+        return [" ".join(map(text_of, cells)) for cells in self.heading_cells]
 
 
 def table_of(row: Element) -> Table | None:
@@ -85,6 +88,11 @@ def table_of(row: Element) -> Table | None:
 
 
 _table = lru_cache(maxsize=16)(Table)
+
+
+def heading_key(text: str) -> str:
+    """Return the words by which a rule knows a column. Marks are left out, as a sorted column has an arrow."""
+    return " ".join(_WORD.findall(text))
 
 
 def cell_under(node: Element, heading: str) -> list[Element]:

@@ -14,6 +14,7 @@ from gleanery.page.tree import Element
 from gleanery.recipe.selecting import texts_at
 
 _NAMED = 0.8
+_CLEAR = 0.7  # a label's strength
 _MOST = 60  # options
 _MARKED = "@aria-current or @aria-selected='true' or @aria-checked='true'"
 # From a label to its menu's options. An option with no value only asks for a choice.
@@ -35,9 +36,10 @@ def gather_marked(nodes: Nodes, at: int, gathering: ColumnBuilder) -> None:
 
 def _by_label(first: Box, label: Label, nodes: Nodes) -> Iterator[Locator]:
     """Yield the way to the options' parent from the label that stands before the first of them."""
-    for pairing in nodes.pairings if label.strength == 1 else ():
-        if pairing.value_box is first:
-            yield Locator(Robustness.SCOPED_LABEL, f"{way_to_label(pairing.label_box)}/..", pairing.spelling)
+    for pairing in nodes.pairings if label.strength >= _CLEAR else ():
+        if pairing.label == label and pairing.value_box in (first, first.parent):
+            steps = "/.." if pairing.value_box is first else pairing.way
+            yield Locator(Robustness.SCOPED_LABEL, way_to_label(pairing.label_box) + steps, pairing.spelling)
 
 
 def _mark_of(box: Box) -> str:

@@ -8,6 +8,7 @@ from gleanery.learn.columns.cuts.lacking import is_a_mark
 from gleanery.learn.columns.labels import LONGEST_LABEL, spelling_of
 from gleanery.learn.columns.nodes import locators_of, way_to_label
 from gleanery.learn.vocabulary import Vocabulary
+from gleanery.page.tables import heading_key
 from gleanery.page.text import squeeze
 from gleanery.page.tree import Element
 from gleanery.recipe.xpaths import CELL
@@ -72,7 +73,7 @@ def _ways_in(outline: Outline, places: list[int], vocabulary: Vocabulary) -> Ite
 
     for heading, cell in zip(outline.headers, outline.boxes[0].children, strict=False):
         if not cell.text and cell.tag == "td" and is_label(heading):
-            yield cell, Locator(Robustness.LABEL, CELL, heading), Label(heading, 0.9)
+            yield cell, Locator(Robustness.LABEL, CELL, heading_key(heading)), Label(heading, 0.9)
     for parent in (box for box in outline.boxes if box.text):
         for before, box in zip([None, *parent.children], parent.children, strict=False):
             if box.text or box.tag == RUN or not (box.children or box.attributes):

@@ -17,11 +17,13 @@ _JOINTS = "()[]…./—:|,;-–·•"
 def without_others_values(ranking: Ranking, chosen: Mapping[str, Sequence[Candidate]]) -> list[Candidate]:
     """Return the field's columns. The first gives way to one that is just what other fields leave of it."""
     field, own = ranking.field, list(chosen[ranking.field.name])
-    if not own or field.type != "text" or field.many or own[0].is_shown or own[0].is_labelled:
+    if not own or field.many or own[0].is_shown or own[0].is_labelled:
         return own
     whole, others = own[0], [each[0] for name, each in chosen.items() if each and name != field.name]
-    if shifted := _without_shared_parts(whole, ranking.candidates, others):
+    if shifted := _without_shared_parts(whole, ranking, others):
         return [replace(shifted, confidence=whole.confidence)]
+    if field.type != "text":
+        return own
     others = [other for other in others if other.confidence >= NEARLY_AS_LIKELY * whole.confidence]
     rests = {at: _rest_of(whole.column.cells[at][0], at, others) for at in whole.found}
     if 2 * sum(rest != _bare(whole.column.cells[at][0].text) for at, rest in rests.items()) <= len(rests):
@@ -33,18 +35,15 @@ def without_others_values(ranking: Ranking, chosen: Mapping[str, Sequence[Candid
     return own
 
 
-def _without_shared_parts(
-    own: Candidate, candidates: Sequence[Candidate], others: Sequence[Candidate]
-) -> Candidate | None:
-    """Where a line lacks its first part, another field's comes first. Return the column that counts from the end."""
+def _without_shared_parts(own: Candidate, ranking: Ranking, others: Sequence[Candidate]) -> Candidate | None:
+    """Where a line lacks a part, another field's stands in its place. Return the column that skips those pages."""
 
-    def part_at(candidate: Candidate, at: int) -> tuple[object, str] | None:
-        is_part = at in candidate.found and candidate.column.locators[0].position
-        return ((cell := candidate.column.cells[at][0]).box, cell.text) if is_part else None
+    def is_theirs(other: Candidate, at: int) -> bool:
+        return other.found.get(at) == own.found[at] and other.column.cells[at][0].box is own.column.cells[at][0].box
 
-    shared = {at for at in own.found if part_at(own, at) and any(part_at(it, at) == part_at(own, at) for it in others)}
-    rest = {at: values for at, values in own.found.items() if at not in shared}
-    return next((other for other in candidates if shared and other.found == rest), None)
+    rest = {at: values for at, values in own.found.items() if not any(is_theirs(other, at) for other in others)}
+    is_mixed = own.column.locators[0].position and len(rest) < len(own.found)
+    return next((other for other in ranking.candidates if is_mixed and other.found == rest), None)
 
 
 def _rest_of(cell: Cell, at: int, others: Sequence[Candidate]) -> str:

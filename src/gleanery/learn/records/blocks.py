@@ -16,6 +16,7 @@ from gleanery.learn.records.holders import rules_for_lines, turned_tables
 from gleanery.learn.records.runs import Block, outranks, rules_for_runs, runs_from
 from gleanery.learn.records.table_rows import rules_for_tables
 from gleanery.page.tables import table_of
+from gleanery.page.tabs import tab_of
 from gleanery.page.tree import Element
 from gleanery.recipe import Rule
 from gleanery.recipe.parts import Part, parts_of
@@ -191,6 +192,15 @@ def _distinct_groups(outlines: Sequence[Outline], fields: int, is_wanted: Callab
             yield best[members]
 
 
+def _is_a_panel(box: Box, with_ids: Counter[str]) -> bool:
+    return (
+        with_ids[box.tag] > 1
+        and bool(box.kids)
+        and isinstance(inner := box.kids[0].node, Element)
+        and bool(tab_of(inner))
+    )
+
+
 def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
     """The groups that each box is in. With each XPath comes a number: the lower, the better it carries over."""
     anywhere = ".//" if outline.is_record else "//"
@@ -198,10 +208,14 @@ def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
     for parent in outline.boxes:
         is_near = parent.shape.count("/") <= _SHORT_PATH
         by_tags.setdefault(parent, parent.shape)
+        with_ids = Counter(box.tag for box in parent.kids if "id" in box.attributes)
         for box in parent.kids:
             if box.tag == RUN:
                 continue
-            by_tags[box] = box.path if box.is_anchor else f"{by_tags[parent]}/{box.tag}"
+            # The panels of tabs each have an id, and hold the parts of one list.
+            by_tags[box] = (
+                box.path if box.is_anchor and not _is_a_panel(box, with_ids) else f"{by_tags[parent]}/{box.tag}"
+            )
             if box.tag in _NO_BLOCKS or (box.tag == "tbody" and len(box.kids) == 1):
                 continue
             xpaths = {f"{parent.path}/{box.tag}": 8, f"{by_tags[parent]}/{box.tag}": 6}

@@ -13,7 +13,7 @@ from gleanery.learn.records.blocks import BlockKind, boxes_in
 from gleanery.learn.records.header_rows import is_header
 from gleanery.learn.records.runs import Block
 from gleanery.learn.vocabulary import Vocabulary
-from gleanery.page.tables import column_heading, row_heading, table_of
+from gleanery.page.tables import column_heading, heading_key, row_heading, table_of
 from gleanery.page.tabs import tab_of
 from gleanery.page.tree import Element
 from gleanery.recipe.xpaths import CELL, COLUMN_HEADING, ROW_HEADING, TAB
@@ -32,7 +32,7 @@ def headings_over(start: Box) -> list[str]:
     if isinstance(row := start.node, Element) and (table := table_of(row)):
         cells = table.grid[row]
         places = [cells.index(cell) for cell in dict.fromkeys(cells)] if table.headings else []
-        return ["".join(table.headings[place : place + 1]) for place in places]
+        return ["".join(table.heading_texts[place : place + 1]) for place in places]
     for outer in islice(start.upwards(), 2):
         first = outer.parent.kids[0] if outer.parent and outer.parent.kids else outer
         while len(first.children) == 1:
@@ -56,8 +56,8 @@ def by_heading(columns: list[Column], sample: Sequence[Nodes]) -> list[Column]:
             starts = [Locator(Robustness.INDEX, f"./*[{place + 1}]")]
             if place and top is root.children[-1]:
                 starts.append(Locator(Robustness.INDEX, "./*[last()]"))
-            if heading and headers.index(heading) == place:
-                starts.append(Locator(Robustness.LABEL, CELL, heading))
+            if (key := heading_key(heading)) and [*map(heading_key, headers)].index(key) == place:
+                starts.append(Locator(Robustness.LABEL, CELL, key))
             for box, way in _ways_down(top):
                 cells = [(way, nodes.cells[box])] if box.text else []
                 if href := box.attributes.get("href", "").strip():
