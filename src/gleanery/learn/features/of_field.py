@@ -16,7 +16,8 @@ from gleanery.learn.columns.cuts.spans import LEADING_CODE, SERIAL_NUMBER
 from gleanery.learn.columns.identifiers import is_identifier_for_name
 from gleanery.learn.columns.labels import before_colon
 from gleanery.learn.features.of_column import LIKENESSES, probes_of
-from gleanery.learn.features.of_meaning import expected_sorts, sort_fits
+from gleanery.learn.features.of_meaning import sort_fits
+from gleanery.learn.features.refusals import refusals_for
 from gleanery.learn.features.sample import LONGEST_TYPED, Sample, find_value
 from gleanery.learn.features.usual_places import (
     in_usual_place,
@@ -33,23 +34,18 @@ from gleanery.learn.precedents import known_values
 from gleanery.learn.vocabulary import meanings_of, words_of
 from gleanery.page import Page
 from gleanery.page.urls import host_of, url_key
-from gleanery.recipe.reading import role_of
 from gleanery.schema import Field
 from gleanery.values import Format, Reading
 from gleanery.values.dates import Counted
-from gleanery.values.folding import fold
-from gleanery.values.prices import names_a_price, prices_in
 from gleanery.values.types.contacts import BARE_ADDRESS
 
 _ADDRESS = re.compile(rf"(?:https?:)?/\S*|www\.\S+|{BARE_ADDRESS.pattern}")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|photo|img", re.IGNORECASE)
-_FIRST_COUNT = re.compile(r"[^\d★⭐]*?(?:(?P<closed>\(\d+\))|\d+ (?P<word>[^\W\d]+))")
 _CANONICAL = 'link[rel=canonical], meta[property="og:url"]'
 _MIN_NAMING = 0.38
 _NAMED = 0.6  # as `canonical_url` is by `rel=canonical`
 _LONGEST_WITH_CHOICE = 150
 _FEW_LABELS = 5
-_LONGEST_VALUE = 100
 
 
 class FieldFeatures:
@@ -102,14 +98,8 @@ class FieldFeatures:
             self.refuse(sample.is_sometimes_struck, unless_named=True)
             if (self["fit"] * self["in_struck"] * (self["cards"] == 0)).any():  # then a plain amount is the one to pay
                 self._arrays["fit"] *= self["in_struck"] + self["in_former"] + (self["label"] >= _NAMED) > 0
-        elif field.type == "money" and names_a_price(field.name) and not role_of(field):
-            self.refuse(self._is_a_charge, unless_named=False)
-        if field.type == "text" and not (field.many or self.names_the_record or self.describes_the_record):
-            self.refuse(_runs_tags_together, unless_named=True)
-        if expected_sorts(sample, field).max() == 1 and not self.describes_the_record:
-            self.refuse(_is_prose, unless_named=True)
-        if "rating" in meanings_of(field.name):
-            self.refuse(_counts_votes, unless_named=False)
+        for is_refused, unless_named in refusals_for(field, sample, is_name=self.names_the_record > 0):
+            self.refuse(is_refused, unless_named=unless_named)
         if showing is not None:
             self._arrays["fit"] = np.maximum(self._arrays["fit"], 0.5 * showing)
         self._arrays["sort_fit"] = sort_fits(sample, field, self["fit"] > 0)
@@ -197,12 +187,6 @@ class FieldFeatures:
         # Where each page has words of its own there, some are like a label by chance.
         steady = (likenesses[label] for label, pages in labels.items() if pages > 1 or len(labels) <= _FEW_LABELS)
         return max(steady, default=0) >= 0.6 and min(likenesses.values()) == 0
-
-    def _is_a_charge(self, column: Column) -> bool:
-        """The words before its amount say that it is paid beside the price."""
-        texts = (f"{cell.label.text * (cell.label.strength >= 0.7)} {cell.text}" for _, cell in probes_of(column, 2))
-        found = (prices_in(fold(text[:LONGEST_TYPED]), self.sample.plain_format) for text in texts)
-        return all(prices and prices[0].role == "charge" for prices in found)
 
     def _links_to_its_page(self, column: Column) -> bool:
         links = ((at, self.sample.outlines[at].page.absolute(cell.text)) for at, cell in probes_of(column, 2))
@@ -342,26 +326,6 @@ def _is_part_of_a_date(cell: Cell, own: Reading, format: Format) -> bool:
         return str(whole.value)[5:10] == str(own.value)[5:10]
     last = find_value("date", cell.whole, format._replace(wants_end=True))
     return last is not None and own.value == last.value != whole.value
-
-
-def _runs_tags_together(column: Column) -> bool:
-    """Its text is that of like elements, which only the style sheet sets apart: "Full-timeRemote"."""
-    cell = column.first
-    kids = cell.box.kids if cell.box and cell.source == CellSource.NODE else []
-    are_words = len(kids) > 1 and all(len(kid.text) > 2 and kid.text[0].isupper() for kid in kids)
-    return are_words and len({kid.tag for kid in kids}) == 1 and cell.text == "".join(kid.text for kid in kids)
-
-
-def _counts_votes(column: Column) -> bool:
-    """The first number of each text is a whole one in brackets, or before a word such as "reviews"."""
-    found = (_FIRST_COUNT.match(cell.box.text if cell.box else "") for cell, *_ in column.cells.values())
-    return column.first.source <= CellSource.PART and all(
-        count and (count["closed"] or not {"review", "votes"}.isdisjoint(meanings_of(count["word"]))) for count in found
-    )
-
-
-def _is_prose(column: Column) -> bool:
-    return not column.is_list and all(len(text) > _LONGEST_VALUE and text[-1] in ".。!" for text in column.texts)
 
 
 def _heading_of(column: Column) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from gleanery.learn.align.outline import HEADING_TAGS
 from gleanery.learn.columns import CellSource, Column
 from gleanery.learn.columns.column import Label
 from gleanery.learn.meaning.sorts import sorts, sorts_of
@@ -39,9 +40,16 @@ def _parts_in(column: Column, form: tuple[str, str, str, str]) -> list[Column]:
         return []
     authors = _on_most(column, f"^({names}){joint}{title}{end}", "authors")
     if not (authors and _are_people(authors)):
-        return [titles] * (form is _FORMS[0])
+        return [titles] * (form is _FORMS[0] and not _is_under_a_heading(column))
     journals = _on_most(column, f"^{names}{joint}{title}{end}{_UP_TO_NUMBERS}", "journal")
     return [titles, authors, *filter(None, [journals])]
+
+
+def _is_under_a_heading(column: Column) -> bool:
+    """Then the heading names the record, as a student's name does over the title of a thesis."""
+    box = column.first.box
+    earlier = (kid for outer in box.upwards() for kid in outer.kids if kid.end <= box.order) if box else ()
+    return any(kid.core.tag in HEADING_TAGS or kid.tag in HEADING_TAGS for kid in earlier)
 
 
 def _on_most(column: Column, pattern: str, label: str) -> Column | None:
