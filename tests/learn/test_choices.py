@@ -50,6 +50,14 @@ def test_a_checkbox_before_every_item_marks_none():
     assert values_of("ingredients", body, NAMES)[3] == ["3 g rice", "4 g salt"]
 
 
+def test_a_step_with_a_time_is_not_crossed_out():
+    def body(n):
+        timed = f"Boil them for <span class=time>{n}5 minutes</span>."
+        return f"<h2>Steps</h2><ol><li>Wash {n} leeks.<li>{timed}<li>Serve.</ol>"
+
+    assert values_of("steps", body, NAMES)[1] == ["Wash 1 leeks.", "Boil them for 15 minutes.", "Serve."]
+
+
 def test_a_feature_that_is_marked_as_lacking_is_false():
     def body(n):
         items = (f'<li class="{"yes" if has(n, at) else "no"}">{word}' for at, word in enumerate(FEATURES))

@@ -26,6 +26,8 @@ def value_of(name, type, text, language="en"):
         ("calories", "integer", "900 kJ / 215 kcal", 215),
         ("sqft", "integer", "60 m² / 650 sq ft", 650),
         ("mileage_km", "integer", "12,500 km", 12500),
+        ("mileage_km", "integer", "3万5000km", 35000),
+        ("width_cm", "number", "40 x 20 x 70 cm", 40),
         ("runtime", "integer", "2 hr 20 min", 140),
         ("length_hours", "number", "1h 30m", Decimal("1.5")),
         ("cook_time", "integer", "20-25 min", 20),

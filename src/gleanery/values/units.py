@@ -18,7 +18,7 @@ _LONGEST = 100
 _DECIMALS = 3
 _WITHIN_A_DAY = re.compile(r"PT(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?")
 _SECONDS = (3600, 60, 1)
-_RANGE = re.compile(r"\d ?(?:[-~]|to|bis) ?\d")
+_RANGE = re.compile(r"\d ?(?:[-~x×*]|to|bis) ?\d")
 
 
 class Unit(NamedTuple):
@@ -55,14 +55,15 @@ def unit_named(field_name: str) -> Unit | None:
 def in_unit(unit: Unit, text: str, format: Format) -> Decimal | None:
     """Return the text's quantity in that unit, or else its first of that measure, converted.
 
-    None if it has no such quantity, or a range, whose ends are read as plain numbers.
+    None if its first number will do as it is: the text has no other unit, or is a range or a box's sides.
     """
     if len(text) > _LONGEST or _RANGE.search(text := fold(text).lower()):
         return None
     totals = _seconds_in(text, format) if unit.measure == "time" else _totals_in(text, unit.measure, format)
     found = dict(reversed([*totals]))
-    total = found.get(unit.size) or next(reversed(found.values()), None)
-    return None if total is None else tidy(round(total / unit.size, _DECIMALS))
+    if not found or (unit.measure != "time" and [_units()[it["unit"]] for it in _quantity().finditer(text)] == [unit]):
+        return None
+    return tidy(round((found.get(unit.size) or next(reversed(found.values()))) / unit.size, _DECIMALS))
 
 
 def _seconds_in(text: str, format: Format) -> Iterator[tuple[Decimal, Decimal]]:

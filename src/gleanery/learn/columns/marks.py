@@ -79,8 +79,8 @@ def gather_features(
     for at, box in named:
         if marks and box.text not in denied:
             way = way_to_label(box)
-            cell = Cell(str(not marks_of(box)), CellSource.ATTRIBUTE, box, Label(box.text, 0.9))
-            xpath = f"boolean({way}[not(descendant-or-self::*[{marks}])])"
+            cell = Cell(str(not marks_of(box)).lower(), CellSource.ATTRIBUTE, box, Label(box.text, 0.9))
+            xpath = f"substring(boolean({way}[not(descendant-or-self::*[{marks}])]),1,5*boolean({way}))"
             gathering.add(Locator(Robustness.SCOPED_LABEL, xpath, spelling_of(box)), at, cell)
         elif pages[box.text] < len(sample) and box.text not in denied:
             cell = Cell("True", CellSource.ATTRIBUTE, box, Label(box.text, 0.9))

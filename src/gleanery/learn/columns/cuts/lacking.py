@@ -1,17 +1,17 @@
 """Lists without the items that the record lacks. Many sites list all features, and grey out or cross some."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from gleanery.learn.align.outline import Box
 from gleanery.learn.columns.column import Cell, CellSource, Column
 from gleanery.learn.meaning.language_files import language_words
-from gleanery.learn.vocabulary import words_of
 
 _CROSSES = "✗✘✕✖❌×"
 _UNCHECKED = "@type='checkbox' and not(@checked)"
 _SHAPES = frozenset({"circle", "square", "fill", "o", "icon"})
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _LONGEST_ITEM = 80
 _DEEPEST = 2
 
@@ -56,13 +56,9 @@ def marks_of(item: Box | None) -> set[str]:
 
 def is_a_mark(name: str, kind: str) -> bool:
     """Whether a class ends in a word of that kind: `no-margin` is about the layout. An icon's shape may follow it."""
-    words = [word for word in words_of(name) if word not in _SHAPES]
-    return name.replace("-", "_").isidentifier() and bool(words) and words[-1] in _marking_words(kind)
-
-
-@cache
-def _marking_words(kind: str) -> set[str]:
-    return {word for listed in language_words("words")[kind] for word in words_of(listed)}
+    # Not `words_of`, for which the icon `times` is the `time` that a step takes.
+    words = [word for word in map(str.lower, _WORD.findall(name)) if word not in _SHAPES]
+    return name.replace("-", "_").isidentifier() and bool(words) and words[-1] in language_words("words")[kind]
 
 
 def _boxes_in(box: Box, depth: int) -> Iterator[Box]:
