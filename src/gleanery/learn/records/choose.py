@@ -39,7 +39,8 @@ _MAX_LAYOUTS = 3
 _MAX_FURTHER = 2
 _MAX_BEHIND = 5  # in log-odds: a kind that far behind the best at a glance gets no trial
 _GOOD = 1  # in log-odds, at a glance
-_SURE = 0.9
+_SURE, _POSSIBLE = 0.9, 0.05
+_FAR_MORE = 2
 _MIN_FOR_LAYOUT = 0.5
 _MIN_FOR_FURTHER = 0.3
 _MIN_FOUND, _AS_FULL = 0.75, 0.98
@@ -173,7 +174,11 @@ def _best_of(
     is_complete = found >= np.where(is_wider, _MIN_FOUND**2, _MIN_FOUND) * found[confidences.argmax()]
     is_as_full = found >= _AS_FULL * found[confidences.argmax()]
     odds = (confidences / confidences.max()) ** np.where(is_wider, 0.5, np.where(is_as_full, 0.7, 2))
-    return int(np.argmax(odds * 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete))
+    promised = 2 ** rows[:, TRIAL_FEATURES.index("expected")] * is_rival * is_complete
+    # A schedule's cells are both more and fuller than its rows. Such a kind need only be possible.
+    most = int(promised.argmax())
+    is_far_ahead = promised[most] > _FAR_MORE * promised[confidences.argmax()] and found[most] == found[is_rival].max()
+    return most if is_far_ahead and confidences[most] >= _POSSIBLE else int(np.argmax(odds * promised))
 
 
 def _takes_in(kind: BlockKind, other: BlockKind, *, across_sections: bool) -> bool:
