@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 from importlib.resources import files
@@ -59,19 +58,23 @@ def in_unit(unit: Unit, text: str, format: Format) -> Decimal | None:
     """
     if len(text) > _LONGEST or _RANGE.search(text := fold(text).lower()):
         return None
-    totals = _seconds_in(text, format) if unit.measure == "time" else _totals_in(text, unit.measure, format)
-    found = dict(reversed([*totals]))
-    if not found or (unit.measure != "time" and [_units()[it["unit"]] for it in _quantity().finditer(text)] == [unit]):
-        return None
-    return tidy(round((found.get(unit.size) or next(reversed(found.values()))) / unit.size, _DECIMALS))
+    total = _seconds_in(text, format) if unit.measure == "time" else _total_for(unit, text, format)
+    return None if total is None else tidy(round(total / unit.size, _DECIMALS))
 
 
-def _seconds_in(text: str, format: Format) -> Iterator[tuple[Decimal, Decimal]]:
+def _seconds_in(text: str, format: Format) -> Decimal | None:
     """A bare 3:45 may be hours or minutes, so it is left alone."""
     found = find("duration", text, format._replace(unit=None))
-    if found and found.marked and (parts := _WITHIN_A_DAY.fullmatch(str(found.value))):
-        seconds = (Decimal(part or 0) * size for part, size in zip(parts.groups(), _SECONDS, strict=True))
-        yield Decimal(1), sum(seconds, Decimal(0))
+    if not (found and found.marked and (parts := _WITHIN_A_DAY.fullmatch(str(found.value)))):
+        return None
+    return sum((Decimal(part or 0) * size for part, size in zip(parts.groups(), _SECONDS, strict=True)), Decimal(0))
+
+
+def _total_for(unit: Unit, text: str, format: Format) -> Decimal | None:
+    totals = _totals_in(text, unit.measure, format)
+    if not totals or [_units()[it["unit"]] for it in _quantity().finditer(text)] == [unit]:
+        return None
+    return next((total for size, total in totals if size == unit.size), None) or totals[0][1]
 
 
 def _totals_in(text: str, measure: str, format: Format) -> list[tuple[Decimal, Decimal]]:

@@ -41,8 +41,10 @@ def _without_shared_parts(own: Candidate, ranking: Ranking, others: Sequence[Can
     def is_theirs(other: Candidate, at: int) -> bool:
         return other.found.get(at) == own.found[at] and other.column.cells[at][0].box is own.column.cells[at][0].box
 
+    if not own.column.locators[0].position:
+        return None
     rest = {at: values for at, values in own.found.items() if not any(is_theirs(other, at) for other in others)}
-    is_mixed = own.column.locators[0].position and len(rest) < len(own.found)
+    is_mixed = len(rest) < len(own.found)
     return next((other for other in ranking.candidates if is_mixed and other.found == rest), None)
 
 

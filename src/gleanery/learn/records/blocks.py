@@ -127,7 +127,8 @@ def find_kinds(
             for kind in (single, *(kind_of(run, outlines) for run in runs)):
                 kinds.setdefault((kind.starts, kind.rule.span), kind)
     turned, doubled = set(turned_tables(outlines, names_field)), doubled_tables(outlines)
-    whole = (kind for kind in kinds.values() if kind.blocks and {*turned, *doubled}.isdisjoint(kind.holding))
+    read_otherwise = turned.union(doubled)
+    whole = (kind for kind in kinds.values() if kind.blocks and read_otherwise.isdisjoint(kind.holding))
     holders = [rule for rule in labelled if rule.each]
     holders += [Rule(xpath=shape, each="column") for shape in sorted({table.shape for table in turned})]
     holders += [] if outlines[0].is_record else rules_for_lines(outlines)
@@ -192,13 +193,11 @@ def _distinct_groups(outlines: Sequence[Outline], fields: int, is_wanted: Callab
             yield best[members]
 
 
-def _is_a_panel(box: Box, with_ids: Counter[str]) -> bool:
-    return (
-        with_ids[box.tag] > 1
-        and bool(box.kids)
-        and isinstance(inner := box.kids[0].node, Element)
-        and bool(tab_of(inner))
-    )
+def _is_a_panel(box: Box, parent: Box) -> bool:
+    """The panels of tabs each have an id, and hold the parts of one list."""
+    if not (box.kids and isinstance(inner := box.kids[0].node, Element)):
+        return False
+    return sum(kid.tag == box.tag and "id" in kid.attributes for kid in parent.kids) > 1 and bool(tab_of(inner))
 
 
 def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
@@ -208,13 +207,11 @@ def _memberships(outline: Outline) -> Iterator[tuple[tuple[int, str], Box]]:
     for parent in outline.boxes:
         is_near = parent.shape.count("/") <= _SHORT_PATH
         by_tags.setdefault(parent, parent.shape)
-        with_ids = Counter(box.tag for box in parent.kids if "id" in box.attributes)
         for box in parent.kids:
             if box.tag == RUN:
                 continue
-            # The panels of tabs each have an id, and hold the parts of one list.
             by_tags[box] = (
-                box.path if box.is_anchor and not _is_a_panel(box, with_ids) else f"{by_tags[parent]}/{box.tag}"
+                box.path if box.is_anchor and not _is_a_panel(box, parent) else f"{by_tags[parent]}/{box.tag}"
             )
             if box.tag in _NO_BLOCKS or (box.tag == "tbody" and len(box.kids) == 1):
                 continue

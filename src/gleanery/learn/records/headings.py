@@ -51,12 +51,13 @@ def by_heading(columns: list[Column], sample: Sequence[Nodes]) -> list[Column]:
     known = {_cells_of(column): column for column in columns if not column.is_list}
     for at, nodes in enumerate(sample):
         root, headers = nodes.outline.boxes[0], nodes.outline.headers
+        keys = [*map(heading_key, headers)]
         for place, top in enumerate(root.children if root.tag == "tr" else ()):
             heading = "".join(headers[place : place + 1])
             starts = [Locator(Robustness.INDEX, f"./*[{place + 1}]")]
             if place and top is root.children[-1]:
                 starts.append(Locator(Robustness.INDEX, "./*[last()]"))
-            if (key := heading_key(heading)) and [*map(heading_key, headers)].index(key) == place:
+            if (key := heading_key(heading)) and keys.index(key) == place:
                 starts.append(Locator(Robustness.LABEL, CELL, key))
             for box, way in _ways_down(top):
                 cells = [(way, nodes.cells[box])] if box.text else []
